@@ -1,0 +1,58 @@
+import { Command, CommanderError } from "commander";
+import { printable, UserError } from "#common";
+import { type CommandModule, ExitStatus } from "./command.js";
+
+// Only the command that runs is loaded, so `validate` never pays for the generator.
+const COMMANDS = [
+  "generate",
+  "validate",
+  "migrate",
+  "record",
+  "tree",
+  "stats",
+  "view",
+  "replay",
+  "init",
+  "diff",
+  "changeset",
+  "release",
+  "explain",
+];
+
+/** Runs one command line and gives its exit status. */
+export async function main(args: string[]): Promise<number> {
+  let status: number = ExitStatus.passed;
+  process.stdout.on("error", ignoreClosedPipe);
+  try {
+    const program = new Command("spanwright")
+      .description("Typed span builders, validators and version shims from one registry of OpenTelemetry conventions")
+      .enablePositionalOptions()
+      .exitOverride();
+    const chosen = COMMANDS.filter((name) => name === args[0]);
+    for (const name of chosen.length > 0 ? chosen : COMMANDS) {
+      const { declare, run }: CommandModule = await import(`./commands/${name}.js`);
+      const command = program.command(name).option("--registry <dir>", "your own registry");
+      declare(command);
+      command.action(async () => {
+        status = await run(command.opts(), ...command.processedArgs);
+      });
+    }
+    await program.parseAsync(args, { from: "user" });
+    return status;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? ExitStatus.passed : ExitStatus.unable;
+    console.error(`spanwright: ${describe(error).split("\n").map(printable).join("\n")}`);
+    return ExitStatus.unable;
+  }
+}
+
+/** A stack trace is shown only for what must be a fault of ours. */
+function describe(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  return error instanceof UserError || "syscall" in error ? error.message : (error.stack ?? error.message);
+}
+
+/** `spanwright tree … | head` is not a failure. */
+function ignoreClosedPipe(error: NodeJS.ErrnoException): void {
+  if (error.code !== "EPIPE") throw error;
+}

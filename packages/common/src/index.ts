@@ -1,0 +1,2 @@
+export { UserError } from "./errors.js";
+export { closest, plural, printable } from "./text.js";

@@ -1,0 +1,88 @@
+import type { Condition, EnumMember, Model, Requirement, Scalar, Section, SignalSection } from "./definitions.js";
+
+/** Some signals by id, with their refinements. */
+export type Scope = Partial<Record<SignalSection, string[]>>;
+
+/** One step from a version to the next. Ids are as they stand after the changes before it. */
+export type Change = { note?: string } & (
+  | { op: "add"; section: Section; ids: string[] }
+  /** Where a removed attribute was used is told by `level` changes before this one. */
+  | { op: "remove"; section: Section; definition: Model[Section][number] }
+  /**
+   * With `on`, only those signals switch from one attribute to the other, and both definitions are left alone.
+   * With `downWhen`, the old name has a narrower meaning, and only spans that pass the test may take it.
+   */
+  | { op: "rename"; section: Section; from: string; to: string; on?: Scope; downWhen?: Condition }
+  /** Old value to new value. Reversible unless two old values merge. */
+  | { op: "map_values"; key: string; values: [from: Scalar, to: Scalar][] }
+  | { op: "add_values"; key: string; values: Scalar[] }
+  | { op: "remove_values"; key: string; members: EnumMember[] }
+  /** `null` means that the signals do not have the attributes at all. */
+  | { op: "level"; keys: string[]; on: Scope; from: Requirement | null; to: Requirement | null }
+  /** Any other field of an entry, such as `type`, `kinds` or `names`. `null` means unset. */
+  | { op: "edit"; section: Section; id: string; field: string; from: unknown; to: unknown }
+  /** A reshaping that only code can do, by the name of its converter. It leaves the model as it is. */
+  | { op: "convert"; converter: string; reversible: boolean; on?: Scope; options?: Record<string, unknown> }
+);
+
+export interface Version {
+  version: string;
+  schemaUrl: string;
+  /** It stands for the changes made since the last release. */
+  unreleased?: boolean;
+  /** Builders can write it, as they always can the newest. */
+  writable?: boolean;
+  /** From the version before. */
+  changes: Change[];
+}
+
+/** A way in which a dialect is known to break its base version. It is reported as a note. */
+export interface Deviation {
+  /** The code of the rule that it would otherwise break. */
+  rule: string;
+  spans?: string[];
+  attribute?: string;
+  when?: Condition;
+  note: string;
+}
+
+/** Recognises a dialect's spans. Every part that is given must hold. */
+export interface DialectMatch extends Condition {
+  /** The instrumentation scope's name starts with this. */
+  scope?: string;
+}
+
+/** One emitter's departure from a version. */
+export interface Dialect {
+  name: string;
+  brief: string;
+  /** The version that `changes` lead to, as `registry@version`. */
+  base: string;
+  schemaUrl?: string;
+  /** Spans can also be written in it, not only read from it. */
+  writable?: boolean;
+  /** Any one of them. */
+  match: DialectMatch[];
+  changes: Change[];
+  deviations: Deviation[];
+}
+
+export interface Registry {
+  name: string;
+  description?: string;
+  /** The namespaces that it owns, such as `gen_ai.`. */
+  prefixes: string[];
+  /** Oldest first, in the list's order and not semver's. Never empty: the last is what the definitions describe. */
+  versions: Version[];
+  /** What builders write unless told otherwise, where that is not the newest version. */
+  defaultVersion?: string;
+  dialects: Dialect[];
+}
+
+/** A registry with all that it builds on: what every command, emitter and shim works from. */
+export interface Conventions {
+  /** Dependencies first; the last is the one that was asked for. */
+  registries: Registry[];
+  /** The newest definitions of them all. */
+  model: Model;
+}

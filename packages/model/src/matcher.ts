@@ -1,0 +1,120 @@
+import type { Condition, Model, Scalar, SpanType } from "./definitions.js";
+import { lineage } from "./lineage.js";
+import { templateParts } from "./names.js";
+
+/** What matching needs of a span. `kind` and `status` are spelt as in a record: `CLIENT`, `ERROR`. */
+export interface MatchableSpan {
+  name: string;
+  kind: string;
+  status?: string;
+  attributes: Readonly<Record<string, unknown>>;
+}
+
+export type SpanTest = (span: MatchableSpan) => boolean;
+export type SpanMatcher = (span: MatchableSpan) => SpanType | undefined;
+
+export function compileCondition({ attributes = {}, present = [], absent = [], kinds, status }: Condition): SpanTest {
+  const tests: SpanTest[] = [];
+  for (const [key, values] of Object.entries(attributes)) {
+    tests.push((span) => values.includes(span.attributes[key] as Scalar));
+  }
+  for (const key of present) tests.push((span) => span.attributes[key] !== undefined);
+  for (const key of absent) tests.push((span) => span.attributes[key] === undefined);
+  if (kinds) {
+    const recordKinds = kinds.map((kind) => kind.toUpperCase());
+    tests.push((span) => recordKinds.includes(span.kind));
+  }
+  if (status) tests.push((span) => span.status === "ERROR");
+  return (span) => {
+    for (const test of tests) if (!test(span)) return false;
+    return true;
+  };
+}
+
+/** Finds a span's type: the deepest refinement whose `match` holds, or else the one whose name template fits. */
+export function createSpanMatcher(model: Model): SpanMatcher {
+  const types = model.spans
+    .map((type) => ({ type, depth: lineage(model.spans, type.id).length }))
+    .sort((a, b) => b.depth - a.depth)
+    .map(({ type }) => type);
+  const byCondition = conditionMatcher(types);
+  const byName = nameMatcher(types.toReversed());
+  return (span) => byCondition(span) ?? byName(span);
+}
+
+interface Candidate {
+  type: SpanType;
+  rank: number;
+  test: SpanTest;
+}
+
+function conditionMatcher(types: SpanType[]): SpanMatcher {
+  // Each type is filed under one attribute value that it needs, so a span is tested against a few types, not all.
+  const filed = new Map<string, Map<unknown, Candidate[]>>();
+  const unfiled: Candidate[] = [];
+  types.forEach((type, rank) => {
+    if (!type.match) return;
+    const candidate = { type, rank, test: compileCondition(type.match) };
+    const [key, values = []] = Object.entries(type.match.attributes ?? {})[0] ?? [];
+    if (key === undefined) return void unfiled.push(candidate);
+    const byValue = filed.get(key) ?? new Map<unknown, Candidate[]>();
+    filed.set(key, byValue);
+    for (const value of values) byValue.set(value, [...(byValue.get(value) ?? []), candidate]);
+  });
+  const indexes = [...filed].map(([key, byValue]) => ({ key, byValue }));
+
+  return (span) => {
+    let best: Candidate | undefined;
+    for (const { key, byValue } of indexes) best = improve(best, byValue.get(span.attributes[key]), span);
+    return improve(best, unfiled, span)?.type;
+  };
+}
+
+function improve(best: Candidate | undefined, candidates: Candidate[] | undefined, span: MatchableSpan) {
+  if (!candidates) return best;
+  for (const candidate of candidates) {
+    if (best && best.rank < candidate.rank) break;
+    if (candidate.test(span)) return candidate;
+  }
+  return best;
+}
+
+function nameMatcher(types: SpanType[]): SpanMatcher {
+  const candidates = types.flatMap((type) =>
+    type.names.flatMap((template) => namePattern(template, type) ?? []).map((pattern) => ({ type, pattern })),
+  );
+  if (candidates.length === 0) return () => undefined;
+  const anyPattern = new RegExp(candidates.map(({ pattern }) => pattern.source).join("|"), "s");
+  return (span) => {
+    if (!anyPattern.test(span.name)) return undefined;
+    const fitting = candidates.filter(({ type, pattern }) => pattern.test(span.name) && mayBeDamaged(span, type));
+    return (fitting.find(({ type }) => type.kinds[0] === span.kind.toLowerCase()) ?? fitting[0])?.type;
+  };
+}
+
+/** A template with no fixed text would fit every name, so it has no pattern. */
+function namePattern(template: string, type: SpanType): RegExp | undefined {
+  const escaped = (text: Scalar) => String(text).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  let fixed = false;
+  const parts = templateParts(template).map((part, index) => {
+    const values = index % 2 === 0 ? [part] : type.match?.attributes?.[part];
+    fixed ||= values?.some((value) => String(value).trim() !== "") ?? false;
+    return values ? `(?:${values.map(escaped).join("|")})` : ".+";
+  });
+  return fixed ? new RegExp(`^${parts.join("")}$`, "s") : undefined;
+}
+
+/**
+ * A type with a `match` takes a span by its name only if that span has keys in the match's namespace and nothing
+ * against the match but a missing key or its kind. Another library's span that is merely called `chat` stays its own.
+ */
+function mayBeDamaged({ attributes }: MatchableSpan, { match }: SpanType): boolean {
+  if (!match) return true;
+  const expected = Object.entries(match.attributes ?? {});
+  const namespaces = [...expected.map(([key]) => key), ...(match.present ?? [])].map((key) => `${key.split(".")[0]}.`);
+  return (
+    expected.every(([key, values]) => attributes[key] === undefined || values.includes(attributes[key] as Scalar)) &&
+    (match.absent ?? []).every((key) => attributes[key] === undefined) &&
+    Object.keys(attributes).some((key) => namespaces.some((namespace) => key.startsWith(namespace)))
+  );
+}

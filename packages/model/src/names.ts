@@ -1,0 +1,27 @@
+/** Literal text at even indexes and attribute keys at odd ones: `chat {model}` is `["chat ", "model", ""]`. */
+export function templateParts(template: string): string[] {
+  return template.split(/\{([^{}]+)\}/);
+}
+
+export function templateKeys(template: string): string[] {
+  return templateParts(template).filter((_, index) => index % 2 === 1);
+}
+
+/** Compiles name templates into a function that fills the first one whose attributes are all present. */
+export function createNamer(
+  templates: readonly string[],
+): (attributes: Readonly<Record<string, unknown>>) => string | undefined {
+  const compiled = templates.map(templateParts);
+  return (attributes) => {
+    nextTemplate: for (const parts of compiled) {
+      let name = parts[0];
+      for (let index = 1; index < parts.length; index += 2) {
+        const value = attributes[parts[index] as string];
+        if (value === undefined || value === null || value === "") continue nextTemplate;
+        name += `${typeof value === "object" ? JSON.stringify(value) : value}${parts[index + 1]}`;
+      }
+      return name;
+    }
+    return undefined;
+  };
+}

@@ -1,0 +1,187 @@
+import {
+  type Condition,
+  type Entry,
+  type Model,
+  type Scalar,
+  SECTIONS,
+  SIGNAL_SECTIONS,
+  type Signal,
+  type SpanType,
+} from "./definitions.js";
+import type { Change, Conventions, Scope } from "./history.js";
+import { withRefinements } from "./lineage.js";
+import { findDialect, type Selection } from "./selection.js";
+
+type ChangeOf<Op extends Change["op"]> = Extract<Change, { op: Op }>;
+
+/** The definitions as they stood in the selected versions. A registry that is not named stays at its newest. */
+export function modelAt(conventions: Conventions, selection: Selection): Model {
+  const later = conventions.registries.flatMap(({ name, versions }) => {
+    const index = versions.findIndex(({ version }) => version === selection.versions[name]);
+    return index < 0 ? [] : versions.slice(index + 1).flatMap(({ changes }) => changes);
+  });
+  const dialect = selection.dialect === undefined ? undefined : findDialect(conventions, selection.dialect);
+  return undoChanges(conventions.model, [...(dialect?.changes ?? []), ...later]);
+}
+
+/** The model before `changes`, which are given in the order in which they were made. */
+export function undoChanges(model: Model, changes: readonly Change[]): Model {
+  if (changes.length === 0) return model;
+  const earlier = copy(model);
+  for (const change of changes.toReversed()) undo(earlier, change);
+  for (const section of SECTIONS) earlier[section].sort((a, b) => (a.id < b.id ? -1 : 1));
+  return earlier;
+}
+
+// Through JSON, because `structuredClone` would keep objects that refinements share with their base shared.
+function copy<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value));
+}
+
+function undo(model: Model, change: Change): void {
+  switch (change.op) {
+    case "add":
+      undoAdd(model, change);
+      break;
+    case "remove":
+      (model[change.section] as Entry[]).push(copy(change.definition));
+      break;
+    case "rename":
+      if (change.section === "attributes") undoAttributeRename(model, change);
+      else undoSignalRename(model, change);
+      break;
+    case "map_values":
+      undoValueMap(model, change);
+      break;
+    case "add_values":
+    case "remove_values":
+      undoMemberChange(model, change);
+      break;
+    case "level":
+      undoLevel(model, change);
+      break;
+    case "edit":
+      undoEdit(model, change);
+      break;
+    case "convert":
+      break;
+  }
+}
+
+function signalsIn(model: Model, scope?: Scope): Signal[] {
+  return SIGNAL_SECTIONS.flatMap((section) =>
+    scope ? withRefinements<Signal>(model[section], scope[section] ?? []) : model[section],
+  );
+}
+
+function isSpan(signal: Signal): signal is SpanType {
+  return "kinds" in signal;
+}
+
+function conditionsOf(signal: Signal): Condition[] {
+  const conditions = [...signal.attributes.map((use) => use.when), isSpan(signal) ? signal.match : undefined];
+  return conditions.filter((condition) => condition !== undefined);
+}
+
+function undoAdd(model: Model, { section, ids }: ChangeOf<"add">): void {
+  Object.assign(model, { [section]: model[section].filter(({ id }) => !ids.includes(id)) });
+  if (section === "attributes") {
+    for (const signal of signalsIn(model))
+      signal.attributes = signal.attributes.filter(({ key }) => !ids.includes(key));
+  }
+  if (section === "events") {
+    for (const span of model.spans) span.events = span.events.filter((id) => !ids.includes(id));
+  }
+}
+
+function undoAttributeRename(model: Model, { from, to, on }: ChangeOf<"rename">): void {
+  const old = (key: string) => (key === to ? from : key);
+  const oldKeys = <V>(record: Record<string, V>) =>
+    Object.fromEntries(Object.entries(record).map(([key, value]) => [old(key), value]));
+  const oldTemplate = (template: string) => template.replaceAll(`{${to}}`, () => `{${from}}`);
+
+  for (const attribute of on ? [] : model.attributes) {
+    attribute.id = old(attribute.id);
+    attribute.atMost &&= old(attribute.atMost);
+  }
+  for (const signal of signalsIn(model, on)) {
+    for (const use of signal.attributes) use.key = old(use.key);
+    for (const condition of conditionsOf(signal)) {
+      condition.attributes &&= oldKeys(condition.attributes);
+      condition.present &&= condition.present.map(old);
+      condition.absent &&= condition.absent.map(old);
+    }
+    if ("name" in signal && typeof signal.name === "string") signal.name = oldTemplate(signal.name);
+    if (!isSpan(signal)) continue;
+    signal.names = signal.names.map(oldTemplate);
+    for (const builder of signal.builders) builder.fixed = oldKeys(builder.fixed);
+    for (const link of signal.links) {
+      link.attributes = oldKeys(link.attributes);
+      link.agreesOn &&= link.agreesOn.map(old);
+    }
+  }
+}
+
+function undoSignalRename(model: Model, { section, from, to }: ChangeOf<"rename">): void {
+  const old = (id: string) => (id === to ? from : id);
+  for (const signal of model[section] as Signal[]) {
+    signal.id = old(signal.id);
+    signal.refines &&= old(signal.refines);
+  }
+  for (const span of model.spans) {
+    if (section === "events") span.events = span.events.map(old);
+    if (section !== "spans") continue;
+    span.parents &&= span.parents.map(old);
+    for (const link of span.links) link.targets = link.targets.map(old);
+  }
+}
+
+function undoValueMap(model: Model, { key, values }: ChangeOf<"map_values">): void {
+  const oldValues = (value: Scalar): Scalar[] => {
+    const sources = values.filter(([, to]) => to === value).map(([from]) => from);
+    return sources.length > 0 ? sources : [value];
+  };
+  const attribute = model.attributes.find(({ id }) => id === key);
+  if (attribute?.members) {
+    attribute.members = attribute.members.flatMap((member) =>
+      oldValues(member.value).map((value) => (value === member.value ? member : { ...member, id: `${value}`, value })),
+    );
+  }
+  for (const { attributes } of signalsIn(model).flatMap(conditionsOf)) {
+    if (attributes?.[key]) attributes[key] = attributes[key].flatMap(oldValues);
+  }
+  for (const { fixed } of model.spans.flatMap((span) => span.builders)) {
+    if (fixed[key] !== undefined) fixed[key] = oldValues(fixed[key])[0] as Scalar;
+  }
+}
+
+function undoMemberChange(model: Model, change: ChangeOf<"add_values" | "remove_values">): void {
+  const attribute = model.attributes.find(({ id }) => id === change.key);
+  if (!attribute) return;
+  const members = attribute.members ?? [];
+  attribute.members =
+    change.op === "add_values"
+      ? members.filter(({ value }) => !change.values.includes(value))
+      : [...members, ...copy(change.members)];
+}
+
+function undoLevel(model: Model, { keys, on, from }: ChangeOf<"level">): void {
+  for (const signal of signalsIn(model, on)) {
+    const restored = keys.flatMap((key) => {
+      const { condition: _, when: __, ...use } = signal.attributes.find((other) => other.key === key) ?? {};
+      return from ? [{ ...use, key, ...copy(from) }] : [];
+    });
+    signal.attributes = [...signal.attributes.filter(({ key }) => !keys.includes(key)), ...restored];
+  }
+}
+
+function undoEdit(model: Model, { section, id, field, from, to }: ChangeOf<"edit">): void {
+  const entries = section === "attributes" ? model.attributes : withRefinements<Signal>(model[section], [id]);
+  for (const entry of entries as unknown as (Entry & Record<string, unknown>)[]) {
+    // A refinement follows its base only in what it inherited.
+    const inherited = section !== "attributes" && JSON.stringify(entry[field]) === JSON.stringify(to);
+    if (entry.id !== id && !inherited) continue;
+    if (from === null) delete entry[field];
+    else entry[field] = copy(from);
+  }
+}

@@ -1,0 +1,78 @@
+/** A double with no fraction, kept apart from the integer of the same value so that rewriting a file preserves its type. */
+export class WholeDouble {
+  readonly value: number;
+
+  constructor(value: number) {
+    this.value = value;
+  }
+
+  toJSON(): number {
+    return this.value;
+  }
+}
+
+/** `bigint` (past 2^53) and `WholeDouble` appear only where a file is read exactly. */
+export type AttributeValue =
+  | string
+  | number
+  | boolean
+  | null
+  | bigint
+  | WholeDouble
+  | Uint8Array
+  | AttributeValue[]
+  | { [key: string]: AttributeValue };
+
+export type Attributes = Record<string, AttributeValue>;
+
+/** RFC 3339 in UTC, with up to nine digits of fraction. */
+export type Timestamp = string;
+
+export interface SpanEvent {
+  at: Timestamp;
+  attributes: Attributes;
+  name: string;
+  dropped_attributes_count?: number;
+}
+
+export interface SpanLink {
+  attributes: Attributes;
+  span_id: string;
+  trace_id: string;
+  trace_state?: string;
+  flags?: number;
+  dropped_attributes_count?: number;
+}
+
+export interface InstrumentationScope {
+  name: string;
+  version?: string;
+  schema_url?: string;
+  attributes?: Attributes;
+}
+
+/** One span from any format. It has the mirror's shape, so a mirror line is a record as soon as it is parsed. */
+export interface SpanRecord {
+  attributes: Attributes;
+  end: Timestamp;
+  events: SpanEvent[];
+  kind: "INTERNAL" | "CLIENT" | "SERVER" | "PRODUCER" | "CONSUMER" | "UNSPECIFIED";
+  links: SpanLink[];
+  name: string;
+  parent_span_id: string | null;
+  span_id: string;
+  start: Timestamp;
+  status: "UNSET" | "OK" | "ERROR";
+  status_message: string | null;
+  trace_id: string;
+
+  // The rest is our addition to AG2's format. Records may share one resource or scope object, so never change those in place.
+  resource?: Attributes;
+  scope?: InstrumentationScope;
+  trace_state?: string;
+  /** OTLP's span flags, which say whether the parent is remote. */
+  flags?: number;
+  dropped_attributes_count?: number;
+  dropped_events_count?: number;
+  dropped_links_count?: number;
+}

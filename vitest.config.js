@@ -1,0 +1,30 @@
+import { defineConfig } from "vitest/config";
+
+// Siblings are imported from `dist`, as Node loads them, so that workers and module state behave as they do for users.
+const shared = { server: { deps: { external: [/\/dist\//] } } };
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          ...shared,
+          name: "unit",
+          include: ["{generator,packages/*}/test/**/*.test.ts", "test/*.test.ts"],
+          testTimeout: 60_000,
+          hookTimeout: 60_000,
+        },
+      },
+      {
+        // These install or build what they test against: the packed package, Python, a Collector, agent libraries.
+        test: {
+          ...shared,
+          name: "integration",
+          include: ["test/integration/**/*.test.ts"],
+          testTimeout: 300_000,
+          hookTimeout: 1_800_000,
+        },
+      },
+    ],
+  },
+});
