@@ -52,15 +52,18 @@ function conditionMatcher(types: SpanType[]): SpanMatcher {
   // Each type is filed under one attribute value that it needs, so a span is tested against a few types, not all.
   const filed = new Map<string, Map<unknown, Candidate[]>>();
   const unfiled: Candidate[] = [];
-  types.forEach((type, rank) => {
-    if (!type.match) return;
+  for (const [rank, type] of types.entries()) {
+    if (!type.match) continue;
     const candidate = { type, rank, test: compileCondition(type.match) };
     const [key, values = []] = Object.entries(type.match.attributes ?? {})[0] ?? [];
-    if (key === undefined) return void unfiled.push(candidate);
+    if (key === undefined) {
+      unfiled.push(candidate);
+      continue;
+    }
     const byValue = filed.get(key) ?? new Map<unknown, Candidate[]>();
     filed.set(key, byValue);
     for (const value of values) byValue.set(value, [...(byValue.get(value) ?? []), candidate]);
-  });
+  }
   const indexes = [...filed].map(([key, byValue]) => ({ key, byValue }));
 
   return (span) => {
