@@ -1,0 +1,104 @@
+import { readFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { isMap, isScalar, isSeq, LineCounter, type Node, parseDocument } from "yaml";
+import { closest, UserError } from "#common";
+import type { Config } from "./settings.js";
+
+/** Gives a setting's value, or throws a `UserError` that says what it must be. */
+type Reader = (node: unknown, folder: string) => unknown;
+
+/** A scalar as it was typed, so that the version `1.40` does not become `1.4`. */
+function text(node: unknown): string {
+  if (isScalar(node) && node.source) return node.source;
+  throw new UserError("must be text");
+}
+
+const path: Reader = (node, folder) => resolve(folder, text(node));
+
+function oneOf(...choices: string[]): (node: unknown) => string {
+  return (node) => {
+    const value = isScalar(node) ? node.source?.toLowerCase() : undefined;
+    if (value !== undefined && choices.includes(value)) return value;
+    throw new UserError(`must be one of: ${choices.join(", ")}`);
+  };
+}
+
+const toggle: Reader = (node) => ["true", "yes", "on"].includes(oneOf("true", "false", "yes", "no", "on", "off")(node));
+
+const list = (node: unknown) => (isSeq(node) ? node.items.map(text) : text(node).split(/\s*,\s*/));
+
+const commaSeparated: Reader = (node) => list(node).join(",");
+
+/** Checked by the command that uses it. */
+const structure: Reader = (node) => {
+  if (isMap(node) || isSeq(node)) return node.toJSON();
+  throw new UserError("must be a list or a mapping");
+};
+
+const READERS: Record<keyof Config, Reader> = {
+  registry: path,
+  out: path,
+  target: commaSeparated,
+  semconv: commaSeparated,
+  complete: toggle,
+  forbidContent: toggle,
+  failOn: oneOf("error", "warning"),
+  rules: structure,
+  baseline: path,
+  expect: structure,
+  format: oneOf("text", "json", "sarif", "github", "junit", "csv"),
+  to: commaSeparated,
+  from: commaSeparated,
+  keepOld: toggle,
+  stripContent: toggle,
+  outputFormat: oneOf("mirror", "otlp"),
+  endpoint: text,
+};
+
+const SETTINGS = Object.keys(READERS) as (keyof Config)[];
+const PLURALS: Record<string, string> = { targets: "target", rule: "rules" };
+
+/** `fail-on`, `fail_on` and `failOn` are one setting. */
+function findSetting(key: string): keyof Config | undefined {
+  const letters = key.replace(/[-_]/g, "").toLowerCase();
+  return SETTINGS.find((setting) => setting.toLowerCase() === (PLURALS[letters] ?? letters));
+}
+
+function unknownSetting(key: string): string {
+  const spellings = SETTINGS.map((setting) => setting.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`));
+  const likely = closest(key, spellings);
+  return `is not a setting. ${likely ? `Did you mean "${likely}"?` : `Use one of: ${spellings.join(", ")}.`}`;
+}
+
+/** Reads a config file, reporting all its faults at once. Paths in it are relative to its folder. */
+export function readConfig(file: string): Config {
+  const lineCounter = new LineCounter();
+  const { contents, errors } = parseDocument(readFileSync(file, "utf8"), { lineCounter, prettyErrors: false });
+  const fault = (offset: number, message: string) => {
+    const { line, col } = lineCounter.linePos(offset);
+    return `${file}:${line}:${col}: ${message}`;
+  };
+  if (errors.length > 0) throw new UserError(errors.map(({ pos, message }) => fault(pos[0], message)).join("\n"));
+  if (isEmpty(contents)) return {};
+  if (!isMap(contents)) throw new UserError(fault(0, "Write one setting a line, such as `fail_on: warning`."));
+
+  const config: Record<string, unknown> = {};
+  const faults: string[] = [];
+  for (const { key, value } of contents.items) {
+    try {
+      const setting = findSetting(String(key));
+      if (!setting) throw new UserError(unknownSetting(String(key)));
+      if (setting in config) throw new UserError("is given twice");
+      if (!isEmpty(value)) config[setting] = READERS[setting](value, dirname(file));
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      faults.push(fault(key.range[0], `"${key}" ${error.message}`));
+    }
+  }
+  if (faults.length > 0) throw new UserError(faults.join("\n"));
+  return config;
+}
+
+function isEmpty(node: Node | null): boolean {
+  return node === null || (isScalar(node) && node.value === null);
+}

@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Conventions } from "#model";
+import type { CommonFlags } from "./command.js";
+
+const CONFIG_FILES = ["spanwright.config.yaml", "spanwright.config.yml"];
+
+/** What `spanwright.config.yaml` may set. Paths are absolute, and lists are comma-separated as on the command line. */
+export interface Config {
+  registry?: string;
+  out?: string;
+  target?: string;
+  semconv?: string;
+  complete?: boolean;
+  forbidContent?: boolean;
+  failOn?: "error" | "warning";
+  rules?: unknown;
+  baseline?: string;
+  expect?: unknown;
+  format?: string;
+  to?: string;
+  from?: string;
+  keepOld?: boolean;
+  stripContent?: boolean;
+  outputFormat?: "mirror" | "otlp";
+  endpoint?: string;
+}
+
+export type Settings<Flags> = Flags & Omit<Config, keyof Flags> & { configFile?: string };
+
+/** The flags, over the nearest config file in or above the current folder. */
+export async function loadSettings<Flags extends CommonFlags>(flags: Flags): Promise<Settings<Flags>> {
+  const configFile = findConfig(process.cwd());
+  const config = configFile === undefined ? {} : (await import("./config.js")).readConfig(configFile);
+  return { ...config, configFile, ...flags } as Settings<Flags>;
+}
+
+function findConfig(folder: string): string | undefined {
+  const file = CONFIG_FILES.map((name) => join(folder, name)).find(existsSync);
+  return file ?? (dirname(folder) === folder ? undefined : findConfig(dirname(folder)));
+}
+
+/** The user's registry, or else the built-in one, which is read without any YAML. */
+export async function loadConventions({ registry }: CommonFlags): Promise<Conventions> {
+  if (registry === undefined) return (await import("#conventions/data")).conventions;
+  return (await import("#registry")).loadRegistry(registry);
+}
