@@ -5,3 +5,4 @@ export * from "./matcher.js";
 export * from "./names.js";
 export * from "./selection.js";
 export * from "./undo.js";
+export * from "./value-schema.js";

@@ -31,12 +31,17 @@ export function compileCondition({ attributes = {}, present = [], absent = [], k
   };
 }
 
-/** Finds a span's type: the deepest refinement whose `match` holds, or else the one whose name template fits. */
-export function createSpanMatcher(model: Model): SpanMatcher {
-  const types = model.spans
-    .map((type) => ({ type, depth: lineage(model.spans, type.id).length }))
+/** The order in which `match` conditions are tried: refinements before what they refine. */
+export function deepestFirst(spans: SpanType[]): SpanType[] {
+  return spans
+    .map((type) => ({ type, depth: lineage(spans, type.id).length }))
     .sort((a, b) => b.depth - a.depth)
     .map(({ type }) => type);
+}
+
+/** Finds a span's type: the deepest refinement whose `match` holds, or else the one whose name template fits. */
+export function createSpanMatcher(model: Model): SpanMatcher {
+  const types = deepestFirst(model.spans);
   const byCondition = conditionMatcher(types);
   const byName = nameMatcher(types.toReversed());
   return (span) => byCondition(span) ?? byName(span);
@@ -84,7 +89,7 @@ function improve(best: Candidate | undefined, candidates: Candidate[] | undefine
 
 function nameMatcher(types: SpanType[]): SpanMatcher {
   const candidates = types.flatMap((type) =>
-    type.names.flatMap((template) => namePattern(template, type) ?? []).map((pattern) => ({ type, pattern })),
+    type.names.flatMap((template) => namePattern(template, type.match) ?? []).map((pattern) => ({ type, pattern })),
   );
   if (candidates.length === 0) return () => undefined;
   const anyPattern = new RegExp(candidates.map(({ pattern }) => pattern.source).join("|"), "s");
@@ -95,12 +100,12 @@ function nameMatcher(types: SpanType[]): SpanMatcher {
   };
 }
 
-/** A template with no fixed text would fit every name, so it has no pattern. */
-function namePattern(template: string, type: SpanType): RegExp | undefined {
+/** The names that a template can give. One with no fixed text would fit every name, so it has no pattern. */
+export function namePattern(template: string, match?: Condition): RegExp | undefined {
   const escaped = (text: Scalar) => String(text).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   let fixed = false;
   const parts = templateParts(template).map((part, index) => {
-    const values = index % 2 === 0 ? [part] : type.match?.attributes?.[part];
+    const values = index % 2 === 0 ? [part] : match?.attributes?.[part];
     fixed ||= values?.some((value) => String(value).trim() !== "") ?? false;
     return values ? `(?:${values.map(escaped).join("|")})` : ".+";
   });

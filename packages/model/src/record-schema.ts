@@ -1,0 +1,155 @@
+import type {
+  Attribute,
+  Condition,
+  EventType,
+  JsonSchema,
+  Model,
+  ScalarType,
+  Signal,
+  SpanType,
+} from "./definitions.js";
+import { deepestFirst, namePattern } from "./matcher.js";
+import { RECORD_ENVELOPE } from "./record-envelope.js";
+import { embedSchema } from "./value-schema.js";
+
+const JSON_TYPES: Record<ScalarType, string> = {
+  string: "string",
+  int: "integer",
+  double: "number",
+  boolean: "boolean",
+};
+
+/** The name under `$defs` of a span type's schema. */
+export const spanDefinition = (id: string): string => `span.${id}`;
+const eventDefinition = (id: string) => `event.${id}`;
+const valueDefinition = (key: string) => `value.${key}`;
+
+function pointer(definition: string): string {
+  return `#/$defs/${encodeURIComponent(definition.replaceAll("~", "~0").replaceAll("/", "~1"))}`;
+}
+
+const ref = (definition: string): JsonSchema => ({ $ref: pointer(definition) });
+
+/** JSON Schema 2020-12 of one line of a mirror. A span of no known type need only have a record's shape. */
+export function recordSchema(model: Model): JsonSchema {
+  const carried = new Set(model.spans.flatMap((span) => span.events));
+  const events = model.events.filter(({ id }) => carried.has(id));
+  const values = model.attributes.flatMap(({ id, jsonSchema }) =>
+    jsonSchema ? [[valueDefinition(id), embedSchema(jsonSchema, pointer(valueDefinition(id)))]] : [],
+  );
+  return {
+    $schema: "https://json-schema.org/draft/2020-12/schema",
+    title: "Span record",
+    type: "object",
+    ...ref("record"),
+    ...chooseSpanType(model.spans),
+    $defs: {
+      ...RECORD_ENVELOPE,
+      attributes: knownAttributes(model.attributes),
+      ...Object.fromEntries(values),
+      ...Object.fromEntries(events.map((event) => [eventDefinition(event.id), eventSchema(event)])),
+      ...Object.fromEntries(model.spans.map((span) => [spanDefinition(span.id), spanSchema(span, events)])),
+    },
+  };
+}
+
+/** An if-else chain in the span matcher's order, so that both give a span the same type. */
+function chooseSpanType(spans: SpanType[]): JsonSchema {
+  const types = deepestFirst(spans);
+  const branches = [
+    ...types.flatMap(({ id, match }) => (match ? [{ id, test: conditionSchema(match) }] : [])),
+    ...types.toReversed().flatMap(({ id, match, names }) => {
+      const patterns = match ? [] : names.flatMap((template) => namePattern(template)?.source ?? []);
+      return patterns.length > 0 ? [{ id, test: object({ name: matching(patterns.join("|")) }) }] : [];
+    }),
+  ];
+  return branches.reduceRight<JsonSchema>(
+    (rest, { id, test }) => ({ ...implies(test, ref(spanDefinition(id))), ...("if" in rest && { else: rest }) }),
+    {},
+  );
+}
+
+function knownAttributes(attributes: Attribute[]): JsonSchema {
+  const schemas = (template: boolean, name: (key: string) => string) =>
+    Object.fromEntries(
+      attributes
+        .filter((attribute) => Boolean(attribute.template) === template)
+        .map((attribute) => [name(attribute.id), { description: attribute.brief, ...valueSchema(attribute) }]),
+    );
+  return {
+    description: "The attributes that the registries declare. Others are allowed.",
+    ...object(schemas(false, (key) => key)),
+    patternProperties: schemas(true, (prefix) => namePattern(`${prefix}.{name}`)?.source ?? prefix),
+  };
+}
+
+function valueSchema({ id, type, minimum, jsonSchema }: Attribute): JsonSchema {
+  if (type === "any") {
+    const asText = { type: "string", contentMediaType: "application/json" };
+    return jsonSchema ? { anyOf: [asText, ref(valueDefinition(id))] } : {};
+  }
+  const scalarType = JSON_TYPES[type.replace("[]", "") as ScalarType];
+  const bounded = minimum !== undefined && /^(int|double)/.test(type);
+  const scalar = { type: scalarType, ...(bounded && { minimum }) };
+  // OpenTelemetry keeps a null in an array, to preserve the other items' positions.
+  return type.endsWith("[]") ? { type: "array", items: { ...scalar, type: [scalarType, "null"] } } : scalar;
+}
+
+function spanSchema(span: SpanType, events: EventType[]): JsonSchema {
+  const carried = events.filter(({ id }) => span.events.includes(id)).map(({ id }) => ref(eventDefinition(id)));
+  const links = span.links
+    .filter(({ level }) => level === "required")
+    .map(({ attributes }) => ({ contains: object({ attributes: havingValues(singleValues(attributes)) }) }));
+  const conditional = span.attributes.flatMap(({ key, level, when }) =>
+    level === "conditionally_required" && when
+      ? [implies(conditionSchema(when), object({ attributes: having([key]) }))]
+      : [],
+  );
+  return {
+    description: span.brief,
+    ...object({
+      attributes: signalAttributes(span),
+      ...(carried.length > 0 && { events: { type: "array", items: { allOf: carried } } }),
+      ...(links.length > 0 && { links: { type: "array", allOf: links } }),
+    }),
+    ...allOf(conditional),
+  };
+}
+
+function eventSchema(event: EventType): JsonSchema {
+  const name = matching(namePattern(event.name ?? event.id)?.source ?? "");
+  return { description: event.brief, ...implies(object({ name }), object({ attributes: signalAttributes(event) })) };
+}
+
+function signalAttributes({ attributes }: Signal): JsonSchema {
+  const required = attributes.filter(({ level }) => level === "required").map(({ key }) => key);
+  return { ...ref("attributes"), ...having(required) };
+}
+
+function conditionSchema({ attributes = {}, present = [], absent = [], kinds, status }: Condition): JsonSchema {
+  const keys = [...Object.keys(attributes), ...present];
+  const properties = Object.fromEntries([
+    ...present.map((key) => [key, true]),
+    ...Object.entries(attributes).map(([key, values]) => [key, { enum: values }]),
+    ...absent.map((key) => [key, false]),
+  ]);
+  return object({
+    ...(keys.length + absent.length > 0 && { attributes: object(properties, keys) }),
+    ...(kinds && { kind: { enum: kinds.map((kind) => kind.toUpperCase()) } }),
+    ...(status && { status: { const: "ERROR" } }),
+  });
+}
+
+function object(properties: JsonSchema, required: string[] = []): JsonSchema {
+  return { type: "object", properties, ...(required.length > 0 && { required: [...new Set(required)] }) };
+}
+
+// Strict Ajv wants every required key listed under `properties` too.
+const having = (keys: string[]) => object(Object.fromEntries(keys.map((key) => [key, true])), keys);
+const havingValues = (values: JsonSchema) => object(values, Object.keys(values));
+const singleValues = (values: JsonSchema) =>
+  Object.fromEntries(Object.entries(values).map(([key, value]) => [key, { const: value }]));
+const matching = (pattern: string) => ({ type: "string", pattern });
+const allOf = (schemas: JsonSchema[]) => (schemas.length > 0 ? { allOf: schemas } : {});
+// biome-ignore lint/suspicious/noThenProperty: it is JSON Schema's keyword
+const implies = (test: JsonSchema, consequence: JsonSchema) => ({ if: test, then: consequence });
