@@ -71,6 +71,8 @@ export interface Requirement {
 export interface AttributeUse extends Requirement {
   key: string;
   samplingRelevant?: boolean;
+  /** The attribute describes this span's own subject, so a value handed down from above is not taken. */
+  inherit?: false;
   /** What the attribute means on this signal, where that differs from its definition. */
   brief?: string;
 }

@@ -1,0 +1,6 @@
+import type { Target } from "../target.js";
+
+/** Each is loaded on demand, since their libraries are slow to import. */
+export const TARGETS: Record<string, () => Promise<Target>> = {};
+
+export const DEFAULT_TARGETS = ["typescript", "schema", "docs"];
