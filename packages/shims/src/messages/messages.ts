@@ -1,0 +1,100 @@
+import { toolResponse, toParts, toToolCalls } from "./parts.js";
+import { compact, type Fields, fieldsOf, isFields, listOf, type Message, type Part } from "./shape.js";
+import { finishReason } from "./words.js";
+
+/** Reads a history in the shape of OpenAI, Anthropic, Gemini, the Vercel AI SDK or the conventions themselves. */
+export function toMessages(messages: readonly unknown[]): Message[] {
+  return messages.map((message) => {
+    if (!isFields(message)) return { role: "user", parts: toParts(message) };
+    const isBareItem = message.role === undefined && !("parts" in message) && message.type !== "message";
+    return isBareItem ? fromItem(message) : fromMessage(message);
+  });
+}
+
+/** The Responses API lists calls, results and reasoning beside its messages. */
+function fromItem(item: Fields): Message {
+  if (item.type === undefined && "content" in item) return fromMessage(item);
+  const parts = toParts(item);
+  if (parts[0]?.type === "tool_call_response") return { role: "tool", parts };
+  return { role: /reasoning|tool_call/.test(parts[0]?.type ?? "") ? "assistant" : "user", parts };
+}
+
+function fromMessage(fields: Fields): Message {
+  const { role = "user", name, finish_reason } = fields;
+  const message: Message = { role: role === "model" ? "assistant" : String(role), parts: partsOf(fields) };
+  if (typeof name === "string") message.name = name;
+  if (typeof finish_reason === "string") message.finish_reason = finishReason(finish_reason);
+  return message;
+}
+
+function partsOf(message: Fields): Part[] {
+  const { role, content, parts, tool_call_id, reasoning_content, refusal, tool_calls, function_call } = message;
+  if (parts !== undefined) return toParts(parts);
+  if (tool_call_id !== undefined || (role === "tool" && !Array.isArray(content))) {
+    return [toolResponse(tool_call_id, content)];
+  }
+  const all = toParts(content);
+  if (reasoning_content) all.unshift({ type: "reasoning", content: reasoning_content });
+  if (refusal) all.push({ type: "refusal", content: refusal });
+  return tool_calls || function_call ? all.concat(toToolCalls(tool_calls ?? function_call)) : all;
+}
+
+/** OpenAI's chat shape, in which each tool result is a message. Parts that it has no form for stay as they are. */
+export function toOpenAIMessages(messages: readonly Message[]): object[] {
+  return messages.flatMap(({ role, parts, name }) => {
+    const results = parts.filter(({ type }) => type === "tool_call_response").map(openAIResult);
+    const calls = parts.filter(({ type }) => type === "tool_call").map(openAICall);
+    const rest = parts.filter(({ type }) => type !== "tool_call" && type !== "tool_call_response");
+    if (results.length > 0 && results.length === parts.length) return results;
+    const extras = compact({ name, tool_calls: calls.length > 0 ? calls : undefined });
+    return [...results, { ...openAIContent(rest), role, ...extras }];
+  });
+}
+
+function asText(value: unknown): string | undefined {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+function openAIResult({ id, response }: Part): object {
+  return compact({ role: "tool", tool_call_id: id, content: asText(response) });
+}
+
+function openAICall({ id, name, arguments: input }: Part): object {
+  return compact({ id, type: "function", function: compact({ arguments: asText(input), name }) });
+}
+
+/** Readers of this shape take the answer from a `content` string, so reasoning is kept out of it. */
+function openAIContent(parts: Part[]): Fields {
+  const join = (chosen: Part[]) => chosen.map(({ content }) => content).join("");
+  const thoughts = parts.filter(({ type }) => type === "reasoning");
+  const said = parts.filter(({ type }) => type !== "reasoning");
+  const plain = said.every(({ type }) => type === "text");
+  const content = said.length === 0 ? null : plain ? join(said) : said.map(openAIBlock);
+  return thoughts.length > 0 ? { content, reasoning_content: join(thoughts) } : { content };
+}
+
+function openAIBlock(part: Part): object {
+  if (part.type === "text") return { type: "text", text: part.content };
+  if (part.type === "uri" && part.modality === "image") return { type: "image_url", image_url: { url: part.uri } };
+  return part;
+}
+
+/** Reads the tool lists of OpenAI, Anthropic, Gemini and the Vercel AI SDK. */
+export function toToolDefinitions(tools: readonly unknown[]): object[] {
+  return tools
+    .filter(isFields)
+    .flatMap((tool) => (tool.functionDeclarations ? listOf(tool.functionDeclarations).map(fieldsOf) : [tool]))
+    .map(toToolDefinition);
+}
+
+function toToolDefinition(tool: Fields): object {
+  const { function: nested, custom, ...outer } = tool;
+  const { type, name, parameters, input_schema, inputSchema, parametersJsonSchema, ...rest } = {
+    ...outer,
+    ...fieldsOf(nested ?? custom),
+  };
+  // Gemini names a built-in tool by its only field.
+  const kind = type ?? (name === undefined ? Object.keys(tool)[0] : "function");
+  const schema = parameters ?? input_schema ?? inputSchema ?? parametersJsonSchema;
+  return { type: kind, name: name ?? kind, ...compact({ ...rest, parameters: schema }) };
+}

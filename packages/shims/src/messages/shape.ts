@@ -1,0 +1,46 @@
+/** One piece of a message in the conventions' shape, such as `text` or `tool_call`. */
+export interface Part {
+  type: string;
+  [field: string]: unknown;
+}
+
+export interface Message {
+  role: string;
+  parts: Part[];
+  name?: string;
+  finish_reason?: string;
+}
+
+export type Fields = Record<string, unknown>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function fieldsOf(value: unknown): Fields {
+  return isFields(value) ? value : {};
+}
+
+export function listOf(value: unknown): unknown[] {
+  if (value === undefined || value === null) return [];
+  return Array.isArray(value) ? value : [value];
+}
+
+/** Leaves out the fields that have no value. */
+export function compact<T extends object>(fields: T): T {
+  const present: Fields = {};
+  for (const name in fields) if (fields[name] !== undefined && fields[name] !== null) present[name] = fields[name];
+  return present as T;
+}
+
+const LONG_NUMBER = /[:,[]\s*-?\d{16}/;
+
+/** Tool arguments as a structure, or as they came if they are not JSON or hold a number that parsing would round. */
+export function parseArguments(value: unknown): unknown {
+  if (typeof value !== "string" || !/^\s*[[{]/.test(value) || LONG_NUMBER.test(value)) return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
