@@ -1,0 +1,54 @@
+import { closest, plural, printable, UserError } from "#common";
+
+export type DiagnosticCode =
+  | "syntax"
+  | "limit"
+  | "unknown-key"
+  | "missing-key"
+  | "wrong-value"
+  | "unknown-reference"
+  | "duplicate"
+  | "cycle"
+  | "conflict"
+  | "tie"
+  | "missing-dependency"
+  | "edited-history";
+
+export interface Diagnostic {
+  code: DiagnosticCode;
+  /** What is wrong, and what to write instead. */
+  message: string;
+  file: string;
+  line: number;
+  column: number;
+}
+
+/** Every fault of a registry and its dependencies, in the order of the files. */
+export class RegistryError extends UserError {
+  override name = "RegistryError";
+  readonly diagnostics: Diagnostic[];
+
+  constructor(diagnostics: Diagnostic[]) {
+    const sorted = diagnostics.toSorted(
+      (a, b) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column,
+    );
+    // A fault in a group is found again from each signal that uses the group.
+    const byLine = new Map(sorted.map((diagnostic) => [describe(diagnostic), diagnostic]));
+    super([`The registry has ${plural(byLine.size, "fault")}.`, ...byLine.keys()].join("\n"));
+    this.diagnostics = [...byLine.values()];
+  }
+}
+
+function describe({ file, line, column, message, code }: Diagnostic): string {
+  return printable(`${file}:${line}:${column}: ${message} [${code}]`);
+}
+
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+/** Names the likely candidate, or else gives `advice`. */
+export function suggest(word: string, candidates: Iterable<string>, advice: string): string {
+  const likely = closest(word, candidates, Math.min(4, Math.max(2, Math.ceil(word.length / 4))));
+  return likely === undefined ? advice : `Did you mean "${likely}"?`;
+}

@@ -1,0 +1,124 @@
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { closest, UserError } from "#common";
+import type { Diagnostic } from "./diagnostics.js";
+import { type Definitions, mergeDefinitions } from "./format/definitions.js";
+import { DEFINITION_KEYS, definitionFile, type Manifest, manifestFile } from "./format/files.js";
+import { convertGroup } from "./format/groups.js";
+import { type AuthoredDialect, dialectsFile, type VersionsFile, versionsFile } from "./format/history.js";
+import { isMapping, read, type Shape } from "./format/shape.js";
+import { Place, placeOf, Source } from "./source.js";
+
+const MANIFEST = /^(registry_)?manifest\.ya?ml$/;
+const VERSIONS = /^versions\.ya?ml$/;
+const DIALECTS = /^dialects\.ya?ml$/;
+const CONFIG = /^spanwright\.config\.ya?ml$/;
+const NOT_SEARCHED = /^(\..*|node_modules|generated)$/;
+const MAX_FILE_MIB = 16;
+
+/** A registry's files, read and checked one by one. */
+export interface Folder {
+  path: string;
+  manifest?: Manifest;
+  definitions: Definitions;
+  history?: VersionsFile;
+  dialects: AuthoredDialect[];
+  /** The text of files that could not be parsed. What they mention may well be defined there. */
+  unparsed: string[];
+}
+
+/** The registry at `path`: that folder, or the only one below it that has a manifest. */
+export function locateRegistry(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats?.isFile() && MANIFEST.test(basename(path))) return dirname(path);
+  if (!stats?.isDirectory()) throw new UserError(`There is no registry at ${path}: it is not a folder.`);
+  if (hasManifest(path)) return path;
+  const nested: string[] = [];
+  const files = yamlFiles(path, [], nested);
+  if (nested.length === 1 && (files.length === 0 || isProject(path))) return nested[0] as string;
+  if (files.length > 0) return path;
+  const advice = nested.length > 0 ? `Choose one of: ${nested.join(", ")}` : "`spanwright init` starts one";
+  throw new UserError(`There is no registry at ${path}: it has no YAML files of its own. ${advice}.`);
+}
+
+const hasManifest = (folder: string) => readdirSync(folder).some((name) => MANIFEST.test(name));
+const isProject = (folder: string) => existsSync(join(folder, "package.json"));
+
+/** Leaves out other registries, and adds those with a manifest to `nested`. */
+function yamlFiles(folder: string, excluded: string[], nested: string[] = []): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (NOT_SEARCHED.test(entry.name) || CONFIG.test(entry.name) || excluded.includes(path)) return [];
+    if (!entry.isDirectory()) return /\.ya?ml$/i.test(entry.name) ? [path] : [];
+    if (!hasManifest(path)) return yamlFiles(path, excluded, nested);
+    nested.push(path);
+    return [];
+  });
+}
+
+export function openSource(path: string, diagnostics: Diagnostic[]): Source {
+  const near = relative(".", path);
+  const shown = near.startsWith("..") || isAbsolute(near) ? path : near;
+  if (statSync(path).size > MAX_FILE_MIB * 2 ** 20)
+    throw new UserError(`${shown} is over ${MAX_FILE_MIB} MiB. Split it.`);
+  return new Source(shown, new TextDecoder().decode(readFileSync(path)), diagnostics);
+}
+
+export function readManifest(folder: string, diagnostics: Diagnostic[]): Manifest | undefined {
+  const name = readdirSync(folder).find((other) => MANIFEST.test(other));
+  if (name === undefined) return undefined;
+  const source = openSource(join(folder, name), diagnostics);
+  return read(manifestFile, source.parse() ?? {}, new Place(source));
+}
+
+/** Reads all but the manifest. `excluded` are the folders of its dependencies, which may lie inside it. */
+export function readFolder(
+  path: string,
+  manifest: Manifest | undefined,
+  excluded: string[],
+  diagnostics: Diagnostic[],
+): Folder {
+  const folder: Omit<Folder, "definitions"> = { path, manifest, dialects: [], unparsed: [] };
+  const parts: Partial<Definitions>[] = [];
+  const project = isProject(path);
+  for (const file of yamlFiles(path, excluded).sort()) {
+    const name = relative(path, file);
+    if (MANIFEST.test(name)) continue;
+    const source = openSource(file, diagnostics);
+    const value = source.parse();
+    if (value === undefined) folder.unparsed.push(source.text);
+    const readAs = <T>(shape: Shape<T>) => read(shape, value ?? {}, new Place(source));
+    if (VERSIONS.test(name)) folder.history = readAs(versionsFile);
+    else if (DIALECTS.test(name)) folder.dialects = readAs(dialectsFile)?.dialects ?? [];
+    else if (!project || looksLikeDefinitions(value)) {
+      const { groups = [], imports, ...lists } = readAs(definitionFile) ?? {};
+      parts.push({ ...lists, imports: imports && [imports] }, ...groups.map(convertGroup));
+    }
+  }
+  const definitions = mergeDefinitions(parts);
+  for (const attribute of definitions.attributes) {
+    if (typeof attribute.json_schema !== "string") continue;
+    attribute.json_schema = readJsonSchema(attribute.json_schema, placeOf(attribute, "json_schema"));
+  }
+  return { ...folder, definitions };
+}
+
+/** A registry at the root of a project shares its folder with other programs' YAML. */
+function looksLikeDefinitions(value: unknown): boolean {
+  if (!isMapping(value)) return false;
+  if ("file_format" in value) return String(value.file_format).startsWith("def");
+  return Object.keys(value).some((key) => closest(key, DEFINITION_KEYS) !== undefined);
+}
+
+/** Reads the file that a `json_schema` names. */
+export function readJsonSchema(name: string, place: Place): Record<string, unknown> | undefined {
+  const path = resolve(dirname(place.source.path), name);
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
+    return place.report("unknown-reference", `There is no file ${path}. Write its path from this file's folder.`);
+  }
+  const faults: Diagnostic[] = [];
+  const value = openSource(path, faults).parse();
+  if (isMapping(value) && faults.length === 0) return value;
+  const cause = faults[0] ? `line ${faults[0].line}: ${faults[0].message}` : "Write a mapping there.";
+  return place.report("wrong-value", `${name} is not a JSON Schema: ${cause}`);
+}

@@ -1,0 +1,80 @@
+import { type Level, SIGNAL_SECTIONS, type Signal, type SpanType, withRefinements } from "#model";
+import type { Authored } from "../format/definitions.js";
+import { canonical, same, sortedBy } from "../json.js";
+import { type Place, placeOf } from "../source.js";
+import type { Context, PartialUse } from "./context.js";
+import { withRelations } from "./signals.js";
+import { completeUses, overlay, requirementOf, resolveUses } from "./uses.js";
+
+type Amendment = Authored<"amendments">;
+
+const STRICTNESS: Record<Level, number> = { opt_in: 0, recommended: 1, conditionally_required: 2, required: 3 };
+
+function isLooser({ level }: PartialUse, existing: PartialUse | undefined): boolean {
+  return level !== undefined && existing?.level !== undefined && STRICTNESS[level] < STRICTNESS[existing.level];
+}
+
+/** Changes dependencies' signals. It runs before the registry's own exist, so that its refinements inherit the result. */
+export function applyAmendments(amendments: Amendment[], ownIds: Set<string>, context: Context): void {
+  // All are judged before any is applied, and applied in an order of their own, so that the files' order cannot matter.
+  const claims = new Map<string, { use: PartialUse; place: Place }>();
+  const planned = amendments.flatMap((amendment) => {
+    const table = findTable(amendment, ownIds, context);
+    const uses = resolveUses(amendment.attributes, context);
+    if (!table) return [];
+    for (const use of uses.filter(({ level }) => level)) {
+      const written = amendment.attributes?.find((item) => "ref" in item && item.ref === use.key);
+      const place = written ? placeOf(written, "requirement_level") : placeOf(amendment, "attributes");
+      checkTightens(use, table.get(amendment.ref) as Signal, place);
+      const subject = `"${use.key}" on "${amendment.ref}"`;
+      const rival = claims.get(subject);
+      if (rival && !same(requirementOf(rival.use), requirementOf(use))) {
+        place.report("conflict", `The amendment at ${rival.place} gives ${subject} another level. Keep one of them.`);
+      }
+      claims.set(subject, { use, place });
+    }
+    return [{ amendment, table, uses }];
+  });
+  for (const { amendment, table, uses } of sortedBy(planned, ({ amendment }) => canonical(amendment))) {
+    for (const signal of withRefinements([...table.values()], [amendment.ref]))
+      table.set(signal.id, amend(signal, uses, amendment));
+  }
+}
+
+function findTable(amendment: Amendment, ownIds: Set<string>, context: Context): Map<string, Signal> | undefined {
+  const { ref } = amendment;
+  const place = placeOf(amendment, "ref");
+  const tables = SIGNAL_SECTIONS.map((section): Map<string, Signal> => context.tables[section]);
+  const table = tables.find((other) => other.has(ref));
+  if (table && table !== context.tables.spans && (amendment.links || amendment.events)) {
+    place.report("conflict", `"${ref}" is not a span type. Remove "links" and "events".`);
+  }
+  if (table) return table;
+  if (ownIds.has(ref)) return place.report("conflict", `"${ref}" is this registry's own. Edit its definition instead.`);
+  return context.unknown(
+    "signal",
+    ref,
+    tables.flatMap((other) => [...other.keys()]),
+    place,
+  );
+}
+
+function checkTightens(use: PartialUse, signal: Signal, place: Place): void {
+  const existing = signal.attributes.find(({ key }) => key === use.key);
+  if (!isLooser(use, existing)) return;
+  const fact = `"${use.key}" is ${existing?.level} on "${signal.id}", and an amendment may only tighten.`;
+  place.report("conflict", `${fact} Write ${existing?.level}, or define a refinement.`);
+}
+
+function amend(signal: Signal | SpanType, uses: PartialUse[], amendment: Amendment): Signal {
+  // A refinement may already ask for more than the amendment of its base does.
+  const tighter = uses.filter(
+    (use) =>
+      !isLooser(
+        use,
+        signal.attributes.find(({ key }) => key === use.key),
+      ),
+  );
+  const attributes = completeUses(overlay(signal.attributes, tighter));
+  return { ...signal, attributes, ...("links" in signal && withRelations(signal, amendment)) };
+}

@@ -1,0 +1,31 @@
+import type { Attribute, Scalar } from "#model";
+import { type Place, placeOf } from "../source.js";
+import type { Context } from "./context.js";
+import type { AuthoredCondition } from "./values.js";
+
+export function checkCondition(condition: AuthoredCondition, context: Context): void {
+  for (const [key, values] of Object.entries(condition.attributes ?? {})) {
+    checkValues(key, values, placeOf(condition, "attributes", key), context);
+  }
+  for (const part of ["present", "absent"] as const) {
+    for (const [index, key] of (condition[part] ?? []).entries()) {
+      context.find("attributes", key, placeOf(condition, part, index));
+    }
+  }
+}
+
+/** Checks that the attribute exists and can have these values. */
+export function checkValues(key: string, values: Scalar[], place: Place, context: Context): void {
+  const attribute = context.find("attributes", key, place);
+  const wrong = attribute && values.find((value) => !canHold(attribute, value));
+  if (wrong === undefined) return;
+  place.report(
+    "wrong-value",
+    `"${key}" is never ${JSON.stringify(wrong)}. Write a value of its type, ${attribute?.type}.`,
+  );
+}
+
+export function canHold({ type }: Attribute, value: Scalar): boolean {
+  if (type === "int") return Number.isInteger(value);
+  return type === "any" || typeof value === (type === "double" ? "number" : type);
+}

@@ -1,0 +1,52 @@
+import type { Place } from "../source.js";
+
+/** A definition, and where its id is written. */
+export interface Declaration<T> {
+  id: string;
+  place: Place;
+  authored: T;
+}
+
+/** Keeps the first of each id, and reports the others. */
+export function declare<T>(noun: string, declarations: Declaration<T>[]): Map<string, Declaration<T>> {
+  const table = new Map<string, Declaration<T>>();
+  for (const declaration of declarations) {
+    const { id, place } = declaration;
+    const first = table.get(id);
+    if (first)
+      place.report("duplicate", `The ${noun} "${id}" is already defined at ${first.place}. Rename or remove one.`);
+    else table.set(id, declaration);
+  }
+  return table;
+}
+
+const MAX_DEPTH = 100;
+
+/**
+ * Builds each declaration after those that it refers to, whatever order they were written in.
+ * `build` calls `need` first for each reference, which says whether it is free of cycles.
+ */
+export function inDependencyOrder<T>(
+  declarations: Map<string, Declaration<T>>,
+  build: (declaration: Declaration<T>, need: (id: string, place: Place) => boolean) => void,
+): void {
+  const waiting = new Map(declarations);
+  const trail: string[] = [];
+  const need = (id: string, place: Place): boolean => {
+    if (trail.includes(id)) {
+      const cycle = [...trail.slice(trail.indexOf(id)), id].join(" -> ");
+      return place.report("cycle", `These references form a cycle: ${cycle}. Remove one.`) ?? false;
+    }
+    const declaration = waiting.get(id);
+    if (!declaration) return true;
+    if (trail.length >= MAX_DEPTH) {
+      return place.report("limit", `References are nested more than ${MAX_DEPTH} deep. Flatten them.`) ?? false;
+    }
+    waiting.delete(id);
+    trail.push(id);
+    build(declaration, need);
+    trail.pop();
+    return true;
+  };
+  for (const { id, place } of waiting.values()) need(id, place);
+}

@@ -1,0 +1,114 @@
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseDocument } from "yaml";
+import type { Diagnostic, DiagnosticCode } from "./diagnostics.js";
+
+type Key = string | number;
+
+/** One YAML or JSON file. Positions are worked out only when there is a fault to report. */
+export class Source {
+  readonly path: string;
+  readonly text: string;
+  readonly #diagnostics: Diagnostic[];
+  #syntax?: { document: Document; lines: LineCounter };
+
+  constructor(path: string, text: string, diagnostics: Diagnostic[]) {
+    this.path = path;
+    this.text = text;
+    this.#diagnostics = diagnostics;
+  }
+
+  /** Its value, or `undefined` if it is not well formed. */
+  parse(): unknown {
+    const document = parseDocument(this.text, { prettyErrors: false, merge: true, logLevel: "silent" });
+    for (const { code, pos, message } of document.errors) {
+      this.report(code === "DUPLICATE_KEY" ? "duplicate" : "syntax", message, pos[0]);
+      if (code !== "DUPLICATE_KEY") return undefined;
+    }
+    return document.toJS();
+  }
+
+  report(code: DiagnosticCode, message: string, offset: number): void {
+    this.#diagnostics.push({ code, message, file: this.path, ...this.position(offset) });
+  }
+
+  position(offset: number): { line: number; column: number } {
+    const { line, col } = this.#parsed().lines.linePos(offset);
+    return { line, column: col };
+  }
+
+  /** The node at `path`, or the nearest one above it. */
+  find(path: Key[], part: "key" | "value"): Node | undefined {
+    const { document } = this.#parsed();
+    let node = document.contents ?? undefined;
+    for (const [index, step] of path.entries()) {
+      const parent = isAlias(node) ? node.resolve(document) : node;
+      const pair = isMap(parent) ? parent.items.findLast(({ key }) => String(key) === step) : undefined;
+      const onKey = (part === "key" && index === path.length - 1) || (isScalar(pair?.value) && !pair.value.source);
+      const child = isSeq(parent) ? parent.items[Number(step)] : onKey ? pair?.key : pair?.value;
+      if (!isNode(child)) break;
+      node = child;
+    }
+    return node;
+  }
+
+  #parsed() {
+    const lines = new LineCounter();
+    this.#syntax ??= { document: parseDocument(this.text, { lineCounter: lines, prettyErrors: false }), lines };
+    return this.#syntax;
+  }
+}
+
+/** Where a value was written. */
+export class Place {
+  readonly source: Source;
+  readonly #parent?: Place;
+  readonly key?: Key;
+
+  constructor(source: Source, parent?: Place, key?: Key) {
+    this.source = source;
+    this.#parent = parent;
+    this.key = key;
+  }
+
+  at(key: Key): Place {
+    return new Place(this.source, this, key);
+  }
+
+  report(code: DiagnosticCode, message: string, part: "key" | "value" = "value"): undefined {
+    this.source.report(code, message, this.#offset(part));
+  }
+
+  /** What to call the value in a message. */
+  get label(): string {
+    if (!this.#parent) return "The file";
+    return typeof this.key === "string" ? `"${this.key}"` : `An item of ${this.#parent.label}`;
+  }
+
+  /** The scalar as it was typed: `1.40`, where its value is 1.4. */
+  get spelling(): string | undefined {
+    const node = this.source.find(this.#path, "value");
+    return isScalar(node) ? node.source : undefined;
+  }
+
+  toString(): string {
+    return `${this.source.path}:${this.source.position(this.#offset("value")).line}`;
+  }
+
+  get #path(): Key[] {
+    return this.#parent ? [...this.#parent.#path, this.key as Key] : [];
+  }
+
+  #offset(part: "key" | "value"): number {
+    return this.source.find(this.#path, part)?.range?.[0] ?? 0;
+  }
+}
+
+/** A symbol, so that it survives a spread and stays out of JSON. */
+export const PLACE = Symbol("place");
+
+export interface Placed {
+  [PLACE]: Place;
+}
+
+export function placeOf(value: Placed, ...path: Key[]): Place {
+  return path.reduce((place: Place, key) => place.at(key), value[PLACE]);
+}
