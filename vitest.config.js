@@ -16,14 +16,19 @@ export default defineConfig({
         },
       },
       {
-        // These install or build what they test against: the packed package, Python, a Collector, agent libraries.
+        // These install or build what they test against: the packed package, Python, a Collector.
         test: {
           ...shared,
           name: "integration",
           include: ["test/integration/**/*.test.ts"],
+          exclude: ["**/node_modules/**", "test/integration/adapters/**"],
           testTimeout: 300_000,
           hookTimeout: 1_800_000,
         },
+      },
+      {
+        // `npm run test:adapters` installs the agent libraries and runs these on the Node that they need.
+        test: { ...shared, name: "adapters", include: ["test/integration/adapters/*.test.ts"], testTimeout: 60_000 },
       },
     ],
   },

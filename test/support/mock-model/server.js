@@ -1,0 +1,81 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import { messages } from "./anthropic.js";
+import { generateContent } from "./gemini.js";
+import { chatCompletions, embeddings, responses } from "./openai.js";
+import { decide, MARK } from "./script.js";
+
+const APIS = [
+  [/\/chat\/completions$/, chatCompletions],
+  [/\/responses$/, responses],
+  [/\/embeddings$/, embeddings],
+  [/\/messages$/, messages],
+  [/[gG]enerateContent$/, generateContent],
+];
+
+/** Enough for three pieces of text to have reached the reader, in every format. */
+const EVENTS_BEFORE_A_BREAK = 6;
+
+export const serverSentEvent = (event) =>
+  `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`;
+
+/**
+ * Serves OpenAI's, Anthropic's and Gemini's APIs on loopback. The first segment of the path picks the scenario:
+ * text, tool, parallel, handoff, hosted, slow (starts, then hangs), cut (drops the socket), http-error, retry.
+ */
+export async function startModelServer() {
+  const model = {
+    url: (scenario) => `http://127.0.0.1:${server.address().port}/${scenario}`,
+    reset() {
+      server.closeAllConnections();
+      model.requests = [];
+      /** The usage of the calls that were answered in full. */
+      model.billed = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, reasoning: 0 };
+    },
+    async close() {
+      server.closeAllConnections();
+      await once(server.close(), "close");
+    },
+  };
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url, model.url(""));
+    const [, api] = APIS.find(([pattern]) => pattern.test(pathname)) ?? [];
+    if (!api) return refuse(response, 404);
+    const call = {
+      scenario: pathname.split("/")[1],
+      path: pathname,
+      headers: request.headers,
+      body: await json(request),
+    };
+    model.requests.push(call);
+    if (call.scenario === "http-error") return refuse(response, 400);
+    if (call.scenario === "retry" && model.requests.length <= 2) return refuse(response, 429);
+    if (!answer(api, call, response)) return;
+    for (const [key, count] of Object.entries(api.usage)) model.billed[key] += count;
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  model.reset();
+  return model;
+}
+
+function refuse(response, status) {
+  response.writeHead(status, { "content-type": "application/json", "retry-after-ms": "1", connection: "close" });
+  const error = { type: "invalid_request_error", code: null, message: `Refused: ${MARK}` };
+  response.end(JSON.stringify({ type: "error", error }));
+}
+
+/** Whether the answer was sent in full. */
+function answer(api, { scenario, path, body }, response) {
+  const reply = decide(scenario, api.read(body));
+  const streamed = body.stream || path.endsWith(":streamGenerateContent");
+  response.writeHead(200, { "content-type": streamed ? "text/event-stream" : "application/json", connection: "close" });
+  const parts = streamed ? [...api.events(reply)].map(serverSentEvent) : [JSON.stringify(api.whole(reply, body))];
+  if (scenario !== "slow" && scenario !== "cut") {
+    response.end(parts.join("") + ((streamed && api.trailer) || ""));
+    return true;
+  }
+  if (streamed) response.write(parts.slice(0, EVENTS_BEFORE_A_BREAK).join(""));
+  if (scenario === "cut") setTimeout(() => response.destroy(), 100);
+  return false;
+}
