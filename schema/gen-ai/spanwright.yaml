@@ -1,0 +1,16 @@
+# Not upstream's: marks that Spanwright may put on a span of any type, in any version.
+file_format: definition/2
+attributes:
+  - key: spanwright.conventions
+    type: string
+    stability: development
+    brief: The versions that the span is written in. It outlives the schema URL, which many pipelines drop.
+    examples: ["gen-ai@1.41,acme@2.0.0"]
+  - key: spanwright.cancelled
+    type: boolean
+    stability: development
+    brief: The caller aborted the work or stopped reading its stream. Either true or unset.
+  - key: spanwright.truncated
+    type: boolean
+    stability: development
+    brief: Some of the span's content was cut to fit a size limit. Either true or unset.
