@@ -71,3 +71,28 @@ export function formatSelection(conventions: Pick<Conventions, "registries">, se
     .filter((item) => !implied.includes(item));
   return (dialect ? [dialect.name, ...versions] : versions).join(",");
 }
+
+/** The attribute that says which versions a span follows, since many pipelines drop the schema URL. */
+export const STAMP = "spanwright.conventions";
+
+const AG2 = "ag2";
+
+/** The stamp of spans in these versions. It leaves out `ag2` while that has only one version to be in. */
+export function formatStamp(conventions: Pick<Conventions, "registries">, selection: Selection): string {
+  const versions = { ...selection.versions };
+  if (conventions.registries.some(({ name, versions }) => name === AG2 && versions.length === 1)) delete versions[AG2];
+  return formatSelection(conventions, { ...selection, versions });
+}
+
+/** The schema URL of a span whose type `owner` defines: a user's registry has its own, and ours share GenAI's. */
+export function schemaUrlOf(
+  conventions: Pick<Conventions, "registries">,
+  selection: Selection,
+  owner: string,
+): string | undefined {
+  const name = owner === AG2 ? GEN_AI : owner;
+  const dialect = name === GEN_AI && selection.dialect ? findDialect(conventions, selection.dialect) : undefined;
+  const registry = conventions.registries.find((candidate) => candidate.name === name);
+  const version = registry && findVersion(registry, selection.versions[name] ?? "");
+  return dialect?.schemaUrl || version?.schemaUrl || undefined;
+}
