@@ -1,6 +1,8 @@
 import type { Target } from "../target.js";
 
 /** Each is loaded on demand, since their libraries are slow to import. */
-export const TARGETS: Record<string, () => Promise<Target>> = {};
+export const TARGETS: Record<string, () => Promise<Target>> = {
+  schema: () => import("./schema/index.js"),
+};
 
 export const DEFAULT_TARGETS = ["typescript", "schema", "docs"];

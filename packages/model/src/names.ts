@@ -25,3 +25,8 @@ export function createNamer(
     return undefined;
   };
 }
+
+/** A bare key or event name, such as `reason`, has its declared meaning only on the signals that list it. */
+export function isNamespaced(name: string): boolean {
+  return name.includes(".");
+}

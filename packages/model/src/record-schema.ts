@@ -9,6 +9,7 @@ import type {
   SpanType,
 } from "./definitions.js";
 import { deepestFirst, namePattern } from "./matcher.js";
+import { isNamespaced } from "./names.js";
 import { RECORD_ENVELOPE } from "./record-envelope.js";
 import { embedSchema } from "./value-schema.js";
 
@@ -45,10 +46,10 @@ export function recordSchema(model: Model): JsonSchema {
     ...chooseSpanType(model.spans),
     $defs: {
       ...RECORD_ENVELOPE,
-      attributes: knownAttributes(model.attributes),
+      attributes: knownAttributes(model.attributes.filter(({ id }) => isNamespaced(id))),
       ...Object.fromEntries(values),
-      ...Object.fromEntries(events.map((event) => [eventDefinition(event.id), eventSchema(event)])),
-      ...Object.fromEntries(model.spans.map((span) => [spanDefinition(span.id), spanSchema(span, events)])),
+      ...Object.fromEntries(events.map((event) => [eventDefinition(event.id), eventSchema(event, model)])),
+      ...Object.fromEntries(model.spans.map((span) => [spanDefinition(span.id), spanSchema(span, events, model)])),
     },
   };
 }
@@ -95,7 +96,7 @@ function valueSchema({ id, type, minimum, jsonSchema }: Attribute): JsonSchema {
   return type.endsWith("[]") ? { type: "array", items: { ...scalar, type: [scalarType, "null"] } } : scalar;
 }
 
-function spanSchema(span: SpanType, events: EventType[]): JsonSchema {
+function spanSchema(span: SpanType, events: EventType[], model: Model): JsonSchema {
   const carried = events.filter(({ id }) => span.events.includes(id)).map(({ id }) => ref(eventDefinition(id)));
   const links = span.links
     .filter(({ level }) => level === "required")
@@ -108,7 +109,7 @@ function spanSchema(span: SpanType, events: EventType[]): JsonSchema {
   return {
     description: span.brief,
     ...object({
-      attributes: signalAttributes(span),
+      attributes: signalAttributes(span, model),
       ...(carried.length > 0 && { events: { type: "array", items: { allOf: carried } } }),
       ...(links.length > 0 && { links: { type: "array", allOf: links } }),
     }),
@@ -116,14 +117,19 @@ function spanSchema(span: SpanType, events: EventType[]): JsonSchema {
   };
 }
 
-function eventSchema(event: EventType): JsonSchema {
+function eventSchema(event: EventType, model: Model): JsonSchema {
   const name = matching(namePattern(event.name ?? event.id)?.source ?? "");
-  return { description: event.brief, ...implies(object({ name }), object({ attributes: signalAttributes(event) })) };
+  return {
+    description: event.brief,
+    ...implies(object({ name }), object({ attributes: signalAttributes(event, model) })),
+  };
 }
 
-function signalAttributes({ attributes }: Signal): JsonSchema {
+function signalAttributes({ attributes }: Signal, model: Model): JsonSchema {
+  const own = model.attributes.filter(({ id }) => !isNamespaced(id) && attributes.some(({ key }) => key === id));
   const required = attributes.filter(({ level }) => level === "required").map(({ key }) => key);
-  return { ...ref("attributes"), ...having(required) };
+  const properties = [...required.map((key) => [key, true]), ...own.map((bare) => [bare.id, valueSchema(bare)])];
+  return { ...ref("attributes"), ...object(Object.fromEntries(properties), required) };
 }
 
 function conditionSchema({ attributes = {}, present = [], absent = [], kinds, status }: Condition): JsonSchema {
