@@ -32,7 +32,7 @@ function withoutConditionals(keyword: string, value: unknown): unknown {
 }
 
 function spanRecord({ id, brief, attributes, match }: SpanType, known: Definitions): JsonSchema {
-  const required = attributes.filter(({ key, level }) => level === "required");
+  const required = attributes.filter(({ level }) => level === "required");
   const properties = Object.fromEntries([
     ...required.map(({ key }) => [key, { ...known[key], description: undefined }]),
     ...Object.entries(match?.attributes ?? {}).map(([key, values]) => [key, { enum: values }]),
