@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../registry.schema.json
 file_format: definition/2
 spans:
   - type: gen_ai.invoke_agent.internal
@@ -14,7 +15,6 @@ spans:
       kind: [internal, server, producer, consumer]
     builders:
       - { name: invokeAgent, fixed: { gen_ai.operation.name: invoke_agent } }
-      - { name: invokeRunner, fixed: { gen_ai.operation.name: invoke_runner } }
     events: [{ ref: exception }]
     attributes:
       - ref_group: gen_ai.operation
@@ -139,6 +139,15 @@ span_refinements:
       attributes: { gen_ai.operation.name: invoke_workflow }
     builders:
       - { name: invokeWorkflow, fixed: { gen_ai.operation.name: invoke_workflow } }
+
+  - id: gen_ai.invoke_runner.internal
+    ref: gen_ai.invoke_agent.internal
+    stability: development
+    brief: One run of a framework's entry point, which drives one or more agents.
+    match:
+      attributes: { gen_ai.operation.name: invoke_runner }
+    builders:
+      - { name: invokeRunner, fixed: { gen_ai.operation.name: invoke_runner } }
 
   - id: gen_ai.execute_tool.transfer
     ref: gen_ai.execute_tool

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../registry.schema.json
 # What the GenAI conventions borrow from OpenTelemetry's core.
 file_format: definition/2
 attributes:

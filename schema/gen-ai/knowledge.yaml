@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../registry.schema.json
 file_format: definition/2
 spans:
   - type: gen_ai.retrieval

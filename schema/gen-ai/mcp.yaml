@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../registry.schema.json
 file_format: definition/2
 attributes:
   - key: mcp.method.name

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../registry.schema.json
 file_format: definition/2
 metrics:
   - name: gen_ai.client.inference.duration

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../registry.schema.json
 # Not upstream's: marks that Spanwright may put on a span of any type, in any version.
 file_format: definition/2
 attributes:

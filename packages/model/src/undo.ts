@@ -1,4 +1,5 @@
 import {
+  type AttributeUse,
   type Condition,
   type Entry,
   type Model,
@@ -74,6 +75,10 @@ function signalsIn(model: Model, scope?: Scope): Signal[] {
   );
 }
 
+function byKey(a: AttributeUse, b: AttributeUse): number {
+  return a.key < b.key ? -1 : 1;
+}
+
 function isSpan(signal: Signal): signal is SpanType {
   return "kinds" in signal;
 }
@@ -106,6 +111,7 @@ function undoAttributeRename(model: Model, { from, to, on }: ChangeOf<"rename">)
   }
   for (const signal of signalsIn(model, on)) {
     for (const use of signal.attributes) use.key = old(use.key);
+    signal.attributes.sort(byKey);
     for (const condition of conditionsOf(signal)) {
       condition.attributes &&= oldKeys(condition.attributes);
       condition.present &&= condition.present.map(old);
@@ -171,7 +177,7 @@ function undoLevel(model: Model, { keys, on, from }: ChangeOf<"level">): void {
       const { condition: _, when: __, ...use } = signal.attributes.find((other) => other.key === key) ?? {};
       return from ? [{ ...use, key, ...copy(from) }] : [];
     });
-    signal.attributes = [...signal.attributes.filter(({ key }) => !keys.includes(key)), ...restored];
+    signal.attributes = [...signal.attributes.filter(({ key }) => !keys.includes(key)), ...restored].sort(byKey);
   }
 }
 
@@ -179,9 +185,33 @@ function undoEdit(model: Model, { section, id, field, from, to }: ChangeOf<"edit
   const entries = section === "attributes" ? model.attributes : withRefinements<Signal>(model[section], [id]);
   for (const entry of entries as unknown as (Entry & Record<string, unknown>)[]) {
     // A refinement follows its base only in what it inherited.
-    const inherited = section !== "attributes" && JSON.stringify(entry[field]) === JSON.stringify(to);
-    if (entry.id !== id && !inherited) continue;
-    if (from === null) delete entry[field];
-    else entry[field] = copy(from);
+    if (entry.id === id || (section !== "attributes" && same(entry[field], to))) {
+      if (from === null) delete entry[field];
+      else entry[field] = copy(from);
+    } else if (section === "spans" && field === "match" && entry.match) {
+      entry.match = rebase(entry.match as Condition, (to ?? {}) as Condition, (from ?? {}) as Condition);
+    }
   }
+}
+
+function same(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
+/** A refinement's match, with what it took from `base` exchanged for the same parts of `earlier`. */
+function rebase(match: Condition, base: Condition, earlier: Condition): Condition {
+  const keys = (part: "present" | "absent") => {
+    const own = (match[part] ?? []).filter((key) => !base[part]?.includes(key));
+    const all = [...new Set([...(earlier[part] ?? []), ...own])];
+    return all.length > 0 ? all : undefined;
+  };
+  const own = Object.entries(match.attributes ?? {}).filter(([key, values]) => !same(values, base.attributes?.[key]));
+  const attributes = { ...earlier.attributes, ...Object.fromEntries(own) };
+  return copy({
+    attributes: Object.keys(attributes).length > 0 ? attributes : undefined,
+    present: keys("present"),
+    absent: keys("absent"),
+    kinds: same(match.kinds, base.kinds) ? earlier.kinds : match.kinds,
+    status: base.status ? earlier.status : (match.status ?? earlier.status),
+  });
 }
