@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { UserError } from "#common";
 import { type Diagnostic, suggest } from "./diagnostics.js";
@@ -12,6 +12,8 @@ const BUILT_IN = ["gen-ai", "ag2"];
 export interface LoadOptions {
   /** Folders to use for dependencies, each by its `name`, `schema_url` or `registry_path` in the manifest. */
   dependencies?: Record<string, string>;
+  /** Where else to look for a dependency whose folder does not exist. */
+  fallback?(missing: string): string;
 }
 
 /** A registry's place among the others, which its manifest alone decides. */
@@ -21,6 +23,7 @@ export interface Located {
   schemaUrl: string;
   builtIn: boolean;
   manifest?: Manifest;
+  dependencies: Located[];
   /** One of its dependencies, direct or not, could not be found. */
   incomplete: boolean;
 }
@@ -35,55 +38,80 @@ export function locateAll(registry: string, options: LoadOptions, diagnostics: D
   const unused = new Set(overrides.keys());
   const found = new Map<string, Located>();
 
+  const follow = (dependency: Dependency, trail: string[]): Located | undefined => {
+    const key = namesOf(dependency).find((name) => overrides.has(name)) ?? "";
+    unused.delete(key);
+    const path = locateDependency(
+      dependency,
+      overrides.get(key) ?? declaredPath(dependency, trail.at(-1) as string, options),
+    );
+    if (path === undefined) return undefined;
+    if (!trail.includes(path)) return found.get(path) ?? visit(path, trail, dependency);
+    return placeOf(dependency).report(
+      "cycle",
+      `Registries depend on each other: ${[...trail, path].join(" -> ")}. Remove one dependency.`,
+    );
+  };
+
   const visit = (path: string, trail: string[], declared?: Dependency): Located => {
     const manifest = readManifest(path, diagnostics);
-    const missing = (manifest?.dependencies ?? []).filter((dependency) => {
-      const key = namesOf(dependency).find((name) => overrides.has(name));
-      unused.delete(key as string);
-      const target = locateDependency(dependency, path, overrides.get(key as string));
-      if (target === undefined) return true;
-      if (![...trail, path].includes(target))
-        return (found.get(target) ?? visit(target, [...trail, path], dependency)).incomplete;
-      placeOf(dependency).report(
-        "cycle",
-        `The registry at ${target} depends on itself through this. Remove one dependency.`,
-      );
-      return true;
-    });
-    const located = { ...identify(path, manifest, declared), incomplete: missing.length > 0 };
+    const followed = (manifest?.dependencies ?? []).map((dependency) => follow(dependency, [...trail, path]));
+    const located: Located = {
+      path,
+      manifest,
+      ...identify(path, manifest, declared),
+      builtIn: BUILT_IN.some((name) => builtInPath(name) === path),
+      dependencies: followed.filter((dependency) => dependency !== undefined),
+      incomplete: followed.some((dependency) => dependency?.incomplete ?? true),
+    };
     const namesake = [...found.values()].find(({ name }) => name === located.name);
-    if (namesake) {
-      const message = `The registries at ${namesake.path} and ${path} are both called "${located.name}". Rename one.`;
-      (manifest ?? declared) && placeOf((manifest ?? declared) as Manifest, "name").report("duplicate", message);
+    const naming = manifest ?? declared;
+    if (namesake && naming) {
+      placeOf(naming, "name").report(
+        "duplicate",
+        `The registry at ${namesake.path} is called "${located.name}" too. Rename one.`,
+      );
     }
     found.set(path, located);
     return located;
   };
 
-  visit(realpathSync(BUILT_IN.includes(registry) ? builtInPath(registry) : locateRegistry(registry)), []);
+  visit(resolveRegistryPath(registry), []);
   const [stray] = unused;
   if (stray !== undefined && diagnostics.length === 0) {
     throw new UserError(
-      `No dependency is called "${stray}". Give its name, schema_url or registry_path as the manifest does.`,
+      `No dependency is called "${stray}". Give its name, schema_url or registry_path as in the manifest.`,
     );
   }
   return [...found.values()];
+}
+
+/** The folder of a registry that is given by its path or built-in name. */
+export function resolveRegistryPath(registry: string): string {
+  return BUILT_IN.includes(registry) ? builtInPath(registry) : realpathSync(locateRegistry(registry));
 }
 
 function namesOf({ name, schema_url, registry_path }: Dependency): string[] {
   return [name, schema_url, registry_path].filter((value) => value !== undefined);
 }
 
-function locateDependency(dependency: Dependency, from: string, override?: string): string | undefined {
-  const { name = "", registry_path } = dependency;
-  const path = override ?? (registry_path === undefined ? undefined : resolve(from, registry_path));
-  if (path === undefined && BUILT_IN.includes(name)) return realpathSync(builtInPath(name));
-  const flag = `--dependency ${namesOf(dependency)[0] ?? "NAME"}=FOLDER`;
+function declaredPath(
+  { name = "", registry_path }: Dependency,
+  from: string,
+  { fallback }: LoadOptions,
+): string | undefined {
+  if (registry_path === undefined) return BUILT_IN.includes(name) ? builtInPath(name) : undefined;
+  const path = resolve(from, registry_path);
+  return fallback && !existsSync(path) ? fallback(path) : path;
+}
+
+function locateDependency(dependency: Dependency, path: string | undefined): string | undefined {
+  const override = `pass --dependency ${namesOf(dependency)[0] ?? "NAME"}=FOLDER`;
   if (path === undefined) {
     const advice = suggest(
-      name,
+      dependency.name ?? "",
       BUILT_IN,
-      `Name one that is built in (${BUILT_IN.join(", ")}), add "registry_path", or pass ${flag}.`,
+      `Name ${BUILT_IN.join(" or ")}, add "registry_path", or ${override}.`,
     );
     return placeOf(dependency, "name").report(
       "missing-dependency",
@@ -94,18 +122,15 @@ function locateDependency(dependency: Dependency, from: string, override?: strin
     return realpathSync(locateRegistry(path));
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const cause =
-      existsSync(path) || override
-        ? error.message
-        : `There is no folder ${registry_path}; archives and git URLs are not fetched.`;
-    return placeOf(dependency, "registry_path").report(
-      "missing-dependency",
-      `${cause} Correct the path, or pass ${flag}.`,
-    );
+    const remote = /:\/\/|\.(zip|tar\.gz)/.test(dependency.registry_path ?? "") && !existsSync(path);
+    const message = remote
+      ? `Archives and git URLs are not fetched. Download it, and ${override}.`
+      : `${error.message} Correct the path, or ${override}.`;
+    return placeOf(dependency, "registry_path").report("missing-dependency", message);
   }
 }
 
-function identify(path: string, manifest?: Manifest, declared?: Dependency): Omit<Located, "incomplete"> {
+function identify(path: string, manifest?: Manifest, declared?: Dependency): Pick<Located, "name" | "schemaUrl"> {
   const { schema_url, schema_base_url = "", semconv_version } = manifest ?? {};
   const olderUrl = semconv_version && `${schema_base_url.replace(/\/$/, "")}/${semconv_version}`;
   if (manifest && !schema_url && !olderUrl) {
@@ -119,11 +144,5 @@ function identify(path: string, manifest?: Manifest, declared?: Dependency): Omi
   const fromUrl = /^\w+:\/\/(.+)\/[^/]+$/.exec(schemaUrl)?.[1];
   // A name goes into stamps such as `gen-ai@1.41,acme@2.0.0`, and into file names.
   const name = (manifest?.name ?? declared?.name ?? fromUrl ?? folderName).replace(/[\s,@/\\]+/g, "-");
-  return {
-    path,
-    name,
-    schemaUrl,
-    manifest,
-    builtIn: BUILT_IN.includes(name) && existsSync(join(path, "..", "gen-ai")),
-  };
+  return { name, schemaUrl };
 }

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { closest, UserError } from "#common";
-import type { Diagnostic } from "./diagnostics.js";
+import { type Diagnostic, RegistryError } from "./diagnostics.js";
 import { type Definitions, mergeDefinitions } from "./format/definitions.js";
 import { DEFINITION_KEYS, definitionFile, type Manifest, manifestFile } from "./format/files.js";
 import { convertGroup } from "./format/groups.js";
@@ -18,8 +18,6 @@ const MAX_FILE_MIB = 16;
 
 /** A registry's files, read and checked one by one. */
 export interface Folder {
-  path: string;
-  manifest?: Manifest;
   definitions: Definitions;
   history?: VersionsFile;
   dialects: AuthoredDialect[];
@@ -68,17 +66,15 @@ export function readManifest(folder: string, diagnostics: Diagnostic[]): Manifes
   const name = readdirSync(folder).find((other) => MANIFEST.test(other));
   if (name === undefined) return undefined;
   const source = openSource(join(folder, name), diagnostics);
-  return read(manifestFile, source.parse() ?? {}, new Place(source));
+  const value = source.parse();
+  // Nothing else can be judged without knowing what the registry depends on.
+  if (value === undefined) throw new RegistryError(diagnostics);
+  return read(manifestFile, value ?? {}, new Place(source));
 }
 
 /** Reads all but the manifest. `excluded` are the folders of its dependencies, which may lie inside it. */
-export function readFolder(
-  path: string,
-  manifest: Manifest | undefined,
-  excluded: string[],
-  diagnostics: Diagnostic[],
-): Folder {
-  const folder: Omit<Folder, "definitions"> = { path, manifest, dialects: [], unparsed: [] };
+export function readFolder(path: string, excluded: string[], diagnostics: Diagnostic[]): Folder {
+  const folder: Omit<Folder, "definitions"> = { dialects: [], unparsed: [] };
   const parts: Partial<Definitions>[] = [];
   const project = isProject(path);
   for (const file of yamlFiles(path, excluded).sort()) {

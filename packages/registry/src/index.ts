@@ -1,4 +1,10 @@
-export type { LoadOptions } from "./dependencies.js";
+export { type LoadOptions, resolveRegistryPath } from "./dependencies.js";
 export { type Diagnostic, type DiagnosticCode, RegistryError } from "./diagnostics.js";
+export { diffModels } from "./diff/models.js";
+export { isWording, substance } from "./diff/wording.js";
 export { formatSchema } from "./format/files.js";
-export { loadRegistry, registryFolders } from "./load.js";
+export { schemaUrlFor } from "./history/index.js";
+export { LOCK_FILE } from "./history/lock.js";
+export { canonical } from "./json.js";
+export { loadRegistry, loadRegistryState, type RegistryState, registryFolders } from "./load.js";
+export { NOUNS } from "./resolve/context.js";

@@ -1,57 +1,98 @@
-import type { Conventions, Registry } from "#model";
-import { type LoadOptions, locateAll } from "./dependencies.js";
+import type { Change, Conventions, Model, Registry } from "#model";
+import { checkJsonSchemas } from "./check/attributes.js";
+import { checkDefinitions } from "./check/index.js";
+import { type Composition, compose, EMPTY, visibleModel } from "./compose.js";
+import { type LoadOptions, type Located, locateAll } from "./dependencies.js";
 import { type Diagnostic, RegistryError } from "./diagnostics.js";
 import { readFolder } from "./folder.js";
-import type { AuthoredChange } from "./format/history.js";
-import { toChange, toDialect } from "./history/changes.js";
-import { compact } from "./json.js";
-import { Context, NOTHING } from "./resolve/context.js";
-import { resolveDefinitions } from "./resolve/index.js";
+import { checkDialects, resolveHistory } from "./history/index.js";
+import { formatLock, type Lock, readLock, releasedDefinitions, snapshot } from "./history/lock.js";
+import { same } from "./json.js";
+import type { Owner } from "./resolve/context.js";
+import { placeOf } from "./source.js";
 
+/** A registry as its author's tools see it. */
+export interface RegistryState {
+  conventions: Conventions;
+  folder: string;
+  /** The files that a release edits. */
+  manifestFile?: string;
+  versionsFile?: string;
+  /** Its versions are written by hand, and are not its package's. */
+  manual: boolean;
+  /** The versions in versions.yaml. */
+  listed: string[];
+  released?: { packageVersion: string; model: Model };
+  /** What versions.yaml says has changed since the release. */
+  declared: Change[];
+  /** The text of a lock file that records the present state as released. */
+  lock(packageVersion: string): string;
+}
+
+/** What loading one registry leaves for the next. */
+interface Progress {
+  composition: Composition;
+  registries: Registry[];
+  diagnostics: Diagnostic[];
+}
+
+/** Loads a registry, by its folder or built-in name, with all that it builds on. Throws a `RegistryError` for faults. */
 export async function loadRegistry(registry: string, options: LoadOptions = {}): Promise<Conventions> {
-  const diagnostics: Diagnostic[] = [];
-  const all = locateAll(registry, options, diagnostics);
-  const registries: Registry[] = [];
-  let resolved = NOTHING;
-  for (const { path, name, manifest, schemaUrl, incomplete } of all) {
-    const folder = readFolder(
-      path,
-      manifest,
-      all.map((other) => other.path),
-      diagnostics,
-    );
-    const prefixes = manifest?.prefixes ?? [];
-    const mayBeDefined = (id: string) => incomplete || folder.unparsed.some((text) => text.includes(id));
-    resolved = resolveDefinitions(folder.definitions, { name, prefixes, mayBeDefined }, resolved);
-    const past = new Context({ name, prefixes, mayBeDefined: () => true }, resolved);
-    past.find = (section, id) =>
-      past.tables[section].get(id) ?? (section === "attributes" ? ({ id, type: "any" } as never) : undefined);
-    const changes = (authored: AuthoredChange[] = []) => authored.flatMap((change) => toChange(change, past) ?? []);
-    const versions = folder.history?.versions?.map((item) =>
-      compact({
-        version: item.version,
-        schemaUrl: item.schema_url ?? schemaUrl.replace(/[^/]+$/, item.version),
-        writable: item.writable,
-        changes: changes(item.changes),
-      }),
-    ) ?? [{ version: schemaUrl.split("/").at(-1) || "0.0.0", schemaUrl, changes: [] }];
-    const dialects = folder.dialects.map((dialect) => toDialect(dialect, changes(dialect.changes)));
-    registries.push(
-      compact({
-        name,
-        description: manifest?.description,
-        prefixes,
-        versions,
-        defaultVersion: folder.history?.default,
-        dialects,
-      }),
-    );
-  }
-  if (diagnostics.length > 0) throw new RegistryError(diagnostics);
-  return { registries, model: resolved.model };
+  return (await loadRegistryState(registry, options)).conventions;
+}
+
+export async function loadRegistryState(registry: string, options: LoadOptions = {}): Promise<RegistryState> {
+  const progress: Progress = { composition: EMPTY, registries: [], diagnostics: [] };
+  const all = locateAll(registry, options, progress.diagnostics);
+  const folders = all.map(({ path }) => path);
+  let state: RegistryState | undefined;
+  for (const located of all) state = await loadOne(located, folders, progress);
+  if (!state || progress.diagnostics.length > 0) throw new RegistryError(progress.diagnostics);
+  return state;
 }
 
 /** The folders of a registry and its dependencies. */
 export async function registryFolders(registry: string, options: LoadOptions = {}): Promise<string[]> {
   return locateAll(registry, options, []).map(({ path }) => path);
+}
+
+async function loadOne(located: Located, folders: string[], progress: Progress): Promise<RegistryState> {
+  const { composition: base, registries: dependencies, diagnostics } = progress;
+  const { path, name, manifest } = located;
+  const folder = readFolder(path, folders, diagnostics);
+  const { definitions, history } = folder;
+  const prefixes = manifest?.prefixes ?? [];
+  const mayBeDefined = (id: string) => located.incomplete || folder.unparsed.some((text) => text.includes(id));
+  const owner = { name, prefixes, mayBeDefined };
+
+  const resolved = compose(definitions, owner, located, base);
+  checkDefinitions(definitions, owner, resolved);
+  if (!located.builtIn) await checkJsonSchemas(definitions.attributes);
+  const model = visibleModel(resolved);
+
+  const lock = readLock(path, diagnostics);
+  const unchanged = lock && same([lock.prefixes, lock.model], [prefixes, snapshot(definitions)]);
+  const release = lock && { lock, model: unchanged ? model : releasedModel(lock, owner, located, progress) };
+  const { registry, declared } = resolveHistory({ located, folder, owner, resolved, model, release });
+  const registries = [...dependencies, registry];
+  checkDialects(folder.dialects, registries, model, owner);
+  Object.assign(progress, { composition: resolved, registries });
+
+  const versions = history?.versions ?? [];
+  return {
+    conventions: { registries, model },
+    folder: path,
+    manifestFile: manifest && placeOf(manifest).source.path,
+    versionsFile: history && placeOf(history).source.path,
+    manual: manifest?.versioning === "manual",
+    listed: versions.map(({ version }) => version),
+    released: release && { packageVersion: release.lock.package_version, model: release.model },
+    declared,
+    lock: (packageVersion) => formatLock({ packageVersion, dependencies, versions, prefixes, definitions }),
+  };
+}
+
+function releasedModel(lock: Lock, owner: Owner, located: Located, { composition, registries }: Progress): Model {
+  const definitions = releasedDefinitions(lock, registries, composition.model);
+  return visibleModel(compose(definitions, { ...owner, prefixes: lock.prefixes }, located, composition));
 }

@@ -1,7 +1,26 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseDocument } from "yaml";
+import {
+  type Document,
+  type ErrorCode,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+} from "yaml";
+import { findAliasFault } from "./aliases.js";
 import type { Diagnostic, DiagnosticCode } from "./diagnostics.js";
 
 type Key = string | number;
+
+const SYNTAX_ADVICE: Partial<Record<ErrorCode, string>> = {
+  DUPLICATE_KEY: "This key is given twice. Remove one, or merge their values.",
+  MULTIPLE_DOCS: "A file holds one YAML document. Move what follows `---` to a file of its own.",
+  TAB_AS_INDENT: "YAML cannot be indented with tabs. Use spaces.",
+  RESOURCE_EXHAUSTION: "This is nested too deeply. Flatten it.",
+};
 
 /** One YAML or JSON file. Positions are worked out only when there is a fault to report. */
 export class Source {
@@ -20,13 +39,23 @@ export class Source {
   parse(): unknown {
     const document = parseDocument(this.text, { prettyErrors: false, merge: true, logLevel: "silent" });
     for (const { code, pos, message } of document.errors) {
-      this.report(code === "DUPLICATE_KEY" ? "duplicate" : "syntax", message, pos[0]);
-      if (code !== "DUPLICATE_KEY") return undefined;
+      const problem =
+        SYNTAX_ADVICE[code] ??
+        `${message}. Check the indentation, and quote text that has ": " in it or starts with a symbol.`;
+      if (code !== "DUPLICATE_KEY") return this.report("syntax", problem, pos[0]);
+      this.report("duplicate", problem, pos[0]);
     }
-    return document.toJS();
+    // Only a file with an anchor or an alias can hold more than it spells out.
+    const excess = /(^|[\s[{,])[&*][^\s*]/.test(this.text) ? findAliasFault(document) : undefined;
+    if (excess) return this.report(excess.code, excess.message, excess.offset);
+    try {
+      return document.toJS({ maxAliasCount: -1 });
+    } catch (error) {
+      return this.report("syntax", `${(error as Error).message}.`, Math.max(0, this.text.indexOf("<<")));
+    }
   }
 
-  report(code: DiagnosticCode, message: string, offset: number): void {
+  report(code: DiagnosticCode, message: string, offset: number): undefined {
     this.#diagnostics.push({ code, message, file: this.path, ...this.position(offset) });
   }
 

@@ -83,7 +83,12 @@ function convertSignal(source: Group): Partial<Definitions> {
     case "span":
       return {
         spans: [
-          { ...signal, type: id.replace(/^span\./, ""), kind: source.span_kind ?? "internal", events: source.events },
+          {
+            ...signal,
+            type: id.replace(/^span\./, ""),
+            kind: source.span_kind ?? "internal",
+            events: source.events?.map((event) => ({ ...event, ref: event.ref.replace(/^event\./, "") })),
+          },
         ],
       };
     case "event":

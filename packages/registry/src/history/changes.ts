@@ -10,7 +10,7 @@ import { type Place, placeOf } from "../source.js";
 
 type Variant<Key extends string> = Extract<AuthoredChange, Record<Key, unknown>>;
 
-/** `past` must not report unknown attributes: a removed signal may use some that have gone since. */
+/** `past` does not report unknown attributes: a removed signal may use some that have gone since. */
 export function toChange(authored: AuthoredChange, past: Context): Change | undefined {
   const change = convert(authored, past);
   return change && compact({ ...change, note: authored.note });

@@ -2,20 +2,17 @@ import { type Entry, type Model, type Section, SIGNAL_SECTIONS, type SignalSecti
 import type { Definitions } from "../format/definitions.js";
 import { placeOf } from "../source.js";
 import { applyAmendments } from "./amendments.js";
+import { nameBuildersApart } from "./builders.js";
 import { Context, NOUNS, type Owner, type Resolved } from "./context.js";
 import { type Declaration, declare, inDependencyOrder } from "./declarations.js";
-import { type AuthoredSignals, CONVERTERS, declareSignal, signalsOf } from "./signals.js";
+import { type AuthoredSignals, CONVERTERS, declareAttribute, declareSignal, signalsOf } from "./signals.js";
 import { resolveGroups } from "./uses.js";
 import { toAttribute } from "./values.js";
 
 /** Adds one registry's definitions to what it builds on. Faults are reported where they were written. */
 export function resolveDefinitions(definitions: Definitions, owner: Owner, base: Resolved): Resolved {
   const context = new Context(owner, base);
-  const attributes = definitions.attributes.map((authored) => ({
-    id: authored.key,
-    place: placeOf(authored, "key"),
-    authored,
-  }));
+  const attributes = definitions.attributes.map(declareAttribute);
   for (const { id, authored } of declareNew("attributes", attributes, context).values()) {
     context.tables.attributes.set(id, toAttribute(authored, context));
   }
@@ -29,6 +26,7 @@ export function resolveDefinitions(definitions: Definitions, owner: Owner, base:
   );
   applyAmendments(definitions.amendments, ownIds, context);
   for (const section of SIGNAL_SECTIONS) resolveSignals(section, signals[section], context);
+  nameBuildersApart(signals.spans, context);
   return context.resolved;
 }
 

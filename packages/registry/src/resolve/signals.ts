@@ -25,8 +25,8 @@ export interface AuthoredSignals {
   entities: Authored<"entities" | "entity_refinements">;
 }
 
-export type AuthoredSignal = AuthoredSignals[SignalSection];
-export type AuthoredLink = NonNullable<Authored<"spans">["links"]>[number];
+type AuthoredSignal = AuthoredSignals[SignalSection];
+type AuthoredLink = NonNullable<Authored<"spans">["links"]>[number];
 
 export function signalsOf(definitions: Definitions): { [S in SignalSection]: AuthoredSignals[S][] } {
   return {
@@ -35,6 +35,10 @@ export function signalsOf(definitions: Definitions): { [S in SignalSection]: Aut
     metrics: [...definitions.metrics, ...definitions.metric_refinements],
     entities: [...definitions.entities, ...definitions.entity_refinements],
   };
+}
+
+export function declareAttribute(authored: Authored<"attributes">): Declaration<Authored<"attributes">> {
+  return { id: authored.key, place: placeOf(authored, "key"), authored };
 }
 
 export function declareSignal<T extends AuthoredSignal>(authored: T): Declaration<T> {

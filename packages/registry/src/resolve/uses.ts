@@ -24,7 +24,7 @@ export function resolveUses(authored: AuthoredUse[] = [], context: Context): Par
   const references = authored
     .filter((use) => "ref" in use)
     .map((use) => ({ id: use.ref, place: placeOf(use, "ref"), authored: use }));
-  const own = [...declare("reference to", references).values()].flatMap((use) => toUse(use.authored, context) ?? []);
+  const own = [...declare("reference to", references).values()].map((use) => toUse(use.authored, context));
   const included = new Map<string, PartialUse>();
   for (const item of authored.filter((use) => "ref_group" in use)) {
     const place = placeOf(item, "ref_group");
@@ -48,7 +48,7 @@ export function resolveUses(authored: AuthoredUse[] = [], context: Context): Par
   return overlay([...included.values()], own);
 }
 
-function toUse(authored: AttributeReference, context: Context): PartialUse | undefined {
+function toUse(authored: AttributeReference, context: Context): PartialUse {
   const { ref, requirement_level, when, sampling_relevant, brief } = authored;
   const requirement = requirement_level && toRequirement(requirement_level, when);
   if (when) checkCondition(when, context);
@@ -60,7 +60,7 @@ function toUse(authored: AttributeReference, context: Context): PartialUse | und
       "key",
     );
   }
-  if (!context.find("attributes", ref, placeOf(authored, "ref"))) return undefined;
+  context.find("attributes", ref, placeOf(authored, "ref"));
   return compact({
     key: ref,
     ...requirement,

@@ -1,0 +1,51 @@
+import type { Attribute } from "#model";
+import type { Authored } from "../format/definitions.js";
+import { isMapping } from "../format/shape.js";
+import { canHold } from "../resolve/conditions.js";
+import type { Context } from "../resolve/context.js";
+import { declare } from "../resolve/declarations.js";
+import { placeOf } from "../source.js";
+
+export function checkAttribute(authored: Authored<"attributes">, attribute: Attribute, context: Context): void {
+  for (const key of ["minimum", "at_most"] as const) {
+    if (authored[key] === undefined || /^(int|double)/.test(attribute.type)) continue;
+    placeOf(authored, key).report(
+      "conflict",
+      `"${key}" is for numbers. Remove it, or make the type int or double.`,
+      "key",
+    );
+  }
+  if (authored.at_most !== undefined) context.find("attributes", authored.at_most, placeOf(authored, "at_most"));
+  if (typeof authored.type === "string") return;
+
+  const { members } = authored.type;
+  declare(
+    "member",
+    members.map((member) => ({ id: member.id, place: placeOf(member, "id"), authored: member })),
+  );
+  for (const member of members.filter(({ id, value = id }) => !canHold(attribute, value))) {
+    placeOf(member, "value").report(
+      "wrong-value",
+      `The first member is of type ${attribute.type}. Write a value of that type.`,
+    );
+  }
+}
+
+/** Ajv is slow to load and to compile with, so only registries that bring schemas of their own pay for it. */
+export async function checkJsonSchemas(attributes: Authored<"attributes">[]): Promise<void> {
+  const structured = attributes.filter(({ json_schema }) => isMapping(json_schema));
+  if (structured.length === 0) return;
+  const { Ajv2020 } = await import("ajv/dist/2020.js");
+  const ajv = new Ajv2020({ strict: false, logger: false, addUsedSchema: false });
+  for (const attribute of structured) {
+    const { $schema: _, ...schema } = attribute.json_schema as Record<string, unknown>;
+    try {
+      ajv.compile(schema);
+    } catch (error) {
+      placeOf(attribute, "json_schema").report(
+        "wrong-value",
+        `Write a valid JSON Schema 2020-12: ${(error as Error).message}.`,
+      );
+    }
+  }
+}

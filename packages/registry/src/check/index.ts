@@ -1,0 +1,49 @@
+import type { Model, Section } from "#model";
+import type { Definitions } from "../format/definitions.js";
+import { Context, type Owner, type Resolved } from "../resolve/context.js";
+import type { Declaration } from "../resolve/declarations.js";
+import { declareAttribute, declareSignal, signalsOf } from "../resolve/signals.js";
+import { placeOf } from "../source.js";
+import { checkAttribute } from "./attributes.js";
+import { checkEvent, checkMetric, checkRelations, checkSpan } from "./signals.js";
+import { findTies } from "./ties.js";
+
+/** Checks what can only be judged once every entry is resolved. */
+export function checkDefinitions(definitions: Definitions, owner: Owner, resolved: Resolved): void {
+  const context = new Context(owner, resolved);
+  const { spans, events, metrics } = signalsOf(definitions);
+  const checkEach = <S extends Section, T>(
+    section: S,
+    declarations: Declaration<T>[],
+    check: (authored: T, entry: Model[S][number], context: Context) => void,
+  ) => {
+    // A duplicate was left out of the model, and is reported already.
+    for (const { id, authored } of new Map(declarations.toReversed().map((item) => [item.id, item])).values()) {
+      const entry = context.tables[section].get(id);
+      if (entry?.registry === owner.name) check(authored, entry, context);
+    }
+  };
+  const declaredSpans = spans.map(declareSignal);
+  checkEach("attributes", definitions.attributes.map(declareAttribute), checkAttribute);
+  checkEach("spans", declaredSpans, checkSpan);
+  checkEach("events", events.map(declareSignal), checkEvent);
+  for (const metric of metrics) checkMetric(metric);
+  for (const amendment of definitions.amendments) checkRelations(amendment, context);
+
+  for (const { deprecated } of definitions.attributes) {
+    if (typeof deprecated !== "object" || deprecated.reason !== "renamed") continue;
+    if (deprecated.renamed_to !== undefined)
+      context.find("attributes", deprecated.renamed_to, placeOf(deprecated, "renamed_to"));
+    else placeOf(deprecated).report("missing-key", '"renamed_to" is missing. Add the new key.');
+  }
+  for (const [own, other] of findTies(resolved.model.spans, owner.name)) {
+    const { authored } = declaredSpans.find(({ id }) => id === own.id) as (typeof declaredSpans)[number];
+    const advice = own.match
+      ? 'Tell them apart by a value, "absent" or "kind", or make one refine the other.'
+      : 'Change a name, or add a "match".';
+    placeOf(authored, own.match ? "match" : "name").report(
+      "tie",
+      `One span could be both "${own.id}" and "${other.id}". ${advice}`,
+    );
+  }
+}

@@ -1,0 +1,39 @@
+import { type Change, type Model, type Section, SIGNAL_SECTIONS, type Signal, undoChanges } from "#model";
+
+type Rename = Extract<Change, { op: "rename" }>;
+
+const defines = (model: Model, section: Section, id: string) => model[section].some((entry) => entry.id === id);
+
+/** The declared changes that apply to these models, with the renames that deprecations declare. */
+export function completeDeclared(before: Model, after: Model, declared: readonly Change[]): Change[] {
+  const stated = (key: string) => declared.some((change) => change.op === "rename" && change.from === key);
+  const implied = deprecationRenames(before, after).filter(({ from }) => !stated(from));
+  const changes: Change[] = [];
+  let model = after;
+  for (const change of [...implied, ...declared].toReversed()) {
+    const steps = change.op === "rename" ? renameSteps(change, model) : [change];
+    changes.unshift(...steps);
+    model = undoChanges(model, steps);
+  }
+  return changes;
+}
+
+/** An old id that stays defined, as a deprecated one does, is added again after the rename. */
+function renameSteps(rename: Rename, after: Model): Change[] {
+  const { section, from, to, on } = rename;
+  if (!defines(after, section, to) || from === to) return [];
+  return !on && defines(after, section, from) ? [rename, { op: "add", section, ids: [from] }] : [rename];
+}
+
+/** `renamed_to` counts once a new attribute has taken the old one's place, or joined it, wherever that is used. */
+function deprecationRenames(before: Model, after: Model): Rename[] {
+  const signals = SIGNAL_SECTIONS.flatMap((section): Signal[] => after[section]);
+  const uses = (signal: Signal, key: string) => signal.attributes.some((use) => use.key === key);
+  return after.attributes.flatMap(({ id: from, deprecated }): Rename[] => {
+    const to = deprecated?.renamedTo;
+    if (to === undefined || !defines(before, "attributes", from) || defines(before, "attributes", to)) return [];
+    return signals.every((signal) => !uses(signal, from) || uses(signal, to))
+      ? [{ op: "rename", section: "attributes", from, to }]
+      : [];
+  });
+}
