@@ -15,12 +15,17 @@ import { findDialect, type Selection } from "./selection.js";
 
 type ChangeOf<Op extends Change["op"]> = Extract<Change, { op: Op }>;
 
-/** The definitions as they stood in the selected versions. A registry that is not named stays at its newest. */
-export function modelAt(conventions: Conventions, selection: Selection): Model {
-  const later = conventions.registries.flatMap(({ name, versions }) => {
+/** What the versions after the selected ones changed. A registry that is not named is at its newest. */
+export function changesAfter({ registries }: Conventions, selection: Selection): Change[] {
+  return registries.flatMap(({ name, versions }) => {
     const index = versions.findIndex(({ version }) => version === selection.versions[name]);
     return index < 0 ? [] : versions.slice(index + 1).flatMap(({ changes }) => changes);
   });
+}
+
+/** The definitions as they stood in the selected versions. */
+export function modelAt(conventions: Conventions, selection: Selection): Model {
+  const later = changesAfter(conventions, selection);
   const dialect = selection.dialect === undefined ? undefined : findDialect(conventions, selection.dialect);
   return undoChanges(conventions.model, [...(dialect?.changes ?? []), ...later]);
 }
