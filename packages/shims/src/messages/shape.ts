@@ -33,13 +33,24 @@ export function compact<T extends object>(fields: T): T {
   return present as T;
 }
 
+export function nestsWithin(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  if (levels === 0) return false;
+  for (const item of Array.isArray(value) ? value : Object.values(value)) {
+    if (!nestsWithin(item, levels - 1)) return false;
+  }
+  return true;
+}
+
+const MAX_ARGUMENT_DEPTH = 24;
 const LONG_NUMBER = /[:,[]\s*-?\d{16}/;
 
-/** Tool arguments as a structure, or as they came if they are not JSON or hold a number that parsing would round. */
+/** Tool arguments as a structure, or as they came if they are not JSON, nest too deep or hold a number that would be rounded. */
 export function parseArguments(value: unknown): unknown {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value) || LONG_NUMBER.test(value)) return value;
   try {
-    return JSON.parse(value);
+    const parsed: unknown = JSON.parse(value);
+    return nestsWithin(parsed, MAX_ARGUMENT_DEPTH) ? parsed : value;
   } catch {
     return value;
   }

@@ -1,0 +1,114 @@
+import { memoize } from "#common";
+import type { Conventions } from "#model";
+import type { Draft } from "../draft.js";
+import { isStructure } from "../json.js";
+import { toMessages, toOpenAIMessages } from "../messages/messages.js";
+import { isFields, listOf, type Message } from "../messages/shape.js";
+import { finishReason } from "../messages/words.js";
+import { conflictBetween } from "../move.js";
+import type { NamedConverter } from "./converter.js";
+import { FINISH_REASONS, INPUT_MESSAGES, OUTPUT_MESSAGES, TOOL_ARGUMENTS, TOOL_RESULT } from "./keys.js";
+
+/** A key's list or object. If it has a value of another sort, such as JSON that was cut short, that is reported. */
+export function readJson(draft: Draft, key: string): object | undefined {
+  const value = draft.json(key);
+  if (value === undefined && draft.has(key)) draft.observe("unconverted", `${key} is not whole JSON`);
+  return value;
+}
+
+/** Whether a converter may move `from` to `to`, which it may not when the span has both. */
+export function isFree(draft: Draft, from: string, to: string): boolean {
+  if (!draft.has(to)) return true;
+  draft.observe("conflict", conflictBetween(from, to));
+  return false;
+}
+
+/** Gives each message the finish reason at its position, if it has none and the two lists are of one length. */
+export function withFinishReasons(messages: unknown[], draft: Draft): unknown[] {
+  const reasons = listOf(draft.get(FINISH_REASONS));
+  if (reasons.length !== messages.length) return messages;
+  const filled = messages.map((message, index) => {
+    const reason = reasons[index];
+    const lacksReason = isFields(message) && "parts" in message && message.finish_reason === undefined;
+    return lacksReason && typeof reason === "string" ? { ...message, finish_reason: finishReason(reason) } : message;
+  });
+  return filled.some((message, index) => message !== messages[index]) ? filled : messages;
+}
+
+function hasParts(message: unknown): message is Message {
+  return isFields(message) && Array.isArray(message.parts) && message.parts.every(isFields);
+}
+
+export const openAIMessages: NamedConverter = {
+  summary: "messages in OpenAI's shape → role and parts",
+  content: true,
+  up(draft) {
+    for (const key of [INPUT_MESSAGES, OUTPUT_MESSAGES]) {
+      const messages = listOf(readJson(draft, key));
+      if (messages.every(hasParts)) continue;
+      const reshaped = toMessages(messages);
+      draft.setJson(key, key === OUTPUT_MESSAGES ? withFinishReasons(reshaped, draft) : reshaped);
+    }
+  },
+  down(draft) {
+    for (const key of [INPUT_MESSAGES, OUTPUT_MESSAGES]) {
+      const messages = listOf(readJson(draft, key));
+      if (messages.length > 0 && messages.every(hasParts)) draft.setJson(key, toOpenAIMessages(messages), "text");
+    }
+  },
+};
+
+export const messageFinishReasons: NamedConverter = {
+  summary: `finish_reason in output messages → ${FINISH_REASONS}`,
+  content: true,
+  up(draft) {
+    const messages = listOf(draft.json(OUTPUT_MESSAGES));
+    if (messages.length === 0 || !messages.every(hasParts)) return;
+    const own = messages.map(({ finish_reason }) => finish_reason);
+    if (!own.every((reason) => typeof reason === "string")) return;
+    draft.fill(FINISH_REASONS, own);
+    const reasons = listOf(draft.get(FINISH_REASONS)).map((reason) => finishReason(String(reason)));
+    if (reasons.length !== own.length || own.some((reason, index) => finishReason(reason) !== reasons[index])) {
+      return draft.observe("conflict", conflictBetween("finish_reason in output messages", FINISH_REASONS));
+    }
+    draft.setJson(
+      OUTPUT_MESSAGES,
+      messages.map(({ finish_reason: _, ...message }) => message),
+    );
+  },
+  down(draft) {
+    const messages = listOf(draft.json(OUTPUT_MESSAGES));
+    const filled = withFinishReasons(messages, draft);
+    if (filled !== messages) draft.setJson(OUTPUT_MESSAGES, filled);
+  },
+};
+
+/** These may also be plain text, so that is no fault. */
+const TOOL_VALUES = [TOOL_ARGUMENTS, TOOL_RESULT];
+
+const keysWithSchemas = memoize(({ model }: Conventions) =>
+  model.attributes
+    .filter(({ id, type, jsonSchema }) => type === "any" && jsonSchema && id.startsWith("gen_ai."))
+    .map(({ id }) => id)
+    .filter((key) => !TOOL_VALUES.includes(key)),
+);
+
+export const structuredValues: NamedConverter = {
+  summary: "JSON text → structured values",
+  content: true,
+  up(draft, { conventions, structured }) {
+    if (!structured) return;
+    for (const key of keysWithSchemas(conventions)) toStructure(draft, key, readJson(draft, key));
+    for (const key of TOOL_VALUES) toStructure(draft, key, draft.json(key));
+  },
+  down(draft, { conventions }) {
+    for (const key of [...keysWithSchemas(conventions), ...TOOL_VALUES]) {
+      const value = draft.get(key);
+      if (isStructure(value)) draft.setJson(key, value, "text");
+    }
+  },
+};
+
+function toStructure(draft: Draft, key: string, value: object | undefined): void {
+  if (value !== undefined) draft.setJson(key, value, "structure");
+}

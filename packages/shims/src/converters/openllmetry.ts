@@ -1,0 +1,92 @@
+import { toMessages, toToolDefinitions } from "../messages/messages.js";
+import { compact, type Fields, isFields, parseArguments } from "../messages/shape.js";
+import { createMove } from "../move.js";
+import type { NamedConverter } from "./converter.js";
+import { IndexedItem } from "./indexed.js";
+import {
+  AGENT_NAME,
+  FINISH_REASONS,
+  INPUT_MESSAGES,
+  OPERATION,
+  OUTPUT_MESSAGES,
+  TOOL_ARGUMENTS,
+  TOOL_DEFINITIONS,
+  TOOL_NAME,
+  TOOL_RESULT,
+} from "./keys.js";
+
+const REQUEST_TYPE = "llm.request.type";
+const REQUESTS = new Map<unknown, string>(
+  Object.entries({ chat: "chat", completion: "text_completion", embedding: "embeddings" }),
+);
+
+/** The spans of its decorators. A task has no operation in the conventions. */
+const KIND = "traceloop.span.kind";
+const ENTITIES = new Map<unknown, { operation: string; nameKey: string }>(
+  Object.entries({
+    workflow: { operation: "invoke_workflow", nameKey: "gen_ai.workflow.name" },
+    agent: { operation: "invoke_agent", nameKey: AGENT_NAME },
+    tool: { operation: "execute_tool", nameKey: TOOL_NAME },
+  }),
+);
+
+export const openLLMetryOperation: NamedConverter = {
+  summary: `${REQUEST_TYPE} and ${KIND} → operation`,
+  up(draft) {
+    const operation = REQUESTS.get(draft.get(REQUEST_TYPE));
+    const entity = ENTITIES.get(draft.get(KIND));
+    draft.fill(OPERATION, operation ?? entity?.operation);
+    if (operation && draft.get(OPERATION) === operation) draft.take(REQUEST_TYPE);
+    if (entity) draft.fill(entity.nameKey, draft.text("traceloop.entity.name"));
+
+    if (!draft.has("gen_ai.completion.0.finish_reason")) return;
+    const reasons = new IndexedItem(draft).items("gen_ai.completion").map((choice) => choice.get("finish_reason"));
+    if (reasons.every((reason) => typeof reason === "string")) draft.fill(FINISH_REASONS, reasons);
+  },
+};
+
+const TOOL_MOVES = [
+  createMove("traceloop.entity.input", TOOL_ARGUMENTS),
+  createMove("traceloop.entity.output", TOOL_RESULT),
+];
+
+export const openLLMetryMessages: NamedConverter = {
+  summary: "indexed gen_ai.prompt and gen_ai.completion keys → messages",
+  content: true,
+  up(draft) {
+    if (draft.get(KIND) === "tool") for (const move of TOOL_MOVES) move(draft);
+    const span = new IndexedItem(draft);
+    const readMessages = (role: string) => (items: IndexedItem[]) =>
+      toMessages(items.map((item) => readMessage(item, role)));
+    span.gather("gen_ai.prompt", INPUT_MESSAGES, readMessages("user"));
+    span.gather("gen_ai.completion", OUTPUT_MESSAGES, readMessages("assistant"));
+    span.gather("llm.request.functions", TOOL_DEFINITIONS, (items) => toToolDefinitions(items.map(readFunction)));
+  },
+};
+
+function readMessage(item: IndexedItem, usualRole: string): Fields {
+  return compact({
+    role: item.take("role") ?? usualRole,
+    content: readContent(item.take("content") ?? item.take("user")),
+    refusal: item.take("refusal"),
+    finish_reason: item.take("finish_reason"),
+    tool_call_id: item.take("tool_call_id"),
+    tool_calls: item
+      .items("tool_calls")
+      .map((call) => ({ id: call.take("id"), name: call.take("name"), arguments: call.take("arguments") })),
+  });
+}
+
+const BLOCK_TYPES = new Set<unknown>(["text", "image", "image_url", "input_text", "tool_use", "tool_result"]);
+
+/** A list of content blocks is written as JSON text, which has to be told from an answer that is JSON. */
+function readContent(content: unknown): unknown {
+  const blocks = typeof content === "string" && content.startsWith("[{") ? parseArguments(content) : undefined;
+  const areBlocks = Array.isArray(blocks) && blocks.every((block) => isFields(block) && BLOCK_TYPES.has(block.type));
+  return areBlocks ? blocks : content;
+}
+
+function readFunction(item: IndexedItem): Fields {
+  const schema = item.take("parameters") ?? item.take("arguments") ?? item.take("input_schema");
+  return { name: item.take("name"), description: item.take("description"), parameters: parseArguments(schema) };
+}

@@ -1,0 +1,81 @@
+import type { Draft } from "../draft.js";
+import { providerName } from "../messages/words.js";
+import type { NamedConverter } from "./converter.js";
+import { INPUT_TOKENS, OUTPUT_TOKENS, PROVIDER } from "./keys.js";
+
+const CACHE_READ = "gen_ai.usage.cache_read.input_tokens";
+const CACHE_WRITE = "gen_ai.usage.cache_creation.input_tokens";
+const REASONING = "gen_ai.usage.reasoning.output_tokens";
+
+const AG2_CACHE_READ = "gen_ai.usage.cache_read_input_tokens";
+const AG2_CACHE_WRITE = "gen_ai.usage.cache_creation_input_tokens";
+const AG2_REASONING = "gen_ai.usage.thinking_tokens";
+const AG2_TOTAL = "ag2.usage.total_tokens";
+
+const LEAVE_OUT_CACHE = ["anthropic", "aws.bedrock"];
+const LEAVE_OUT_REASONING = ["gcp.gemini", "gcp.vertex_ai"];
+/** Their input always has the cache in it, so a count below the cache's is a fault and not a convention. */
+const INCLUDE_CACHE = ["openai", "azure.ai.openai", ...LEAVE_OUT_REASONING];
+
+function count(draft: Draft, key: string): number {
+  const value = draft.get(key);
+  return typeof value === "number" ? value : 0;
+}
+
+/** A count that is not a number is a fault for `validate` to report, so it is left as it is. */
+function add(draft: Draft, key: string, amount: number): void {
+  if (typeof (draft.get(key) ?? 0) === "number") draft.set(key, count(draft, key) + amount);
+}
+
+function providerOf(draft: Draft): string {
+  return providerName(draft.text(PROVIDER) ?? "");
+}
+
+function provesCacheLeftOut(draft: Draft, cached: number): boolean {
+  return cached > count(draft, INPUT_TOKENS) && !INCLUDE_CACHE.includes(providerOf(draft));
+}
+
+/** Where nothing says whether the cache is counted, it is added only when the numbers show that it is not. */
+export const cachedTokens: NamedConverter = {
+  summary: "input tokens include the cache",
+  up(draft) {
+    const cached = count(draft, CACHE_READ) + count(draft, CACHE_WRITE);
+    if (cached > 0 && draft.has(INPUT_TOKENS) && provesCacheLeftOut(draft, cached)) add(draft, INPUT_TOKENS, cached);
+  },
+};
+
+function ag2Cache(draft: Draft): number {
+  return count(draft, AG2_CACHE_READ) + count(draft, AG2_CACHE_WRITE);
+}
+
+function addAg2Cache(draft: Draft, amount: number): void {
+  add(draft, INPUT_TOKENS, amount);
+  if (draft.has(AG2_TOTAL)) add(draft, AG2_TOTAL, amount);
+}
+
+/** AG2 copies each provider's own totals. The conventions' keys beside AG2's mean that they were put right before. */
+export const ag2TokenTotals: NamedConverter = {
+  summary: "input tokens include the cache, and output tokens reasoning",
+  up(draft) {
+    const cached = ag2Cache(draft);
+    if (cached > 0 && !draft.has(CACHE_READ) && !draft.has(CACHE_WRITE)) {
+      if (LEAVE_OUT_CACHE.includes(providerOf(draft)) || provesCacheLeftOut(draft, cached)) addAg2Cache(draft, cached);
+      else if (!draft.has(PROVIDER))
+        draft.observe("unconverted", "input tokens of no known provider may lack the cache");
+    }
+    const reasoning = count(draft, AG2_REASONING);
+    if (reasoning > 0 && !draft.has(REASONING) && LEAVE_OUT_REASONING.includes(providerOf(draft))) {
+      add(draft, OUTPUT_TOKENS, reasoning);
+    }
+  },
+  down(draft) {
+    const cached = ag2Cache(draft);
+    const reasoning = count(draft, AG2_REASONING);
+    if (cached > 0 && cached <= count(draft, INPUT_TOKENS) && LEAVE_OUT_CACHE.includes(providerOf(draft))) {
+      addAg2Cache(draft, -cached);
+    }
+    if (reasoning > 0 && reasoning <= count(draft, OUTPUT_TOKENS) && LEAVE_OUT_REASONING.includes(providerOf(draft))) {
+      add(draft, OUTPUT_TOKENS, -reasoning);
+    }
+  },
+};

@@ -1,0 +1,104 @@
+import type { Draft } from "../draft.js";
+import { parseJson } from "../json.js";
+import { toMessages, toToolDefinitions } from "../messages/messages.js";
+import { toParts } from "../messages/parts.js";
+import { fieldsOf, listOf, type Part } from "../messages/shape.js";
+import type { NamedConverter } from "./converter.js";
+import { takeFinishReason } from "./dialects.js";
+import {
+  INPUT_MESSAGES,
+  INPUT_TOKENS,
+  INSTRUCTIONS,
+  OPERATION,
+  OUTPUT_MESSAGES,
+  STREAM,
+  TOOL_DEFINITIONS,
+} from "./keys.js";
+import { isFree, readJson, withFinishReasons } from "./messages.js";
+
+const OPERATION_ID = "ai.operationId";
+
+/** The outer span of a call is the loop over model calls and tools, which version 7 also calls an agent. */
+const OPERATIONS = new Map<unknown, string>(
+  Object.entries({
+    "ai.generateText": "invoke_agent",
+    "ai.streamText": "invoke_agent",
+    "ai.generateObject": "invoke_agent",
+    "ai.streamObject": "invoke_agent",
+    "ai.generateText.doGenerate": "chat",
+    "ai.streamText.doStream": "chat",
+    "ai.generateObject.doGenerate": "chat",
+    "ai.streamObject.doStream": "chat",
+    "ai.embed.doEmbed": "embeddings",
+    "ai.embedMany.doEmbed": "embeddings",
+    "ai.toolCall": "execute_tool",
+  }),
+);
+
+export const vercelOperation: NamedConverter = {
+  summary: "ai.operationId and ai.response.* → operation and response",
+  up(draft) {
+    const id = draft.text(OPERATION_ID);
+    const operation = OPERATIONS.get(id);
+    if (operation === undefined) return;
+    draft.fill(OPERATION, operation);
+    if (operation === "embeddings" && !draft.has(INPUT_TOKENS)) draft.fill(INPUT_TOKENS, draft.take("ai.usage.tokens"));
+    if (id?.endsWith(".doStream")) draft.fill(STREAM, true);
+
+    takeFinishReason(draft, "ai.response.finishReason");
+    const milliseconds = draft.get("ai.response.msToFirstChunk");
+    if (typeof milliseconds === "number") draft.fill("gen_ai.response.time_to_first_chunk", milliseconds / 1000);
+  },
+};
+
+export const vercelMessages: NamedConverter = {
+  summary: "ai.prompt and ai.response.* → messages",
+  content: true,
+  up(draft) {
+    if (!draft.has(OPERATION_ID)) return;
+    convertPrompt(draft, "ai.prompt");
+    convertPrompt(draft, "ai.prompt.messages");
+    convertResponse(draft);
+    convertTools(draft);
+  },
+};
+
+/** A model call has a list of messages; the outer span has what the application passed. */
+function convertPrompt(draft: Draft, key: string): void {
+  const value = readJson(draft, key);
+  if (!value || !isFree(draft, key, INPUT_MESSAGES)) return;
+  const { system, instructions = system, prompt, messages = prompt } = fieldsOf(value);
+  const history = Array.isArray(value) ? value : messages;
+  if (history === undefined) return;
+  draft.take(key);
+  draft.setJson(INPUT_MESSAGES, toMessages(listOf(history)));
+  const parts = listOf(instructions).flatMap((item) => toParts(fieldsOf(item).content ?? item));
+  if (parts.length > 0 && !draft.has(INSTRUCTIONS)) draft.setJson(INSTRUCTIONS, parts);
+}
+
+const TOOL_CALLS = "ai.response.toolCalls";
+const TEXTS = [
+  ["ai.response.reasoning", "reasoning"],
+  ["ai.response.text", "text"],
+  ["ai.response.object", "text"],
+] as const;
+
+function convertResponse(draft: Draft): void {
+  const calls = readJson(draft, TOOL_CALLS);
+  const texts = TEXTS.filter(([key]) => draft.text(key) !== undefined);
+  if ((!calls && texts.length === 0) || !isFree(draft, "ai.response.*", OUTPUT_MESSAGES)) return;
+  const parts: Part[] = texts
+    .map(([key, type]) => ({ type, content: draft.take(key) }))
+    .filter(({ content }) => content);
+  if (calls) draft.take(TOOL_CALLS);
+  const callParts = toParts(listOf(calls).map((call) => ({ ...fieldsOf(call), type: "tool-call" })));
+  draft.setJson(OUTPUT_MESSAGES, withFinishReasons([{ role: "assistant", parts: [...parts, ...callParts] }], draft));
+}
+
+function convertTools(draft: Draft): void {
+  const key = "ai.prompt.tools";
+  const tools = listOf(draft.get(key)).map((tool) => (typeof tool === "string" ? parseJson(tool) : undefined));
+  if (tools.length === 0 || tools.includes(undefined) || !isFree(draft, key, TOOL_DEFINITIONS)) return;
+  draft.take(key);
+  draft.setJson(TOOL_DEFINITIONS, toToolDefinitions(tools.flat()));
+}

@@ -1,0 +1,7 @@
+export { STAMP } from "#model";
+export { type ContentFilter, type ContentPlace, createContentFilter } from "./content.js";
+export { type Converter, type ConverterOptions, createConverter } from "./convert.js";
+export { createDetector, type Detector } from "./detect.js";
+export type { Observer, Outcome } from "./draft.js";
+export type { Source } from "./evidence.js";
+export { allChanges, keyNames, renamings } from "./key-names.js";

@@ -1,0 +1,58 @@
+import { lazy, memoize, UserError } from "#common";
+import {
+  type Conventions,
+  findDialect,
+  formatStamp,
+  GEN_AI,
+  parseSelection,
+  type Selection,
+  schemaUrlOf,
+} from "#model";
+import type { SpanRecord } from "#records/core";
+import { overlay, type Source } from "./evidence.js";
+import { typesAt } from "./route.js";
+
+/** Reads the versions to convert to, and refuses those that cannot be written. */
+export function parseTarget(conventions: Conventions, text: string | undefined): Selection {
+  if (!text) throw new UserError('Say which version to convert to, such as "1.41".');
+  const target = parseSelection(conventions, text);
+  if (target.dialect && !findDialect(conventions, target.dialect)?.writable) {
+    throw new UserError(`The dialect ${target.dialect} can be read but not written. Choose a version, such as "1.41".`);
+  }
+  return target;
+}
+
+/** Says which versions the spans from one source are in, once converted. */
+export interface Destination {
+  selection: Selection;
+  stamp: string;
+  schemaUrl(converted: SpanRecord): string | undefined;
+}
+
+export function createDestinations(conventions: Conventions, to: Selection): (source: Source) => Destination {
+  return memoize((source: Source) => {
+    const selection = overlay(conventions, source.selection, to);
+    const types = lazy(() => typesAt(conventions, selection));
+    const urls = new Map(conventions.registries.map(({ name }) => [name, schemaUrlOf(conventions, selection, name)]));
+    const usual = urls.get(GEN_AI);
+    const dependsOnType = [...urls.values()].some((url) => url !== usual);
+    return {
+      selection,
+      // Another registry's version is still true of the span, though that registry is not known here.
+      stamp: [formatStamp(conventions, selection), ...source.unknown].join(","),
+      schemaUrl: (record) => (dependsOnType && urls.get(types().match(record)?.registry ?? GEN_AI)) || usual,
+    };
+  });
+}
+
+/** Gives each scope one copy for each schema URL, since writers and exporters group spans by the scope object. */
+export function createScopeCopier<Scope extends object>(field: keyof Scope): (scope: Scope, url: string) => Scope {
+  const copies = new WeakMap<Scope, Map<string, Scope>>();
+  return (scope, url) => {
+    if (scope[field] === url) return scope;
+    const byUrl = copies.get(scope) ?? new Map<string, Scope>();
+    const copy = byUrl.get(url) ?? { ...scope, [field]: url };
+    if (!byUrl.has(url)) copies.set(scope, byUrl.set(url, copy));
+    return copy;
+  };
+}

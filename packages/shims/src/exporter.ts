@@ -1,0 +1,134 @@
+import { diag, SpanKind, SpanStatusCode } from "@opentelemetry/api";
+import { conventions as builtIn } from "#conventions/data";
+import { type Conventions, parseSelection, STAMP } from "#model";
+import { fromSdkSpan, hrTimeOf, type SdkSpan, type SpanRecord } from "#records/core";
+import { type ContentFilter, createContentFilter } from "./content.js";
+import { type Converter, createConverter } from "./convert.js";
+import { createDestinations, createScopeCopier, parseTarget } from "./destination.js";
+import { createDetector, type Detector } from "./detect.js";
+
+export interface ShimExporterOptions {
+  /** The versions to write, such as `1.41`, `ag2-python` or `1.41,acme@2.0.0`. */
+  to: string;
+  /** The versions that the spans are in, for when they cannot be told from the spans. */
+  from?: string;
+  /** Writes each old key beside the new one. */
+  keepOld?: boolean;
+  /** Removes prompts, answers, arguments, results and error text. */
+  stripContent?: boolean;
+  /** The `conventions` that were generated from your own registry. */
+  conventions?: Conventions;
+}
+
+/** The SDK's `SpanExporter`, spelt out so that this package needs no SDK. */
+export interface SpanExporterLike<Span, Result> {
+  export(spans: Span[], done: (result: Result) => void): void;
+  shutdown(): Promise<void>;
+  forceFlush?(): Promise<void>;
+}
+
+/** Hands another exporter any library's spans in one version. The spans that other exporters see are not changed. */
+export class ShimExporter<Span extends SdkSpan, Result> implements SpanExporterLike<Span, Result> {
+  readonly #exporter: SpanExporterLike<Span, Result>;
+  readonly #detect: Detector;
+  readonly #convert: Converter;
+  readonly #destinationOf: ReturnType<typeof createDestinations>;
+  readonly #content: ContentFilter | undefined;
+  readonly #scopeWith = createScopeCopier<SdkSpan["instrumentationScope"]>("schemaUrl");
+  readonly #resources = new WeakMap<object, SdkSpan["resource"]>();
+
+  /** Throws if a version is unknown or cannot be written. */
+  constructor(exporter: SpanExporterLike<Span, Result>, options: ShimExporterOptions) {
+    const { conventions = builtIn, from, keepOld, stripContent } = options;
+    const to = parseTarget(conventions, options.to);
+    this.#exporter = exporter;
+    this.#detect = createDetector(conventions, from === undefined ? undefined : parseSelection(conventions, from));
+    this.#convert = createConverter(conventions, { to, keepOld });
+    this.#destinationOf = createDestinations(conventions, to);
+    this.#content = stripContent ? createContentFilter(conventions) : undefined;
+  }
+
+  export(spans: Span[], done: (result: Result) => void): void {
+    this.#exporter.export(
+      spans.flatMap((span) => this.#shimSafely(span)),
+      done,
+    );
+  }
+
+  shutdown(): Promise<void> {
+    return this.#exporter.shutdown();
+  }
+
+  async forceFlush(): Promise<void> {
+    await this.#exporter.forceFlush?.();
+  }
+
+  #shimSafely(span: Span): Span | [] {
+    try {
+      return this.#shim(span);
+    } catch (error) {
+      // Passing the span on would leak what had to be removed.
+      diag.error(
+        `spanwright: a span could not be converted, and is ${this.#content ? "dropped" : "sent as it is"}`,
+        error,
+      );
+      return this.#content ? [] : span;
+    }
+  }
+
+  #shim(span: Span): Span {
+    const original = fromSdkSpan(span);
+    const source = this.#detect(original);
+    let record = original;
+    let schemaUrl: string | undefined;
+    if (source && !source.unreadable) {
+      const destination = this.#destinationOf(source);
+      record = this.#convert(original, source);
+      schemaUrl = destination.schemaUrl(record);
+      const { stamp } = destination;
+      if (record.attributes[STAMP] !== stamp)
+        record = { ...record, attributes: { ...record.attributes, [STAMP]: stamp } };
+    }
+    record = this.#content?.strip(record) ?? record;
+    const scope = schemaUrl ? this.#scopeWith(span.instrumentationScope, schemaUrl) : span.instrumentationScope;
+    if (record === original && scope === span.instrumentationScope) return span;
+    const resource = record.resource === original.resource ? span.resource : this.#resourceOf(span, record);
+    return { ...withRecord(span, record, original), instrumentationScope: scope, resource };
+  }
+
+  #resourceOf({ resource }: Span, { resource: attributes = {} }: SpanRecord): SdkSpan["resource"] {
+    const converted = this.#resources.get(attributes) ?? Object.create(resource, { attributes: { value: attributes } });
+    this.#resources.set(attributes, converted);
+    return converted;
+  }
+}
+
+/** A copy of the span with the record's values. It is a plain object, as some exporters copy spans field by field. */
+function withRecord<Span extends SdkSpan>(span: Span, record: SpanRecord, original: SpanRecord): Span {
+  const { duration, ended } = span as Span & { duration?: unknown; ended?: boolean };
+  const { status, status_message: message } = record;
+  const events = record.events.map(({ name, at, attributes, dropped_attributes_count = 0 }) => ({
+    name,
+    time: hrTimeOf(at) ?? span.endTime,
+    attributes,
+    droppedAttributesCount: dropped_attributes_count,
+  }));
+  const copy: Omit<SdkSpan, "resource" | "instrumentationScope"> = {
+    name: record.name,
+    kind: record.kind === "UNSPECIFIED" ? span.kind : SpanKind[record.kind],
+    spanContext: () => span.spanContext(),
+    parentSpanContext: span.parentSpanContext,
+    startTime: span.startTime,
+    endTime: span.endTime,
+    status: { code: SpanStatusCode[status], ...(message !== null && { message }) },
+    attributes: record.attributes,
+    events: record.events === original.events ? span.events : events,
+    links: span.links.map((link, index) =>
+      link.attributes ? { ...link, attributes: record.links[index]?.attributes } : link,
+    ),
+    droppedAttributesCount: span.droppedAttributesCount,
+    droppedEventsCount: span.droppedEventsCount,
+    droppedLinksCount: span.droppedLinksCount,
+  };
+  return { ...copy, duration, ended } as unknown as Span;
+}

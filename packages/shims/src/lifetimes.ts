@@ -1,0 +1,59 @@
+import type { Change, Registry, Scalar } from "#model";
+
+/** When one registry used a key, by index into its versions. */
+export interface Lifetime {
+  first: number;
+  /** `Infinity` while the key is still defined. */
+  last: number;
+  /** The key that took its place. */
+  successor?: string;
+  /** It was dropped and then used again, so it does not tell a span's version. */
+  reused?: boolean;
+  /** Values that are gone for good, each with the last version that had it. */
+  retiredValues: Map<Scalar, number>;
+}
+
+/** The lifetime of each key that a registry's changes mention. Other keys are as old as the registry. */
+export function keyLifetimes({ versions }: Registry): Map<string, Lifetime> {
+  const lifetimes = new Map<string, Lifetime>();
+  const lifetime = (key: string, first = 0) => {
+    const found = lifetimes.get(key) ?? { first, last: Infinity, retiredValues: new Map() };
+    lifetimes.set(key, found);
+    return found;
+  };
+  const begin = (key: string, index: number) => {
+    const found = lifetime(key, index);
+    if (found.last !== Infinity) Object.assign(found, { last: Infinity, successor: undefined, reused: true });
+  };
+  const follow = (change: Change, index: number) => {
+    if (change.op === "map_values") {
+      const { retiredValues } = lifetime(change.key);
+      for (const [old] of change.values) retiredValues.set(old, index - 1);
+      for (const [, value] of change.values) retiredValues.delete(value);
+    } else if (change.op === "add_values") {
+      for (const value of change.values) lifetimes.get(change.key)?.retiredValues.delete(value);
+    } else if (change.op === "remove_values") {
+      for (const { value } of change.members) lifetime(change.key).retiredValues.set(value, index - 1);
+    } else if (!("section" in change) || change.section !== "attributes") {
+      return;
+    } else if (change.op === "add") {
+      for (const key of change.ids) begin(key, index);
+    } else if (change.op === "remove") {
+      lifetime(change.definition.id).last = index - 1;
+    } else if (change.op === "rename" && !change.on) {
+      Object.assign(lifetime(change.from), { last: index - 1, successor: change.to });
+      begin(change.to, index);
+    }
+  };
+  for (const [index, { changes }] of versions.entries()) for (const change of changes) follow(change, index);
+  return lifetimes;
+}
+
+/** Whether a change means the same on a span of any version, because none of its names was ever used for another thing. */
+export function isTimeless(change: Change, lifetimes: Map<string, Lifetime>): boolean {
+  if (change.op === "map_values") {
+    return change.values.every(([old]) => lifetimes.get(change.key)?.retiredValues.has(old));
+  }
+  if (change.op !== "rename" || change.section !== "attributes" || change.on) return false;
+  return !lifetimes.get(change.from)?.reused && !lifetimes.get(change.to)?.reused;
+}

@@ -1,0 +1,145 @@
+# Libraries whose spans can be read and converted, but not written.
+dialects:
+  - name: vercel-ai
+    brief: "The Vercel AI SDK: the `ai.*` spans of version 6 and of version 7's legacy mode, and version 7's own."
+    base: gen-ai@1.41
+    match:
+      - present: [ai.operationId]
+      - { scope: gen_ai, present: [gen_ai.operation.name] }
+    changes:
+      - convert: alias_keys
+        reversible: false
+        options:
+          keys:
+            gen_ai.system: gen_ai.provider.name
+            gen_ai.client.operation.time_to_first_chunk: gen_ai.response.time_to_first_chunk
+            ai.model.provider: gen_ai.provider.name
+            ai.model.id: gen_ai.request.model
+            ai.telemetry.functionId: gen_ai.agent.name
+            ai.settings.maxOutputTokens: gen_ai.request.max_tokens
+            ai.settings.maxTokens: gen_ai.request.max_tokens
+            ai.settings.temperature: gen_ai.request.temperature
+            ai.settings.topP: gen_ai.request.top_p
+            ai.settings.topK: gen_ai.request.top_k
+            ai.settings.frequencyPenalty: gen_ai.request.frequency_penalty
+            ai.settings.presencePenalty: gen_ai.request.presence_penalty
+            ai.settings.stopSequences: gen_ai.request.stop_sequences
+            ai.settings.seed: gen_ai.request.seed
+            ai.response.id: gen_ai.response.id
+            ai.response.model: gen_ai.response.model
+            ai.usage.inputTokens: gen_ai.usage.input_tokens
+            ai.usage.promptTokens: gen_ai.usage.input_tokens
+            ai.usage.outputTokens: gen_ai.usage.output_tokens
+            ai.usage.completionTokens: gen_ai.usage.output_tokens
+            ai.usage.inputTokenDetails.cacheReadTokens: gen_ai.usage.cache_read.input_tokens
+            ai.usage.cachedInputTokens: gen_ai.usage.cache_read.input_tokens
+            ai.usage.inputTokenDetails.cacheWriteTokens: gen_ai.usage.cache_creation.input_tokens
+            ai.usage.outputTokenDetails.reasoningTokens: gen_ai.usage.reasoning.output_tokens
+            ai.usage.reasoningTokens: gen_ai.usage.reasoning.output_tokens
+            ai.toolCall.name: gen_ai.tool.name
+            ai.toolCall.id: gen_ai.tool.call.id
+            ai.toolCall.args: gen_ai.tool.call.arguments
+            ai.toolCall.result: gen_ai.tool.call.result
+      - convert: vercel_operation
+        reversible: false
+        note: "`ai.generateText` and its kin become `invoke_agent`, their model calls `chat`, and `ai.toolCall` `execute_tool`."
+      - &provider_names { convert: provider_names, reversible: false }
+      - &finish_reasons { convert: finish_reasons, reversible: false }
+      - &cached_tokens { convert: cached_tokens, reversible: false }
+      - &error_type { convert: error_type, reversible: false }
+      - &tool_definitions { convert: tool_definitions, reversible: false }
+      - { convert: vercel_messages, reversible: false }
+      - &conventional_names { convert: conventional_names, reversible: false }
+    deviations:
+      - rule: missing-attribute
+        attribute: error.type
+        note: The AI SDK sets no error.type.
+      - rule: span-name
+        spans: [gen_ai.invoke_agent.internal]
+        note: The AI SDK names an agent's span after the model.
+      - rule: near-miss-value
+        attribute: gen_ai.response.finish_reasons
+        note: The AI SDK writes `tool-calls` and `content-filter`.
+      - rule: unknown-attribute
+        attribute: gen_ai.client.operation.duration
+        note: &metric_name The AI SDK uses a metric's name as a span attribute.
+      - { rule: unknown-attribute, attribute: gen_ai.client.operation.time_to_first_chunk, note: *metric_name }
+      - { rule: unknown-attribute, attribute: gen_ai.client.operation.time_per_output_chunk, note: *metric_name }
+      - { rule: unknown-attribute, attribute: gen_ai.execute_tool.duration, note: *metric_name }
+
+  - name: openinference
+    brief: Arize's OpenInference instrumentations, which write `llm.*` keys and index their lists.
+    base: gen-ai@1.41
+    match:
+      - present: [openinference.span.kind]
+    changes:
+      - convert: alias_keys
+        reversible: false
+        options:
+          keys:
+            llm.token_count.prompt: gen_ai.usage.input_tokens
+            llm.token_count.completion: gen_ai.usage.output_tokens
+            llm.token_count.prompt_details.cache_read: gen_ai.usage.cache_read.input_tokens
+            llm.token_count.prompt_details.cache_write: gen_ai.usage.cache_creation.input_tokens
+            llm.token_count.completion_details.reasoning: gen_ai.usage.reasoning.output_tokens
+            embedding.model_name: gen_ai.request.model
+            agent.name: gen_ai.agent.name
+            tool.name: gen_ai.tool.name
+            tool.description: gen_ai.tool.description
+            tool.id: gen_ai.tool.call.id
+      - { convert: openinference_operation, reversible: false }
+      - *provider_names
+      - *finish_reasons
+      - *cached_tokens
+      - *error_type
+      - { convert: openinference_messages, reversible: false }
+      - *conventional_names
+    deviations:
+      - rule: missing-attribute
+        attribute: error.type
+        note: OpenInference sets no error.type.
+
+  - name: openllmetry
+    brief: Traceloop's OpenLLMetry instrumentations, with messages as JSON or, in older releases, as indexed keys.
+    base: gen-ai@1.41
+    match:
+      - scope: "@traceloop/"
+      - present: [llm.request.type]
+      - present: [traceloop.span.kind]
+      - present: [gen_ai.prompt.0.content]
+      - present: [gen_ai.prompt.0.role]
+      - present: [gen_ai.completion.0.content]
+    changes:
+      - convert: alias_keys
+        reversible: false
+        options:
+          keys:
+            gen_ai.system: gen_ai.provider.name
+            gen_ai.usage.prompt_tokens: gen_ai.usage.input_tokens
+            gen_ai.usage.completion_tokens: gen_ai.usage.output_tokens
+            gen_ai.usage.cache_read_input_tokens: gen_ai.usage.cache_read.input_tokens
+            gen_ai.usage.cache_creation_input_tokens: gen_ai.usage.cache_creation.input_tokens
+            gen_ai.usage.reasoning_tokens: gen_ai.usage.reasoning.output_tokens
+            llm.usage.reasoning_tokens: gen_ai.usage.reasoning.output_tokens
+            llm.is_streaming: gen_ai.request.stream
+            llm.top_k: gen_ai.request.top_k
+            llm.frequency_penalty: gen_ai.request.frequency_penalty
+            llm.presence_penalty: gen_ai.request.presence_penalty
+      - { convert: openllmetry_operation, reversible: false }
+      - *provider_names
+      - *finish_reasons
+      - *cached_tokens
+      - *error_type
+      - *tool_definitions
+      - { convert: openllmetry_messages, reversible: false }
+      - *conventional_names
+    deviations:
+      - rule: missing-attribute
+        attribute: error.type
+        note: OpenLLMetry sets no error.type.
+      - rule: unknown-attribute
+        attribute: gen_ai.usage.total_tokens
+        note: OpenLLMetry adds a total, which the conventions do not have.
+      - rule: invalid-structure
+        attribute: gen_ai.tool.definitions
+        note: OpenLLMetry keeps OpenAI's nested shape for tool definitions.
