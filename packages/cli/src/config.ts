@@ -35,8 +35,14 @@ const structure: Reader = (node) => {
   throw new UserError("must be a list or a mapping");
 };
 
+const pathsByName: Reader = (node, folder) => {
+  if (isMap(node)) return Object.fromEntries(node.items.map(({ key, value }) => [text(key), path(value, folder)]));
+  throw new UserError("must be a mapping from names to folders");
+};
+
 const READERS: Record<keyof Config, Reader> = {
   registry: path,
+  dependency: pathsByName,
   out: path,
   target: commaSeparated,
   semconv: commaSeparated,
@@ -56,7 +62,7 @@ const READERS: Record<keyof Config, Reader> = {
 };
 
 const SETTINGS = Object.keys(READERS) as (keyof Config)[];
-const PLURALS: Record<string, string> = { targets: "target", rule: "rules" };
+const PLURALS: Record<string, string> = { dependencies: "dependency", targets: "target", rule: "rules" };
 
 /** `fail-on`, `fail_on` and `failOn` are one setting. */
 function findSetting(key: string): keyof Config | undefined {

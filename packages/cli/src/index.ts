@@ -1,4 +1,4 @@
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, InvalidArgumentError } from "commander";
 import { printable, UserError } from "#common";
 import { type CommandModule, ExitStatus } from "./command.js";
 
@@ -31,7 +31,10 @@ export async function main(args: string[]): Promise<number> {
     const chosen = COMMANDS.filter((name) => name === args[0]);
     for (const name of chosen.length > 0 ? chosen : COMMANDS) {
       const { declare, run }: CommandModule = await import(`./commands/${name}.js`);
-      const command = program.command(name).option("--registry <dir>", "your own registry");
+      const command = program
+        .command(name)
+        .option("--registry <dir>", "your own registry")
+        .option("--dependency <name=dir>", "another folder for one of its dependencies", addDependency);
       declare(command);
       command.action(async () => {
         status = await run(command.opts(), ...command.processedArgs);
@@ -44,6 +47,13 @@ export async function main(args: string[]): Promise<number> {
     console.error(`spanwright: ${describe(error).split("\n").map(printable).join("\n")}`);
     return ExitStatus.unable;
   }
+}
+
+function addDependency(value: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, folder] = /^([^=]+)=(.+)$/.exec(value) ?? [];
+  if (!name || !folder)
+    throw new InvalidArgumentError("Write the dependency's name or schema URL, then =, then a folder.");
+  return { ...earlier, [name]: folder };
 }
 
 /** A stack trace is shown only for what must be a fault of ours. */

@@ -8,6 +8,7 @@ const CONFIG_FILES = ["spanwright.config.yaml", "spanwright.config.yml"];
 /** What `spanwright.config.yaml` may set. Paths are absolute, and lists are comma-separated as on the command line. */
 export interface Config {
   registry?: string;
+  dependency?: Record<string, string>;
   out?: string;
   target?: string;
   semconv?: string;
@@ -41,7 +42,7 @@ function findConfig(folder: string): string | undefined {
 }
 
 /** The user's registry, or else the built-in one, which is read without any YAML. */
-export async function loadConventions({ registry }: CommonFlags): Promise<Conventions> {
+export async function loadConventions({ registry, dependency }: CommonFlags): Promise<Conventions> {
   if (registry === undefined) return (await import("#conventions/data")).conventions;
-  return (await import("#registry")).loadRegistry(registry);
+  return (await import("#registry")).loadRegistry(registry, { dependencies: dependency });
 }
