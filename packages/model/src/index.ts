@@ -1,4 +1,5 @@
 export * from "./definitions.js";
+export * from "./describe.js";
 export * from "./history.js";
 export * from "./lineage.js";
 export * from "./matcher.js";
