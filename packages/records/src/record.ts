@@ -49,25 +49,34 @@ export interface InstrumentationScope {
   version?: string;
   schema_url?: string;
   attributes?: Attributes;
+  dropped_attributes_count?: number;
 }
+
+/** Both lists are in the order of OTLP's numbers. */
+export const SPAN_KINDS = ["UNSPECIFIED", "INTERNAL", "SERVER", "CLIENT", "PRODUCER", "CONSUMER"] as const;
+export const STATUS_CODES = ["UNSET", "OK", "ERROR"] as const;
 
 /** One span from any format. It has the mirror's shape, so a mirror line is a record as soon as it is parsed. */
 export interface SpanRecord {
   attributes: Attributes;
   end: Timestamp;
   events: SpanEvent[];
-  kind: "INTERNAL" | "CLIENT" | "SERVER" | "PRODUCER" | "CONSUMER" | "UNSPECIFIED";
+  kind: (typeof SPAN_KINDS)[number];
   links: SpanLink[];
   name: string;
   parent_span_id: string | null;
   span_id: string;
   start: Timestamp;
-  status: "UNSET" | "OK" | "ERROR";
+  status: (typeof STATUS_CODES)[number];
   status_message: string | null;
   trace_id: string;
 
   // The rest is our addition to AG2's format. Records may share one resource or scope object, so never change those in place.
   resource?: Attributes;
+  resource_schema_url?: string;
+  resource_dropped_attributes_count?: number;
+  /** OTLP's entity references, as they were read. */
+  resource_entity_refs?: AttributeValue[];
   scope?: InstrumentationScope;
   trace_state?: string;
   /** OTLP's span flags, which say whether the parent is remote. */
@@ -75,4 +84,10 @@ export interface SpanRecord {
   dropped_attributes_count?: number;
   dropped_events_count?: number;
   dropped_links_count?: number;
+}
+
+/** Plain assignment would take the key `__proto__` for the prototype. */
+export function setAttribute(attributes: Attributes, key: string, value: AttributeValue): void {
+  if (key !== "__proto__") attributes[key] = value;
+  else Object.defineProperty(attributes, key, { value, enumerable: true, writable: true, configurable: true });
 }

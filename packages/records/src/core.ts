@@ -1,0 +1,9 @@
+// What production code may load: nothing here needs a `node:` module.
+export { parseJson } from "./read/json.js";
+export { MAX_DEPTH } from "./read/limits.js";
+export * from "./record.js";
+export { fromSdkSpan, type SdkSpan } from "./sdk.js";
+export { hrTimeOf, microsOf, nanosOf, normalizeTimestamp, timestampFromHrTime, timestampFromNanos } from "./time.js";
+export { toMirrorLine } from "./write/mirror.js";
+export { toOtlpLine } from "./write/otlp.js";
+export { toPythonJson } from "./write/python-json.js";

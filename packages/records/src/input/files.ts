@@ -1,0 +1,85 @@
+import { readdirSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join } from "node:path";
+import { UserError } from "#common";
+
+export interface Source {
+  /** As the user would write it. `-` is standard input. */
+  path: string;
+  /** Where the bytes are, if not at `path`. */
+  copy?: string;
+  /** Known for regular files. Reading stops there, so that a mirror that is being written reads the same twice. */
+  size?: number;
+  /** Met in a folder or through a glob, so it may be any kind of file. */
+  found: boolean;
+}
+
+/** Expands files, folders, globs and `-` into files, each once. */
+export async function listSources(inputs: readonly string[]): Promise<Source[]> {
+  const sources = new Map<string, Source>();
+  const add = (path: string, found: boolean) => {
+    const stats = path === "-" ? undefined : statSync(path, { bigint: true });
+    const identity = stats?.ino ? `${stats.dev}:${stats.ino}` : path;
+    const source = sources.get(identity) ?? { path, size: stats?.isFile() ? Number(stats.size) : undefined, found };
+    sources.set(identity, { ...source, found: source.found && found });
+  };
+  for (const input of inputs) {
+    const { paths, found } = await expand(input);
+    for (const path of paths) add(path, found);
+  }
+  return [...sources.values()];
+}
+
+async function expand(input: string): Promise<{ paths: string[]; found: boolean }> {
+  if (input === "-") return { paths: [input], found: false };
+  const stats = statSync(input, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) return { paths: filesOfFolder(input), found: true };
+  // Just after a rotation, the rotated files may be all there is.
+  const paths = [...rotatedFiles(input), ...(stats ? [input] : [])];
+  return paths.length > 0 ? { paths, found: false } : { paths: await filesOfGlob(input), found: true };
+}
+
+/** The older parts of a mirror: `spans.000001.jsonl` and so on, beside `spans.jsonl`. */
+function rotatedFiles(path: string): string[] {
+  const folder = dirname(path);
+  if (!path.endsWith(".jsonl") || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  const stem = basename(path, "jsonl");
+  return readdirSync(folder)
+    .filter((name) => name.startsWith(stem) && /^0\d{5}\.jsonl(\.gz)?$/.test(name.slice(stem.length)))
+    .sort()
+    .map((name) => join(folder, name));
+}
+
+function filesOfFolder(folder: string): string[] {
+  const files = filesBelow(folder);
+  if (files.length === 0) throw new UserError(`There are no files in ${folder}.`);
+  return files;
+}
+
+/** Links to folders are not followed, since they may loop. */
+function filesBelow(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) return filesBelow(path);
+      return statSync(path, { throwIfNoEntry: false })?.isFile() ? [path] : [];
+    });
+}
+
+async function filesOfGlob(pattern: string): Promise<string[]> {
+  const { glob, isDynamicPattern } = await import("tinyglobby");
+  if (!isDynamicPattern(pattern)) throw new UserError(`There is no file or folder ${pattern}.`);
+  const options = { absolute: isAbsolute(pattern), onlyFiles: false, expandDirectories: false };
+  const paths = await glob(pattern, {
+    ...options,
+    ignore: pattern.includes("node_modules") ? [] : "**/node_modules/**",
+  });
+  const files = paths.sort().flatMap((path) => (path.endsWith("/") ? filesBelow(path) : [path]));
+  if (files.length === 0) throw new UserError(`No file matches ${pattern}.`);
+  return files;
+}
+
+export function nameOf({ path }: { path: string }): string {
+  return path === "-" ? "standard input" : path;
+}

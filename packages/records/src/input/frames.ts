@@ -1,0 +1,114 @@
+import { UserError } from "#common";
+import { MAX_DOCUMENT_BYTES } from "../read/limits.js";
+import { startsValue } from "../read/text.js";
+import type { Framing, Pieces } from "./bytes.js";
+
+/** Whole lines, documents or messages of one file. Where it ends depends on the content alone, so two passes agree. */
+export interface Frame {
+  framing: Framing;
+  firstLine: number;
+  /** The start of an `ArrayBuffer` that nothing else uses. */
+  bytes: Buffer<ArrayBuffer>;
+}
+
+export const FRAME_BYTES: number = 1 << 20;
+/** The Collector puts each message's length in front of it, big-endian. */
+export const LENGTH_BYTES = 4;
+
+const NEWLINE = 0x0a;
+
+/** Finds where frames end, in bytes that grow from call to call. */
+interface Cutter {
+  /** Gives 0 until a frame is complete. `tooLong` is called with the lines before a value that is past the limit. */
+  end(bytes: Buffer, tooLong: (linesBefore: number) => never): number;
+  /** The lines or messages in the frame that just ended. */
+  count(frame: Buffer): number;
+}
+
+export async function* framesOf(pieces: Pieces, framing: Framing, name: string): AsyncGenerator<Frame, void> {
+  const cutter = framing === "text" ? textCutter() : messageCutter();
+  let store = Buffer.alloc(0);
+  let length = 0;
+  let firstLine = 1;
+  const tooLong = (linesBefore: number): never => {
+    const unit = framing === "text" ? "line or document" : "message";
+    throw new UserError(
+      `${name}:${firstLine + linesBefore}: this ${unit} is over ${MAX_DOCUMENT_BYTES >> 20} MiB, which is the limit. ` +
+        "Write smaller batches, one on each line.",
+    );
+  };
+  for await (const piece of pieces) {
+    if (length + piece.length > store.length) store = storeWith(store.subarray(0, length), (length + piece.length) * 6);
+    length += piece.copy(store, length);
+    const end = cutter.end(store.subarray(0, length), tooLong);
+    if (end === 0) continue;
+    const frame = { framing, firstLine, bytes: store.subarray(0, end) };
+    firstLine += cutter.count(frame.bytes);
+    store = storeWith(store.subarray(end, length), FRAME_BYTES * 1.5);
+    length -= end;
+    yield frame;
+  }
+  if (length > 0) yield { framing, firstLine, bytes: store.subarray(0, length) };
+}
+
+function storeWith(bytes: Buffer, capacity: number): Buffer<ArrayBuffer> {
+  const store = Buffer.allocUnsafeSlow(Math.max(capacity, bytes.length));
+  bytes.copy(store);
+  return store;
+}
+
+function textCutter(): Cutter {
+  let searched = FRAME_BYTES;
+  return {
+    end(bytes, tooLong) {
+      let newline = bytes.indexOf(NEWLINE, searched);
+      while (newline >= 0 && !isCut(bytes, newline + 1)) newline = bytes.indexOf(NEWLINE, newline + 1);
+      const reach = newline < 0 ? bytes.length - 1 : newline;
+      if (reach > MAX_DOCUMENT_BYTES) {
+        const start = lastCut(bytes, FRAME_BYTES);
+        if (reach - start > MAX_DOCUMENT_BYTES) tooLong(countLines(bytes.subarray(0, start)));
+      }
+      searched = newline < 0 ? Math.max(reach, FRAME_BYTES) : FRAME_BYTES;
+      return newline + 1;
+    },
+    count: countLines,
+  };
+}
+
+/** Indented values are passed over: telling them needs bytes that may not have arrived. */
+function isCut(bytes: Buffer, at: number): boolean {
+  return bytes[at] !== 0x20 && startsValue(bytes, at);
+}
+
+function lastCut(bytes: Buffer, before: number): number {
+  let at = before;
+  while (at > 0 && !(bytes[at - 1] === NEWLINE && isCut(bytes, at))) at--;
+  return at;
+}
+
+function countLines(bytes: Buffer): number {
+  let lines = 0;
+  for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) lines++;
+  return lines;
+}
+
+function messageCutter(): Cutter {
+  let end = 0;
+  let messages = 0;
+  return {
+    end(bytes, tooLong) {
+      while (end < FRAME_BYTES && end + LENGTH_BYTES <= bytes.length) {
+        const length = bytes.readUInt32BE(end);
+        if (length > MAX_DOCUMENT_BYTES) tooLong(messages);
+        end += LENGTH_BYTES + length;
+        messages++;
+      }
+      return end >= FRAME_BYTES && end <= bytes.length ? end : 0;
+    },
+    count() {
+      const count = messages;
+      end = messages = 0;
+      return count;
+    },
+  };
+}

@@ -1,0 +1,84 @@
+import { type Attributes, type AttributeValue, setAttribute, WholeDouble } from "../record.js";
+import { isObject, type JsonObject } from "./json.js";
+import { MAX_DEPTH, TooDeep } from "./limits.js";
+import type { Reading } from "./reading.js";
+
+const VALUE_FIELDS = ["stringValue", "intValue", "doubleValue", "boolValue", "arrayValue", "kvlistValue", "bytesValue"];
+const INTEGER = /^[+-]?\d{1,20}$/;
+
+/** Reads a list of OTLP's `KeyValue`. */
+export function readKeyValues(list: unknown, field: string, reading: Reading, depth = 0): Attributes {
+  const attributes: Attributes = {};
+  for (const { key, value } of reading.objects(list, field)) {
+    if (typeof key !== "string") {
+      reading.malformed(`${field}[].key`, "a string", key);
+      continue;
+    }
+    const decoded = readAnyValue(value, key, reading, depth);
+    if (decoded === undefined) continue;
+    if (Object.hasOwn(attributes, key)) reading.note("repeated-key", key, `${key} is given more than once`);
+    setAttribute(attributes, key, decoded);
+  }
+  return attributes;
+}
+
+function readAnyValue(any: unknown, key: string, reading: Reading, depth: number): AttributeValue | undefined {
+  if (any == null) return null;
+  if (!isObject(any)) {
+    reading.malformed(key, 'a typed value such as {"stringValue": "…"}', any);
+    return undefined;
+  }
+  let fields = 0;
+  for (const _ in any) fields++;
+  if (fields === 1 && typeof any.stringValue === "string") return any.stringValue;
+
+  if (fields > 1 && VALUE_FIELDS.filter((name) => any[name] != null).length > 1) {
+    reading.note("malformed", key, `${key} has values of more than one type`);
+  }
+  const value = decode(any, key, reading, depth);
+  if (value !== undefined) return value;
+  const type = VALUE_FIELDS.find((name) => any[name] != null);
+  if (!type && Object.values(any).every((member) => member === null)) return null;
+  reading.note("malformed", key, type ? `the ${type} of ${key} is not valid` : `${key} has none of OTLP's value types`);
+  return undefined;
+}
+
+function decode(any: JsonObject, key: string, reading: Reading, depth: number): AttributeValue | undefined {
+  if (any.intValue != null) return readInt(any.intValue, reading);
+  if (any.doubleValue != null) return readDouble(any.doubleValue, depth === 0 ? key : undefined, reading);
+  if (typeof any.boolValue === "boolean") return any.boolValue;
+  if (typeof any.stringValue === "string") return any.stringValue;
+  if (typeof any.bytesValue === "string") return new Uint8Array(Buffer.from(any.bytesValue, "base64"));
+  if (depth === MAX_DEPTH) throw new TooDeep();
+  if (isObject(any.kvlistValue)) return readKeyValues(any.kvlistValue.values, key, reading, depth + 1);
+  const items = isObject(any.arrayValue) ? (any.arrayValue.values ?? []) : undefined;
+  return Array.isArray(items) ? items.map((item) => readAnyValue(item, key, reading, depth + 1) ?? null) : undefined;
+}
+
+/** A 64-bit integer, as a number or in digits. */
+export function readInt(value: unknown, reading: Reading): number | bigint | undefined {
+  if (typeof value === "string") {
+    if (!INTEGER.test(value)) return undefined;
+    const number = Number(value);
+    return reading.exact && !Number.isSafeInteger(number) ? BigInt(value) : number;
+  }
+  if (value instanceof WholeDouble) return value.value;
+  return typeof value === "bigint" || Number.isInteger(value) ? (value as number | bigint) : undefined;
+}
+
+/** A double, as a number or as text, which is how OTLP spells `NaN`. `key` is given when it is a whole attribute. */
+export function readDouble(
+  value: unknown,
+  key: string | undefined,
+  reading: Reading,
+): number | WholeDouble | undefined {
+  const given = value instanceof WholeDouble ? value.value : value;
+  const numeric =
+    typeof given === "string" ? given.trim() !== "" : typeof given === "number" || typeof given === "bigint";
+  const double = numeric ? Number(given) : Number.NaN;
+  if (Number.isNaN(double) && String(given) !== "NaN") return undefined;
+  if (!Number.isSafeInteger(double)) return double;
+  if (reading.exact) return new WholeDouble(double);
+  if (key !== undefined) reading.note("whole-double", key, `${key} is written as a double`);
+  return double;
+}

@@ -1,0 +1,154 @@
+import {
+  type Attributes,
+  type AttributeValue,
+  type InstrumentationScope,
+  SPAN_KINDS,
+  type SpanEvent,
+  type SpanLink,
+  type SpanRecord,
+  STATUS_CODES,
+  setAttribute,
+  type Timestamp,
+} from "../record.js";
+import { timestampFromNanos } from "../time.js";
+import { isUnknownField } from "../unknown-fields.js";
+import { isObject, type JsonObject } from "./json.js";
+import { checkDepth, MAX_JSON_DEPTH } from "./limits.js";
+import { readInt, readKeyValues } from "./otlp-values.js";
+import type { Reading } from "./reading.js";
+import type { Format } from "./types.js";
+
+/** Jaeger adds its own remarks about clock skew and missing parents under this key. */
+const JAEGER_WARNINGS = "@jaeger@warnings";
+
+type ResourceDetails = Pick<SpanRecord, `resource_${string}` & keyof SpanRecord>;
+
+/** Reads the `resourceSpans` of an export request. */
+export function readOtlp(resourceSpans: unknown, format: Format, reading: Reading): void {
+  for (const group of reading.objects(resourceSpans, "resourceSpans")) {
+    const source = reading.object(group.resource, "resource");
+    const resource = readKeyValues(source.attributes, "resource.attributes", reading);
+    const details = readResourceDetails(source, group.schemaUrl, reading);
+    const scopeGroups = group.scopeSpans ?? group.instrumentationLibrarySpans;
+    if (scopeGroups === undefined && group.spans !== undefined) reading.malformed("scopeSpans", "an array", null);
+    for (const scopeGroup of reading.objects(scopeGroups, "scopeSpans")) {
+      const scope = readScope(scopeGroup, reading);
+      for (const span of reading.objects(scopeGroup.spans, "spans")) {
+        const record = readSpan(span, resource, scope, reading);
+        if (format === "jaeger-v3") delete record.attributes[JAEGER_WARNINGS];
+        reading.emit(details ? Object.assign(record, details) : record, format);
+      }
+    }
+  }
+}
+
+/** Reads a request with protobuf's own field names, which some of its JSON printers keep. */
+export function readSnakeCaseOtlp(request: JsonObject, reading: Reading): void {
+  checkDepth(request, MAX_JSON_DEPTH);
+  reading.note("snake-case", "resource_spans", "field names are in snake_case, where OTLP has camelCase");
+  readOtlp(inCamelCase(request.resource_spans), "otlp", reading);
+}
+
+function inCamelCase(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(inCamelCase);
+  if (!isObject(value)) return value;
+  const camel = (field: string) => field.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+  return Object.fromEntries(Object.entries(value).map(([field, member]) => [camel(field), inCamelCase(member)]));
+}
+
+function readResourceDetails(resource: JsonObject, schemaUrl: unknown, reading: Reading): ResourceDetails | undefined {
+  if (!schemaUrl && !resource.droppedAttributesCount && !resource.entityRefs) return undefined;
+  const details: ResourceDetails = {};
+  const dropped = reading.count(resource.droppedAttributesCount, "resource.droppedAttributesCount");
+  const entities = reading.objects(resource.entityRefs, "resource.entityRefs");
+  checkDepth(entities);
+  if (schemaUrl) details.resource_schema_url = reading.text(schemaUrl, "schemaUrl");
+  if (dropped) details.resource_dropped_attributes_count = dropped;
+  if (entities.length > 0) details.resource_entity_refs = entities as AttributeValue[];
+  return details;
+}
+
+function readScope(group: JsonObject, reading: Reading): InstrumentationScope {
+  const source = reading.object(group.scope ?? group.instrumentationLibrary, "scope");
+  const scope: InstrumentationScope = { name: reading.text(source.name, "scope.name") };
+  if (source.version) scope.version = reading.text(source.version, "scope.version");
+  if (group.schemaUrl) scope.schema_url = reading.text(group.schemaUrl, "schemaUrl");
+  if (reading.objects(source.attributes, "scope.attributes").length > 0) {
+    scope.attributes = readKeyValues(source.attributes, "scope.attributes", reading);
+  }
+  readDropped(source, scope, reading);
+  return scope;
+}
+
+function readSpan(span: JsonObject, resource: Attributes, scope: InstrumentationScope, reading: Reading): SpanRecord {
+  const status = reading.object(span.status, "status");
+  const record: SpanRecord = {
+    attributes: readKeyValues(span.attributes, "attributes", reading),
+    end: readTime(span.endTimeUnixNano, "endTimeUnixNano", reading),
+    events: reading.objects(span.events, "events").map((event) => readEvent(event, reading)),
+    kind: reading.member(span.kind ?? 0, "kind", SPAN_KINDS),
+    links: reading.objects(span.links, "links").map((link) => readLink(link, reading)),
+    name: reading.text(span.name, "name"),
+    parent_span_id: reading.parentId(span.parentSpanId, "parentSpanId"),
+    span_id: reading.id(span.spanId, "spanId", 16),
+    start: readTime(span.startTimeUnixNano, "startTimeUnixNano", reading),
+    status: reading.member(status.code ?? 0, "status.code", STATUS_CODES),
+    status_message: reading.text(status.message, "status.message") || null,
+    trace_id: reading.id(span.traceId, "traceId", 32),
+    resource,
+    scope,
+  };
+  readContext(span, record, reading);
+  readDropped(span, record, reading);
+  const droppedEvents = reading.count(span.droppedEventsCount, "droppedEventsCount");
+  const droppedLinks = reading.count(span.droppedLinksCount, "droppedLinksCount");
+  if (droppedEvents) record.dropped_events_count = droppedEvents;
+  if (droppedLinks) record.dropped_links_count = droppedLinks;
+  if (reading.exact) keepUnknownFields(span, record);
+  return record;
+}
+
+function readEvent(source: JsonObject, reading: Reading): SpanEvent {
+  const event: SpanEvent = {
+    at: readTime(source.timeUnixNano, "events[].timeUnixNano", reading),
+    attributes: readKeyValues(source.attributes, "events[].attributes", reading),
+    name: reading.text(source.name, "events[].name"),
+  };
+  readDropped(source, event, reading);
+  return event;
+}
+
+function readLink(source: JsonObject, reading: Reading): SpanLink {
+  const link: SpanLink = {
+    attributes: readKeyValues(source.attributes, "links[].attributes", reading),
+    span_id: reading.id(source.spanId, "links[].spanId", 16),
+    trace_id: reading.id(source.traceId, "links[].traceId", 32),
+  };
+  readContext(source, link, reading);
+  readDropped(source, link, reading);
+  return link;
+}
+
+function readContext(source: JsonObject, target: SpanRecord | SpanLink, reading: Reading): void {
+  const flags = reading.count(source.flags, "flags");
+  if (flags) target.flags = flags;
+  if (source.traceState) target.trace_state = reading.text(source.traceState, "traceState");
+}
+
+function readDropped(source: JsonObject, target: { dropped_attributes_count?: number }, reading: Reading): void {
+  const dropped = reading.count(source.droppedAttributesCount, "droppedAttributesCount");
+  if (dropped) target.dropped_attributes_count = dropped;
+}
+
+function readTime(value: unknown, field: string, reading: Reading): Timestamp {
+  const nanos = typeof value === "string" ? undefined : readInt(value, reading);
+  return timestampFromNanos(nanos === undefined ? reading.requiredText(value, field) : String(BigInt(nanos)));
+}
+
+function keepUnknownFields(span: JsonObject, record: SpanRecord): void {
+  for (const field in span) {
+    if (!isUnknownField(field)) continue;
+    checkDepth([span[field]]);
+    setAttribute(record as unknown as Attributes, field, span[field] as AttributeValue);
+  }
+}

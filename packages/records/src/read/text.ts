@@ -1,0 +1,146 @@
+import { isUtf8 } from "node:buffer";
+import { parseJson } from "./json.js";
+import type { Reading } from "./reading.js";
+import { readValue } from "./values.js";
+
+const [NEWLINE, SPACE, OPEN_BRACE, OPEN_BRACKET] = [0x0a, 0x20, 0x7b, 0x5b];
+/** Inside a JSON value, a bracket opens only after one of these. */
+const BEFORE_NESTED_VALUE = [...Buffer.from("[,:")];
+
+const SPAN_ID_FIELD = /^([ \t]*)"span_?id"\s*:/i;
+const CLOSING_LINE = /\n[}\]]/;
+const UNPARSED = Symbol("unparsed");
+
+/** Whether the line at `at` starts a new JSON value, whatever the indentation and however broken the lines before it. */
+export function startsValue(bytes: Buffer, at: number): boolean {
+  let first = at;
+  while (bytes[first] === SPACE) first++;
+  if (bytes[first] !== OPEN_BRACE && bytes[first] !== OPEN_BRACKET) return false;
+  let before = at - 1;
+  while ((bytes[before] ?? Number.POSITIVE_INFINITY) <= SPACE) before--;
+  return !BEFORE_NESTED_VALUE.includes(bytes[before] ?? 0);
+}
+
+/** Reads JSON values that follow each other, each on a line or over several. */
+export function readText(bytes: Buffer, firstLine: number, reading: Reading): void {
+  const allUtf8 = isUtf8(bytes);
+  let line = firstLine;
+  let start = 0;
+  // Up to here, lines are known not to form one document.
+  let linesUntil = 0;
+  while (start < bytes.length) {
+    let end = lineEnd(bytes, start);
+    reading.begin(line);
+    // Trimming also takes off a byte order mark.
+    const text = bytes.toString("utf8", start, end).trim();
+    const value = text === "" ? undefined : parse(text, reading);
+    if (value === UNPARSED) {
+      const documentEnd = start < linesUntil ? end : nextValue(bytes, end, text);
+      const document = documentEnd > end ? readDocument(bytes.subarray(start, documentEnd), reading) : undefined;
+      if (document) {
+        end = start + document.bytes;
+        line += document.lines - 1;
+      } else {
+        linesUntil = Math.max(linesUntil, documentEnd);
+        reading.problem("broken", whyBroken(text, "line"));
+      }
+    } else if (value !== undefined) {
+      if (allUtf8 || checkUtf8(bytes.subarray(start, end), reading)) readValue(value, reading);
+    }
+    start = end + 1;
+    line++;
+  }
+}
+
+function lineEnd(bytes: Buffer, from: number): number {
+  const end = bytes.indexOf(NEWLINE, from);
+  return end < 0 ? bytes.length : end;
+}
+
+/** The end of the last line before the next value, if `opening`, which ends at `from`, can start a document. */
+function nextValue(bytes: Buffer, from: number, opening: string): number {
+  let end = from;
+  if (/^[{[]/.test(opening)) while (end < bytes.length && !startsValue(bytes, end + 1)) end = lineEnd(bytes, end + 1);
+  return end;
+}
+
+/** Reads a value of several lines and says how much it took. Gives nothing if these are separate broken lines. */
+function readDocument(bytes: Buffer, reading: Reading): { bytes: number; lines: number } | undefined {
+  let text = bytes.toString();
+  let value = parse(text.trim(), reading);
+  const indented = /^\s*[{[]\s*\n\s*["{]/.test(text);
+  if (value === UNPARSED && !indented) return undefined;
+
+  // A program's own output may follow what its console exporter printed.
+  const closing = value === UNPARSED ? text.search(CLOSING_LINE) : -1;
+  let length = bytes.length;
+  if (closing >= 0) {
+    length = lineEnd(bytes, bytes.indexOf(text.slice(closing, closing + 2)) + 1);
+    text = bytes.toString("utf8", 0, length);
+    value = parse(text.trim(), reading);
+  }
+  const { lines, spanLines } = locateSpans(text, reading.line);
+  if (value === UNPARSED) reading.problem("broken", whyBroken(text.trim(), "document", reading.line));
+  else if (checkUtf8(bytes.subarray(0, length), reading)) {
+    reading.begin(reading.line, spanLines.length > 1 ? spanLines : undefined);
+    readValue(value, reading);
+  }
+  return { bytes: length, lines };
+}
+
+/** Finds the line of each span's id. Links have ids too, but deeper in. */
+function locateSpans(text: string, firstLine: number): { lines: number; spanLines: number[] } {
+  let spanLines: number[] = [];
+  let leastIndent = Number.POSITIVE_INFINITY;
+  let lines = 0;
+  for (let start = 0; start >= 0; lines++) {
+    const end = text.indexOf("\n", start);
+    const indent = SPAN_ID_FIELD.exec(text.slice(start, end < 0 ? undefined : end))?.[1]?.length ?? 0;
+    if (indent > 0 && indent < leastIndent) [spanLines, leastIndent] = [[], indent];
+    if (indent === leastIndent) spanLines.push(firstLine + lines);
+    start = end < 0 ? end : end + 1;
+  }
+  return { lines, spanLines };
+}
+
+function parse(text: string, reading: Reading): unknown {
+  // Far cheaper than the exception, for the files that have a million such lines.
+  if (!text.endsWith("}") && !text.endsWith("]")) return UNPARSED;
+  try {
+    return parseJson(text, reading.exact);
+  } catch (error) {
+    if (error instanceof SyntaxError) return UNPARSED;
+    throw error;
+  }
+}
+
+function checkUtf8(bytes: Buffer, reading: Reading): boolean {
+  if (isUtf8(bytes)) return true;
+  reading.problem("broken", "the text is not UTF-8; save the file as UTF-8");
+  return false;
+}
+
+/** The parser's own message would quote the text, so only its position is used. */
+function whyBroken(text: string, unit: "line" | "document", firstLine = 0): string {
+  if (!/^[{[]/.test(text)) return "the line is not JSON";
+  if (/[}\]]\r[{[]/.test(text)) return "the lines end in a carriage return alone; save the file with LF or CRLF";
+  if (unit === "line" && text.endsWith("},")) return "the line ends in a comma, so it is cut short or part of an array";
+  const position = errorPosition(text);
+  if (position === undefined) return `the ${unit} is not valid JSON`;
+  if (position >= text.length) return `the ${unit} is not valid JSON: it is cut short`;
+  const before = text.slice(0, position);
+  const where = unit === "line" ? `column ${position + 1}` : `line ${firstLine + before.split("\n").length - 1}`;
+  return `the ${unit} is not valid JSON, at ${where}`;
+}
+
+function errorPosition(text: string): number | undefined {
+  try {
+    parseJson(text, false);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    if (error.message.startsWith("Unexpected end")) return text.length;
+    const position = /JSON at position (\d+)/.exec(error.message)?.[1];
+    return position === undefined ? undefined : Number(position);
+  }
+}

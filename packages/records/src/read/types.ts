@@ -1,0 +1,62 @@
+import type { SpanRecord } from "../record.js";
+
+export type Format = "mirror" | "otlp" | "otlp-protobuf" | "jaeger" | "jaeger-v3" | "console";
+
+export type Fact =
+  | "link-attributes"
+  | "event-names"
+  | "array-types"
+  | "scope"
+  | "schema-url"
+  | "flags"
+  | "dropped-counts"
+  | "nanoseconds";
+
+const LOSSES: Partial<Record<Format, Fact[]>> = {
+  jaeger: ["link-attributes", "event-names", "array-types", "schema-url", "flags", "dropped-counts", "nanoseconds"],
+  "jaeger-v3": ["schema-url"],
+  console: ["scope", "schema-url", "flags", "dropped-counts", "nanoseconds"],
+};
+
+/** Whether a format has no sure place for a fact, so that its absence says nothing about the emitter. */
+export function loses(format: Format, fact: Fact): boolean {
+  return LOSSES[format]?.includes(fact) ?? false;
+}
+
+/** Something about a span in its file that the record does not show. Only `malformed` means that data was lost. */
+export interface Oddity {
+  code: "missing-field" | "malformed" | "base64-id" | "snake-case" | "repeated-key" | "whole-double";
+  /** A path such as `links[0].span_id`, or an attribute's key. */
+  field: string;
+  message: string;
+}
+
+/** A line or document that gave no record. The message never quotes it. */
+export interface Problem {
+  code: "broken" | "not-a-span" | "other-signal";
+  line: number;
+  message: string;
+}
+
+/** Where a record was read. One object is reused from record to record. */
+export interface Place {
+  /** The file's position among the inputs. */
+  file: number;
+  format: Format;
+  /** From 1. In a protobuf file, the number of the message. */
+  line: number;
+  /** The line on which the enclosing line or document starts. */
+  batch: number;
+  oddities: readonly Oddity[];
+}
+
+export interface ReadOptions {
+  /** Keeps what rewriting a file needs: `bigint`, `WholeDouble` and unknown fields. */
+  exact?: boolean;
+  /** The attributes that hold arrays. Jaeger's v1 JSON turns arrays into text, and these are turned back. */
+  arrayKeys?: readonly string[];
+}
+
+export interface RecordSink {
+  record(record: SpanRecord, place: Place): void;
+}

@@ -1,0 +1,68 @@
+import { UserError } from "#common";
+import { type RowData, Rows } from "../ids/rows.js";
+import type { Framing } from "../input/bytes.js";
+import { TooDeep } from "../read/limits.js";
+import { Reading } from "../read/reading.js";
+import { readText } from "../read/text.js";
+import type { Format, Place, Problem, ReadOptions } from "../read/types.js";
+import type { SpanRecord } from "../record.js";
+import type { VisitorFactory } from "./task.js";
+
+/** What a pass wants of every chunk. */
+export interface Needs {
+  /** The task's result. */
+  visit: boolean;
+  index: boolean;
+  /** What tells copies of a span from other spans with its id. */
+  likeness: boolean;
+}
+
+/** One chunk to read, on any thread. */
+export interface Job {
+  file: number;
+  name: string;
+  framing: Framing;
+  firstLine: number;
+  bytes: Uint8Array<ArrayBuffer>;
+  needs: Needs;
+  /** Marks the chunk's records that are poorer copies. */
+  leaveOut?: Uint8Array;
+}
+
+export interface Outcome<Result> {
+  result?: Result;
+  rowData?: RowData;
+  problems: Problem[];
+  format?: Format;
+  /** All the records that the chunk holds, and those that were not left out. */
+  held: number;
+  rows: number;
+}
+
+export type JobRunner<Result> = (job: Job) => Promise<Outcome<Result>>;
+
+export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: ReadOptions): JobRunner<Result> {
+  const rows = new Rows();
+  return async ({ file, name, framing, firstLine, bytes, needs, leaveOut }) => {
+    const read = framing === "text" ? readText : (await import("../read/messages.js")).readMessages;
+    const visitor = needs.visit ? newVisitor() : undefined;
+    const outcome: Outcome<Result> = { problems: [], format: undefined, held: 0, rows: 0 };
+    const record = (span: SpanRecord, place: Place) => {
+      outcome.format ??= place.format;
+      outcome.held++;
+      if (leaveOut?.[outcome.held - 1]) return;
+      outcome.rows++;
+      if (needs.index) rows.add(span, place.line);
+      if (needs.likeness) rows.addLikeness(span, place.format);
+      visitor?.record(span, place);
+    };
+    const reading = new Reading(file, { record }, options);
+    try {
+      read(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), firstLine, reading);
+    } catch (error) {
+      throw error instanceof TooDeep ? new UserError(`${name}:${reading.line}: ${error.message}.`) : error;
+    }
+    const rowData = needs.index ? rows.take() : undefined;
+    return { ...outcome, problems: reading.problems, rowData, result: visitor?.finish() };
+  };
+}

@@ -1,0 +1,149 @@
+import { UserError } from "#common";
+import { type RowData, Rows } from "../ids/rows.js";
+import { openSource } from "../input/bytes.js";
+import { nameOf, type Source } from "../input/files.js";
+import { type Frame, framesOf } from "../input/frames.js";
+import type { Format, Problem } from "../read/types.js";
+import type { Job, Needs, Outcome } from "./job.js";
+import type { Threads } from "./threads.js";
+
+export interface InputFile {
+  path: string;
+  /** That of its first span. */
+  format: Format | undefined;
+  /** All that it holds, copies of spans in other files included. */
+  spans: number;
+}
+
+export interface SkippedFile {
+  path: string;
+  reason: string;
+}
+
+export interface Chunk {
+  file: InputFile;
+  firstRow: number;
+  rows: number;
+  problems: Problem[];
+}
+
+export interface Progress {
+  bytes: number;
+  /** Unknown for a pipe. */
+  totalBytes: number | undefined;
+  spans: number;
+}
+
+/** One trip through all the sources. */
+export class Pass {
+  readonly files: InputFile[] = [];
+  readonly skipped: SkippedFile[] = [];
+  readonly progress: Progress;
+  readonly #sources: readonly Source[];
+  readonly #needs: Needs;
+  readonly #leaveOut: readonly Uint8Array[];
+  readonly #rows = new Rows();
+  readonly #chunkSizes: number[] = [];
+  readonly #rowsByFile: number[] = [];
+  readonly #firstProblems = new Map<InputFile, Problem>();
+
+  /** `leaveOut` marks, chunk by chunk, the records that an earlier pass found to be poorer copies. */
+  constructor(sources: readonly Source[], needs: Needs, leaveOut: readonly Uint8Array[] = []) {
+    this.#sources = sources;
+    this.#needs = needs;
+    this.#leaveOut = leaveOut;
+    const totalBytes = sources.reduce((total, { size }) => total + (size ?? Number.NaN), 0);
+    this.progress = { bytes: 0, totalBytes: Number.isNaN(totalBytes) ? undefined : totalBytes, spans: 0 };
+  }
+
+  async *run<Setup, Result>(threads: Threads<Setup, Result>): AsyncGenerator<{ chunk: Chunk; result?: Result }> {
+    for await (const { job, outcome } of threads.run(this.#jobs(), this.progress.totalBytes ?? 0)) {
+      yield { chunk: this.#account(job.file, outcome), result: outcome.result };
+    }
+    this.#checkForSpans();
+  }
+
+  rowData(): RowData {
+    return this.#rows.view();
+  }
+
+  firstRows(): number[] {
+    let row = 0;
+    return this.files.map((_, file) => {
+      row += this.#rowsByFile[file - 1] ?? 0;
+      return row;
+    });
+  }
+
+  /** Cuts marks for all of this pass's rows into those for each chunk. */
+  byChunk(marks: Uint8Array): Uint8Array[] {
+    let end = 0;
+    return this.#chunkSizes.map((size) => {
+      end += size;
+      return marks.slice(end - size, end);
+    });
+  }
+
+  async *#jobs(): AsyncGenerator<Job> {
+    let chunk = 0;
+    for (const source of this.#sources) {
+      const name = nameOf(source);
+      for await (const frame of this.#framesOf(source)) {
+        yield { ...frame, file: this.files.length - 1, name, needs: this.#needs, leaveOut: this.#leaveOut[chunk++] };
+      }
+    }
+  }
+
+  /** Lists the source as a file or as skipped, and gives its frames if it is to be read. */
+  async *#framesOf(source: Source): AsyncGenerator<Frame> {
+    const { framing, pieces } = await openSource(source, (bytes) => {
+      this.progress.bytes += bytes;
+    });
+    const frames = framesOf(pieces, framing, nameOf(source));
+    try {
+      const { value: first } = await frames.next();
+      const reason = source.found ? await whyNoSpans(first || undefined) : undefined;
+      if (reason) this.skipped.push({ path: source.path, reason });
+      else this.files.push({ path: source.path, format: undefined, spans: 0 });
+      if (reason || !first) return;
+      yield first;
+      yield* frames;
+    } finally {
+      await frames.return();
+    }
+  }
+
+  #account(position: number, { format, held, rows, problems, rowData }: Outcome<unknown>): Chunk {
+    const file = this.files[position] as InputFile;
+    file.format ??= format;
+    file.spans += held;
+    if (problems[0] && !this.#firstProblems.has(file)) this.#firstProblems.set(file, problems[0]);
+    if (rowData) this.#rows.append(rowData);
+    this.#chunkSizes.push(rows);
+    this.#rowsByFile[position] = (this.#rowsByFile[position] ?? 0) + rows;
+    this.progress.spans += rows;
+    return { file, firstRow: this.progress.spans - rows, rows, problems };
+  }
+
+  #checkForSpans(): void {
+    for (const [file, { line, message }] of this.#firstProblems) {
+      if (file.spans === 0)
+        throw new UserError(`No spans could be read from ${nameOf(file)}. Line ${line}: ${message}.`);
+    }
+    if (this.progress.spans > 0) return;
+    const [only, ...others] = this.#sources;
+    const reason = this.skipped[0] ? ` ${this.skipped[0].path} ${this.skipped[0].reason}.` : "";
+    throw new UserError(`There are no spans in ${only && others.length === 0 ? nameOf(only) : "the input"}.${reason}`);
+  }
+}
+
+/** Judges a file that the user did not name by its first frame, so that a hub's large logs are not parsed for nothing. */
+async function whyNoSpans(frame: Frame | undefined): Promise<string | undefined> {
+  if (!frame) return "is empty";
+  if (frame.framing === "protobuf") return (await import("../read/messages.js")).whyNoSpanMessages(frame.bytes);
+  const text = frame.bytes.toString("latin1");
+  if (/"resource_?spans"\s*:/i.test(text)) return undefined;
+  const signal = /"resource_?(metrics|logs|profiles)"\s*:/i.exec(text)?.[1];
+  if (signal) return `holds OpenTelemetry ${signal.toLowerCase()}, not spans`;
+  return /"span_?id"\s*:\s*"/i.test(text) ? undefined : "holds no spans";
+}

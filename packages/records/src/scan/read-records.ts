@@ -1,0 +1,53 @@
+import { UserError } from "#common";
+import { nameOf } from "../input/files.js";
+import type { Format, Oddity, Problem, ReadOptions } from "../read/types.js";
+import type { SpanRecord } from "../record.js";
+import type { SkippedFile } from "./pass.js";
+import { scanChunks } from "./scan.js";
+import type { Task } from "./task.js";
+
+export interface LocatedRecord {
+  record: SpanRecord;
+  path: string;
+  line: number;
+  format: Format;
+  oddities: readonly Oddity[];
+}
+
+export interface ReadRecordsOptions extends ReadOptions {
+  /** Without this, a line that gives no record throws. */
+  onProblem?(problem: Problem, path: string): void;
+  onSkipped?(file: SkippedFile): void;
+}
+
+const gather: Task<undefined, LocatedRecord[]> = {
+  prepare: () => () => {
+    const records: LocatedRecord[] = [];
+    return {
+      record: (record, { line, format, oddities }) => records.push({ record, path: "", line, format, oddities }),
+      finish: () => records,
+    };
+  },
+};
+
+/** Every span in the inputs, once, on the calling thread. `scan` is the way to use every core. */
+export async function* readRecords(
+  inputs: readonly string[],
+  { onProblem = refuse, onSkipped, ...options }: ReadRecordsOptions = {},
+): AsyncGenerator<LocatedRecord, void> {
+  const chunks = async function* () {
+    const { skipped } = yield* scanChunks(inputs, { ...options, task: gather, setup: undefined });
+    for (const file of skipped) onSkipped?.(file);
+  };
+  for await (const { result, chunk } of chunks()) {
+    for (const problem of chunk.problems) onProblem(problem, chunk.file.path);
+    for (const located of result) {
+      located.path = chunk.file.path;
+      yield located;
+    }
+  }
+}
+
+function refuse({ line, message }: Problem, path: string): never {
+  throw new UserError(`${nameOf({ path })}:${line}: ${message}.`);
+}

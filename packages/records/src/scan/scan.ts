@@ -1,0 +1,108 @@
+import { findCopies } from "../ids/copies.js";
+import { SpanIndex } from "../ids/span-index.js";
+import { listSources, type Source } from "../input/files.js";
+import type { ReadOptions } from "../read/types.js";
+import { type Chunk, type InputFile, Pass, type Progress, type SkippedFile } from "./pass.js";
+import type { Task } from "./task.js";
+import { Threads } from "./threads.js";
+
+export interface ScanOptions<Setup, Result> extends ReadOptions {
+  task: Task<Setup, Result>;
+  /** Cloned for each worker. */
+  setup: Setup;
+  /** Gets each chunk's result on the calling thread, in the order of the input. */
+  collect(result: Result, chunk: Chunk): void | Promise<void>;
+  /**
+   * Forgets all that was collected, because some spans proved to be in two files; they are then collected again without
+   * the poorer copies. Without this, several files always take two passes.
+   */
+  restart?(): void | Promise<void>;
+  index?: boolean;
+  onProgress?(progress: Progress): void;
+}
+
+export interface ScanSummary {
+  files: InputFile[];
+  /** Files in a folder or a glob that hold no spans. */
+  skipped: SkippedFile[];
+  spans: number;
+  /** The poorer copies that were left out. */
+  copies: number;
+  index?: SpanIndex;
+}
+
+/** Runs a task on every span in some files, folders, globs or standard input (`-`). */
+export async function scan<Setup, Result>(
+  inputs: readonly string[],
+  options: ScanOptions<Setup, Result> & { index: true },
+): Promise<Required<ScanSummary>>;
+export async function scan<Setup, Result>(
+  inputs: readonly string[],
+  options: ScanOptions<Setup, Result>,
+): Promise<ScanSummary>;
+export async function scan<Setup, Result>(inputs: readonly string[], options: ScanOptions<Setup, Result>) {
+  const chunks = scanChunks(inputs, options);
+  try {
+    for (let step = await chunks.next(); ; step = await chunks.next()) {
+      if (step.done) return step.value;
+      await options.collect(step.value.result, step.value.chunk);
+    }
+  } finally {
+    await chunks.return(undefined as never);
+  }
+}
+
+type Chunks<Result, Return> = AsyncGenerator<{ result: Result; chunk: Chunk }, Return>;
+type PassOptions<Setup, Result> = Omit<ScanOptions<Setup, Result>, "collect">;
+
+export async function* scanChunks<Setup, Result>(
+  inputs: readonly string[],
+  options: PassOptions<Setup, Result>,
+): Chunks<Result, ScanSummary> {
+  const sources = await listSources(inputs);
+  const mayReadPipeTwice = sources.length > 1 && sources.some(({ size }) => size === undefined);
+  const removeCopies = mayReadPipeTwice ? await (await import("../input/spool.js")).spoolPipes(sources) : undefined;
+  const threads = new Threads(options.task, options.setup, { exact: options.exact, arrayKeys: options.arrayKeys });
+  try {
+    const found = sources.length > 1 ? yield* lookForCopies(sources, threads, options) : [];
+    if (!Array.isArray(found)) return found;
+    const pass = new Pass(sources, { visit: true, index: options.index ?? false, likeness: false }, found);
+    yield* results(pass, threads, options);
+    return summarize(pass, options.index ? new SpanIndex(pass.rowData(), pass.firstRows()) : undefined);
+  } finally {
+    removeCopies?.();
+    await threads.close();
+  }
+}
+
+/** The first pass over several files. It gives the summary if it was enough, or else what the second leaves out. */
+async function* lookForCopies<Setup, Result>(
+  sources: readonly Source[],
+  threads: Threads<Setup, Result>,
+  options: PassOptions<Setup, Result>,
+): Chunks<Result, ScanSummary | Uint8Array[]> {
+  const visit = options.restart !== undefined;
+  const pass = new Pass(sources, { visit, index: true, likeness: true });
+  for await (const step of results(pass, threads, options)) if (visit) yield step;
+  const index = new SpanIndex(pass.rowData(), pass.firstRows());
+  const paths = pass.files.map(({ path }) => path);
+  const poorer = findCopies(index, pass.rowData(), paths);
+  if (!poorer) return visit ? summarize(pass, index) : [];
+  await options.restart?.();
+  return pass.byChunk(poorer);
+}
+
+async function* results<Setup, Result>(
+  pass: Pass,
+  threads: Threads<Setup, Result>,
+  { onProgress }: PassOptions<Setup, Result>,
+): Chunks<Result, void> {
+  for await (const { chunk, result } of pass.run(threads)) {
+    yield { chunk, result: result as Result };
+    onProgress?.({ ...pass.progress });
+  }
+}
+
+function summarize({ files, skipped, progress: { spans } }: Pass, index: SpanIndex | undefined): ScanSummary {
+  return { files, skipped, spans, copies: files.reduce((held, file) => held + file.spans, 0) - spans, index };
+}

@@ -1,0 +1,14 @@
+import type { SpanRecord } from "../record.js";
+import { objectText, toPythonJson } from "./python-json.js";
+import { sharedText } from "./text.js";
+
+const sharedJson = sharedText<object>(toPythonJson);
+
+/** One line of a mirror, byte for byte as Python AG2 would write it, without the line end. */
+export function toMirrorLine(record: SpanRecord): string {
+  return objectText(record, fieldText);
+}
+
+function fieldText(value: unknown, field: string): string {
+  return value && (field === "resource" || field === "scope") ? sharedJson(value) : toPythonJson(value);
+}

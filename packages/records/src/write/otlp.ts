@@ -1,0 +1,190 @@
+import {
+  type Attributes,
+  type AttributeValue,
+  type InstrumentationScope,
+  SPAN_KINDS,
+  type SpanEvent,
+  type SpanLink,
+  type SpanRecord,
+  STATUS_CODES,
+  type Timestamp,
+  WholeDouble,
+} from "../record.js";
+import { nanosOf } from "../time.js";
+import { isUnknownField } from "../unknown-fields.js";
+import { toPythonJson } from "./python-json.js";
+import { sharedText, toBase64 } from "./text.js";
+
+const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
+const MAX_CACHED_KEYS = 10_000;
+const keyTexts = new Map<string, string>();
+
+/** One `ExportTraceServiceRequest` in OTLP/JSON, built span by span. Spans keep their order. */
+export class OtlpRequest {
+  #text = "";
+  #resource = "";
+  #scope = "";
+  #last: SpanRecord | undefined;
+  spans = 0;
+
+  get length(): number {
+    return this.#text.length;
+  }
+
+  add(record: SpanRecord): void {
+    this.#text += this.#lead(record) + spanText(record);
+    this.#last = record;
+    this.spans++;
+  }
+
+  toString(): string {
+    return `{"resourceSpans":[${this.#text}${this.#last ? closeResource(this.#last) : ""}]}`;
+  }
+
+  /** What goes between the last span and this one: a comma, or the end of one group and the start of the next. */
+  #lead(record: SpanRecord): string {
+    const last = this.#last;
+    const sameResourceObject = last !== undefined && last.resource === record.resource && sameDetails(last, record);
+    const resource = sameResourceObject ? this.#resource : resourceText(record);
+    const scope = record.scope ? scopeText(record.scope) : "{}";
+    const sameResource = last !== undefined && resource === this.#resource && sameDetails(last, record);
+    if (sameResource && scope === this.#scope && last.scope?.schema_url === record.scope?.schema_url) return ",";
+    this.#resource = resource;
+    this.#scope = scope;
+    const openScope = `{"scope":${scope},"spans":[`;
+    if (sameResource) return `${closeScope(last)},${openScope}`;
+    return `${last ? `${closeResource(last)},` : ""}{"resource":${resource},"scopeSpans":[${openScope}`;
+  }
+}
+
+/** The records as one request, without the line end. */
+export function toOtlpLine(records: Iterable<SpanRecord>): string {
+  const request = new OtlpRequest();
+  for (const record of records) request.add(record);
+  return request.toString();
+}
+
+function sameDetails(a: SpanRecord, b: SpanRecord): boolean {
+  return (
+    a.resource_schema_url === b.resource_schema_url &&
+    a.resource_dropped_attributes_count === b.resource_dropped_attributes_count &&
+    a.resource_entity_refs === b.resource_entity_refs
+  );
+}
+
+const closeScope = (record: SpanRecord): string => `]${optional("schemaUrl", record.scope?.schema_url)}}`;
+const closeResource = (record: SpanRecord): string =>
+  `${closeScope(record)}]${optional("schemaUrl", record.resource_schema_url)}}`;
+
+const resourceAttributes = sharedText((resource: Attributes) => listOf("attributes", keyValues(resource)));
+
+function resourceText(record: SpanRecord): string {
+  const attributes = record.resource ? resourceAttributes(record.resource) : "";
+  const dropped = optional("droppedAttributesCount", record.resource_dropped_attributes_count);
+  const entities = record.resource_entity_refs ? `,"entityRefs":${toPythonJson(record.resource_entity_refs)}` : "";
+  return braced(attributes + dropped + entities);
+}
+
+const scopeText = sharedText((scope: InstrumentationScope) =>
+  braced(optional("name", scope.name) + optional("version", scope.version) + attributesText(scope)),
+);
+
+function spanText(record: SpanRecord): string {
+  const status = optional("message", record.status_message) + optional("code", enumOf(STATUS_CODES, record.status));
+  let text =
+    `{"traceId":${quote(record.trace_id)},"spanId":${quote(record.span_id)}` +
+    optional("traceState", record.trace_state) +
+    optional("parentSpanId", record.parent_span_id) +
+    optional("flags", record.flags) +
+    `,"name":${quote(record.name)}${optional("kind", enumOf(SPAN_KINDS, record.kind))}` +
+    `,"startTimeUnixNano":${timeText(record.start)},"endTimeUnixNano":${timeText(record.end)}` +
+    attributesText(record) +
+    (record.events.length > 0 ? listOf("events", record.events.map(eventText).join()) : "") +
+    optional("droppedEventsCount", record.dropped_events_count) +
+    (record.links.length > 0 ? listOf("links", record.links.map(linkText).join()) : "") +
+    optional("droppedLinksCount", record.dropped_links_count) +
+    `,"status":${braced(status)}`;
+  for (const field in record) {
+    if (isUnknownField(field)) text += `,${quote(field)}:${toPythonJson(record[field as keyof SpanRecord])}`;
+  }
+  return `${text}}`;
+}
+
+function eventText(event: SpanEvent): string {
+  return `{"timeUnixNano":${timeText(event.at)},"name":${quote(event.name)}${attributesText(event)}}`;
+}
+
+function linkText(link: SpanLink): string {
+  const ids = `"traceId":${quote(link.trace_id)},"spanId":${quote(link.span_id)}`;
+  return `{${ids}${optional("traceState", link.trace_state)}${attributesText(link)}${optional("flags", link.flags)}}`;
+}
+
+function attributesText(owner: { attributes?: Attributes; dropped_attributes_count?: number }): string {
+  const attributes = owner.attributes ? listOf("attributes", keyValues(owner.attributes)) : "";
+  return attributes + optional("droppedAttributesCount", owner.dropped_attributes_count);
+}
+
+function keyValues(attributes: Attributes): string {
+  let text = "";
+  for (const key in attributes) {
+    const value = attributes[key];
+    if (value === undefined) continue;
+    if (text !== "") text += ",";
+    text += `${keyText(key)}${anyValue(value)}}`;
+  }
+  return text;
+}
+
+function keyText(key: string): string {
+  let text = keyTexts.get(key);
+  if (text === undefined) {
+    text = `{"key":${quote(key)},"value":`;
+    if (keyTexts.size < MAX_CACHED_KEYS) keyTexts.set(key, text);
+  }
+  return text;
+}
+
+function anyValue(value: AttributeValue | undefined): string {
+  switch (typeof value) {
+    case "string":
+      return `{"stringValue":${quote(value)}}`;
+    case "boolean":
+      return `{"boolValue":${value}}`;
+    case "number":
+      return Number.isSafeInteger(value) ? `{"intValue":"${value}"}` : doubleValue(value);
+    case "bigint":
+      // Python's integers have no bound. Past OTLP's, only text keeps every digit.
+      return `{"${BigInt.asIntN(64, value) === value ? "intValue" : "stringValue"}":"${value}"}`;
+  }
+  if (!value) return "{}";
+  if (Array.isArray(value)) return `{"arrayValue":${braced(listOf("values", value.map(anyValue).join()))}}`;
+  if (value instanceof WholeDouble) return doubleValue(value.value);
+  if (value instanceof Uint8Array) return `{"bytesValue":"${toBase64(value)}"}`;
+  return `{"kvlistValue":${braced(listOf("values", keyValues(value)))}}`;
+}
+
+function doubleValue(value: number): string {
+  if (!Number.isFinite(value)) return `{"doubleValue":"${value}"}`;
+  return `{"doubleValue":${Object.is(value, -0) ? "-0.0" : value}}`;
+}
+
+/** A time or an enum that cannot be converted is written as it was read, so that nothing is lost. */
+function timeText(time: Timestamp): string {
+  const nanos = nanosOf(time);
+  return nanos === undefined ? quote(time) : `"${nanos}"`;
+}
+
+function enumOf(names: readonly string[], name: string): number | string {
+  const number = names.indexOf(name);
+  if (number >= 0) return number;
+  return /^\d{1,9}$/.test(name) ? Number(name) : name;
+}
+
+/** A member with its leading comma, or nothing for a default value, which OTLP leaves out. */
+function optional(field: string, value: string | number | null | undefined): string {
+  return value ? `,"${field}":${typeof value === "string" ? quote(value) : value}` : "";
+}
+
+const listOf = (field: string, items: string): string => (items === "" ? "" : `,"${field}":[${items}]`);
+const braced = (members: string): string => `{${members.slice(1)}}`;
+const quote = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);

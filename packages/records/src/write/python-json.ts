@@ -1,0 +1,93 @@
+import { WholeDouble } from "../record.js";
+import { toBase64 } from "./text.js";
+
+const NEEDS_ESCAPE = /[^ !#-[\]-~]/;
+const BEYOND_ASCII = /[\u007f-\uffff]/g;
+
+/** One sequence of keys. Objects with the same keys in the same order, which most spans are, are sorted once. */
+interface Layout {
+  longer: Map<string, Layout>;
+  /** In sorted order: a key's position in the object, and the text before its value. */
+  fields?: { position: number; label: string }[];
+}
+
+const MAX_LAYOUTS = 20_000;
+let layouts: Layout = { longer: new Map() };
+let layoutCount = 0;
+
+/** What Python's `json.dumps(value, sort_keys=True)` writes. */
+export function toPythonJson(value: unknown): string {
+  switch (typeof value) {
+    case "string":
+      return quote(value);
+    case "number":
+      return Number.isSafeInteger(value) ? String(value) : floatText(value);
+    case "boolean":
+    case "bigint":
+      return String(value);
+    case "object":
+      if (value === null) return "null";
+      if (Array.isArray(value)) return arrayText(value);
+      if (value instanceof WholeDouble) return floatText(value.value);
+      return value instanceof Uint8Array ? `"${toBase64(value)}"` : objectText(value, toPythonJson);
+    default:
+      return "null";
+  }
+}
+
+/** Writes an object's members in key order. Those that are `undefined` are left out. */
+export function objectText(object: object, write: (value: unknown, key: string) => string): string {
+  const keys = Object.keys(object);
+  const values = Object.values(object);
+  let text = "";
+  for (const { position, label } of fieldsOf(keys)) {
+    const value = values[position];
+    if (value !== undefined) text += (text === "" ? label.slice(2) : label) + write(value, keys[position] as string);
+  }
+  return `{${text}}`;
+}
+
+function arrayText(items: unknown[]): string {
+  if (items.length === 0) return "[]";
+  let text = toPythonJson(items[0]);
+  for (let at = 1; at < items.length; at++) text += `, ${toPythonJson(items[at])}`;
+  return `[${text}]`;
+}
+
+function quote(text: string): string {
+  if (!NEEDS_ESCAPE.test(text)) return `"${text}"`;
+  return JSON.stringify(text).replace(BEYOND_ASCII, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+function floatText(value: number): string {
+  if (!Number.isFinite(value)) return String(value);
+  if (value === 0) return Object.is(value, -0) ? "-0.0" : "0.0";
+  const size = Math.abs(value);
+  if (size < 1e-4 || size >= 1e16) return value.toExponential().replace(/(?<=e.)\d$/, "0$&");
+  return Number.isInteger(value) ? `${value}.0` : String(value);
+}
+
+function fieldsOf(keys: string[]): NonNullable<Layout["fields"]> {
+  if (layoutCount > MAX_LAYOUTS) [layouts, layoutCount] = [{ longer: new Map() }, 0];
+  let layout = layouts;
+  for (const key of keys) {
+    let next = layout.longer.get(key);
+    if (!next) {
+      next = { longer: new Map() };
+      layout.longer.set(key, next);
+      layoutCount++;
+    }
+    layout = next;
+  }
+  layout.fields ??= keys
+    .map((key, position) => ({ key, position, label: `, ${quote(key)}: ` }))
+    .sort((a, b) => byCodePoint(a.key, b.key));
+  return layout.fields;
+}
+
+/** Python's order. JavaScript's own puts a surrogate pair before the characters from U+E000. */
+function byCodePoint(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
+}

@@ -1,0 +1,61 @@
+import type { Place } from "../read/types.js";
+import type { SpanRecord } from "../record.js";
+import { toMirrorLine } from "./mirror.js";
+import { OtlpRequest } from "./otlp.js";
+
+export type OutputFormat = "mirror" | "otlp";
+
+/** The OpenTelemetry SDKs' own batch size. */
+const SPANS_PER_LINE = 512;
+/** Keeps a line under the 4 MiB that many receivers accept, unless one span is larger. */
+const LINE_LENGTH = 1 << 20;
+/** Text is encoded in short runs, while its pieces are still young garbage and in the cache. */
+const RUN_LENGTH = 1 << 14;
+
+/** Turns records into the bytes of a file. */
+export class RecordWriter {
+  readonly #format: OutputFormat;
+  #request = new OtlpRequest();
+  #batch = 0;
+  #text = "";
+  #encoded: Buffer[] = [];
+
+  constructor(format: OutputFormat) {
+    this.#format = format;
+  }
+
+  /** With `place`, spans from OTLP/JSON keep their lines, so that rewriting the output gives the same bytes. */
+  add(record: SpanRecord, place?: Place): void {
+    if (this.#format === "mirror") {
+      this.#addLine(toMirrorLine(record));
+      return;
+    }
+    const full = this.#request.spans >= SPANS_PER_LINE || this.#request.length >= LINE_LENGTH;
+    if (full || (place?.format === "otlp" && place.batch !== this.#batch)) this.#endRequest();
+    this.#batch = place?.batch ?? 0;
+    this.#request.add(record);
+  }
+
+  /** The whole lines for the records added since the last call. */
+  take(): Uint8Array {
+    this.#endRequest();
+    this.#encode();
+    return Buffer.concat(this.#encoded.splice(0));
+  }
+
+  #endRequest(): void {
+    if (this.#request.spans === 0) return;
+    this.#addLine(this.#request.toString());
+    this.#request = new OtlpRequest();
+  }
+
+  #addLine(line: string): void {
+    this.#text += `${line}\n`;
+    if (this.#text.length >= RUN_LENGTH) this.#encode();
+  }
+
+  #encode(): void {
+    this.#encoded.push(Buffer.from(this.#text));
+    this.#text = "";
+  }
+}
