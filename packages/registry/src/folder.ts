@@ -81,6 +81,7 @@ export function readFolder(path: string, excluded: string[], diagnostics: Diagno
     const name = relative(path, file);
     if (MANIFEST.test(name)) continue;
     const source = openSource(file, diagnostics);
+    if (project && !VERSIONS.test(name) && !DIALECTS.test(name) && !mentionsDefinitions(source.text)) continue;
     const value = source.parse();
     if (value === undefined) folder.unparsed.push(source.text);
     const readAs = <T>(shape: Shape<T>) => read(shape, value ?? {}, new Place(source));
@@ -99,11 +100,16 @@ export function readFolder(path: string, excluded: string[], diagnostics: Diagno
   return { ...folder, definitions };
 }
 
-/** A registry at the root of a project shares its folder with other programs' YAML. */
+const isDefinitionKey = (key: string) => closest(key, DEFINITION_KEYS, 1) !== undefined;
+
+/** A registry at the root of a project shares its folder with other programs' YAML, which need not even parse. */
+function mentionsDefinitions(text: string): boolean {
+  return text.includes("definition/") || (text.match(/\b\w+(?=["']? *:)/g) ?? []).some(isDefinitionKey);
+}
+
 function looksLikeDefinitions(value: unknown): boolean {
   if (!isMapping(value)) return false;
-  if ("file_format" in value) return String(value.file_format).startsWith("def");
-  return Object.keys(value).some((key) => closest(key, DEFINITION_KEYS) !== undefined);
+  return "file_format" in value ? !/^\d/.test(String(value.file_format)) : Object.keys(value).some(isDefinitionKey);
 }
 
 /** Reads the file that a `json_schema` names. */

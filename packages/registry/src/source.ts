@@ -10,8 +10,8 @@ import {
   type Node,
   parseDocument,
 } from "yaml";
-import { findAliasFault } from "./aliases.js";
 import type { Diagnostic, DiagnosticCode } from "./diagnostics.js";
+import { findExcess, TOO_DEEP } from "./excess.js";
 
 type Key = string | number;
 
@@ -19,7 +19,6 @@ const SYNTAX_ADVICE: Partial<Record<ErrorCode, string>> = {
   DUPLICATE_KEY: "This key is given twice. Remove one, or merge their values.",
   MULTIPLE_DOCS: "A file holds one YAML document. Move what follows `---` to a file of its own.",
   TAB_AS_INDENT: "YAML cannot be indented with tabs. Use spaces.",
-  RESOURCE_EXHAUSTION: "This is nested too deeply. Flatten it.",
 };
 
 /** One YAML or JSON file. Positions are worked out only when there is a fault to report. */
@@ -37,16 +36,16 @@ export class Source {
 
   /** Its value, or `undefined` if it is not well formed. */
   parse(): unknown {
-    const document = parseDocument(this.text, { prettyErrors: false, merge: true, logLevel: "silent" });
+    const document = parseDocument(this.text, { prettyErrors: false, merge: true, logLevel: "error" });
     for (const { code, pos, message } of document.errors) {
+      if (code === "RESOURCE_EXHAUSTION") return this.report("limit", TOO_DEEP, pos[0]);
       const problem =
         SYNTAX_ADVICE[code] ??
         `${message}. Check the indentation, and quote text that has ": " in it or starts with a symbol.`;
       if (code !== "DUPLICATE_KEY") return this.report("syntax", problem, pos[0]);
       this.report("duplicate", problem, pos[0]);
     }
-    // Only a file with an anchor or an alias can hold more than it spells out.
-    const excess = /(^|[\s[{,])[&*][^\s*]/.test(this.text) ? findAliasFault(document) : undefined;
+    const excess = findExcess(document);
     if (excess) return this.report(excess.code, excess.message, excess.offset);
     try {
       return document.toJS({ maxAliasCount: -1 });

@@ -1,4 +1,4 @@
-import { type Change, type Model, type Section, SIGNAL_SECTIONS, type Signal, undoChanges } from "#model";
+import { type Change, lineage, type Model, type Section, SIGNAL_SECTIONS, type Signal, undoChanges } from "#model";
 
 type Rename = Extract<Change, { op: "rename" }>;
 
@@ -22,6 +22,8 @@ export function completeDeclared(before: Model, after: Model, declared: readonly
 function renameSteps(rename: Rename, after: Model): Change[] {
   const { section, from, to, on } = rename;
   if (!defines(after, section, to) || from === to) return [];
+  // A refinement of the old type is an addition, not its successor.
+  if (section !== "attributes" && lineage(after[section], to).includes(from)) return [];
   return !on && defines(after, section, from) ? [rename, { op: "add", section, ids: [from] }] : [rename];
 }
 

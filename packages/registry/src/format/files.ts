@@ -44,6 +44,9 @@ export const definitionFile = struct({
 export type Manifest = Read<typeof manifestFile>;
 export type Dependency = Read<typeof dependency>;
 
+/** Its copy in the schema folder. */
+export const FORMAT_SCHEMA_FILE = "registry.schema.json";
+
 /** The JSON Schema of any file in a registry, for editors. */
 export function formatSchema(): JsonSchema {
   const files = { definitions: definitionFile, manifest: manifestFile, versions: versionsFile, dialects: dialectsFile };

@@ -30,23 +30,28 @@ export function inDependencyOrder<T>(
   declarations: Map<string, Declaration<T>>,
   build: (declaration: Declaration<T>, need: (id: string, place: Place) => boolean) => void,
 ): void {
-  const waiting = new Map(declarations);
+  const depths = new Map<string, number>();
   const trail: string[] = [];
   const need = (id: string, place: Place): boolean => {
     if (trail.includes(id)) {
       const cycle = [...trail.slice(trail.indexOf(id)), id].join(" -> ");
       return place.report("cycle", `These references form a cycle: ${cycle}. Remove one.`) ?? false;
     }
-    const declaration = waiting.get(id);
-    if (!declaration) return true;
-    if (trail.length >= MAX_DEPTH) {
+    const declaration = declarations.get(id);
+    if (declaration && !depths.has(id) && trail.length <= MAX_DEPTH) visit(declaration);
+    const depth = declaration ? (depths.get(id) ?? MAX_DEPTH) + 1 : 1;
+    if (depth > MAX_DEPTH) {
       return place.report("limit", `References are nested more than ${MAX_DEPTH} deep. Flatten them.`) ?? false;
     }
-    waiting.delete(id);
-    trail.push(id);
-    build(declaration, need);
-    trail.pop();
+    const referrer = trail.at(-1) as string;
+    depths.set(referrer, Math.max(depths.get(referrer) ?? 0, depth));
     return true;
   };
-  for (const { id, place } of waiting.values()) need(id, place);
+  const visit = (declaration: Declaration<T>) => {
+    depths.set(declaration.id, 0);
+    trail.push(declaration.id);
+    build(declaration, need);
+    trail.pop();
+  };
+  for (const declaration of declarations.values()) if (!depths.has(declaration.id)) visit(declaration);
 }

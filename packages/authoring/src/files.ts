@@ -1,0 +1,26 @@
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+
+/** The nearest `name` in or above a folder, within its git repository. */
+export function findUp(folder: string, name: string): string | undefined {
+  const path = resolve(folder, name);
+  if (existsSync(path)) return path;
+  const parent = dirname(resolve(folder));
+  return existsSync(join(folder, ".git")) || parent === resolve(folder) ? undefined : findUp(parent, name);
+}
+
+export function readText(path: string): string {
+  return new TextDecoder().decode(readFileSync(path));
+}
+
+/** A failure leaves the old file as it was. */
+export function replaceFile(path: string, text: string): void {
+  const draft = `${path}.${process.pid}.tmp`;
+  writeFileSync(draft, text);
+  renameSync(draft, path);
+}
+
+/** A path as the user would type it here. */
+export function shown(path: string): string {
+  return relative(".", path) || ".";
+}

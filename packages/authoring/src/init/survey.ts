@@ -1,0 +1,104 @@
+import { UserError } from "#common";
+import { type Conventions, createSpanMatcher, findDialect, lineage } from "#model";
+import { type Attributes, readRecords, type SpanRecord } from "#records";
+import { createConverter, createDetector, keyNames } from "#shims/core";
+import { inferTemplate, slugOf } from "./names.js";
+import { KeyTally, SignalTally } from "./tally.js";
+
+const MAX_DRAFTED = 2000;
+
+/** OpenTelemetry's namespaces for other libraries' spans, then those that any span may use. */
+const LIBRARY_KEY = /^(http|db|rpc|messaging|faas|graphql|aws|dns|express|next)\./;
+const COMMON_KEY =
+  /^(url|net|network|server|client|peer|code|thread|exception|error|otel|service|user_agent|enduser|process|host)\./;
+
+export class SpanTally extends SignalTally {
+  /** Each template, with one name that it came from. */
+  readonly templates = new Map<string, string>();
+  readonly kinds = new Map<string, number>();
+
+  override absorb(other: SpanTally): void {
+    super.absorb(other);
+    for (const [template, name] of other.templates) this.templates.set(template, name);
+    for (const [kind, count] of other.kinds) this.kinds.set(kind, (this.kinds.get(kind) ?? 0) + count);
+  }
+}
+
+/** What some spans have that the built-in conventions do not describe. */
+export interface Survey {
+  keys: Map<string, KeyTally>;
+  /** New span types, by the fixed words of their names. */
+  spans: Map<string, SpanTally>;
+  /** Built-in span types, by the id of the most general. */
+  builtIn: Map<string, SignalTally>;
+  events: Map<string, SignalTally>;
+  /** Spans of other libraries, which are left alone. */
+  others: number;
+}
+
+export async function surveySpans(inputs: string[], conventions: Conventions): Promise<Survey> {
+  const survey: Survey = { keys: new Map(), spans: new Map(), builtIn: new Map(), events: new Map(), others: 0 };
+  const detect = createDetector(conventions);
+  const convert = createConverter(conventions, { skipContent: true });
+  const typeOf = createSpanMatcher(conventions.model);
+  const isOwn = ownKeyTest(conventions);
+  const ownPart = (attributes: Attributes) =>
+    Object.fromEntries(Object.entries(attributes).filter(([key]) => isOwn(key)));
+  const tallyKeys = (attributes: Attributes) => {
+    for (const [key, value] of Object.entries(ownPart(attributes))) {
+      if (value !== null) entryFor(survey.keys, key, () => new KeyTally(key)).add(value);
+    }
+  };
+
+  for await (const { record: raw } of readRecords(inputs, { exact: true })) {
+    const source = detect(raw);
+    const record = source ? convert(raw, source) : raw;
+    const type = typeOf(record);
+    const dialect = findDialect(conventions, source?.selection.dialect ?? "");
+    const keys = Object.keys(record.attributes);
+    if ((dialect && !dialect.writable) || (!type && keys.some((key) => LIBRARY_KEY.test(key)) && !keys.some(isOwn))) {
+      survey.others++;
+      continue;
+    }
+    const tally = type
+      ? entryFor(survey.builtIn, lineage(conventions.model.spans, type.id).at(-1) as string, () => new SignalTally())
+      : tallyName(record, ownPart(record.attributes), survey);
+    tally.add(record.attributes);
+    tallyKeys(record.attributes);
+    for (const { name, attributes } of record.events) {
+      if (name.trim() === "" || (type && !Object.keys(attributes).some(isOwn))) continue;
+      tally.events.add(name);
+      entryFor(survey.events, name, () => new SignalTally()).add(attributes);
+      tallyKeys(attributes);
+    }
+  }
+  return survey;
+}
+
+function tallyName({ name, kind }: SpanRecord, attributes: Attributes, survey: Survey): SpanTally {
+  const template = inferTemplate(name, attributes);
+  const tally = entryFor(survey.spans, slugOf(template), () => new SpanTally());
+  entryFor(tally.templates, template, () => name);
+  const written = kind === "UNSPECIFIED" ? "internal" : kind.toLowerCase();
+  tally.kinds.set(written, (tally.kinds.get(written) ?? 0) + 1);
+  return tally;
+}
+
+function ownKeyTest(conventions: Conventions): (key: string) => boolean {
+  const known = new Set(conventions.model.attributes.flatMap(({ id }) => keyNames(conventions, id)));
+  const prefixes = conventions.registries.flatMap((registry) => registry.prefixes);
+  return (key) =>
+    key.trim() !== "" &&
+    !known.has(key) &&
+    !LIBRARY_KEY.test(key) &&
+    !COMMON_KEY.test(key) &&
+    !prefixes.some((prefix) => key.startsWith(prefix));
+}
+
+function entryFor<T>(table: Map<string, T>, name: string, create: () => T): T {
+  if (!table.has(name)) table.set(name, create());
+  if (table.size <= MAX_DRAFTED) return table.get(name) as T;
+  throw new UserError(
+    `These spans have over ${MAX_DRAFTED} different keys or names, such as "${name}". Draft from a sample without those that hold ids.`,
+  );
+}

@@ -1,0 +1,68 @@
+import { UserError } from "#common";
+import { newestVersion, type Registry } from "#model";
+import { type LoadOptions, loadRegistryState, type RegistryState } from "#registry";
+import { type Comparison, compareModels } from "../compare/compare.js";
+import { findUp, readText, shown } from "../files.js";
+
+export interface NpmPackage {
+  path: string;
+  name: string;
+  version: string;
+}
+
+/** What `changeset` and `release` did, or why they would not. */
+export interface Outcome {
+  passed: boolean;
+  message: string;
+  /** With the last release, if there is one. */
+  comparison?: Comparison;
+}
+
+/** A registry on its way to a release. */
+export interface Pending {
+  state: RegistryState;
+  registry: Registry;
+  /** The version that its manifest or versions.yaml ends at. */
+  version: string;
+  npmPackage: NpmPackage;
+  comparison?: Comparison;
+}
+
+export async function loadPending(path: string, options: LoadOptions): Promise<Pending> {
+  const state = await loadRegistryState(path, options);
+  const { conventions, released, declared, folder } = state;
+  const registry = conventions.registries.at(-1) as Registry;
+  return {
+    state,
+    registry,
+    version: newestVersion({ ...registry, versions: registry.versions.filter(({ unreleased }) => !unreleased) })
+      .version,
+    npmPackage: readPackage(folder),
+    comparison:
+      released &&
+      compareModels({ before: released.model, after: conventions.model, registry: registry.name }, declared),
+  };
+}
+
+function readPackage(folder: string): NpmPackage {
+  const path = findUp(folder, "package.json");
+  if (!path)
+    throw new UserError(
+      `A registry is released as an npm package, and there is no package.json in or above ${shown(folder)}.`,
+    );
+  const { name, version } = readManifest(path);
+  if (typeof name !== "string")
+    throw new UserError(`${shown(path)} has no "name". Add one, for changesets to refer to.`);
+  if (typeof version !== "string" || !/^\d+\.\d+\.\d+/.test(version)) {
+    throw new UserError(`${shown(path)} has no version for changesets to raise. Add "version": "0.0.0".`);
+  }
+  return { path, name, version };
+}
+
+function readManifest(path: string): Record<string, unknown> {
+  try {
+    return JSON.parse(readText(path)) ?? {};
+  } catch (error) {
+    throw new UserError(`${shown(path)} is not JSON: ${(error as Error).message}`);
+  }
+}

@@ -1,0 +1,26 @@
+import { existsSync } from "node:fs";
+import type { Command } from "commander";
+import { authoringSettings, type ReportFlags, reportFormat } from "../authoring.js";
+import { ExitStatus } from "../command.js";
+
+export function declare(command: Command): void {
+  command
+    .description("Compare two registries, and class each change")
+    .argument("<old>", "a folder, a git ref, or REF:FOLDER")
+    .argument("[new]", "the same (default: the registry as it is now)")
+    .addOption(reportFormat());
+}
+
+export async function run(flags: ReportFlags, older: string, newer?: string): Promise<number> {
+  const { registry, options, json } = await authoringSettings(flags);
+  const { compareConventions, formatComparison, loadFolderOrRef } = await import("#authoring");
+  const { loadRegistry } = await import("#registry");
+  const after = await (newer === undefined
+    ? loadRegistry(registry, options)
+    : loadFolderOrRef(newer, registry, options));
+  // Beside a folder, a bare ref means that folder as it was.
+  const before = await loadFolderOrRef(older, newer !== undefined && existsSync(newer) ? newer : registry, options);
+  const comparison = compareConventions(before, after);
+  console.log(json ? JSON.stringify(comparison, null, 2) : formatComparison(comparison));
+  return comparison.changes.length > 0 ? ExitStatus.found : ExitStatus.passed;
+}

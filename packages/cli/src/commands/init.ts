@@ -1,0 +1,31 @@
+import type { Command } from "commander";
+import { printable } from "#common";
+import { type CommonFlags, ExitStatus } from "../command.js";
+
+interface Flags extends CommonFlags {
+  from?: string[];
+}
+
+export function declare(command: Command): void {
+  command
+    .description("Start a registry of your own, on top of the built-in ones")
+    .argument("[dir]", "its folder (default: the current one)")
+    .option("--from <input>", "draft it from these spans; may be repeated", (input, earlier: string[] = []) => [
+      ...earlier,
+      input,
+    ]);
+}
+
+export async function run({ from, registry }: Flags, dir?: string): Promise<number> {
+  const { initRegistry } = await import("#authoring");
+  const folder = dir ?? registry ?? ".";
+  const { name, written, kept, notes } = await initRegistry(folder, { from });
+  const lines = [
+    ...written.map((path) => `Wrote ${path}`),
+    ...kept.map((path) => `Kept ${path}, which exists already`),
+    ...notes,
+    `Next: describe the spans of "${name}" in spans.yaml, then run \`spanwright generate\`${folder === "." ? "" : ` in ${folder}`}.`,
+  ];
+  console.log(lines.map(printable).join("\n"));
+  return ExitStatus.passed;
+}
