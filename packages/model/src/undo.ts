@@ -23,11 +23,16 @@ export function changesAfter({ registries }: Conventions, selection: Selection):
   });
 }
 
-/** The definitions as they stood in the selected versions. */
+/** The definitions as they stood in the selected versions. A registry that is not named stays at its newest. */
 export function modelAt(conventions: Conventions, selection: Selection): Model {
+  return undoChanges(conventions.model, changesSince(conventions, selection));
+}
+
+/** The changes that lead from the selected versions to the newest, in order. */
+export function changesSince(conventions: Conventions, selection: Selection): Change[] {
   const later = changesAfter(conventions, selection);
   const dialect = selection.dialect === undefined ? undefined : findDialect(conventions, selection.dialect);
-  return undoChanges(conventions.model, [...(dialect?.changes ?? []), ...later]);
+  return [...(dialect?.changes ?? []), ...later];
 }
 
 /** The model before `changes`, which are given in the order in which they were made. */

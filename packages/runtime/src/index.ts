@@ -1,1 +1,26 @@
-export {};
+export { defineSpan } from "./builder.js";
+export { ag2TokenTotals, mcpCallerErrors, messageFinishReasons } from "./converters.js";
+export type { EventDefinition, Field, MetricDefinition, Profile, SpanDefinition, Versioned } from "./definitions.js";
+export { defineEvent, type EventRecorder } from "./event.js";
+export { errorType, type FailOptions, isAbort } from "./failure.js";
+export { defineMetric, type MetricRecorder } from "./metric.js";
+export { warnOnce } from "./report.js";
+export { withAttributes } from "./scope.js";
+export {
+  type CaptureMode,
+  type ContentHook,
+  type ContentInfo,
+  createTelemetry,
+  type Telemetry,
+  type TelemetryOptions,
+} from "./telemetry.js";
+export type {
+  LinkTo,
+  LinkToAny,
+  NoFields,
+  SpanBuilder,
+  SpanOfType,
+  SpanOptions,
+  SpanShape,
+  TypedSpan,
+} from "./types.js";

@@ -1,0 +1,40 @@
+import { closest, UserError } from "#common";
+import type { Conventions } from "#model";
+import { type Outcome, syncOutput } from "./output.js";
+import type { GeneratedFile, Target } from "./target.js";
+import { DEFAULT_TARGETS, TARGETS } from "./targets/index.js";
+
+export interface GenerateOptions {
+  out: string;
+  targets?: readonly string[];
+  /** Compares instead of writing. */
+  check?: boolean;
+  /** What generated code puts before a package's name: `spanwright/` by default, or `@spanwright/`. */
+  imports?: string;
+  /** The version to write for, in targets that serve one version. */
+  semconv?: string;
+}
+
+export function generate(conventions: Conventions, options: GenerateOptions): Promise<Outcome> {
+  return generateWith(TARGETS, conventions, options);
+}
+
+export async function generateWith(
+  available: Record<string, () => Promise<Target>>,
+  conventions: Conventions,
+  { out, targets = DEFAULT_TARGETS, check = false, imports = "spanwright/", semconv }: GenerateOptions,
+): Promise<Outcome> {
+  const loaders = targets.map((name) => [name, findTarget(available, name)] as const);
+  const byTarget: Record<string, GeneratedFile[]> = {};
+  for (const [name, load] of loaders) {
+    byTarget[name] = await (await load()).emit(conventions, { importPath: (name) => imports + name, semconv });
+  }
+  return syncOutput(out, byTarget, check);
+}
+
+function findTarget<Loader>(available: Record<string, Loader>, name: string): Loader {
+  if (Object.hasOwn(available, name)) return available[name] as Loader;
+  const likely = closest(name, Object.keys(available));
+  const hint = likely ? ` Did you mean "${likely}"?` : "";
+  throw new UserError(`Unknown target "${name}".${hint} Choose from: ${Object.keys(available).join(", ")}.`);
+}

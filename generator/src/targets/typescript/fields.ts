@@ -1,0 +1,77 @@
+import { type InterfaceDeclarationStructure, StructureKind } from "ts-morph";
+import type { Attribute, AttributeUse, Model, Signal } from "#model";
+import { camelCase } from "#registry";
+import { docsOf, type Statement, typeAlias } from "./source.js";
+import { propertyName } from "./syntax.js";
+
+export interface Field {
+  name: string;
+  attribute: Attribute;
+  use: AttributeUse;
+}
+
+/** A signal's fields. Two that would clash keep their full names, in camel case or else as the keys themselves. */
+export function createFieldFinder({ attributes }: Model): (signal: Signal) => Field[] {
+  const byKey = new Map(attributes.map((attribute) => [attribute.id, attribute]));
+  return (signal) => {
+    const fields = signal.attributes.flatMap((use) => {
+      const attribute = byKey.get(use.key);
+      return attribute ? [{ name: attribute.field, attribute, use }] : [];
+    });
+    for (const fuller of [camelCase, (key: string) => key, (key: string) => `${key}_`]) {
+      for (const field of clashing(fields)) field.name = fuller(field.attribute.id);
+    }
+    return fields;
+  };
+}
+
+/** Every object has a `constructor` and a `toString`, so those clash too. */
+function clashing(fields: Field[]): Field[] {
+  const counts = new Map<string, number>();
+  for (const { name } of fields) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return fields.filter(({ name }) => counts.get(name) !== 1 || name in Object.prototype);
+}
+
+export function fieldsType(name: string, fields: Field[], enumTypes: Map<string, string>): Statement {
+  if (fields.length === 0) return typeAlias(name, "NoFields");
+  const isRequired = ({ use }: Field) => use.level === "required";
+  const declaration: InterfaceDeclarationStructure = {
+    kind: StructureKind.Interface,
+    isExported: true,
+    name,
+    properties: [...fields.filter(isRequired), ...fields.filter((field) => !isRequired(field))].map((field) => {
+      const { attribute, use } = field;
+      const type = typeOf(attribute, enumTypes);
+      return {
+        name: propertyName(field.name),
+        hasQuestionToken: !isRequired(field),
+        type: isRequired(field) || type === "unknown" ? type : `${type} | undefined`,
+        docs: docsOf(
+          { ...attribute, brief: use.brief ?? attribute.brief },
+          `\`${attribute.id}\`.`,
+          ...remarksOn(field),
+        ),
+      };
+    }),
+  };
+  return declaration;
+}
+
+function remarksOn({ attribute, use }: Field): (string | undefined)[] {
+  return [
+    use.level === "conditionally_required" && use.condition ? `Required: ${use.condition}` : undefined,
+    attribute.content ? "Written only when content capture is on." : undefined,
+    attribute.inherit ? "Handed down to the spans below." : undefined,
+  ];
+}
+
+const SCALARS: Record<string, string> = { string: "string", int: "number", double: "number", boolean: "boolean" };
+
+function typeOf(attribute: Attribute, enumTypes: Map<string, string>): string {
+  const { id, type, template, jsonSchema } = attribute;
+  if (template)
+    return `{ readonly [name: string]: ${typeOf({ ...attribute, template: false }, enumTypes)} | undefined }`;
+  if (type === "any") return jsonSchema?.type === "array" ? "readonly unknown[] | string" : "unknown";
+  const item = enumTypes.get(id) ?? SCALARS[type.replace("[]", "")];
+  return type.endsWith("[]") ? `readonly ${item}[]` : (item as string);
+}

@@ -1,0 +1,96 @@
+// The one owner of how text from a registry becomes a literal, an identifier or a comment.
+import { camelCase } from "#registry";
+
+const LINE_WIDTH = 120;
+const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
+
+const RESERVED = `arguments await break case catch class const continue debugger default delete do else enum eval export
+  extends false finally for function if implements import in instanceof interface let new null package private protected
+  public return static super switch this throw true try typeof undefined var void while with yield
+  __proto__ __esModule exports globalThis module require Object`.split(/\s+/);
+
+/** Source text that `literal` leaves as it is. */
+export class Code {
+  readonly text: string;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+}
+
+export function quote(value: string | number | boolean | null): string {
+  if (typeof value === "number") return String(value);
+  return JSON.stringify(value).replace(
+    /[\u2028\u2029\p{Bidi_Control}]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+export function propertyName(name: string): string {
+  // Unless it is computed, this one sets the prototype.
+  if (name === "__proto__") return `[${quote(name)}]`;
+  return /^[a-z$_][\w$]*$/i.test(name) ? name : quote(name);
+}
+
+/** Plain data as an expression, on one line where that fits after `column` characters. */
+export function literal(value: unknown, column = 0, indent = ""): string {
+  return wrap(layOut(value), column, indent);
+}
+
+interface Layout {
+  line: string;
+  brackets?: string;
+  items?: { label: string; layout: Layout }[];
+}
+
+function layOut(value: unknown): Layout {
+  if (value instanceof Code) return { line: value.text };
+  if (typeof value !== "object" || value === null) return { line: quote(value as string) };
+  const isList = Array.isArray(value);
+  const items = Object.entries(value)
+    .filter(([, item]) => item !== undefined)
+    .map(([key, item]) => ({ label: isList ? "" : `${propertyName(key)}: `, layout: layOut(item) }));
+  const inner = items.map(({ label, layout }) => label + layout.line).join(", ");
+  return { line: isList ? `[${inner}]` : inner ? `{ ${inner} }` : "{}", brackets: isList ? "[]" : "{}", items };
+}
+
+function wrap({ line, brackets, items }: Layout, column: number, indent: string): string {
+  if (!brackets || !items?.length || column + line.length < LINE_WIDTH) return line;
+  const inner = `${indent}  `;
+  const lines = items.map(
+    ({ label, layout }) => `${inner}${label}${wrap(layout, inner.length + label.length, inner)},`,
+  );
+  return `${brackets[0]}\n${lines.join("\n")}\n${indent}${brackets[1]}`;
+}
+
+/** Text that can neither end a comment nor be taken for a tag. */
+export function commentText(text: string): string {
+  return text
+    .replace(/\r\n?|[\u2028\u2029]/g, "\n")
+    .replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, " ")
+    .replace(/(\*|^[ \t]*)\//gm, "$1\\/")
+    .replace(/(?<![\w\\])[@#](?=\w)/g, "\\$&")
+    .trim();
+}
+
+export function pascalCase(id: string): string {
+  const name = camelCase(id);
+  return name.charAt(0).toUpperCase() + name.slice(1);
+}
+
+export function upperSnakeCase(id: string): string {
+  return (id.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join("_").toUpperCase();
+}
+
+/** Hands out names that are legal, and unlike each other and the reserved ones. The first to ask keeps its name. */
+export function createNames(reserved: string[]): (wanted: string) => string {
+  const taken = new Set([...RESERVED, ...reserved]);
+  return (wanted) => {
+    const letters = wanted.replace(/[^\p{ID_Continue}$]|[\u200c\u200d\u{10000}-\u{10ffff}]/gu, "_");
+    const base = IDENTIFIER.test(letters) ? letters : `_${letters}`;
+    let name = base;
+    for (let count = 1; taken.has(name); count++) name = count === 1 ? `${base}_` : `${base}_${count}`;
+    taken.add(name);
+    return name;
+  };
+}

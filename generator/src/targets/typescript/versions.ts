@@ -1,0 +1,131 @@
+import {
+  type Change,
+  type Conventions,
+  changesSince,
+  formatStamp,
+  lineage,
+  type Model,
+  newestVersion,
+  parseSelection,
+  type Registry,
+  type Scalar,
+  type Scope,
+  type Signal,
+  type SignalSection,
+  schemaUrlOf,
+  undoChanges,
+} from "#model";
+
+/** A version or dialect, other than the newest, that builders can write. */
+export interface OlderVersion {
+  label: string;
+  model: Model;
+  /** What must be undone to get there from the newest, latest change first. */
+  changes: Change[];
+}
+
+export interface RegistryVersions {
+  name: string;
+  default: string;
+  writable: Record<string, string>;
+}
+
+/** A registry that marks no version as writable can be written in all of them. */
+function writableLabels(registry: Registry, { registries }: Conventions): string[] {
+  const { name, versions, defaultVersion } = registry;
+  const all = !versions.some(({ writable }) => writable);
+  const dialects = registries.flatMap(({ dialects }) => dialects);
+  return [
+    ...versions
+      .filter(
+        (version) =>
+          all || version.writable || version === newestVersion(registry) || version.version === defaultVersion,
+      )
+      .map(({ version }) => `${name}@${version}`),
+    ...dialects.filter(({ writable, base }) => writable && base.startsWith(`${name}@`)).map((dialect) => dialect.name),
+  ];
+}
+
+/** The registries that appear in the stamp, with the schema URL of each version that can be written. */
+export function registryVersions(conventions: Conventions): RegistryVersions[] {
+  return conventions.registries.flatMap((registry) => {
+    const { name, defaultVersion = newestVersion(registry).version } = registry;
+    if (formatStamp(conventions, { versions: { [name]: defaultVersion } }) === "") return [];
+    const urls = writableLabels(registry, conventions).map((label) => [
+      label,
+      schemaUrlOf(conventions, parseSelection(conventions, label), name) ?? "",
+    ]);
+    return [{ name, default: `${name}@${defaultVersion}`, writable: Object.fromEntries(urls) }];
+  });
+}
+
+export function olderVersions(conventions: Conventions): OlderVersion[] {
+  return conventions.registries
+    .flatMap((registry) => writableLabels(registry, conventions))
+    .map((label) => ({ label, changes: changesSince(conventions, parseSelection(conventions, label)) }))
+    .filter(({ changes }) => changes.length > 0)
+    .map(({ label, changes }) => ({
+      label,
+      model: undoChanges(conventions.model, changes),
+      changes: changes.toReversed(),
+    }));
+}
+
+/** A signal followed back through the changes. */
+export interface Past {
+  /** What it was called, or what it was split from. */
+  id: string;
+  /** The attribute values that told it from the others that were split from the same signal. */
+  splitBy?: Record<string, Scalar>;
+  /** The changes that reached it, latest first. */
+  changes: Change[];
+}
+
+export function pastOf(version: OlderVersion, model: Model, section: SignalSection, signal: Signal): Past {
+  let ids = lineage(model[section], signal.id);
+  let splitBy: Past["splitBy"];
+  const reaches = (on?: Scope) => !on || ids.some((id) => on[section]?.includes(id));
+  const changes = version.changes.filter((change) => {
+    if (!reaches("on" in change ? change.on : undefined)) return false;
+    if (change.op === "rename" && change.section === section) {
+      ids = ids.map((id) => (id === change.to ? change.from : id));
+    } else if (change.op === "convert" && change.converter === "split_signal" && change.on) {
+      ids = [String(change.options?.from)];
+      splitBy = { ...(change.options?.attributes as Past["splitBy"]) };
+    }
+    return true;
+  });
+  return { id: ids[0] as string, splitBy, changes };
+}
+
+/** How an attribute was written before some changes. */
+export interface PastAttribute {
+  key: string;
+  values: [newest: Scalar, written: Scalar][];
+  /** Its type then, if that has changed. */
+  type?: string;
+}
+
+export function pastAttribute(newestKey: string, changes: readonly Change[]): PastAttribute {
+  const past: PastAttribute = { key: newestKey, values: [] };
+  for (const change of changes) {
+    // A rename with `downWhen` depends on each span's values, so it is left to the shims.
+    if (change.op === "rename" && change.section === "attributes" && change.to === past.key && !change.downWhen) {
+      past.key = change.from;
+    } else if (change.op === "map_values" && change.key === past.key) {
+      past.values = undoValueMap(past.values, change.values);
+    } else if (change.op === "edit" && change.section === "attributes" && change.id === past.key) {
+      if (change.field === "type") past.type = String(change.from);
+    }
+  }
+  return past;
+}
+
+function undoValueMap(sofar: PastAttribute["values"], map: [from: Scalar, to: Scalar][]): PastAttribute["values"] {
+  // A value into which several merged has no one old spelling.
+  const back = new Map(
+    map.filter(([, to]) => map.filter(([, other]) => other === to).length === 1).map(([from, to]) => [to, from]),
+  );
+  const followed = sofar.map(([newest, value]): [Scalar, Scalar] => [newest, back.get(value) ?? value]);
+  return [...new Map([...back, ...followed])].filter(([newest, value]) => newest !== value);
+}

@@ -1,0 +1,79 @@
+import { once } from "node:events";
+import { join, relative } from "node:path";
+import type { Command } from "commander";
+import { plural, printable, UserError } from "#common";
+import type { Outcome } from "#generator";
+import { type CommonFlags, ExitStatus } from "../command.js";
+import { loadSettings } from "../settings.js";
+
+interface Flags extends CommonFlags {
+  out?: string;
+  target?: string;
+  to?: string;
+  imports?: string;
+  check?: boolean;
+  watch?: boolean;
+  format?: string;
+}
+
+const BUILT_IN = "ag2";
+const DEFAULT_OUT = "generated";
+
+export function declare(command: Command): void {
+  command
+    .description("turn a registry into typed builders, schemas, validators and docs")
+    .option("--out <dir>", `where to write (default: ${DEFAULT_OUT})`)
+    .option(
+      "--target <names>",
+      "typescript, schema, docs (these three by default), python, collector, otel-schema, weaver",
+    )
+    .option("--to <version>", "the version that the collector target converts to")
+    .option("--imports <prefix>", "what generated code imports from (default: spanwright/)")
+    .option("--check", "write nothing, and exit with 1 if the output is out of date")
+    .option("--watch", "generate again whenever the registry changes")
+    .addOption(command.createOption("--format <format>", "how to report").choices(["text", "json"]));
+}
+
+export async function run(flags: Flags): Promise<number> {
+  if (!flags.watch) return generateOnce(flags);
+  const [{ watchRegistry }, { registryFolders }] = await Promise.all([import("#generator"), import("#registry")]);
+  const { registry = BUILT_IN } = await loadSettings(flags);
+  const stopped = new AbortController();
+  Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]).then(() => stopped.abort());
+  const job = async () => {
+    await generateOnce(flags).catch((error) => {
+      if (!(error instanceof UserError || "syscall" in error)) throw error;
+      console.error(error.message.split("\n").map(printable).join("\n"));
+    });
+    console.error("Watching for changes.");
+  };
+  await watchRegistry(() => registryFolders(registry), job, stopped.signal);
+  return ExitStatus.passed;
+}
+
+async function generateOnce(flags: Flags): Promise<number> {
+  const { registry, out, target, to, semconv, imports, check, format } = await loadSettings(flags);
+  const [generator, { loadRegistry }] = await Promise.all([import("#generator"), import("#registry")]);
+  // From the YAML even for the built-in registry, whose generated data is what this command makes.
+  const conventions = await loadRegistry(registry ?? BUILT_IN);
+  const isCheckout = !registry && !out && !target && generator.isOwnCheckout(process.cwd());
+  const folder = isCheckout ? "." : (out ?? DEFAULT_OUT);
+  const targets = target?.toLowerCase().match(/[^,\s]+/g) ?? undefined;
+  const outcome = await (isCheckout
+    ? generator.generateCheckout(conventions, check)
+    : generator.generate(conventions, { out: folder, targets, check, imports, semconv: to ?? semconv }));
+
+  console.log(format === "json" ? JSON.stringify(outcome, null, 2) : describe(outcome, folder, check));
+  return check && outcome.written.length + outcome.removed.length > 0 ? ExitStatus.found : ExitStatus.passed;
+}
+
+function describe({ written, removed, unchanged }: Outcome, folder: string, check?: boolean): string {
+  const list = (verb: string, paths: string[]) =>
+    paths.map((path) => `${verb} ${printable(relative(".", join(folder, path)))}`);
+  const lines = [...list(check ? "out of date:" : "wrote", written), ...list(check ? "stale:" : "removed", removed)];
+  const summary =
+    check && lines.length > 0
+      ? `${plural(lines.length, "file")} to update. Run \`spanwright generate\`.`
+      : `${plural(written.length + unchanged.length, "file")} up to date.`;
+  return [...lines, summary].join("\n");
+}

@@ -1,0 +1,76 @@
+import type { KindName, Scalar, SpanDefinition, Versioned } from "./definitions.js";
+import { createPlan, perTelemetry, type Values } from "./plan.js";
+import { BuiltSpan, type StartOptions } from "./span.js";
+import type { Telemetry } from "./telemetry.js";
+import { type SpanPlan, tracerOf } from "./tracer.js";
+import type { Source, SpanBuilder, SpanShape } from "./types.js";
+
+/** In the order of the API's `SpanKind`. */
+const KINDS: KindName[] = ["internal", "server", "client", "producer", "consumer"];
+const NO_OPTIONS = {};
+
+/** Called by generated code. `fixed` are the attributes that the builder writes without being asked. */
+export function defineSpan<Shape extends SpanShape>(
+  definition: Versioned<SpanDefinition>,
+  fixed?: Record<string, Scalar>,
+): SpanBuilder<Shape> {
+  const planFor = perTelemetry((telemetry): SpanPlan => {
+    const plan = createPlan<SpanDefinition>(telemetry, { ...definition, fixed });
+    const kindsOf = ({ kinds }: SpanDefinition) => kinds.map((kind) => KINDS.indexOf(kind));
+    return { ...plan, kind: kindsOf(definition)[0] as number, kinds: kindsOf(plan.definition), events: new Map() };
+  });
+  const start = (telemetry: Telemetry, fields: Values, options: StartOptions = NO_OPTIONS) =>
+    new BuiltSpan(planFor(telemetry), fields, options);
+
+  return {
+    start,
+    run(telemetry: Telemetry, fields: Values, work: (span: BuiltSpan) => unknown, options?: StartOptions) {
+      const span = start(telemetry, fields, options);
+      return endWith(span, call(span, work));
+    },
+    stream<Item>(
+      telemetry: Telemetry,
+      fields: Values,
+      source: Source<Item> | ((span: BuiltSpan) => Source<Item>),
+      options?: StartOptions,
+    ) {
+      const span = start(telemetry, fields, options);
+      return span.follow(typeof source === "function" ? call(span, source) : source);
+    },
+    enabled: (telemetry: Telemetry) => !!tracerOf(planFor(telemetry)),
+  } as unknown as SpanBuilder<Shape>;
+}
+
+function call<Result>(span: BuiltSpan, work: (span: BuiltSpan) => Result): Result {
+  try {
+    return span.within(() => work(span));
+  } catch (error) {
+    return rethrow(span, error);
+  }
+}
+
+function rethrow(span: BuiltSpan, error: unknown): never {
+  span.fail(error);
+  span.end();
+  throw error;
+}
+
+/** Ends the span now, or when `result` settles. */
+function endWith(span: BuiltSpan, result: unknown): unknown {
+  if (typeof (result as Partial<Promise<unknown>> | undefined)?.then !== "function") {
+    span.end();
+    return result;
+  }
+  const settled = Promise.resolve(result).then(
+    (value) => {
+      span.end();
+      return value;
+    },
+    (error) => rethrow(span, error),
+  );
+  // A subclass, such as a model client's promise, has methods that the caller needs. Any other promise is
+  // replaced by its successor, so that a rejection which nobody handles is still reported.
+  if (!(result instanceof Promise) || result.constructor === Promise) return settled;
+  settled.catch(() => {});
+  return result;
+}

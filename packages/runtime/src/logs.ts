@@ -1,0 +1,28 @@
+import * as api from "@opentelemetry/api";
+import { type Plan, SCOPE_NAME } from "./plan.js";
+
+/** The part of OpenTelemetry's logs API that is used here. Its records' types differ from release to release. */
+export interface LoggerProvider {
+  getLogger(name: string, version?: string, options?: { schemaUrl?: string }): { emit(record: never): void };
+}
+
+interface LogEvent {
+  eventName: string;
+  severityNumber?: number;
+  attributes: object;
+  context?: api.Context;
+}
+
+/** Present from API 1.10 on, which also allows structured attributes on spans. */
+export function logsApi(): LoggerProvider | undefined {
+  return Reflect.get(api, "logs");
+}
+
+export function emitLog({ telemetry, schemaUrl }: Plan, event: LogEvent): void {
+  // Before API 1.10, `@opentelemetry/api-logs` keeps the global provider behind a getter that takes its own version.
+  const provider: LoggerProvider | undefined =
+    telemetry.options.loggerProvider ??
+    Reflect.get(globalThis, Symbol.for("io.opentelemetry.js.api.logs"))?.(1) ??
+    logsApi();
+  provider?.getLogger(SCOPE_NAME, undefined, { schemaUrl }).emit(event as never);
+}
