@@ -55,6 +55,13 @@ export class SpanIndex {
     return first === ABSENT ? row : first;
   }
 
+  /** Each row's trace, numbered from 0 in the order of first appearance. */
+  traceOrdinals(): Int32Array {
+    const ordinals = new Int32Array(this.size);
+    countTraces(this.#keys, new Int32Array(this.#slots.length), ordinals);
+    return ordinals;
+  }
+
   spanId(row: number): string {
     return spanIdOfKey(this.#keys, row * KEY_WORDS);
   }
@@ -120,8 +127,8 @@ export function indexRecords(records: readonly SpanRecord[]): SpanIndex {
 const firstSlot = (hash: number, slots: Int32Array): number => (mix(hash) & 0x7fffffff) % slots.length;
 const nextSlot = (slot: number, slots: Int32Array): number => (slot + 1 === slots.length ? 0 : slot + 1);
 
-/** Borrows the index's table before it is filled. */
-function countTraces(keys: Int32Array, slots: Int32Array): number {
+/** `slots` is an empty table to work in. */
+function countTraces(keys: Int32Array, slots: Int32Array, ordinals?: Int32Array): number {
   let traces = 0;
   for (let at = 0; at < keys.length; at += KEY_WORDS) {
     const a = keys[at] ?? 0;
@@ -132,6 +139,7 @@ function countTraces(keys: Int32Array, slots: Int32Array): number {
       slot = nextSlot(slot, slots);
       held = slots[slot] ?? 0;
     }
+    if (ordinals) ordinals[at / KEY_WORDS] = held === 0 ? traces : (ordinals[(held - 1) / KEY_WORDS] ?? 0);
     if (held !== 0) continue;
     slots[slot] = at + 1;
     traces++;

@@ -13,8 +13,12 @@ export interface Source {
   found: boolean;
 }
 
-/** Expands files, folders, globs and `-` into files, each once. */
-export async function listSources(inputs: readonly string[]): Promise<Source[]> {
+/** Files, folders, globs and `-`, or what `withRereadable` made of them. */
+export type Inputs = readonly string[] | { sources: readonly Source[] };
+
+/** Expands the inputs into files, each once. */
+export async function listSources(inputs: Inputs): Promise<readonly Source[]> {
+  if ("sources" in inputs) return inputs.sources;
   const sources = new Map<string, Source>();
   const add = (path: string, found: boolean) => {
     const stats = path === "-" ? undefined : statSync(path, { bigint: true });

@@ -1,5 +1,5 @@
 import { UserError } from "#common";
-import { nameOf } from "../input/files.js";
+import { type Inputs, nameOf } from "../input/files.js";
 import type { Format, Oddity, Problem, ReadOptions } from "../read/types.js";
 import type { SpanRecord } from "../record.js";
 import type { SkippedFile } from "./pass.js";
@@ -32,7 +32,7 @@ const gather: Task<undefined, LocatedRecord[]> = {
 
 /** Every span in the inputs, once, on the calling thread. `scan` is the way to use every core. */
 export async function* readRecords(
-  inputs: readonly string[],
+  inputs: Inputs,
   { onProblem = refuse, onSkipped, ...options }: ReadRecordsOptions = {},
 ): AsyncGenerator<LocatedRecord, void> {
   const chunks = async function* () {

@@ -1,6 +1,6 @@
 import { findCopies } from "../ids/copies.js";
 import { SpanIndex } from "../ids/span-index.js";
-import { listSources, type Source } from "../input/files.js";
+import { type Inputs, listSources, type Source } from "../input/files.js";
 import type { ReadOptions } from "../read/types.js";
 import { type Chunk, type InputFile, Pass, type Progress, type SkippedFile } from "./pass.js";
 import type { Task } from "./task.js";
@@ -33,14 +33,11 @@ export interface ScanSummary {
 
 /** Runs a task on every span in some files, folders, globs or standard input (`-`). */
 export async function scan<Setup, Result>(
-  inputs: readonly string[],
+  inputs: Inputs,
   options: ScanOptions<Setup, Result> & { index: true },
 ): Promise<Required<ScanSummary>>;
-export async function scan<Setup, Result>(
-  inputs: readonly string[],
-  options: ScanOptions<Setup, Result>,
-): Promise<ScanSummary>;
-export async function scan<Setup, Result>(inputs: readonly string[], options: ScanOptions<Setup, Result>) {
+export async function scan<Setup, Result>(inputs: Inputs, options: ScanOptions<Setup, Result>): Promise<ScanSummary>;
+export async function scan<Setup, Result>(inputs: Inputs, options: ScanOptions<Setup, Result>) {
   const chunks = scanChunks(inputs, options);
   try {
     for (let step = await chunks.next(); ; step = await chunks.next()) {
@@ -52,16 +49,31 @@ export async function scan<Setup, Result>(inputs: readonly string[], options: Sc
   }
 }
 
+/** Lets `use` scan the inputs several times and see the same rows, even from a pipe or a file that is growing. */
+export async function withRereadable<Value>(inputs: Inputs, use: (inputs: Inputs) => Promise<Value>): Promise<Value> {
+  const sources = await listSources(inputs);
+  const removeCopies = await makeRereadable(sources);
+  try {
+    return await use({ sources });
+  } finally {
+    removeCopies?.();
+  }
+}
+
+async function makeRereadable(sources: readonly Source[]): Promise<(() => void) | undefined> {
+  if (sources.every(({ size }) => size !== undefined)) return undefined;
+  return (await import("../input/spool.js")).spoolPipes(sources);
+}
+
 type Chunks<Result, Return> = AsyncGenerator<{ result: Result; chunk: Chunk }, Return>;
 type PassOptions<Setup, Result> = Omit<ScanOptions<Setup, Result>, "collect">;
 
 export async function* scanChunks<Setup, Result>(
-  inputs: readonly string[],
+  inputs: Inputs,
   options: PassOptions<Setup, Result>,
 ): Chunks<Result, ScanSummary> {
   const sources = await listSources(inputs);
-  const mayReadPipeTwice = sources.length > 1 && sources.some(({ size }) => size === undefined);
-  const removeCopies = mayReadPipeTwice ? await (await import("../input/spool.js")).spoolPipes(sources) : undefined;
+  const removeCopies = sources.length > 1 ? await makeRereadable(sources) : undefined;
   const threads = new Threads(options.task, options.setup, { exact: options.exact, arrayKeys: options.arrayKeys });
   try {
     const found = sources.length > 1 ? yield* lookForCopies(sources, threads, options) : [];
