@@ -1,6 +1,6 @@
 import { memoize } from "#common";
 import type { Attribute, Conventions } from "#model";
-import { allChanges, renamings } from "./key-names.js";
+import { allChanges, withEarlierNames } from "./key-names.js";
 
 /** Where other libraries keep prompts, answers, arguments, results and error text. `.*` stands for any keys below. */
 const FOREIGN_CONTENT = [
@@ -36,11 +36,11 @@ export function createContentKeys(conventions: Conventions): (key: string) => st
     change.op === "remove" && change.section === "attributes" ? [change.definition as Attribute] : [],
   );
   const marked = [...conventions.model.attributes, ...removed].filter(({ content }) => content);
-  const patterns = new Set([...FOREIGN_CONTENT, ...marked.map(({ id, template }) => (template ? `${id}.*` : id))]);
-  for (const { from, to } of renamings(conventions).toReversed()) {
-    if (patterns.has(to)) patterns.add(from);
-    if (patterns.has(`${to}.*`)) patterns.add(`${from}.*`);
-  }
+  const namesOf = (attributes: Attribute[]) => [
+    ...withEarlierNames(conventions, new Set(attributes.map(({ id }) => id))),
+  ];
+  const prefixes = namesOf(marked.filter(({ template }) => template));
+  const patterns = new Set([...FOREIGN_CONTENT, ...namesOf(marked), ...prefixes.map((prefix) => `${prefix}.*`)]);
   const families = [...patterns].filter((pattern) => pattern.endsWith(".*"));
 
   return memoize((key: string) => {

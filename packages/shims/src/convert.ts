@@ -32,11 +32,11 @@ export function createConverter(conventions: Conventions, options: ConverterOpti
 }
 
 function compile(conventions: Conventions, legs: Leg[], options: ConverterOptions): (record: SpanRecord) => SpanRecord {
-  const { keepOld = false, observe = () => {}, skipContent, structured } = options;
+  const { keepOld = false, observe = () => {} } = options;
   const compiled = legs.flatMap((leg) => {
     const before = lazy(() => new SpanTypes(conventions.model, leg.laterBefore));
     const after = lazy(() => new SpanTypes(conventions.model, leg.laterAfter));
-    return stepFor(leg, { conventions, direction: leg.direction, before, after, skipContent, structured }) ?? [];
+    return stepFor(leg, { ...options, conventions, direction: leg.direction, before, after }) ?? [];
   });
   if (compiled.length === 0) return (record) => record;
 

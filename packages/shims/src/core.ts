@@ -4,4 +4,4 @@ export { type Converter, type ConverterOptions, createConverter } from "./conver
 export { createDetector, type Detector } from "./detect.js";
 export type { Observer, Outcome } from "./draft.js";
 export type { Source } from "./evidence.js";
-export { allChanges, keyNames, renamings } from "./key-names.js";
+export { allChanges, arrayKeys, keyNames, renamings } from "./key-names.js";

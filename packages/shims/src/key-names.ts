@@ -39,3 +39,15 @@ export function keyNames(conventions: Conventions, key: string): string[] {
   for (const { from, to, partial } of pairs.toReversed()) if (names.has(to) && !partial) names.add(from);
   return [...names.add(key)];
 }
+
+/** The keys that hold arrays, under all their names. Readers need them for formats that write an array as text. */
+export function arrayKeys(conventions: Conventions): string[] {
+  const keys = new Set(conventions.model.attributes.filter(({ type }) => type.endsWith("[]")).map(({ id }) => id));
+  return [...withEarlierNames(conventions, keys)];
+}
+
+/** Adds to `keys` every name that one of them had before. */
+export function withEarlierNames(conventions: Conventions, keys: Set<string>): Set<string> {
+  for (const { from, to } of renamings(conventions).toReversed()) if (keys.has(to)) keys.add(from);
+  return keys;
+}

@@ -15,6 +15,8 @@ export interface StepSettings {
   skipContent?: boolean;
   /** Writes structured values, and whole numbers as doubles, where the target wants them. An SDK's span holds neither. */
   structured?: boolean;
+  /** `false` leaves a missing `error.type` missing, for those who judge what the library wrote. */
+  deriveErrors?: boolean;
 }
 
 export interface StepContext extends StepSettings {

@@ -1,6 +1,6 @@
 import type { Draft } from "../draft.js";
 import { toToolDefinitions } from "../messages/messages.js";
-import { isFields, listOf } from "../messages/shape.js";
+import { isFields, listOf, textOf } from "../messages/shape.js";
 import { finishReason, providerName } from "../messages/words.js";
 import { conflictBetween } from "../move.js";
 import { recordKind } from "../signal-steps.js";
@@ -25,7 +25,7 @@ export function takeFinishReason(draft: Draft, key: string): void {
   if (reason === undefined) return;
   draft.fill(FINISH_REASONS, [reason]);
   const [first] = listOf(draft.get(FINISH_REASONS));
-  if (finishReason(String(first)) === finishReason(reason)) draft.take(key);
+  if (finishReason(textOf(first)) === finishReason(reason)) draft.take(key);
   else draft.observe("conflict", conflictBetween(key, FINISH_REASONS));
 }
 
@@ -43,8 +43,8 @@ export const finishReasons: NamedConverter = {
 
 export const errorType: NamedConverter = {
   summary: `${ERROR_TYPE} from the exception event`,
-  up(draft) {
-    if (draft.status !== "ERROR") return;
+  up(draft, { deriveErrors = true }) {
+    if (draft.status !== "ERROR" || !deriveErrors) return;
     const type = draft.events.findLast(({ name }) => name === "exception")?.attributes["exception.type"];
     if (typeof type === "string" && type !== "") draft.fill(ERROR_TYPE, type);
   },

@@ -1,7 +1,7 @@
 import type { AttributeDraft, Draft } from "../draft.js";
 import { parseJson } from "../json.js";
 import { toMessages } from "../messages/messages.js";
-import { type Fields, fieldsOf, isFields, listOf } from "../messages/shape.js";
+import { type Fields, fieldsOf, isFields, listOf, textOf } from "../messages/shape.js";
 import type { NamedConverter } from "./converter.js";
 import { INPUT_MESSAGES, OUTPUT_MESSAGES } from "./keys.js";
 import { isFree, withFinishReasons } from "./messages.js";
@@ -78,7 +78,7 @@ export const messageEvents: NamedConverter = {
     if (choices.length > 0 && isFree(draft, `${CHOICE} events`, OUTPUT_MESSAGES)) {
       const bodies = choices
         .map(({ event }) => bodyOf(event))
-        .sort((a, b) => Number(a.index ?? 0) - Number(b.index ?? 0));
+        .sort((a, b) => Number(textOf(a.index)) - Number(textOf(b.index)));
       writeMessages(draft, OUTPUT_MESSAGES, bodies.map(fromChoice));
       draft.removeEvents(choices.map(({ event }) => event));
     }

@@ -3,7 +3,7 @@ import type { Conventions } from "#model";
 import type { Draft } from "../draft.js";
 import { isStructure } from "../json.js";
 import { toMessages, toOpenAIMessages } from "../messages/messages.js";
-import { isFields, listOf, type Message } from "../messages/shape.js";
+import { isFields, listOf, type Message, textOf } from "../messages/shape.js";
 import { finishReason } from "../messages/words.js";
 import { conflictBetween } from "../move.js";
 import type { NamedConverter } from "./converter.js";
@@ -67,7 +67,7 @@ export const messageFinishReasons: NamedConverter = {
     const own = messages.map(({ finish_reason }) => finish_reason);
     if (!own.every((reason) => typeof reason === "string")) return;
     draft.fill(FINISH_REASONS, own);
-    const reasons = listOf(draft.get(FINISH_REASONS)).map((reason) => finishReason(String(reason)));
+    const reasons = listOf(draft.get(FINISH_REASONS)).map((reason) => finishReason(textOf(reason)));
     if (reasons.length !== own.length || own.some((reason, index) => finishReason(reason) !== reasons[index])) {
       return draft.observe("conflict", conflictBetween("finish_reason in output messages", FINISH_REASONS));
     }

@@ -1,7 +1,7 @@
 import type { Draft } from "../draft.js";
 import { parseJson } from "../json.js";
 import { toMessages, toToolDefinitions } from "../messages/messages.js";
-import { compact, type Fields, fieldsOf } from "../messages/shape.js";
+import { compact, type Fields, fieldsOf, textOf } from "../messages/shape.js";
 import { createMove } from "../move.js";
 import type { NamedConverter } from "./converter.js";
 import { takeFinishReason } from "./dialects.js";
@@ -121,7 +121,7 @@ function readBlock(item: IndexedItem): Fields {
 }
 
 function readTool(item: IndexedItem): object | undefined {
-  const tool = parseJson(String(item.get("tool.json_schema")));
+  const tool = parseJson(textOf(item.get("tool.json_schema")));
   if (tool) item.take("tool.json_schema");
   return tool;
 }

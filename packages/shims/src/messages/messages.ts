@@ -1,5 +1,5 @@
 import { toolResponse, toParts, toToolCalls } from "./parts.js";
-import { compact, type Fields, fieldsOf, isFields, listOf, type Message, type Part } from "./shape.js";
+import { compact, type Fields, fieldsOf, isFields, listOf, type Message, type Part, textOf } from "./shape.js";
 import { finishReason } from "./words.js";
 
 /** Reads a history in the shape of OpenAI, Anthropic, Gemini, the Vercel AI SDK or the conventions themselves. */
@@ -20,8 +20,9 @@ function fromItem(item: Fields): Message {
 }
 
 function fromMessage(fields: Fields): Message {
-  const { role = "user", name, finish_reason } = fields;
-  const message: Message = { role: role === "model" ? "assistant" : String(role), parts: partsOf(fields) };
+  const { name, finish_reason } = fields;
+  const role = textOf(fields.role) || "user";
+  const message: Message = { role: role === "model" ? "assistant" : role, parts: partsOf(fields) };
   if (typeof name === "string") message.name = name;
   if (typeof finish_reason === "string") message.finish_reason = finishReason(finish_reason);
   return message;
@@ -65,7 +66,7 @@ function openAICall({ id, name, arguments: input }: Part): object {
 
 /** Readers of this shape take the answer from a `content` string, so reasoning is kept out of it. */
 function openAIContent(parts: Part[]): Fields {
-  const join = (chosen: Part[]) => chosen.map(({ content }) => content).join("");
+  const join = (chosen: Part[]) => chosen.map(({ content }) => textOf(content)).join("");
   const thoughts = parts.filter(({ type }) => type === "reasoning");
   const said = parts.filter(({ type }) => type !== "reasoning");
   const plain = said.every(({ type }) => type === "text");

@@ -1,4 +1,4 @@
-import { compact, type Fields, fieldsOf, isFields, listOf, type Part, parseArguments } from "./shape.js";
+import { compact, type Fields, fieldsOf, isFields, listOf, type Part, parseArguments, textOf } from "./shape.js";
 
 type BlockReader = (block: Fields) => Part;
 
@@ -22,7 +22,7 @@ const serverToolResponse = (id: unknown, type: unknown, content: unknown): Part 
   compact({ type: "server_tool_call_response", id, server_tool_call_response: compact({ type, content }) });
 
 function modalityOf(mimeType: unknown): string {
-  return /^(image|audio|video)\//.exec(String(mimeType))?.[1] ?? "document";
+  return /^(image|audio|video)\//.exec(textOf(mimeType))?.[1] ?? "document";
 }
 
 /** Media given as a URL, a `data:` URL, base64 text or bytes. */
@@ -50,7 +50,7 @@ function anthropicMedia(source: Fields, modality: string): Part {
 
 function openAIAudio(block: Fields): Part {
   const { data, format } = fieldsOf(block.input_audio);
-  return media(data, format && `audio/${format}`, "audio");
+  return media(data, format && `audio/${textOf(format)}`, "audio");
 }
 
 function openAIFile(file: Fields): Part {
@@ -82,7 +82,7 @@ function vercelToolResult({ toolCallId, toolName, output, result, providerExecut
 
 function reasoningText({ content, text, summary }: Fields): unknown {
   if (typeof content === "string" || typeof text === "string") return text ?? content;
-  return [...listOf(summary), ...listOf(content)].map((item) => fieldsOf(item).text).join("\n");
+  return [...listOf(summary), ...listOf(content)].map((item) => textOf(fieldsOf(item).text)).join("\n");
 }
 
 const openAIToolOutput: BlockReader = (item) => toolResponse(item.call_id ?? item.callId, item.output);
@@ -145,7 +145,7 @@ function geminiPart(part: Fields): Part {
 }
 
 function toPart(block: unknown): Part {
-  if (!isFields(block)) return text(String(block));
+  if (!isFields(block)) return text(Array.isArray(block) ? block : textOf(block));
   if (typeof block.type !== "string") return geminiPart(block);
   return BLOCK_READERS.get(block.type)?.(block) ?? hostedTool(block.type, block) ?? (block as Part);
 }

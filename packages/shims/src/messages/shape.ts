@@ -26,6 +26,11 @@ export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [value];
 }
 
+/** Unlike `String`, it cannot throw, as that does for a map with a key named `toString`. */
+export function textOf(value: unknown): string {
+  return typeof value === "object" || value === undefined ? "" : String(value);
+}
+
 /** Leaves out the fields that have no value. */
 export function compact<T extends object>(fields: T): T {
   const present: Fields = {};

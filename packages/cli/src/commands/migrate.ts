@@ -1,0 +1,39 @@
+import { type Command, Option } from "commander";
+import { UserError } from "#common";
+import type { MigrateOptions } from "#shims/migrate";
+import { type CommonFlags, ExitStatus } from "../command.js";
+import { loadConventions, loadSettings } from "../settings.js";
+
+interface Flags extends CommonFlags, Omit<MigrateOptions, "to" | "conventions"> {
+  to?: string;
+  format?: string;
+}
+
+export function declare(command: Command): void {
+  command
+    .description("Rewrite span files in another convention version or file format")
+    .argument("<input...>", "files, folders, globs or -")
+    .option("--to <version>", "the versions to write, such as 1.41, ag2-python or acme@2.0.0")
+    .option("--from <version>", "the versions that the spans are in (default: told from each span)")
+    .requiredOption("-o, --output <file>", "where to write; it may be an input, or - for standard output")
+    .addOption(
+      new Option("--output-format <format>", "(default: mirror for mirrors, else otlp)").choices(["mirror", "otlp"]),
+    )
+    .option("--keep-old", "write each old key beside the new one")
+    .option("--strip-content", "remove prompts, answers, arguments, results and error text")
+    .option("--skip-broken", "leave out what cannot be read, instead of writing nothing")
+    .addOption(new Option("--format <format>", "of the report").choices(["text", "json"]));
+}
+
+export async function run(flags: Flags, inputs: string[]): Promise<number> {
+  const { to, ...settings } = await loadSettings(flags);
+  if (to === undefined) throw new UserError("Say which version to write, such as --to 1.41.");
+  const [{ formatMigration, migrateFiles }, conventions] = await Promise.all([
+    import("#shims/migrate"),
+    loadConventions(settings),
+  ]);
+  const report = await migrateFiles(inputs, { ...settings, to, conventions });
+  const print = settings.output === "-" ? console.error : console.log;
+  print(settings.format === "json" ? JSON.stringify(report, null, 2) : formatMigration(report));
+  return ExitStatus.passed;
+}

@@ -1,0 +1,78 @@
+import { lazy, memoize } from "#common";
+import {
+  type Conventions,
+  compileCondition,
+  createSpanMatcher,
+  findDialect,
+  modelAt,
+  type Selection,
+  type SpanTest,
+  type SpanType,
+} from "#model";
+import type { SpanRecord } from "#records/core";
+import { keyNames } from "../key-names.js";
+import { typesAt } from "../route.js";
+
+export type GapObserver = (gap: "missing" | "unconverted", description: string) => void;
+
+interface Need {
+  key: string;
+  applies: SpanTest | undefined;
+  description: string;
+}
+
+/** Finds what a converted span lacks because its source never recorded it, and what it holds that has no place. */
+export function createGapFinder(
+  conventions: Conventions,
+  from: Selection,
+  to: Selection,
+  observe: GapObserver,
+): (converted: SpanRecord, original: SpanRecord) => void {
+  const model = modelAt(conventions, to);
+  const typeOf = createSpanMatcher(model);
+  const sourceTypes = lazy(() => typesAt(conventions, from));
+  const needsOf = memoize(requirements);
+  const namespaces = [
+    ...conventions.registries.flatMap(({ prefixes }) => prefixes),
+    ...ownNamespaces(conventions, from),
+  ];
+
+  const strayKey = memoize((key: string) => {
+    if (!namespaces.some((namespace) => key.startsWith(namespace))) return null;
+    const names = keyNames(conventions, key);
+    const hasPlace = model.attributes.some(
+      ({ id, template }) => names.includes(id) || (template && key.startsWith(id)),
+    );
+    return hasPlace ? null : `${key.replace(/\.\d+\..*/, ".*")} has no place in the target, and stays`;
+  });
+
+  // A span may lack the very attribute that its type is now recognised by.
+  const formerType = (original: SpanRecord) => {
+    const id = sourceTypes().match(original)?.id;
+    return id === undefined ? undefined : model.spans.find((type) => type.id === id);
+  };
+
+  return (converted, original) => {
+    const { attributes } = converted;
+    const type = typeOf(converted) ?? formerType(original);
+    for (const { key, applies, description } of type ? needsOf(type) : []) {
+      if (attributes[key] === undefined && (!applies || applies(converted))) observe("missing", description);
+    }
+    for (const key in attributes) {
+      const description = strayKey(key);
+      if (description) observe("unconverted", description);
+    }
+  };
+}
+
+function requirements({ id, attributes }: SpanType): Need[] {
+  return attributes
+    .filter(({ level, when }) => level === "required" || (level === "conditionally_required" && when))
+    .map(({ key, when }) => ({ key, applies: when && compileCondition(when), description: `${key} on ${id}` }));
+}
+
+/** The namespaces of the keys that a dialect is recognised by, such as `ai.`. */
+function ownNamespaces(conventions: Conventions, { dialect }: Selection): string[] {
+  const matchers = (dialect && findDialect(conventions, dialect)?.match) || [];
+  return matchers.flatMap(({ present = [] }) => present).map((key) => `${key.split(".")[0]}.`);
+}

@@ -1,0 +1,2 @@
+export { type MigrateOptions, migrateFiles } from "./migrate.js";
+export { formatMigration, type MigrationReport } from "./report.js";

@@ -1,0 +1,110 @@
+import { memoize } from "#common";
+import { type Conventions, type Selection, STAMP } from "#model";
+import {
+  defineTask,
+  type InstrumentationScope,
+  type OutputFormat,
+  type Place,
+  RecordWriter,
+  type SpanRecord,
+} from "#records";
+import { createContentFilter } from "../content.js";
+import { createConverter } from "../convert.js";
+import { createDestinations, createScopeCopier } from "../destination.js";
+import { createDetector } from "../detect.js";
+import type { Source } from "../evidence.js";
+import { createGapFinder } from "./gaps.js";
+import { count, emptyTally, type Tally, type Topic } from "./tally.js";
+
+export interface Setup {
+  conventions: Conventions;
+  to: Selection;
+  from: Selection | undefined;
+  keepOld: boolean;
+  stripContent: boolean;
+  /** Without it, a mirror gives a mirror and any other input OTLP. */
+  format: OutputFormat | undefined;
+}
+
+export interface LineFault {
+  line: number;
+  message: string;
+}
+
+export interface ChunkResult {
+  bytes: Uint8Array;
+  formats: OutputFormat[];
+  tally: Tally;
+  changedSpans: number;
+  /** Spans of which the reader could not keep everything. */
+  damaged: LineFault[];
+  /** The first span that is stamped with a version that is not known. */
+  unreadable: LineFault | undefined;
+}
+
+/** Gives a record in the target versions, stamped, or the record itself if it needs no change. */
+function createMigrator(setup: Setup, observe: (topic: Topic, description: string) => void) {
+  const { conventions, to, keepOld } = setup;
+  const convert = createConverter(conventions, { to, keepOld, structured: true, observe });
+  const destinationOf = createDestinations(conventions, to);
+  const scopeWith = createScopeCopier<InstrumentationScope>("schema_url");
+  const gapFinderFor = memoize((source: Source) =>
+    createGapFinder(conventions, source.selection, destinationOf(source).selection, observe),
+  );
+
+  return (record: SpanRecord, source: Source): SpanRecord => {
+    const { stamp, schemaUrl } = destinationOf(source);
+    const converted = convert(record, source);
+    gapFinderFor(source)(converted, record);
+    const url = record.scope && schemaUrl(converted);
+    const scope = record.scope && url ? scopeWith(record.scope, url) : record.scope;
+    if (scope === record.scope && converted.attributes[STAMP] === stamp) return converted;
+    converted.attributes[STAMP] = stamp;
+    return scope ? { ...converted, scope } : { ...converted };
+  };
+}
+
+export const task = defineTask(import.meta.url, (setup: Setup) => {
+  let tally = emptyTally();
+  const observe = (topic: Topic, description: string) => count(tally[topic], description);
+  const detect = createDetector(setup.conventions, setup.from);
+  const migrate = createMigrator(setup, observe);
+  const content = setup.stripContent ? createContentFilter(setup.conventions) : undefined;
+
+  const withoutContent = (record: SpanRecord): SpanRecord => {
+    const stripped = content?.strip(record) ?? record;
+    if (stripped !== record) observe("changed", "content removed");
+    return stripped;
+  };
+
+  return () => {
+    tally = emptyTally();
+    const result: Omit<ChunkResult, "bytes"> = {
+      formats: [],
+      tally,
+      changedSpans: 0,
+      damaged: [],
+      unreadable: undefined,
+    };
+    let writer: RecordWriter | undefined;
+    return {
+      record(record: SpanRecord, place: Place) {
+        const format = setup.format ?? (place.format === "mirror" ? "mirror" : "otlp");
+        if (!result.formats.includes(format)) result.formats.push(format);
+        writer ??= new RecordWriter(format);
+        for (const { code, message } of place.oddities) {
+          if (code === "malformed") result.damaged.push({ line: place.line, message });
+          if (code === "repeated-key") observe("conflict", message);
+        }
+
+        const source = detect(record);
+        if (source?.unreadable) result.unreadable ??= { line: place.line, message: source.unknown.join(",") };
+        if (source) observe("source", source.label);
+        const migrated = withoutContent(source ? migrate(record, source) : record);
+        if (migrated !== record) result.changedSpans++;
+        writer.add(migrated, place);
+      },
+      finish: (): ChunkResult => ({ ...result, bytes: writer?.take() ?? new Uint8Array() }),
+    };
+  };
+});
