@@ -27,3 +27,11 @@ export function plural(count: number, noun: string, many = `${noun}s`): string {
   // Not `toLocaleString`: loading locale data costs a short run a tenth of its time.
   return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${count === 1 ? noun : many}`;
 }
+
+/** A Markdown code span, whatever backticks the text holds. It reads well in a terminal too. */
+export function codeSpan(text: string): string {
+  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
+  const fence = "`".repeat(longestRun + 1);
+  const padding = longestRun > 0 || text === "" ? " " : "";
+  return fence + padding + printable(text) + padding + fence;
+}

@@ -4,7 +4,7 @@ import type { Change, Scope } from "./history.js";
 /** Sets off a name or a value from the prose around it, and makes it safe for where the prose is shown. */
 export type Quote = (text: string) => string;
 
-const NOUNS: Record<Section, string> = {
+export const NOUNS: Record<Section, string> = {
   attributes: "attribute",
   spans: "span type",
   events: "event",

@@ -1,6 +1,7 @@
 import {
   type Entry,
   type Model,
+  NOUNS,
   SECTIONS,
   type Section,
   SIGNAL_SECTIONS,
@@ -12,9 +13,10 @@ import type { Located } from "./dependencies.js";
 import { suggest } from "./diagnostics.js";
 import type { Definitions } from "./format/definitions.js";
 import { byId } from "./json.js";
-import { NOTHING, NOUNS, type Owner, type Resolved } from "./resolve/context.js";
+import { NOTHING, type Owner, type Resolved } from "./resolve/context.js";
 import { resolveDefinitions } from "./resolve/index.js";
 import { declareSignal, signalsOf } from "./resolve/signals.js";
+import { GROUP } from "./resolve/uses.js";
 import { placeOf } from "./source.js";
 
 /** Registries resolved so far, and which of their signals are wanted. */
@@ -79,7 +81,7 @@ function importedIds({ imports }: Definitions, owner: Owner, base: Resolved): st
       return (lists[section] ?? []).flatMap((pattern, index) => {
         const matching = ids.filter((id) => fitsWildcard(pattern, id));
         if (matching.length === 0 && !owner.mayBeDefined(pattern)) {
-          const fact = `No ${NOUNS[groups ? "groups" : section]} of a dependency matches "${pattern}".`;
+          const fact = `No ${groups ? GROUP : NOUNS[section]} of a dependency matches "${pattern}".`;
           placeOf(lists, section, index).report(
             "unknown-reference",
             `${fact} ${suggest(pattern, ids, "Correct or remove it.")}`,

@@ -7,4 +7,5 @@ export { schemaUrlFor } from "./history/index.js";
 export { LOCK_FILE } from "./history/lock.js";
 export { canonical } from "./json.js";
 export { loadRegistry, loadRegistryState, type RegistryState, registryFolders } from "./load.js";
-export { camelCase, NOUNS } from "./resolve/context.js";
+export { camelCase } from "./resolve/context.js";
+export { STRICTNESS } from "./resolve/uses.js";

@@ -1,16 +1,18 @@
+import { codeSpan } from "#common";
 import {
   type Change,
   type Conventions,
+  describeChange,
   type Entry,
   type Model,
+  NOUNS,
   SECTIONS,
   type Section,
   SIGNAL_SECTIONS,
   type Signal,
 } from "#model";
-import { canonical, diffModels, NOUNS } from "#registry";
+import { canonical, diffModels } from "#registry";
 import { type Bump, largestBump } from "../release/bump.js";
-import { code, describeChange } from "./describe.js";
 import { ADDITIVE, type Impacts, impactsOf } from "./impact.js";
 import { type Declarable, likelyRenames } from "./renames.js";
 
@@ -87,11 +89,14 @@ function judge(change: Change, sides: Sides): JudgedChange {
 function messageOf(change: Change, { before }: Sides): string {
   const [id = ""] = change.op === "add" ? change.ids : [];
   const kept = change.op === "add" && find(before, change.section, id);
-  return kept ? `The old name ${code(id)} stays defined.` : describeChange(change);
+  return kept ? `The old name ${codeSpan(id)} stays defined.` : describeChange(change, codeSpan);
 }
 
 /** A new name breaks nobody while the old one can still be written wherever it could before. */
 function keepsOldName(change: Change, { before, after }: Sides): boolean {
+  if (change.op === "edit" && change.field === "field") {
+    return after.attributes.some(({ id, field }) => id === change.id && field === change.from);
+  }
   if (change.op !== "rename" || !find(after, change.section, change.from)) return false;
   const uses = (signal?: Signal) => signal?.attributes.some(({ key }) => key === change.from);
   return SIGNAL_SECTIONS.every((section) =>
@@ -140,10 +145,10 @@ function vanished(change: Change): string[] {
   const violation = (what: string, declaration: string) =>
     `The stable ${what} is gone without a deprecation. Deprecate it in one release and remove it in a later one, or declare its ${declaration}.`;
   if (change.op === "remove" && unannounced(change.definition)) {
-    return [violation(`${NOUNS[change.section]} ${code(change.definition.id)}`, "rename")];
+    return [violation(`${NOUNS[change.section]} ${codeSpan(change.definition.id)}`, "rename")];
   }
   if (change.op !== "remove_values") return [];
   return change.members
     .filter(unannounced)
-    .map(({ value }) => violation(`value ${code(value)} of ${code(change.key)}`, "new value"));
+    .map(({ value }) => violation(`value ${codeSpan(String(value))} of ${codeSpan(change.key)}`, "new value"));
 }

@@ -1,5 +1,5 @@
-import type { Change, EnumMember, Level, LinkUse, Requirement, Stability } from "#model";
-import { isWording, substance } from "#registry";
+import type { Change, EnumMember, LinkUse, Requirement, Stability } from "#model";
+import { isWording, STRICTNESS, substance } from "#registry";
 
 export type Impact = "breaking" | "additive" | "wording";
 
@@ -33,8 +33,6 @@ export function impactsOf(change: Change): Impacts {
       return BREAKING;
   }
 }
-
-const STRICTNESS: Record<Level, number> = { opt_in: 0, recommended: 1, conditionally_required: 2, required: 3 };
 
 function levelImpacts(from: Requirement | null, to: Requirement | null): Impacts {
   if (!to) return BREAKING;

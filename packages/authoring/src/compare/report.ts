@@ -1,8 +1,8 @@
 import { stringify } from "yaml";
-import { plural, printable } from "#common";
+import { codeSpan, plural, printable } from "#common";
+import { describeChange } from "#model";
 import { toAuthored } from "../release/authored.js";
 import type { Comparison, JudgedChange } from "./compare.js";
-import { describeChange } from "./describe.js";
 import type { Impact } from "./impact.js";
 
 const HEADINGS: Record<Impact, string> = { breaking: "Breaking", additive: "Additive", wording: "Wording" };
@@ -12,7 +12,7 @@ export function listChanges(changes: JudgedChange[]): string[] {
   return Object.entries(HEADINGS).flatMap(([impact, heading]) => {
     const lines = changes
       .filter((change) => worst(change) === impact)
-      .map((change) => printable(`- ${change.message}${audience(change)}`));
+      .map((change) => `- ${change.message}${audience(change)}`);
     return lines.length > 0 ? [`${heading}:`, "", ...lines, ""] : [];
   });
 }
@@ -29,11 +29,11 @@ function audience({ emit, query, stable }: JudgedChange): string {
 export function formatComparison({ changes, bump, violations, likelyRenames }: Comparison): string {
   if (changes.length === 0) return "No changes.";
   const hints = likelyRenames.flatMap((change) => [
-    `Likely a rename: ${printable(describeChange(change))} If so, declare it under \`unreleased:\` in versions.yaml:`,
+    `Likely a rename: ${describeChange(change, codeSpan)} If so, declare it under \`unreleased:\` in versions.yaml:`,
     `  - ${printable(stringify(toAuthored(change), { collectionStyle: "flow", lineWidth: 0 }).trim())}`,
     "",
   ]);
-  const refusals = violations.flatMap((violation) => [`Not allowed: ${printable(violation)}`, ""]);
+  const refusals = violations.flatMap((violation) => [`Not allowed: ${violation}`, ""]);
   return [
     ...listChanges(changes),
     ...hints,

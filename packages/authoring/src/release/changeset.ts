@@ -1,9 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseDocument } from "yaml";
-import { UserError } from "#common";
+import { codeSpan, UserError } from "#common";
 import type { LoadOptions } from "#registry";
-import { code } from "../compare/describe.js";
 import { listChanges } from "../compare/report.js";
 import { findUp, readText, replaceFile, shown } from "../files.js";
 import { type Bump, bumpBetween, covers, isBump, largestBump } from "./bump.js";
@@ -20,7 +19,7 @@ export async function writeChangeset(registry: string, options: LoadOptions = {}
     rmSync(path, { force: true });
     return { passed: true, message, comparison };
   }
-  const name = code(pending.registry.name);
+  const name = codeSpan(pending.registry.name);
   const body = comparison
     ? [`Changes to the ${name} conventions.`, "", ...listChanges(comparison.changes)]
     : [`First release of the ${name} conventions.`, ""];

@@ -1,6 +1,15 @@
-import { type Change, type Model, type Scalar, type Scope, SECTIONS, type Section, SIGNAL_SECTIONS } from "#model";
+import {
+  type Change,
+  type Model,
+  NOUNS,
+  type Scalar,
+  type Scope,
+  SECTIONS,
+  type Section,
+  SIGNAL_SECTIONS,
+} from "#model";
 import { suggest } from "../diagnostics.js";
-import { NOUNS, type Owner } from "../resolve/context.js";
+import type { Owner } from "../resolve/context.js";
 import type { Place } from "../source.js";
 
 export interface PlacedChange {

@@ -1,14 +1,12 @@
-import { type Level, SIGNAL_SECTIONS, type Signal, type SpanType, withRefinements } from "#model";
+import { SIGNAL_SECTIONS, type Signal, type SpanType, withRefinements } from "#model";
 import type { Authored } from "../format/definitions.js";
 import { canonical, same, sortedBy } from "../json.js";
 import { type Place, placeOf } from "../source.js";
 import type { Context, PartialUse } from "./context.js";
 import { withRelations } from "./signals.js";
-import { completeUses, overlay, requirementOf, resolveUses } from "./uses.js";
+import { completeUses, overlay, requirementOf, resolveUses, STRICTNESS } from "./uses.js";
 
 type Amendment = Authored<"amendments">;
-
-const STRICTNESS: Record<Level, number> = { opt_in: 0, recommended: 1, conditionally_required: 2, required: 3 };
 
 function isLooser({ level }: PartialUse, existing: PartialUse | undefined): boolean {
   return level !== undefined && existing?.level !== undefined && STRICTNESS[level] < STRICTNESS[existing.level];

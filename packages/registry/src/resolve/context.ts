@@ -1,16 +1,7 @@
-import { type AttributeUse, type Model, SECTIONS, type Section } from "#model";
+import { type AttributeUse, type Model, NOUNS, SECTIONS, type Section } from "#model";
 import { suggest } from "../diagnostics.js";
 import { byId, sortedBy } from "../json.js";
 import type { Place } from "../source.js";
-
-export const NOUNS = {
-  attributes: "attribute",
-  spans: "span type",
-  events: "event",
-  metrics: "metric",
-  entities: "entity",
-  groups: "attribute group",
-} as const;
 
 /** A use as a group holds it. Without a level of its own, it leaves an inherited one as it is. */
 export type PartialUse = Partial<AttributeUse> & { key: string };

@@ -1,9 +1,9 @@
-import { type Entry, type Model, type Section, SIGNAL_SECTIONS, type SignalSection } from "#model";
+import { type Entry, type Model, NOUNS, type Section, SIGNAL_SECTIONS, type SignalSection } from "#model";
 import type { Definitions } from "../format/definitions.js";
 import { placeOf } from "../source.js";
 import { applyAmendments } from "./amendments.js";
 import { nameBuildersApart } from "./builders.js";
-import { Context, NOUNS, type Owner, type Resolved } from "./context.js";
+import { Context, type Owner, type Resolved } from "./context.js";
 import { type Declaration, declare, inDependencyOrder } from "./declarations.js";
 import { type AuthoredSignals, CONVERTERS, declareAttribute, declareSignal, signalsOf } from "./signals.js";
 import { resolveGroups } from "./uses.js";

@@ -1,17 +1,20 @@
-import type { AttributeUse } from "#model";
+import type { AttributeUse, Level } from "#model";
 import type { Authored, AuthoredUse } from "../format/definitions.js";
 import { compact, same, sortedBy } from "../json.js";
 import { placeOf } from "../source.js";
 import { checkCondition } from "./conditions.js";
-import { type Context, NOUNS, type PartialUse } from "./context.js";
+import type { Context, PartialUse } from "./context.js";
 import { declare, inDependencyOrder } from "./declarations.js";
 import { toRequirement } from "./values.js";
 
 type AttributeReference = Extract<AuthoredUse, { ref: string }>;
 
+export const GROUP = "attribute group";
+export const STRICTNESS: Record<Level, number> = { opt_in: 0, recommended: 1, conditionally_required: 2, required: 3 };
+
 export function resolveGroups(groups: Authored<"attribute_groups">[], context: Context): void {
   const declarations = groups.map((authored) => ({ id: authored.id, place: placeOf(authored, "id"), authored }));
-  inDependencyOrder(declare(NOUNS.groups, declarations), ({ id, authored }, need) => {
+  inDependencyOrder(declare(GROUP, declarations), ({ id, authored }, need) => {
     const acyclic = authored.attributes?.filter(
       (use) => "ref" in use || need(use.ref_group, placeOf(use, "ref_group")),
     );
@@ -29,7 +32,7 @@ export function resolveUses(authored: AuthoredUse[] = [], context: Context): Par
   for (const item of authored.filter((use) => "ref_group" in use)) {
     const place = placeOf(item, "ref_group");
     const group =
-      context.groups.get(item.ref_group) ?? context.unknown(NOUNS.groups, item.ref_group, context.groups.keys(), place);
+      context.groups.get(item.ref_group) ?? context.unknown(GROUP, item.ref_group, context.groups.keys(), place);
     for (const use of group ?? []) {
       const other = included.get(use.key);
       if (

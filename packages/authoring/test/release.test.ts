@@ -1,0 +1,175 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { modelAt } from "#model";
+import { diffModels, isWording, loadRegistry } from "#registry";
+import { attribute, manifest, required, span, writeFiles } from "../../../test/support/registry.js";
+import { definitions } from "../../registry/test/arbitrary.js";
+import { checkChangesets, release, writeChangeset } from "../src/index.js";
+
+const file = (key = "acme.a", more = {}) => ({
+  attributes: [attribute(key, { brief: "The key.", ...more })],
+  spans: [span("acme.s", { attributes: [required(key)] })],
+});
+const at = (version, name = "acme-conventions") => ({ "package.json": JSON.stringify({ name, version }) });
+const changeset = (bump, name = "acme-conventions") => ({
+  ".changeset/one.md": `\uFEFF---\r\n"${name}": ${bump}\r\n---\r\n\r\nText.\r\n`,
+});
+const versionsOf = async (folder) => (await loadRegistry(folder)).registries.at(-1).versions;
+
+async function released(files = {}) {
+  const folder = writeFiles({ "manifest.yaml": manifest(), "a.yaml": file(), ...at("1.0.0"), ...files });
+  expect(await release(folder)).toMatchObject({ passed: true });
+  const read = (name) => readFileSync(join(folder, name), "utf8");
+  const write = (more) => writeFiles(more, folder);
+  return { folder, read, write, edit: (name, from, to) => write({ [name]: read(name).replace(from, to) }) };
+}
+
+describe("changesets", () => {
+  it.each([
+    ["0.0.0", "major"],
+    ["1.0.0", "none"],
+    ["3.2.0", "minor"],
+  ])("takes a first release from %s to the manifest's version, if that lies ahead", async (version, bump) => {
+    const folder = writeFiles({ "manifest.yaml": manifest(), "a.yaml": file(), ...at(version) });
+    expect(await checkChangesets(folder)).toMatchObject({ passed: false });
+    expect((await writeChangeset(folder)).message).toContain(`(${bump})`);
+    expect(await checkChangesets(folder)).toMatchObject({ passed: true });
+  });
+
+  it("fails while they are missing, too small or for another package", async () => {
+    const { folder, write } = await released();
+    const passes = async (files) => (await checkChangesets(write(files))).passed;
+    expect(await passes({})).toBe(true);
+    expect(await passes({ "a.yaml": file("acme.a", { type: "int" }) })).toBe(false);
+    expect(await passes(changeset("minor"))).toBe(false);
+    expect(await passes(changeset("major", "other"))).toBe(false);
+    expect(await passes(changeset("major"))).toBe(true);
+    write(changeset("huge"));
+    await expect(checkChangesets(folder)).rejects.toThrow("one.md must start");
+  });
+
+  it("writes old and new names, and takes its changeset back when the change is undone", async () => {
+    const { folder, read, write } = await released();
+    const history = read("versions.yaml");
+    write({ "a.yaml": file("acme.b") });
+    expect(await writeChangeset(folder)).toMatchObject({ passed: false });
+    write({ "versions.yaml": `${history}unreleased: [{ rename: attributes, from: acme.a, to: acme.b }]\n` });
+    await writeChangeset(folder);
+    expect(read(".changeset/spanwright-acme.md")).toMatch(
+      /^---\n"acme-conventions": major\n---\n.*`acme\.a` becomes `acme\.b`/s,
+    );
+    await writeChangeset(write({ "a.yaml": file(), "versions.yaml": history }));
+    expect(existsSync(join(folder, ".changeset/spanwright-acme.md"))).toBe(false);
+  });
+});
+
+describe("release", () => {
+  it("records versions from which each released model can be had again", async () => {
+    const developing = definitions.map((value) => JSON.parse(JSON.stringify(value).replaceAll('"stable"', '"beta"')));
+    const property = fc.asyncProperty(fc.tuple(developing, developing, developing), async (files) => {
+      const folder = writeFiles({ "manifest.yaml": manifest() });
+      const models = [];
+      for (const [index, definitions] of files.entries()) {
+        writeFiles({ "a.yaml": definitions, ...at(`${index + 1}.0.0`) }, folder);
+        expect(await release(folder)).toMatchObject({ passed: true });
+        models.push((await loadRegistry(folder)).model);
+      }
+      const conventions = await loadRegistry(folder);
+      for (const [index, model] of models.entries()) {
+        const derived = modelAt(conventions, { versions: { acme: `${index + 1}.0.0` } });
+        expect(diffModels(model, derived).filter((change) => !isWording(change))).toEqual([]);
+      }
+    });
+    await fc.assert(property, { seed: 1, numRuns: 40 });
+  });
+
+  it("has an unreleased version only while something but wording has changed", async () => {
+    const { folder, write } = await released();
+    write({
+      "a.yaml": { attributes: file().attributes },
+      "moved/b.yaml": { spans: [{ ...file().spans[0], brief: "Other." }] },
+    });
+    expect(await versionsOf(folder)).toHaveLength(1);
+    write({ "c.yaml": { attributes: [attribute("acme.c")] } });
+    expect(await versionsOf(folder)).toMatchObject([
+      { version: "1.0.0", writable: true },
+      { version: "1.0.0+unreleased", unreleased: true, changes: [{ op: "add", ids: ["acme.c"] }] },
+    ]);
+    await release(write(at("1.1.0")));
+    expect((await versionsOf(folder)).at(-1)).toEqual({
+      version: "1.1.0",
+      schemaUrl: "https://acme.example/schemas/1.1.0",
+      changes: [{ op: "add", section: "attributes", ids: ["acme.c"] }],
+    });
+  });
+
+  it("refuses a version that is not raised far enough, and changes nothing when run again", async () => {
+    const { folder, read, write, edit } = await released();
+    edit("manifest.yaml", "name:", "# Ours.\nname:");
+    write({ "a.yaml": file("acme.a", { type: "int" }) });
+    for (const version of ["1.0.0", "1.1.0", "0.9.0"])
+      expect(await release(write(at(version)))).toMatchObject({ passed: false });
+    await release(write(at("2.0.0")));
+    const state = () => ["manifest.yaml", "versions.yaml", "registry.lock.json"].map(read);
+    const first = state();
+    expect(await release(folder)).toMatchObject({ passed: true, message: "acme@2.0.0 is released already." });
+    expect(state()).toEqual(first);
+    expect(first[0]).toMatch(/# Ours\..*schemas\/2\.0\.0/s);
+  });
+
+  it("finishes a release that was cut short before its lock", async () => {
+    const { folder, read, write } = await released();
+    const lock = read("registry.lock.json");
+    await release(write({ "a.yaml": file("acme.a", { type: "int" }), ...at("2.0.0") }));
+    const finished = [read("versions.yaml"), read("registry.lock.json")];
+    write({ "registry.lock.json": lock });
+    await release(folder);
+    expect([read("versions.yaml"), read("registry.lock.json")]).toEqual(finished);
+  });
+
+  it.each([
+    ["versions.yaml", "from: string", "from: double", "edited after its release"],
+    ["versions.yaml", / {2}- version: 2.*/s, "", "no longer in its place"],
+    ["registry.lock.json", '"type": "int"', '"type": "any"', "lock file was edited"],
+    ["registry.lock.json", "{", "<<<<<<< HEAD", "not JSON"],
+    ["versions.yaml", /$/, "unreleased: [{ rename: attributes, from: acme.z, to: acme.a }]", "in the last release"],
+  ])("notices an edit of %s: %s", async (name, from, to, message) => {
+    const { folder, write, edit } = await released();
+    await release(write({ "a.yaml": file("acme.a", { type: "int" }), ...at("2.0.0") }));
+    edit(name, from, to);
+    await expect(loadRegistry(folder)).rejects.toThrow(message);
+  });
+
+  it("does not count a dependency's upgrade as its own change", async () => {
+    const use = (key) => ({
+      span_refinements: [{ id: "acme.t", ref: "acme.s", name: `t {${key}}`, attributes: [{ ref: key }] }],
+    });
+    const { folder, write } = await released({
+      "manifest.yaml": manifest("acme", [{ registry_path: "base" }]),
+      "a.yaml": use("base.a"),
+      "base/manifest.yaml": manifest("base"),
+      "base/a.yaml": file("base.a"),
+    });
+    const changes = [{ rename: "attributes", from: "base.a", to: "base.b" }];
+    write({
+      "a.yaml": use("base.b"),
+      "base/a.yaml": file("base.b"),
+      "base/versions.yaml": { versions: [{ version: "1.0.0" }, { version: "2.0.0", changes }] },
+    });
+    expect(await checkChangesets(folder)).toMatchObject({ passed: true, comparison: { changes: [] } });
+  });
+
+  it("keeps manual versions apart from the package's", async () => {
+    const { folder, write } = await released({
+      "manifest.yaml": { ...manifest(), versioning: "manual" },
+      "versions.yaml": { versions: [{ version: "7" }] },
+    });
+    write({ "a.yaml": file("acme.a", { type: "int" }) });
+    expect(await checkChangesets(folder)).toMatchObject({ passed: false });
+    expect(await release(write(at("2.0.0")))).toMatchObject({ passed: true, message: "Released acme@7." });
+    expect(await versionsOf(folder)).toMatchObject([{ version: "7" }]);
+    expect(await checkChangesets(folder)).toMatchObject({ passed: true });
+  });
+});
