@@ -1,0 +1,90 @@
+import { diag, type Span, type TimeInput, type TracerProvider, trace } from "@opentelemetry/api";
+import { networkEnvelope } from "#conventions";
+import { isSampled, lineOf, Mirror, type MirrorStats, type MirrorStore } from "#mirror/internal";
+import type { SdkSpan, SpanRecord } from "#records/core";
+import { type Telemetry, warnOnce } from "#runtime";
+
+/** Called with each hub span as it ends, in the mirror's form. What it throws or rejects with is only logged. */
+export type Subscriber = (record: SpanRecord) => unknown;
+
+export interface Endable {
+  readonly otel: Span;
+  readonly recording: boolean;
+  end(time?: TimeInput): void;
+}
+
+/** Ends the hub's spans, and hands each to the mirror and the subscribers. */
+export class Recorder {
+  readonly telemetry: Telemetry;
+  readonly subscribers = new Set<Subscriber>();
+  readonly #mirror: Mirror | undefined;
+  #recorded = 0;
+  #unrecorded = 0;
+  #reported = false;
+
+  constructor(telemetry: Telemetry, store: MirrorStore | undefined) {
+    this.telemetry = telemetry;
+    this.#mirror = store && Mirror.of(store);
+  }
+
+  get stats(): MirrorStats | undefined {
+    return this.#mirror?.stats;
+  }
+
+  /** Whether there is a tracer provider, yet. */
+  isOn(): boolean {
+    if (networkEnvelope.enabled(this.telemetry)) return true;
+    this.#reportEmptyMirror("no tracer provider is registered. Start the OpenTelemetry SDK, or pass `tracerProvider`");
+    return false;
+  }
+
+  finish(span: Endable, time?: TimeInput): void {
+    const recorded = span.recording && isSampled(span.otel);
+    span.end(time);
+    if (!recorded) {
+      this.#unrecorded++;
+      return;
+    }
+    this.#recorded++;
+    // The API cannot read a span back, but a recording one is the SDK's, which can.
+    const ended = span.otel as unknown as SdkSpan;
+    this.#mirror?.add(ended);
+    if (this.subscribers.size > 0) this.#publish(lineOf(ended));
+  }
+
+  async flush(): Promise<void> {
+    const provider = this.telemetry.options.tracerProvider ?? trace.getTracerProvider();
+    const results = await Promise.allSettled([this.#mirror?.flush(), flushProvider(provider)]);
+    for (const result of results) if (result.status === "rejected") logFault(result.reason);
+  }
+
+  /** Only at the end can a sampler that takes nothing be told from one that takes little. */
+  reportIfNothingWasRecorded(): void {
+    if (this.#recorded === 0 && this.#unrecorded > 0) {
+      this.#reportEmptyMirror("the tracer provider recorded none of the hub's spans. Check its sampler");
+    }
+  }
+
+  #publish(line: string): void {
+    const notify = async (subscriber: Subscriber) => subscriber(JSON.parse(line));
+    for (const subscriber of [...this.subscribers]) notify(subscriber).catch(logFault);
+  }
+
+  #reportEmptyMirror(cause: string): void {
+    if (!this.#mirror || this.#reported) return;
+    this.#reported = true;
+    warnOnce(`Nothing is written to ${this.#mirror.name}: ${cause}.`);
+  }
+}
+
+export function logFault(error: unknown): void {
+  diag.error("spanwright: hub telemetry failed", error);
+}
+
+async function flushProvider(
+  provider: TracerProvider & { getDelegate?(): TracerProvider; forceFlush?(): Promise<void> },
+): Promise<void> {
+  // The global provider is a proxy for the SDK's.
+  if (provider.getDelegate) await flushProvider(provider.getDelegate());
+  else await provider.forceFlush?.();
+}

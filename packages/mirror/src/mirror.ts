@@ -1,0 +1,56 @@
+import { TraceFlags } from "@opentelemetry/api";
+import { fromSdkSpan, type SdkSpan, toMirrorLine } from "#records/core";
+import type { MirrorStore } from "./store.js";
+import { LineWriter, type MirrorStats } from "./writer.js";
+
+const mirrors = new WeakMap<MirrorStore, Mirror>();
+/** The stores that each span has reached: the hub and a processor may both offer it. */
+const reached = new WeakMap<SdkSpan, unknown[]>();
+
+/** An exporter takes only sampled spans, so the mirror does too. */
+export function isSampled(span: Pick<SdkSpan, "spanContext">): boolean {
+  return (span.spanContext().traceFlags & TraceFlags.SAMPLED) !== 0;
+}
+
+export function lineOf(span: SdkSpan): string {
+  return `${toMirrorLine(fromSdkSpan(span))}\n`;
+}
+
+/** The one way into a store, shared by all who write to it, so that records stay in the order in which spans end. */
+export class Mirror {
+  /** For messages. */
+  readonly name: string;
+  readonly #writer: LineWriter;
+  readonly #identity: unknown;
+
+  private constructor(store: MirrorStore) {
+    this.name = store.location ?? "the mirror's store";
+    this.#writer = new LineWriter(store, this.name);
+    this.#identity = store.location ?? store;
+  }
+
+  static of(store: MirrorStore): Mirror {
+    if (typeof store?.append !== "function") {
+      throw new TypeError('A mirror needs a store, such as new FileStore("./hub_store").');
+    }
+    const mirror = mirrors.get(store) ?? new Mirror(store);
+    mirrors.set(store, mirror);
+    return mirror;
+  }
+
+  get stats(): MirrorStats {
+    return this.#writer.stats;
+  }
+
+  /** Writes an ended span, unless it is unsampled or already there. */
+  add(span: SdkSpan): void {
+    const stores = reached.get(span) ?? [];
+    if (!isSampled(span) || stores.includes(this.#identity)) return;
+    reached.set(span, [...stores, this.#identity]);
+    this.#writer.write(lineOf(span));
+  }
+
+  flush(): Promise<void> {
+    return this.#writer.flush();
+  }
+}

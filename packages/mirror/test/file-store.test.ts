@@ -1,0 +1,176 @@
+import { appendFileSync, existsSync, mkdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { AlwaysOffSampler, BasicTracerProvider, SamplingDecision } from "@opentelemetry/sdk-trace-base";
+import fc from "fast-check";
+import { describe, expect, it, vi } from "vitest";
+import { FileStore, MirrorProcessor } from "#mirror";
+import { readRecords } from "#records";
+import { scratch } from "../../../test/support/paths.js";
+import {
+  captureWarnings,
+  mirrorFiles,
+  mirrorLines,
+  mirrorNames,
+  mirrorRecords,
+  mirrorTo,
+  numbered,
+} from "./support.js";
+
+describe("FileStore", () => {
+  it("creates nothing until a span ends, and then files that only their owner can read", () => {
+    const folder = join(scratch(), "store");
+    const { emit } = mirrorTo(new FileStore(folder));
+    expect(existsSync(folder)).toBe(false);
+    emit("first");
+    expect(mirrorNames(folder)).toEqual(["first"]);
+    expect(statSync(join(folder, "telemetry/spans.jsonl")).mode & 0o777).toBe(0o600);
+    expect(statSync(join(folder, "telemetry")).mode & 0o777).toBe(0o700);
+  });
+
+  it("keeps any text, in order, whatever the rotation size", async () => {
+    const parent = scratch();
+    let runs = 0;
+    const property = fc.asyncProperty(
+      fc.array(fc.string({ unit: "binary", maxLength: 300 }), { minLength: 1, maxLength: 20 }),
+      fc.integer({ min: 1, max: 8000 }),
+      async (texts, maxFileBytes) => {
+        const folder = join(parent, String(runs++));
+        const { emit, processor } = mirrorTo(new FileStore(folder, { maxFileBytes }));
+        for (const text of texts) emit("span", { text });
+        await processor.shutdown();
+        expect(mirrorRecords(folder).map(({ attributes }) => attributes.text)).toEqual(texts);
+      },
+    );
+    await fc.assert(property, { seed: 5, numRuns: 40 });
+  });
+
+  it("starts a new line after one that a crash tore, whoever crashed", () => {
+    const folder = scratch();
+    const store = new FileStore(folder);
+    mirrorTo(store).emit("before");
+    appendFileSync(store.location, '{"attributes": {"to');
+    mirrorTo(store).emit("after");
+    const [before, torn, after] = mirrorLines(folder);
+    expect([JSON.parse(before).name, torn, JSON.parse(after).name]).toEqual(["before", '{"attributes": {"to', "after"]);
+  });
+
+  it("carries on after its folder is removed", () => {
+    const folder = scratch();
+    const { emit } = mirrorTo(new FileStore(folder));
+    emit("removed");
+    rmSync(folder, { recursive: true });
+    emit("kept");
+    expect(mirrorNames(folder)).toEqual(["kept"]);
+  });
+
+  it("refuses limits that would lose everything", () => {
+    expect(() => new FileStore("x", { maxFileBytes: Number.NaN })).toThrow("maxFileBytes must be above zero");
+    expect(() => new FileStore("x", { retention: { maxFiles: -1 } })).toThrow("maxFiles must be above zero");
+  });
+});
+
+describe("rotation", () => {
+  it("keeps each file within the size, deletes nothing, and readers take the set", async () => {
+    const folder = scratch();
+    const store = new FileStore(folder, { maxFileBytes: 50_000 });
+    const { emit, processor } = mirrorTo(store);
+    numbered(3000).forEach((name) => void emit(name));
+    await processor.forceFlush();
+    expect(mirrorFiles(folder).length).toBeGreaterThan(10);
+    for (const file of mirrorFiles(folder)) expect(statSync(file).size).toBeLessThanOrEqual(50_000);
+    for (const input of [store.location, folder]) {
+      const names = [];
+      for await (const { record } of readRecords([input])) names.push(record.name);
+      expect(names).toEqual(numbered(3000));
+    }
+  });
+
+  it("keeps the newest files under a retention, and nobody else's are touched", () => {
+    const folder = scratch();
+    const { emit } = mirrorTo(new FileStore(folder, { maxFileBytes: 1, retention: { maxFiles: 2 } }));
+    emit("oldest");
+    writeFileSync(join(folder, "telemetry/spans.notes.txt"), "");
+    numbered(5).forEach((name) => void emit(name));
+    expect(mirrorNames(folder)).toEqual(["2", "3", "4"]);
+    expect(existsSync(join(folder, "telemetry/spans.notes.txt"))).toBe(true);
+  });
+
+  it("deletes by age, also in a store that does not rotate again", () => {
+    const folder = scratch();
+    numbered(3).forEach((name) => void mirrorTo(new FileStore(folder, { maxFileBytes: 1 })).emit(name));
+    utimesSync(mirrorFiles(folder)[0], 0, 0);
+    mirrorTo(new FileStore(folder, { retention: { maxAgeMs: 60_000 } })).emit("3");
+    expect(mirrorNames(folder)).toEqual(["1", "2", "3"]);
+  });
+
+  it("resumes after a process died holding the lock", () => {
+    const folder = scratch();
+    const lock = join(folder, "telemetry/.rotating");
+    mkdirSync(lock, { recursive: true });
+    utimesSync(lock, 0, 0);
+    const { emit } = mirrorTo(new FileStore(folder, { maxFileBytes: 1 }));
+    numbered(3).forEach((name) => void emit(name));
+    expect(mirrorNames(folder)).toEqual(numbered(3));
+    expect(mirrorFiles(folder)).toHaveLength(2);
+  });
+});
+
+describe("an unwritable store", () => {
+  it("is reported once, holds a bounded backlog, counts the rest, and resumes by itself", async () => {
+    const warnings = captureWarnings();
+    const folder = scratch();
+    writeFileSync(join(folder, "telemetry"), "a file where the folder should be");
+    const { emit, processor } = mirrorTo(new FileStore(folder));
+    for (const name of numbered(40)) emit(name, { text: "x".repeat(2 ** 20) });
+    await processor.forceFlush();
+    expect(processor.stats).toMatchObject({ written: 0, pending: 16, dropped: 24 });
+    expect(processor.stats.failures).toBeGreaterThan(0);
+
+    rmSync(join(folder, "telemetry"));
+    await vi.waitFor(() => expect(processor.stats.pending).toBe(0), 5000);
+    emit("later");
+    expect(mirrorNames(folder)).toEqual([...numbered(16), "later"]);
+    expect(warnings).toEqual([expect.stringContaining(join(folder, "telemetry/spans.jsonl"))]);
+  });
+});
+
+describe("MirrorProcessor", () => {
+  it("writes a span once, however many ways lead to the file", () => {
+    const folder = scratch();
+    const spanProcessors = [folder, join(folder, ".")].map((path) => new MirrorProcessor(new FileStore(path)));
+    new BasicTracerProvider({ spanProcessors }).getTracer("test").startSpan("once").end();
+    expect(mirrorNames(folder)).toEqual(["once"]);
+  });
+
+  it("leaves out what an exporter would not get", () => {
+    const recordOnly = { shouldSample: () => ({ decision: SamplingDecision.RECORD }) };
+    for (const sampler of [new AlwaysOffSampler(), recordOnly]) {
+      const append = vi.fn();
+      mirrorTo({ append }, { sampler }).emit("unsampled");
+      expect(append).not.toHaveBeenCalled();
+    }
+  });
+
+  it("gives an asynchronous store one batch at a time, in order, again after a rejection", async () => {
+    captureWarnings();
+    let [text, calls, running] = ["", 0, 0];
+    const { emit, processor } = mirrorTo({
+      async append(lines) {
+        expect(++running).toBe(1);
+        await new Promise(setImmediate);
+        running--;
+        if (++calls === 2) throw new Error("try again");
+        text += lines;
+      },
+    });
+    numbered(2000).forEach((name) => void emit(name));
+    await processor.forceFlush();
+    await processor.shutdown();
+    expect(text.match(/(?<="name": ")\d+/g)).toEqual(numbered(2000));
+    expect(processor.stats).toEqual({ written: 2000, bytes: text.length, pending: 0, dropped: 0, failures: 1 });
+  });
+
+  it("says what it needs when given a path", () => {
+    expect(() => new MirrorProcessor("./hub_store")).toThrow("new FileStore(");
+  });
+});
