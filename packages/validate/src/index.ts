@@ -1,1 +1,9 @@
-export {};
+export { type FindingLevel, RULES, type Rule, type RuleCode } from "./catalogue/index.js";
+export type { Expect } from "./expect.js";
+export { type FileOptions, validateFiles } from "./files.js";
+export type { Example } from "./findings.js";
+export { type CheckOptions, parseRuleLevels, type RuleLevel } from "./options.js";
+export type { Finding, Report } from "./report.js";
+export { formatReport, type ReportFormat } from "./reports/index.js";
+export { formatText } from "./reports/text.js";
+export { assertConforms, ConformanceError, type Spans, validateSpans } from "./spans.js";

@@ -1,0 +1,157 @@
+import type { Rule } from "./rule.js";
+
+export const SPAN_RULES = {
+  "unknown-version": {
+    level: "warning",
+    summary: "A span is stamped with a version that the registry does not have, so it is judged by its keys.",
+    allows: "A stamp that also names someone else's registry.",
+    fix: "Upgrade spanwright or your registry.",
+  },
+  "unconverted-span": {
+    level: "error",
+    summary:
+      "A span is in a library's own format, with no operation name. It is a note unless `--semconv` asks for a version.",
+    fix: "Convert it with `spanwright migrate`, a ShimExporter or the generated Collector configuration.",
+  },
+  "unknown-span-type": {
+    level: "warning",
+    summary: "An attribute that tells span types apart has a value that fits none.",
+    allows: "Other libraries' spans, which are counted and left alone.",
+    fix: "Correct the value, or declare the span type in your registry.",
+  },
+  "custom-operation": {
+    level: "note",
+    summary: "A GenAI span has an operation of its own. That is legal, but only its attributes' values can be checked.",
+    fix: "Declare a span type for it in your registry.",
+  },
+  "span-name": {
+    level: "warning",
+    summary: "The name is not what the span type's template gives.",
+    allows: "A shorter template, when the attributes of the longer one are absent.",
+    fix: "Name the span by the template, and set the attributes that the name is made from.",
+  },
+  "span-kind": {
+    level: "warning",
+    summary: "The kind is not one that the span type has.",
+    allows: "An unspecified kind, where INTERNAL is legal.",
+    fix: "Start the span with the declared kind.",
+  },
+  "status-mismatch": {
+    level: "warning",
+    summary: "A span has `error.type` or a status message, but its status is not ERROR.",
+    allows: "An exception event on a span that recovered.",
+    fix: "Set the status to ERROR if the operation failed. If it did not, leave both out.",
+  },
+  "missing-attribute": {
+    level: "error",
+    summary: "A required attribute is absent, or a conditionally required one whose condition holds.",
+    allows: "An attribute that is only recommended, or whose condition is only prose.",
+    fix: "Set the attribute before the span ends.",
+  },
+  "wrong-type": {
+    level: "error",
+    summary: "A value is not of its attribute's type.",
+    allows: "An int where a double is declared, an empty array, and null inside an array.",
+    fix: "Convert the value before you set it.",
+  },
+  "out-of-range": {
+    level: "error",
+    summary: "A number is below its attribute's minimum.",
+    fix: "Leave the attribute out when its value is unknown.",
+  },
+  "exceeds-total": {
+    level: "error",
+    summary: "A part is above its total, such as cached tokens above input or reasoning tokens above output.",
+    allows: "Input without the cache in a dialect, or a version before 1.40, that counts it so.",
+    fix: "Make the total include its parts. Anthropic's API leaves cached tokens out of its input count.",
+  },
+  "implausible-value": {
+    level: "warning",
+    summary:
+      "A value has the right type and cannot be meant: an empty required text, `[object Object]`, NaN, a port above 65535, a URL as a host, a message as an error type, a first chunk after the span's end.",
+    fix: "Correct the value, or leave the attribute out.",
+  },
+  "near-miss-key": {
+    level: "error",
+    summary: "A key is a slip of one or two letters, of case or of separators from a known one.",
+    allows: "Keys of your own, outside the registries' namespaces.",
+    fix: "Use the known key.",
+  },
+  "near-miss-value": {
+    level: "error",
+    summary: "A value is such a slip from one of its enum's values.",
+    allows: "Any other value, since enums are open.",
+    fix: "Use the known value.",
+  },
+  "unknown-attribute": {
+    level: "warning",
+    summary: "A key is in a registry's namespace, and no version declares it.",
+    allows: "A key that a later version added, and a declared key on a span type that does not list it.",
+    fix: "Move it to your own namespace, or declare it in your registry.",
+  },
+  "renamed-attribute": {
+    level: "error",
+    summary: "A key has the name that another version or dialect gives it.",
+    allows: "Both names together, as `--keep-old` writes them.",
+    fix: "Write this version's name, or convert the spans with `spanwright migrate`.",
+  },
+  "renamed-value": {
+    level: "error",
+    summary: "An enum value is spelt as in another version.",
+    allows: "Either spelling, on a span that does not state its version.",
+    fix: "Write this version's value, or convert the spans with `spanwright migrate`.",
+  },
+  "deprecated-attribute": {
+    level: "warning",
+    summary: "A key is deprecated in the span's version, or was removed before it.",
+    allows: "GenAI keys under a core schema URL of 1.42 or later, where upstream only moved them.",
+    fix: "Stop writing it.",
+  },
+  "invalid-json": {
+    level: "error",
+    summary: "Messages, or another structured value, are text that is not JSON.",
+    allows: "Plain text as tool arguments or a tool result.",
+    fix: "Serialise the value as JSON.",
+  },
+  "truncated-json": {
+    level: "error",
+    summary: "A structured value was cut off by a length limit, so it no longer parses.",
+    allows: "Text that was cut inside the structure.",
+    fix: "Raise OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT or the back end's limit, or cut the text inside the structure.",
+  },
+  "invalid-structure": {
+    level: "error",
+    summary: "A structured value breaks its JSON Schema, such as messages without `role` and `parts`.",
+    allows: "Parts of your own types, and extra fields.",
+    fix: "Write the declared shape: `spanwright explain KEY` shows it.",
+  },
+  "unknown-event": {
+    level: "warning",
+    summary: "An event is undeclared, and is in a registry's namespace or on a span type that lists events of its own.",
+    allows: "`exception` on any span, and your own events on GenAI spans.",
+    fix: "Use a declared event, or declare this one in your registry.",
+  },
+  "near-miss-event": {
+    level: "error",
+    summary: "An event's name is a slip from one that its span type has.",
+    fix: "Use the known name.",
+  },
+  "duplicate-exception": {
+    level: "warning",
+    summary: "One exception is recorded twice on a span.",
+    allows: "The same error again after a retry.",
+    fix: "Record it in one place. Python's `start_as_current_span` records it by itself.",
+  },
+  "missing-link": {
+    level: "error",
+    summary: "A required link is absent.",
+    allows: "Links without attributes in Jaeger's JSON, which loses them.",
+    fix: "Add the link when the span starts.",
+  },
+  "unknown-link": {
+    level: "warning",
+    summary: "A link has the attribute that tells the span type's links apart, with a value that fits none.",
+    allows: "Links of your own, without that attribute.",
+    fix: "Use a declared link, or declare this one in your registry.",
+  },
+} satisfies Record<string, Rule>;

@@ -1,0 +1,114 @@
+import { memoize } from "#common";
+import type { SpanRecord } from "#records/core";
+import type { Edition } from "./edition.js";
+import { meets } from "./expect.js";
+import { type Cause, quote } from "./findings.js";
+import type { Spelling } from "./span/attributes.js";
+import type { CheckSetup, Sighting } from "./span/checker.js";
+import type { TypeRules } from "./span/type-rules.js";
+import { withoutIndexes } from "./span/undeclared.js";
+
+/** Keys that hold ids would otherwise grow a baseline without end. */
+const MAX_KEYS_PER_TYPE = 10_000;
+
+/** What a chunk held, for the rules about the run as a whole. */
+export interface ChunkCensus {
+  /** The first span in each service with each name of an attribute, or each stated version of a registry. */
+  spellings: (Spelling & Sighting & { service: string })[];
+  /** How many spans met each expectation. */
+  expected: number[];
+  /** By span type, as written. */
+  keys: Map<string, Set<string>>;
+}
+
+/** A version that was only guessed says nothing against another. */
+const statedVersions = memoize(({ source, dialect }: Edition): Spelling[] =>
+  source.by === "keys" || dialect
+    ? []
+    : Object.entries(source.selection.versions).map(([name, version]) => ({
+        family: `@${name}`,
+        name: `${name}@${version}`,
+      })),
+);
+
+export class Census {
+  readonly #setup: CheckSetup;
+  readonly #sighting: () => Sighting;
+  readonly #result: ChunkCensus;
+  readonly #seenIn = memoize((_service: string) => new Set<Spelling | Edition>());
+  #service = "";
+  #seen = this.#seenIn("");
+
+  constructor(setup: CheckSetup, sighting: () => Sighting) {
+    this.#setup = setup;
+    this.#sighting = sighting;
+    this.#result = { spellings: [], expected: setup.expectations.map(() => 0), keys: new Map() };
+  }
+
+  addSpan(original: SpanRecord, record: SpanRecord, rules: TypeRules, service: string): void {
+    if (service !== this.#service) [this.#service, this.#seen] = [service, this.#seenIn(service)];
+    const { edition, type } = rules;
+    if (!type) return;
+    if (!this.#seen.has(edition)) {
+      this.#seen.add(edition);
+      for (const spelling of statedVersions(edition)) this.addSpelling(spelling);
+    }
+    const { expectations, listKeys } = this.#setup;
+    const { expected, keys } = this.#result;
+    for (let index = 0; index < expectations.length; index++) {
+      if (meets(expectations[index] as never, record, rules)) (expected[index] as number)++;
+    }
+    if (listKeys) addKeys(keys, type.id, Object.keys(original.attributes));
+  }
+
+  addSpelling(spelling: Spelling): void {
+    if (this.#seen.has(spelling)) return;
+    this.#seen.add(spelling);
+    this.#result.spellings.push({ ...spelling, ...this.#sighting(), service: this.#service });
+  }
+
+  result(): ChunkCensus {
+    return this.#result;
+  }
+}
+
+/** The censuses of all chunks. */
+export class CensusTotals {
+  readonly expected: number[] = [];
+  readonly keys = new Map<string, Set<string>>();
+  /** By service, then family, then name. */
+  readonly #spellings = new Map<string, Map<string, Map<string, Sighting>>>();
+
+  add({ spellings, expected, keys }: ChunkCensus, firstRow: number): void {
+    for (const [index, count] of expected.entries()) this.expected[index] = (this.expected[index] ?? 0) + count;
+    for (const [type, seen] of keys) addKeys(this.keys, type, [...seen].map(withoutIndexes));
+    for (const { service, family, name, row, spanId } of spellings) {
+      const names = entryOf(entryOf(this.#spellings, service), family);
+      if (!names.has(name)) names.set(name, { row: firstRow + row, spanId });
+    }
+  }
+
+  /** One for each service that mixes versions, with a span of each side. */
+  *mixedVersions(): Generator<[Cause, Sighting[]]> {
+    for (const [service, families] of this.#spellings) {
+      const mixed = [...families].filter(([, names]) => names.size > 1).sort(([a], [b]) => (a < b ? -1 : 1));
+      const names = mixed[0]?.[1];
+      if (!names) continue;
+      const who = service === "" ? "One service" : `The service ${quote(service)}`;
+      const message = `${who} mixes versions: it writes ${[...names.keys()].sort().map(quote).join(" and ")}.`;
+      yield [{ code: "mixed-versions", about: service, message }, [...names.values()]];
+    }
+  }
+}
+
+function entryOf<Key, Value>(outer: Map<string, Map<Key, Value>>, key: string): Map<Key, Value> {
+  const inner = outer.get(key) ?? new Map<Key, Value>();
+  outer.set(key, inner);
+  return inner;
+}
+
+function addKeys(byType: Map<string, Set<string>>, type: string, keys: string[]): void {
+  const known = byType.get(type) ?? new Set();
+  byType.set(type, known);
+  for (const key of keys) if (known.size < MAX_KEYS_PER_TYPE) known.add(key);
+}

@@ -1,0 +1,52 @@
+import { UserError } from "#common";
+import { conventions as builtIn } from "#conventions/data";
+import { type Progress, scan, writeWhole } from "#records";
+import { arrayKeys } from "#shims/core";
+import { readBaseline } from "./baseline.js";
+import type { CheckOptions } from "./options.js";
+import type { Report } from "./report.js";
+import { type Inputs, Run } from "./run.js";
+import { task } from "./task.js";
+
+export interface FileOptions extends CheckOptions {
+  /** Writes the baseline from this run instead of reading it. */
+  updateBaseline?: boolean;
+  onProgress?(progress: Progress): void;
+}
+
+/** Checks files, folders, globs and `-` together. Throws a `UserError` if they cannot be read or hold no spans. */
+export async function validateFiles(paths: string[], options: FileOptions = {}): Promise<Report> {
+  const { conventions = builtIn, baseline: baselinePath, updateBaseline, onProgress } = options;
+  if (updateBaseline && baselinePath === undefined) throw new UserError("--update-baseline needs --baseline FILE.");
+  let baseline = baselinePath === undefined || updateBaseline ? undefined : readBaseline(baselinePath);
+  let run = new Run(conventions, options);
+  const { files, skipped, index } = await scan(paths, {
+    task,
+    setup: run.setup,
+    index: true,
+    arrayKeys: arrayKeys(conventions),
+    onProgress,
+    collect(result, { file, firstRow, problems }) {
+      run.addChunk(result, firstRow);
+      for (const problem of problems) run.addProblem(problem, file.path);
+    },
+    restart() {
+      run = new Run(conventions, options);
+    },
+  });
+  const inputs: Inputs = {
+    index,
+    files,
+    skipped,
+    locate({ row, spanId }) {
+      const { file, line } = index.locate(row);
+      return { file: files[file]?.path, line, spanId: spanId.slice(0, 32) };
+    },
+  };
+  run.finish(inputs);
+  if (updateBaseline && baselinePath !== undefined) {
+    baseline = run.toBaseline();
+    await writeWhole(baselinePath, (output) => output.write(`${JSON.stringify(baseline, null, 2)}\n`));
+  }
+  return run.report(inputs, baseline);
+}

@@ -1,0 +1,116 @@
+import type { Deviation } from "#model";
+import type { RuleCode } from "./catalogue/index.js";
+
+/** What a rule found. Its text holds nothing that differs from span to span, so that copies of it group. */
+export interface Fault {
+  code: RuleCode;
+  message: string;
+  attribute?: string;
+  /** What it is about, where that is not an attribute: a field, an event, a link or a service. */
+  about?: string;
+  /** Why a dialect is known to do this. It makes the finding a note. */
+  deviation?: string;
+}
+
+export interface Cause extends Fault {
+  spanType?: string;
+  /** Where the attribute is, if not on the span itself: `event closed`, `link` or `resource`. */
+  within?: string;
+}
+
+export type OnFault = (fault: Fault) => void;
+
+export interface Example {
+  /** Absent for spans that were checked in memory, which have a name instead. */
+  file?: string;
+  line?: number;
+  spanId?: string;
+  spanName?: string;
+}
+
+export interface Group<Where> {
+  cause: Cause;
+  count: number;
+  examples: Where[];
+}
+
+/** Past this many causes, a rule's further findings share one group, so that memory stays bounded. */
+const MAX_CAUSES_PER_RULE = 1000;
+const MAX_QUOTED_LENGTH = 120;
+
+/** Counts findings by cause, and keeps the first few places of each. */
+export class Tally<Where> {
+  readonly groups: Group<Where>[] = [];
+  readonly #byMessage = new Map<string, Group<Where>[]>();
+  readonly #causesPerRule = new Map<RuleCode, number>();
+  readonly #maxExamples: number;
+
+  constructor(maxExamples: number) {
+    this.#maxExamples = maxExamples;
+  }
+
+  /** `locate` is called only while examples are wanted. */
+  add(cause: Cause, locate?: () => Where): void {
+    const group = this.#groupOf(cause);
+    group.count++;
+    if (locate && group.examples.length < this.#maxExamples) group.examples.push(locate());
+  }
+
+  merge<Other>({ cause, count, examples }: Group<Other>, locate: (example: Other) => Where): void {
+    const group = this.#groupOf(cause);
+    group.count += count;
+    for (const example of examples.slice(0, this.#maxExamples - group.examples.length)) {
+      group.examples.push(locate(example));
+    }
+  }
+
+  #groupOf(cause: Cause): Group<Where> {
+    const found = this.#find(cause);
+    if (found) return found;
+    const { code, deviation } = cause;
+    const causes = this.#causesPerRule.get(code) ?? 0;
+    this.#causesPerRule.set(code, causes + 1);
+    if (causes < MAX_CAUSES_PER_RULE) return this.#open(cause);
+    const rest = { code, message: "There are more causes than can be listed.", about: "others", deviation };
+    return this.#find(rest) ?? this.#open(rest);
+  }
+
+  #find({ code, message, spanType, within, deviation }: Cause): Group<Where> | undefined {
+    return this.#byMessage
+      .get(message)
+      ?.find(
+        ({ cause }) =>
+          cause.spanType === spanType &&
+          cause.code === code &&
+          cause.within === within &&
+          cause.deviation === deviation,
+      );
+  }
+
+  #open(cause: Cause): Group<Where> {
+    const group = { cause, count: 0, examples: [] };
+    this.groups.push(group);
+    this.#byMessage.set(cause.message, [...(this.#byMessage.get(cause.message) ?? []), group]);
+    return group;
+  }
+}
+
+/** The note of the first deviation that excuses a fault. The caller has already tested its `spans` and `when`. */
+export function excuse(deviations: readonly Deviation[], fault: Fault): string | undefined {
+  const subject = fault.attribute ?? fault.about;
+  const known = deviations.find(({ rule, attribute = subject }) => rule === fault.code && attribute === subject);
+  return known?.note ?? fault.deviation;
+}
+
+export function quote(text: string): string {
+  return `"${text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text}"`;
+}
+
+/** Free text may be content, so only what looks like an identifier is ever quoted from a span's values. */
+export function isIdentifier(value: unknown): value is string {
+  return typeof value === "string" && /^[\w./-]{1,64}$/.test(value);
+}
+
+export function either(choices: readonly string[]): string {
+  return choices.length < 2 ? choices.join("") : `${choices.slice(0, -1).join(", ")} or ${choices.at(-1)}`;
+}

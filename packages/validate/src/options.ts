@@ -1,0 +1,50 @@
+import { closest, UserError } from "#common";
+import type { Conventions } from "#model";
+import { type FindingLevel, isRuleCode, RULES, type RuleCode } from "./catalogue/index.js";
+import type { Expect } from "./expect.js";
+import { either, quote } from "./findings.js";
+
+export type RuleLevel = FindingLevel | "off";
+
+export interface CheckOptions {
+  /** What code generated from your registry exports. The default is the built-in registry. */
+  conventions?: Conventions;
+  /** Holds every span to these versions, such as `1.41` or `1.41,acme@2.0.0`, instead of to its own. */
+  semconv?: string;
+  /** The input is a whole run, so a missing parent or link target is an error. */
+  complete?: boolean;
+  forbidContent?: boolean;
+  failOn?: "error" | "warning";
+  rules?: Partial<Record<RuleCode, RuleLevel>>;
+  expect?: Expect;
+  /** The path of a file of accepted findings, and of the span types and keys that must not disappear. */
+  baseline?: string;
+  /** How many places each finding lists. The default is 5. */
+  maxExamples?: number;
+}
+
+const LEVELS: RuleLevel[] = ["error", "warning", "note", "off"];
+const LEVEL_SPELLINGS = new Map([
+  ["warn", "warning"],
+  ["false", "off"],
+]);
+
+/** Reads rule levels, which may come straight from YAML or the command line. */
+export function parseRuleLevels(rules: unknown): Partial<Record<RuleCode, RuleLevel>> {
+  if (typeof rules !== "object" || rules === null || Array.isArray(rules)) {
+    throw new UserError('"rules" must give a level for each rule, such as `span-name: off`.');
+  }
+  const levels = Object.entries(rules).map(([name, value]) => {
+    const code = name.trim().toLowerCase().replaceAll("_", "-");
+    if (!isRuleCode(code)) {
+      const likely = closest(code, Object.keys(RULES));
+      const hint = likely ? `Did you mean ${quote(likely)}?` : "`spanwright explain` lists them.";
+      throw new UserError(`There is no rule ${quote(name)}. ${hint}`);
+    }
+    const word = String(value).trim().toLowerCase();
+    const level = LEVELS.find((known) => known === (LEVEL_SPELLINGS.get(word) ?? word));
+    if (!level) throw new UserError(`The level of ${code} must be ${either(LEVELS)}, not ${quote(String(value))}.`);
+    return [code, level];
+  });
+  return Object.fromEntries(levels);
+}

@@ -1,0 +1,86 @@
+import { memoize } from "#common";
+import { ABSENT, ROOT } from "#records";
+import { either, type Fault } from "../findings.js";
+import { CLOCK_GRAIN } from "../span/shape.js";
+import type { Forest } from "./forest.js";
+import type { Profile } from "./profile.js";
+
+/** In microseconds, between two machines. */
+const CLOCK_SKEW = 60_000_000;
+const ROOT_TYPE = "root";
+
+const DUPLICATE_ID: Fault = { code: "duplicate-id", message: "Another span in the trace has the same span id." };
+const MISSING_PARENT: Fault = { code: "missing-parent", message: "The span's parent is not in the input." };
+const MULTIPLE_ROOTS: Fault = { code: "multiple-roots", message: "Another span in the trace also has no parent." };
+const EARLY: Fault = { code: "starts-before-parent", message: "The span starts before its parent." };
+const EARLY_BEYOND_SKEW: Fault = {
+  code: "starts-before-parent",
+  message: "The span starts before its parent in another process, by more than clock skew explains.",
+};
+
+export function checkIds({ index, report }: Forest): void {
+  for (const row of index.repeats) report(row, DUPLICATE_ID);
+}
+
+/** Runs before cycles are cut, while every `ABSENT` is a parent that really is. */
+export function checkParentsExist({ table, parents, report }: Forest): void {
+  for (let row = 0; row < parents.length; row++) {
+    if (parents[row] !== ABSENT) continue;
+    const { remoteParent, mayLackParent, damaged } = table.profileOf(row);
+    if (!remoteParent && !mayLackParent && !damaged) report(row, MISSING_PARENT);
+  }
+}
+
+export function checkRoots(forest: Forest): void {
+  const { index, table, parents, scratch, report } = forest;
+  // Each trace has at least one top, so as many tops as traces is one each.
+  if (parents.reduce((tops, parent) => tops + Number(parent < 0), 0) === index.traces) return;
+  const traces = index.traceOrdinals();
+  const hasRoot = scratch.fill(0);
+  for (let row = 0; row < parents.length; row++) {
+    if (parents[row] !== ROOT) continue;
+    const trace = traces[row] as number;
+    if (hasRoot[trace] && !table.profileOf(row).damaged && !forest.isRepeat(row)) report(row, MULTIPLE_ROOTS);
+    hasRoot[trace] = 1;
+  }
+}
+
+export function checkStarts(forest: Forest): void {
+  const { parents, report } = forest;
+  const { start } = forest.index;
+  for (let row = 0; row < parents.length; row++) {
+    const parent = parents[row] as number;
+    // A start of zero or less has been reported as an invalid time.
+    if (parent < 0 || !((start[row] as number) > 0)) continue;
+    const lead = (start[parent] as number) - (start[row] as number);
+    if (!(lead > CLOCK_GRAIN)) continue;
+    if (forest.inOneProcess(row, parent)) report(row, EARLY);
+    else if (lead > CLOCK_SKEW) report(row, EARLY_BEYOND_SKEW);
+  }
+}
+
+export function checkParentTypes(forest: Forest): void {
+  const { table, parents, report } = forest;
+  if (!table.profiles.some((profile) => profile.parents)) return;
+  const isConstrained = forest.rowsWhere((profile) => profile.parents !== undefined);
+  const typedAncestorOf = forest.nearest(({ lineage }) => lineage.length > 0);
+  const verdicts = memoize((child: Profile) => memoize((above: Profile | undefined) => judgeParent(child, above)));
+  for (let row = 0; row < parents.length; row++) {
+    if (!isConstrained(row)) continue;
+    const above = typedAncestorOf(row);
+    if (above === ABSENT) continue;
+    const fault = verdicts(table.profileOf(row))(above === ROOT ? undefined : table.profileOf(above));
+    if (fault) report(row, fault);
+  }
+}
+
+function judgeParent({ parents = [] }: Profile, above: Profile | undefined): Fault | null {
+  if ((above?.lineage ?? [ROOT_TYPE]).some((id) => parents.includes(id))) return null;
+  const wanted = either(parents.map((id) => (id === ROOT_TYPE ? "a root" : `under ${id}`)));
+  const found = above ? `is under ${above.lineage[0]}` : "has no span of a known type above it";
+  return {
+    code: "wrong-parent",
+    about: above?.lineage[0] ?? ROOT_TYPE,
+    message: `The span should be ${wanted}, but ${found}.`,
+  };
+}

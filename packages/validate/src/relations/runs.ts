@@ -1,0 +1,81 @@
+import {
+  ATTR_GEN_AI_CONVERSATION_ID,
+  ATTR_GEN_AI_USAGE_INPUT_TOKENS,
+  ATTR_GEN_AI_USAGE_OUTPUT_TOKENS,
+} from "#conventions/constants";
+import { type Fault, quote } from "../findings.js";
+import type { Role } from "../span/gen-ai.js";
+import type { Forest } from "./forest.js";
+import type { Profile } from "./profile.js";
+
+const CONVERSATION_CHANGED: Fault = {
+  code: "conversation-changed",
+  attribute: ATTR_GEN_AI_CONVERSATION_ID,
+  message: `${quote(ATTR_GEN_AI_CONVERSATION_ID)} differs from the rest of the agent's run.`,
+};
+
+export const inRoles =
+  (...roles: Role[]) =>
+  ({ role }: Profile): boolean =>
+    roles.includes(role);
+
+/**
+ * An agent's usage covers its own model calls, and a workflow's its agents' too. Emitters differ on whether it covers
+ * what tools and sub-agents spend, so that is left out.
+ */
+export function checkRollups(forest: Forest): void {
+  const { inputTokens, outputTokens } = forest.table;
+  if (inputTokens.values.length + outputTokens.values.length === 0) return;
+  const ownerOf = forest.nearest(inRoles("agent", "workflow", "model", "tool", "remote"));
+  const columns = [
+    [inputTokens.values, ATTR_GEN_AI_USAGE_INPUT_TOKENS],
+    [outputTokens.values, ATTR_GEN_AI_USAGE_OUTPUT_TOKENS],
+  ] as const;
+  for (const [tokens, attribute] of columns) {
+    const message = `${quote(attribute)} is below the sum over the spans that it rolls up.`;
+    const fault: Fault = { code: "rollup-below-children", attribute, message };
+    // Agents go first, while their counts are still whole.
+    subtract(forest, tokens, { from: ["workflow"], children: "agent", ownerOf, fault });
+    subtract(forest, tokens, { from: ["agent", "workflow"], children: "model", ownerOf, fault });
+  }
+}
+
+interface Subtraction {
+  from: Role[];
+  children: Role;
+  ownerOf(row: number): number;
+  fault: Fault;
+}
+
+/** In place, which saves a column of sums. An owner that runs out is reported, and then counts as having no usage. */
+function subtract(forest: Forest, tokens: Int32Array, { from, children, ownerOf, fault }: Subtraction): void {
+  const isOwner = forest.rowsWhere(inRoles(...from));
+  const isChild = forest.rowsWhere(inRoles(children));
+
+  for (let row = 0; row < tokens.length; row++) {
+    if (tokens[row] === 0 || !isChild(row)) continue;
+    const owner = ownerOf(row);
+    if (owner < 0 || !tokens[owner] || !isOwner(owner) || forest.isRepeat(row)) continue;
+    const left = (tokens[owner] as number) - ((tokens[row] as number) - 1);
+    tokens[owner] = Math.max(0, left);
+    if (left <= 0) forest.report(owner, fault);
+  }
+}
+
+export function checkConversations(forest: Forest): void {
+  const conversations = forest.table.conversation.values;
+  if (conversations.length === 0) return;
+  const runOf = forest.nearest(inRoles("agent", "workflow", "remote"));
+  const isAgent = forest.rowsWhere(inRoles("agent"));
+  const isStep = forest.rowsWhere(inRoles("model", "tool", "other"));
+  const runIds = new Int32Array(forest.parents.length);
+  for (let row = 0; row < conversations.length; row++) {
+    const conversation = conversations[row] as number;
+    if (conversation === 0 || !isStep(row)) continue;
+    const run = runOf(row);
+    if (run < 0 || !isAgent(run)) continue;
+    // An agent that states no conversation takes its first step's.
+    if (!conversations[run]) runIds[run] ||= conversation;
+    if ((conversations[run] || runIds[run]) !== conversation) forest.report(row, CONVERSATION_CHANGED);
+  }
+}

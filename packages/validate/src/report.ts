@@ -1,0 +1,68 @@
+import type { Format } from "#records";
+import { type FindingLevel, RULES, type RuleCode } from "./catalogue/index.js";
+import type { Cause, Example, Group } from "./findings.js";
+
+export interface Finding {
+  code: RuleCode;
+  level: FindingLevel;
+  count: number;
+  message: string;
+  fix: string;
+  spanType?: string;
+  attribute?: string;
+  examples: Example[];
+}
+
+export interface Report {
+  passed: boolean;
+  /** The lowest level that fails the run. */
+  failOn: "error" | "warning";
+  spans: number;
+  traces: number;
+  /** These three count occurrences, where `findings` has one entry for each cause. */
+  errors: number;
+  warnings: number;
+  notes: number;
+  /** Occurrences that the baseline accepts. They are in no other count. */
+  accepted: number;
+  /** Spans by the versions that they were judged by. */
+  versions: Record<string, number>;
+  spanTypes: Record<string, number>;
+  /** Spans of no known type, such as HTTP or database calls. */
+  otherSpans: number;
+  files: { path: string; format: Format | undefined; spans: number }[];
+  /** Files in a folder or glob that hold no spans. */
+  skipped: { path: string; reason: string }[];
+  findings: Finding[];
+}
+
+const SEVERITY: Record<FindingLevel, number> = { error: 2, warning: 1, note: 0 };
+
+export function fails({ level }: Pick<Finding, "level">, failOn: Report["failOn"]): boolean {
+  return SEVERITY[level] >= SEVERITY[failOn];
+}
+
+export function toFinding({ cause, count, examples }: Group<Example>, level: FindingLevel): Finding {
+  const { code, spanType, attribute, deviation } = cause;
+  return {
+    code,
+    level,
+    count,
+    message: describe(cause),
+    fix: deviation ?? RULES[code].fix,
+    spanType,
+    attribute,
+    examples,
+  };
+}
+
+function describe({ spanType, within, message }: Cause): string {
+  const subject = [spanType, within].filter((part) => part !== undefined).join(", ");
+  return subject === "" ? message : `${subject}: ${message}`;
+}
+
+/** The worst first. The order does not depend on the input's. */
+export function compareFindings(a: Finding, b: Finding): number {
+  const byText = (x: string, y: string) => Number(x > y) - Number(x < y);
+  return SEVERITY[b.level] - SEVERITY[a.level] || byText(a.code, b.code) || byText(a.message, b.message);
+}

@@ -1,0 +1,55 @@
+import { styleText } from "node:util";
+import { plural, printable } from "#common";
+import type { Example } from "../findings.js";
+import type { Finding, Report } from "../report.js";
+
+type Style = Parameters<typeof styleText>[0];
+type Paint = (style: Style, text: string) => string;
+
+const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
+
+export function formatText(report: Report, { colour = false } = {}): string {
+  const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);
+  const summary = [
+    ...report.skipped.map(({ path, reason }) => printable(`Skipped ${path}: ${reason}`)),
+    printable(describeInput(report)),
+    paint(["bold", report.passed ? "green" : "red"], describeOutcome(report)),
+  ];
+  return `${[...report.findings.map((finding) => formatFinding(finding, paint)), summary.join("\n")].join("\n\n")}\n`;
+}
+
+function formatFinding(finding: Finding, paint: Paint): string {
+  const { level, code, count, message } = finding;
+  const heading = `${paint(["bold", COLOURS[level]], level)} ${paint("bold", code)}${count > 1 ? ` (${plural(count, "time")})` : ""}`;
+  const places = placesOf(finding).map((place) => paint("dim", printable(place)));
+  return [heading, printable(message), ...places, printable(adviceOf(finding))].join("\n  ");
+}
+
+/** A note's `fix` says why there is nothing to fix. */
+export function adviceOf({ level, fix }: Finding): string {
+  return level === "note" ? fix : `Fix: ${fix}`;
+}
+
+export function placesOf({ examples, count }: Finding): string[] {
+  const more =
+    examples.length > 0 && count > examples.length ? [`and ${plural(count - examples.length, "other")}`] : [];
+  return [...examples.map(describePlace), ...more];
+}
+
+function describePlace({ file, line, spanId, spanName }: Example): string {
+  const where = file === undefined ? `"${spanName}"` : `${file}:${line}`;
+  return spanId ? `at ${where}, span ${spanId}` : `at ${where}`;
+}
+
+function describeInput({ spans, traces, files, versions, otherSpans }: Report): string {
+  const from = files.length > 0 ? ` from ${plural(files.length, "file")}` : "";
+  const judged = Object.entries(versions).map(([version, count]) => `${plural(count, "span")} of ${version}`);
+  const others = otherSpans > 0 ? [`${plural(otherSpans, "span")} of no known type`] : [];
+  return `Checked ${plural(spans, "span")} in ${plural(traces, "trace")}${from}: ${[...judged, ...others].join("; ")}.`;
+}
+
+export function describeOutcome({ passed, errors, warnings, notes, accepted }: Report): string {
+  const counts = [plural(errors, "error"), plural(warnings, "warning"), plural(notes, "note")];
+  if (accepted > 0) counts.push(`${plural(accepted, "other")} in the baseline`);
+  return `${passed ? "Passed" : "Failed"}: ${counts.join(", ")}.`;
+}

@@ -1,0 +1,114 @@
+import { type Conventions, parseSelection } from "#model";
+import type { Problem, SpanIndex } from "#records";
+import { type Baseline, createBaseline, fingerprint, lostSince } from "./baseline.js";
+import { isRunRule, RULES } from "./catalogue/index.js";
+import { CensusTotals } from "./census.js";
+import { parseExpectations, unmetExpectations } from "./expect.js";
+import { type Cause, type Example, type Group, Tally } from "./findings.js";
+import { type CheckOptions, parseRuleLevels, type RuleLevel } from "./options.js";
+import { checkRelations } from "./relations/index.js";
+import { FactTable } from "./relations/table.js";
+import { compareFindings, type Finding, fails, type Report, toFinding } from "./report.js";
+import type { CheckSetup, ChunkResult, Sighting } from "./span/checker.js";
+import { sentence } from "./span/shape.js";
+
+const DEFAULT_MAX_EXAMPLES = 5;
+
+export interface Inputs extends Pick<Report, "files" | "skipped"> {
+  index: SpanIndex;
+  locate(sighting: Sighting): Example;
+}
+
+/** One validation: it gathers the chunks' results, then applies the rules that need them all. */
+export class Run {
+  readonly setup: CheckSetup;
+  readonly #options: CheckOptions;
+  readonly #levels: CheckOptions["rules"];
+  readonly #table = new FactTable();
+  readonly #census = new CensusTotals();
+  readonly #spanFindings: Tally<Sighting>;
+  readonly #findings: Tally<Example>;
+
+  constructor(conventions: Conventions, options: CheckOptions) {
+    const { semconv, forbidContent = false, expect = [], rules = {}, maxExamples = DEFAULT_MAX_EXAMPLES } = options;
+    this.setup = {
+      conventions,
+      semconv: semconv === undefined ? undefined : parseSelection(conventions, semconv),
+      forbidContent,
+      expectations: parseExpectations(expect, conventions),
+      listKeys: options.baseline !== undefined,
+      maxExamples,
+    };
+    this.#options = options;
+    this.#levels = parseRuleLevels(rules);
+    this.#spanFindings = new Tally(maxExamples);
+    this.#findings = new Tally(maxExamples);
+  }
+
+  addChunk({ groups, facts, census }: ChunkResult, firstRow: number): void {
+    for (const group of groups) this.#spanFindings.merge(group, ({ row, spanId }) => ({ row: firstRow + row, spanId }));
+    this.#table.add(facts);
+    this.#census.add(census, firstRow);
+  }
+
+  addProblem({ code, line, message }: Problem, file: string): void {
+    this.#findings.add({ code: "broken-line", about: code, message: sentence(message) }, () => ({ file, line }));
+  }
+
+  /** Applies the rules that need every span. */
+  finish({ index, locate }: Inputs): void {
+    checkRelations(index, this.#table, this.#spanFindings);
+    for (const group of this.#spanFindings.groups) this.#findings.merge(group, locate);
+    for (const [cause, examples] of this.#census.mixedVersions())
+      this.#findings.merge({ cause, count: 1, examples }, locate);
+    for (const cause of unmetExpectations(this.setup.expectations, this.#census.expected)) this.#findings.add(cause);
+  }
+
+  /** Accepts every finding about the spans, but not an unmet `expect`. */
+  toBaseline(): Baseline {
+    const causes = this.#findings.groups.map(({ cause }) => cause);
+    const acceptable = (cause: Cause) => !isRunRule(cause.code) && ["error", "warning"].includes(this.#levelOf(cause));
+    return createBaseline(causes.filter(acceptable), this.#census.keys);
+  }
+
+  report({ index, files, skipped }: Inputs, baseline: Baseline | undefined): Report {
+    const { failOn = "error" } = this.#options;
+    const known = new Set(baseline?.accepted.map(fingerprint));
+    const lost = baseline ? lostSince(baseline, this.#census.keys) : [];
+    const groups: Group<Example>[] = [
+      ...this.#findings.groups,
+      ...lost.map((cause) => ({ cause, count: 1, examples: [] })),
+    ];
+    const findings: Finding[] = [];
+    let accepted = 0;
+    for (const group of groups) {
+      const level = this.#levelOf(group.cause);
+      if (level === "off") continue;
+      if (level !== "note" && known.has(fingerprint(group.cause))) accepted += group.count;
+      else findings.push(toFinding(group, level));
+    }
+    const countAt = (level: RuleLevel) =>
+      findings.reduce((sum, finding) => sum + (finding.level === level ? finding.count : 0), 0);
+    return {
+      passed: !findings.some((finding) => fails(finding, failOn)),
+      failOn,
+      spans: index.size,
+      traces: index.traces,
+      errors: countAt("error"),
+      warnings: countAt("warning"),
+      notes: countAt("note"),
+      accepted,
+      ...this.#table.counts(),
+      files,
+      skipped,
+      findings: findings.sort(compareFindings),
+    };
+  }
+
+  #levelOf({ code, deviation }: Cause): RuleLevel {
+    const chosen = this.#levels?.[code];
+    if (deviation !== undefined && chosen !== "off") return "note";
+    const { level, needsWholeRun } = RULES[code];
+    return chosen ?? (needsWholeRun && this.#options.complete ? "error" : level);
+  }
+}

@@ -1,0 +1,147 @@
+import { memoize } from "#common";
+import {
+  type Attribute,
+  type Condition,
+  compileCondition,
+  describeCondition,
+  isNamespaced,
+  type MatchableSpan,
+  type Signal,
+  type SpanTest,
+} from "#model";
+import type { Edition } from "../edition.js";
+import { type Fault, type OnFault, quote } from "../findings.js";
+import { judgeMoved, judgeUndeclared, type KeyFault } from "./undeclared.js";
+import { createValueCheck, type ValueCheck } from "./values.js";
+
+/** One of the names that versions give an attribute. */
+export interface Spelling {
+  family: string;
+  name: string;
+}
+
+/** Hears what checking one set of attributes finds. */
+export interface AttributeListener {
+  onFault: OnFault;
+  onSpelling(spelling: Spelling): void;
+  /** Parts add up to more than their total. That stands unless the span's shim corrects the total. */
+  onExcess(parts: string[], total: string): void;
+}
+
+/** All that is known of a key before its value is seen. */
+interface KeyRule {
+  required: boolean;
+  checkValue: ValueCheck | undefined;
+  keyFault: KeyFault | undefined;
+  atMost: string | undefined;
+  spelling: Spelling | undefined;
+}
+
+interface Demand {
+  key: string;
+  applies: SpanTest;
+  fault: Fault;
+}
+
+/** Checks the attributes of one span type or event, or of a span with no type. Each key is judged only once. */
+export class AttributeRules {
+  readonly #edition: Edition;
+  readonly #signal: Signal | undefined;
+  readonly #required: Demand[] = [];
+  readonly #conditional: Demand[] = [];
+  readonly #ruleOf = memoize((key: string) => this.#compile(key));
+
+  constructor(edition: Edition, signal?: Signal) {
+    this.#edition = edition;
+    this.#signal = signal;
+    for (const { key, level, when } of signal?.attributes ?? []) {
+      if (this.#definitionOf(key)?.template) continue;
+      if (level === "required") this.#required.push({ key, applies: () => true, fault: missing(key) });
+      if (level === "conditionally_required" && when) {
+        this.#conditional.push({ key, applies: compileCondition(when), fault: missing(key, when) });
+      }
+    }
+  }
+
+  check(holder: MatchableSpan, listener: AttributeListener): void {
+    const { attributes } = holder;
+    let required = 0;
+    for (const key in attributes) {
+      const value = attributes[key];
+      if (value === undefined) continue;
+      const rule = this.#ruleOf(key);
+      const fault = rule.checkValue?.(value);
+      if (fault) listener.onFault(fault);
+      if (rule.required) required++;
+      if (rule.spelling) listener.onSpelling(rule.spelling);
+      if (rule.keyFault && !has(attributes, rule.keyFault.unless)) listener.onFault(rule.keyFault.fault);
+      if (rule.atMost && exceeds(value, attributes[rule.atMost])) listener.onExcess([key], rule.atMost);
+    }
+    if (required < this.#required.length) this.#demand(this.#required, holder, listener);
+    this.#demand(this.#conditional, holder, listener);
+  }
+
+  declaresInt(key: string): boolean {
+    return this.#definitionOf(key)?.type === "int";
+  }
+
+  #demand(demands: Demand[], holder: MatchableSpan, listener: AttributeListener): void {
+    for (const { key, applies, fault } of demands) {
+      if (!applies(holder) || has(holder.attributes, key)) continue;
+      // Under another version's name it is not missing, and that name has been judged by itself.
+      const isRenamed = (name: string) => has(holder.attributes, name) && this.#edition.isOurs(name);
+      if (!this.#edition.namesOf(key).some(isRenamed)) listener.onFault(fault);
+    }
+  }
+
+  #compile(key: string): KeyRule {
+    const edition = this.#edition;
+    const use = this.#signal?.attributes.find((candidate) => candidate.key === key);
+    const attribute = this.#definitionOf(key);
+    const names = edition.attributes.has(key) ? edition.namesOf(key) : [];
+    const required = use?.level === "required" && !attribute?.template;
+    return {
+      required,
+      checkValue: attribute && createValueCheck(attribute, key, required, edition),
+      keyFault: this.#judge(key, attribute),
+      atMost: attribute?.atMost && edition.spell(attribute.atMost),
+      spelling: names.length > 1 ? { family: names[0] as string, name: key } : undefined,
+    };
+  }
+
+  #judge(key: string, attribute: Attribute | undefined): KeyFault | undefined {
+    const edition = this.#edition;
+    const moved = this.#signal && judgeMoved(key, this.#signal, edition);
+    if (moved) return moved;
+    if (!attribute || !edition.attributes.has(attribute.id))
+      return judgeUndeclared(attribute?.id ?? key, this.#signal, edition);
+    if (!attribute.deprecated) return undefined;
+    const { renamedTo } = attribute.deprecated;
+    const message = `${quote(key)} is deprecated.${renamedTo ? ` Use ${quote(renamedTo)}.` : ""}`;
+    return { fault: { code: "deprecated-attribute", attribute: key, message }, unless: renamedTo };
+  }
+
+  #definitionOf(key: string): Attribute | undefined {
+    const { attributes, laterAttributes } = this.#edition;
+    for (let prefix = key; prefix !== ""; prefix = prefix.slice(0, Math.max(0, prefix.lastIndexOf(".")))) {
+      const attribute = attributes.get(prefix) ?? laterAttributes.get(prefix);
+      if (!attribute || (prefix !== key && !attribute.template)) continue;
+      return isNamespaced(key) || this.#signal?.attributes.some((use) => use.key === key) ? attribute : undefined;
+    }
+    return undefined;
+  }
+}
+
+export function has(attributes: MatchableSpan["attributes"], key: string | undefined): boolean {
+  return key !== undefined && attributes[key] !== undefined && Object.hasOwn(attributes, key);
+}
+
+/** A negative total has been reported as out of range. */
+export function exceeds(part: unknown, total: unknown): boolean {
+  return typeof part === "number" && typeof total === "number" && total >= 0 && part > total;
+}
+
+function missing(key: string, when?: Condition): Fault {
+  const reason = when ? ` since ${describeCondition(when, quote)}` : "";
+  return { code: "missing-attribute", attribute: key, message: `${quote(key)} is missing, and is required${reason}.` };
+}

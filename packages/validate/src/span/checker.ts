@@ -1,0 +1,208 @@
+import { lazy, memoize } from "#common";
+import type { Conventions, Selection } from "#model";
+import { loses, type Place } from "#records";
+import type { Attributes, SpanRecord } from "#records/core";
+import { type ContentPlace, createContentFilter } from "#shims/core";
+import { Census, type ChunkCensus } from "../census.js";
+import type { Edition } from "../edition.js";
+import type { Expectation } from "../expect.js";
+import { type Cause, excuse, type Fault, type Group, isIdentifier, quote, Tally } from "../findings.js";
+import { type ChunkFacts, FactWriter } from "../relations/facts.js";
+import { AttributeRules, exceeds, type Spelling } from "./attributes.js";
+import { Classifier } from "./classifier.js";
+import type { PartListener } from "./events.js";
+import { sumOf } from "./gen-ai.js";
+import { UNDECLARED } from "./links.js";
+import { createResourceReader, type Resource } from "./resources.js";
+import { checkShape } from "./shape.js";
+import type { TypeRules } from "./type-rules.js";
+import { wrongType } from "./values.js";
+
+/** What each thread needs. It crosses to the workers, so it is plain data. */
+export interface CheckSetup {
+  conventions: Conventions;
+  semconv: Selection | undefined;
+  forbidContent: boolean;
+  expectations: Expectation[];
+  /** Whether to list the keys of each span type, for a baseline. */
+  listKeys: boolean;
+  maxExamples: number;
+}
+
+/** A span by its position in its chunk. */
+export interface Sighting {
+  row: number;
+  spanId: string;
+}
+
+export interface ChunkResult {
+  groups: Group<Sighting>[];
+  facts: ChunkFacts;
+  census: ChunkCensus;
+}
+
+/** Applies every rule that needs only one span, and notes the few facts that the other rules need. */
+export class SpanChecker implements PartListener {
+  readonly #setup: CheckSetup;
+  readonly #classifier: Classifier;
+  readonly #content = lazy(() => createContentFilter(this.#setup.conventions));
+  readonly #resourceOf = createResourceReader();
+  readonly #resourceFaults = memoize((edition: Edition) => createResourceCheck(edition));
+  readonly #facts = new FactWriter();
+  #tally: Tally<Sighting>;
+  #census: Census;
+
+  #row = 0;
+  #record!: SpanRecord;
+  #rules: TypeRules | undefined;
+  #within: string | undefined;
+  #damaged = false;
+
+  constructor(setup: CheckSetup) {
+    this.#setup = setup;
+    this.#classifier = new Classifier(setup.conventions, setup.semconv);
+    this.#tally = new Tally(setup.maxExamples);
+    this.#census = new Census(setup, this.#sighting);
+  }
+
+  record(original: SpanRecord, place: Pick<Place, "format" | "oddities">): void {
+    const classified = this.#classifier.classify(original);
+    const resource = this.#resourceOf(original.resource);
+    const record = classified?.record ?? original;
+    const rules = classified?.rules;
+    this.#record = record;
+    this.#rules = rules;
+    this.#damaged = false;
+
+    const duration = checkShape(original, place.oddities, this.#onGeneralFault);
+    if (this.#setup.forbidContent) this.#forbidContent(original);
+    this.#facts.addSpan(record, rules, {
+      format: place.format,
+      resource: resource.hash,
+      duration,
+      damaged: this.#damaged,
+    });
+    if (rules) {
+      this.#census.addSpan(original, record, rules, resource.service);
+      if (classified.fault) this.onFault(classified.fault);
+      this.#checkConventions(record, rules, duration);
+      this.#checkResource(resource, rules.edition);
+      for (const { code, field } of place.oddities) {
+        if (code === "whole-double" && rules.attributes.declaresInt(field))
+          this.onFault(wrongType(field, "int", "a double"));
+      }
+    }
+    this.#checkLinks(record, rules, place);
+    this.#row++;
+  }
+
+  /** Hands over what was found since the last call. */
+  finish(): ChunkResult {
+    const result = { groups: this.#tally.groups, facts: this.#facts.take(), census: this.#census.result() };
+    this.#tally = new Tally(this.#setup.maxExamples);
+    this.#census = new Census(this.#setup, this.#sighting);
+    this.#row = 0;
+    return result;
+  }
+
+  readonly onFault = (fault: Fault): void => {
+    this.#count({ ...fault, spanType: this.#rules?.type?.id, within: this.#within });
+  };
+
+  onSpelling(spelling: Spelling): void {
+    this.#census.addSpelling(spelling);
+  }
+
+  onExcess(parts: string[], total: string): void {
+    const { edition } = this.#rules as TypeRules;
+    if (this.#within === undefined) {
+      const { attributes } = this.#classifier.toNewest(this.#record, edition.source);
+      const newest = (key: string) => edition.namesOf(key)[0] as string;
+      const sum = sumOf(attributes, parts.map(newest));
+      if (sum !== 0 && !exceeds(sum, attributes[newest(total)])) return;
+    }
+    const message = `${parts.map(quote).join(" plus ")} is above ${quote(total)}, which includes it.`;
+    this.onFault({ code: "exceeds-total", attribute: parts[0], message });
+  }
+
+  checkPart(within: string, rules: AttributeRules, attributes: Attributes): void {
+    const { name, kind, status } = this.#record;
+    this.#within = within;
+    rules.check({ name, kind, status, attributes }, this);
+    this.#within = undefined;
+  }
+
+  #checkConventions(record: SpanRecord, rules: TypeRules, duration: number): void {
+    const { unreadable, unknown } = rules.edition.source;
+    if (unreadable) this.#onGeneralFault(unknownVersion(unknown));
+    rules.checkIdentity(record, this.onFault);
+    rules.attributes.check(record, this);
+    rules.usage?.check(record, duration, this);
+    if (record.events.length > 0) rules.events?.check(record, this);
+  }
+
+  #checkResource(resource: Resource, edition: Edition): void {
+    for (const fault of this.#resourceFaults(edition)(resource)) this.#count({ ...fault, within: "resource" });
+  }
+
+  #checkLinks(record: SpanRecord, rules: TypeRules | undefined, { format }: Pick<Place, "format">): void {
+    const links = rules?.links;
+    const unmarked = record.links.length > 0 && loses(format, "link-attributes");
+    for (const link of record.links) {
+      const use = links && !unmarked ? links.identify(link) : UNDECLARED;
+      if (use === UNDECLARED && !unmarked) links?.checkUndeclared(link, this);
+      this.#facts.addLink(record, link, use);
+    }
+    if (!unmarked) links?.checkRequired(record, this);
+  }
+
+  /** No dialect excuses content. */
+  #forbidContent(record: SpanRecord): void {
+    for (const place of this.#content().find(record)) {
+      this.#tally.add({ ...contentFault(place), spanType: this.#rules?.type?.id }, this.#sighting);
+    }
+  }
+
+  /** One cause whatever the span's type. */
+  readonly #onGeneralFault = (fault: Fault): void => {
+    this.#damaged ||= fault.code === "invalid-id" || fault.code === "invalid-record";
+    this.#count({ ...fault });
+  };
+
+  #count(cause: Cause): void {
+    const known = this.#rules?.deviations.filter(
+      ({ deviation, applies }) => deviation.rule === cause.code && applies(this.#record),
+    );
+    if (known?.length)
+      cause.deviation = excuse(
+        known.map(({ deviation }) => deviation),
+        cause,
+      );
+    this.#tally.add(cause, this.#sighting);
+  }
+
+  readonly #sighting = (): Sighting => ({ row: this.#row, spanId: this.#record.span_id });
+}
+
+function createResourceCheck(edition: Edition): (resource: Resource) => Fault[] {
+  const rules = new AttributeRules(edition);
+  return memoize(({ attributes }: Resource) => {
+    const faults: Fault[] = [];
+    const listener = { onFault: (fault: Fault) => faults.push(fault), onSpelling() {}, onExcess() {} };
+    rules.check({ name: "", kind: "", attributes }, listener);
+    return faults;
+  });
+}
+
+function unknownVersion(items: string[]): Fault {
+  const about = items.join(",");
+  return { code: "unknown-version", about, message: `The stamp names ${quote(about)}, which is not a known version.` };
+}
+
+function contentFault(place: ContentPlace): Cause {
+  const code = "forbidden-content";
+  if (place.in === "status") return { code, about: "status_message", message: "The status message holds error text." };
+  const fault = { code, attribute: place.key, message: `${quote(place.key)} holds content.` } as const;
+  if (place.in === "event") return { ...fault, within: isIdentifier(place.event) ? `event ${place.event}` : "event" };
+  return place.in === "link" ? { ...fault, within: "link" } : fault;
+}

@@ -1,0 +1,88 @@
+import { lazy, memoize } from "#common";
+import { ATTR_GEN_AI_OPERATION_NAME } from "#conventions/constants";
+import { type Conventions, createSpanMatcher, parseSelection, type Selection, type SpanType } from "#model";
+import type { SpanRecord } from "#records/core";
+import { type Converter, createConverter, createDetector, type Detector, type Source } from "#shims/core";
+import { Edition } from "../edition.js";
+import { type Fault, quote } from "../findings.js";
+import { TypeRules } from "./type-rules.js";
+
+const KINDS = ["INTERNAL", "CLIENT", "SERVER"] as const;
+
+export interface Classified {
+  rules: TypeRules;
+  /** The record to judge: the one given, or its conversion if only that has a type. */
+  record: SpanRecord;
+  /** Set if it had to be converted. */
+  fault?: Fault;
+}
+
+/** Finds the versions that a span follows and its type there, and so the rules that it is held to. */
+export class Classifier {
+  readonly #conventions: Conventions;
+  readonly #detect: Detector;
+  /** What a span says of itself, where a flag overrules that. */
+  readonly #detectOwn: (() => Detector) | undefined;
+  readonly #editionOf = memoize((source: Source) => new EditionRules(new Edition(this.#conventions, source)));
+  readonly #toNewest = lazy(() => createConverter(this.#conventions, { skipContent: true }));
+  readonly #toBase = memoize((base: string): Converter => {
+    const to = parseSelection(this.#conventions, base);
+    return createConverter(this.#conventions, { to, skipContent: true, deriveErrors: false });
+  });
+
+  constructor(conventions: Conventions, semconv: Selection | undefined) {
+    this.#conventions = conventions;
+    this.#detect = createDetector(conventions, semconv);
+    this.#detectOwn = semconv && lazy(() => createDetector(conventions));
+  }
+
+  /** Gives nothing for another library's span. */
+  classify(record: SpanRecord): Classified | undefined {
+    const source = this.#detect(record);
+    if (!source) return undefined;
+    const rules = this.#editionOf(source).rulesFor(record);
+    return rules.type ? { rules, record } : (this.#classifyConverted(record, source) ?? { rules, record });
+  }
+
+  toNewest(record: SpanRecord, source: Source): SpanRecord {
+    return this.#toNewest()(record, source);
+  }
+
+  #classifyConverted(original: SpanRecord, asked: Source): Classified | undefined {
+    const source = asked.selection.dialect ? asked : this.#detectOwn?.()(original);
+    const edition = source && this.#editionOf(source);
+    const dialect = edition?.edition.dialect;
+    if (!source || !edition || !dialect || dialect.writable) return undefined;
+    const record = this.#toBase(dialect.base)(original, source);
+    const rules = edition.rulesFor(record);
+    if (!rules.type) return undefined;
+    const attribute = ATTR_GEN_AI_OPERATION_NAME;
+    const message = `The span is in ${dialect.name}'s own format, without ${quote(attribute)} or the conventions' name.`;
+    const deviation = source === asked ? "It was checked as its shim converts it." : undefined;
+    return { rules, record, fault: { code: "unconverted-span", attribute, message, deviation } };
+  }
+}
+
+class EditionRules {
+  readonly edition: Edition;
+  readonly #match: ReturnType<typeof createSpanMatcher>;
+  readonly #rulesOf = memoize((type: SpanType | undefined) => new TypeRules(this.edition, type));
+
+  constructor(edition: Edition) {
+    this.edition = edition;
+    this.#match = createSpanMatcher(edition.model);
+  }
+
+  rulesFor(record: SpanRecord): TypeRules {
+    return this.#rulesOf(this.#match(record) ?? this.#matchOtherKind(record));
+  }
+
+  /** A span that is right in all but its kind still has its type, whose rules then name the kind. */
+  #matchOtherKind({ name, attributes }: SpanRecord): SpanType | undefined {
+    for (const kind of KINDS) {
+      const type = this.#match({ name, attributes, kind });
+      if (type) return type;
+    }
+    return undefined;
+  }
+}

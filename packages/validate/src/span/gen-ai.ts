@@ -1,0 +1,95 @@
+import * as constants from "#conventions/constants";
+import type { SpanRecord } from "#records/core";
+import type { Edition } from "../edition.js";
+import { type Fault, quote } from "../findings.js";
+import { type AttributeListener, exceeds } from "./attributes.js";
+
+/**
+ * A span's part in an agent's run. A `remote` span crosses to another agent or server, which may have its own
+ * conversation; `none` is another library's.
+ */
+export type Role = "agent" | "workflow" | "model" | "tool" | "remote" | "other" | "none";
+
+/** By span type; the nearest in a type's lineage counts. */
+const ROLES = new Map<string, Role>([
+  [constants.SPAN_GEN_AI_INVOKE_AGENT_INTERNAL, "agent"],
+  [constants.SPAN_GEN_AI_CLIENT_INVOKE_AGENT, "agent"],
+  [constants.SPAN_GEN_AI_INVOKE_WORKFLOW_INTERNAL, "workflow"],
+  [constants.SPAN_GEN_AI_CLIENT_INFERENCE, "model"],
+  [constants.SPAN_GEN_AI_EXECUTE_TOOL, "tool"],
+  [constants.SPAN_A2A_CLIENT, "remote"],
+  [constants.SPAN_A2A_SERVER, "remote"],
+  [constants.SPAN_MCP_CLIENT, "remote"],
+  [constants.SPAN_MCP_SERVER, "remote"],
+]);
+
+export function roleOf(lineage: string[]): Role {
+  return lineage.map((id) => ROLES.get(id)).find((role) => role !== undefined) ?? "other";
+}
+
+/** A total, then parts of it that do not overlap. */
+const SUMS = [
+  [
+    constants.ATTR_GEN_AI_USAGE_INPUT_TOKENS,
+    constants.ATTR_GEN_AI_USAGE_CACHE_READ_INPUT_TOKENS,
+    constants.ATTR_GEN_AI_USAGE_CACHE_WRITE_INPUT_TOKENS,
+  ],
+  [
+    constants.ATTR_GEN_AI_USAGE_INPUT_TOKENS,
+    constants.ATTR_GEN_AI_USAGE_TEXT_INPUT_TOKENS,
+    constants.ATTR_GEN_AI_USAGE_IMAGE_INPUT_TOKENS,
+    constants.ATTR_GEN_AI_USAGE_AUDIO_INPUT_TOKENS,
+  ],
+  [
+    constants.ATTR_GEN_AI_USAGE_OUTPUT_TOKENS,
+    constants.ATTR_GEN_AI_USAGE_TEXT_OUTPUT_TOKENS,
+    constants.ATTR_GEN_AI_USAGE_IMAGE_OUTPUT_TOKENS,
+    constants.ATTR_GEN_AI_USAGE_AUDIO_OUTPUT_TOKENS,
+  ],
+] as const;
+
+/** In seconds. So far past the span's end, the value can only be in milliseconds. */
+const FIRST_CHUNK_SLACK = 30;
+
+const LATE_FIRST_CHUNK: Fault = {
+  code: "implausible-value",
+  attribute: constants.ATTR_GEN_AI_RESPONSE_TIME_TO_FIRST_CHUNK,
+  message: `${quote(constants.ATTR_GEN_AI_RESPONSE_TIME_TO_FIRST_CHUNK)} is far longer than the span. Its unit is seconds.`,
+};
+
+/** The arithmetic of a model call that a registry cannot express. */
+export class UsageRules {
+  readonly inputKey: string;
+  readonly outputKey: string;
+  readonly #sums: { total: string; parts: string[] }[];
+
+  constructor(edition: Edition) {
+    this.inputKey = edition.spell(constants.ATTR_GEN_AI_USAGE_INPUT_TOKENS);
+    this.outputKey = edition.spell(constants.ATTR_GEN_AI_USAGE_OUTPUT_TOKENS);
+    this.#sums = SUMS.map(([total, ...parts]) => ({
+      total: edition.spell(total),
+      parts: parts.map((part) => edition.spell(part)),
+    }));
+  }
+
+  check({ attributes }: SpanRecord, duration: number, listener: AttributeListener): void {
+    const firstChunk = attributes[constants.ATTR_GEN_AI_RESPONSE_TIME_TO_FIRST_CHUNK];
+    if (exceeds(firstChunk, duration / 1e6 + FIRST_CHUNK_SLACK)) listener.onFault(LATE_FIRST_CHUNK);
+    for (const { total, parts } of this.#sums) {
+      const sum = sumOf(attributes, parts);
+      if (sum === 0 || !exceeds(sum, attributes[total])) continue;
+      // A single part above the total has been reported through its `at_most`.
+      const present = parts.filter((part) => attributes[part] !== undefined);
+      if (present.length > 1) listener.onExcess(present, total);
+    }
+  }
+}
+
+export function sumOf(attributes: SpanRecord["attributes"], keys: string[]): number {
+  let sum = 0;
+  for (const key of keys) {
+    const value = attributes[key];
+    if (typeof value === "number") sum += value;
+  }
+  return sum;
+}

@@ -1,0 +1,51 @@
+import { memoize } from "#common";
+import { hashText } from "#records";
+import type { Attributes } from "#records/core";
+
+const SERVICE_NAME = "service.name";
+
+export interface Resource {
+  /** The same for equal attributes, in any order. */
+  hash: number;
+  service: string;
+  attributes: Attributes;
+}
+
+const NO_RESOURCE: Resource = { hash: 0, service: "", attributes: {} };
+
+/** Gives one object for equal resources. A mirror repeats its resource on every line. */
+export function createResourceReader(): (attributes: Attributes | undefined) => Resource {
+  let last = NO_RESOURCE;
+  let lastSeen = last.attributes;
+  let lastSize = 0;
+  const interned = memoize((hash: number): Resource => {
+    const service = lastSeen[SERVICE_NAME];
+    return { hash, service: typeof service === "string" ? service : "", attributes: lastSeen };
+  });
+
+  return (attributes) => {
+    if (attributes === undefined) return NO_RESOURCE;
+    if (attributes === lastSeen || isSame(attributes, lastSeen, lastSize)) return last;
+    lastSeen = attributes;
+    lastSize = 0;
+    let hash = 0;
+    for (const key in attributes) {
+      const value = attributes[key];
+      hash = (hash + Math.imul(hashText(key) | 1, typeof value === "object" ? 1 : hashText(String(value)))) | 0;
+      lastSize++;
+    }
+    last = interned(hash);
+    return last;
+  };
+}
+
+/** Lists, such as a command's arguments, are not compared: the scalars tell processes apart. */
+function isSame(attributes: Attributes, other: Attributes, otherSize: number): boolean {
+  let size = 0;
+  for (const key in attributes) {
+    const value = attributes[key];
+    if (value !== other[key] && typeof value !== "object") return false;
+    size++;
+  }
+  return size === otherSize;
+}

@@ -1,0 +1,106 @@
+import { ATTR_AG2_SPAN_TYPE, ATTR_ERROR_TYPE } from "#conventions/constants";
+import {
+  compileCondition,
+  createNamer,
+  type Deviation,
+  lineage,
+  namePattern,
+  type SpanTest,
+  type SpanType,
+} from "#model";
+import type { SpanRecord } from "#records/core";
+import type { Edition } from "../edition.js";
+import { either, type Fault, type OnFault, quote } from "../findings.js";
+import { AttributeRules } from "./attributes.js";
+import { EventRules } from "./events.js";
+import { type Role, roleOf, UsageRules } from "./gen-ai.js";
+import { LinkRules } from "./links.js";
+import { createUntypedCheck, fitsNoType } from "./untyped.js";
+
+const ERROR_TYPE_WITHOUT_ERROR: Fault = {
+  code: "status-mismatch",
+  attribute: ATTR_ERROR_TYPE,
+  message: `${quote(ATTR_ERROR_TYPE)} is set, but the status is not ERROR.`,
+};
+const MESSAGE_WITHOUT_ERROR: Fault = {
+  code: "status-mismatch",
+  about: "status_message",
+  message: "There is a status message, but the status is not ERROR.",
+};
+
+/** All the rules for the spans of one type in one edition, or for its spans with no type. Compiled on first sight. */
+export class TypeRules {
+  readonly edition: Edition;
+  readonly type: SpanType | undefined;
+  readonly lineage: string[];
+  readonly role: Role;
+  readonly attributes: AttributeRules;
+  readonly events: EventRules | undefined;
+  readonly links: LinkRules | undefined;
+  readonly usage: UsageRules | undefined;
+  /** The dialect's known deviations on this type, each with its condition. */
+  readonly deviations: { deviation: Deviation; applies: SpanTest }[];
+  /** Checks what the span says that it is: its type, name, kind and status. */
+  readonly checkIdentity: (record: SpanRecord, onFault: OnFault) => void;
+
+  constructor(edition: Edition, type: SpanType | undefined) {
+    const { spans } = edition.model;
+    this.edition = edition;
+    this.type = type;
+    this.lineage = type ? lineage(spans, type.id) : [];
+    this.role = type ? roleOf(this.lineage) : "none";
+    this.attributes = new AttributeRules(edition, type);
+    this.events = type && new EventRules(edition, type, spans.find(({ id }) => id === this.lineage.at(-1)) ?? type);
+    this.links = type && new LinkRules(edition, type);
+    const usage = new UsageRules(edition);
+    const countsTokens = this.role === "workflow" || type?.attributes.some(({ key }) => key === usage.inputKey);
+    this.usage = countsTokens || this.role === "agent" ? usage : undefined;
+    this.deviations = (edition.dialect?.deviations ?? [])
+      .filter((deviation) => deviation.spans?.some((id) => this.lineage.includes(id)) ?? true)
+      .map((deviation) => ({ deviation, applies: compileCondition(deviation.when ?? {}) }));
+    this.checkIdentity = type ? typedIdentity(type) : untypedIdentity(edition);
+  }
+}
+
+function untypedIdentity(edition: Edition): TypeRules["checkIdentity"] {
+  const check = createUntypedCheck(edition);
+  return (record, onFault) => {
+    const fault = check(record);
+    if (fault) onFault(fault);
+  };
+}
+
+function typedIdentity(type: SpanType): TypeRules["checkIdentity"] {
+  const checkName = createNameCheck(type);
+  const kinds = type.kinds.map((kind) => kind.toUpperCase());
+  const accepted = kinds.includes("INTERNAL") ? [...kinds, "UNSPECIFIED"] : kinds;
+  const wrongKind: Fault = { code: "span-kind", about: "kind", message: `The kind should be ${either(kinds)}.` };
+  const ignoresAg2Type = type.match?.attributes?.[ATTR_AG2_SPAN_TYPE] === undefined;
+
+  return (record, onFault) => {
+    const { attributes } = record;
+    const misnamed = checkName(record);
+    if (misnamed) onFault(misnamed);
+    if (!accepted.includes(record.kind)) onFault(wrongKind);
+    if (ignoresAg2Type && attributes[ATTR_AG2_SPAN_TYPE] !== undefined) {
+      onFault(fitsNoType(ATTR_AG2_SPAN_TYPE, attributes[ATTR_AG2_SPAN_TYPE]));
+    }
+    if (record.status === "ERROR") return;
+    if (attributes[ATTR_ERROR_TYPE] !== undefined) onFault(ERROR_TYPE_WITHOUT_ERROR);
+    else if (record.status_message) onFault(MESSAGE_WITHOUT_ERROR);
+  };
+}
+
+/** The span's own name is never quoted: a wrong one may hold a prompt, and would differ from span to span. */
+function createNameCheck({ names, match }: SpanType): (record: SpanRecord) => Fault | undefined {
+  if (names.length === 0) return () => undefined;
+  const namer = createNamer(names);
+  const patterns = names.map((template) => namePattern(template, match));
+  const message = `The name should be ${names.map(quote).join(", or else ")}.`;
+  const fault: Fault = { code: "span-name", about: "name", message };
+  return ({ name, attributes }) => {
+    const expected = namer(attributes);
+    const fits = expected === undefined ? patterns.some((pattern) => pattern?.test(name) ?? true) : name === expected;
+    return fits ? undefined : fault;
+  };
+}

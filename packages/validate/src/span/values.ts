@@ -1,0 +1,154 @@
+import { memoize } from "#common";
+import {
+  ATTR_ERROR_TYPE,
+  ATTR_GEN_AI_TOOL_CALL_ARGUMENTS,
+  ATTR_GEN_AI_TOOL_CALL_RESULT,
+  ATTR_SERVER_ADDRESS,
+  ATTR_SERVER_PORT,
+} from "#conventions/constants";
+import type { Attribute, Scalar, ScalarType } from "#model";
+import { allChanges } from "#shims/core";
+import type { Edition } from "../edition.js";
+import { type Fault, quote } from "../findings.js";
+import { nearMissOf } from "../near-miss.js";
+import { createStructureCheck } from "./structure.js";
+
+export type ValueCheck = (value: unknown) => Fault | undefined;
+
+const MAY_BE_PLAIN_TEXT: string[] = [ATTR_GEN_AI_TOOL_CALL_ARGUMENTS, ATTR_GEN_AI_TOOL_CALL_RESULT];
+
+/** What a mistake in the emitting program leaves in place of a value. */
+const PLACEHOLDERS = ["undefined", "[object Object]"];
+
+const IS_TYPE: Record<ScalarType, (value: unknown) => boolean> = {
+  string: (value) => typeof value === "string",
+  boolean: (value) => typeof value === "boolean",
+  int: (value) => Number.isInteger(value) || typeof value === "bigint",
+  double: (value) => typeof value === "number" || typeof value === "bigint",
+};
+
+/** Values of core attributes that have the right type and still cannot be meant. */
+const IMPLAUSIBLE = new Map<string, [test: (value: never) => boolean, flaw: string]>([
+  [ATTR_SERVER_PORT, [(port: number) => port > 65535, "is above 65535"]],
+  [
+    ATTR_SERVER_ADDRESS,
+    [(host: string) => /^https?:\/\/|^[^:/]+:\d+$/.test(host), "is a URL or has a port; it should be the host alone"],
+  ],
+  [
+    ATTR_ERROR_TYPE,
+    [(type: string) => /: |\n|( \S+){5}/.test(type), "reads like a message; it should be a class name or a code"],
+  ],
+]);
+
+/** Compiles the check of one attribute's value. It gives the first fault that it finds. */
+export function createValueCheck(attribute: Attribute, key: string, required: boolean, edition: Edition): ValueCheck {
+  const { id, type, jsonSchema } = attribute;
+  if (type === "any") {
+    return jsonSchema ? createStructureCheck(key, jsonSchema, MAY_BE_PLAIN_TEXT.includes(id)) : () => undefined;
+  }
+  const itemType = type.replace("[]", "") as ScalarType;
+  const isType = IS_TYPE[itemType];
+  const checkItem = createItemCheck(attribute, key, required, edition);
+  if (type === itemType) return (value) => (isType(value) ? checkItem(value) : wrongType(key, type, describe(value)));
+  return (value) => {
+    if (!Array.isArray(value)) return wrongType(key, type, describe(value));
+    for (const item of value) {
+      if (item === null || item === undefined) continue;
+      const fault = isType(item) ? checkItem(item) : wrongType(key, type, `an array holding ${describe(item)}`);
+      if (fault) return fault;
+    }
+    return undefined;
+  };
+}
+
+function createItemCheck(attribute: Attribute, key: string, required: boolean, edition: Edition): ValueCheck {
+  const { id, type, content, minimum = Number.NEGATIVE_INFINITY } = attribute;
+  const implausible = (flaw: string): Fault => ({
+    code: "implausible-value",
+    attribute: key,
+    message: `${quote(key)} ${flaw}.`,
+  });
+  const [isImplausible, flaw = ""] = IMPLAUSIBLE.get(id) ?? [];
+  const checkSense: ValueCheck = (value) => (isImplausible?.(value as never) ? implausible(flaw) : undefined);
+
+  if (!type.startsWith("string")) {
+    const belowMinimum: Fault = {
+      code: "out-of-range",
+      attribute: key,
+      message: `${quote(key)} is below its minimum of ${minimum}.`,
+    };
+    return (value) => {
+      if ((value as number) < minimum) return belowMinimum;
+      return typeof value === "number" && !Number.isFinite(value)
+        ? implausible("is not a finite number")
+        : checkSense(value);
+    };
+  }
+  const checkText: ValueCheck = (value) => {
+    if (value === "") return required && type === "string" ? implausible("is required, but is empty") : undefined;
+    return !content && PLACEHOLDERS.includes(value as string)
+      ? implausible(`is the text "${value}"`)
+      : checkSense(value);
+  };
+  if (!attribute.members?.length) return checkText;
+  const checkMember = createEnumCheck(attribute, key, edition);
+  const verdictOf = memoize((value: string) => checkText(value) ?? checkMember(value) ?? null);
+  return (value) => verdictOf(value as string) ?? undefined;
+}
+
+/** Enums are open, so only a slip from a known value, or another version's spelling of one, is a fault. */
+function createEnumCheck(
+  { id, members = [] }: Attribute,
+  key: string,
+  edition: Edition,
+): (value: string) => Fault | undefined {
+  const { conventions, source } = edition;
+  const names = edition.namesOf(id);
+  const own = members.map(({ value }) => String(value));
+  const newest = conventions.model.attributes.find((attribute) => attribute.id === names[0])?.members ?? [];
+  const later = newest.map(({ value }) => String(value));
+  const pairs = allChanges(conventions).flatMap((change) =>
+    change.op === "map_values" && names.includes(change.key) ? change.values : [],
+  );
+  return (value) => {
+    if (own.includes(value)) return undefined;
+    const spellings = spellingsOf(value, pairs);
+    const replacement = own.find((known) => spellings.has(known));
+    if (replacement !== undefined) {
+      if (edition.guessed || edition.dialect || !edition.attributes.has(id)) return undefined;
+      const message = `${quote(key)} is ${quote(value)}, which ${source.label} spells ${quote(replacement)}.`;
+      return { code: "renamed-value", attribute: key, message };
+    }
+    // `_OTHER` stands for any value, so nothing is a slip from it.
+    const meant = later.includes(value)
+      ? undefined
+      : nearMissOf(
+          value,
+          [...own, ...later].filter((known) => known !== "_OTHER"),
+        );
+    if (meant === undefined) return undefined;
+    const message = `${quote(key)} is ${quote(value)}. Did you mean ${quote(meant)}?`;
+    return { code: "near-miss-value", attribute: key, message };
+  };
+}
+
+/** The value's older and newer spellings. */
+function spellingsOf(value: string, pairs: [Scalar, Scalar][]): Set<Scalar> {
+  const spellings = new Set<Scalar>([value]);
+  for (const [from, to] of pairs) if (spellings.has(from)) spellings.add(to);
+  for (const [from, to] of pairs.toReversed()) if (spellings.has(to)) spellings.add(from);
+  return spellings;
+}
+
+export function wrongType(key: string, type: string, found: string): Fault {
+  return { code: "wrong-type", attribute: key, message: `${quote(key)} must be of type ${type}, but is ${found}.` };
+}
+
+function describe(value: unknown): string {
+  if (value === null) return "null";
+  if (Array.isArray(value)) return "an array";
+  if (value instanceof Uint8Array) return "bytes";
+  if (typeof value === "object") return "a map";
+  if (IS_TYPE.int(value)) return "an int";
+  return typeof value === "number" ? "a double" : `a ${typeof value}`;
+}

@@ -1,0 +1,62 @@
+import { UserError } from "#common";
+import { conventions as builtIn } from "#conventions/data";
+import { indexRecords } from "#records";
+import { fromSdkSpan, type SdkSpan, type SpanRecord } from "#records/core";
+import { readBaseline } from "./baseline.js";
+import type { CheckOptions } from "./options.js";
+import type { Report } from "./report.js";
+import { formatText } from "./reports/text.js";
+import { type Inputs, Run } from "./run.js";
+import { SpanChecker } from "./span/checker.js";
+
+/** The SDK's finished spans, or records. */
+export type Spans = readonly (SdkSpan | SpanRecord)[];
+
+const IN_MEMORY = { format: "otlp", oddities: [] } as const;
+
+/** Checks spans in memory. Throws a `UserError` if there are none, since that would pass anything. */
+export function validateSpans(spans: Spans, options: CheckOptions = {}): Report {
+  const records = toRecords(spans);
+  const run = new Run(options.conventions ?? builtIn, options);
+  const checker = new SpanChecker(run.setup);
+  for (const record of records) checker.record(record, IN_MEMORY);
+  run.addChunk(checker.finish(), 0);
+  const inputs: Inputs = {
+    index: indexRecords(records),
+    files: [],
+    skipped: [],
+    locate: ({ row, spanId }) => ({ spanId, spanName: records[row]?.name }),
+  };
+  run.finish(inputs);
+  return run.report(inputs, options.baseline === undefined ? undefined : readBaseline(options.baseline));
+}
+
+function toRecords(spans: Spans): SpanRecord[] {
+  if (!Array.isArray(spans)) throw new UserError("Pass a list of spans, such as exporter.getFinishedSpans().");
+  if (spans.length === 0) {
+    throw new UserError(
+      "There are no spans to check. Is the tracer provider set up, and were the spans ended and flushed?",
+    );
+  }
+  return spans.map((span, position) => {
+    if (typeof span?.spanContext === "function") return fromSdkSpan(span);
+    if (typeof span?.span_id === "string") return span;
+    throw new UserError(`Item ${position + 1} is neither a finished span nor a span record.`);
+  });
+}
+
+export class ConformanceError extends Error {
+  override name = "ConformanceError";
+  readonly report: Report;
+
+  constructor(report: Report) {
+    super(`The spans do not conform.\n\n${formatText(report)}`);
+    this.report = report;
+  }
+}
+
+/** Throws a `ConformanceError` that lists the findings, if `validate` would fail these spans. */
+export function assertConforms(spans: Spans, options?: CheckOptions): void {
+  const report = validateSpans(spans, options);
+  if (!report.passed) throw new ConformanceError(report);
+}

@@ -1,0 +1,20 @@
+import { expect } from "vitest";
+import { type CheckOptions, formatText, type Spans, validateSpans } from "./index.js";
+
+declare module "vitest" {
+  // biome-ignore lint/suspicious/noExplicitAny: declarations merge only with the same type parameters as vitest's
+  interface Matchers<T = any> {
+    /** Passes if `spanwright validate` would pass these finished spans. */
+    toConform(options?: CheckOptions): void;
+  }
+}
+
+expect.extend({
+  toConform(spans: Spans, options?: CheckOptions) {
+    const report = validateSpans(spans, options);
+    return {
+      pass: report.passed,
+      message: () => `Expected the spans ${report.passed ? "not " : ""}to conform.\n\n${formatText(report)}`,
+    };
+  },
+});
