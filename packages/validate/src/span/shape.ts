@@ -15,11 +15,17 @@ const TRACE_STATE_MEMBER = /^\s*(?:[a-z0-9][\w*/@-]{0,255}=[ -+\--<>-~]{1,256})?
 const ODDITY_RULES: Record<Oddity["code"], RuleCode | undefined> = {
   "missing-field": "invalid-record",
   malformed: "invalid-record",
-  "base64-id": "base64-id",
+  // One fault for the span, not one for each id.
+  "base64-id": undefined,
   "snake-case": "snake-case-field",
   "repeated-key": "duplicate-key",
   // A fault only where an int is declared.
   "whole-double": undefined,
+};
+
+const BASE64_IDS: Fault = {
+  code: "base64-id",
+  message: "The ids are in base64, which is not OTLP: it has them in hex.",
 };
 
 /** OTLP's own rules, which hold for every library's spans. Gives the span's duration in microseconds. */
@@ -43,10 +49,11 @@ export function checkShape(record: SpanRecord, oddities: readonly Oddity[], onFa
 /** Gives a reporter that is silent about the fields that the reader had to fill in. */
 function reportOddities(oddities: readonly Oddity[], onFault: OnFault): OnFault {
   const filledIn: string[] = [];
+  if (oddities.some(({ code }) => code === "base64-id")) onFault(BASE64_IDS);
   for (const { code, field, message } of oddities) {
     const rule = ODDITY_RULES[code];
     const about = field.replace(/\[\d+\]/g, "[]");
-    if (rule) onFault(fault(rule, about, sentence(message.replace(/\[\d+\]/g, "[]"))));
+    if (rule) onFault(fault(rule, about, sentence(message.replace(field, () => quote(about)))));
     if (rule === "invalid-record") filledIn.push(about);
   }
   return (found) => {

@@ -66,8 +66,9 @@ export function judgeMoved(key: string, signal: Signal, edition: Edition): KeyFa
   return undefined;
 }
 
-function renamed(key: string, replacement: string, { source }: Edition): KeyFault {
-  const message = `${quote(key)} is called ${quote(replacement)} in ${source.label}.`;
+function renamed(key: string, replacement: string, { source, dialect }: Edition): KeyFault {
+  const version = dialect && !dialect.writable ? dialect.base : source.label;
+  const message = `${quote(key)} is called ${quote(replacement)} in ${version}.`;
   return { fault: { code: "renamed-attribute", attribute: key, message }, unless: replacement };
 }
 
