@@ -15,6 +15,11 @@ import { isUnknownField } from "../unknown-fields.js";
 import { toPythonJson } from "./python-json.js";
 import { sharedText, toBase64 } from "./text.js";
 
+/** That of the OpenTelemetry SDKs. */
+export const USUAL_BATCH_SIZE = 512;
+/** Keeps a request under the 4 MiB that many receivers accept, unless one span is larger. */
+const FULL_LENGTH = 1 << 20;
+
 const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 const MAX_CACHED_KEYS = 10_000;
 const keyTexts = new Map<string, string>();
@@ -27,8 +32,8 @@ export class OtlpRequest {
   #last: SpanRecord | undefined;
   spans = 0;
 
-  get length(): number {
-    return this.#text.length;
+  isFull(batchSize: number = USUAL_BATCH_SIZE): boolean {
+    return this.spans >= batchSize || this.#text.length >= FULL_LENGTH;
   }
 
   add(record: SpanRecord): void {

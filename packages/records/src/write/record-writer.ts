@@ -5,10 +5,6 @@ import { OtlpRequest } from "./otlp.js";
 
 export type OutputFormat = "mirror" | "otlp";
 
-/** The OpenTelemetry SDKs' own batch size. */
-const SPANS_PER_LINE = 512;
-/** Keeps a line under the 4 MiB that many receivers accept, unless one span is larger. */
-const LINE_LENGTH = 1 << 20;
 /** Text is encoded in short runs, while its pieces are still young garbage and in the cache. */
 const RUN_LENGTH = 1 << 14;
 
@@ -30,8 +26,7 @@ export class RecordWriter {
       this.#addLine(toMirrorLine(record));
       return;
     }
-    const full = this.#request.spans >= SPANS_PER_LINE || this.#request.length >= LINE_LENGTH;
-    if (full || (place?.format === "otlp" && place.batch !== this.#batch)) this.#endRequest();
+    if (this.#request.isFull() || (place?.format === "otlp" && place.batch !== this.#batch)) this.#endRequest();
     this.#batch = place?.batch ?? 0;
     this.#request.add(record);
   }

@@ -1,0 +1,43 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { UserError } from "#common";
+import type { ReplayOptions } from "#records/http";
+import { type CommonFlags, ExitStatus } from "../command.js";
+import { loadConventions, loadSettings } from "../settings.js";
+
+interface Flags extends CommonFlags, Partial<ReplayOptions> {
+  format?: string;
+}
+
+export function declare(command: Command): void {
+  command
+    .description("Send span files to an OTLP/HTTP back end, with their ids, links and times")
+    .argument("<input...>", "files, folders, globs or -")
+    .option("--endpoint <url>", "such as http://localhost:4318; headers come from OTEL_EXPORTER_OTLP_HEADERS")
+    .addOption(
+      new Option("--protocol <protocol>", "(default: JSON, or protobuf if the back end asks for it)").choices([
+        "http/json",
+        "http/protobuf",
+      ]),
+    )
+    .option("--batch-size <spans>", "the most spans in one request (default: 512)", positiveInteger)
+    .option("--service-name <name>", "for spans that have no resource, as in Python AG2's mirror")
+    .addOption(new Option("--format <format>", "of the report").choices(["text", "json"]));
+}
+
+function positiveInteger(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Give a whole number above zero.");
+}
+
+export async function run(flags: Flags, inputs: string[]): Promise<number> {
+  const { endpoint, ...settings } = await loadSettings(flags);
+  if (!endpoint) throw new UserError("Say where to send the spans, such as --endpoint http://localhost:4318.");
+  const [{ formatReplay, replay }, { arrayKeys }, conventions] = await Promise.all([
+    import("#records/http"),
+    import("#shims/core"),
+    loadConventions(settings),
+  ]);
+  const report = await replay(inputs, { ...settings, endpoint, arrayKeys: arrayKeys(conventions) });
+  console.log(settings.format === "json" ? JSON.stringify(report, null, 2) : formatReplay(report));
+  return report.rejected + report.unsent > 0 ? ExitStatus.found : ExitStatus.passed;
+}

@@ -1,0 +1,36 @@
+import { decodeMessage, encodeMessage, type MessageName } from "../protobuf.js";
+import { isObject, type JsonObject } from "../read/json.js";
+
+export type Protocol = "http/json" | "http/protobuf";
+
+export const TRACES_PATH = "/v1/traces";
+
+export const CONTENT_TYPES: Record<Protocol, string> = {
+  "http/json": "application/json",
+  "http/protobuf": "application/x-protobuf",
+};
+
+export function protocolOf(contentType: string | undefined): Protocol | undefined {
+  const mediaType = contentType?.split(";")[0]?.trim().toLowerCase();
+  if (mediaType === "application/protobuf") return "http/protobuf";
+  return (Object.keys(CONTENT_TYPES) as Protocol[]).find((protocol) => CONTENT_TYPES[protocol] === mediaType);
+}
+
+export function encodeBody(name: MessageName, json: string, protocol: Protocol): Uint8Array {
+  return protocol === "http/json" ? Buffer.from(json) : encodeMessage(name, JSON.parse(json));
+}
+
+/** Gives nothing for a body that is not such a message, as the answers of proxies are not. */
+export function decodeBody(name: MessageName, body: Buffer, protocol: Protocol | undefined): JsonObject | undefined {
+  try {
+    const message: unknown = protocol === "http/protobuf" ? decodeMessage(name, body) : JSON.parse(body.toString());
+    return isObject(message) ? message : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** One of the exporters' standard variables. That for traces beats the general one, and an empty one is unset. */
+export function exporterVariable(name: string, env: NodeJS.ProcessEnv): string | undefined {
+  return env[`OTEL_EXPORTER_OTLP_TRACES_${name}`]?.trim() || env[`OTEL_EXPORTER_OTLP_${name}`]?.trim() || undefined;
+}

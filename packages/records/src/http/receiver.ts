@@ -1,0 +1,151 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setTimeout } from "node:timers/promises";
+import { unzipSync } from "node:zlib";
+import { MAX_DOCUMENT_BYTES, TooDeep } from "../read/limits.js";
+import { Reading } from "../read/reading.js";
+import { readText } from "../read/text.js";
+import { CONTENT_TYPES, decodeBody, encodeBody, type Protocol, protocolOf, TRACES_PATH } from "./encoding.js";
+
+const OTHER_SIGNAL_PATH = /^\/v1\w*\/(metrics|logs|profiles)$/;
+/** How long the requests of a process that has exited may take to finish arriving. */
+const GRACE_MS = 2000;
+
+class Refusal extends Error {
+  readonly status: number;
+
+  constructor(status: number, reason: string) {
+    super(reason);
+    this.status = status;
+  }
+}
+
+/** An OTLP/HTTP endpoint on loopback, which hands on each request for spans as a line of OTLP/JSON. */
+export class Receiver {
+  spans = 0;
+  /** How many requests were refused, by reason. */
+  readonly refused = new Map<string, number>();
+  /** What arrived besides spans. It is accepted, so that its exporters do not fail, and dropped. */
+  readonly otherSignals = new Set<string>();
+  readonly #save: (line: string) => Promise<void>;
+  readonly #server: Server;
+  readonly #handling = new Set<Promise<void>>();
+  #failure: unknown;
+
+  constructor(save: (line: string) => Promise<void>) {
+    this.#save = save;
+    this.#server = createServer((request, response) => {
+      const handling = this.#handle(request, response).finally(() => this.#handling.delete(handling));
+      this.#handling.add(handling);
+    });
+    this.#server.on("clientError", (error: Error & { rawPacket?: Buffer }, socket) => {
+      const reason = whyNotHttp(error.rawPacket);
+      if (reason) this.#refuse(reason);
+      socket.destroy();
+    });
+  }
+
+  /** Gives the base URL. */
+  async listen(): Promise<string> {
+    await once(this.#server.listen(0, "127.0.0.1"), "listening");
+    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+  }
+
+  /** Throws if something that arrived could not be saved. */
+  async close(): Promise<void> {
+    // A moment for a connection that was opened just before the sender exited.
+    await setTimeout(10);
+    await Promise.race([Promise.all(this.#handling), setTimeout(GRACE_MS, undefined, { ref: false })]);
+    this.#server.close().closeAllConnections();
+    await Promise.all(this.#handling);
+    if (this.#failure) throw this.#failure;
+  }
+
+  async #handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const protocol = protocolOf(request.headers["content-type"]);
+    const answer = (status: number, name: "Response" | "RpcStatus", message: object) => {
+      const encoding = protocol ?? "http/json";
+      response.writeHead(status, { "content-type": CONTENT_TYPES[encoding] });
+      response.end(encodeBody(name, JSON.stringify(message), encoding));
+    };
+    try {
+      await this.#receive(request, protocol);
+      answer(200, "Response", {});
+    } catch (error) {
+      if (error instanceof Refusal) this.#refuse(error.message);
+      else this.#failure ??= error;
+      answer(error instanceof Refusal ? error.status : 500, "RpcStatus", { message: (error as Error).message });
+    }
+  }
+
+  async #receive(request: IncomingMessage, protocol: Protocol | undefined): Promise<void> {
+    const body = await bodyOf(request);
+    const path = request.url?.split("?")[0] ?? "";
+    const signal = OTHER_SIGNAL_PATH.exec(path)?.[1];
+    if (signal) return void this.otherSignals.add(signal);
+    if (path !== TRACES_PATH) throw new Refusal(404, `the path was not ${TRACES_PATH}`);
+    if (request.method !== "POST") throw new Refusal(405, "the method was not POST");
+    if (!protocol) throw new Refusal(415, "the content type was neither protobuf nor JSON");
+    const line = lineOf(unpack(body, request.headers["content-encoding"]), protocol);
+    const spans = countSpans(line);
+    if (spans > 0) await this.#save(`${line}\n`);
+    this.spans += spans;
+  }
+
+  #refuse(reason: string): void {
+    this.refused.set(reason, (this.refused.get(reason) ?? 0) + 1);
+  }
+}
+
+function whyNotHttp(packet: Buffer | undefined): string | undefined {
+  if (packet?.toString("latin1", 0, 12) === "PRI * HTTP/2") return "the exporter spoke gRPC; use the OTLP/HTTP one";
+  return packet?.[0] === 0x16 ? "the exporter spoke TLS, as gRPC ones do; use the OTLP/HTTP one" : undefined;
+}
+
+const tooLarge = () => new Refusal(413, `the body was over ${MAX_DOCUMENT_BYTES >> 20} MiB`);
+
+async function bodyOf(request: IncomingMessage): Promise<Buffer> {
+  const pieces: Buffer[] = [];
+  let length = 0;
+  try {
+    for await (const piece of request) {
+      length += piece.length;
+      if (length <= MAX_DOCUMENT_BYTES) pieces.push(piece);
+    }
+  } catch {
+    throw new Refusal(400, "the sender went away in the middle; flush before the program exits");
+  }
+  if (length > MAX_DOCUMENT_BYTES) throw tooLarge();
+  return Buffer.concat(pieces);
+}
+
+function unpack(body: Buffer, encoding = "identity"): Buffer {
+  if (/^(identity|none|)$/i.test(encoding)) return body;
+  if (!/^(gzip|deflate)$/i.test(encoding)) throw new Refusal(415, "the compression was neither gzip nor deflate");
+  try {
+    return unzipSync(body, { maxOutputLength: MAX_DOCUMENT_BYTES });
+  } catch (error) {
+    throw error instanceof RangeError ? tooLarge() : new Refusal(400, "the body could not be unpacked");
+  }
+}
+
+/** JSON is kept as it came, so that its faults are still there to be found. */
+function lineOf(body: Buffer, protocol: Protocol): string {
+  if (protocol === "http/json") return body.toString().replace(/[\r\n]\s*/g, "");
+  const request = decodeBody("Request", body, protocol);
+  if (!request) throw new Refusal(400, "the body was not OTLP protobuf");
+  return JSON.stringify(request);
+}
+
+function countSpans(line: string): number {
+  let spans = 0;
+  const reading = new Reading(0, { record: () => spans++ }, {});
+  try {
+    readText(Buffer.from(line), 1, reading);
+  } catch (error) {
+    throw error instanceof TooDeep ? new Refusal(400, error.message) : error;
+  }
+  if (spans === 0 && reading.problems.length > 0) throw new Refusal(400, "the body was not OTLP/JSON for spans");
+  return spans;
+}

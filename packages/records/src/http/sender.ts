@@ -1,0 +1,142 @@
+import { once } from "node:events";
+import * as http from "node:http";
+import * as https from "node:https";
+import { setTimeout } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
+import { printable } from "#common";
+import { isObject } from "../read/json.js";
+import type { Destination } from "./destination.js";
+import { CONTENT_TYPES, decodeBody, encodeBody, type Protocol, protocolOf } from "./encoding.js";
+
+/** The statuses that the OTLP specification allows a client to retry. */
+const RETRYABLE = [429, 502, 503, 504];
+const MAX_RETRIES = 5;
+const FIRST_BACKOFF_MS = 250;
+const MAX_RETRY_AFTER_MS = 120_000;
+const MAX_ANSWER_BYTES = 4 << 20;
+const MAX_MESSAGE_LENGTH = 300;
+
+/** The back end did not take a request, and trying again would not help. */
+export class SendFailure extends Error {}
+
+/** What a back end said of a request that it took, perhaps in part. */
+export interface Receipt {
+  rejected: number;
+  message: string;
+}
+
+interface Answer {
+  status: number;
+  headers: http.IncomingHttpHeaders;
+  body: Buffer;
+}
+
+/** Sends export requests, one at a time. */
+export class Sender {
+  retries = 0;
+  readonly #destination: Destination;
+  #protocol: Protocol;
+
+  constructor(destination: Destination) {
+    this.#destination = destination;
+    this.#protocol = destination.protocol ?? "http/json";
+  }
+
+  async send(request: string): Promise<Receipt> {
+    const answer = await this.#postWithRetries(encodeBody("Request", request, this.#protocol));
+    if (answer.status >= 200 && answer.status < 300) return receiptOf(answer);
+    if (answer.status !== 415 || this.#destination.protocol || this.#protocol === "http/protobuf") {
+      throw new SendFailure(this.#withoutSecrets(describeRefusal(answer)));
+    }
+    this.#protocol = "http/protobuf";
+    return this.send(request);
+  }
+
+  async #postWithRetries(plain: Uint8Array): Promise<Answer> {
+    const body = this.#destination.gzip ? gzipSync(plain) : plain;
+    for (let retry = 0; ; retry++, this.retries++) {
+      const backoff = FIRST_BACKOFF_MS * 2 ** retry * (0.8 + Math.random() * 0.4);
+      const answer = await this.#post(body).catch((error: NodeJS.ErrnoException) => {
+        if (retry === MAX_RETRIES || !mayPass(error)) throw new SendFailure(describeFault(error));
+      });
+      const wait = Math.max(backoff, retryAfterMs(answer?.headers["retry-after"]));
+      const isFinal = retry === MAX_RETRIES || wait > MAX_RETRY_AFTER_MS;
+      if (answer && (isFinal || !RETRYABLE.includes(answer.status))) return answer;
+      await setTimeout(wait);
+    }
+  }
+
+  /** Redirects are not followed, since the headers would go with them. */
+  async #post(body: Uint8Array): Promise<Answer> {
+    const { url, headers, gzip, timeoutMs } = this.#destination;
+    const request = (url.protocol === "https:" ? https : http).request(url, {
+      method: "POST",
+      signal: AbortSignal.timeout(timeoutMs),
+      headers: {
+        "user-agent": "spanwright",
+        ...headers,
+        "content-type": CONTENT_TYPES[this.#protocol],
+        ...(gzip && { "content-encoding": "gzip" }),
+      },
+    });
+    // An error after the answer has begun also ends the answer's stream, and is met there.
+    request.on("error", () => {});
+    const [response] = (await once(request.end(body), "response")) as [http.IncomingMessage];
+    const pieces: Buffer[] = [];
+    let length = 0;
+    for await (const piece of response) {
+      pieces.push(piece);
+      length += piece.length;
+      if (length > MAX_ANSWER_BYTES) break;
+    }
+    return { status: response.statusCode ?? 0, headers: response.headers, body: Buffer.concat(pieces) };
+  }
+
+  /** Some back ends quote the key that they refuse. */
+  #withoutSecrets(text: string): string {
+    const secrets = Object.values(this.#destination.headers).flatMap((value) => value.split(" ").slice(-1));
+    return secrets.filter(({ length }) => length > 3).reduce((safe, secret) => safe.replaceAll(secret, "…"), text);
+  }
+}
+
+function receiptOf({ headers, body }: Answer): Receipt {
+  if (headers["content-type"]?.startsWith("text/html") && body.length > 0) {
+    throw new SendFailure("it answered with a web page, so this is not its OTLP/HTTP address");
+  }
+  const response = decodeBody("Response", body, protocolOf(headers["content-type"]));
+  const partial = response?.partialSuccess ?? response?.partial_success;
+  if (!isObject(partial)) return { rejected: 0, message: "" };
+  const rejected = Number(partial.rejectedSpans ?? partial.rejected_spans) || 0;
+  return { rejected, message: String(partial.errorMessage ?? partial.error_message ?? "") };
+}
+
+const ADVICE: Record<number, string> = {
+  401: "Check the key in OTEL_EXPORTER_OTLP_HEADERS",
+  403: "Check the key in OTEL_EXPORTER_OTLP_HEADERS",
+  404: "Check the endpoint's path",
+  413: "Use a smaller --batch-size",
+};
+
+function describeRefusal({ status, headers, body }: Answer): string {
+  const type = headers["content-type"];
+  const said = type?.startsWith("text/plain") ? body : decodeBody("RpcStatus", body, protocolOf(type))?.message;
+  const advice = status >= 300 && status < 400 ? "Redirects are not followed: give the final URL" : ADVICE[status];
+  const detail = said ? `: ${printable(String(said).trim().slice(0, MAX_MESSAGE_LENGTH))}` : "";
+  return `it answered ${status} ${http.STATUS_CODES[status] ?? ""}${detail}${advice ? `. ${advice}` : ""}`;
+}
+
+/** A dropped connection or a timeout may pass. A wrong name, certificate or protocol will not. */
+function mayPass({ code = "" }: NodeJS.ErrnoException): boolean {
+  return /^(ABORT_ERR|E(CONN\w+|PIPE|TIMEDOUT|AI_AGAIN|\w+UNREACH))$/.test(code);
+}
+
+function describeFault({ code, message }: NodeJS.ErrnoException): string {
+  if (code === "ABORT_ERR") return "it did not answer in time (see OTEL_EXPORTER_OTLP_TIMEOUT)";
+  if (code?.startsWith("HPE_")) return "it does not speak HTTP/1. Is this its gRPC port? OTLP/HTTP is usually on 4318";
+  return `it could not be reached (${message.trim() || code})`;
+}
+
+/** The header holds seconds or a date. */
+function retryAfterMs(header = ""): number {
+  return (/^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now()) || 0;
+}
