@@ -86,3 +86,12 @@ export interface Conventions {
   /** The newest definitions of them all. */
   model: Model;
 }
+
+const FIELDS_ON_THE_WIRE = ["attributes.type", "spans.kinds", "spans.names", "events.name", "metrics.unit"];
+
+/** Whether telemetry has to be rewritten to cross a change, as opposed to only being judged differently after it. */
+export function rewritesData(change: Change): boolean {
+  if (change.op === "edit") return FIELDS_ON_THE_WIRE.includes(`${change.section}.${change.field}`);
+  if (change.op === "rename") return change.section !== "spans";
+  return change.op === "map_values" || change.op === "convert";
+}

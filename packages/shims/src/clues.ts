@@ -1,7 +1,6 @@
 import { memoize } from "#common";
-import { type Conventions, GEN_AI, type Registry, type Scalar } from "#model";
+import { type Conventions, GEN_AI, keyLifetimes, type Lifetime, type Registry, type Scalar } from "#model";
 import type { Attributes } from "#records/core";
-import { keyLifetimes, type Lifetime } from "./lifetimes.js";
 
 interface Clue {
   /** The key is in one of the registries' namespaces. */

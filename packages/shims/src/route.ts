@@ -1,5 +1,13 @@
-import { type Change, type Conventions, findDialect, newestVersion, parseSelection, type Selection } from "#model";
-import { isTimeless, keyLifetimes } from "./lifetimes.js";
+import {
+  type Change,
+  type Conventions,
+  findDialect,
+  isTimeless,
+  keyLifetimes,
+  newestVersion,
+  parseSelection,
+  type Selection,
+} from "#model";
 import { SpanTypes } from "./span-types.js";
 
 /** One change to apply, and where in history it stands. */

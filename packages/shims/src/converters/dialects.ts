@@ -1,7 +1,7 @@
+import { finishReason, providerName } from "#model";
 import type { Draft } from "../draft.js";
 import { toToolDefinitions } from "../messages/messages.js";
 import { isFields, listOf, textOf } from "../messages/shape.js";
-import { finishReason, providerName } from "../messages/words.js";
 import { conflictBetween } from "../move.js";
 import { recordKind } from "../signal-steps.js";
 import { nameFor } from "../span-types.js";

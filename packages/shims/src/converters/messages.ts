@@ -1,10 +1,10 @@
 import { memoize } from "#common";
 import type { Conventions } from "#model";
+import { finishReason } from "#model";
 import type { Draft } from "../draft.js";
 import { isStructure } from "../json.js";
 import { toMessages, toOpenAIMessages } from "../messages/messages.js";
 import { isFields, listOf, type Message, textOf } from "../messages/shape.js";
-import { finishReason } from "../messages/words.js";
 import { conflictBetween } from "../move.js";
 import type { NamedConverter } from "./converter.js";
 import { FINISH_REASONS, INPUT_MESSAGES, OUTPUT_MESSAGES, TOOL_ARGUMENTS, TOOL_RESULT } from "./keys.js";

@@ -1,5 +1,5 @@
+import { INCLUDE_CACHE, LEAVE_OUT_CACHE, LEAVE_OUT_REASONING, providerName } from "#model";
 import type { Draft } from "../draft.js";
-import { providerName } from "../messages/words.js";
 import type { NamedConverter } from "./converter.js";
 import { INPUT_TOKENS, OUTPUT_TOKENS, PROVIDER } from "./keys.js";
 
@@ -11,11 +11,6 @@ const AG2_CACHE_READ = "gen_ai.usage.cache_read_input_tokens";
 const AG2_CACHE_WRITE = "gen_ai.usage.cache_creation_input_tokens";
 const AG2_REASONING = "gen_ai.usage.thinking_tokens";
 const AG2_TOTAL = "ag2.usage.total_tokens";
-
-const LEAVE_OUT_CACHE = ["anthropic", "aws.bedrock"];
-const LEAVE_OUT_REASONING = ["gcp.gemini", "gcp.vertex_ai"];
-/** Their input always has the cache in it, so a count below the cache's is a fault and not a convention. */
-const INCLUDE_CACHE = ["openai", "azure.ai.openai", ...LEAVE_OUT_REASONING];
 
 function count(draft: Draft, key: string): number {
   const value = draft.get(key);

@@ -1,6 +1,6 @@
+import { finishReason } from "#model";
 import { toolResponse, toParts, toToolCalls } from "./parts.js";
 import { compact, type Fields, fieldsOf, isFields, listOf, type Message, type Part, textOf } from "./shape.js";
-import { finishReason } from "./words.js";
 
 /** Reads a history in the shape of OpenAI, Anthropic, Gemini, the Vercel AI SDK or the conventions themselves. */
 export function toMessages(messages: readonly unknown[]): Message[] {

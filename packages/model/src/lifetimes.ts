@@ -1,4 +1,5 @@
-import type { Change, Registry, Scalar } from "#model";
+import type { Scalar } from "./definitions.js";
+import type { Change, Registry } from "./history.js";
 
 /** When one registry used a key, by index into its versions. */
 export interface Lifetime {
