@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { closest, UserError } from "#common";
 import { type Diagnostic, RegistryError } from "./diagnostics.js";
 import { type Definitions, mergeDefinitions } from "./format/definitions.js";
@@ -15,6 +15,7 @@ const DIALECTS = /^dialects\.ya?ml$/;
 const CONFIG = /^spanwright\.config\.ya?ml$/;
 const NOT_SEARCHED = /^(\..*|node_modules|generated)$/;
 const MAX_FILE_MIB = 16;
+const utf8 = new TextDecoder();
 
 /** A registry's files, read and checked one by one. */
 export interface Folder {
@@ -43,23 +44,26 @@ const hasManifest = (folder: string) => readdirSync(folder).some((name) => MANIF
 const isProject = (folder: string) => existsSync(join(folder, "package.json"));
 
 /** Leaves out other registries, and adds those with a manifest to `nested`. */
-function yamlFiles(folder: string, excluded: string[], nested: string[] = []): string[] {
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (NOT_SEARCHED.test(entry.name) || CONFIG.test(entry.name) || excluded.includes(path)) return [];
-    if (!entry.isDirectory()) return /\.ya?ml$/i.test(entry.name) ? [path] : [];
-    if (!hasManifest(path)) return yamlFiles(path, excluded, nested);
-    nested.push(path);
+function yamlFiles(folder: string, excluded: string[], nested: string[] = [], top = true): string[] {
+  const entries = readdirSync(folder, { withFileTypes: true });
+  if (!top && entries.some(({ name }) => MANIFEST.test(name))) {
+    nested.push(folder);
     return [];
+  }
+  return entries.flatMap((entry) => {
+    const path = folder + sep + entry.name;
+    if (NOT_SEARCHED.test(entry.name) || CONFIG.test(entry.name) || excluded.includes(path)) return [];
+    if (entry.isDirectory()) return yamlFiles(path, excluded, nested, false);
+    return /\.ya?ml$/i.test(entry.name) ? [path] : [];
   });
 }
 
 export function openSource(path: string, diagnostics: Diagnostic[]): Source {
-  const near = relative(".", path);
-  const shown = near.startsWith("..") || isAbsolute(near) ? path : near;
+  const here = process.cwd() + sep;
+  const shown = path.startsWith(here) ? path.slice(here.length) : path;
   if (statSync(path).size > MAX_FILE_MIB * 2 ** 20)
     throw new UserError(`${shown} is over ${MAX_FILE_MIB} MiB. Split it.`);
-  return new Source(shown, new TextDecoder().decode(readFileSync(path)), diagnostics);
+  return new Source(shown, utf8.decode(readFileSync(path)), diagnostics);
 }
 
 export function readManifest(folder: string, diagnostics: Diagnostic[]): Manifest | undefined {
@@ -78,7 +82,7 @@ export function readFolder(path: string, excluded: string[], diagnostics: Diagno
   const parts: Partial<Definitions>[] = [];
   const project = isProject(path);
   for (const file of yamlFiles(path, excluded).sort()) {
-    const name = relative(path, file);
+    const name = file.slice(path.length + 1);
     if (MANIFEST.test(name)) continue;
     const source = openSource(file, diagnostics);
     if (project && !VERSIONS.test(name) && !DIALECTS.test(name) && !mentionsDefinitions(source.text)) continue;

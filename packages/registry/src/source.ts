@@ -21,6 +21,20 @@ const SYNTAX_ADVICE: Partial<Record<ErrorCode, string>> = {
   TAB_AS_INDENT: "YAML cannot be indented with tabs. Use spaces.",
 };
 
+/**
+ * The parser reads LOG_TOKENS and LOG_STREAM from the environment for every token. That is a sixth of its time, and
+ * prints the file if an application uses either name. Parsing is synchronous, so nothing else sees the empty one.
+ */
+function parseYaml(text: string, lineCounter?: LineCounter): Document.Parsed {
+  const { env } = process;
+  process.env = {};
+  try {
+    return parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+  } finally {
+    process.env = env;
+  }
+}
+
 /** One YAML or JSON file. Positions are worked out only when there is a fault to report. */
 export class Source {
   readonly path: string;
@@ -36,7 +50,7 @@ export class Source {
 
   /** Its value, or `undefined` if it is not well formed. */
   parse(): unknown {
-    const document = parseDocument(this.text, { prettyErrors: false, merge: true, logLevel: "error" });
+    const document = parseYaml(this.text);
     for (const { code, pos, message } of document.errors) {
       if (code === "RESOURCE_EXHAUSTION") return this.report("limit", TOO_DEEP, pos[0]);
       const problem =
@@ -80,7 +94,7 @@ export class Source {
 
   #parsed() {
     const lines = new LineCounter();
-    this.#syntax ??= { document: parseDocument(this.text, { lineCounter: lines, prettyErrors: false }), lines };
+    this.#syntax ??= { document: parseYaml(this.text, lines), lines };
     return this.#syntax;
   }
 }

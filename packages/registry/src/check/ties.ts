@@ -1,39 +1,58 @@
-import { type Condition, lineage, type SpanType, templateParts } from "#model";
+import { type Condition, type SpanType, templateParts } from "#model";
+import { byId } from "../json.js";
 import { narrow } from "../resolve/signals.js";
 
-export function isImpossible({ attributes = {}, present = [], absent = [], kinds }: Condition): boolean {
-  const needed = [...Object.keys(attributes), ...present];
+export function isImpossible(condition: Condition): boolean {
+  const { attributes = {}, absent = [], kinds } = condition;
+  const needed = neededKeys(condition);
   return (
     [...Object.values(attributes), kinds].some((values) => values?.length === 0) ||
     absent.some((key) => needed.includes(key))
   );
 }
 
-/** Pairs of span types that one span could be with equal right. Only pairs with one of `registry`'s are looked at. */
+interface Candidate {
+  span: SpanType;
+  keys: string[];
+  /** Types can tie only if they have one of these in common. */
+  traits: string[];
+}
+
+/** Each of `registry`'s span types that one span could be with no more right than another type. */
 export function findTies(spans: SpanType[], registry: string): [own: SpanType, other: SpanType][] {
-  const recognisable = spans
-    .filter(({ match, names, refines }) => match || (names.length > 0 && refines === undefined))
-    .map((span) => ({ span, depth: lineage(spans, span.id).length, shapes: span.names.flatMap(nameShape) }));
-  return recognisable.flatMap((own, index) => {
-    if (own.span.registry !== registry) return [];
-    const rival = recognisable.find((other, otherIndex) => {
-      if (other.depth !== own.depth || (other.span.registry === registry && otherIndex >= index)) return false;
-      if (own.span.match || other.span.match) return matchesTie(own.span, other.span);
-      return own.span.kinds[0] === other.span.kinds[0] && own.shapes.some((shape) => other.shapes.includes(shape));
-    });
-    return rival ? [[own.span, rival.span]] : [];
-  });
+  const table = byId(spans);
+  const depthOf = ({ refines }: SpanType): number =>
+    refines === undefined ? 0 : 1 + depthOf(table.get(refines) as SpanType);
+  const seen = new Map<string, Candidate[]>();
+  const ties: [SpanType, SpanType][] = [];
+  for (const span of spans.toSorted((a, b) => Number(a.registry === registry) - Number(b.registry === registry))) {
+    const candidate = toCandidate(span, depthOf(span));
+    const others = span.registry === registry ? candidate.traits.flatMap((trait) => seen.get(trait) ?? []) : [];
+    const rival = others.find((other) => areTied(candidate, other));
+    if (rival) ties.push([span, rival.span]);
+    for (const trait of candidate.traits) seen.set(trait, [...(seen.get(trait) ?? []), candidate]);
+  }
+  return ties;
+}
+
+function toCandidate(span: SpanType, depth: number): Candidate {
+  const { match, refines, names, kinds } = span;
+  if (!match)
+    return { span, keys: [], traits: depth > 0 ? [] : names.flatMap(nameShape).map((shape) => `${kinds[0]} ${shape}`) };
+  const keys = neededKeys(match);
+  const traits = [...keys, refines ?? (keys.length === 0 ? "" : undefined)].filter((trait) => trait !== undefined);
+  return { span, keys, traits: traits.map((trait) => `${depth} ${trait}`) };
 }
 
 /**
  * Any two matches on unrelated keys could both hold of some odd span. That is a tie only between one registry's
  * refinements of one base, whose spans differ in nothing else.
  */
-function matchesTie(a: SpanType, b: SpanType): boolean {
-  if (!a.match || !b.match || isImpossible(narrow(a.match, b.match))) return false;
-  if (a.refines !== undefined && a.refines === b.refines && a.registry === b.registry) return true;
-  const [left, right] = [neededKeys(a.match), neededKeys(b.match)];
-  return left.every((key) => right.includes(key)) || right.every((key) => left.includes(key));
+function areTied({ span: a, keys: left }: Candidate, { span: b, keys: right }: Candidate): boolean {
+  if (!a.match || !b.match) return true;
+  const siblings = a.refines !== undefined && a.refines === b.refines && a.registry === b.registry;
+  const nested = left.every((key) => right.includes(key)) || right.every((key) => left.includes(key));
+  return (siblings || nested) && !isImpossible(narrow(a.match, b.match));
 }
 
 function neededKeys({ attributes = {}, present = [] }: Condition): string[] {

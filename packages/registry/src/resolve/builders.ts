@@ -26,11 +26,12 @@ export function nameBuildersApart(spans: AuthoredSignals["spans"][], context: Co
       holders.set(builder.name, id);
     }
   }
-  const shortNames = [...unnamed.keys()].map((id) => context.shortName(id));
+  const claims = new Map<string, number>();
+  for (const short of [...unnamed.keys()].map((id) => context.shortName(id)))
+    claims.set(short, (claims.get(short) ?? 0) + 1);
   for (const span of sortedBy(unnamed.values(), ({ id }) => id)) {
     const short = context.shortName(span.id);
-    const wanted =
-      holders.has(short) || shortNames.indexOf(short) !== shortNames.lastIndexOf(short) ? camelCase(span.id) : short;
+    const wanted = holders.has(short) || claims.get(short) !== 1 ? camelCase(span.id) : short;
     let name = wanted;
     for (let copy = 2; holders.has(name); copy++) name = `${wanted}${copy}`;
     holders.set(name, span.id);
