@@ -1,1 +1,13 @@
-export {};
+export { TelemetryMiddleware } from "./middleware.js";
+export type { Followed, Operation } from "./operation.js";
+export type { Embeddings, EmbeddingsInput } from "./operations/embeddings.js";
+export type { HumanInput, HumanInputRequest } from "./operations/human-input.js";
+export { LlmCall } from "./operations/llm-call.js";
+export type { Retrieval, RetrievalInput } from "./operations/retrieval.js";
+export { ToolExecution, type ToolInput } from "./operations/tool.js";
+export type { Turn, TurnInput } from "./operations/turn.js";
+export type { MiddlewareOptions } from "./options.js";
+export { activeOperation, addOperationSource, type StartOptions } from "./place.js";
+export type { HostedTool, PlainReply, Usage } from "./replies/reply.js";
+export type { LlmCallInput } from "./request.js";
+export type { Spend } from "./usage.js";

@@ -1,0 +1,223 @@
+import { type Context, context } from "@opentelemetry/api";
+import { AG2_USAGE_KIND_VALUE_MODEL_CALL } from "#conventions";
+import {
+  activeOperation,
+  LlmCall,
+  type Operation,
+  type TelemetryMiddleware,
+  type ToolExecution,
+  type Turn,
+} from "#middleware";
+import { errorType, isAbort } from "#runtime";
+import { Answer } from "./answer.js";
+import type {
+  CallEvent,
+  Execution,
+  ModelEvent,
+  ModelResult,
+  ObjectStepEndEvent,
+  StartEvent,
+  ToolEndEvent,
+  ToolEvent,
+} from "./events.js";
+import { IdleWatch } from "./idle.js";
+import { ModelStream } from "./model-stream.js";
+
+/** How long an abandoned stream gets to give up what has already arrived. */
+const READ_AHEAD_MS = 250;
+/** Between two steps the SDK waits for the application's callbacks, and not for a reader. */
+const BETWEEN_STEPS_MS = 60_000;
+
+/** One call of `generateText`, `streamText` or the like: a turn, with its model calls and tools. */
+export class Run {
+  readonly #middleware: TelemetryMiddleware;
+  readonly #start: StartEvent;
+  readonly #turn: Turn | undefined;
+  readonly #place: { parent: Context };
+  readonly #tools = new Map<string, ToolExecution>();
+  readonly #idle: IdleWatch | undefined;
+  readonly #onAbandoned: () => void;
+  #call: LlmCall | undefined;
+  #stream: ModelStream | undefined;
+  /** The last failure of the model, which the SDK may retry, or report only inside its stream. */
+  #failure: { error: unknown } | undefined;
+  #answered = false;
+
+  constructor(middleware: TelemetryMiddleware, start: StartEvent, idleMs: number | undefined, onAbandoned: () => void) {
+    const around = activeOperation();
+    this.#middleware = middleware;
+    this.#start = start;
+    this.#onAbandoned = onAbandoned;
+    // The application may use the SDK for nothing but the model call of a turn of its own.
+    const isModelCall = around instanceof LlmCall && around.open;
+    this.#turn = isModelCall ? undefined : middleware.startTurn({ agentName: start.functionId, merge: true });
+    this.#place = { parent: this.#turn?.context ?? context.active() };
+    this.#idle = idleMs === undefined ? undefined : new IdleWatch(idleMs, () => this.#onIdle());
+  }
+
+  #startCall(event: ModelEvent, request: object): LlmCall {
+    const { provider: assumedProvider, modelId: model } = event;
+    return this.#middleware.startLlmCall({ assumedProvider, model, request }, this.#place);
+  }
+
+  /** Runs once for each attempt, and one span covers them all. */
+  executeModelCall<Result>(event: ModelEvent & Execution<Result>): PromiseLike<Result> {
+    const call = this.#failure && this.#call?.open ? this.#call : this.#startCall(event, event);
+    this.#call = call;
+    this.#failure = undefined;
+    this.#answered = false;
+    this.#idle?.enter();
+    return call.run(event.execute).then(
+      (result) => {
+        this.#takeResult(call, result as ModelResult);
+        this.#idle?.leave();
+        return result;
+      },
+      (error) => {
+        this.#failure = { error };
+        call.reportServer(error?.url);
+        this.#idle?.leave();
+        if (error?.isRetryable) this.#idle?.allow(BETWEEN_STEPS_MS * 2);
+        throw error;
+      },
+    );
+  }
+
+  #takeResult(call: LlmCall, result: ModelResult): void {
+    const answer = new Answer(call.span.capturing && this.#start.recordOutputs !== false);
+    call.reportServer(result.request?.url);
+    if (result.stream && this.#idle) {
+      this.#stream = this.#watchStream(call, answer, result.stream, this.#idle);
+      result.stream = this.#stream.stream;
+    } else {
+      answer.addResult(result);
+      call.end(answer.reply);
+    }
+  }
+
+  #watchStream(
+    call: LlmCall,
+    answer: Answer,
+    source: NonNullable<ModelResult["stream"]>,
+    idle: IdleWatch,
+  ): ModelStream {
+    const fail = (error: unknown) => {
+      this.#failure = { error };
+      call.report(answer.reply);
+      this.#markFailed(call, error);
+    };
+    const close = (how: "end" | "cancel") => {
+      call.report(answer.reply);
+      call[how]();
+    };
+    let begun = false;
+    return new ModelStream(source, idle, {
+      onPart: (part) => {
+        answer.add(part);
+        if (part.type === "error") fail(part.error);
+        else if (part.type === "finish") this.#finishStream(call, answer);
+        else if (!begun && part.type !== "stream-start") {
+          begun = true;
+          call.chunk();
+        }
+      },
+      onError(error) {
+        fail(error);
+        call.end();
+      },
+      onEnd: () => close("end"),
+      onCancel: () => close("cancel"),
+    });
+  }
+
+  #finishStream(call: LlmCall, { reply }: Answer): void {
+    if (call.open) call.end(reply);
+    else if (reply.usage?.inputTokens !== undefined) {
+      // Its span ended when the reader went away, so these tokens are on no other.
+      const spend = { ...reply, kind: AG2_USAGE_KIND_VALUE_MODEL_CALL, provider: this.#start.provider };
+      this.#middleware.recordUsage(spend, { parent: call.context });
+    }
+  }
+
+  /** `generateObject` and `streamObject` have hooks of their own, and none that wraps the call. */
+  startObjectStep(event: ModelEvent): void {
+    this.#call = this.#startCall(event, { ...this.#start, system: undefined, messages: event.promptMessages });
+  }
+
+  endObjectStep({ response, finishReason, objectText, usage }: ObjectStepEndEvent): void {
+    this.#call?.end({
+      id: response.id,
+      model: response.modelId,
+      finishReason,
+      messages: objectText ? [objectText] : undefined,
+      usage: { ...usage, ...usage.inputTokenDetails, ...usage.outputTokenDetails },
+    });
+  }
+
+  executeTool<Result>({ toolCallId: callId, toolCall, execute }: ToolEvent & Execution<Result>): PromiseLike<Result> {
+    const input = { name: toolCall?.toolName ?? "", callId, arguments: toolCall?.input };
+    const tool = this.#middleware.startToolExecution(input, this.#place);
+    this.#tools.set(callId, tool);
+    this.#idle?.enter();
+    return tool.run(execute).then(undefined, (error) => {
+      this.#markFailed(tool, error);
+      throw error;
+    });
+  }
+
+  endTool({ toolCall, toolOutput }: ToolEndEvent): void {
+    const tool = this.#tools.get(toolCall.toolCallId);
+    if (!tool) return;
+    this.#tools.delete(toolCall.toolCallId);
+    tool.end(toolOutput.output);
+    this.#idle?.leave();
+  }
+
+  endStep({ finishReason }: CallEvent & { finishReason?: string }): void {
+    this.#stream = undefined;
+    this.#answered = finishReason !== "tool-calls";
+    if (!this.#answered) this.#idle?.allow(BETWEEN_STEPS_MS);
+  }
+
+  /** The SDK's own content switches cover error text, too. */
+  #markFailed(operation: Operation | undefined, error: unknown): void {
+    const hidden = this.#start.recordInputs === false || this.#start.recordOutputs === false;
+    if (hidden && !isAbort(error)) operation?.markFailed(undefined, errorType(error));
+    else operation?.markFailed(error, errorType(error));
+  }
+
+  end(answer: unknown): void {
+    if (this.#failure) this.fail(this.#failure.error);
+    else this.#close((operation) => operation.end(operation === this.#turn ? answer : undefined));
+  }
+
+  fail(error: unknown): void {
+    const cause = this.#failure ? this.#failure.error : error;
+    this.#markFailed(this.#call, cause);
+    this.#markFailed(this.#turn, cause);
+    this.#close((operation) => operation.cancel());
+  }
+
+  cancel(): void {
+    this.#close((operation) => operation.cancel());
+  }
+
+  #close(close: (operation: Operation) => void): void {
+    this.#idle?.stop();
+    for (const operation of [...this.#tools.values(), this.#call, this.#turn]) if (operation) close(operation);
+    this.#tools.clear();
+  }
+
+  /** No hook fires after a `break`. All that shows is that the stream is no longer read. */
+  #onIdle(): void {
+    if (this.#stream && this.#call?.open) {
+      this.#stream.readAhead();
+      this.#stream = undefined;
+      this.#idle?.allow(READ_AHEAD_MS);
+      return;
+    }
+    if (this.#answered || this.#failure) this.end(undefined);
+    else this.cancel();
+    this.#onAbandoned();
+  }
+}

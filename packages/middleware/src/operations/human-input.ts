@@ -1,0 +1,30 @@
+import { ag2HumanInputDuration, type HumanInputFields, humanInput } from "#conventions";
+import { Operation } from "../operation.js";
+import { type Settings, UNKNOWN } from "../options.js";
+import type { Place } from "../place.js";
+
+export interface HumanInputRequest {
+  prompt?: string | undefined;
+}
+
+export class HumanInput extends Operation<HumanInputFields> {
+  readonly #agentName: string;
+
+  constructor(settings: Settings, place: Place, { prompt }: HumanInputRequest) {
+    const { around, parent, startTime } = place;
+    const agentName = around?.enclosingTurn()?.agentName ?? settings.agentName ?? UNKNOWN;
+    const fields = { agentName, humanInputPrompt: prompt };
+    super(settings, place, humanInput.start(settings.telemetry, fields, { parent, startTime }));
+    this.#agentName = agentName;
+  }
+
+  protected read(answer: unknown): void {
+    // The runtime writes any other value as JSON.
+    this.span.set({ humanInputResponse: answer as string });
+  }
+
+  protected record(seconds: number): void {
+    const fields = { agentName: this.#agentName, errorType: this.span.errorType };
+    ag2HumanInputDuration.record(this.settings.telemetry, seconds, fields, this.context);
+  }
+}

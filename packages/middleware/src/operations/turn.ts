@@ -1,0 +1,126 @@
+import { trace } from "@opentelemetry/api";
+import {
+  type Ag2AgentFields,
+  ag2Agent,
+  GEN_AI_OPERATION_NAME_VALUE_INVOKE_AGENT,
+  GEN_AI_OPERATION_NAME_VALUE_INVOKE_WORKFLOW,
+  genAiInvokeAgentDuration,
+  genAiInvokeAgentInferenceCalls,
+  genAiInvokeAgentToolCalls,
+  invokeWorkflow,
+} from "#conventions";
+import { parseTraceparent, rememberTurn } from "#runtime/envelopes";
+import { inputMessages, type Messages, outputMessages } from "../content.js";
+import { Operation } from "../operation.js";
+import { type Settings, UNKNOWN } from "../options.js";
+import { OPERATION, type Place } from "../place.js";
+import { watchStream } from "../streams/index.js";
+import { attempt, textOf } from "../values.js";
+
+export interface TurnInput {
+  /** The middleware's `agentName` by default. */
+  agentName?: string | undefined;
+  description?: string | undefined;
+  /** Goes on this span and on every GenAI span below it. */
+  conversationId?: string | undefined;
+  /** The hub's message that the turn answers. Its `trace_id` holds a traceparent. */
+  envelope?: { trace_id?: unknown; envelope_id?: unknown } | null | undefined;
+  messages?: Messages;
+  /** The application drives the flow, and not a model. */
+  workflow?: boolean | undefined;
+  /** For adapters: this may be the very turn that is running, if it does not name another agent. */
+  merge?: boolean | undefined;
+}
+
+export class Turn extends Operation<Ag2AgentFields> {
+  readonly agentName: string;
+  /** Its own calls, without those of the agents that it calls. */
+  inferenceCalls = 0;
+  toolCalls = 0;
+  readonly #workflow: boolean;
+  #provider: string | undefined;
+
+  static start(settings: Settings, place: Place, input: TurnInput): Turn {
+    const { description, conversationId, envelope, messages, merge } = input;
+    const workflow = input.workflow === true;
+    const name = textOf(input.agentName) ?? settings.agentName;
+    const { around } = place;
+    const same = merge && around instanceof Turn && (!name || name === around.agentName) ? around : undefined;
+    const host = same?.open && same;
+    const agentName = same?.agentName ?? name ?? UNKNOWN;
+    const fields = { agentName, agentDescription: textOf(description), conversationId: textOf(conversationId) };
+    if (host) {
+      host.span.set(fields);
+      return new Turn(settings, place, host, agentName, workflow);
+    }
+
+    const envelopeId = envelope?.envelope_id;
+    const underEnvelope = envelope ? placeUnder(envelope.trace_id, place) : undefined;
+    const { parent, startTime } = underEnvelope ?? place;
+    const options = { parent, startTime, inherit: !underEnvelope };
+    const { telemetry, provider: providerName, model: requestModel } = settings;
+    const span = workflow
+      ? invokeWorkflow.start(telemetry, fields, options)
+      : ag2Agent.start(telemetry, { ...fields, providerName, requestModel }, options);
+    if (envelope) rememberTurn(envelopeId, agentName, span.otel.spanContext());
+    if (span.capturing) attempt(() => span.set({ inputMessages: inputMessages(settings, messages) }));
+    return new Turn(settings, underEnvelope ?? place, span, agentName, workflow);
+  }
+
+  private constructor(settings: Settings, place: Place, span: Turn["span"] | Turn, name: string, workflow: boolean) {
+    super(settings, place, span);
+    this.agentName = name;
+    this.#workflow = workflow;
+    this.#provider = settings.provider;
+  }
+
+  /** The first model call's provider is the turn's. */
+  noteProvider(providerName: string): void {
+    if (this.#provider || this.#workflow) return;
+    this.#provider = providerName;
+    this.span.set({ providerName });
+  }
+
+  override enclosingTurn(): Turn {
+    return this.root;
+  }
+
+  /** While this turn runs, it may yet recover from what went wrong inside it. */
+  protected override absorb(guest: this): void {
+    if (!this.open) super.absorb(guest);
+  }
+
+  protected override watch(result: object): object | undefined {
+    return watchStream(result, this);
+  }
+
+  protected read(result: unknown): void {
+    if (!this.span.capturing || !textOf(result)) return;
+    this.span.set({ outputMessages: outputMessages(this.settings, [result], [], "stop") });
+  }
+
+  protected record(seconds: number): void {
+    const { telemetry, model } = this.settings;
+    if (!genAiInvokeAgentDuration.enabled(telemetry)) return;
+    const fields = {
+      operationName: this.#workflow
+        ? GEN_AI_OPERATION_NAME_VALUE_INVOKE_WORKFLOW
+        : GEN_AI_OPERATION_NAME_VALUE_INVOKE_AGENT,
+      agentName: this.agentName,
+      requestModel: this.#workflow ? undefined : model,
+      errorType: this.span.errorType,
+    };
+    genAiInvokeAgentDuration.record(telemetry, seconds, fields, this.context);
+    genAiInvokeAgentInferenceCalls.record(telemetry, this.inferenceCalls, fields, this.context);
+    genAiInvokeAgentToolCalls.record(telemetry, this.toolCalls, fields, this.context);
+  }
+}
+
+/** Gives `undefined` if the turn belongs where it is: a sub-agent may be handed the envelope that its caller answers. */
+function placeUnder(traceparent: unknown, { parent, around, startTime }: Place): Place | undefined {
+  const envelope = parseTraceparent(traceparent);
+  if (!envelope || (around?.open && around.span.otel.spanContext().traceId === envelope.traceId)) return undefined;
+  const isActive = trace.getSpanContext(parent)?.spanId === envelope.spanId;
+  const detached = parent.deleteValue(OPERATION);
+  return { parent: isActive ? detached : trace.setSpanContext(detached, envelope), around: undefined, startTime };
+}

@@ -1,0 +1,42 @@
+import { ATTR_GEN_AI_TOOL_CALL_RESULT } from "#conventions";
+import { createTelemetry, type Telemetry, type TelemetryOptions } from "#runtime";
+import { providerName } from "#shims/messages";
+
+export interface MiddlewareOptions extends TelemetryOptions {
+  /** `unknown` by default. */
+  agentName?: string | undefined;
+  /** By default the provider is read from each response. */
+  providerName?: string | undefined;
+  /** For calls that name no model. */
+  modelName?: string | undefined;
+  /** The most of a tool's result that is captured: 8192 by default, `null` for no limit but `maxContentBytes`. */
+  maxToolResultChars?: number | null | undefined;
+}
+
+/** What every operation of one middleware works with. */
+export interface Settings {
+  telemetry: Telemetry;
+  agentName: string | undefined;
+  provider: string | undefined;
+  model: string | undefined;
+  /** Python AG2's readers need OpenAI's message shape and a usage span for each call. */
+  writesAg2Python: boolean;
+}
+
+/** Stands for a name that the conventions require and nobody gave. */
+export const UNKNOWN = "unknown";
+
+export function resolveSettings(options: MiddlewareOptions): Settings {
+  const { maxToolResultChars = 8192 } = options;
+  const telemetry = createTelemetry({
+    ...options,
+    maxContentChars: { [ATTR_GEN_AI_TOOL_CALL_RESULT]: maxToolResultChars ?? undefined, ...options.maxContentChars },
+  });
+  return {
+    telemetry,
+    agentName: options.agentName || undefined,
+    provider: options.providerName ? providerName(options.providerName) : undefined,
+    model: options.modelName || undefined,
+    writesAg2Python: telemetry.semconv === "ag2-python",
+  };
+}

@@ -1,0 +1,54 @@
+// Where a new operation belongs among those that are running.
+import { type Context, context } from "@opentelemetry/api";
+import type { Operation } from "./operation.js";
+import { attempt } from "./values.js";
+
+export interface StartOptions {
+  /** Such as another operation's `context`. The active context by default. */
+  parent?: Context | undefined;
+  /** In milliseconds since the epoch. */
+  startTime?: number | undefined;
+}
+
+export interface Place {
+  parent: Context;
+  /** The innermost operation of that context. */
+  around: Operation | undefined;
+  startTime: number | undefined;
+}
+
+export const OPERATION = Symbol("spanwright.operation");
+
+const sources = new Set<() => Operation | undefined>();
+
+/**
+ * For a library that keeps its own "current span" and whose hooks cannot set OpenTelemetry's context.
+ * `source` gives the operation that stands for that span, so that others can nest under it or merge into it.
+ */
+export function addOperationSource(source: () => Operation | undefined): void {
+  sources.add(source);
+}
+
+const operationIn = (of: Context) => of.getValue(OPERATION) as Operation | undefined;
+
+/** The innermost operation, which may have ended. */
+export function activeOperation(of: Context = context.active()): Operation | undefined {
+  let innermost = operationIn(of);
+  for (const source of sources) {
+    const candidate = attempt(source);
+    if (candidate?.open && (!innermost || candidate.serial > innermost.serial)) innermost = candidate;
+  }
+  return innermost;
+}
+
+export function placeOf(options?: StartOptions): Place {
+  const parent = options?.parent ?? context.active();
+  const inContext = operationIn(parent);
+  const around = options?.parent || sources.size === 0 ? inContext : activeOperation(parent);
+  return { parent: around && around !== inContext ? around.context : parent, around, startTime: options?.startTime };
+}
+
+/** The place in which `operation` itself was started. */
+export function placeBeside(operation: Operation, startTime: number | undefined): Place {
+  return { ...operation.root.place, startTime };
+}

@@ -1,0 +1,60 @@
+import { GEN_AI_PROVIDER_NAME_VALUE_AWS_BEDROCK } from "#conventions";
+import { sumOf } from "../values.js";
+import { type AnthropicEvent, type AnthropicMessage, readMessage, readMessageEvent } from "./anthropic.js";
+import { type GeminiResponse, readGeneratedContent } from "./gemini.js";
+import { type Completion, readCompletion } from "./openai-chat.js";
+import { type ModelResponse, type ResponseEvent, readResponse, readResponseEvent } from "./openai-responses.js";
+import type { PlainReply, Reply } from "./reply.js";
+
+const ANTHROPIC_EVENT = /^(?:content_block|message)_/;
+
+/** Adds to `reply` what a response, or one chunk of a stream, says. Its shape tells whose it is. */
+export function readInto(reply: Reply, value: unknown): void {
+  if (typeof value !== "object" || value === null) return;
+  const { choices, type, object } = value as { choices?: unknown; type?: unknown; object?: unknown };
+  if (Array.isArray(choices)) readCompletion(reply, value as Completion);
+  else if (object === "response") readResponse(reply, value as ModelResponse);
+  else if (type === "message") readMessage(reply, value as AnthropicMessage);
+  else if (typeof type === "string" && type.startsWith("response.")) readResponseEvent(reply, value as ResponseEvent);
+  else if (typeof type === "string" && ANTHROPIC_EVENT.test(type)) readMessageEvent(reply, value as AnthropicEvent);
+  else if ("candidates" in value || "usageMetadata" in value) readGeneratedContent(reply, value as GeminiResponse);
+  else if ("stopReason" in value && "$metadata" in value) readConverse(reply, value as Converse);
+  else readPlain(reply, value);
+}
+
+interface Converse {
+  stopReason: string;
+  usage?: {
+    inputTokens?: number;
+    outputTokens?: number;
+    cacheReadInputTokens?: number;
+    cacheWriteInputTokens?: number;
+  };
+  output?: { message?: unknown };
+}
+
+/** Bedrock's usage looks like the plain form, but its input count leaves the cache out. */
+function readConverse(reply: Reply, { stopReason, usage, output }: Converse): void {
+  reply.format = GEN_AI_PROVIDER_NAME_VALUE_AWS_BEDROCK;
+  readPlain(reply, {
+    finishReason: stopReason,
+    messages: output?.message ? [output.message] : undefined,
+    usage: usage && {
+      inputTokens: sumOf(usage.inputTokens, usage.cacheReadInputTokens, usage.cacheWriteInputTokens),
+      outputTokens: usage.outputTokens,
+      cacheReadTokens: usage.cacheReadInputTokens,
+      cacheWriteTokens: usage.cacheWriteInputTokens,
+    },
+  });
+}
+
+function readPlain(reply: Reply, plain: PlainReply): void {
+  reply.provider = plain.provider ?? reply.provider;
+  reply.model = plain.model ?? reply.model;
+  reply.id = plain.id ?? reply.id;
+  reply.usage = plain.usage ?? reply.usage;
+  if (Array.isArray(plain.finishReasons)) reply.finishReasons = [...plain.finishReasons];
+  else if (plain.finishReason) reply.finishReasons = [plain.finishReason];
+  if (Array.isArray(plain.hostedTools)) reply.hostedTools = [...plain.hostedTools];
+  if (reply.keepsContent && Array.isArray(plain.messages)) reply.messages = [...plain.messages];
+}

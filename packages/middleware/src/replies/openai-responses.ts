@@ -1,0 +1,99 @@
+import { GEN_AI_PROVIDER_NAME_VALUE_OPENAI, OPENAI_API_TYPE_VALUE_RESPONSES } from "#conventions";
+import { indexOf, type Reply } from "./reply.js";
+
+interface Item {
+  type: string;
+  id?: string;
+  name?: string;
+  status?: string;
+  content?: unknown[];
+  error?: unknown;
+  [detail: string]: unknown;
+}
+
+export interface ModelResponse {
+  id?: string;
+  model?: string;
+  status?: string;
+  service_tier?: string;
+  output?: Item[];
+  error?: { code?: string; message?: string } | null;
+  incomplete_details?: { reason?: string } | null;
+  usage?: {
+    input_tokens?: number;
+    output_tokens?: number;
+    input_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number };
+    output_tokens_details?: { reasoning_tokens?: number };
+  } | null;
+}
+
+export interface ResponseEvent {
+  type: string;
+  response?: ModelResponse;
+  item?: Item;
+  output_index?: number;
+  delta?: string;
+}
+
+/** Every other kind of call is one that the application has to carry out. */
+const HOSTED_CALL = /^(web_search|file_search|code_interpreter|image_generation|mcp)_call$/;
+
+export function readResponse(reply: Reply, response: ModelResponse): void {
+  reply.format = GEN_AI_PROVIDER_NAME_VALUE_OPENAI;
+  reply.apiType = OPENAI_API_TYPE_VALUE_RESPONSES;
+  reply.id = response.id;
+  reply.model = response.model;
+  reply.serviceTier = response.service_tier;
+  const { usage, error, status, output = [] } = response;
+  if (usage) {
+    reply.usage = {
+      inputTokens: usage.input_tokens,
+      outputTokens: usage.output_tokens,
+      cacheReadTokens: usage.input_tokens_details?.cached_tokens,
+      cacheWriteTokens: usage.input_tokens_details?.cache_write_tokens,
+      reasoningTokens: usage.output_tokens_details?.reasoning_tokens,
+    };
+  }
+  if (status === "queued" || status === "in_progress") return;
+  if (error) reply.error = { type: error.code ?? "failed", message: error.message };
+  const wantsTool = output.some(({ type }) => type.endsWith("_call") && !HOSTED_CALL.test(type));
+  const reason = response.incomplete_details?.reason ?? (wantsTool && !error ? "tool_calls" : status);
+  if (reason) reply.finishReasons = [reason];
+  reply.hostedTools = [];
+  for (const item of output) noteHostedTool(reply, item);
+  if (reply.keepsContent && output.length > 0)
+    reply.messages = [{ role: "assistant", content: output.flatMap(blocks) }];
+}
+
+/** The last event repeats the whole response. The others matter only if the stream breaks before it. */
+export function readResponseEvent(reply: Reply, event: ResponseEvent): void {
+  if (event.response) readResponse(reply, event.response);
+  const item = event.type === "response.output_item.done" ? event.item : undefined;
+  if (item) noteHostedTool(reply, item);
+  if (!reply.keepsContent || !(item || event.type === "response.output_text.delta")) return;
+  const { content } = reply.draft(0, () => ({ role: "assistant", content: [] as Item[] }));
+  const index = indexOf(event.output_index);
+  if (item?.type === "message") return;
+  content[index] = item ? withoutImage(item) : { type: "text", text: `${content[index]?.text ?? ""}${event.delta}` };
+}
+
+const blocks = (item: Item): unknown[] => (item.type === "message" ? (item.content ?? []) : [withoutImage(item)]);
+
+/** A generated image is base64 text with nothing to mark it as such. */
+function withoutImage(item: Item): Item {
+  if (item.type !== "image_generation_call") return item;
+  return { ...item, result: { mime_type: `image/${item.output_format ?? "png"}`, data: item.result } };
+}
+
+function noteHostedTool(reply: Reply, call: Item): void {
+  const kind = HOSTED_CALL.exec(call.type)?.[1];
+  if (!kind) return;
+  const item = withoutImage(call);
+  reply.hostedTools.push({
+    name: item.name ?? kind,
+    callId: item.id,
+    arguments: item.arguments ?? item.action ?? item.queries ?? item.code,
+    result: item.output ?? item.outputs ?? item.results ?? item.result,
+    failed: item.status === "failed" || Boolean(item.error),
+  });
+}

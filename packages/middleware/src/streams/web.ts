@@ -1,0 +1,64 @@
+import { cancelIfDropped, type Watcher } from "./watcher.js";
+
+type Controller = ReadableStreamDefaultController<unknown> & Partial<Pick<ReadableByteStreamController, "byobRequest">>;
+
+/** Web streams are read through internal slots, so the only way to watch one is to put another in front of it. */
+export function watchReadable<Chunk>(source: ReadableStream<Chunk>, watcher: Watcher): ReadableStream<Chunk> {
+  const type = carriesBytes(source) ? "bytes" : undefined;
+  const reader = source.getReader();
+  let cancelled = false;
+
+  async function pull(controller: Controller): Promise<void> {
+    const step = await watcher
+      .run(() => reader.read())
+      .catch((error) => {
+        withdraw();
+        watcher.fail(error);
+        throw error;
+      });
+    if (cancelled) return;
+    if (!step.done) {
+      watcher.chunk(step.value);
+      return controller.enqueue(step.value);
+    }
+    withdraw();
+    watcher.end();
+    controller.close();
+    controller.byobRequest?.respond(0);
+  }
+
+  function cancel(reason: unknown): Promise<void> {
+    cancelled = true;
+    withdraw();
+    const cancelling = watcher.run(() => reader.cancel(reason));
+    watcher.cancel();
+    return cancelling;
+  }
+
+  // With no queue of its own, it reads the source only as fast as it is read.
+  const watched = new ReadableStream<Chunk>({ type, pull, cancel } as object, { highWaterMark: 0 });
+  const withdraw = cancelIfDropped(watched, watcher);
+  return watched;
+}
+
+function carriesBytes(stream: ReadableStream): boolean {
+  try {
+    stream.getReader({ mode: "byob" }).releaseLock();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A response like this one, whose body is watched. One with no body to read gives `undefined`. */
+export function watchResponse(response: Response, watcher: Watcher): Response | undefined {
+  const { body, url, redirected, type } = response;
+  if (!body || body.locked || response.bodyUsed) return undefined;
+  const watched = new Response(watchReadable(body, watcher), response);
+  // The constructor has no way to pass these on.
+  return Object.defineProperties(watched, {
+    url: { value: url },
+    redirected: { value: redirected },
+    type: { value: type },
+  });
+}
