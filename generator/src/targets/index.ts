@@ -4,6 +4,11 @@ import type { Target } from "../target.js";
 export const TARGETS: Record<string, () => Promise<Target>> = {
   typescript: () => import("./typescript/index.js"),
   schema: () => import("./schema/index.js"),
+  docs: () => import("./docs/index.js"),
+  python: () => import("./python.js"),
+  collector: () => import("./collector/index.js"),
+  "otel-schema": () => import("./otel-schema.js"),
+  weaver: () => import("./weaver.js"),
 };
 
 export const DEFAULT_TARGETS = ["typescript", "schema", "docs"];

@@ -1,3 +1,3 @@
 export { UserError } from "./errors.js";
 export { lazy, memoize } from "./memoize.js";
-export { closest, codeSpan, plural, printable } from "./text.js";
+export { closest, codeSpan, escapeRegExp, plural, printable } from "./text.js";

@@ -35,3 +35,7 @@ export function codeSpan(text: string): string {
   const padding = longestRun > 0 || text === "" ? " " : "";
   return fence + padding + printable(text) + padding + fence;
 }
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

@@ -58,3 +58,14 @@ export function isTimeless(change: Change, lifetimes: Map<string, Lifetime>): bo
   if (change.op !== "rename" || change.section !== "attributes" || change.on) return false;
   return !lifetimes.get(change.from)?.reused && !lifetimes.get(change.to)?.reused;
 }
+
+/** The keys that took a key's place, one after another. */
+export function successorsOf(key: string, lifetimes: Map<string, Lifetime>): string[] {
+  const next = lifetimes.get(key)?.successor;
+  return next === undefined ? [] : [next, ...successorsOf(next, lifetimes)];
+}
+
+/** The index of the version that builders write unless told otherwise. */
+export function defaultVersionIndex({ versions, defaultVersion }: Registry): number {
+  return versions.findLastIndex(({ version }) => defaultVersion === undefined || version === defaultVersion);
+}

@@ -1,5 +1,13 @@
 import { memoize } from "#common";
-import { type Conventions, GEN_AI, keyLifetimes, type Lifetime, type Registry, type Scalar } from "#model";
+import {
+  type Conventions,
+  defaultVersionIndex,
+  GEN_AI,
+  keyLifetimes,
+  type Lifetime,
+  type Scalar,
+  successorsOf,
+} from "#model";
 import type { Attributes } from "#records/core";
 
 interface Clue {
@@ -15,19 +23,10 @@ export interface KeyReader {
   versions(attributes: Attributes): number[];
 }
 
-function defaultIndex({ versions, defaultVersion }: Registry): number {
-  return versions.findLastIndex(({ version }) => defaultVersion === undefined || version === defaultVersion);
-}
-
-function successorsOf(key: string, lifetimes: Map<string, Lifetime>): string[] {
-  const next = lifetimes.get(key)?.successor;
-  return next === undefined ? [] : [next, ...successorsOf(next, lifetimes)];
-}
-
 /** Reads a span's versions from its keys: the last version that had them all, but no later than the keys call for. */
 export function createKeyReader({ registries, model }: Conventions): KeyReader {
   const histories = registries.map(keyLifetimes);
-  const defaults = registries.map(defaultIndex);
+  const defaults = registries.map(defaultVersionIndex);
   const prefixes = registries.flatMap((registry) => registry.prefixes);
   // GenAI also defines core keys such as `server.address`, which any library's span may have.
   const definers = model.attributes.filter(({ registry }) => registry !== GEN_AI);

@@ -1,0 +1,142 @@
+import { Scalar } from "yaml";
+import { printable, UserError } from "#common";
+import {
+  type Conventions,
+  defaultVersionIndex,
+  describeChange,
+  findVersion,
+  formatSelection,
+  formatStamp,
+  parseSelection,
+  type Selection,
+  STAMP,
+  type Version,
+} from "#model";
+import type { EmitOptions, GeneratedFile } from "../../target.js";
+import { yamlText } from "../yaml.js";
+import { doesWithout } from "./converters.js";
+import { DIALECT, dialectsOf, EVIDENCE, hasSchemaUrl, NOTES, recognition, versionDetection } from "./detection.js";
+import { all, alternatives, any, attribute, type Holder, isSet, literal, set, where } from "./ottl.js";
+import { type Leg, legsTo } from "./route.js";
+
+const PROCESSOR = "transform/spanwright";
+
+/** Statements that run on each span, or each span event, that passes the test. */
+interface Step {
+  comment: string;
+  context?: Holder;
+  test?: string;
+  statements: string[];
+}
+
+/** Configuration for the Collector's transform processor that brings spans of any known version to one. */
+export function emit(conventions: Conventions, { semconv }: EmitOptions): GeneratedFile[] {
+  const target = completeTarget(conventions, semconv);
+  const legs = legsTo(conventions, target);
+  const steps: Step[] = [
+    { comment: "Pick out the spans to convert, and their dialects.", statements: recognition(conventions) },
+    ...conventions.registries
+      .filter(({ versions }) => versions.length > 1)
+      .flatMap((registry) =>
+        versionDetection(conventions, registry).map(({ by, ...step }) => ({
+          comment: `The version of ${registry.name}, by ${by}.`,
+          ...step,
+        })),
+      ),
+    ...legs.map((leg) => stepOf(leg, "spanevent")),
+    ...legs.map((leg) => stepOf(leg, "span")),
+    stamping(conventions, target, legs),
+    {
+      comment: "Remove the notes on each span's source.",
+      test: isSet(EVIDENCE),
+      statements: [`delete_matching_keys(span.attributes, ${literal(`^${alternatives([NOTES])}`)})`],
+    },
+  ];
+  const processor = { error_mode: "ignore", trace_statements: groups(steps) };
+  const text = yamlText({ processors: { [PROCESSOR]: processor } }, header(formatSelection(conventions, target), legs));
+  return [{ path: "collector.yaml", text }];
+}
+
+/** A registry that is not named gets the version that its builders write by default. */
+function completeTarget(conventions: Conventions, semconv: string | undefined): Selection {
+  const named = semconv ? parseSelection(conventions, semconv) : { versions: {} };
+  if (named.dialect) {
+    throw new UserError(
+      `The Collector cannot write the dialect ${named.dialect}. Choose a version, or use \`migrate\`.`,
+    );
+  }
+  const defaults = conventions.registries.map((registry) => [
+    registry.name,
+    (registry.versions[defaultVersionIndex(registry)] as Version).version,
+  ]);
+  return { versions: { ...Object.fromEntries(defaults), ...named.versions } };
+}
+
+function describe({ origin, change }: Leg): string {
+  return `${origin}: ${describeChange(change, String)}`;
+}
+
+function stepOf(leg: Leg, context: Holder): Step {
+  return { comment: describe(leg), context, test: leg.test, statements: leg.statements?.[context] ?? [] };
+}
+
+/** A dialect's span that is not fully converted gets no stamp, so that `migrate` can still recognise and finish it. */
+function stamping(conventions: Conventions, target: Selection, legs: Leg[]): Step {
+  const { registries } = conventions;
+  const dialects = dialectsOf(conventions).map(({ name }) => name);
+  const isFinished = dialects.map((name) => {
+    const missing = legs.filter(({ dialect, statements }) => dialect === name && !statements);
+    const tests = missing.map(({ change }) => (change.op === "convert" ? doesWithout(change.converter) : "false"));
+    return tests.length > 0 && any(`${DIALECT} != ${literal(name)}`, !tests.includes("false") && all(...tests));
+  });
+  const [stamp, others] = [attribute(STAMP), 'span.cache["others"]'];
+  const forget = (pattern: string, replacement = "") =>
+    where(`replace_pattern(${others}, ${literal(pattern)}, ${literal(replacement)})`, isSet(stamp));
+  const urls = registries.flatMap((registry) => {
+    const known = registry.versions.filter(({ schemaUrl }) => schemaUrl);
+    const url = findVersion(registry, target.versions[registry.name] ?? "")?.schemaUrl;
+    if (!url || known.length < 2) return [];
+    return set("scope.schema_url", literal(url), 'scope.schema_url != ""', hasSchemaUrl(known));
+  });
+  return {
+    comment: "Stamp the span. What an earlier stamp says of other registries is still true.",
+    test: all(isSet(EVIDENCE), ...isFinished),
+    statements: [
+      set(others, '""'),
+      set(others, `Concat([",", ${stamp}], "")`, isSet(stamp)),
+      forget(`,\\s*${alternatives(registries.map(({ name }) => name))}@[^,]*`),
+      ...(dialects.length > 0 ? [forget(`,\\s*${alternatives(dialects)}(,|$)`, "$2")] : []),
+      set(stamp, `Concat([${literal(formatStamp(conventions, target))}, ${others}], "")`),
+      ...urls,
+    ],
+  };
+}
+
+/** Neighbours with the same test share a group, since each group is a pass over all the spans. */
+function groups(steps: Step[]): object[] {
+  const result: { context: Holder; conditions?: string[]; statements: Scalar[] }[] = [];
+  for (const { comment, context = "span", test, statements } of steps) {
+    const nodes = statements.map((statement) => Object.assign(new Scalar(statement), { type: Scalar.QUOTE_SINGLE }));
+    if (!nodes[0]) continue;
+    nodes[0].commentBefore = ` ${printable(comment)}`;
+    const last = result.at(-1);
+    if (last?.context === context && last.conditions?.[0] === test) last.statements.push(...nodes);
+    else result.push({ context, conditions: test === undefined ? undefined : [test], statements: nodes });
+  }
+  return result;
+}
+
+function header(target: string, legs: Leg[]): string[] {
+  const leftOut = legs.filter(({ statements }) => !statements);
+  const lines = leftOut.map((leg) => `- ${describe(leg)} ${leg.change.note ?? ""}`);
+  return [
+    "",
+    `Converts spans to ${target}. Pass this file as one more --config, and add ${PROCESSOR} to a traces pipeline.`,
+    "",
+    "Cannot express:",
+    "- changes to the attributes of links and resources, and to metrics and log records",
+    ...new Set(lines),
+    "",
+    "`spanwright migrate` and ShimExporter do make these changes to spans.",
+  ];
+}

@@ -1,0 +1,73 @@
+import { type Change, type Conventions, describeChange, rewritesData, type Version } from "#model";
+import type { GeneratedFile } from "../target.js";
+import { fileName } from "./file-name.js";
+import { yamlText } from "./yaml.js";
+
+type SchemaSection = "all" | "span_events" | "metrics";
+type Transformation = [section: SchemaSection, change: object];
+
+/** OpenTelemetry's telemetry schema files: one for each line of versions, to be served at its newest version's URL. */
+export function emit({ registries }: Conventions): GeneratedFile[] {
+  return registries.flatMap(({ name, versions }) =>
+    releaseLines(versions).map((line) => ({
+      path: `otel-schema/${fileName(`${name}-${urlVersion(line.at(-1) as Version)}`)}.yaml`,
+      text: schemaFile(line),
+    })),
+  );
+}
+
+/** Readers order a file's versions as semver and swap a URL's last segment, so a new URL prefix needs its own file. */
+function releaseLines(versions: Version[]): Version[][] {
+  const lines = new Map<string, Version[]>();
+  for (const version of versions.filter(({ schemaUrl, unreleased }) => schemaUrl && !unreleased)) {
+    const prefix = version.schemaUrl.slice(0, version.schemaUrl.lastIndexOf("/"));
+    lines.set(prefix, [...(lines.get(prefix) ?? []), version]);
+  }
+  return [...lines.values()];
+}
+
+function urlVersion({ schemaUrl }: Version): string {
+  return schemaUrl.slice(schemaUrl.lastIndexOf("/") + 1);
+}
+
+function schemaFile(line: Version[]): string {
+  const versions = line.toReversed().map((version) => [urlVersion(version), sections(version.changes)]);
+  const leftOut = line.flatMap(({ version, changes }) =>
+    changes.filter(isLeftOut).map((change) => `- ${version}: ${describeChange(change, String)}`),
+  );
+  return yamlText(
+    { file_format: "1.1.0", schema_url: line.at(-1)?.schemaUrl, versions: Object.fromEntries(versions) },
+    leftOut.length > 0
+      ? ["", "A schema file can only rename. These changes need `spanwright migrate`:", ...leftOut]
+      : [],
+  );
+}
+
+function sections(changes: Change[]): Partial<Record<SchemaSection, { changes: object[] }>> {
+  const result: ReturnType<typeof sections> = {};
+  for (const [section, change] of changes.flatMap(transformations)) {
+    result[section] ??= { changes: [] };
+    result[section].changes.push(change);
+  }
+  return result;
+}
+
+function transformations(change: Change): Transformation[] {
+  if (change.op !== "rename") return [];
+  const names = { [change.from]: change.to };
+  if (change.section === "events") return [["span_events", { rename_events: { name_map: names } }]];
+  if (change.section === "metrics") return [["metrics", { rename_metrics: names }]];
+  if (change.section !== "attributes") return [];
+  if (!change.on) return [["all", { rename_attributes: { attribute_map: names } }]];
+
+  // Spans are left out: a schema file picks them by their exact names, which a span type does not fix.
+  const { events = [], metrics = [] } = change.on;
+  const only = (section: SchemaSection, field: string, signals: string[]): Transformation[] =>
+    signals.length > 0 ? [[section, { rename_attributes: { attribute_map: names, [field]: signals } }]] : [];
+  return [...only("span_events", "apply_to_events", events), ...only("metrics", "apply_to_metrics", metrics)];
+}
+
+function isLeftOut(change: Change): boolean {
+  if (change.op === "rename" && change.on?.spans) return true;
+  return rewritesData(change) && transformations(change).length === 0;
+}
