@@ -1,1 +1,10 @@
-export {};
+export type { Caveat } from "./caveats.js";
+export type { InspectOptions } from "./options.js";
+export type { Run, RunSpan, Trace } from "./run/types.js";
+export { statsAsCsv, statsAsText } from "./stats/format.js";
+export type { Group } from "./stats/groups.js";
+export type { Loop } from "./stats/loops.js";
+export { computeStats, type Stats, type StatsOptions } from "./stats/stats.js";
+export type { Tokens } from "./tokens.js";
+export { loadTree, type TreeOptions, treeAsText } from "./tree.js";
+export { type ViewOptions, writeView } from "./view.js";

@@ -1,0 +1,18 @@
+import { type Command, Option } from "commander";
+import { ExitStatus } from "../command.js";
+import { declareInspection, type InspectionFlags, inspect } from "../inspection.js";
+
+export function declare(command: Command): void {
+  declareInspection(command, "Print each trace as a tree")
+    .option("--content", "also show error text and the free text in events")
+    .addOption(new Option("--format <format>", "how to report").choices(["text", "json"]));
+}
+
+export async function run(flags: InspectionFlags, inputs: string[]): Promise<number> {
+  const pieces = await inspect(flags, async ({ loadTree, treeAsText }, options) => {
+    const run = await loadTree(inputs, options);
+    return options.format === "json" ? [`${JSON.stringify(run)}\n`] : treeAsText(run);
+  });
+  for (const piece of pieces) process.stdout.write(piece);
+  return ExitStatus.passed;
+}

@@ -1,0 +1,35 @@
+import type { Command } from "commander";
+import type { InspectOptions } from "#inspect";
+import type { CommonFlags } from "./command.js";
+import { withProgress } from "./progress.js";
+import { loadConventions, loadSettings, type Settings } from "./settings.js";
+
+export interface InspectionFlags extends CommonFlags, Pick<InspectOptions, "where" | "errors" | "trace" | "since"> {}
+
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function commaSeparated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...value.split(",").map((item) => item.trim())];
+}
+
+/** The inputs and filters that `tree`, `stats` and `view` share. */
+export function declareInspection(command: Command, description: string): Command {
+  return command
+    .description(description)
+    .argument("<input...>", "files, folders, globs or -")
+    .option("--where <key=value>", "an attribute, or type, name, agent, model, tool, conversation or channel", repeated)
+    .option("--errors", "only what failed")
+    .option("--trace <id>", "a trace id or its first digits; may be repeated", commaSeparated)
+    .option("--since <time>", "a time such as 2027-01-02T13:00Z, or an age such as 15m");
+}
+
+export async function inspect<Flags extends InspectionFlags, Result>(
+  flags: Flags,
+  work: (library: typeof import("#inspect"), options: Settings<Flags> & InspectOptions) => Promise<Result>,
+): Promise<Result> {
+  const settings = await loadSettings(flags);
+  const [library, conventions] = await Promise.all([import("#inspect"), loadConventions(settings)]);
+  return withProgress((onProgress) => work(library, { ...settings, conventions, onProgress }));
+}

@@ -1,0 +1,45 @@
+import { plural } from "#common";
+import type { Doubt, Step } from "./table/steps.js";
+import type { Table } from "./table/table.js";
+
+/** Something that the input cannot tell, and that the figures therefore leave out. */
+export interface Caveat {
+  code: Doubt | "no-model-spans" | "unread-input";
+  count: number;
+  message: string;
+}
+
+const DOUBTS: Record<Doubt, (count: number) => string> = {
+  "call-without-usage": (count) => `${plural(count, "model call")} recorded no usage, so more may have been spent.`,
+  "unmatched-roll-up": (count) =>
+    `${plural(count, "roll-up")} matched no traced calls. Such tokens are counted as reported, on the roll-up.`,
+  "turn-without-calls": (count) =>
+    `${plural(count, "agent turn")} recorded neither model calls nor usage, so more may have been spent.`,
+};
+
+/** Gathers the caveats of the steps that a report covers. */
+export class Caveats {
+  readonly #doubts = new Map<Doubt, number>();
+  #sawModel = false;
+
+  add({ doubt, role, reported }: Step): void {
+    if (doubt) this.#doubts.set(doubt, (this.#doubts.get(doubt) ?? 0) + 1);
+    this.#sawModel ||= role === "call" || reported !== undefined;
+  }
+
+  list({ unread }: Pick<Table, "unread">): Caveat[] {
+    const caveats: Caveat[] = [...this.#doubts]
+      .sort()
+      .map(([code, count]) => ({ code, count, message: DOUBTS[code](count) }));
+    if (!this.#sawModel) {
+      const message = "No model spans are among these, so the tokens are unknown. A hub's mirror alone holds none.";
+      caveats.unshift({ code: "no-model-spans", count: 1, message });
+    }
+    if (unread.length > 0) {
+      const places = `${unread.slice(0, 3).join(", ")}${unread.length > 3 ? ", …" : ""}`;
+      const message = `${plural(unread.length, "line or file", "lines or files")} gave no span (${places}). \`validate\` says why.`;
+      caveats.push({ code: "unread-input", count: unread.length, message });
+    }
+    return caveats;
+  }
+}

@@ -1,0 +1,8 @@
+import type { Conventions } from "#model";
+import type { Filters } from "./table/filters.js";
+import type { TableOptions } from "./table/table.js";
+
+export interface InspectOptions extends Filters, Pick<TableOptions, "onProgress"> {
+  /** From code generated for your own registry. */
+  conventions?: Conventions;
+}

@@ -1,0 +1,64 @@
+import { plural, UserError } from "#common";
+import { conventions as builtIn } from "#conventions/data";
+import { Column, type Inputs, pushKey } from "#records";
+import { Caveats } from "../caveats.js";
+import type { InspectOptions } from "../options.js";
+import { parseFilters } from "../table/filters.js";
+import { tracesWhere } from "../table/steps.js";
+import { readTable, type Table, type TableOptions } from "../table/table.js";
+import { findChannels } from "./channels.js";
+import type { DetailOptions } from "./describe.js";
+import { buildTraces } from "./traces.js";
+import type { Run, SpanDetail } from "./types.js";
+
+/** Loads each trace in which some span passes the filters. Unless only `trace` filters, the inputs are read twice. */
+export async function loadRun(
+  inputs: Inputs,
+  options: InspectOptions,
+  keep: DetailOptions,
+  limit: number,
+): Promise<Run> {
+  const { conventions = builtIn, onProgress } = options;
+  const checkSize = (spans: number) => {
+    if (spans <= limit) return;
+    throw new UserError(
+      `More than ${plural(limit, "span")} would be shown. Choose fewer with --trace ID, --where KEY=VALUE, --errors or --since, or sum them all with \`stats\`.`,
+    );
+  };
+  const filters = parseFilters(options);
+  const common = { conventions, onProgress, traces: filters.traces };
+  const loading: TableOptions = { ...common, columns: [{ dimension: "name" }], keep, checkSize };
+  if (!filters.onlyByTrace) {
+    const table = await readTable(inputs, { ...common, columns: filters.columns });
+    const wanted = tracesWhere(table, filters.test(table));
+    const rows = table.order.filter((row) => wanted[table.traces[row] as number]);
+    checkSize(rows.length);
+    loading.spanIds = new Set(Array.from(rows, (row) => table.index.spanId(row)));
+    loading.keepRow = (row) => wanted[table.traces[row] as number] === 1;
+  }
+
+  const table = await readTable(inputs, loading);
+  for (const span of table.kept.values()) resolveNames(span, table);
+  const caveats = new Caveats();
+  const traces = buildTraces(table, caveats);
+  return { traces, channels: findChannels(traces), caveats: caveats.list(table) };
+}
+
+const linkKey = new Column(Int32Array);
+
+/** Names come from the whole input, so they are known even where their spans are filtered out. */
+function resolveNames(span: SpanDetail, { agentNames, index, labelled, labels }: Table): void {
+  const { envelope, events, links } = span;
+  const name = (id: string) => agentNames.get(id) ?? id;
+  span.name = span.name.replace(/(?<= )\S+$/, name);
+  if (envelope) {
+    envelope.sender &&= name(envelope.sender);
+    envelope.audience &&= envelope.audience.map(name);
+  }
+  for (const field of events.flatMap(({ fields }) => fields)) field[1] &&= field[1].replace(/[^"[\],]+/g, name);
+  for (const link of links) {
+    pushKey(linkKey, link.traceId, link.spanId);
+    const row = index.find(linkKey.take(), 0);
+    if (row >= 0) link.target = labels[labelled[0]?.[row] as number];
+  }
+}

@@ -1,0 +1,92 @@
+import type { Caveat } from "../caveats.js";
+import type { Role } from "../table/roles.js";
+import type { Tokens } from "../tokens.js";
+
+/** Attributes as text. A `null` value was left out because it may be content. */
+export type Fields = [key: string, value: string | null][];
+
+/** Times are in microseconds. */
+export interface SpanDetail {
+  traceId: string;
+  spanId: string;
+  parentId?: string;
+  name: string;
+  type?: string;
+  role: Role;
+  kind: string;
+  start: number;
+  duration: number;
+  /** Set for a failed span: its error's type and text, as far as they are known and may be shown. */
+  failure?: string;
+  /** Such as `cancelled`. */
+  remark?: string;
+  channelId?: string;
+  agentName?: string;
+  envelope?: { sender?: string; audience?: string[]; eventType?: string };
+  events: { name: string; at: number; fields: Fields }[];
+  links: { name: string; traceId: string; spanId: string; target?: string }[];
+  attributes?: Fields;
+  resource?: Fields;
+  messages?: { heading: string; text: string }[];
+}
+
+export interface RunSpan extends SpanDetail {
+  depth: number;
+  /** Its parent is not in the input. */
+  orphan?: boolean;
+  /** What it and the spans below it spent, each token once. */
+  tokens?: Tokens;
+  /** The usage that it states, where all of that is counted on other spans. */
+  repeated?: Tokens;
+  /** Indexes into the page's findings. */
+  findings?: number[];
+}
+
+export interface Trace {
+  id: string;
+  /** Depth first, siblings by start. */
+  spans: RunSpan[];
+  start: number;
+  duration: number;
+  failedSpans: number;
+  tokens?: Tokens;
+}
+
+/** A span by its place in the run. */
+export type SpanPlace = [trace: number, span: number];
+
+export interface Message {
+  envelope: SpanPlace;
+  from: string;
+  /** Empty for a broadcast. */
+  to: string[];
+  turns: SpanPlace[];
+}
+
+export interface Channel {
+  id: string;
+  /** Absent where the channel's own span never ended. */
+  span?: SpanPlace;
+  messages: Message[];
+}
+
+/** Whole traces, oldest first. Agent ids are resolved to names. */
+export interface Run {
+  traces: Trace[];
+  channels: Channel[];
+  caveats: Caveat[];
+}
+
+export interface PageFinding {
+  code: string;
+  level: string;
+  count: number;
+  message: string;
+  fix: string;
+}
+
+export interface PageData extends Run {
+  title: string;
+  content: boolean;
+  findings: PageFinding[];
+}

@@ -1,0 +1,63 @@
+import {
+  ATTR_GEN_AI_USAGE_CACHE_READ_INPUT_TOKENS,
+  ATTR_GEN_AI_USAGE_CACHE_WRITE_INPUT_TOKENS,
+  ATTR_GEN_AI_USAGE_INPUT_TOKENS,
+  ATTR_GEN_AI_USAGE_OUTPUT_TOKENS,
+  ATTR_GEN_AI_USAGE_REASONING_OUTPUT_TOKENS,
+} from "#conventions/constants";
+import { type Conventions, createSpanMatcher, type SpanType } from "#model";
+import type { Attributes, SpanRecord } from "#records";
+import { createConverter, createDetector } from "#shims/core";
+import type { Tokens } from "../tokens.js";
+import { createRoleFinder, type Role } from "./roles.js";
+
+/** One span, understood. */
+export interface Reading {
+  /** As it stands in the file. */
+  record: SpanRecord;
+  /** Its attributes in the newest version. */
+  attributes: Attributes;
+  type: SpanType | undefined;
+  role: Role;
+}
+
+export function createReader(
+  conventions: Conventions,
+  options: Parameters<typeof createConverter>[1],
+): (record: SpanRecord) => Reading {
+  const detect = createDetector(conventions);
+  const convert = createConverter(conventions, options);
+  const findType = createSpanMatcher(conventions.model);
+  const findRole = createRoleFinder(conventions.model);
+  return (record) => {
+    const source = detect(record);
+    const newest = source ? convert(record, source) : record;
+    const type = findType(newest);
+    return { record, attributes: newest.attributes, type, role: findRole(type, newest.attributes) };
+  };
+}
+
+/** The usage that a span states, which may repeat another span's. */
+export function reportedTokens({ attributes, role }: Reading): Tokens | undefined {
+  if (role === "envelope") return undefined;
+  const input = count(attributes[ATTR_GEN_AI_USAGE_INPUT_TOKENS]);
+  const output = count(attributes[ATTR_GEN_AI_USAGE_OUTPUT_TOKENS]);
+  if (input === undefined && output === undefined) return undefined;
+  return {
+    input: input ?? 0,
+    output: output ?? 0,
+    cacheRead: count(attributes[ATTR_GEN_AI_USAGE_CACHE_READ_INPUT_TOKENS]) ?? 0,
+    cacheWrite: count(attributes[ATTR_GEN_AI_USAGE_CACHE_WRITE_INPUT_TOKENS]) ?? 0,
+    reasoning: count(attributes[ATTR_GEN_AI_USAGE_REASONING_OUTPUT_TOKENS]) ?? 0,
+  };
+}
+
+function count(value: unknown): number | undefined {
+  const number = typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value;
+  return Number.isFinite(number) && (number as number) >= 0 ? (number as number) : undefined;
+}
+
+export function asText(value: unknown): string | undefined {
+  if (value === undefined || value === null) return undefined;
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
+}

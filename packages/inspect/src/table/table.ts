@@ -1,0 +1,119 @@
+import type { Conventions } from "#model";
+import { type Inputs, type ScanOptions, type SpanIndex, scan } from "#records";
+import type { SpanDetail } from "../run/types.js";
+import { findDimension } from "./dimensions.js";
+import { Labels, NO_LABEL } from "./labels.js";
+import { orderRows } from "./order.js";
+import { createColumns, createLabelled, type Facts, type TableChunk, type TableSetup, task } from "./task.js";
+
+/** A few numbers for every span of the input, by row. */
+export interface Table extends Facts {
+  index: SpanIndex;
+  /** A row, or negative where there is none. */
+  parents: Int32Array;
+  traces: Int32Array;
+  /** Rows grouped by trace, each after its parent. */
+  order: Int32Array;
+  /** One for each column that was asked for, holding numbers of `labels`. */
+  labelled: Int32Array[];
+  labels: Labels["texts"];
+  agentNames: Map<string, string>;
+  /** The spans that were to be described, by row. */
+  kept: Map<number, SpanDetail>;
+  /** What was passed over: `file:line` of broken lines, and files that hold no spans. */
+  unread: string[];
+  locate(row: number): { file: string; line: number };
+}
+
+export interface TableOptions extends TableSetup, Pick<ScanOptions<never, never>, "onProgress"> {
+  /** Tells a wanted span from one in another trace that shares its id. */
+  keepRow?(row: number): boolean;
+  /** Throws to stop the reading when too many spans are kept. */
+  checkSize?(kept: number): void;
+}
+
+export async function readTable(inputs: Inputs, options: TableOptions): Promise<Table> {
+  const { onProgress, keepRow = () => true, checkSize, ...setup } = options;
+  let gathered = new Gathered(setup);
+  const { index, files, skipped } = await scan(inputs, {
+    task,
+    setup,
+    onProgress,
+    index: true,
+    arrayKeys: arrayKeys(setup.conventions),
+    collect: (result, { file, firstRow, problems }) => {
+      gathered.add(result);
+      for (const [offset, span] of result.kept)
+        if (keepRow(firstRow + offset)) gathered.kept.set(firstRow + offset, span);
+      checkSize?.(gathered.kept.size);
+      for (const { line } of problems) gathered.unread.push(`${file.path}:${line}`);
+    },
+    restart: () => {
+      gathered = new Gathered(setup);
+    },
+  });
+
+  const parents = new Int32Array(index.size);
+  for (let row = 0; row < parents.length; row++) parents[row] = index.parentOf(row);
+  const traces = index.traceOrdinals();
+  const order = orderRows(parents, traces, index.traces);
+  const labelled = gathered.labelled.map(({ values }) => values);
+  for (const [column, { dimension }] of setup.columns.entries()) {
+    if (findDimension(setup.conventions, dimension).inherited) inherit(labelled[column] as Int32Array, order, parents);
+  }
+  const facts = Object.fromEntries(Object.entries(gathered.columns).map(([name, { values }]) => [name, values]));
+  const { labels, agentNames, kept } = gathered;
+  const unread = [...gathered.unread, ...skipped.map(({ path }) => path)];
+  const locate = (row: number) => {
+    const { file, line } = index.locate(row);
+    return { file: files[file]?.path as string, line };
+  };
+  return {
+    ...(facts as Facts),
+    locate,
+    index,
+    parents,
+    traces,
+    order,
+    labelled,
+    labels: labels.texts,
+    agentNames,
+    kept,
+    unread,
+  };
+}
+
+export function arrayKeys({ model }: Conventions): string[] {
+  return model.attributes.filter(({ type }) => type.endsWith("[]")).map(({ id }) => id);
+}
+
+function inherit(labels: Int32Array, order: Int32Array, parents: Int32Array): void {
+  for (const row of order) {
+    const parent = parents[row] as number;
+    if (labels[row] === NO_LABEL && parent >= 0) labels[row] = labels[parent] as number;
+  }
+}
+
+/** The chunks so far, joined. */
+class Gathered {
+  readonly columns = createColumns();
+  readonly labels = new Labels();
+  readonly agentNames = new Map<string, string>();
+  readonly unread: string[] = [];
+  readonly labelled: ReturnType<typeof createLabelled>[];
+  readonly kept: Table["kept"] = new Map();
+
+  constructor({ columns }: TableSetup) {
+    this.labelled = columns.map(createLabelled);
+  }
+
+  add({ facts, labelled, labels, agentNames }: TableChunk): void {
+    const numbers = labels.map((text) => this.labels.number(text));
+    for (const column of [facts.subject, ...labelled]) {
+      for (let row = 0; row < column.length; row++) column[row] = numbers[column[row] as number] as number;
+    }
+    for (const [name, column] of Object.entries(this.columns)) column.append(facts[name as keyof Facts] as never);
+    for (const [column, part] of labelled.entries()) this.labelled[column]?.append(part);
+    for (const [id, name] of agentNames) this.agentNames.set(id, name);
+  }
+}

@@ -1,0 +1,99 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { computeStats } from "#inspect";
+import {
+  call,
+  mirrorFile,
+  node,
+  recordsOf,
+  tool,
+  turn,
+  usage,
+  usageSpan,
+  writeRecords,
+} from "../../../test/support/span-files.js";
+
+async function totals(...roots) {
+  const { tokens, caveats } = await computeStats([mirrorFile(...roots)]);
+  return [tokens.input, tokens.output, ...caveats.map(({ code }) => code)];
+}
+
+describe("each token counts once", () => {
+  test("when the agent span repeats its calls", async () => {
+    expect(await totals(turn("a", [node("step", {}, [call(10, 1), call(20, 2)])], usage(30, 3)))).toEqual([30, 3]);
+  });
+
+  test("when one call is instrumented twice, whichever span has the usage", async () => {
+    expect(await totals(call(10, 1, [node("POST", {}, [call(10, 1)])]))).toEqual([10, 1]);
+    expect(await totals(call(10, 1, [call()]))).toEqual([10, 1]);
+    expect(await totals(call(undefined, undefined, [call(10, 1)]))).toEqual([10, 1]);
+  });
+
+  test("when a tool below a call makes calls of its own", async () => {
+    expect(await totals(call(10, 1, [tool("ask", [call(10, 1)])]))).toEqual([20, 2]);
+  });
+
+  test("when only the usage span of a call has its counts", async () => {
+    expect(await totals(turn("a", [call(), usageSpan("model_call", 10, 1)]))).toEqual([10, 1]);
+  });
+
+  test("when an untraced worker spends exactly what a traced one does", async () => {
+    const work = [
+      usageSpan("subtask", 10, 1, "scout"),
+      tool("ask", [turn("writer", [call(10, 1)])]),
+      usageSpan("subtask", 10, 1, "writer"),
+    ];
+    expect(await totals(turn("lead", work))).toEqual([20, 2, "unmatched-roll-up"]);
+  });
+
+  test("in any tree of AG2 agents, named or not, traced or not, in any order", async () => {
+    const spend = fc.tuple(fc.integer({ min: 1, max: 3 }), fc.integer({ min: 1, max: 2 }));
+    const { agent } = fc.letrec((tie) => ({
+      agent: fc.record({
+        calls: fc.array(spend, { minLength: 1, maxLength: 2 }),
+        untraced: fc.array(spend, { maxLength: 1 }),
+        workers: fc.oneof({ maxDepth: 3 }, fc.constant([]), fc.array(tie("agent"), { maxLength: 2 })),
+      }),
+    }));
+    const sum = (spends) => spends.reduce(([a, b], [c, d]) => [a + c, b + d], [0, 0]);
+    const spent = ({ calls, untraced, workers }) => sum([...calls, ...untraced, ...workers.map(spent)]);
+    const spans = ({ calls, untraced, workers }, name, named) =>
+      turn(named ? name : "unknown", [
+        ...calls.flatMap((counts) => [call(...counts), usageSpan("model_call", ...counts)]),
+        ...untraced.map((counts) => usageSpan("subtask", ...counts, "scout")),
+        ...workers.flatMap((worker, at) => [
+          tool("ask", [spans(worker, `${name}.${at}`, named)]),
+          usageSpan("subtask", ...spent(worker), `${name}.${at}`),
+        ]),
+      ]);
+    await fc.assert(
+      fc.asyncProperty(agent, fc.boolean(), fc.boolean(), async (root, named, reversed) => {
+        const records = recordsOf([spans(root, "lead", named)]);
+        const { tokens } = await computeStats([writeRecords(reversed ? records.reverse() : records)]);
+        expect([tokens.input, tokens.output]).toEqual(spent(root));
+      }),
+      { seed: 9, numRuns: 80 },
+    );
+  });
+});
+
+describe("what cannot be known is a caveat", () => {
+  test.each([
+    ["call-without-usage", turn("a", [call(10, 1), call()]), [10, 1]],
+    ["unmatched-roll-up", turn("a", [call(10, 1)], usage(25, 3)), [25, 3]],
+    ["turn-without-calls", node("job", {}, [turn("a", [call(10, 1)]), turn("b", [tool("t")])]), [10, 1]],
+    ["no-model-spans", node("GET /"), [0, 0]],
+  ])("%s", async (code, root, tokens) => {
+    expect(await totals(root)).toEqual([...tokens, code]);
+  });
+});
+
+test("a cycle of parents, or a very deep trace, is still counted", async () => {
+  const cycle = recordsOf([turn("a", [call(10, 1)])]);
+  cycle[0].parent_span_id = cycle[1].span_id;
+  expect((await computeStats([writeRecords(cycle)])).spans).toBe(2);
+
+  let deep = call(10, 1);
+  for (let depth = 0; depth < 20_000; depth++) deep = turn("a", [deep], usage(10, 1));
+  expect(await totals(deep)).toEqual([10, 1]);
+});

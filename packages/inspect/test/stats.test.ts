@@ -1,0 +1,96 @@
+import { appendFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { computeStats, statsAsCsv, statsAsText } from "#inspect";
+import { call, mirrorFile, node, tool, turn, usageSpan } from "../../../test/support/span-files.js";
+
+const failed = { status: "ERROR" };
+const twoAgents = () =>
+  mirrorFile(
+    turn("alice", [call(10, 1), usageSpan("model_call", 10, 1), tool("search", [], {}, failed)], {}, { ms: 40 }),
+    turn(
+      "bob",
+      [call(20, 2, [], { "gen_ai.provider.name": undefined, "gen_ai.system": "mistral_ai" })],
+      {},
+      { ms: 70 },
+    ),
+  );
+
+test("an agent's group has the work below its turns, and its turns' durations", async () => {
+  const { groups } = await computeStats([twoAgents()], { by: ["agent"] });
+  expect(groups).toMatchObject([
+    {
+      key: { agent: "alice" },
+      spans: 4,
+      failedSpans: 1,
+      errorRate: 0.25,
+      durationMs: { p50: 40 },
+      tokens: { input: 10 },
+    },
+    { key: { agent: "bob" }, spans: 2, failedSpans: 0, durationMs: { p99: 70 }, tokens: { input: 20 } },
+  ]);
+});
+
+test("percentiles are by nearest rank", async () => {
+  const file = mirrorFile(...Array.from({ length: 200 }, (_, at) => node("job", {}, [], { ms: 200 - at })));
+  expect((await computeStats([file])).groups[0].durationMs).toEqual({ p50: 100, p95: 190, p99: 198 });
+});
+
+test.each([
+  [{ where: ["agent=alice"] }, 4, 10],
+  [{ where: ["gen_ai.agent.name=bob", "model=small"] }, 1, 20],
+  [{ where: ["gen_ai.system=openai"] }, 1, 10],
+  [{ where: ["gen_ai.provider.name=mistral"] }, 1, 20],
+  [{ where: ["gen_ai.provider.name=mistral_ai"] }, 1, 20],
+  [{ where: ["ag2.usage.kind=model_call"] }, 1, 0],
+  [{ where: ["constructor=x"] }, 0, 0],
+  [{ errors: true }, 1, 0],
+  [{ trace: [`0x${"2".padStart(32, "0")}`] }, 2, 20],
+  [{ since: "2027-01-02 12:00:00.005" }, 2, 20],
+  [{ since: "2027-01-02T13:00:00.005+01:00" }, 2, 20],
+])("filters by %j", async (filters, spans, input) => {
+  expect(await computeStats([twoAgents()], filters)).toMatchObject({ spans, tokens: { input } });
+});
+
+test.each([{ where: ["agent"] }, { trace: ["xyz"] }, { since: "01/02/2027" }])("refuses %j", async (filters) => {
+  await expect(computeStats([twoAgents()], filters)).rejects.toThrow(/takes/);
+});
+
+test("points out turns that look like loops, and not busy ones", async () => {
+  const search = (query) => tool("search", [], { "gen_ai.tool.call.arguments": query });
+  const file = mirrorFile(
+    turn("stuck", ["a", "a", "a", "a"].map(search)),
+    turn("busy", ["a", "b", "c", "d"].map(search)),
+    turn(
+      "failing",
+      [1, 2, 3].map(() => tool("pay", [], {}, failed)),
+    ),
+    turn(
+      "chatty",
+      Array.from({ length: 12 }, () => call(1, 1)),
+    ),
+  );
+  expect((await computeStats([file])).loops.map(({ agent, reason }) => `${agent} ${reason}`)).toEqual([
+    "chatty made 12 model calls",
+    "stuck called search 4 times with the same arguments",
+    "failing called pay 3 times, failing each time",
+  ]);
+});
+
+test("unknown tokens are never a plain zero", async () => {
+  expect(statsAsText(await computeStats([mirrorFile(call())]))).toMatch(/Tokens: unknown[\s\S]*\? +\?/);
+  expect(statsAsText(await computeStats([mirrorFile(call(), call(5, 1))]))).toMatch(/at least 5 input[\s\S]*5\+/);
+  expect(statsAsCsv(await computeStats([mirrorFile(call())]))).toMatch(/,,,,,1\n$/);
+});
+
+test("a broken line is a caveat", async () => {
+  const file = mirrorFile(call(1, 1));
+  appendFileSync(file, '{"name": \n');
+  const { caveats } = await computeStats([file]);
+  expect(caveats).toMatchObject([{ code: "unread-input", message: expect.stringContaining("spans.jsonl:2") }]);
+});
+
+test("span text becomes neither a formula nor a terminal command", async () => {
+  const stats = await computeStats([mirrorFile(node('=HYPERLINK("x","y")'), node("\u001b[2J"))], { by: ["name"] });
+  expect(statsAsCsv(stats)).toContain(`"'=HYPERLINK(""x"",""y"")"`);
+  expect(statsAsText(stats) + statsAsCsv(stats)).not.toContain("\u001b");
+});
