@@ -42,7 +42,7 @@ describe.skipIf(!hasShared)("replaying Python AG2's callbacks", () => {
     ["consulting", []],
     ["identity", []],
     ["tasks", []],
-    ["hub-faults", ["network.envelope ag2.msg.text", "agent.lifetime alice", "agent.lifetime dave"]],
+    ["hub-faults", ["network.envelope ag2.msg.text", "agent.lifetime alice", "agent.lifetime dana"]],
   ])("gives the spans of %s, and those that AG2 loses", async (scenario, lostNames) => {
     const { theirs, ours, lost } = await replay(scenario);
     expect(ours).toEqual(theirs);

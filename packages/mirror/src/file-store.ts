@@ -58,9 +58,9 @@ export class FileStore implements MirrorStore {
       const { ino, size } = fs().fstatSync(file);
       if (size > 0 && size + lines.length > maxSize) return size;
       const untouched = ino === this.#left.ino && size === this.#left.size;
-      const bytes = Buffer.from(untouched || !endsTorn(file, size) ? lines : `\n${lines}`);
-      writeWhole(file, bytes, size);
-      this.#left = { ino, size: size + bytes.length };
+      const text = untouched || !endsTorn(file, size) ? lines : `\n${lines}`;
+      writeWhole(file, text, size);
+      this.#left = { ino, size: size + text.length };
       return undefined;
     } finally {
       fs().closeSync(file);
@@ -104,9 +104,9 @@ function endsTorn(file: number, size: number): boolean {
 }
 
 /** A disk that fills up takes part of a write. That part is taken back, so that a retry repeats no record. */
-function writeWhole(file: number, bytes: Buffer, sizeBefore: number): void {
-  const written = fs().writeSync(file, bytes);
-  if (written === bytes.length) return;
+function writeWhole(file: number, ascii: string, sizeBefore: number): void {
+  const written = fs().writeSync(file, ascii, null, "latin1");
+  if (written === ascii.length) return;
   if (fs().fstatSync(file).size === sizeBefore + written) fs().ftruncateSync(file, sizeBefore);
-  throw new Error(`there was room for only ${written} of ${bytes.length} bytes`);
+  throw new Error(`there was room for only ${written} of ${ascii.length} bytes`);
 }

@@ -1,19 +1,19 @@
 import { TraceFlags } from "@opentelemetry/api";
-import { fromSdkSpan, type SdkSpan, toMirrorLine } from "#records/core";
+import type { SdkSpan } from "#records/core";
+import { lineOf } from "./line.js";
 import type { MirrorStore } from "./store.js";
 import { LineWriter, type MirrorStats } from "./writer.js";
 
 const mirrors = new WeakMap<MirrorStore, Mirror>();
-/** The stores that each span has reached: the hub and a processor may both offer it. */
-const reached = new WeakMap<SdkSpan, unknown[]>();
+/**
+ * The stores that a span has reached: the hub and a processor may both offer it. It is kept on the span,
+ * since a weak table with an entry for every span doubles the time spent collecting garbage.
+ */
+const REACHED = Symbol.for("spanwright.mirrored");
 
 /** An exporter takes only sampled spans, so the mirror does too. */
 export function isSampled(span: Pick<SdkSpan, "spanContext">): boolean {
   return (span.spanContext().traceFlags & TraceFlags.SAMPLED) !== 0;
-}
-
-export function lineOf(span: SdkSpan): string {
-  return `${toMirrorLine(fromSdkSpan(span))}\n`;
 }
 
 /** The one way into a store, shared by all who write to it, so that records stay in the order in which spans end. */
@@ -43,10 +43,10 @@ export class Mirror {
   }
 
   /** Writes an ended span, unless it is unsampled or already there. */
-  add(span: SdkSpan): void {
-    const stores = reached.get(span) ?? [];
-    if (!isSampled(span) || stores.includes(this.#identity)) return;
-    reached.set(span, [...stores, this.#identity]);
+  add(span: SdkSpan & { [REACHED]?: unknown[] }): void {
+    const stores = span[REACHED];
+    if (!isSampled(span) || stores?.includes(this.#identity)) return;
+    span[REACHED] = stores ? [...stores, this.#identity] : [this.#identity];
     this.#writer.write(lineOf(span));
   }
 

@@ -1,7 +1,7 @@
 /** Where a mirror's records go. */
 export interface MirrorStore {
   /**
-   * Appends whole lines, all of them or none. After a throw or a rejection the same lines are offered again.
+   * Appends whole lines of ASCII, all of them or none. After a throw or a rejection the same lines are offered again.
    * Only one call runs at a time.
    */
   append(lines: string): void | Promise<void>;
