@@ -29,7 +29,8 @@ export function createKeyReader({ registries, model }: Conventions): KeyReader {
   const defaults = registries.map(defaultVersionIndex);
   const prefixes = registries.flatMap((registry) => registry.prefixes);
   // GenAI also defines core keys such as `server.address`, which any library's span may have.
-  const definers = model.attributes.filter(({ registry }) => registry !== GEN_AI);
+  const onSpans = new Set(model.spans.flatMap(({ attributes }) => attributes.map(({ key }) => key)));
+  const definers = model.attributes.filter(({ id, registry }) => registry !== GEN_AI && onSpans.has(id));
   const defined = new Set(definers.map(({ id }) => id));
 
   const clueOf = memoize((key: string): Clue => {

@@ -108,6 +108,7 @@ export class Draft extends AttributeDraft {
 
   /** Writes JSON text, unless the key held a structure or `form` says otherwise. */
   setJson(key: string, value: object, form: "text" | "structure" = this.#formOf(key)): void {
+    if (form !== this.#formOf(key)) this.revision++;
     this.#textValues ??= new Set();
     if (form === "text") this.#textValues.add(value);
     else this.#textValues.delete(value);

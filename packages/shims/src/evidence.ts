@@ -3,7 +3,7 @@ import {
   type Conventions,
   findDialect,
   findVersion,
-  formatSelection,
+  formatStamp,
   GEN_AI,
   parseSelection,
   type Registry,
@@ -88,7 +88,7 @@ function complete(conventions: Conventions, { by, selection: partial, unknown = 
   const only = Object.fromEntries(open.map(({ name, versions }) => [name, (versions[0] as Version).version]));
   const selection = { ...partial, versions: { ...only, ...partial.versions } };
   const unreadable = unknown.some((item) => registries.some(({ name }) => name === splitItem(item).name));
-  return { selection, label: formatSelection(conventions, selection), by, unknown, unreadable };
+  return { selection, label: formatStamp(conventions, selection), by, unknown, unreadable };
 }
 
 function splitItem(item: string): { name: string; version: string } {

@@ -51,7 +51,10 @@ it.each([
 });
 
 it("leaves other libraries' spans out, whatever their schema URL or the flag", () => {
-  const http = span({ "server.address": "a", "error.type": "500", "rpc.response.status_code": "2" }, schema("1.36.0"));
+  const http = span(
+    { name: "n", "server.address": "a", "error.type": "500", "rpc.response.status_code": "2" },
+    schema("1.36.0"),
+  );
   expect(detect(http)).toBeUndefined();
   expect(createDetector(conventions, parseSelection(conventions, "1.36"))(http)).toBeUndefined();
 });
