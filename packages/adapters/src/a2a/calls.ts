@@ -1,0 +1,130 @@
+import { context } from "@opentelemetry/api";
+import {
+  A2A_METHOD_NAME_VALUE_CANCEL_TASK,
+  A2A_METHOD_NAME_VALUE_CREATE_TASK_PUSH_NOTIFICATION_CONFIG,
+  A2A_METHOD_NAME_VALUE_DELETE_TASK_PUSH_NOTIFICATION_CONFIG,
+  A2A_METHOD_NAME_VALUE_GET_TASK,
+  A2A_METHOD_NAME_VALUE_GET_TASK_PUSH_NOTIFICATION_CONFIG,
+  A2A_METHOD_NAME_VALUE_LIST_TASKS,
+  A2A_METHOD_NAME_VALUE_SEND_MESSAGE,
+  A2A_METHOD_NAME_VALUE_SEND_STREAMING_MESSAGE,
+  A2A_METHOD_NAME_VALUE_SUBSCRIBE_TO_TASK,
+  A2A_TASK_STATE_VALUE_FAILED,
+  A2A_TASK_STATE_VALUE_REJECTED,
+  type A2aClientSpan,
+  type A2aServerSpan,
+} from "#conventions";
+import { attempt } from "#middleware";
+import { type Reply, reasonOf, replyFields } from "./payloads.js";
+
+/** The methods that the client and the request handler call by the same name, with the protocol's name for each. */
+export const SHARED_METHODS = {
+  sendMessage: A2A_METHOD_NAME_VALUE_SEND_MESSAGE,
+  sendMessageStream: A2A_METHOD_NAME_VALUE_SEND_STREAMING_MESSAGE,
+  getTask: A2A_METHOD_NAME_VALUE_GET_TASK,
+  listTasks: A2A_METHOD_NAME_VALUE_LIST_TASKS,
+  cancelTask: A2A_METHOD_NAME_VALUE_CANCEL_TASK,
+  createTaskPushNotificationConfig: A2A_METHOD_NAME_VALUE_CREATE_TASK_PUSH_NOTIFICATION_CONFIG,
+  getTaskPushNotificationConfig: A2A_METHOD_NAME_VALUE_GET_TASK_PUSH_NOTIFICATION_CONFIG,
+  deleteTaskPushNotificationConfig: A2A_METHOD_NAME_VALUE_DELETE_TASK_PUSH_NOTIFICATION_CONFIG,
+};
+
+const STREAMED: readonly string[] = [
+  A2A_METHOD_NAME_VALUE_SEND_STREAMING_MESSAGE,
+  A2A_METHOD_NAME_VALUE_SUBSCRIBE_TO_TASK,
+];
+/** Fetching a task that has failed is a success. Starting one that fails is not. */
+const STARTS_WORK: readonly string[] = [
+  A2A_METHOD_NAME_VALUE_SEND_MESSAGE,
+  A2A_METHOD_NAME_VALUE_SEND_STREAMING_MESSAGE,
+];
+
+export type CallSpan = A2aClientSpan | A2aServerSpan;
+
+/** A call that has its span, and has yet to be made. */
+export interface Call {
+  span: CallSpan;
+  invoke(): unknown;
+}
+
+type Method = (...args: unknown[]) => unknown;
+const traced = new WeakSet<object>();
+
+/**
+ * Replaces these methods of one object, once. `begin` starts the span for a call, or gives nothing to leave it untraced.
+ * Says whether the object was new.
+ */
+export function traceMethods(
+  target: object,
+  methodNames: Record<string, string>,
+  begin: (methodName: string, method: Method, args: unknown[]) => Call | undefined,
+): boolean {
+  if (traced.has(target)) return false;
+  traced.add(target);
+  const methods = target as Record<string, Method | undefined>;
+  for (const [property, methodName] of Object.entries(methodNames)) {
+    const method = methods[property]?.bind(target);
+    if (!method) continue;
+    methods[property] = (...args) => {
+      const streams = STREAMED.includes(methodName);
+      const makeCall = () => {
+        const call = attempt(() => begin(methodName, method, args));
+        return call ? (streams ? stream : settle)(methodName, call) : method(...args);
+      };
+      return streams ? whenRead(context.bind(context.active(), makeCall)) : makeCall();
+    };
+  }
+  return true;
+}
+
+/** The SDK's streams do nothing until they are read, so one that never is must leave no span open. */
+async function* whenRead(open: () => unknown): AsyncGenerator<unknown> {
+  yield* open() as AsyncIterable<unknown>;
+}
+
+function note(methodName: string, span: CallSpan, reply: unknown): void {
+  const fields = replyFields(reply as Reply);
+  span.set(fields);
+  const failed = fields.taskState === A2A_TASK_STATE_VALUE_FAILED || fields.taskState === A2A_TASK_STATE_VALUE_REJECTED;
+  if (failed && STARTS_WORK.includes(methodName)) span.fail(undefined, { type: fields.taskState, exception: false });
+}
+
+function rethrow(span: CallSpan, error: unknown): never {
+  span.fail(error, { type: reasonOf(error) });
+  span.end();
+  throw error;
+}
+
+function invoke({ span, invoke }: Call): unknown {
+  try {
+    return span.within(invoke);
+  } catch (error) {
+    return rethrow(span, error);
+  }
+}
+
+function settle(methodName: string, call: Call): Promise<unknown> {
+  return Promise.resolve(invoke(call)).then(
+    (reply) => {
+      note(methodName, call.span, reply);
+      call.span.end();
+      return reply;
+    },
+    (error) => rethrow(call.span, error),
+  );
+}
+
+function stream(methodName: string, call: Call): AsyncIterable<unknown> {
+  const events = invoke(call) as AsyncIterable<unknown>;
+  async function* noted() {
+    try {
+      for await (const event of events) {
+        note(methodName, call.span, event);
+        yield event;
+      }
+    } catch (error) {
+      rethrow(call.span, error);
+    }
+  }
+  return call.span.follow(noted());
+}

@@ -1,0 +1,61 @@
+import {
+  A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD,
+  A2A_METHOD_NAME_VALUE_LIST_TASK_PUSH_NOTIFICATION_CONFIGS,
+  A2A_METHOD_NAME_VALUE_SUBSCRIBE_TO_TASK,
+  a2aClient,
+} from "#conventions";
+import { serverAt } from "#middleware";
+import { createTelemetry, type TelemetryOptions } from "#runtime";
+import { carrierFor } from "../propagation.js";
+import { SHARED_METHODS, traceMethods } from "./calls.js";
+import { type AgentCard, cardFields, type Request, requestFields } from "./payloads.js";
+
+/** The SDK's `Client`. */
+export interface A2aClient {
+  readonly protocolVersion: string;
+  sendMessage(params: never, options?: never): Promise<unknown>;
+}
+
+interface Internals {
+  agentCard?: AgentCard & { capabilities?: { extendedAgentCard?: boolean } };
+  /** A tenant's transport has the real one as its `base`. */
+  transport?: { endpoint?: string; base?: { endpoint?: string } };
+}
+
+interface RequestOptions {
+  signal?: AbortSignal;
+  /** They become HTTP headers, or gRPC metadata. */
+  serviceParameters?: Record<string, string>;
+}
+
+const METHODS = {
+  ...SHARED_METHODS,
+  resubscribeTask: A2A_METHOD_NAME_VALUE_SUBSCRIBE_TO_TASK,
+  listTaskPushNotificationConfig: A2A_METHOD_NAME_VALUE_LIST_TASK_PUSH_NOTIFICATION_CONFIGS,
+  getAgentCard: A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD,
+};
+
+/** Traces a client's calls, and sends the trace context with each. It gives back the same client. */
+export function traceA2aClient<Client extends A2aClient>(client: Client, options?: TelemetryOptions): Client {
+  const telemetry = createTelemetry(options);
+  const internals = client as Internals;
+  const endpoint = serverAt((internals.transport?.base ?? internals.transport)?.endpoint);
+
+  traceMethods(client, METHODS, (methodName, method, args) => {
+    const asksForCard = methodName === A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD;
+    // Without an extended card, the client answers from memory.
+    if (asksForCard && !internals.agentCard?.capabilities?.extendedAgentCard) return undefined;
+    const optionsAt = asksForCard ? 0 : 1;
+    const given = args[optionsAt] as RequestOptions | undefined;
+    const fields = {
+      ...requestFields(methodName, asksForCard ? undefined : (args[0] as Request)),
+      ...cardFields(internals.agentCard),
+      ...endpoint,
+      protocolVersion: client.protocolVersion,
+    };
+    const span = a2aClient.start(telemetry, fields, { signal: given?.signal });
+    const sent = { ...given, serviceParameters: { ...given?.serviceParameters, ...carrierFor(span.context) } };
+    return { span, invoke: () => method(...args.toSpliced(optionsAt, 1, sent)) };
+  });
+  return client;
+}

@@ -1,0 +1,109 @@
+import { type Context, context, SpanStatusCode, trace } from "@opentelemetry/api";
+import {
+  ATTR_ERROR_TYPE,
+  ATTR_GEN_AI_OPERATION_NAME,
+  ATTR_GEN_AI_TOOL_NAME,
+  ATTR_JSONRPC_REQUEST_ID,
+  ATTR_MCP_METHOD_NAME,
+  ATTR_MCP_PROTOCOL_VERSION,
+  ATTR_MCP_SESSION_ID,
+  ATTR_NETWORK_TRANSPORT,
+  GEN_AI_OPERATION_NAME_VALUE_EXECUTE_TOOL,
+  type McpClientFields,
+  mcpClient,
+  mcpClientOperationDuration,
+  mcpServer,
+  mcpServerOperationDuration,
+} from "#conventions";
+import { activeOperation, ToolExecution } from "#middleware";
+import type { Telemetry } from "#runtime";
+import { contextFrom } from "../propagation.js";
+import { type Outcome, TOOL_ERROR } from "./outcomes.js";
+
+/** One request or notification, as one side sees it. */
+export interface Exchange {
+  readonly method: string;
+  readonly context: Context;
+  end(outcome: Outcome): void;
+}
+
+type Recorded = Omit<Exchange, "method">;
+
+export function startSending(telemetry: Telemetry, fields: McpClientFields, parent?: Context): Exchange {
+  const recorded = joinToolSpan(fields) ?? own(mcpClient.start(telemetry, fields, { parent }));
+  return timed(recorded, fields, (seconds, labels) => mcpClientOperationDuration.record(telemetry, seconds, labels));
+}
+
+export function startReceiving(telemetry: Telemetry, fields: McpClientFields, meta: unknown): Exchange {
+  const parent = contextFrom(meta);
+  const ambient = trace.getActiveSpan()?.spanContext();
+  const links = { transport: ambient?.spanId === trace.getSpanContext(parent)?.spanId ? undefined : ambient };
+  const recorded = own(mcpServer.start(telemetry, fields, { parent, links }));
+  return timed(recorded, fields, (seconds, labels) => mcpServerOperationDuration.record(telemetry, seconds, labels));
+}
+
+function own(span: ReturnType<typeof mcpClient.start | typeof mcpServer.start>): Recorded {
+  return {
+    context: span.context,
+    end({ fields, failure, error, cancelled }) {
+      if (fields) span.set(fields);
+      if (cancelled) span.cancel();
+      if (failure) span.fail(error, { type: failure, exception: error instanceof Error });
+      span.end();
+    },
+  };
+}
+
+function timed(
+  recorded: Recorded,
+  fields: McpClientFields,
+  record: (seconds: number, labels: McpClientFields) => void,
+): Exchange {
+  const started = performance.now();
+  return {
+    method: fields.methodName,
+    context: recorded.context,
+    end(outcome) {
+      recorded.end(outcome);
+      const target = outcome.unrecognised ? { toolName: undefined, promptName: undefined } : undefined;
+      const labels = { ...fields, ...outcome.fields, ...target, resourceUri: undefined, errorType: outcome.failure };
+      record((performance.now() - started) / 1000, labels);
+    },
+  };
+}
+
+/** Frameworks put the server's name in front of its tools' names, as in `files__read`. */
+function isNameFor(outer: unknown, name: string): boolean {
+  return typeof outer === "string" && outer.endsWith(name) && /(^|[\W_])$/.test(outer.slice(0, -name.length));
+}
+
+/** If the running `execute_tool` span is this very call, that span takes the MCP attributes, and no other is made. */
+function joinToolSpan(fields: McpClientFields): Recorded | undefined {
+  if (!fields.toolName) return undefined;
+  const operation = activeOperation();
+  const tool = operation instanceof ToolExecution && operation.open ? operation : undefined;
+  const span = tool?.span.otel ?? trace.getActiveSpan();
+  const { attributes = {} } = (span ?? {}) as { attributes?: Record<string, unknown> };
+  const isThisCall =
+    attributes[ATTR_GEN_AI_OPERATION_NAME] === GEN_AI_OPERATION_NAME_VALUE_EXECUTE_TOOL &&
+    isNameFor(attributes[ATTR_GEN_AI_TOOL_NAME], fields.toolName) &&
+    !(ATTR_MCP_METHOD_NAME in attributes);
+  if (!span?.isRecording() || !isThisCall) return undefined;
+
+  span.setAttributes({
+    [ATTR_MCP_METHOD_NAME]: fields.methodName,
+    [ATTR_MCP_SESSION_ID]: fields.sessionId,
+    [ATTR_MCP_PROTOCOL_VERSION]: fields.protocolVersion,
+    [ATTR_JSONRPC_REQUEST_ID]: fields.jsonrpcRequestId,
+    [ATTR_NETWORK_TRANSPORT]: fields.networkTransport,
+  });
+  return {
+    context: trace.setSpan(context.active(), span),
+    end({ failure }) {
+      // Any other failure is thrown into the tool, which records it unless it recovers.
+      if (failure !== TOOL_ERROR || !span.isRecording()) return;
+      if (tool) tool.markFailed(failure);
+      else span.setAttribute(ATTR_ERROR_TYPE, failure).setStatus({ code: SpanStatusCode.ERROR });
+    },
+  };
+}

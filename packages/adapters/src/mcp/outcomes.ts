@@ -1,0 +1,48 @@
+import type { McpClientFields } from "#conventions";
+import { textOf } from "#middleware";
+import type { Call, Message } from "./messages.js";
+
+/** Whether this side sent the request or received it. MCP's client and server each do both. */
+export type Side = "sender" | "receiver";
+
+/** How a request or notification ended. An empty one is a success. */
+export interface Outcome {
+  fields?: Partial<McpClientFields>;
+  /** The value of `error.type`. */
+  failure?: string;
+  /** What was thrown, or the error's text. Either is content. */
+  error?: unknown;
+  cancelled?: boolean;
+  /** The request named a method, tool or prompt that may not exist, and so must not become a metric's label. */
+  unrecognised?: boolean;
+}
+
+export const TOOL_ERROR = "tool_error";
+/** Unparsable, invalid request, unknown method, invalid parameters, unknown resource: no fault of the receiver's. */
+const CALLER_ERRORS: readonly unknown[] = [-32700, -32600, -32601, -32602, -32002];
+
+export function answered(method: string, { result, error }: Message, side: Side): Outcome {
+  if (error) {
+    const code = String(error.code);
+    const callersFault = side === "receiver" && CALLER_ERRORS.includes(error.code);
+    const failure = callersFault ? undefined : code;
+    return { fields: { rpcStatusCode: code }, failure, error: textOf(error.message), unrecognised: callersFault };
+  }
+  if (method === "initialize") return { fields: { protocolVersion: textOf(result?.protocolVersion) } };
+  if (method !== "tools/call") return {};
+  if (result?.isError !== true) return { fields: { toolCallResult: result?.structuredContent ?? result?.content } };
+  const message = Array.isArray(result.content) ? textOf(result.content[0]?.text) : undefined;
+  // `McpServer` reports an unknown tool as a failed call, not as a protocol error.
+  const unrecognised = side === "receiver" && message?.startsWith("MCP error -32602");
+  return { failure: TOOL_ERROR, error: message, unrecognised };
+}
+
+/** The SDK sends the same notification when a request times out and when its caller aborts it. */
+export function calledOff({ params }: Call, side: Side): Outcome {
+  const reason = textOf(params?.reason);
+  if (side === "receiver") return { cancelled: true };
+  if (reason?.includes("Request timed out")) return { failure: "timeout", error: reason };
+  return { failure: "AbortError", error: reason, cancelled: true };
+}
+
+export const CONNECTION_CLOSED: Outcome = { failure: "connection_closed" };
