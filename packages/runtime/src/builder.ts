@@ -1,12 +1,10 @@
-import type { KindName, Scalar, SpanDefinition, Versioned } from "./definitions.js";
-import { createPlan, perTelemetry, type Values } from "./plan.js";
+import type { Scalar, SpanDefinition, Versioned } from "./definitions.js";
+import { planner, type Values } from "./plan.js";
 import { BuiltSpan, type StartOptions } from "./span.js";
 import type { Telemetry } from "./telemetry.js";
-import { type SpanPlan, tracerOf } from "./tracer.js";
+import { tracerOf } from "./tracer.js";
 import type { Source, SpanBuilder, SpanShape } from "./types.js";
 
-/** In the order of the API's `SpanKind`. */
-const KINDS: KindName[] = ["internal", "server", "client", "producer", "consumer"];
 const NO_OPTIONS = {};
 
 /** Called by generated code. `fixed` are the attributes that the builder writes without being asked. */
@@ -14,11 +12,7 @@ export function defineSpan<Shape extends SpanShape>(
   definition: Versioned<SpanDefinition>,
   fixed?: Record<string, Scalar>,
 ): SpanBuilder<Shape> {
-  const planFor = perTelemetry((telemetry): SpanPlan => {
-    const plan = createPlan<SpanDefinition>(telemetry, { ...definition, fixed });
-    const kindsOf = ({ kinds }: SpanDefinition) => kinds.map((kind) => KINDS.indexOf(kind));
-    return { ...plan, kind: kindsOf(definition)[0] as number, kinds: kindsOf(plan.definition), events: new Map() };
-  });
+  const planFor = planner<SpanDefinition>({ ...definition, fixed });
   const start = (telemetry: Telemetry, fields: Values, options: StartOptions = NO_OPTIONS) =>
     new BuiltSpan(planFor(telemetry), fields, options);
 

@@ -1,47 +1,42 @@
 // What the shims' converters do on the way down from the newest version. Generated code names those that a span needs.
-import { fromText } from "./content/bound.js";
-import type { EndingSpan } from "./definitions.js";
-import {
-  ATTR_AG2_USAGE_TOTAL_TOKENS,
-  ATTR_GEN_AI_OUTPUT_MESSAGES,
-  ATTR_GEN_AI_PROVIDER_NAME,
-  ATTR_GEN_AI_RESPONSE_FINISH_REASONS,
-  ATTR_GEN_AI_USAGE_CACHE_READ_INPUT_TOKENS,
-  ATTR_GEN_AI_USAGE_CACHE_WRITE_INPUT_TOKENS,
-  ATTR_GEN_AI_USAGE_INPUT_TOKENS,
-  ATTR_GEN_AI_USAGE_OUTPUT_TOKENS,
-  ATTR_GEN_AI_USAGE_REASONING_OUTPUT_TOKENS,
-  ATTR_RPC_STATUS_CODE,
-} from "./generated/built-in.js";
+import { fromText } from "./content.js";
+import type { BuiltSpan } from "./span.js";
 
 /** Python AG2 copies each provider's own counts, some of which leave out cached or reasoning tokens. */
-export function ag2TokenTotals({ get, set }: EndingSpan): void {
-  const count = (key: string) => Number(get(key) ?? 0);
-  const subtract = (key: string, amount: number) => amount > 0 && count(key) >= amount && set(key, count(key) - amount);
-  const provider = get(ATTR_GEN_AI_PROVIDER_NAME);
-  if (provider === "google")
-    subtract(ATTR_GEN_AI_USAGE_OUTPUT_TOKENS, count(ATTR_GEN_AI_USAGE_REASONING_OUTPUT_TOKENS));
-  if (provider === "anthropic" || provider === "bedrock") {
-    const cached = count(ATTR_GEN_AI_USAGE_CACHE_READ_INPUT_TOKENS) + count(ATTR_GEN_AI_USAGE_CACHE_WRITE_INPUT_TOKENS);
-    subtract(ATTR_GEN_AI_USAGE_INPUT_TOKENS, cached);
-    subtract(ATTR_AG2_USAGE_TOTAL_TOKENS, cached);
+export function ag2TokenTotals(span: BuiltSpan): void {
+  const count = (field: string) => (span.get(field) as number | undefined) ?? 0;
+  const subtract = (field: string, part: number) =>
+    part && count(field) >= part && span.set({ [field]: count(field) - part });
+  const provider = `${span.get("providerName")}`;
+  if (/^(google|gcp.vertex_ai)$/.test(provider)) subtract("usageOutputTokens", count("usageReasoningOutputTokens"));
+  if (/^(anthropic|bedrock)$/.test(provider)) {
+    for (const total of ["usageInputTokens", "usageTotalTokens"]) {
+      subtract(total, count("usageCacheReadInputTokens") + count("usageCacheWriteInputTokens"));
+    }
   }
 }
 
 /** Up to 1.41, each output message has its own finish reason. */
-export function messageFinishReasons({ get, set }: EndingSpan): void {
-  const messages = fromText(get(ATTR_GEN_AI_OUTPUT_MESSAGES));
-  const reasons = get(ATTR_GEN_AI_RESPONSE_FINISH_REASONS) as string[] | undefined;
+export function messageFinishReasons(span: BuiltSpan): void {
+  const messages = fromText(span.get("outputMessages"));
+  const reasons = span.get("responseFinishReasons") as string[] | undefined;
   if (!Array.isArray(messages) || messages.length !== reasons?.length) return;
-  const complete = messages.map((message, index) => ({
-    ...message,
-    finish_reason: message?.finish_reason ?? reasons[index],
-  }));
-  set(ATTR_GEN_AI_OUTPUT_MESSAGES, complete);
+  span.set({
+    outputMessages: messages.map((message, index) =>
+      message?.parts
+        ? { ...message, finish_reason: message.finish_reason ?? reasons[index]?.replace("_calls", "_call") }
+        : message,
+    ),
+  });
 }
 
 /** Up to 1.41, an MCP server counts a caller's mistake as a failure. */
-export function mcpCallerErrors({ get, span }: EndingSpan): void {
-  const type = String(get(ATTR_RPC_STATUS_CODE));
+export function mcpCallerErrors(span: BuiltSpan): void {
+  const type = `${span.get("rpcStatusCode")}`;
   if (/^-32(700|60[012]|002)$/.test(type)) span.fail(undefined, { type, exception: false });
+}
+
+/** For a version that has a number where the newest has text. Text that is no number stays as it is. */
+export function asNumber(value: unknown): unknown {
+  return String(Number(value)) === value ? Number(value) : value;
 }

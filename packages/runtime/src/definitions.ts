@@ -1,25 +1,28 @@
 // The tables that generated code hands to the runtime. They describe the newest model, and under `versions` what
 // differs in each other version, by its label: `gen-ai@1.36`, `ag2-python`.
-
-import type { TypedSpan } from "./types.js";
+// Whatever only some signals need is a function in their table, so that a bundle without them leaves it out.
+import type { Link, SpanKind, TimeInput } from "@opentelemetry/api";
+import type { Values } from "./plan.js";
+import type { BuiltSpan } from "./span.js";
 
 export type Scalar = string | number | boolean;
-export type KindName = "internal" | "server" | "client" | "producer" | "consumer";
 
 export type Versioned<T> = T & { versions?: Record<string, Partial<T>> };
 
 export interface FieldDefinition {
   key: string;
+  /** Its name in builders, where that is not the key in camel case, less the signal's prefix. */
+  field?: string;
   /** Values that are spelt differently on the wire. */
   values?: [newest: Scalar, written: Scalar][];
-  /** The type that the version has, where the value can take it without loss. */
-  cast?: "string" | "number";
+  /** Gives a value the type that the version has. */
+  cast?: (value: unknown) => unknown;
+  /** The key is a prefix, and the value an object of the names below it. */
+  template?: boolean;
   /** Written only when content capture is on. */
   content?: boolean;
   /** Any JSON value, which is written as text where it cannot be structured. */
   json?: boolean;
-  /** The key is a prefix, and the value an object of names below it. */
-  template?: boolean;
   /** `true`: handed down to the spans below. `own`: likewise, but never taken from the span above. */
   inherit?: true | "own";
 }
@@ -27,37 +30,22 @@ export interface FieldDefinition {
 /** A bare key is a field with nothing else to say. */
 export type Field = string | Versioned<FieldDefinition>;
 
-export interface RegistryVersions {
-  name: string;
-  default: string;
-  /** The schema URL of each version and dialect that can be written. */
-  writable: Record<string, string>;
-}
-
 /** What holds for every signal generated from one registry and its dependencies. */
 export interface Profile {
-  registries: RegistryVersions[];
+  /** By registry, the schema URL of each version and dialect that can be written. The first is the default. */
+  registries: Record<string, Record<string, string>>;
   /** Attributes that need care even on a span that does not declare them. */
   attributes?: Field[];
 }
 
-/** A span's attributes by their newest keys, just before it ends. */
-export interface EndingSpan {
-  get(key: string): unknown;
-  set(key: string, value: unknown): void;
-  span: Pick<TypedSpan, "fail">;
-}
-
-/** The part of a change between versions that needs code. */
-export type Converter = (span: EndingSpan) => void;
-
 export interface SignalDefinition {
   profile: Profile;
-  /** The registry whose schema URL it is written under, where that is not the first. */
-  registry?: string;
+  /** The place in the profile of the registry whose schema URL it is written under, if that is not the first. */
+  registry?: number;
   /** Templates, of which the last needs no attribute. */
   names: string[];
-  fields: Record<string, Field>;
+  prefix: string;
+  fields: Field[];
   fixed?: Record<string, Scalar>;
 }
 
@@ -72,12 +60,13 @@ export interface MetricDefinition extends SignalDefinition {
   buckets?: number[];
 }
 
+/** The part of a change between versions that needs code. It runs as the span ends. */
+export type Converter = (span: BuiltSpan) => void;
+
 export interface SpanDefinition extends SignalDefinition {
-  /** The kind to write, then any others that are legal. */
-  kinds: KindName[];
-  events?: Record<string, Versioned<EventDefinition>>;
-  /** The attributes that each link carries. */
-  links?: Record<string, Record<string, Scalar>>;
+  kind: SpanKind;
+  events?: (span: BuiltSpan, name: string, fields?: Values, time?: TimeInput) => void;
+  links?: (targets: Values) => Link[];
   /** The name of the log event that carries the span's content. */
   details?: string;
   converters?: Converter[];

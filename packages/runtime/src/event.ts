@@ -1,9 +1,9 @@
 import type { Context, Span } from "@opentelemetry/api";
-import { attributesOf } from "./content/gate.js";
-import type { EventDefinition, Versioned } from "./definitions.js";
+import { attributesOf } from "./attributes.js";
+import type { EventDefinition, SpanDefinition, Versioned } from "./definitions.js";
 import { emitLog } from "./logs.js";
-import { createPlan, nameOf, perTelemetry, type Values } from "./plan.js";
-import { report } from "./report.js";
+import { nameOf, planner, type Values } from "./plan.js";
+import { attempt } from "./report.js";
 import type { Telemetry } from "./telemetry.js";
 
 export interface EventRecorder<Fields> {
@@ -15,27 +15,33 @@ export interface EventRecorder<Fields> {
 
 /** Called by generated code. */
 export function defineEvent<Fields extends object>(definition: Versioned<EventDefinition>): EventRecorder<Fields> {
-  const planFor = perTelemetry((telemetry) => createPlan<EventDefinition>(telemetry, definition));
+  const planFor = planner<EventDefinition>(definition);
   return {
     emit(telemetry, fields, context) {
-      try {
+      attempt(() => {
         const plan = planFor(telemetry);
-        const attributes = attributesOf(plan, fields as Values, telemetry.contentInEvents);
-        const severityNumber = plan.definition.severity;
-        emitLog(plan, { eventName: nameOf(plan, attributes), severityNumber, attributes, context });
-      } catch (error) {
-        report(error);
-      }
+        const attributes = attributesOf(plan, fields as Values, "log");
+        emitLog(plan, { eventName: nameOf(plan, attributes), severityNumber: plan.severity, attributes, context });
+      });
     },
     addTo(telemetry, span, fields) {
-      try {
+      attempt(() => {
         if (!span?.isRecording()) return;
         const plan = planFor(telemetry);
-        const attributes = attributesOf(plan, fields as Values, telemetry.contentOnSpans, span);
+        const attributes = attributesOf(plan, fields as Values, "span");
         span.addEvent(nameOf(plan, attributes), attributes);
-      } catch (error) {
-        report(error);
-      }
+      });
     },
+  };
+}
+
+/** Called by generated code, with the events that a span type may carry. */
+export function defineSpanEvents(definitions: Record<string, Versioned<EventDefinition>>): SpanDefinition["events"] {
+  const planners = new Map(Object.entries(definitions).map(([name, event]) => [name, planner<EventDefinition>(event)]));
+  return (span, name, fields, time) => {
+    const plan = planners.get(name)?.(span.plan.telemetry);
+    if (!plan) return;
+    const attributes = attributesOf(plan, fields, "span", span);
+    span.otel.addEvent(nameOf(plan, attributes), attributes, time);
   };
 }

@@ -1,13 +1,13 @@
-import { type Attributes, type Span, SpanStatusCode } from "@opentelemetry/api";
-import { copyContent } from "./content/copy.js";
-import { admit } from "./content/gate.js";
+import type { Attributes, SpanStatusCode } from "@opentelemetry/api";
+import { admit } from "./content.js";
 import {
   ATTR_EXCEPTION_MESSAGE,
   ATTR_EXCEPTION_STACKTRACE,
   ATTR_EXCEPTION_TYPE,
   ERROR_TYPE_VALUE_OTHER,
 } from "./generated/built-in.js";
-import type { Plan } from "./plan.js";
+import { attempt } from "./report.js";
+import type { BuiltSpan } from "./span.js";
 
 export interface FailOptions {
   /** The value of `error.type`, where the error's class does not tell it. */
@@ -18,25 +18,23 @@ export interface FailOptions {
   exception?: boolean;
 }
 
-const MESSAGE = { key: ATTR_EXCEPTION_MESSAGE, newestKey: ATTR_EXCEPTION_MESSAGE, content: true };
-const FRAME = /^ +at .*(:\d+:\d+|<anonymous>|native|index \d+)\)?$/;
+const STATUS_ERROR: SpanStatusCode = 2;
+const MESSAGE = { key: ATTR_EXCEPTION_MESSAGE, content: true };
+const LAST_FRAMES = /(\n +at .*[\d)>])+$/;
 
-/** Reads from something that was thrown, which may be anything and may throw again. */
-function textAt(error: unknown, ...path: string[]): string | undefined {
-  try {
-    const value = path.reduce((owner, key) => (owner as Record<string, unknown>)[key], error);
-    return typeof value === "string" ? value : undefined;
-  } catch {
-    return undefined;
-  }
+/** What was thrown may be anything, and may throw again when it is read. */
+function textOf(read: () => unknown): string {
+  const value = attempt(read);
+  return typeof value === "string" ? value : "";
 }
 
 /** An error's name, or its class's where it has none of its own. */
-export function errorType(error: unknown): string {
-  const name = textAt(error, "name");
+export function errorType(thrown: unknown): string {
+  const error = thrown as Error | undefined;
   // On a thrown object that is no error, `name` is as likely to be a person's.
-  if (!name || !(textAt(error, "stack") || /^\w*(Error|Exception)$/.test(name))) return ERROR_TYPE_VALUE_OTHER;
-  return (name === "Error" && textAt(error, "constructor", "name")?.replace(/^Object$/, "")) || name;
+  return (
+    textOf(() => error?.stack && (error.name === "Error" ? error.constructor : error).name) || ERROR_TYPE_VALUE_OTHER
+  );
 }
 
 /** Whether the error says that the caller gave up, and not that the work went wrong. */
@@ -44,26 +42,18 @@ export function isAbort(error: unknown): boolean {
   return /^((APIUser)?Abort|Cancell?ed)Error$/.test(errorType(error));
 }
 
-/** The frames at the end of a stack, without the message above them, whatever that message looks like. */
-function framesOf(stack: string, message: string): string {
-  const at = stack.indexOf(message);
-  const lines = stack.slice(at < 0 ? 0 : at + message.length).split("\n");
-  return lines.slice(lines.findLastIndex((line, index) => !index || !FRAME.test(line)) + 1).join("\n");
-}
+/** Sets the status and records the exception. The error's text is content, also where the stack repeats it. */
+export function recordFailure(span: BuiltSpan, thrown: unknown, options: FailOptions): void {
+  const error = thrown as Error | undefined;
+  const text = textOf(() => error?.message ?? error);
+  const [message] = text && span.plan.telemetry.contentOnSpans ? admit(span.plan, MESSAGE, text, span) : [];
+  span.otel.setStatus({ code: STATUS_ERROR, message: options.message ?? message });
+  if (!options.exception) return;
 
-/** Sets the status and records the exception. The error's text is content. */
-export function recordFailure(plan: Plan, span: Span, error: unknown, options: FailOptions & { type: string }): void {
-  const text = textAt(error) ?? textAt(error, "message") ?? "";
-  const attributes: Attributes = {};
-  const message =
-    plan.telemetry.contentOnSpans && text ? admit(plan, MESSAGE, copyContent(text), attributes, span)?.text : undefined;
-  span.setStatus({ code: SpanStatusCode.ERROR, message: options.message ?? message });
-  if (options.exception === false) return;
-
-  const type = errorType(error) === ERROR_TYPE_VALUE_OTHER ? options.type : errorType(error);
-  const frames = framesOf(textAt(error, "stack") ?? "", text);
-  attributes[ATTR_EXCEPTION_TYPE] = type;
+  const frames = LAST_FRAMES.exec(textOf(() => error?.stack).replace(text, ""))?.[0];
+  const attributes: Attributes = { [ATTR_EXCEPTION_TYPE]: options.type };
   if (message) attributes[ATTR_EXCEPTION_MESSAGE] = message;
-  if (frames) attributes[ATTR_EXCEPTION_STACKTRACE] = message ? `${type}: ${message}\n${frames}` : frames;
-  span.addEvent("exception", attributes);
+  if (frames)
+    attributes[ATTR_EXCEPTION_STACKTRACE] = message ? `${options.type}: ${message}${frames}` : frames.slice(1);
+  span.otel.addEvent("exception", attributes);
 }

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { warnOnce } from "./report.js";
 import type { ContentHook } from "./telemetry.js";
@@ -11,22 +11,24 @@ import type { ContentHook } from "./telemetry.js";
  */
 export function folderHook(folder: string): ContentHook {
   const base = resolve(folder);
-  return (value, { setRef }) => {
-    if (!setRef) return value;
+  return (value, { field }, span) => {
+    const text = JSON.stringify(value);
+    // Named by its hash, so that instructions which every call repeats are stored once.
+    const file = join(base, `${createHash("sha256").update(text).digest("hex")}.json`);
+    const ref = `${field}Ref`;
+    span?.set({ [ref]: pathToFileURL(file).href });
+    if (span?.get(ref) === undefined) return value;
     try {
-      setRef(pathToFileURL(save(base, JSON.stringify(value))).href);
+      if (!existsSync(file)) save(file, text);
     } catch (error) {
-      warnOnce(`Content is being left out: cannot write to ${base} (${(error as NodeJS.ErrnoException).code}).`);
+      warnOnce(`Content is being lost: cannot write to ${base} (${(error as NodeJS.ErrnoException).code}).`);
     }
     return undefined;
   };
 }
 
-/** Named by its hash, so that instructions which every call repeats are stored once. */
-function save(folder: string, text: string): string {
-  const file = join(folder, `${createHash("sha256").update(text).digest("hex")}.json`);
-  if (existsSync(file)) return file;
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+function save(file: string, text: string): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   const partial = `${file}.${randomUUID()}`;
   try {
     writeFileSync(partial, text, { mode: 0o600 });
@@ -34,5 +36,4 @@ function save(folder: string, text: string): string {
   } finally {
     rmSync(partial, { force: true });
   }
-  return file;
 }

@@ -1,8 +1,7 @@
-import type { Source, TypedSpan } from "./types.js";
+import type { BuiltSpan } from "./span.js";
+import type { Source } from "./types.js";
 
-type Followed = Pick<TypedSpan, "within" | "fail" | "cancel" | "end">;
-
-export function follow<Item>(span: Followed, source: Source<Item>, signal?: AbortSignal): AsyncIterableIterator<Item> {
+export function follow<Item>(span: BuiltSpan, source: Source<Item>, signal?: AbortSignal): AsyncIterableIterator<Item> {
   const end = () => {
     signal?.removeEventListener("abort", end);
     span.end();
@@ -22,11 +21,11 @@ export function follow<Item>(span: Followed, source: Source<Item>, signal?: Abor
     try {
       const iterator = await opened;
       if (method === "return") span.cancel();
-      if (method === "throw" && !iterator.throw) {
-        await iterator.return?.();
-        throw value;
-      }
-      const result = (await span.within(() => iterator[method]?.(value))) ?? { done: true, value };
+      const result = (await span.within(() => (iterator[method] ?? iterator.return)?.call(iterator, value))) ?? {
+        done: true,
+        value,
+      };
+      if (method === "throw" && !iterator.throw) throw value;
       if (result.done) end();
       return result as IteratorResult<Item>;
     } catch (error) {

@@ -1,4 +1,5 @@
-import * as api from "@opentelemetry/api";
+import type { Context } from "@opentelemetry/api";
+import { api } from "./api.js";
 import { type Plan, SCOPE_NAME } from "./plan.js";
 
 /** The part of OpenTelemetry's logs API that is used here. Its records' types differ from release to release. */
@@ -10,7 +11,7 @@ interface LogEvent {
   eventName: string;
   severityNumber?: number;
   attributes: object;
-  context?: api.Context;
+  context?: Context;
 }
 
 /** Present from API 1.10 on, which also allows structured attributes on spans. */
@@ -19,7 +20,7 @@ export function logsApi(): LoggerProvider | undefined {
 }
 
 export function emitLog({ telemetry, schemaUrl }: Plan, event: LogEvent): void {
-  // Before API 1.10, `@opentelemetry/api-logs` keeps the global provider behind a getter that takes its own version.
+  // `@opentelemetry/api-logs` keeps its global provider behind a getter that takes that package's major version.
   const provider: LoggerProvider | undefined =
     telemetry.options.loggerProvider ??
     Reflect.get(globalThis, Symbol.for("io.opentelemetry.js.api.logs"))?.(1) ??

@@ -1,8 +1,8 @@
 import { type Attributes, type Context, createNoopMeter, type MeterProvider, metrics } from "@opentelemetry/api";
-import { attributesOf } from "./content/gate.js";
+import { attributesOf } from "./attributes.js";
 import type { MetricDefinition, Versioned } from "./definitions.js";
-import { createPlan, type Plan, perTelemetry, SCOPE_NAME, type Values } from "./plan.js";
-import { report } from "./report.js";
+import { type Plan, planner, SCOPE_NAME, type Values } from "./plan.js";
+import { attempt } from "./report.js";
 import type { Telemetry } from "./telemetry.js";
 
 export interface MetricRecorder<Fields> {
@@ -13,44 +13,37 @@ export interface MetricRecorder<Fields> {
 }
 
 type Measure = (value: number, attributes: Attributes, context?: Context) => void;
-
-interface MetricState {
-  plan: Plan<MetricDefinition>;
-  provider?: MeterProvider;
-  measure?: Measure;
-}
+type MetricPlan = Plan<MetricDefinition> & { provider?: MeterProvider; measure?: Measure };
 
 /** Called by generated code. */
 export function defineMetric<Fields extends object>(definition: Versioned<MetricDefinition>): MetricRecorder<Fields> {
-  const stateFor = perTelemetry((telemetry): MetricState => ({ plan: createPlan(telemetry, definition) }));
+  const planFor = planner<MetricDefinition>(definition);
   return {
     record(telemetry, value, fields, context) {
-      try {
-        const state = stateFor(telemetry);
-        measureOf(state)?.(value, attributesOf(state.plan, fields as Values, false), context);
-      } catch (error) {
-        report(error);
-      }
+      attempt(() => {
+        const plan = planFor(telemetry);
+        measureOf(plan)?.(value, attributesOf(plan, fields as Values, "metric"), context);
+      });
     },
-    enabled: (telemetry) => measureOf(stateFor(telemetry)) !== undefined,
+    enabled: (telemetry) => attempt(() => measureOf(planFor(telemetry))) !== undefined,
   };
 }
 
 /** The metrics API has no stand-in for a provider that is registered later, so each call looks for one. */
-function measureOf(state: MetricState): Measure | undefined {
-  const provider = state.plan.telemetry.options.meterProvider ?? metrics.getMeterProvider();
-  if (provider !== state.provider) {
-    state.provider = provider;
-    state.measure = createInstrument(state.plan, provider);
+function measureOf(plan: MetricPlan): Measure | undefined {
+  const provider = plan.telemetry.options.meterProvider ?? metrics.getMeterProvider();
+  if (provider !== plan.provider) {
+    plan.provider = provider;
+    plan.measure = createInstrument(plan, provider);
   }
-  return state.measure;
+  return plan.measure;
 }
 
-function createInstrument({ definition, schemaUrl }: Plan<MetricDefinition>, provider: MeterProvider) {
+function createInstrument(plan: MetricPlan, provider: MeterProvider): Measure | undefined {
+  const { names, unit, description, buckets, schemaUrl } = plan;
   const meter = provider.getMeter(SCOPE_NAME, undefined, { schemaUrl });
   if (meter === createNoopMeter()) return undefined;
-  const { names, unit, description, buckets } = definition;
   const advice = buckets && { explicitBucketBoundaries: buckets };
-  const instrument = meter[`create${definition.instrument}`](names[0] as string, { unit, description, advice });
-  return ("add" in instrument ? instrument.add : instrument.record).bind(instrument) as Measure;
+  const instrument = meter[`create${plan.instrument}`](names[0] as string, { unit, description, advice });
+  return ("add" in instrument ? instrument.add : instrument.record).bind(instrument);
 }

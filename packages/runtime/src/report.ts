@@ -1,15 +1,18 @@
-import { diag } from "@opentelemetry/api";
+import { api } from "./api.js";
 
 const warned = new Set<string>();
 
 /** For set-up mistakes. It goes to the console, since few applications listen to `diag`. */
 export function warnOnce(message: string): void {
-  if (warned.has(message)) return;
+  if (!warned.has(message)) console.warn(`spanwright: ${message}`);
   warned.add(message);
-  console.warn(`spanwright: ${message}`);
 }
 
-/** Where an exception inside telemetry ends up, instead of in the application. */
-export function report(error: unknown): void {
-  diag.error("spanwright", error);
+/** An exception inside telemetry goes to `diag`, and never to the application. */
+export function attempt<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    api.diag.error("spanwright", error);
+  }
 }

@@ -1,4 +1,5 @@
-import { type Attributes, type Context, context } from "@opentelemetry/api";
+import type { Attributes, Context } from "@opentelemetry/api";
+import { api } from "./api.js";
 
 /** What the spans below take over, by the newest version's keys. */
 export interface Scope {
@@ -17,7 +18,7 @@ export function scopeOf(of: Context): Scope | undefined {
 
 /** Puts these attributes on every span that a builder starts during `work`, however deep and however late. */
 export function withAttributes<Result>(attributes: Attributes, work: () => Result): Result {
-  const active = context.active();
+  const active = api.context.active();
   const outer = scopeOf(active);
   const scope: Scope = {
     custom: { ...outer?.custom, ...attributes },
@@ -25,5 +26,5 @@ export function withAttributes<Result>(attributes: Attributes, work: () => Resul
       return outer?.inherited;
     },
   };
-  return context.with(active.setValue(SCOPE, scope), work);
+  return api.context.with(active.setValue(SCOPE, scope), work);
 }

@@ -1,21 +1,20 @@
-import type { Attributes, MeterProvider, Span, TracerProvider } from "@opentelemetry/api";
+import type { Attributes, MeterProvider, TracerProvider } from "@opentelemetry/api";
 import type { Profile } from "./definitions.js";
-import { LATEST_GEN_AI, registries } from "./generated/built-in.js";
+import { GEN_AI_VERSIONS, LATEST_GEN_AI } from "./generated/built-in.js";
 import type { LoggerProvider } from "./logs.js";
-import { chooseVersions, parseVersions } from "./versions.js";
+import type { AnyShape, TypedSpan } from "./types.js";
 
 export type CaptureMode = "NO_CONTENT" | "SPAN_ONLY" | "EVENT_ONLY" | "SPAN_AND_EVENT";
 
-export interface ContentInfo {
-  /** The attribute's key in the newest version. */
-  key: string;
-  span?: Span;
-  /** Records where the content was put, if the conventions have a `_ref` attribute for it. */
-  setRef?: (uri: string) => void;
-}
-
-/** Takes a copy of some content and returns what to write in its place. `undefined`, or a throw, writes nothing. */
-export type ContentHook = (value: unknown, info: ContentInfo) => unknown;
+/**
+ * Takes a copy of some content and returns, synchronously, what to write in its place. `undefined`, or a throw,
+ * writes nothing. `field` is the attribute's name in builders, which an error's text lacks.
+ */
+export type ContentHook = (
+  value: unknown,
+  attribute: { readonly key: string; readonly field?: string },
+  span?: TypedSpan<AnyShape>,
+) => unknown;
 
 export interface TelemetryOptions {
   /** Each provider defaults to the global one, even if that is registered later. */
@@ -52,26 +51,33 @@ export interface Telemetry {
 /** Throws if `semconv` names a version that builders cannot write. */
 export function createTelemetry(options: TelemetryOptions = {}): Telemetry {
   const env = globalThis.process?.env ?? {};
-  const mode = String(
+  const mode = `${
     options.captureContent ??
-      (env.OTEL_INSTRUMENTATION_GENAI_CAPTURE_CONTENT || env.OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT),
-  ).trim();
-  const contentOnSpans = /^(true|span_only|span_and_event)$/i.test(mode);
-  const contentInEvents = /^(event_only|span_and_event)$/i.test(mode);
+    (env.OTEL_INSTRUMENTATION_GENAI_CAPTURE_CONTENT || env.OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT)
+  }`;
+  const contentOnSpans = /^\s*(true|span_only|span_and_event)\s*$/i.test(mode);
+  const contentInEvents = /^\s*(event_only|span_and_event)\s*$/i.test(mode);
 
-  const versions = parseVersions(options.semconv ?? "", [
-    ...registries,
-    ...(options.conventions?.profile?.registries ?? []),
-  ]);
-  if (/(^|,)\s*gen_ai_latest_experimental\s*(,|$)/i.test(env.OTEL_SEMCONV_STABILITY_OPT_IN ?? "")) {
-    versions.push(LATEST_GEN_AI);
-  }
+  const known = Object.keys(
+    Object.assign({}, GEN_AI_VERSIONS, ...Object.values(options.conventions?.profile.registries ?? {})),
+  );
+  const versions = (`${options.semconv ?? ""}`.match(/[^,\s]+/g) ?? []).map((item) => {
+    const label = item.replace(/^(?=\d)/, "gen-ai@");
+    if (known.includes(label)) return label;
+    throw Error(`semconv "${item}" is not one of ${known}`);
+  });
+  if (/\bgen_ai_latest_experimental\b/i.test(`${env.OTEL_SEMCONV_STABILITY_OPT_IN}`)) versions.push(LATEST_GEN_AI);
   return {
     options,
-    semconv: chooseVersions(registries, versions)[0] as string,
+    semconv: chooseVersion(GEN_AI_VERSIONS, versions),
     versions,
     capturesContent: contentOnSpans || contentInEvents,
     contentOnSpans,
     contentInEvents,
   };
+}
+
+/** The first of a registry's versions that was asked for, or else its default. */
+export function chooseVersion(writable: object, asked: readonly string[]): string {
+  return asked.find((label) => label in writable) ?? (Object.keys(writable)[0] as string);
 }

@@ -12,6 +12,11 @@ export interface SpanShape {
   options: object;
 }
 
+/** For code that holds any builder's span and names its fields at run time. */
+export interface AnyShape extends SpanShape {
+  fields: Record<string, unknown>;
+}
+
 /** A span of one of these types. */
 export interface SpanOfType<Type extends string = string> {
   /** Known to the compiler only. */
@@ -63,6 +68,8 @@ export interface TypedSpan<Shape extends SpanShape = SpanShape> extends SpanOfTy
   readonly errorType: string | undefined;
   /** Writes more fields, and renames the span if its name is made of them. */
   set(fields: Partial<Shape["fields"]>): void;
+  /** A field's value so far, as the version being written spells it. A span that is not recording may have none. */
+  get(field: string): unknown;
   addEvent<Name extends keyof Shape["events"]>(
     name: Name,
     ...fieldsAndTime: Argument<Shape["events"][Name], [time: TimeInput]>

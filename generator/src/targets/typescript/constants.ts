@@ -47,5 +47,5 @@ function enumType(attribute: Attribute, claim: Claim, types: Map<string, string>
   types.set(attribute.id, name);
   const options = [...new Set(attribute.members.map(({ value }) => quote(value))), "(string & {})"];
   const line = options.join(" | ");
-  return [typeAlias(name, line.length < 80 ? line : options.join("\n  | "), docsOf(attribute))];
+  return [typeAlias(name, line.length < 80 ? line : options.join("\n| "), docsOf(attribute))];
 }

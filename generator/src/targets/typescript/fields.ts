@@ -1,7 +1,6 @@
-import { type InterfaceDeclarationStructure, StructureKind } from "ts-morph";
 import type { Attribute, AttributeUse, Model, Signal } from "#model";
 import { camelCase } from "#registry";
-import { docsOf, type Statement, typeAlias } from "./source.js";
+import { docsOf, interfaceOf, type Statement, typeAlias } from "./source.js";
 import { propertyName } from "./syntax.js";
 
 export interface Field {
@@ -35,11 +34,9 @@ function clashing(fields: Field[]): Field[] {
 export function fieldsType(name: string, fields: Field[], enumTypes: Map<string, string>): Statement {
   if (fields.length === 0) return typeAlias(name, "NoFields");
   const isRequired = ({ use }: Field) => use.level === "required";
-  const declaration: InterfaceDeclarationStructure = {
-    kind: StructureKind.Interface,
-    isExported: true,
+  return interfaceOf(
     name,
-    properties: [...fields.filter(isRequired), ...fields.filter((field) => !isRequired(field))].map((field) => {
+    [...fields.filter(isRequired), ...fields.filter((field) => !isRequired(field))].map((field) => {
       const { attribute, use } = field;
       const type = typeOf(attribute, enumTypes);
       return {
@@ -53,8 +50,7 @@ export function fieldsType(name: string, fields: Field[], enumTypes: Map<string,
         ),
       };
     }),
-  };
-  return declaration;
+  );
 }
 
 function remarksOn({ attribute, use }: Field): (string | undefined)[] {

@@ -15,6 +15,9 @@ const RUNTIME_VALUES = [
   "defineEvent",
   "defineMetric",
   "defineSpan",
+  "defineLinks",
+  "defineSpanEvents",
+  "asNumber",
   ...[...CONVERTERS.values()].map(({ name }) => name),
 ];
 const PUBLIC_FILES = ["constants", "data", "events", "metrics", "spans"];
@@ -55,16 +58,11 @@ export function emit(conventions: Conventions, { importPath }: EmitOptions): Gen
     "metrics.ts": withImports(metrics, ...forSignals),
     "tables.ts": withImports(tables.statements, fromRuntime, fromProfile),
     "profile.ts": withImports([dataConstant("profile", "Profile", tables.profile())], fromRuntime),
-    "data.ts": [
-      {
-        kind: StructureKind.ImportDeclaration,
-        moduleSpecifier: importPath("model"),
-        isTypeOnly: true,
-        namedImports: ["Conventions"],
-      },
-      { kind: StructureKind.ImportDeclaration, moduleSpecifier: "./profile.js", namedImports: ["profile"] },
-      dataConstant("conventions", "Conventions & { profile: typeof profile }", data),
-    ],
+    "data.ts": withImports(
+      [dataConstant("conventions", "Conventions & { profile: typeof profile }", data)],
+      [importPath("model"), ["type Conventions"]],
+      fromProfile,
+    ),
   });
 }
 

@@ -5,8 +5,7 @@ import { constant, dataConstant, printFiles } from "./source.js";
 import { createNames, quote } from "./syntax.js";
 import { registryVersions } from "./versions.js";
 
-const KEYS_USED =
-  /^(spanwright|error|exception|rpc|(gen_ai|ag2)\.usage)\.|^gen_ai\.(provider\.name|output\.messages|response\.finish_reasons)$/;
+const KEYS_USED = /^(spanwright|error|exception)\./;
 
 /** The little of the built-in registries that the runtime needs, since it cannot import the builders that import it. */
 export function emit(conventions: Conventions): GeneratedFile[] {
@@ -17,11 +16,7 @@ export function emit(conventions: Conventions): GeneratedFile[] {
     "built-in.ts": [
       ...constantsOf(model, createNames([])).statements,
       constant("LATEST_GEN_AI", quote(`${GEN_AI}@${newestVersion(genAi).version}`)),
-      dataConstant(
-        "registries",
-        "{ name: string; default: string; writable: Record<string, string> }[]",
-        registryVersions(conventions),
-      ),
+      dataConstant("GEN_AI_VERSIONS", "Record<string, string>", registryVersions(conventions)[GEN_AI]),
     ],
   });
 }

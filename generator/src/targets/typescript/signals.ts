@@ -1,4 +1,3 @@
-import { StructureKind } from "ts-morph";
 import {
   type Builder,
   type EventType,
@@ -11,9 +10,10 @@ import {
 } from "#model";
 import { camelCase } from "#registry";
 import { type Field, fieldsType } from "./fields.js";
-import { constant, docsOf, type Statement, typeAlias } from "./source.js";
-import { commentText, literal, pascalCase, propertyName, quote } from "./syntax.js";
-import { spanEvents, type Tables } from "./tables.js";
+import { spanEvents } from "./names.js";
+import { constant, docsOf, interfaceOf, type Statement, typeAlias } from "./source.js";
+import { commentText, oneLine, PureCall, pascalCase, propertyName, quote } from "./syntax.js";
+import type { Tables } from "./tables.js";
 
 export interface Context {
   model: Model;
@@ -25,8 +25,6 @@ export interface Context {
   fieldsOf(signal: Signal): Field[];
   claim(wanted: string): string;
 }
-
-const PURE = "/* @__PURE__ */";
 
 export function spanStatements(span: SpanType, context: Context): Statement[] {
   const { claim, tables, enumTypes } = context;
@@ -43,14 +41,13 @@ export function spanStatements(span: SpanType, context: Context): Statement[] {
     if (!sameFields) fieldTypes.set(fixedKeys.join(), fieldsName);
     const fields = context.fieldsOf(span).filter(({ use }) => !fixedKeys.includes(use.key));
 
-    const table = tables.span(span).text;
-    const fixed = fixedKeys.length > 0 ? `, ${literal(builder.fixed, 80)}` : "";
+    const call = new PureCall("defineSpan", tables.span(span), ...(fixedKeys.length > 0 ? [builder.fixed] : []));
     const naming = span.names[0] && `Named \`${span.names[0]}\`.`;
     return [
       sameFields ? typeAlias(fieldsName, sameFields) : fieldsType(fieldsName, fields, enumTypes),
-      shapeOf(shapeName, fieldsName, span, context),
+      ...shapeOf(shapeName, fieldsName, span, context),
       typeAlias(spanName, `TypedSpan<${shapeName}>`),
-      constant(name, `${PURE} defineSpan(${table}${fixed})`, {
+      constant(name, oneLine(call), {
         type: `SpanBuilder<${shapeName}>`,
         docs: docsOf({ ...span, brief: builder.brief ?? span.brief }, `Span type \`${span.id}\`.`, naming),
       }),
@@ -58,40 +55,58 @@ export function spanStatements(span: SpanType, context: Context): Statement[] {
   });
 }
 
-function shapeOf(name: string, fieldsName: string, span: SpanType, { model, eventTypes }: Context): Statement {
-  const events = spanEvents(model, span).map(({ name, event }) => `${propertyName(name)}: ${eventTypes.get(event)};`);
-  const links = span.links.flatMap((link) => linkMember(link, model));
-  const needsLinks = span.links.some(({ level }) => level === "required");
-  const options = [
-    ...(span.names.length === 0 ? ["name: string;"] : []),
-    ...(links.length > 0 ? [`links${needsLinks ? "" : "?"}: ${objectType(links)};`] : []),
+function shapeOf(name: string, fieldsName: string, span: SpanType, { model, eventTypes, claim }: Context): Statement[] {
+  const statements: Statement[] = [];
+  const declare = (suffix: string, properties: Parameters<typeof interfaceOf>[1]) => {
+    if (properties.length === 0) return undefined;
+    const declared = claim(name.replace(/Shape.*$/, suffix));
+    statements.push(interfaceOf(declared, properties));
+    return declared;
+  };
+  const events = declare(
+    "Events",
+    spanEvents(model, span).map(({ name, event }) => ({
+      name: propertyName(name),
+      type: eventTypes.get(event),
+      docs: docsOf(event),
+    })),
+  );
+  const links = declare(
+    "Links",
+    span.links.map((link) => linkProperty(link, model)),
+  );
+  const options = declare("Options", [
+    ...(span.names.length === 0 ? [{ name: "name", type: "string" }] : []),
+    ...(links
+      ? [{ name: "links", type: links, hasQuestionToken: span.links.every(({ level }) => level !== "required") }]
+      : []),
+  ]);
+  const shape = { type: quote(span.id), fields: fieldsName, events: events ?? "object", options: options ?? "object" };
+  return [
+    ...statements,
+    interfaceOf(
+      name,
+      Object.entries(shape).map(([name, type]) => ({ name, type })),
+    ),
   ];
-  const properties = [
-    { name: "type", type: quote(span.id) },
-    { name: "fields", type: fieldsName },
-    { name: "events", type: objectType(events) },
-    { name: "options", type: objectType(options) },
-  ];
-  return { kind: StructureKind.Interface, isExported: true, name, properties };
 }
 
-function linkMember({ name, brief, targets, level }: LinkUse, model: Model): string[] {
+function linkProperty({ name, brief, targets, level }: LinkUse, model: Model) {
   const types = withRefinements(model.spans, targets).map(({ id }) => quote(id));
   const type = types.length > 0 ? `LinkTo<${types.join(" | ")}>` : "LinkToAny";
-  const member = `${propertyName(camelCase(name))}${level === "required" ? `: ${type}` : `?: ${type} | undefined`};`;
-  return brief ? [`/** ${commentText(brief).replace(/\s+/g, " ")} */`, member] : [member];
-}
-
-function objectType(members: string[]): string {
-  if (members.length === 0) return "object";
-  return `{\n${members.join("\n").replace(/^/gm, "  ")}\n}`;
+  return {
+    name: propertyName(camelCase(name)),
+    hasQuestionToken: level !== "required",
+    type: level === "required" ? type : `${type} | undefined`,
+    docs: brief ? [commentText(brief)] : [],
+  };
 }
 
 export function eventStatements(event: EventType, context: Context): Statement[] {
   const fieldsName = context.eventTypes.get(event) as string;
   return [
     fieldsType(fieldsName, context.fieldsOf(event), context.enumTypes),
-    constant(context.claim(camelCase(event.id)), `${PURE} defineEvent(${context.tables.event(event).text})`, {
+    constant(context.claim(camelCase(event.id)), oneLine(new PureCall("defineEvent", context.tables.event(event))), {
       type: `EventRecorder<${fieldsName}>`,
       docs: docsOf(event, `Event \`${event.id}\`.`),
     }),
@@ -102,9 +117,13 @@ export function metricStatements(metric: Metric, context: Context): Statement[] 
   const fieldsName = context.claim(`${pascalCase(metric.id)}Fields`);
   return [
     fieldsType(fieldsName, context.fieldsOf(metric), context.enumTypes),
-    constant(context.claim(camelCase(metric.id)), `${PURE} defineMetric(${context.tables.metric(metric).text})`, {
-      type: `MetricRecorder<${fieldsName}>`,
-      docs: docsOf(metric, `Metric \`${metric.id}\`, a ${metric.instrument} in \`${metric.unit}\`.`),
-    }),
+    constant(
+      context.claim(camelCase(metric.id)),
+      oneLine(new PureCall("defineMetric", context.tables.metric(metric))),
+      {
+        type: `MetricRecorder<${fieldsName}>`,
+        docs: docsOf(metric, `Metric \`${metric.id}\`, a ${metric.instrument} in \`${metric.unit}\`.`),
+      },
+    ),
   ];
 }

@@ -3,15 +3,16 @@ import {
   type JSDocStructure,
   type OptionalKind,
   Project,
+  type PropertySignatureStructure,
   type StatementStructures,
   StructureKind,
   VariableDeclarationKind,
 } from "ts-morph";
 import type { Documented } from "#model";
 import { type GeneratedFile, NOTICE } from "../../target.js";
-import { commentText, literal } from "./syntax.js";
+import { commentText, literal, quote } from "./syntax.js";
 
-export type Statement = StatementStructures;
+export type Statement = StatementStructures | string;
 export type Docs = OptionalKind<JSDocStructure>[];
 
 /** The brief, then whatever `details` add, then stability and deprecation. */
@@ -39,8 +40,14 @@ export function constant(
   };
 }
 
+/** As text, because ts-morph would indent every line of the value once more. */
 export function dataConstant(name: string, type: string, value: unknown): Statement {
-  return constant(name, literal(value, `export const ${name}: ${type} = `.length), { type });
+  const start = `export const ${name}: ${type} = `;
+  return `\n${start}${literal(value, start.length)};`;
+}
+
+export function interfaceOf(name: string, properties: OptionalKind<PropertySignatureStructure>[]): Statement {
+  return { kind: StructureKind.Interface, isExported: true, name, properties };
 }
 
 export function typeAlias(name: string, type: string, docs?: Docs): Statement {
@@ -53,10 +60,9 @@ export function importOf(moduleSpecifier: string, names: Iterable<string>, state
   const words = new Set(code.replaceAll("\\n", " ").match(/[\p{ID_Continue}$]+/gu));
   const used = [...new Set(names)].filter((name) => words.has(name.replace(/^type /, "")));
   const isTypeOnly = used.every((name) => name.startsWith("type "));
-  const namedImports = isTypeOnly ? used.map((name) => name.slice("type ".length)) : used;
-  return used.length === 0
-    ? []
-    : [{ kind: StructureKind.ImportDeclaration, moduleSpecifier, isTypeOnly, namedImports }];
+  const bindings = used.map((name) => (isTypeOnly ? name.slice("type ".length) : name));
+  const list = bindings.join().length < 70 ? ` ${bindings.join(", ")} ` : `\n  ${bindings.join(",\n  ")},\n`;
+  return used.length === 0 ? [] : [`import ${isTypeOnly ? "type " : ""}{${list}} from ${quote(moduleSpecifier)};`];
 }
 
 function withoutStrings(value: unknown): unknown {

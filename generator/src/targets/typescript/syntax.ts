@@ -7,7 +7,7 @@ const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
 const RESERVED = `arguments await break case catch class const continue debugger default delete do else enum eval export
   extends false finally for function if implements import in instanceof interface let new null package private protected
   public return static super switch this throw true try typeof undefined var void while with yield
-  __proto__ __esModule exports globalThis module require Object`.split(/\s+/);
+  __proto__ __esModule exports globalThis module require Object String`.split(/\s+/);
 
 /** Source text that `literal` leaves as it is. */
 export class Code {
@@ -15,6 +15,17 @@ export class Code {
 
   constructor(text: string) {
     this.text = text;
+  }
+}
+
+/** A call that a bundler may drop when its result is unused. */
+export class PureCall {
+  readonly callee: string;
+  readonly values: unknown[];
+
+  constructor(callee: string, ...values: unknown[]) {
+    this.callee = callee;
+    this.values = values;
   }
 }
 
@@ -33,29 +44,53 @@ export function propertyName(name: string): string {
 }
 
 /** Plain data as an expression, on one line where that fits after `column` characters. */
-export function literal(value: unknown, column = 0, indent = ""): string {
-  return wrap(layOut(value), column, indent);
+export function literal(value: unknown, column: number): string {
+  return wrap(layOut(value), column, "");
+}
+
+export function oneLine(value: unknown): string {
+  return layOut(value).line;
 }
 
 interface Layout {
   line: string;
-  brackets?: string;
-  items?: { label: string; layout: Layout }[];
+  brackets?: [open: string, close: string];
+  items?: Item[];
+}
+
+interface Item {
+  label: string;
+  layout: Layout;
 }
 
 function layOut(value: unknown): Layout {
   if (value instanceof Code) return { line: value.text };
+  if (value instanceof PureCall) {
+    const open = `/* @__PURE__ */ ${value.callee}(`;
+    const items = value.values.map((item) => ({ label: "", layout: layOut(item) }));
+    return { line: `${open}${items.map(({ layout }) => layout.line).join(", ")})`, brackets: [open, ")"], items };
+  }
   if (typeof value !== "object" || value === null) return { line: quote(value as string) };
   const isList = Array.isArray(value);
   const items = Object.entries(value)
     .filter(([, item]) => item !== undefined)
-    .map(([key, item]) => ({ label: isList ? "" : `${propertyName(key)}: `, layout: layOut(item) }));
+    .map(([key, item]) => ({
+      label: isList || (item instanceof Code && item.text === key) ? "" : `${propertyName(key)}: `,
+      layout: layOut(item),
+    }));
   const inner = items.map(({ label, layout }) => label + layout.line).join(", ");
-  return { line: isList ? `[${inner}]` : inner ? `{ ${inner} }` : "{}", brackets: isList ? "[]" : "{}", items };
+  return {
+    line: isList ? `[${inner}]` : inner ? `{ ${inner} }` : "{}",
+    brackets: isList ? ["[", "]"] : ["{", "}"],
+    items,
+  };
 }
 
 function wrap({ line, brackets, items }: Layout, column: number, indent: string): string {
   if (!brackets || !items?.length || column + line.length < LINE_WIDTH) return line;
+  // A call hugs its one argument.
+  if (brackets[1] === ")" && items.length === 1)
+    return `${brackets[0]}${wrap((items[0] as Item).layout, LINE_WIDTH, indent)})`;
   const inner = `${indent}  `;
   const lines = items.map(
     ({ label, layout }) => `${inner}${label}${wrap(layout, inner.length + label.length, inner)},`,
@@ -86,7 +121,7 @@ export function upperSnakeCase(id: string): string {
 export function createNames(reserved: string[]): (wanted: string) => string {
   const taken = new Set([...RESERVED, ...reserved]);
   return (wanted) => {
-    const letters = wanted.replace(/[^\p{ID_Continue}$]|[\u200c\u200d\u{10000}-\u{10ffff}]/gu, "_");
+    const letters = wanted.replace(/[^\p{ID_Continue}$]|\u200c|\u200d|[\u{10000}-\u{10ffff}]/gu, "_");
     const base = IDENTIFIER.test(letters) ? letters : `_${letters}`;
     let name = base;
     for (let count = 1; taken.has(name); count++) name = count === 1 ? `${base}_` : `${base}_${count}`;

@@ -1,7 +1,5 @@
 // The data that the runtime works from. Its types are in the runtime's definitions.ts.
 import {
-  type Attribute,
-  type AttributeUse,
   type Change,
   type Conventions,
   type EventType,
@@ -12,16 +10,25 @@ import {
   type Signal,
   type SignalSection,
   type SpanType,
-  templateKeys,
-  templateParts,
 } from "#model";
 import { camelCase } from "#registry";
+import { bestPrefix, type ChangesIn, fieldTable, impliedName } from "./field-tables.js";
 import type { Field } from "./fields.js";
+import { inNewestKeys, spanEvents, withFallback } from "./names.js";
 import { dataConstant, type Statement } from "./source.js";
-import { Code, literal } from "./syntax.js";
-import { type OlderVersion, olderVersions, type Past, pastAttribute, pastOf, registryVersions } from "./versions.js";
-
-type Table = Record<string, unknown>;
+import { Code, oneLine, PureCall } from "./syntax.js";
+import {
+  differences,
+  entriesOrNothing,
+  type OlderVersion,
+  olderVersions,
+  type Past,
+  pastAttribute,
+  pastOf,
+  registryVersions,
+  type Table,
+  versionsOrNothing,
+} from "./versions.js";
 
 /** The converters that change what builders write: the runtime's name for each, and what marks the spans that it works on. */
 export const CONVERTERS = new Map<string, { name: string; key: string; kind?: string }>([
@@ -30,9 +37,9 @@ export const CONVERTERS = new Map<string, { name: string; key: string; kind?: st
   ["mcp_caller_errors", { name: "mcpCallerErrors", key: "rpc.status_code", kind: "server" }],
 ]);
 
-/** The runtime writes this event itself, through `fail`, so that its text passes the content gate. */
-const EXCEPTION_EVENT = "exception";
 const BUILT_IN = ["gen-ai", "ag2"];
+/** In the order of the API's `SpanKind`, which a table cannot import without staying in every bundle. */
+const KINDS = ["internal", "server", "client", "producer", "consumer"];
 const INSTRUMENTS = { counter: "Counter", updowncounter: "UpDownCounter", gauge: "Gauge", histogram: "Histogram" };
 
 /** Collects the tables as signals ask for them, each after those that it refers to. */
@@ -51,7 +58,7 @@ export class Tables {
     this.#conventions = conventions;
     this.#model = conventions.model;
     this.#versions = olderVersions(conventions);
-    this.#stamped = registryVersions(conventions).map(({ name }) => name);
+    this.#stamped = Object.keys(registryVersions(conventions));
     this.#fieldsOf = fieldsOf;
     this.#claim = claim;
   }
@@ -61,7 +68,7 @@ export class Tables {
     const everywhere = ({ changes }: OlderVersion) => changes.filter((change) => !("on" in change && change.on));
     const attributes = this.#model.attributes
       .filter(({ registry, template }) => !BUILT_IN.includes(registry) && !template)
-      .map((attribute) => this.#fieldTable(attribute, undefined, everywhere))
+      .map((attribute) => fieldTable({ attribute }, this.#versions, everywhere))
       .filter((field) => typeof field !== "string");
     return { registries: registryVersions(this.#conventions), attributes: attributes.length ? attributes : undefined };
   }
@@ -72,14 +79,17 @@ export class Tables {
       .map((id) => `${id}.operation.details`)
       .find((id) => this.#model.events.some((event) => event.id === id));
     const table = this.#signal("spans", span, (then, { changes }) => ({
-      names: withFallback(then.names, span.id),
-      kinds: then.kinds,
-      links: entriesOrNothing(span.links.map((link) => [camelCase(link.name), pastValues(link.attributes, changes)])),
+      names: withFallback(then.names, span.id, (key) => span.builders.every(({ fixed }) => Object.hasOwn(fixed, key))),
+      kind: new Code(`${KINDS.indexOf(then.kinds[0])} /* ${then.kinds[0]} */`),
+      links: callOrNothing(
+        "defineLinks",
+        span.links.map((link) => [camelCase(link.name), pastValues(link.attributes, changes)]),
+      ),
       converters: convertersIn(changes, span),
     }));
     return this.#declare(`${camelCase(span.id)}SpanTable`, "SpanDefinition", {
       ...table,
-      events: entriesOrNothing(events),
+      events: callOrNothing("defineSpanEvents", events),
       details,
     });
   }
@@ -111,9 +121,18 @@ export class Tables {
   ): Table {
     const pasts = new Map(this.#versions.map((version) => [version, pastOf(version, this.#model, section, signal)]));
     const changesIn = (version: OlderVersion) => pasts.get(version)?.changes ?? [];
-    const fields = this.#fieldsOf(signal).map((field) => ({ ...field, table: this.#field(field, changesIn) }));
-    const fieldTables = (some: typeof fields) => Object.fromEntries(some.map(({ name, table }) => [name, table]));
-    const newest = { ...describe(signal, { id: signal.id, changes: [] }, this.#model), fields: fieldTables(fields) };
+    const declared = this.#fieldsOf(signal);
+    const prefix = bestPrefix(
+      declared,
+      this.#conventions.registries.flatMap(({ prefixes }) => prefixes),
+    );
+    const fields = declared.map((field) => ({ ...field, table: this.#field(field, prefix, changesIn) }));
+    const fieldTables = (some: typeof fields) => some.map(({ table }) => table);
+    const newest = {
+      ...describe(signal, { id: signal.id, changes: [] }, this.#model),
+      prefix,
+      fields: fieldTables(fields),
+    };
 
     const versions = [...pasts].map(([version, past]): [string, Table] => {
       // A signal that did not exist yet is written as it is now.
@@ -127,34 +146,18 @@ export class Tables {
       }
       return [version.label, differences(table, newest)];
     });
-    const registry = this.#stamped.indexOf(signal.registry) > 0 ? signal.registry : undefined;
+    const registry = Math.max(this.#stamped.indexOf(signal.registry), 0) || undefined;
     return { profile: new Code("profile"), registry, ...newest, versions: versionsOrNothing(versions) };
   }
 
-  #field({ attribute, use }: Field, changesIn: (version: OlderVersion) => Change[]): string | Code {
-    const table = this.#fieldTable(attribute, use, changesIn);
-    return typeof table === "string" ? table : this.#declare(`${camelCase(attribute.field)}Field`, "Field", table);
-  }
-
-  #fieldTable(attribute: Attribute, use: AttributeUse | undefined, changesIn: (version: OlderVersion) => Change[]) {
-    const { id: key, content, template, inherit, type } = attribute;
-    const versions = this.#versions.map((version): [string, Table] => {
-      const past = pastAttribute(key, changesIn(version));
-      const values = past.values.length > 0 ? past.values : undefined;
-      return [version.label, differences({ key: past.key, values, cast: castOf(type, past.type) }, { key })];
-    });
-    const traits = {
-      content: content || undefined,
-      json: type === "any" || undefined,
-      template: template || undefined,
-      inherit: inherit ? (use?.inherit === false ? "own" : true) : undefined,
-      versions: versionsOrNothing(versions),
-    };
-    return Object.values(traits).some(Boolean) ? { key, ...traits } : key;
+  #field(field: Field, prefix: string, changesIn: ChangesIn): string | Code {
+    const name = impliedName(field.use.key, prefix) === field.name ? undefined : field.name;
+    const table = fieldTable({ ...field, name }, this.#versions, changesIn);
+    return typeof table === "string" ? table : this.#declare(`${camelCase(field.name)}Field`, "Field", table);
   }
 
   #declare(wanted: string, type: string, table: Table): Code {
-    const identity = wanted + literal(table);
+    const identity = wanted + oneLine(table);
     let name = this.#declared.get(identity);
     if (!name) {
       name = new Code(this.#claim(wanted));
@@ -166,32 +169,8 @@ export class Tables {
   }
 }
 
-/** The events that `addEvent` takes. One with a template goes by the text that its name starts with. */
-export function spanEvents(model: Model, span: SpanType): { name: string; event: EventType }[] {
-  const named = model.events
-    .filter(({ id }) => span.events.includes(id) && id !== EXCEPTION_EVENT)
-    .map((event) => ({ name: fixedStart(event.name ?? event.id, event.id), event }));
-  const isShared = (name: string) => named.filter((other) => other.name === name).length > 1;
-  return named.map(({ name, event }) => ({ name: isShared(name) ? event.id : name, event }));
-}
-
-function fixedStart(template: string, id: string): string {
-  const [start = "", ...rest] = templateParts(template);
-  return (rest.length > 0 ? start.replace(/[\s\p{P}]+$/u, "") : start) || id;
-}
-
-/** Ends the list with a name that needs no attribute. */
-function withFallback(templates: string[], id: string): string[] {
-  const last = templates.at(-1);
-  if (last === undefined) return [id];
-  return templateKeys(last).length === 0 ? templates : [...templates, fixedStart(last, id)];
-}
-
-function inNewestKeys(template: string, pastKeys: Map<string, string>): string {
-  const newestKey = (key: string) => [...pastKeys].find(([, past]) => past === key)?.[0] ?? key;
-  return templateParts(template)
-    .map((part, index) => (index % 2 === 0 ? part : `{${newestKey(part)}}`))
-    .join("");
+function callOrNothing(callee: string, entries: unknown[][]): PureCall | undefined {
+  return entries.length > 0 ? new PureCall(callee, Object.fromEntries(entries)) : undefined;
 }
 
 function pastValues(attributes: Record<string, Scalar>, changes: Change[]): Record<string, Scalar> {
@@ -203,11 +182,6 @@ function pastValues(attributes: Record<string, Scalar>, changes: Change[]): Reco
   );
 }
 
-function castOf(type: string, pastType = type): string | undefined {
-  const [now, then] = [type, pastType].map((name) => name.replace("[]", "").replace(/int|double/, "number"));
-  return now !== then && (then === "string" || then === "number") ? then : undefined;
-}
-
 function convertersIn(changes: Change[], { attributes, kinds }: SpanType): Code[] | undefined {
   const converters = changes.flatMap((change) => {
     const converter = change.op === "convert" ? CONVERTERS.get(change.converter) : undefined;
@@ -215,18 +189,4 @@ function convertersIn(changes: Change[], { attributes, kinds }: SpanType): Code[
     return converter && applies ? [new Code(converter.name)] : [];
   });
   return converters.length > 0 ? converters : undefined;
-}
-
-/** What `table` says differently. A setting that it lacks is spelt out as `undefined`, to override the other's. */
-function differences(table: Table, other: Table): Table {
-  const changed = Object.entries(table).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(other[key]));
-  return Object.fromEntries(changed.map(([key, value]) => [key, value ?? new Code("undefined")]));
-}
-
-function versionsOrNothing(versions: [label: string, differences: Table][]): Table | undefined {
-  return entriesOrNothing(versions.filter(([, table]) => Object.keys(table).length > 0));
-}
-
-function entriesOrNothing(entries: unknown[][]): Table | undefined {
-  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }

@@ -15,6 +15,9 @@ import {
   schemaUrlOf,
   undoChanges,
 } from "#model";
+import { Code } from "./syntax.js";
+
+export type Table = Record<string, unknown>;
 
 /** A version or dialect, other than the newest, that builders can write. */
 export interface OlderVersion {
@@ -22,12 +25,6 @@ export interface OlderVersion {
   model: Model;
   /** What must be undone to get there from the newest, latest change first. */
   changes: Change[];
-}
-
-export interface RegistryVersions {
-  name: string;
-  default: string;
-  writable: Record<string, string>;
 }
 
 /** A registry that marks no version as writable can be written in all of them. */
@@ -46,17 +43,18 @@ function writableLabels(registry: Registry, { registries }: Conventions): string
   ];
 }
 
-/** The registries that appear in the stamp, with the schema URL of each version that can be written. */
-export function registryVersions(conventions: Conventions): RegistryVersions[] {
-  return conventions.registries.flatMap((registry) => {
+/** For each registry that appears in the stamp, the schema URL of each version that can be written, default first. */
+export function registryVersions(conventions: Conventions): Record<string, Record<string, string>> {
+  const entries = conventions.registries.flatMap((registry) => {
     const { name, defaultVersion = newestVersion(registry).version } = registry;
     if (formatStamp(conventions, { versions: { [name]: defaultVersion } }) === "") return [];
-    const urls = writableLabels(registry, conventions).map((label) => [
+    const urls = [`${name}@${defaultVersion}`, ...writableLabels(registry, conventions)].map((label) => [
       label,
       schemaUrlOf(conventions, parseSelection(conventions, label), name) ?? "",
     ]);
-    return [{ name, default: `${name}@${defaultVersion}`, writable: Object.fromEntries(urls) }];
+    return [[name, Object.fromEntries(urls)]];
   });
+  return Object.fromEntries(entries);
 }
 
 export function olderVersions(conventions: Conventions): OlderVersion[] {
@@ -128,4 +126,18 @@ function undoValueMap(sofar: PastAttribute["values"], map: [from: Scalar, to: Sc
   );
   const followed = sofar.map(([newest, value]): [Scalar, Scalar] => [newest, back.get(value) ?? value]);
   return [...new Map([...back, ...followed])].filter(([newest, value]) => newest !== value);
+}
+
+/** What `table` says differently. A setting that it lacks is spelt out as `undefined`, to override the other's. */
+export function differences(table: Table, other: Table): Table {
+  const changed = Object.entries(table).filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(other[key]));
+  return Object.fromEntries(changed.map(([key, value]) => [key, value ?? new Code("undefined")]));
+}
+
+export function versionsOrNothing(versions: [label: string, differences: Table][]): Table | undefined {
+  return entriesOrNothing(versions.filter(([, table]) => Object.keys(table).length > 0));
+}
+
+export function entriesOrNothing(entries: unknown[][]): Table | undefined {
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }

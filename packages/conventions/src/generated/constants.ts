@@ -103,17 +103,17 @@ export const A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD = "GetExtendedAgentCa
  * Stability: development.
  */
 export type A2aMethodNameValue = "SendMessage"
-    | "SendStreamingMessage"
-    | "GetTask"
-    | "ListTasks"
-    | "CancelTask"
-    | "SubscribeToTask"
-    | "CreateTaskPushNotificationConfig"
-    | "GetTaskPushNotificationConfig"
-    | "ListTaskPushNotificationConfigs"
-    | "DeleteTaskPushNotificationConfig"
-    | "GetExtendedAgentCard"
-    | (string & {});
+  | "SendStreamingMessage"
+  | "GetTask"
+  | "ListTasks"
+  | "CancelTask"
+  | "SubscribeToTask"
+  | "CreateTaskPushNotificationConfig"
+  | "GetTaskPushNotificationConfig"
+  | "ListTaskPushNotificationConfigs"
+  | "DeleteTaskPushNotificationConfig"
+  | "GetExtendedAgentCard"
+  | (string & {});
 
 /**
  * The version of A2A in use.
@@ -204,15 +204,15 @@ export const A2A_TASK_STATE_VALUE_UNSPECIFIED = "TASK_STATE_UNSPECIFIED";
  * Stability: development.
  */
 export type A2aTaskStateValue = "TASK_STATE_SUBMITTED"
-    | "TASK_STATE_WORKING"
-    | "TASK_STATE_INPUT_REQUIRED"
-    | "TASK_STATE_AUTH_REQUIRED"
-    | "TASK_STATE_COMPLETED"
-    | "TASK_STATE_CANCELED"
-    | "TASK_STATE_FAILED"
-    | "TASK_STATE_REJECTED"
-    | "TASK_STATE_UNSPECIFIED"
-    | (string & {});
+  | "TASK_STATE_WORKING"
+  | "TASK_STATE_INPUT_REQUIRED"
+  | "TASK_STATE_AUTH_REQUIRED"
+  | "TASK_STATE_COMPLETED"
+  | "TASK_STATE_CANCELED"
+  | "TASK_STATE_FAILED"
+  | "TASK_STATE_REJECTED"
+  | "TASK_STATE_UNSPECIFIED"
+  | (string & {});
 
 /**
  * The tenant named in the request.
@@ -572,11 +572,11 @@ export const AG2_NETWORK_OUTCOME_VALUE_MIRROR_FAILED = "mirror_failed";
  * Stability: development.
  */
 export type Ag2NetworkOutcomeValue = "completed"
-    | "failed"
-    | "expired"
-    | "cancelled"
-    | "mirror_failed"
-    | (string & {});
+  | "failed"
+  | "expired"
+  | "cancelled"
+  | "mirror_failed"
+  | (string & {});
 
 /**
  * The agent that took on the task.
@@ -716,16 +716,16 @@ export const AG2_SPAN_TYPE_VALUE_AGENT_EVENT = "agent_event";
  * Stability: development.
  */
 export type Ag2SpanTypeValue = "agent"
-    | "llm"
-    | "tool"
-    | "human_input"
-    | "usage"
-    | "envelope"
-    | "channel"
-    | "task"
-    | "agent_lifetime"
-    | "agent_event"
-    | (string & {});
+  | "llm"
+  | "tool"
+  | "human_input"
+  | "usage"
+  | "envelope"
+  | "channel"
+  | "task"
+  | "agent_lifetime"
+  | "agent_event"
+  | (string & {});
 
 /**
  * The recorded result was cut to fit a limit. Either true or unset.
@@ -1185,27 +1185,27 @@ export const GEN_AI_OPERATION_NAME_VALUE_DELETE_MEMORY_STORE = "delete_memory_st
  * Stability: development.
  */
 export type GenAiOperationNameValue = "chat"
-    | "generate_content"
-    | "text_completion"
-    | "embeddings"
-    | "retrieval"
-    | "fetch_response"
-    | "realtime_inference"
-    | "user_speech"
-    | "create_agent"
-    | "invoke_agent"
-    | "invoke_workflow"
-    | "invoke_runner"
-    | "plan"
-    | "execute_tool"
-    | "create_memory"
-    | "search_memory"
-    | "update_memory"
-    | "upsert_memory"
-    | "delete_memory"
-    | "create_memory_store"
-    | "delete_memory_store"
-    | (string & {});
+  | "generate_content"
+  | "text_completion"
+  | "embeddings"
+  | "retrieval"
+  | "fetch_response"
+  | "realtime_inference"
+  | "user_speech"
+  | "create_agent"
+  | "invoke_agent"
+  | "invoke_workflow"
+  | "invoke_runner"
+  | "plan"
+  | "execute_tool"
+  | "create_memory"
+  | "search_memory"
+  | "update_memory"
+  | "upsert_memory"
+  | "delete_memory"
+  | "create_memory_store"
+  | "delete_memory_store"
+  | (string & {});
 
 /**
  * The answers, one message for each choice.
@@ -1414,23 +1414,23 @@ export const GEN_AI_PROVIDER_NAME_VALUE_X_AI = "x_ai";
  * Stability: development.
  */
 export type GenAiProviderNameValue = "anthropic"
-    | "aws.bedrock"
-    | "azure.ai.inference"
-    | "azure.ai.openai"
-    | "cohere"
-    | "deepseek"
-    | "gcp.gemini"
-    | "gcp.gen_ai"
-    | "gcp.vertex_ai"
-    | "groq"
-    | "ibm.watsonx.ai"
-    | "mistral"
-    | "moonshot_ai"
-    | "ollama"
-    | "openai"
-    | "perplexity"
-    | "x_ai"
-    | (string & {});
+  | "aws.bedrock"
+  | "azure.ai.inference"
+  | "azure.ai.openai"
+  | "cohere"
+  | "deepseek"
+  | "gcp.gemini"
+  | "gcp.gen_ai"
+  | "gcp.vertex_ai"
+  | "groq"
+  | "ibm.watsonx.ai"
+  | "mistral"
+  | "moonshot_ai"
+  | "ollama"
+  | "openai"
+  | "perplexity"
+  | "x_ai"
+  | (string & {});
 
 /**
  * The live session that the work belongs to.
@@ -1619,12 +1619,12 @@ export const GEN_AI_RESPONSE_STATUS_VALUE_CANCELLED = "cancelled";
  * Stability: development.
  */
 export type GenAiResponseStatusValue = "queued"
-    | "in_progress"
-    | "completed"
-    | "incomplete"
-    | "failed"
-    | "cancelled"
-    | (string & {});
+  | "in_progress"
+  | "completed"
+  | "incomplete"
+  | "failed"
+  | "cancelled"
+  | (string & {});
 
 /**
  * Seconds from sending the request to the stream's first chunk.
@@ -2126,31 +2126,31 @@ export const MCP_METHOD_NAME_VALUE_NOTIFICATIONS_TOOLS_LIST_CHANGED = "notificat
  * Stability: development.
  */
 export type McpMethodNameValue = "initialize"
-    | "ping"
-    | "completion/complete"
-    | "elicitation/create"
-    | "logging/setLevel"
-    | "prompts/get"
-    | "prompts/list"
-    | "resources/list"
-    | "resources/read"
-    | "resources/subscribe"
-    | "resources/unsubscribe"
-    | "resources/templates/list"
-    | "roots/list"
-    | "sampling/createMessage"
-    | "tools/call"
-    | "tools/list"
-    | "notifications/cancelled"
-    | "notifications/initialized"
-    | "notifications/message"
-    | "notifications/progress"
-    | "notifications/prompts/list_changed"
-    | "notifications/resources/list_changed"
-    | "notifications/resources/updated"
-    | "notifications/roots/list_changed"
-    | "notifications/tools/list_changed"
-    | (string & {});
+  | "ping"
+  | "completion/complete"
+  | "elicitation/create"
+  | "logging/setLevel"
+  | "prompts/get"
+  | "prompts/list"
+  | "resources/list"
+  | "resources/read"
+  | "resources/subscribe"
+  | "resources/unsubscribe"
+  | "resources/templates/list"
+  | "roots/list"
+  | "sampling/createMessage"
+  | "tools/call"
+  | "tools/list"
+  | "notifications/cancelled"
+  | "notifications/initialized"
+  | "notifications/message"
+  | "notifications/progress"
+  | "notifications/prompts/list_changed"
+  | "notifications/resources/list_changed"
+  | "notifications/resources/updated"
+  | "notifications/roots/list_changed"
+  | "notifications/tools/list_changed"
+  | (string & {});
 
 /**
  * The revision of MCP in use.

@@ -3,16 +3,12 @@
 import type { Profile } from "#runtime";
 
 export const profile: Profile = {
-    registries: [
-      {
-        name: "gen-ai",
-        default: "gen-ai@1.41",
-        writable: {
-          "gen-ai@1.36": "https://opentelemetry.io/schemas/1.36.0",
-          "gen-ai@1.41": "https://opentelemetry.io/schemas/1.41.0",
-          "gen-ai@0.1.0": "https://opentelemetry.io/schemas/semconv-genai-dev/0.1.0-dev",
-          "ag2-python": "https://opentelemetry.io/schemas/1.11.0",
-        },
-      },
-    ],
-  };
+  registries: {
+    "gen-ai": {
+      "gen-ai@1.41": "https://opentelemetry.io/schemas/1.41.0",
+      "gen-ai@1.36": "https://opentelemetry.io/schemas/1.36.0",
+      "gen-ai@0.1.0": "https://opentelemetry.io/schemas/semconv-genai-dev/0.1.0-dev",
+      "ag2-python": "https://opentelemetry.io/schemas/1.11.0",
+    },
+  },
+};

@@ -1,0 +1,48 @@
+import type { Attribute, AttributeUse, Change } from "#model";
+import type { Field } from "./fields.js";
+import { Code } from "./syntax.js";
+import { differences, type OlderVersion, pastAttribute, type Table, versionsOrNothing } from "./versions.js";
+
+export type ChangesIn = (version: OlderVersion) => Change[];
+
+const CASTS: Record<string, string> = { string: "String", number: "asNumber" };
+
+/** The name that the runtime gives a field unless its table has one. Leaving names out keeps bundles small. */
+export function impliedName(key: string, prefix: string): string {
+  return key.replace(prefix, "").replace(/[._](.)/g, (_, letter: string) => letter.toUpperCase());
+}
+
+/** The prefix under which most names can be left out. */
+export function bestPrefix(fields: Field[], prefixes: string[]): string {
+  const score = (prefix: string) => fields.filter(({ name, use }) => impliedName(use.key, prefix) === name).length;
+  return prefixes.reduce((best, prefix) => (score(prefix) > score(best) ? prefix : best), "");
+}
+
+/** A bare key where there is nothing else to say. */
+export function fieldTable(
+  { attribute, use, name }: { attribute: Attribute; use?: AttributeUse; name?: string },
+  versions: OlderVersion[],
+  changesIn: ChangesIn,
+): Table | string {
+  const { id: key, content, template, inherit, type } = attribute;
+  const differing = versions.map((version): [string, Table] => {
+    const past = pastAttribute(key, changesIn(version));
+    const values = past.values.length > 0 ? past.values : undefined;
+    return [version.label, differences({ key: past.key, values, cast: castOf(type, past.type) }, { key })];
+  });
+  const traits = {
+    field: name,
+    content: content || undefined,
+    json: type === "any" || undefined,
+    template: template || undefined,
+    inherit: inherit ? (use?.inherit === false ? "own" : true) : undefined,
+    versions: versionsOrNothing(differing),
+  };
+  return Object.values(traits).some(Boolean) ? { key, ...traits } : key;
+}
+
+function castOf(type: string, pastType = type): Code | undefined {
+  const [now, then] = [type, pastType].map((name) => name.replace("[]", "").replace(/int|double/, "number"));
+  const cast = now !== then && now !== "any" && CASTS[then as string];
+  return cast ? new Code(cast) : undefined;
+}

@@ -1,0 +1,33 @@
+// Name templates, as the runtime's tables want them.
+import { type EventType, type Model, type SpanType, templateKeys, templateParts } from "#model";
+
+/** The runtime writes this event itself, through `fail`, so that its text passes the content gate. */
+const EXCEPTION_EVENT = "exception";
+
+/** The events that `addEvent` takes. One with a template goes by the text that its name starts with. */
+export function spanEvents(model: Model, span: SpanType): { name: string; event: EventType }[] {
+  const named = model.events
+    .filter(({ id }) => span.events.includes(id) && id !== EXCEPTION_EVENT)
+    .map((event) => ({ name: fixedStart(event.name ?? event.id, event.id), event }));
+  const isShared = (name: string) => named.filter((other) => other.name === name).length > 1;
+  return named.map(({ name, event }) => ({ name: isShared(name) ? event.id : name, event }));
+}
+
+function fixedStart(template: string, id: string): string {
+  const [start = "", ...rest] = templateParts(template);
+  return (rest.length > 0 ? start.replace(/[\s\p{P}]+$/u, "") : start) || id;
+}
+
+/** Ends the list with a name that can always be filled in. */
+export function withFallback(templates: string[], id: string, isFixed = (_key: string) => false): string[] {
+  const last = templates.at(-1);
+  if (last === undefined) return [id];
+  return templateKeys(last).every(isFixed) ? templates : [...templates, fixedStart(last, id)];
+}
+
+export function inNewestKeys(template: string, pastKeys: Map<string, string>): string {
+  const newestKey = (key: string) => [...pastKeys].find(([, past]) => past === key)?.[0] ?? key;
+  return templateParts(template)
+    .map((part, index) => (index % 2 === 0 ? part : `{${newestKey(part)}}`))
+    .join("");
+}

@@ -1,0 +1,58 @@
+import { CUT, copyContent } from "./copy.js";
+import { ATTR_SPANWRIGHT_TRUNCATED } from "./generated/built-in.js";
+import type { Plan, Slot } from "./plan.js";
+import { attempt } from "./report.js";
+import type { BuiltSpan } from "./span.js";
+
+const DEFAULT_MAX_BYTES = 65536;
+
+/** Where the SDK keeps its limits, on tracers and spans. The API has no way to ask. */
+export interface Limited {
+  _spanLimits?: { attributeCountLimit?: number; attributeValueLengthLimit?: number };
+}
+
+export function toText(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+/** The structure that JSON text holds. Anything else comes back as it is. */
+export function fromText(value: unknown): unknown {
+  try {
+    return typeof value === "string" && /^\s*[[{]/.test(value) ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
+}
+
+/**
+ * The one way out for content and structured values: through the hook, then cut inside its structure until it fits.
+ * `copy` comes from `copyContent`. It gives the value and its text, or neither.
+ */
+export function admit(
+  { telemetry }: Plan,
+  slot: Slot,
+  copy: unknown,
+  span?: BuiltSpan,
+): [text?: string, value?: unknown] {
+  const { contentHook, maxContentBytes = DEFAULT_MAX_BYTES, maxContentChars } = telemetry.options;
+  const sdkLimit = (span?.otel as Limited | undefined)?._spanLimits?.attributeValueLengthLimit;
+  const room = Math.min(maxContentBytes, sdkLimit || Infinity, maxContentChars?.[slot.key] ?? Infinity);
+  const fits = (text: string) =>
+    text.length <= room &&
+    (text.length * 3 <= maxContentBytes || new TextEncoder().encode(text).length <= maxContentBytes);
+
+  const value = slot.content && contentHook ? attempt(() => copyContent(contentHook(copy, slot, span))) : copy;
+  let text = toText(value);
+  if (!text || fits(text)) return [text, value];
+
+  span?.put(ATTR_SPANWRIGHT_TRUNCATED, true);
+  span?.set({ [`${slot.field}Truncated`]: true });
+  const whole = fromText(value);
+  // Lists and their strings shrink together, so the text's length goes with the square of the size.
+  for (let size = room - CUT.length; size >= 1; size = (size * Math.min(Math.sqrt(room / text.length), 0.8)) | 0) {
+    const cut = copyContent(whole, size);
+    text = toText(cut);
+    if (fits(text)) return [text, typeof value === "string" ? text : cut];
+  }
+  return [];
+}
