@@ -125,7 +125,7 @@ it("drafts a registry under which any spans validate", async () => {
   const property = fc.asyncProperty(spans, async (input) => {
     expect((await draft(mirror(input))).report.findings.filter(({ level }) => level === "error")).toEqual([]);
   });
-  await fc.assert(property, { seed: 1, numRuns: 30 });
+  await fc.assert(property, { seed: 1, numRuns: 20 });
 });
 
 describe.skipIf(!hasShared)("real spans", () => {

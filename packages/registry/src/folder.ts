@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { closest, UserError } from "#common";
@@ -14,6 +15,8 @@ const VERSIONS = /^versions\.ya?ml$/;
 const DIALECTS = /^dialects\.ya?ml$/;
 const CONFIG = /^spanwright\.config\.ya?ml$/;
 const NOT_SEARCHED = /^(\..*|node_modules|generated)$/;
+/** The generator leaves this in each folder that it writes. */
+const GENERATED = ".spanwright-files.json";
 const MAX_FILE_MIB = 16;
 const utf8 = new TextDecoder();
 
@@ -30,7 +33,7 @@ export interface Folder {
 export function locateRegistry(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats?.isFile() && MANIFEST.test(basename(path))) return dirname(path);
-  if (!stats?.isDirectory()) throw new UserError(`There is no registry at ${path}: it is not a folder.`);
+  if (!stats?.isDirectory()) throw new UserError(`There is no folder ${path}.`);
   if (hasManifest(path)) return path;
   const nested: string[] = [];
   const files = yamlFiles(path, [], nested);
@@ -43,9 +46,10 @@ export function locateRegistry(path: string): string {
 const hasManifest = (folder: string) => readdirSync(folder).some((name) => MANIFEST.test(name));
 const isProject = (folder: string) => existsSync(join(folder, "package.json"));
 
-/** Leaves out other registries, and adds those with a manifest to `nested`. */
+/** Leaves out generated folders and other registries, and adds those with a manifest to `nested`. */
 function yamlFiles(folder: string, excluded: string[], nested: string[] = [], top = true): string[] {
   const entries = readdirSync(folder, { withFileTypes: true });
+  if (!top && entries.some(({ name }) => name === GENERATED)) return [];
   if (!top && entries.some(({ name }) => MANIFEST.test(name))) {
     nested.push(folder);
     return [];
@@ -63,7 +67,9 @@ export function openSource(path: string, diagnostics: Diagnostic[]): Source {
   const shown = path.startsWith(here) ? path.slice(here.length) : path;
   if (statSync(path).size > MAX_FILE_MIB * 2 ** 20)
     throw new UserError(`${shown} is over ${MAX_FILE_MIB} MiB. Split it.`);
-  return new Source(shown, utf8.decode(readFileSync(path)), diagnostics);
+  const bytes = readFileSync(path);
+  if (!isUtf8(bytes)) throw new UserError(`${shown} is not UTF-8. Save it in that encoding.`);
+  return new Source(shown, utf8.decode(bytes), diagnostics);
 }
 
 export function readManifest(folder: string, diagnostics: Diagnostic[]): Manifest | undefined {

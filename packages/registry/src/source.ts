@@ -21,6 +21,11 @@ const SYNTAX_ADVICE: Partial<Record<ErrorCode, string>> = {
   TAB_AS_INDENT: "YAML cannot be indented with tabs. Use spaces.",
 };
 
+function likelySlip(text: string): string {
+  if (/(^ *|:)\u00a0/m.test(text)) return "The file has no-break spaces, as text from a web page does. Use plain ones.";
+  return 'Check the indentation, and quote text that has ": " in it or starts with a symbol.';
+}
+
 /**
  * The parser reads LOG_TOKENS and LOG_STREAM from the environment for every token. That is a sixth of its time, and
  * prints the file if an application uses either name. Parsing is synchronous, so nothing else sees the empty one.
@@ -53,9 +58,7 @@ export class Source {
     const document = parseYaml(this.text);
     for (const { code, pos, message } of document.errors) {
       if (code === "RESOURCE_EXHAUSTION") return this.report("limit", TOO_DEEP, pos[0]);
-      const problem =
-        SYNTAX_ADVICE[code] ??
-        `${message}. Check the indentation, and quote text that has ": " in it or starts with a symbol.`;
+      const problem = SYNTAX_ADVICE[code] ?? `${message}. ${likelySlip(this.text)}`;
       if (code !== "DUPLICATE_KEY") return this.report("syntax", problem, pos[0]);
       this.report("duplicate", problem, pos[0]);
     }

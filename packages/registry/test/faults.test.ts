@@ -94,6 +94,30 @@ describe("one slip is one fault", () => {
       "cycle",
       "a -> b -> a",
     ],
+    [
+      "a repeated value",
+      {
+        attributes: [
+          attribute("acme.m", {
+            type: {
+              members: [
+                { id: "a", value: "x" },
+                { id: "b", value: "x" },
+              ],
+            },
+          }),
+        ],
+      },
+      "duplicate",
+      '"x"',
+    ],
+    [
+      "a rename to itself",
+      { attributes: [attribute("acme.m", { deprecated: { reason: "renamed", renamed_to: "acme.m" } })] },
+      "cycle",
+      "acme.m -> acme.m",
+    ],
+    ["an unknown base", { span_refinements: [{ id: "a", ref: "b", name: "a {acme.a}" }] }, "unknown-reference", '"b"'],
     ["a minimum on text", { attributes: [attribute("acme.m", { minimum: 0 })] }, "conflict", "numbers"],
     [
       "an unknown at_most",

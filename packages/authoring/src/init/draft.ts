@@ -1,5 +1,6 @@
 import { plural } from "#common";
-import { type Conventions, createSpanMatcher, type Model, type SpanType, templateKeys } from "#model";
+import { conventions as base } from "#conventions/data";
+import { createSpanMatcher, type Model, type SpanType, templateKeys } from "#model";
 import { UNEXPLAINED } from "./names.js";
 import { type SpanTally, type Survey, surveySpans } from "./survey.js";
 import type { SignalTally } from "./tally.js";
@@ -12,89 +13,83 @@ export interface Draft {
 }
 
 const stability = "development";
+const BUILT_IN_KEYS = new Set(base.model.attributes.map(({ id }) => id));
 const inOrder = <T>(table: Map<string, T>) => [...table].sort(([a], [b]) => (a < b ? -1 : 1));
 const unlessEmpty = <T>(items: T[]) => (items.length > 0 ? items : undefined);
 
 /** Drafts definitions under which the spans in `inputs` validate. They hold keys and names, but no value. */
-export async function draftRegistry(inputs: string[], fallbackPrefix: string, base: Conventions): Promise<Draft> {
+export async function draftRegistry(inputs: string[], fallbackPrefix: string): Promise<Draft> {
   const survey = await surveySpans(inputs, base);
   mergeAmbiguous(survey, base.model);
+  // What a name shows is no secret, and a name cannot do without it.
+  for (const key of [...survey.spans.values()].flatMap(usableTemplates).flatMap(templateKeys))
+    survey.keys.get(key)?.expose();
   const prefixes = commonestFirst([...survey.keys.keys()].flatMap((key) => /^[^.]+\./.exec(key) ?? []));
   const [prefix = fallbackPrefix] = prefixes;
-  const inNames = new Set([...survey.spans.values()].flatMap(usableTemplates).flatMap(templateKeys));
-  const isContent = (key: string) => survey.keys.get(key)?.content && !inNames.has(key);
-  const known = new Set(base.model.attributes.map(({ id }) => id));
-
-  const uses = (tally: SignalTally, withBuiltIn = true) =>
-    inOrder(tally.keys)
-      .filter(([key]) => survey.keys.has(key) || (withBuiltIn && known.has(key)))
-      .map(([key]) => ({
-        ref: key,
-        // A built-in key may have another name in the version that a span was written in, so it is never demanded.
-        requirement_level: isContent(key)
-          ? "opt_in"
-          : survey.keys.has(key) && tally.always(key)
-            ? "required"
-            : "recommended",
-      }));
-  const events = (tally: SignalTally) => unlessEmpty([...tally.events].sort().map((ref) => ({ ref })));
-
-  const spans = inOrder(survey.spans).map(([slug, tally]) => {
-    const [kind, ...others] = [...tally.kinds]
-      .sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1))
-      .map(([name]) => name);
-    const templates = usableTemplates(tally).map((pattern) => ({ pattern }));
-    const marker = templates.length < tally.templates.size ? findMarker(tally, survey) : undefined;
-    return {
-      type: slug.startsWith(prefix) ? slug : prefix + slug,
-      kind,
-      other_kinds: unlessEmpty(others),
+  const spans = inOrder(survey.spans).map(([slug, tally]) =>
+    draftSpan(slug.startsWith(prefix) ? slug : prefix + slug, tally, survey),
+  );
+  const attributes = inOrder(survey.keys).map(([key, { type, content }]) => ({
+    key,
+    type,
+    content: content || undefined,
+    stability,
+    brief: "Drafted from real spans.",
+  }));
+  const events = inOrder(survey.events)
+    .filter(([name]) => !base.model.events.some(({ id }) => id === name))
+    .map(([name, tally]) => ({
+      name,
       stability,
-      brief: `Drafted from ${plural(tally.count, "span")}.`,
-      name: marker === undefined && templates.length > 0 ? { templates } : undefined,
-      match: marker === undefined ? undefined : { present: marker },
-      events: events(tally),
-      attributes: unlessEmpty(uses(tally)),
-    };
-  });
-  const definitions = {
-    file_format: "definition/2",
-    attributes: unlessEmpty(
-      inOrder(survey.keys).map(([key, { type }]) => ({
-        key,
-        type,
-        content: isContent(key) || undefined,
-        stability,
-        brief: "Drafted from real spans.",
-      })),
-    ),
-    spans: unlessEmpty(spans),
-    events: unlessEmpty(
-      inOrder(survey.events)
-        .filter(([name]) => !base.model.events.some(({ id }) => id === name))
-        .map(([name, tally]) => ({
-          name,
-          stability,
-          brief: `Drafted from ${plural(tally.count, "event")}.`,
-          attributes: unlessEmpty(uses(tally)),
-        })),
-    ),
-    amendments: unlessEmpty(
-      inOrder(survey.builtIn)
-        .map(([ref, tally]) => ({ ref, attributes: unlessEmpty(uses(tally, false)), events: events(tally) }))
-        .filter((amendment) => amendment.attributes || amendment.events),
-    ),
+      brief: `Drafted from ${plural(tally.count, "event")}.`,
+      attributes: draftUses(tally, survey, BUILT_IN_KEYS),
+    }));
+  const amendments = inOrder(survey.builtIn)
+    .map(([ref, tally]) => ({ ref, attributes: draftUses(tally, survey), events: draftEvents(tally) }))
+    .filter((amendment) => amendment.attributes || amendment.events);
+  const lists = Object.entries({ attributes, spans, events, amendments }).filter(([, items]) => items.length > 0);
+
+  const notes = spans
+    .filter(({ name, match }) => !name && !match)
+    .map(({ type }) => `Nothing tells a "${type}" span from others. Give it a name template or a match.`);
+  if (survey.others > 0) notes.push(`Left alone: ${plural(survey.others, "span")} of other libraries.`);
+  if (lists.length === 0) notes.push("These spans add nothing to the built-in conventions, so the draft is empty.");
+  return {
+    prefixes: unlessEmpty(prefixes) ?? [prefix],
+    definitions: { file_format: "definition/2", ...Object.fromEntries(lists) },
+    notes,
   };
-  const notes = [
-    ...spans
-      .filter(({ name, match }) => !name && !match)
-      .map(({ type }) => `Nothing tells a "${type}" span from others. Give it a name template or a match.`),
-    ...(survey.others > 0 ? [`Left alone: ${plural(survey.others, "span")} of other libraries.`] : []),
-    ...(survey.spans.size + survey.keys.size === 0
-      ? ["The built-in conventions describe all of these spans, so the draft is empty."]
-      : []),
-  ];
-  return { prefixes: unlessEmpty(prefixes) ?? [prefix], definitions, notes };
+}
+
+function draftSpan(type: string, tally: SpanTally, survey: Survey) {
+  const [kind, ...otherKinds] = inOrder(tally.kinds)
+    .sort(([, a], [, b]) => b - a)
+    .map(([name]) => name);
+  const templates = usableTemplates(tally).map((pattern) => ({ pattern }));
+  const marker = templates.length < tally.templates.size ? findMarker(tally, survey) : undefined;
+  return {
+    type,
+    kind,
+    other_kinds: unlessEmpty(otherKinds),
+    stability,
+    brief: `Drafted from ${plural(tally.count, "span")}.`,
+    name: marker === undefined && templates.length > 0 ? { templates } : undefined,
+    match: marker === undefined ? undefined : { present: marker },
+    events: draftEvents(tally),
+    attributes: draftUses(tally, survey, BUILT_IN_KEYS),
+  };
+}
+
+/** A built-in key may have another name in the version that a span was written in, so it is never demanded. */
+function draftUses(tally: SignalTally, { keys }: Survey, builtIn = new Set<string>()) {
+  const level = (key: string) =>
+    keys.get(key)?.content ? "opt_in" : keys.has(key) && tally.always(key) ? "required" : "recommended";
+  const refs = [...tally.keys.keys()].filter((key) => keys.has(key) || builtIn.has(key)).sort();
+  return unlessEmpty(refs.map((ref) => ({ ref, requirement_level: level(ref) })));
+}
+
+function draftEvents({ events }: SignalTally) {
+  return unlessEmpty([...events].sort().map((ref) => ({ ref })));
 }
 
 function commonestFirst(items: string[]): string[] {
@@ -108,11 +103,14 @@ function usableTemplates({ templates }: SpanTally): string[] {
   return usable.sort().sort((a, b) => templateKeys(b).length - templateKeys(a).length);
 }
 
-/** A key that all spans of this sort have, and no others. */
+/** A namespaced key that all spans of this sort have, and no others. */
 function findMarker(tally: SpanTally, { keys, spans, builtIn }: Survey): string | undefined {
   const others = [...spans.values(), ...builtIn.values()].filter((other) => other !== tally);
   const marks = (key: string) =>
-    keys.get(key)?.content === false && tally.always(key) && !others.some((other) => other.keys.has(key));
+    key.includes(".") &&
+    keys.get(key)?.content === false &&
+    tally.always(key) &&
+    !others.some((other) => other.keys.has(key));
   return [...tally.keys.keys()].sort().find(marks);
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { UserError } from "#common";
-import { FORMAT_SCHEMA_FILE, loadRegistry } from "#registry";
+import { FORMAT_SCHEMA_FILE } from "#registry";
 import { findUp, shown } from "../files.js";
 import { CHANGESETS_CONFIG, CONFIG, exampleSpans, manifest, packageFile, toYaml } from "./files.js";
 
@@ -23,7 +23,7 @@ export async function initRegistry(folder: string, { from }: { from?: string[] }
 
   const name = nameFor(folder);
   const prefix = `${name.replaceAll("-", "_")}.`;
-  const draft = from && (await (await import("./draft.js")).draftRegistry(from, prefix, await loadRegistry("ag2")));
+  const draft = from && (await (await import("./draft.js")).draftRegistry(from, prefix));
   const header = `# yaml-language-server: $schema=${schemaPath(folder)}\n`;
   const files = {
     "manifest.yaml": header + manifest(name, draft?.prefixes ?? [prefix]),

@@ -19,6 +19,11 @@ export class KeyTally {
     this.#freeText ||= typeof value === "string" && value.length > FREE_TEXT_LENGTH && value.includes(" ");
   }
 
+  /** Keeps it from being marked as content. */
+  expose(): void {
+    this.#freeText = false;
+  }
+
   get type(): ValueType {
     return this.#type === "[]" ? "string[]" : (this.#type ?? "any");
   }

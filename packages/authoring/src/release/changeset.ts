@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseDocument } from "yaml";
 import { codeSpan, UserError } from "#common";
-import type { LoadOptions } from "#registry";
+import { LOCK_FILE, type LoadOptions } from "#registry";
 import { listChanges } from "../compare/report.js";
 import { findUp, readText, replaceFile, shown } from "../files.js";
 import { type Bump, bumpBetween, covers, isBump, largestBump } from "./bump.js";
@@ -42,10 +42,11 @@ export async function checkChangesets(registry: string, options: LoadOptions = {
   const given = largestBump(bumps);
   if (bumps.length > 0 && covers(given, needed))
     return outcome(true, `The changesets for ${npmPackage.name} are enough (${given}).`);
+  const unlocked = state.listed.length > 0 ? `has no ${LOCK_FILE}` : "has never been released";
   const fact =
     bumps.length > 0
       ? `The changesets for ${npmPackage.name} are ${given}, but the changes need ${needed}.`
-      : `The registry ${comparison ? "has changed" : "has never been released"}, and there is no changeset for ${npmPackage.name}.`;
+      : `The registry ${comparison ? "has changed" : unlocked}, and there is no changeset for ${npmPackage.name}.`;
   const versioned = bumps.length === 0 && npmPackage.version !== (state.released?.packageVersion ?? "0.0.0");
   return outcome(
     false,

@@ -1,14 +1,15 @@
 import type { Attribute } from "#model";
 import type { Authored } from "../format/definitions.js";
 import { isMapping } from "../format/shape.js";
+import { byId } from "../json.js";
 import { canHold } from "../resolve/conditions.js";
 import type { Context } from "../resolve/context.js";
-import { declare } from "../resolve/declarations.js";
+import { declare, inDependencyOrder } from "../resolve/declarations.js";
 import { placeOf } from "../source.js";
 
 export function checkAttribute(authored: Authored<"attributes">, attribute: Attribute, context: Context): void {
   for (const key of ["minimum", "at_most"] as const) {
-    if (authored[key] === undefined || /^(int|double)/.test(attribute.type)) continue;
+    if (authored[key] === undefined || /^(int|double|any)/.test(attribute.type)) continue;
     placeOf(authored, key).report(
       "conflict",
       `"${key}" is for numbers. Remove it, or make the type int or double.`,
@@ -23,12 +24,31 @@ export function checkAttribute(authored: Authored<"attributes">, attribute: Attr
     "member",
     members.map((member) => ({ id: member.id, place: placeOf(member, "id"), authored: member })),
   );
+  // A deprecated member may share its value with the one that replaces it.
+  const current = members.filter(({ deprecated, value }) => !deprecated && value !== undefined);
+  declare(
+    "value",
+    current.map((member) => ({ id: String(member.value), place: placeOf(member, "value"), authored: member })),
+  );
   for (const member of members.filter(({ id, value = id }) => !canHold(attribute, value))) {
     placeOf(member, "value").report(
       "wrong-value",
       `The first member is of type ${attribute.type}. Write a value of that type.`,
     );
   }
+}
+
+/** Each deprecated attribute's new key must exist, and must not lead back to it. */
+export function checkSuccessors(attributes: Authored<"attributes">[], context: Context): void {
+  const renamed = attributes.flatMap(({ key, deprecated }) =>
+    typeof deprecated === "object" && deprecated.reason === "renamed"
+      ? [{ id: key, place: placeOf(deprecated), authored: deprecated.renamed_to }]
+      : [],
+  );
+  inDependencyOrder(byId(renamed), ({ place, authored: successor }, need) => {
+    if (successor === undefined) place.report("missing-key", '"renamed_to" is missing. Add the new key.');
+    else if (context.find("attributes", successor, place.at("renamed_to"))) need(successor, place.at("renamed_to"));
+  });
 }
 
 /** Ajv is slow to load and to compile with, so only registries that bring schemas of their own pay for it. */

@@ -4,7 +4,7 @@ import { Context, type Owner, type Resolved } from "../resolve/context.js";
 import type { Declaration } from "../resolve/declarations.js";
 import { declareAttribute, declareSignal, signalsOf } from "../resolve/signals.js";
 import { placeOf } from "../source.js";
-import { checkAttribute } from "./attributes.js";
+import { checkAttribute, checkSuccessors } from "./attributes.js";
 import { checkEvent, checkMetric, checkRelations, checkSpan } from "./signals.js";
 import { findTies } from "./ties.js";
 
@@ -29,13 +29,8 @@ export function checkDefinitions(definitions: Definitions, owner: Owner, resolve
   checkEach("events", events.map(declareSignal), checkEvent);
   for (const metric of metrics) checkMetric(metric);
   for (const amendment of definitions.amendments) checkRelations(amendment, context);
+  checkSuccessors(definitions.attributes, context);
 
-  for (const { deprecated } of definitions.attributes) {
-    if (typeof deprecated !== "object" || deprecated.reason !== "renamed") continue;
-    if (deprecated.renamed_to !== undefined)
-      context.find("attributes", deprecated.renamed_to, placeOf(deprecated, "renamed_to"));
-    else placeOf(deprecated).report("missing-key", '"renamed_to" is missing. Add the new key.');
-  }
   for (const [own, other] of findTies(resolved.model.spans, owner.name)) {
     const { authored } = declaredSpans.find(({ id }) => id === own.id) as (typeof declaredSpans)[number];
     const advice = own.match

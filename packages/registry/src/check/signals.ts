@@ -9,13 +9,15 @@ import { type Place, placeOf } from "../source.js";
 import { isImpossible } from "./ties.js";
 
 export function checkSpan(authored: AuthoredSignals["spans"], span: SpanType, context: Context): void {
-  for (const template of authored.name?.templates ?? [])
-    checkTemplate(template.pattern, span, placeOf(template, "pattern"), context);
   for (const [index, parent] of (authored.parents ?? []).entries()) {
     if (parent !== "root") context.find("spans", parent, placeOf(authored, "parents", index));
   }
-  checkMatch(authored, span, context);
   checkRelations(authored, context);
+  // Without its base, which is reported already, a refinement lacks most of its attributes.
+  if ("ref" in authored && span.refines === undefined) return;
+  for (const template of authored.name?.templates ?? [])
+    checkTemplate(template.pattern, span, placeOf(template, "pattern"), context);
+  checkMatch(authored, span, context);
   for (const builder of authored.builders ?? []) {
     for (const [key, value] of Object.entries(builder.fixed ?? {})) {
       const place = placeOf(builder, "fixed", key);
@@ -102,7 +104,7 @@ function checkTemplate(template: string, signal: Signal, place: Place, context: 
 /** A builder can only write, or name a span from, the attributes of its own type. */
 function checkCarried(key: string, signal: Signal, place: Place, context: Context): void {
   const keys = signal.attributes.map((use) => use.key);
-  // A misspelt reference or base, which is reported already, may be why the key is not there.
+  // A misspelt reference, which is reported already, may be why the key is not there.
   const sound = keys.every((other) => context.tables.attributes.has(other));
   if (keys.includes(key) || !sound || !context.tables.attributes.has(key) || context.owner.mayBeDefined(key)) return;
   const advice = suggest(key, keys, `Add \`- ref: ${key}\` to its attributes.`);

@@ -52,16 +52,18 @@ export function described<S extends Shape<unknown>>(description: string, shape: 
 /** One of some words, in any letter case. */
 export function choice<const Word extends string>(...words: Word[]): Shape<Word> {
   const expected = `one of: ${words.join(", ")}`;
+  const advise = (value: string) => {
+    // "integer" and "bool" are too far from their words to count as misspellings.
+    const stem = words.find((word) => value.length > 2 && (value.startsWith(word) || word.startsWith(value)));
+    return suggest(value, words, stem ? `Did you mean "${stem}"?` : `Write ${expected}.`);
+  };
   return {
     schema: { enum: words },
     expected,
     fits: (value) => typeof value === "string",
     take: (value: string, place) =>
       words.find((word) => word === value.toLowerCase()) ??
-      place.report(
-        "wrong-value",
-        `${place.label} cannot be "${value}". ${suggest(value, words, `Write ${expected}.`)}`,
-      ),
+      place.report("wrong-value", `${place.label} cannot be "${value}". ${advise(value)}`),
   };
 }
 

@@ -20,6 +20,7 @@ export function applyAmendments(amendments: Amendment[], ownIds: Set<string>, co
     const table = findTable(amendment, ownIds, context);
     const uses = resolveUses(amendment.attributes, context);
     if (!table) return [];
+    checkNewLinks(amendment, context.tables.spans.get(amendment.ref));
     for (const use of uses.filter(({ level }) => level)) {
       const written = amendment.attributes?.find((item) => "ref" in item && item.ref === use.key);
       const place = written ? placeOf(written, "requirement_level") : placeOf(amendment, "attributes");
@@ -55,6 +56,12 @@ function findTable(amendment: Amendment, ownIds: Set<string>, context: Context):
     tables.flatMap((other) => [...other.keys()]),
     place,
   );
+}
+
+function checkNewLinks({ links = [] }: Amendment, span: SpanType | undefined): void {
+  for (const link of links.filter(({ name }) => span?.links.some((other) => other.name === name))) {
+    placeOf(link, "name").report("conflict", `"${span?.id}" already has a link "${link.name}". Choose another name.`);
+  }
 }
 
 function checkTightens(use: PartialUse, signal: Signal, place: Place): void {
