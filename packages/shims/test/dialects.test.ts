@@ -91,6 +91,12 @@ describe("ag2-python", () => {
     expect(again(again(llm(usage("anthropic", 500, 100, 9, 4)))).attributes[INPUT_TOKENS]).toBe(600);
   });
 
+  it("adds the cache to a span that was written as AG2's with both names", () => {
+    const current = convert(llm(usage("anthropic", 500, 100, 9, 4)), "1.41");
+    const both = convert(current, "ag2-python", { from: "1.41", keepOld: true });
+    expect(convert(stamped(both, "ag2-python"), "1.41").attributes).toMatchObject(current.attributes);
+  });
+
   it("gives back every count after going up and down", () => {
     const up = converterTo("0.1.0");
     const down = converterTo("ag2-python");

@@ -87,6 +87,19 @@ describe("migrate", () => {
     expect(piped).toMatchObject({ stdout: read("in.jsonl"), stderr: expect.stringContaining("Wrote 1 span") });
   });
 
+  it.each(["", " --keep-old", " --strip-content", " --from ag2-python"])(
+    "changes nothing the second time%s",
+    async (flag) => {
+      const usage = { "gen_ai.usage.input_tokens": 500, "gen_ai.usage.cache_read_input_tokens": 100 };
+      const messages = { "gen_ai.input.messages": '[{"role": "user", "content": "hi"}]' };
+      const record = chat({ "ag2.span.type": "llm", "gen_ai.provider.name": "bedrock", ...usage, ...messages });
+      const { migrate } = folderWith({});
+      const once = (await migrate(`- --to 0.1.0 -o -${flag}`, lines(record))).stdout;
+      expect(JSON.parse(once).attributes["gen_ai.usage.input_tokens"]).toBe(600);
+      expect((await migrate(`- --to 0.1.0 -o -${flag}`, once)).stdout).toBe(once);
+    },
+  );
+
   it("keeps an unknown registry's part of the stamp", async () => {
     const { stdout } = await folderWith({}).migrate("- --to 1.41 -o -", lines(stamped(old, "gen-ai@1.36,acme@2.0.0")));
     expect(JSON.parse(stdout).attributes["spanwright.conventions"]).toBe("gen-ai@1.41,acme@2.0.0");

@@ -24,13 +24,13 @@ export function isFree(draft: Draft, from: string, to: string): boolean {
 }
 
 /** Gives each message the finish reason at its position, if it has none and the two lists are of one length. */
-export function withFinishReasons(messages: unknown[], draft: Draft): unknown[] {
+export function withFinishReasons(messages: unknown[], draft: Draft, spell = finishReason): unknown[] {
   const reasons = listOf(draft.get(FINISH_REASONS));
   if (reasons.length !== messages.length) return messages;
   const filled = messages.map((message, index) => {
     const reason = reasons[index];
     const lacksReason = isFields(message) && "parts" in message && message.finish_reason === undefined;
-    return lacksReason && typeof reason === "string" ? { ...message, finish_reason: finishReason(reason) } : message;
+    return lacksReason && typeof reason === "string" ? { ...message, finish_reason: spell(reason) } : message;
   });
   return filled.some((message, index) => message !== messages[index]) ? filled : messages;
 }
@@ -67,10 +67,12 @@ export const messageFinishReasons: NamedConverter = {
     const own = messages.map(({ finish_reason }) => finish_reason);
     if (!own.every((reason) => typeof reason === "string")) return;
     draft.fill(FINISH_REASONS, own);
-    const reasons = listOf(draft.get(FINISH_REASONS)).map((reason) => finishReason(textOf(reason)));
-    if (reasons.length !== own.length || own.some((reason, index) => finishReason(reason) !== reasons[index])) {
+    const reasons = listOf(draft.get(FINISH_REASONS)).map(textOf);
+    if (reasons.map(finishReason).join() !== own.map(finishReason).join()) {
       return draft.observe("conflict", conflictBetween("finish_reason in output messages", FINISH_REASONS));
     }
+    // Another spelling of the same reason stays, since the list could not give it back.
+    if (reasons.join() !== own.join()) return;
     draft.setJson(
       OUTPUT_MESSAGES,
       messages.map(({ finish_reason: _, ...message }) => message),
@@ -78,7 +80,7 @@ export const messageFinishReasons: NamedConverter = {
   },
   down(draft) {
     const messages = listOf(draft.json(OUTPUT_MESSAGES));
-    const filled = withFinishReasons(messages, draft);
+    const filled = withFinishReasons(messages, draft, (reason) => reason);
     if (filled !== messages) draft.setJson(OUTPUT_MESSAGES, filled);
   },
 };

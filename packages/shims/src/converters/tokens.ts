@@ -1,4 +1,5 @@
-import { INCLUDE_CACHE, LEAVE_OUT_CACHE, LEAVE_OUT_REASONING, providerName } from "#model";
+import { INCLUDE_CACHE, LEAVE_OUT_CACHE, LEAVE_OUT_REASONING, providerName, STAMP } from "#model";
+import { WholeDouble } from "#records/core";
 import type { Draft } from "../draft.js";
 import type { NamedConverter } from "./converter.js";
 import { INPUT_TOKENS, OUTPUT_TOKENS, PROVIDER } from "./keys.js";
@@ -12,14 +13,16 @@ const AG2_CACHE_WRITE = "gen_ai.usage.cache_creation_input_tokens";
 const AG2_REASONING = "gen_ai.usage.thinking_tokens";
 const AG2_TOTAL = "ag2.usage.total_tokens";
 
+/** A count that is not a number is a fault for `validate` to report. As `NaN`, it fails every test here. */
 function count(draft: Draft, key: string): number {
-  const value = draft.get(key);
-  return typeof value === "number" ? value : 0;
+  const value = draft.get(key) ?? 0;
+  if (value instanceof WholeDouble) return value.value;
+  return typeof value === "number" ? value : Number.NaN;
 }
 
-/** A count that is not a number is a fault for `validate` to report, so it is left as it is. */
 function add(draft: Draft, key: string, amount: number): void {
-  if (typeof (draft.get(key) ?? 0) === "number") draft.set(key, count(draft, key) + amount);
+  const sum = count(draft, key) + amount;
+  if (!Number.isNaN(sum)) draft.set(key, sum);
 }
 
 function providerOf(draft: Draft): string {
@@ -48,18 +51,25 @@ function addAg2Cache(draft: Draft, amount: number): void {
   if (draft.has(AG2_TOTAL)) add(draft, AG2_TOTAL, amount);
 }
 
-/** AG2 copies each provider's own totals. The conventions' keys beside AG2's mean that they were put right before. */
+/** The conventions' keys beside AG2's mean that the totals were put right before, unless we wrote both as AG2's. */
+function isCorrected(draft: Draft, ...keys: string[]): boolean {
+  return keys.some((key) => draft.has(key)) && !draft.text(STAMP)?.includes("ag2-python");
+}
+
+function includeAg2Cache(draft: Draft): void {
+  const cached = ag2Cache(draft);
+  if (!(cached > 0) || isCorrected(draft, CACHE_READ, CACHE_WRITE)) return;
+  if (LEAVE_OUT_CACHE.includes(providerOf(draft)) || provesCacheLeftOut(draft, cached)) addAg2Cache(draft, cached);
+  else if (!draft.has(PROVIDER)) draft.observe("unconverted", "input tokens of no known provider may lack the cache");
+}
+
+/** AG2 copies each provider's own totals. */
 export const ag2TokenTotals: NamedConverter = {
   summary: "input tokens include the cache, and output tokens reasoning",
   up(draft) {
-    const cached = ag2Cache(draft);
-    if (cached > 0 && !draft.has(CACHE_READ) && !draft.has(CACHE_WRITE)) {
-      if (LEAVE_OUT_CACHE.includes(providerOf(draft)) || provesCacheLeftOut(draft, cached)) addAg2Cache(draft, cached);
-      else if (!draft.has(PROVIDER))
-        draft.observe("unconverted", "input tokens of no known provider may lack the cache");
-    }
+    includeAg2Cache(draft);
     const reasoning = count(draft, AG2_REASONING);
-    if (reasoning > 0 && !draft.has(REASONING) && LEAVE_OUT_REASONING.includes(providerOf(draft))) {
+    if (reasoning > 0 && !isCorrected(draft, REASONING) && LEAVE_OUT_REASONING.includes(providerOf(draft))) {
       add(draft, OUTPUT_TOKENS, reasoning);
     }
   },

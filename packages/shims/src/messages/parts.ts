@@ -106,7 +106,7 @@ const BLOCK_READERS = new Map<unknown, BlockReader>(
     input_file: openAIFile,
     file,
     function: openAIToolCall,
-    custom: openAIToolCall,
+    custom: (block) => (isFields(block.custom) ? openAIToolCall(block) : (block as Part)),
     function_call: openAIToolCall,
     custom_tool_call: openAIToolCall,
     function_call_output: openAIToolOutput,

@@ -59,6 +59,7 @@ function createMigrator(setup: Setup, observe: (topic: Topic, description: strin
     const url = record.scope && schemaUrl(converted);
     const scope = record.scope && url ? scopeWith(record.scope, url) : record.scope;
     if (scope === record.scope && converted.attributes[STAMP] === stamp) return converted;
+    // The reader's records are ours to change, which spares a copy of the attributes.
     converted.attributes[STAMP] = stamp;
     return scope ? { ...converted, scope } : { ...converted };
   };
