@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { modelAt } from "#model";
 import { diffModels, isWording, loadRegistry } from "#registry";
-import { attribute, manifest, required, span, writeFiles } from "../../../test/support/registry.js";
+import { attribute, enumOf, manifest, required, span, writeFiles } from "../../../test/support/registry.js";
 import { definitions } from "../../registry/test/arbitrary.js";
 import { checkChangesets, release, writeChangeset } from "../src/index.js";
 
@@ -103,6 +103,31 @@ describe("release", () => {
       schemaUrl: "https://acme.example/schemas/1.1.0",
       changes: [{ op: "add", section: "attributes", ids: ["acme.c"] }],
     });
+  });
+
+  it("merges an enum value into one that was there already", async () => {
+    const { folder, write, edit } = await released({ "a.yaml": file("acme.a", { type: enumOf("ok", "fine") }) });
+    edit("versions.yaml", /$/, "unreleased: [{ map_values: acme.a, values: { ok: fine } }]");
+    expect(await release(write({ "a.yaml": file("acme.a", { type: enumOf("fine") }), ...at("2.0.0") }))).toMatchObject({
+      passed: true,
+    });
+    expect((await versionsOf(folder)).at(-1).changes).toEqual([
+      {
+        op: "map_values",
+        key: "acme.a",
+        values: [
+          ["fine", "fine"],
+          ["ok", "fine"],
+        ],
+      },
+    ]);
+  });
+
+  it("refuses a rename onto a released attribute", async () => {
+    const { folder, write, edit } = await released({ "b.yaml": { attributes: [attribute("acme.b")] } });
+    write({ "b.yaml": "" });
+    edit("versions.yaml", /$/, "unreleased: [{ rename: attributes, from: acme.b, to: acme.a }]");
+    await expect(loadRegistry(folder)).rejects.toThrow("not a new name");
   });
 
   it("refuses a version that is not raised far enough, and changes nothing when run again", async () => {

@@ -58,11 +58,14 @@ function declaredIn({ registries }: Conventions): { key: string; change: Change 
   const counts = new Map<string, number>();
   const changes = registries.flatMap(({ versions }) => versions).flatMap((version) => version.changes);
   return changes.filter(isDeclared).map((change) => {
-    const text = canonical({ ...change, note: undefined });
+    const text = canonical({ ...change, note: undefined, ...("values" in change && { values: moved(change.values) }) });
     counts.set(text, (counts.get(text) ?? 0) + 1);
     return { key: `${counts.get(text)} ${text}`, change };
   });
 }
+
+/** A release adds a merged value's mapping to itself, which does not make it another declaration. */
+const moved = (values: unknown[]) => values.filter((pair) => !Array.isArray(pair) || pair[0] !== pair[1]);
 
 const isDeclared = ({ op }: Change) => op === "rename" || op === "map_values" || op === "convert";
 

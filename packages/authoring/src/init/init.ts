@@ -25,17 +25,19 @@ export async function initRegistry(folder: string, { from }: { from?: string[] }
   const prefix = `${name.replaceAll("-", "_")}.`;
   const draft = from && (await (await import("./draft.js")).draftRegistry(from, prefix));
   const header = `# yaml-language-server: $schema=${schemaPath(folder)}\n`;
+  const changesets = findUp(folder, ".changeset");
+  const shared = changesets !== undefined && dirname(changesets) !== resolve(folder);
+  const notes = shared
+    ? [`The changesets in ${shown(changesets)} serve this package too, once it is one of the workspaces.`]
+    : [];
   const files = {
     "manifest.yaml": header + manifest(name, draft?.prefixes ?? [prefix]),
     "spans.yaml": header + (draft ? toYaml(draft.definitions) : exampleSpans(prefix)),
     "spanwright.config.yaml": CONFIG,
     "package.json": packageFile(name),
-    // A workspace shares the changesets of its repository.
-    ...(!findUp(dirname(resolve(folder)), ".changeset") || existsSync(join(folder, ".git"))
-      ? { ".changeset/config.json": CHANGESETS_CONFIG }
-      : {}),
+    ...(!shared && { ".changeset/config.json": CHANGESETS_CONFIG }),
   };
-  const result: InitResult = { name, written: [], kept: [], notes: draft?.notes ?? [] };
+  const result: InitResult = { name, written: [], kept: [], notes: [...(draft?.notes ?? []), ...notes] };
   for (const [file, text] of Object.entries(files)) {
     const path = join(folder, file);
     result[create(path, text) ? "written" : "kept"].push(shown(path));

@@ -4,7 +4,7 @@ import { type LoadOptions, loadRegistryState, type RegistryState } from "#regist
 import { type Comparison, compareModels } from "../compare/compare.js";
 import { findUp, readText, shown } from "../files.js";
 
-export interface NpmPackage {
+interface NpmPackage {
   path: string;
   name: string;
   version: string;

@@ -1,4 +1,13 @@
-import { type Change, lineage, type Model, type Section, SIGNAL_SECTIONS, type Signal, undoChanges } from "#model";
+import {
+  type Change,
+  lineage,
+  type Model,
+  type Scalar,
+  type Section,
+  SIGNAL_SECTIONS,
+  type Signal,
+  undoChanges,
+} from "#model";
 
 type Rename = Extract<Change, { op: "rename" }>;
 
@@ -10,8 +19,10 @@ export function completeDeclared(before: Model, after: Model, declared: readonly
   const implied = deprecationRenames(before, after).filter(({ from }) => !stated(from));
   const changes: Change[] = [];
   let model = after;
-  for (const change of [...implied, ...declared].toReversed()) {
-    const steps = change.op === "rename" ? renameSteps(change, model) : [change];
+  const all = [...implied, ...declared];
+  for (const [index, change] of [...all.entries()].reverse()) {
+    const steps =
+      change.op === "rename" ? renameSteps(change, model) : [withMerges(change, all.slice(0, index), before)];
     changes.unshift(...steps);
     model = undoChanges(model, steps);
   }
@@ -25,6 +36,20 @@ function renameSteps(rename: Rename, after: Model): Change[] {
   // A refinement of the old type is an addition, not its successor.
   if (section !== "attributes" && lineage(after[section], to).includes(from)) return [];
   return !on && defines(after, section, from) ? [rename, { op: "add", section, ids: [from] }] : [rename];
+}
+
+/** A value mapped onto one that was there already merges with it, which that one's mapping to itself records. */
+function withMerges(change: Change, earlier: Change[], before: Model): Change {
+  if (change.op !== "map_values") return change;
+  const oldKey = earlier.reduceRight(
+    (key, other) => (other.op === "rename" && other.to === key ? other.from : key),
+    change.key,
+  );
+  const members = before.attributes.find(({ id }) => id === oldKey)?.members ?? [];
+  const merged = members.filter(
+    ({ value }) => change.values.some(([, to]) => to === value) && !change.values.some(([from]) => from === value),
+  );
+  return { ...change, values: [...merged.map(({ value }): [Scalar, Scalar] => [value, value]), ...change.values] };
 }
 
 /** `renamed_to` counts once a new attribute has taken the old one's place, or joined it, wherever that is used. */

@@ -152,6 +152,14 @@ export function checkAgainstRelease(declared: PlacedChange[], released: Model, o
   for (const { change, place } of declared) {
     if (change.op === "rename") {
       inventory.expect(change.section, origin(change.from), place.at("from"), "in the last release");
+      const taken =
+        released[change.section].some(({ id }) => id === change.to) && ![...origins.values()].includes(change.to);
+      if (taken && !change.on) {
+        const advice = `Remove this change, or limit it with "on" and keep "${change.from}" defined.`;
+        place
+          .at("to")
+          .report("conflict", `"${change.to}" was in the last release already, so it is not a new name. ${advice}`);
+      }
       origins.set(change.to, origin(change.from));
     } else if (change.op === "map_values") {
       inventory.expectValues(

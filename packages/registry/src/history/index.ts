@@ -14,7 +14,7 @@ import { toChange, toDialect } from "./changes.js";
 import { checkAgainstRelease, Inventory, type PlacedChange } from "./check.js";
 import { checkReleased, type Lock } from "./lock.js";
 
-export interface HistoryInput {
+interface HistoryInput {
   located: Located;
   folder: Folder;
   owner: Owner;
