@@ -1,6 +1,6 @@
 import type { Condition, Model, Scalar, SpanType } from "./definitions.js";
 import { lineage } from "./lineage.js";
-import { templateParts } from "./names.js";
+import { hasKey, templateParts } from "./names.js";
 
 /** What matching needs of a span. `kind` and `status` are spelt as in a record: `CLIENT`, `ERROR`. */
 export interface MatchableSpan {
@@ -18,8 +18,8 @@ export function compileCondition({ attributes = {}, present = [], absent = [], k
   for (const [key, values] of Object.entries(attributes)) {
     tests.push((span) => values.includes(span.attributes[key] as Scalar));
   }
-  for (const key of present) tests.push((span) => span.attributes[key] !== undefined);
-  for (const key of absent) tests.push((span) => span.attributes[key] === undefined);
+  for (const key of present) tests.push((span) => hasKey(span.attributes, key));
+  for (const key of absent) tests.push((span) => !hasKey(span.attributes, key));
   if (kinds) {
     const recordKinds = kinds.map((kind) => kind.toUpperCase());
     tests.push((span) => recordKinds.includes(span.kind));
@@ -121,8 +121,8 @@ function mayBeDamaged({ attributes }: MatchableSpan, { match }: SpanType): boole
   const expected = Object.entries(match.attributes ?? {});
   const namespaces = [...expected.map(([key]) => key), ...(match.present ?? [])].map((key) => `${key.split(".")[0]}.`);
   return (
-    expected.every(([key, values]) => attributes[key] === undefined || values.includes(attributes[key] as Scalar)) &&
-    (match.absent ?? []).every((key) => attributes[key] === undefined) &&
+    expected.every(([key, values]) => !hasKey(attributes, key) || values.includes(attributes[key] as Scalar)) &&
+    (match.absent ?? []).every((key) => !hasKey(attributes, key)) &&
     Object.keys(attributes).some((key) => namespaces.some((namespace) => key.startsWith(namespace)))
   );
 }

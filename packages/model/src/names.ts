@@ -7,6 +7,11 @@ export function templateKeys(template: string): string[] {
   return templateParts(template).filter((_, index) => index % 2 === 1);
 }
 
+/** Whether an attribute is set. Every object inherits `constructor`, which is a legal key. */
+export function hasKey(attributes: Readonly<Record<string, unknown>>, key: string): boolean {
+  return attributes[key] !== undefined && Object.hasOwn(attributes, key);
+}
+
 /** Compiles name templates into a function that fills the first one whose attributes are all present. */
 export function createNamer(
   templates: readonly string[],
@@ -16,8 +21,10 @@ export function createNamer(
     nextTemplate: for (const parts of compiled) {
       let name = parts[0];
       for (let index = 1; index < parts.length; index += 2) {
-        const value = attributes[parts[index] as string];
-        if (value === undefined || value === null || value === "") continue nextTemplate;
+        const key = parts[index] as string;
+        const value = attributes[key];
+        if (typeof value === "string" ? value === "" : value === null || !hasKey(attributes, key))
+          continue nextTemplate;
         name += `${typeof value === "object" ? JSON.stringify(value) : value}${parts[index + 1]}`;
       }
       return name;

@@ -1,8 +1,8 @@
 import { closest, plural, UserError } from "#common";
-import type { Conventions, Scalar, SpanType } from "#model";
+import { type Conventions, hasKey, type Scalar, type SpanType } from "#model";
 import type { SpanRecord } from "#records/core";
 import { type Cause, quote } from "./findings.js";
-import { has } from "./span/attributes.js";
+
 import type { TypeRules } from "./span/type-rules.js";
 
 /** Keys that must be present, or keys with the value that each must have. `null` is any value. */
@@ -67,8 +67,8 @@ function findSpan(name: string, spans: SpanType[]): Pick<Expectation, "spanType"
 /** A key counts under its name in the span's own version. */
 export function meets({ spanType, fixed, attributes }: Expectation, record: SpanRecord, rules: TypeRules): boolean {
   const holds = ([key, wanted]: [string, Scalar | null]) => {
-    const name = has(record.attributes, key) ? key : rules.edition.spell(key);
-    if (!has(record.attributes, name)) return false;
+    const name = hasKey(record.attributes, key) ? key : rules.edition.spell(key);
+    if (!hasKey(record.attributes, name)) return false;
     // As text, since YAML reads an unquoted `404` as a number.
     return wanted === null || [record.attributes[name]].flat().some((value) => String(value) === String(wanted));
   };

@@ -1,11 +1,11 @@
 import { UserError } from "#common";
 import { conventions as builtIn } from "#conventions/data";
-import { type Progress, scan, writeWhole } from "#records";
+import { type Inputs, type Progress, scan, writeWhole } from "#records";
 import { arrayKeys } from "#shims/core";
 import { readBaseline } from "./baseline.js";
 import type { CheckOptions } from "./options.js";
 import type { Report } from "./report.js";
-import { type Inputs, Run } from "./run.js";
+import { Run, type SpansRead } from "./run.js";
 import { task } from "./task.js";
 
 export interface FileOptions extends CheckOptions {
@@ -15,7 +15,7 @@ export interface FileOptions extends CheckOptions {
 }
 
 /** Checks files, folders, globs and `-` together. Throws a `UserError` if they cannot be read or hold no spans. */
-export async function validateFiles(paths: string[], options: FileOptions = {}): Promise<Report> {
+export async function validateFiles(paths: Inputs, options: FileOptions = {}): Promise<Report> {
   const { conventions = builtIn, baseline: baselinePath, updateBaseline, onProgress } = options;
   if (updateBaseline && baselinePath === undefined) throw new UserError("--update-baseline needs --baseline FILE.");
   let baseline = baselinePath === undefined || updateBaseline ? undefined : readBaseline(baselinePath);
@@ -34,7 +34,7 @@ export async function validateFiles(paths: string[], options: FileOptions = {}):
       run = new Run(conventions, options);
     },
   });
-  const inputs: Inputs = {
+  const inputs: SpansRead = {
     index,
     files,
     skipped,

@@ -14,7 +14,7 @@ import { sentence } from "./span/shape.js";
 
 const DEFAULT_MAX_EXAMPLES = 5;
 
-export interface Inputs extends Pick<Report, "files" | "skipped"> {
+export interface SpansRead extends Pick<Report, "files" | "skipped"> {
   index: SpanIndex;
   locate(sighting: Sighting): Example;
 }
@@ -56,7 +56,7 @@ export class Run {
   }
 
   /** Applies the rules that need every span. */
-  finish({ index, locate }: Inputs): void {
+  finish({ index, locate }: SpansRead): void {
     checkRelations(index, this.#table, this.#spanFindings);
     for (const group of this.#spanFindings.groups) this.#findings.merge(group, locate);
     for (const [cause, examples] of this.#census.mixedVersions())
@@ -71,7 +71,7 @@ export class Run {
     return createBaseline(causes.filter(acceptable), this.#census.keys);
   }
 
-  report({ index, files, skipped }: Inputs, baseline: Baseline | undefined): Report {
+  report({ index, files, skipped }: SpansRead, baseline: Baseline | undefined): Report {
     const { failOn = "error" } = this.#options;
     const known = new Set(baseline?.accepted.map(fingerprint));
     const lost = baseline ? lostSince(baseline, this.#census.keys) : [];

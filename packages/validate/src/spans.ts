@@ -1,27 +1,28 @@
 import { UserError } from "#common";
 import { conventions as builtIn } from "#conventions/data";
 import { indexRecords } from "#records";
-import { fromSdkSpan, type SdkSpan, type SpanRecord } from "#records/core";
+import { fromSdkSpan, microsOf, type SdkSpan, type SpanRecord } from "#records/core";
 import { readBaseline } from "./baseline.js";
 import type { CheckOptions } from "./options.js";
 import type { Report } from "./report.js";
 import { formatText } from "./reports/text.js";
-import { type Inputs, Run } from "./run.js";
+import { Run, type SpansRead } from "./run.js";
 import { SpanChecker } from "./span/checker.js";
 
 /** The SDK's finished spans, or records. */
 export type Spans = readonly (SdkSpan | SpanRecord)[];
-
-const IN_MEMORY = { format: "otlp", oddities: [] } as const;
 
 /** Checks spans in memory. Throws a `UserError` if there are none, since that would pass anything. */
 export function validateSpans(spans: Spans, options: CheckOptions = {}): Report {
   const records = toRecords(spans);
   const run = new Run(options.conventions ?? builtIn, options);
   const checker = new SpanChecker(run.setup);
-  for (const record of records) checker.record(record, IN_MEMORY);
+  for (const record of records) {
+    const times = { start: microsOf(record.start), end: microsOf(record.end) };
+    checker.record(record, { format: "otlp", oddities: [], soundIds: false, ...times });
+  }
   run.addChunk(checker.finish(), 0);
-  const inputs: Inputs = {
+  const inputs: SpansRead = {
     index: indexRecords(records),
     files: [],
     skipped: [],

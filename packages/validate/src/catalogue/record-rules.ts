@@ -41,7 +41,7 @@ export const RECORD_RULES = {
   },
   "implausible-time": {
     level: "warning",
-    summary: "A span starts before the year 2000, or ends after 2200.",
+    summary: "A span starts before the year 2000, or ends a decade or more from now.",
     fix: "Check the unit: OTLP times are nanoseconds since the epoch.",
   },
   "end-before-start": {

@@ -38,9 +38,10 @@ export const SPAN_RULES = {
   },
   "status-mismatch": {
     level: "warning",
-    summary: "A span has `error.type` or a status message, but its status is not ERROR.",
+    summary:
+      "The status is not ERROR, but the span has `error.type`, a status message, an escaped exception, a failed task or a failed dispatch.",
     allows: "An exception event on a span that recovered.",
-    fix: "Set the status to ERROR if the operation failed. If it did not, leave both out.",
+    fix: "Set the status to ERROR if the operation failed. If it did not, leave the signs of failure out.",
   },
   "missing-attribute": {
     level: "error",
@@ -68,7 +69,7 @@ export const SPAN_RULES = {
   "implausible-value": {
     level: "warning",
     summary:
-      "A value has the right type and cannot be meant: an empty required text, `[object Object]`, NaN, a port above 65535, a URL as a host, a message as an error type, a first chunk after the span's end.",
+      "A value has the right type and cannot be meant: an empty required text, `[object Object]`, NaN, a negative temperature, `top_p` above 1, a port above 65535, a URL as a host, a message as an error type, a first chunk after the span's end.",
     fix: "Correct the value, or leave the attribute out.",
   },
   "near-miss-key": {

@@ -7,7 +7,7 @@ import {
 } from "#conventions/constants";
 import { Column, type Format, hashText, KEY_WORDS, pushKey } from "#records";
 import type { Attributes, SpanLink, SpanRecord } from "#records/core";
-import { hasNoTarget } from "../span/shape.js";
+
 import type { TypeRules } from "../span/type-rules.js";
 import { isRemote, Profiler } from "./profile.js";
 
@@ -95,7 +95,6 @@ export class FactWriter {
 
   /** A link of the span that was added last. `use` is an index into its profile's links, if it is declared. */
   addLink({ attributes }: SpanRecord, link: SpanLink, use: number): void {
-    if (hasNoTarget(link) || link.span_id.length !== 16 || link.trace_id.length !== 32) return;
     const keys = use < 0 ? undefined : this.#profiler.links[use]?.agreement?.keys;
     const mayDangle = isRemote(link.flags) || (this.#fromHubMirror && (use < 0 || !this.#profiler.linksStayInHub[use]));
     this.#links.push(this.#profile.length - 1);

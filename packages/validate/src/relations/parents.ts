@@ -3,11 +3,10 @@ import { ABSENT, ROOT } from "#records";
 import { either, type Fault } from "../findings.js";
 import { CLOCK_GRAIN } from "../span/shape.js";
 import type { Forest } from "./forest.js";
-import type { Profile } from "./profile.js";
+import { type Profile, ROOT_TYPE } from "./profile.js";
 
 /** In microseconds, between two machines. */
 const CLOCK_SKEW = 60_000_000;
-const ROOT_TYPE = "root";
 
 const DUPLICATE_ID: Fault = { code: "duplicate-id", message: "Another span in the trace has the same span id." };
 const MISSING_PARENT: Fault = { code: "missing-parent", message: "The span's parent is not in the input." };

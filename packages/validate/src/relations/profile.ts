@@ -43,6 +43,9 @@ const HUB_TYPES: string[] = [
   constants.SPAN_AG2_AGENT_EVENT,
 ];
 
+/** What `parents` calls having none. */
+export const ROOT_TYPE = "root";
+
 const REMOTENESS_KNOWN = 0x100;
 const REMOTE = 0x200;
 
@@ -52,8 +55,6 @@ export const isRemote = (flags = 0): boolean => (flags & REMOTE) !== 0;
 function hasRemoteParent({ flags = 0, kind }: SpanRecord): boolean {
   return isRemote(flags) || ((flags & REMOTENESS_KNOWN) === 0 && (kind === "SERVER" || kind === "CONSUMER"));
 }
-
-const onlyHubTypes = (types: string[] = []) => types.length > 0 && types.every((id) => HUB_TYPES.includes(id));
 
 /** Describes the spans of one type, or other libraries' spans, for the rules between spans. */
 export class Profiler {
@@ -75,7 +76,9 @@ export class Profiler {
       keys?.length ? { id: hashText(keys.map((key) => rules?.edition.namesOf(key)[0]).join()), keys } : undefined;
     this.links =
       rules?.links?.uses.map((use) => ({ name: use.name, targets: use.targets, agreement: agreementOf(use) })) ?? [];
-    this.linksStayInHub = this.links.map(({ targets }) => onlyHubTypes(targets));
+    this.linksStayInHub = this.links.map(
+      ({ targets }) => targets.length > 0 && targets.every((id) => HUB_TYPES.includes(id)),
+    );
     const incoming = (rules?.edition.model.spans ?? [])
       .flatMap(({ links }) => links)
       .filter(({ targets }) => targets.length === 0 || targets.some((id) => rules?.lineage.includes(id)));
@@ -105,7 +108,7 @@ export class Profiler {
         parents,
         links: this.links,
         remoteParent,
-        mayLackParent: fromHubMirror && !onlyHubTypes(parents),
+        mayLackParent: fromHubMirror && (parents?.some((id) => id !== ROOT_TYPE && !HUB_TYPES.includes(id)) ?? true),
         damaged,
         deviations: this.#deviations.filter(({ applies }) => applies(record)).map(({ deviation }) => deviation),
       };

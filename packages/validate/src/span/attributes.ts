@@ -4,6 +4,7 @@ import {
   type Condition,
   compileCondition,
   describeCondition,
+  hasKey,
   isNamespaced,
   type MatchableSpan,
   type Signal,
@@ -74,7 +75,7 @@ export class AttributeRules {
       if (fault) listener.onFault(fault);
       if (rule.required) required++;
       if (rule.spelling) listener.onSpelling(rule.spelling);
-      if (rule.keyFault && !has(attributes, rule.keyFault.unless)) listener.onFault(rule.keyFault.fault);
+      if (rule.keyFault && !isExcused(rule.keyFault, attributes)) listener.onFault(rule.keyFault.fault);
       if (rule.atMost && exceeds(value, attributes[rule.atMost])) listener.onExcess([key], rule.atMost);
     }
     if (required < this.#required.length) this.#demand(this.#required, holder, listener);
@@ -87,9 +88,9 @@ export class AttributeRules {
 
   #demand(demands: Demand[], holder: MatchableSpan, listener: AttributeListener): void {
     for (const { key, applies, fault } of demands) {
-      if (!applies(holder) || has(holder.attributes, key)) continue;
+      if (!applies(holder) || hasKey(holder.attributes, key)) continue;
       // Under another version's name it is not missing, and that name has been judged by itself.
-      const isRenamed = (name: string) => has(holder.attributes, name) && this.#edition.isOurs(name);
+      const isRenamed = (name: string) => hasKey(holder.attributes, name) && this.#edition.isOurs(name);
       if (!this.#edition.namesOf(key).some(isRenamed)) listener.onFault(fault);
     }
   }
@@ -132,8 +133,8 @@ export class AttributeRules {
   }
 }
 
-export function has(attributes: MatchableSpan["attributes"], key: string | undefined): boolean {
-  return key !== undefined && attributes[key] !== undefined && Object.hasOwn(attributes, key);
+function isExcused({ unless }: KeyFault, attributes: MatchableSpan["attributes"]): boolean {
+  return unless !== undefined && hasKey(attributes, unless);
 }
 
 /** A negative total has been reported as out of range. */

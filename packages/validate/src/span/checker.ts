@@ -1,6 +1,6 @@
 import { lazy, memoize } from "#common";
 import type { Conventions, Selection } from "#model";
-import { loses, type Place } from "#records";
+import { loses } from "#records";
 import type { Attributes, SpanRecord } from "#records/core";
 import { type ContentPlace, createContentFilter } from "#shims/core";
 import { Census, type ChunkCensus } from "../census.js";
@@ -14,7 +14,7 @@ import type { PartListener } from "./events.js";
 import { sumOf } from "./gen-ai.js";
 import { UNDECLARED } from "./links.js";
 import { createResourceReader, type Resource } from "./resources.js";
-import { checkShape } from "./shape.js";
+import { checkShape, hasSoundIds, type ReadFacts } from "./shape.js";
 import type { TypeRules } from "./type-rules.js";
 import { wrongType } from "./values.js";
 
@@ -65,7 +65,7 @@ export class SpanChecker implements PartListener {
     this.#census = new Census(setup, this.#sighting);
   }
 
-  record(original: SpanRecord, place: Pick<Place, "format" | "oddities">): void {
+  record(original: SpanRecord, place: ReadFacts): void {
     const classified = this.#classifier.classify(original);
     const resource = this.#resourceOf(original.resource);
     const record = classified?.record ?? original;
@@ -74,7 +74,8 @@ export class SpanChecker implements PartListener {
     this.#rules = rules;
     this.#damaged = false;
 
-    const duration = checkShape(original, place.oddities, this.#onGeneralFault);
+    const duration = place.end - place.start;
+    checkShape(original, place, this.#onGeneralFault);
     if (this.#setup.forbidContent) this.#forbidContent(original);
     this.#facts.addSpan(record, rules, {
       format: place.format,
@@ -145,13 +146,13 @@ export class SpanChecker implements PartListener {
     for (const fault of this.#resourceFaults(edition)(resource)) this.#count({ ...fault, within: "resource" });
   }
 
-  #checkLinks(record: SpanRecord, rules: TypeRules | undefined, { format }: Pick<Place, "format">): void {
+  #checkLinks(record: SpanRecord, rules: TypeRules | undefined, { format, soundIds }: ReadFacts): void {
     const links = rules?.links;
     const unmarked = record.links.length > 0 && loses(format, "link-attributes");
     for (const link of record.links) {
       const use = links && !unmarked ? links.identify(link) : UNDECLARED;
       if (use === UNDECLARED && !unmarked) links?.checkUndeclared(link, this);
-      this.#facts.addLink(record, link, use);
+      if (soundIds || hasSoundIds(link)) this.#facts.addLink(record, link, use);
     }
     if (!unmarked) links?.checkRequired(record, this);
   }

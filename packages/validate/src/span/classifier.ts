@@ -1,6 +1,6 @@
 import { lazy, memoize } from "#common";
 import { ATTR_GEN_AI_OPERATION_NAME } from "#conventions/constants";
-import { type Conventions, createSpanMatcher, parseSelection, type Selection, type SpanType } from "#model";
+import { type Conventions, createSpanMatcher, hasKey, parseSelection, type Selection, type SpanType } from "#model";
 import type { SpanRecord } from "#records/core";
 import { type Converter, createConverter, createDetector, type Detector, type Source } from "#shims/core";
 import { Edition } from "../edition.js";
@@ -24,6 +24,7 @@ export class Classifier {
   /** What a span says of itself, where a flag overrules that. */
   readonly #detectOwn: (() => Detector) | undefined;
   readonly #editionOf = memoize((source: Source) => new EditionRules(new Edition(this.#conventions, source)));
+  readonly #currentKeys = lazy(() => new Set(this.#conventions.model.attributes.map(({ id }) => id)));
   readonly #toNewest = lazy(() => createConverter(this.#conventions, { skipContent: true }));
   readonly #toBase = memoize((base: string): Converter => {
     const to = parseSelection(this.#conventions, base);
@@ -38,14 +39,25 @@ export class Classifier {
 
   /** Gives nothing for another library's span. */
   classify(record: SpanRecord): Classified | undefined {
-    const source = this.#detect(record);
+    let source = this.#detect(record);
     if (!source) return undefined;
-    const rules = this.#editionOf(source).rulesFor(record);
+    let edition = this.#editionOf(source);
+    if (edition.isContradicted(record)) {
+      source = this.#detect(this.#withoutOldKeys(record)) ?? source;
+      edition = this.#editionOf(source);
+    }
+    const rules = edition.rulesFor(record);
     return rules.type ? { rules, record } : (this.#classifyConverted(record, source) ?? { rules, record });
   }
 
   toNewest(record: SpanRecord, source: Source): SpanRecord {
     return this.#toNewest()(record, source);
+  }
+
+  /** A span with names from two versions is held to the newer, so that it is the old names that are reported. */
+  #withoutOldKeys(record: SpanRecord): SpanRecord {
+    const current = Object.entries(record.attributes).filter(([key]) => this.#currentKeys().has(key));
+    return { ...record, attributes: Object.fromEntries(current) };
   }
 
   #classifyConverted(original: SpanRecord, asked: Source): Classified | undefined {
@@ -65,12 +77,21 @@ export class Classifier {
 
 class EditionRules {
   readonly edition: Edition;
+  readonly #renames: { key: string; own: string }[];
   readonly #match: ReturnType<typeof createSpanMatcher>;
   readonly #rulesOf = memoize((type: SpanType | undefined) => new TypeRules(this.edition, type));
 
   constructor(edition: Edition) {
     this.edition = edition;
     this.#match = createSpanMatcher(edition.model);
+    const later = edition.guessed ? [...edition.laterAttributes.keys()] : [];
+    this.#renames = later.map((key) => ({ key, own: edition.spell(key) })).filter(({ key, own }) => key !== own);
+  }
+
+  /** The versions were guessed from an old key, but the span has another key under its newer name only. */
+  isContradicted({ attributes }: SpanRecord): boolean {
+    for (const { key, own } of this.#renames) if (hasKey(attributes, key) && !hasKey(attributes, own)) return true;
+    return false;
   }
 
   rulesFor(record: SpanRecord): TypeRules {

@@ -1,4 +1,5 @@
 import * as constants from "#conventions/constants";
+import type { SpanType } from "#model";
 import type { SpanRecord } from "#records/core";
 import type { Edition } from "../edition.js";
 import { type Fault, quote } from "../findings.js";
@@ -46,15 +47,20 @@ const SUMS = [
     constants.ATTR_GEN_AI_USAGE_IMAGE_OUTPUT_TOKENS,
     constants.ATTR_GEN_AI_USAGE_AUDIO_OUTPUT_TOKENS,
   ],
+  [
+    constants.ATTR_AG2_USAGE_TOTAL_TOKENS,
+    constants.ATTR_GEN_AI_USAGE_INPUT_TOKENS,
+    constants.ATTR_GEN_AI_USAGE_OUTPUT_TOKENS,
+  ],
 ] as const;
 
-/** In seconds. So far past the span's end, the value can only be in milliseconds. */
-const FIRST_CHUNK_SLACK = 30;
+/** In seconds. It spares tests whose made-up values outlast their instant spans. */
+const FIRST_CHUNK_SLACK = 2;
 
 const LATE_FIRST_CHUNK: Fault = {
   code: "implausible-value",
   attribute: constants.ATTR_GEN_AI_RESPONSE_TIME_TO_FIRST_CHUNK,
-  message: `${quote(constants.ATTR_GEN_AI_RESPONSE_TIME_TO_FIRST_CHUNK)} is far longer than the span. Its unit is seconds.`,
+  message: `${quote(constants.ATTR_GEN_AI_RESPONSE_TIME_TO_FIRST_CHUNK)} is longer than the span. Its unit is seconds.`,
 };
 
 /** The arithmetic of a model call that a registry cannot express. */
@@ -63,13 +69,13 @@ export class UsageRules {
   readonly outputKey: string;
   readonly #sums: { total: string; parts: string[] }[];
 
-  constructor(edition: Edition) {
+  constructor(edition: Edition, { attributes }: SpanType) {
     this.inputKey = edition.spell(constants.ATTR_GEN_AI_USAGE_INPUT_TOKENS);
     this.outputKey = edition.spell(constants.ATTR_GEN_AI_USAGE_OUTPUT_TOKENS);
     this.#sums = SUMS.map(([total, ...parts]) => ({
       total: edition.spell(total),
       parts: parts.map((part) => edition.spell(part)),
-    }));
+    })).filter(({ total }) => attributes.some(({ key }) => key === total));
   }
 
   check({ attributes }: SpanRecord, duration: number, listener: AttributeListener): void {

@@ -1,8 +1,8 @@
-import type { LinkUse, SpanType } from "#model";
+import { hasKey, type LinkUse, type SpanType } from "#model";
 import type { SpanLink, SpanRecord } from "#records/core";
 import type { Edition } from "../edition.js";
 import { either, quote } from "../findings.js";
-import { AttributeRules, has } from "./attributes.js";
+import { AttributeRules } from "./attributes.js";
 import type { PartListener } from "./events.js";
 
 export const UNDECLARED = -1;
@@ -37,7 +37,7 @@ export class LinkRules {
 
   checkUndeclared({ attributes }: SpanLink, listener: PartListener): void {
     listener.checkPart("link", this.#attributes, attributes);
-    const [key] = this.#markKeys.filter((mark) => has(attributes, mark) || Object.keys(attributes).length === 0);
+    const [key] = this.#markKeys.filter((mark) => hasKey(attributes, mark) || Object.keys(attributes).length === 0);
     if (key === undefined) return;
     const names = either(this.uses.map(({ name }) => quote(name)));
     listener.onFault({

@@ -1,4 +1,4 @@
-import { ATTR_AG2_SPAN_TYPE, ATTR_ERROR_TYPE } from "#conventions/constants";
+import { ATTR_AG2_SPAN_TYPE } from "#conventions/constants";
 import {
   compileCondition,
   createNamer,
@@ -15,18 +15,8 @@ import { AttributeRules } from "./attributes.js";
 import { EventRules } from "./events.js";
 import { type Role, roleOf, UsageRules } from "./gen-ai.js";
 import { LinkRules } from "./links.js";
+import { createFailureCheck } from "./status.js";
 import { createUntypedCheck, fitsNoType } from "./untyped.js";
-
-const ERROR_TYPE_WITHOUT_ERROR: Fault = {
-  code: "status-mismatch",
-  attribute: ATTR_ERROR_TYPE,
-  message: `${quote(ATTR_ERROR_TYPE)} is set, but the status is not ERROR.`,
-};
-const MESSAGE_WITHOUT_ERROR: Fault = {
-  code: "status-mismatch",
-  about: "status_message",
-  message: "There is a status message, but the status is not ERROR.",
-};
 
 /** All the rules for the spans of one type in one edition, or for its spans with no type. Compiled on first sight. */
 export class TypeRules {
@@ -52,9 +42,9 @@ export class TypeRules {
     this.attributes = new AttributeRules(edition, type);
     this.events = type && new EventRules(edition, type, spans.find(({ id }) => id === this.lineage.at(-1)) ?? type);
     this.links = type && new LinkRules(edition, type);
-    const usage = new UsageRules(edition);
-    const countsTokens = this.role === "workflow" || type?.attributes.some(({ key }) => key === usage.inputKey);
-    this.usage = countsTokens || this.role === "agent" ? usage : undefined;
+    const usage = type && new UsageRules(edition, type);
+    const rollsUp = this.role === "agent" || this.role === "workflow";
+    this.usage = rollsUp || type?.attributes.some(({ key }) => key === usage?.inputKey) ? usage : undefined;
     this.deviations = (edition.dialect?.deviations ?? [])
       .filter((deviation) => deviation.spans?.some((id) => this.lineage.includes(id)) ?? true)
       .map((deviation) => ({ deviation, applies: compileCondition(deviation.when ?? {}) }));
@@ -72,6 +62,7 @@ function untypedIdentity(edition: Edition): TypeRules["checkIdentity"] {
 
 function typedIdentity(type: SpanType): TypeRules["checkIdentity"] {
   const checkName = createNameCheck(type);
+  const findFailure = createFailureCheck(type);
   const kinds = type.kinds.map((kind) => kind.toUpperCase());
   const accepted = kinds.includes("INTERNAL") ? [...kinds, "UNSPECIFIED"] : kinds;
   const wrongKind: Fault = { code: "span-kind", about: "kind", message: `The kind should be ${either(kinds)}.` };
@@ -85,9 +76,8 @@ function typedIdentity(type: SpanType): TypeRules["checkIdentity"] {
     if (ignoresAg2Type && attributes[ATTR_AG2_SPAN_TYPE] !== undefined) {
       onFault(fitsNoType(ATTR_AG2_SPAN_TYPE, attributes[ATTR_AG2_SPAN_TYPE]));
     }
-    if (record.status === "ERROR") return;
-    if (attributes[ATTR_ERROR_TYPE] !== undefined) onFault(ERROR_TYPE_WITHOUT_ERROR);
-    else if (record.status_message) onFault(MESSAGE_WITHOUT_ERROR);
+    const unmarked = record.status === "ERROR" ? undefined : findFailure(record);
+    if (unmarked) onFault(unmarked);
   };
 }
 

@@ -40,11 +40,7 @@ function judgeRenamed(key: string, replacement: string, edition: Edition): KeyFa
     const narrower = allChanges(conventions).some(
       (change) => change.op === "rename" && change.to === key && change.downWhen,
     );
-    if (narrower || (dialect && source.by !== "flag")) return undefined;
-  }
-  if (isNewer && edition.guessed) {
-    const message = `${quote(key)} is newer than the span's other keys, which are from ${source.label}.`;
-    return { fault: { code: "mixed-versions", attribute: key, message }, unless: replacement };
+    if (narrower || edition.guessed || (dialect && source.by !== "flag")) return undefined;
   }
   const { fault, unless } = renamed(key, replacement, edition);
   const isDialects = dialect?.changes.some(

@@ -5,11 +5,11 @@ import {
   ATTR_GEN_AI_TOOL_NAME,
   ATTR_GEN_AI_OPERATION_NAME as OPERATION,
 } from "#conventions/constants";
+import { hasKey } from "#model";
 import type { SpanRecord } from "#records/core";
 import type { Edition } from "../edition.js";
 import { type Fault, isIdentifier, quote } from "../findings.js";
 import { nearMissOf } from "../near-miss.js";
-import { has } from "./attributes.js";
 
 const NO_OPERATION: Fault = {
   code: "missing-attribute",
@@ -29,8 +29,8 @@ export function createUntypedCheck(edition: Edition): (record: SpanRecord) => Fa
 
   return ({ attributes, name }) => {
     const operation = attributes[OPERATION];
-    if (operation === undefined && operations && callKeys.some((key) => has(attributes, key))) return NO_OPERATION;
-    const marker = markers.find((key) => has(attributes, key) && !callKeys.includes(key));
+    if (operation === undefined && operations && callKeys.some((key) => hasKey(attributes, key))) return NO_OPERATION;
+    const marker = markers.find((key) => hasKey(attributes, key) && !callKeys.includes(key));
     if (marker !== undefined) return fitsNoType(marker, attributes[marker]);
     // A wrong type and a slip are reported as such.
     if (typeof operation !== "string" || (!operations?.includes(operation) && isSlip(operation))) return undefined;

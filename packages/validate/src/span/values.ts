@@ -1,10 +1,14 @@
 import { memoize } from "#common";
 import {
   ATTR_ERROR_TYPE,
+  ATTR_GEN_AI_REQUEST_TEMPERATURE,
+  ATTR_GEN_AI_REQUEST_TOP_P,
   ATTR_GEN_AI_TOOL_CALL_ARGUMENTS,
   ATTR_GEN_AI_TOOL_CALL_RESULT,
   ATTR_SERVER_ADDRESS,
   ATTR_SERVER_PORT,
+  GEN_AI_PROVIDER_NAME_VALUE_AZURE_AI_INFERENCE,
+  GEN_AI_PROVIDER_NAME_VALUE_AZURE_AI_OPENAI,
 } from "#conventions/constants";
 import type { Attribute, Scalar, ScalarType } from "#model";
 import { allChanges } from "#shims/core";
@@ -17,6 +21,9 @@ export type ValueCheck = (value: unknown) => Fault | undefined;
 
 const MAY_BE_PLAIN_TEXT: string[] = [ATTR_GEN_AI_TOOL_CALL_ARGUMENTS, ATTR_GEN_AI_TOOL_CALL_RESULT];
 
+/** Upstream's own files disagree on when these were renamed. */
+const SPELT_EITHER_WAY = [GEN_AI_PROVIDER_NAME_VALUE_AZURE_AI_INFERENCE, GEN_AI_PROVIDER_NAME_VALUE_AZURE_AI_OPENAI];
+
 /** What a mistake in the emitting program leaves in place of a value. */
 const PLACEHOLDERS = ["undefined", "[object Object]"];
 
@@ -27,8 +34,10 @@ const IS_TYPE: Record<ScalarType, (value: unknown) => boolean> = {
   double: (value) => typeof value === "number" || typeof value === "bigint",
 };
 
-/** Values of core attributes that have the right type and still cannot be meant. */
+/** Values that have the right type and still cannot be meant. */
 const IMPLAUSIBLE = new Map<string, [test: (value: never) => boolean, flaw: string]>([
+  [ATTR_GEN_AI_REQUEST_TEMPERATURE, [(temperature: number) => temperature < 0, "is negative"]],
+  [ATTR_GEN_AI_REQUEST_TOP_P, [(share: number) => share < 0 || share > 1, "is not between 0 and 1"]],
   [ATTR_SERVER_PORT, [(port: number) => port > 65535, "is above 65535"]],
   [
     ATTR_SERVER_ADDRESS,
@@ -113,6 +122,7 @@ function createEnumCheck(
   return (value) => {
     if (own.includes(value)) return undefined;
     const spellings = spellingsOf(value, pairs);
+    if (SPELT_EITHER_WAY.some((known) => spellings.has(known))) return undefined;
     const replacement = own.find((known) => spellings.has(known));
     if (replacement !== undefined) {
       if (edition.guessed || edition.dialect || !edition.attributes.has(id)) return undefined;

@@ -1,0 +1,34 @@
+import { describe, expect, it } from "vitest";
+import { RULES } from "../dist/index.js";
+import { check, codesOf } from "./fixtures.js";
+import { RECORD_CASES } from "./record-cases.js";
+import { RELATION_CASES } from "./relation-cases.js";
+import { SPAN_CASES } from "./span-cases.js";
+
+const CASES = { ...RECORD_CASES, ...SPAN_CASES, ...RELATION_CASES };
+/** These need a registry or a baseline of their own, so registry.test.ts and baseline.test.ts have their cases. */
+const TESTED_ELSEWHERE = ["missing-link", "lost-span-type", "lost-attribute"];
+
+/** A case with several spans is also run backwards, since order must not matter. */
+async function reportsOn(example) {
+  const { input, options } = example.options ? example : { input: example };
+  const inputs = Array.isArray(input) ? [input, input.toReversed()] : [input];
+  return Promise.all(inputs.map((spans) => check(spans, options)));
+}
+
+it("has cases for every rule in the catalogue", () => {
+  expect([...Object.keys(CASES), ...TESTED_ELSEWHERE].sort()).toEqual(Object.keys(RULES).sort());
+});
+
+describe.each(Object.entries(CASES))("%s", (code, { fails, legal }) => {
+  it.each(Object.entries(fails))("finds %s", async (_, example) => {
+    for (const report of await reportsOn(example)) {
+      expect(codesOf(report)).toEqual([code]);
+      if (code !== "missing-span") expect(report.findings[0].examples[0].line).toBeGreaterThan(0);
+    }
+  });
+
+  it.each(Object.entries(legal))("allows %s", async (_, example) => {
+    for (const report of await reportsOn(example)) expect(report.findings).toEqual([]);
+  });
+});

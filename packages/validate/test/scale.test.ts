@@ -1,0 +1,35 @@
+import { expect, it } from "vitest";
+import { validateSpans } from "../dist/index.js";
+import { agent, chat, check, codesOf, INPUT, id, tool } from "./fixtures.js";
+
+const SIZE = 50_000;
+const many = (make, count = SIZE) => Array.from({ length: count }, (_, index) => make(index + 2));
+
+it("follows a very deep trace in either order, and a cycle as long", () => {
+  const call = tool();
+  const chain = many((n) => ({ ...call, span_id: id(n), parent_span_id: id(n - 1) }));
+  expect(validateSpans([agent(), ...chain]).findings).toEqual([]);
+  expect(validateSpans([...chain.toReversed(), agent()]).findings).toEqual([]);
+  const { findings } = validateSpans([tool({}, { parent: SIZE + 1 }), ...chain]);
+  expect(findings).toMatchObject([{ code: "parent-cycle", count: SIZE + 1 }]);
+});
+
+it("adds up a very wide trace across chunks and threads, and groups the copies of a fault", async () => {
+  const calls = many((n) =>
+    chat({ [INPUT]: 1, "gen_ai.response.id": `r${n}`, "server.port": "443" }, { n, parent: 1 }),
+  );
+  const { findings } = await check([...calls, agent({ [INPUT]: SIZE - 1 })]);
+  expect(findings).toMatchObject([
+    { code: "rollup-below-children", count: 1, examples: [{ line: SIZE + 1, spanId: id(1) }] },
+    { code: "wrong-type", count: SIZE, examples: [1, 2, 3, 4, 5].map((line) => ({ line })) },
+  ]);
+});
+
+it("bounds the report when every span has a fault of its own", () => {
+  const report = validateSpans([
+    agent(),
+    ...many((n) => chat({ [`gen_ai.custom_field_${n}`]: 1 }, { n, parent: 1 }), 1500),
+  ]);
+  expect(codesOf(report)).toEqual(["unknown-attribute"]);
+  expect([report.findings.length, report.warnings]).toEqual([1001, 1500]);
+});
