@@ -50,7 +50,8 @@ export class HubTelemetry {
    */
   traceEnvelope<Sent extends Envelope, Result>(envelope: Sent, send: (stamped: Stamped<Sent>) => Result): Result {
     const delivery = this.#whenOn(() => (isProtocolEnvelope(envelope) ? undefined : this.#envelopes.begin(envelope)));
-    return delivery ? this.#envelopes.follow(delivery, send as (stamped: Envelope) => Result) : send(envelope);
+    const sendAny = send as (stamped: Envelope) => Result;
+    return delivery ? this.#envelopes.follow(delivery, sendAny) : sendAny(envelope);
   }
 
   /** Makes no span of its own, but resumes a channel from before a restart. */

@@ -1,8 +1,10 @@
 // AG2's payloads, in AG2's spelling. Only the fields that are read are declared; any others are left alone.
 
 type Optional<Value> = Value | null | undefined;
+/** The first form takes a value of any wider interface, and the second a literal with more fields. */
+type WithOthers<Known> = Known | (Known & Record<string, unknown>);
 
-export interface Envelope {
+export type Envelope = WithOthers<{
   channel_id: string;
   sender_id: string;
   event_type: string;
@@ -13,38 +15,38 @@ export interface Envelope {
   audience?: Optional<readonly string[]>;
   /** A W3C traceparent, despite its name. */
   trace_id?: Optional<string>;
-}
+}>;
 
 /** An envelope as the hub should log and deliver it. */
-export type Stamped<Sent extends Envelope> = Omit<Sent, "trace_id"> & Pick<Envelope, "trace_id">;
+export type Stamped<Sent extends Envelope> = {
+  [Key in keyof Sent]: Key extends "trace_id" ? Sent[Key] | string : Sent[Key];
+} & { trace_id?: Optional<string> };
 
-export interface ChannelMetadata {
-  manifest?: Optional<{ type?: Optional<string> }>;
+export type ChannelMetadata = WithOthers<{
+  manifest?: Optional<WithOthers<{ type?: Optional<string> }>>;
   creator_id?: Optional<string>;
   /** `pending`, `active`, `closing`, `closed` or `expired`. */
   state?: Optional<string>;
-}
+}>;
 
-export interface ChannelPayload {
+export type ChannelPayload = WithOthers<{
   metadata?: Optional<ChannelMetadata>;
   reason?: Optional<string>;
-  [other: string]: unknown;
-}
+}>;
 
-export interface Passport {
+export type Passport = WithOthers<{
   name?: Optional<string>;
-}
+}>;
 
-export interface AgentPayload {
+export type AgentPayload = WithOthers<{
   passport?: Optional<Passport>;
   name?: Optional<string>;
   capability?: Optional<string>;
   outcome?: Optional<string>;
   removed?: Optional<boolean>;
-  [other: string]: unknown;
-}
+}>;
 
-export interface TaskPayload {
+export type TaskPayload = WithOthers<{
   owner_id?: Optional<string>;
   channel_id?: Optional<string>;
   capability?: Optional<string>;
@@ -53,15 +55,13 @@ export interface TaskPayload {
   started_at?: Optional<string | Date>;
   at?: Optional<string | Date>;
   exc_type?: Optional<string>;
-  [other: string]: unknown;
-}
+}>;
 
-export interface Expectation {
+export type Expectation = WithOthers<{
   name: string;
   on_violation: string;
-}
+}>;
 
-export interface Violation {
+export type Violation = WithOthers<{
   violator_ids?: Optional<readonly string[]>;
-  [other: string]: unknown;
-}
+}>;

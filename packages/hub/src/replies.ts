@@ -18,5 +18,5 @@ export function findTurn(reply: Envelope, agentName: string | undefined): SpanCo
  */
 export function stampReply<Reply extends Envelope>(reply: Reply, agentName?: string): Stamped<Reply> {
   const turn = findTurn(reply, agentName);
-  return turn ? { ...reply, trace_id: formatTraceparent(turn) } : reply;
+  return (turn ? { ...reply, trace_id: formatTraceparent(turn) } : reply) as Stamped<Reply>;
 }
