@@ -187,6 +187,7 @@ versions:
         on: *create_agent
         from: *if_any
         to: absent
+      - { level: [gen_ai.request.encoding_formats], on: *inference, from: recommended, to: absent }
       - { level: [gen_ai.system], on: &embeddings { spans: [gen_ai.client.embeddings] }, from: required, to: absent }
       - { add: attributes, ids: [gen_ai.tool.description] }
       - { add: spans, ids: &agents [gen_ai.client.invoke_agent, gen_ai.invoke_agent.internal] }

@@ -33,13 +33,11 @@ function urlVersion({ schemaUrl }: Version): string {
 function schemaFile(line: Version[]): string {
   const versions = line.toReversed().map((version) => [urlVersion(version), sections(version.changes)]);
   const leftOut = line.flatMap(({ version, changes }) =>
-    changes.filter(isLeftOut).map((change) => `- ${version}: ${describeChange(change, String)}`),
+    changes.filter(isLeftOut).map((change) => `- ${version}: ${describeChange(change, String)} ${change.note ?? ""}`),
   );
   return yamlText(
     { file_format: "1.1.0", schema_url: line.at(-1)?.schemaUrl, versions: Object.fromEntries(versions) },
-    leftOut.length > 0
-      ? ["", "A schema file can only rename. These changes need `spanwright migrate`:", ...leftOut]
-      : [],
+    leftOut.length > 0 ? ["", "A schema file can only rename. It cannot express:", ...leftOut] : [],
   );
 }
 

@@ -163,11 +163,15 @@ function undoValueMap(model: Model, { key, values }: ChangeOf<"map_values">): vo
       oldValues(member.value).map((value) => (value === member.value ? member : { ...member, id: `${value}`, value })),
     );
   }
-  for (const { attributes } of signalsIn(model).flatMap(conditionsOf)) {
-    if (attributes?.[key]) attributes[key] = attributes[key].flatMap(oldValues);
+  for (const { attributes = {} } of signalsIn(model).flatMap(conditionsOf)) {
+    if (Object.hasOwn(attributes, key)) attributes[key] = (attributes[key] as Scalar[]).flatMap(oldValues);
   }
-  for (const { fixed } of model.spans.flatMap((span) => span.builders)) {
-    if (fixed[key] !== undefined) fixed[key] = oldValues(fixed[key])[0] as Scalar;
+  const written = model.spans.flatMap(({ builders, links }) => [
+    ...builders.map(({ fixed }) => fixed),
+    ...links.map(({ attributes }) => attributes),
+  ]);
+  for (const fixed of written) {
+    if (Object.hasOwn(fixed, key)) fixed[key] = oldValues(fixed[key] as Scalar)[0] as Scalar;
   }
 }
 

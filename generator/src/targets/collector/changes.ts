@@ -113,7 +113,7 @@ function mapValues({ key, values }: ChangeOf<"map_values">, crossing: Crossing):
     );
     return isChained ? [set(original, path, isSet(path)), ...mapping] : mapping;
   };
-  const named = (model: Model) => model.spans.filter(({ names }) => names.flatMap(templateKeys).includes(key));
+  const named = crossing.before().spans.filter(({ names }) => names.flatMap(templateKeys).includes(key));
   return { span: keepingName(named, crossing, on("span")), spanevent: on("spanevent") };
 }
 
@@ -121,19 +121,19 @@ const OLD_NAME = 'span.cache["old_name"]';
 const NEW_NAME = 'span.cache["new_name"]';
 
 /** Around `edit`, renames a span of these types if it followed its template: any other name is its author's choice. */
-function keepingName(typesIn: (model: Model) => SpanType[], crossing: Crossing, edit: string[]): string[] {
+function keepingName(types: SpanType[], crossing: Crossing, edit: string[]): string[] {
+  if (types.length === 0) return edit;
   const fill = (path: string, model: Model) => {
-    const types = typesIn(model);
-    const templates = new Map(types.map(({ names }) => [JSON.stringify(names), names]));
+    const namesOf = ({ id }: SpanType) => model.spans.find((type) => type.id === id)?.names ?? [];
+    const templates = new Map(types.map(namesOf).map((names) => [JSON.stringify(names), names]));
     const filling = [...templates].flatMap(([key, names]) => {
-      const sharing = types.filter((type) => JSON.stringify(type.names) === key);
+      const sharing = types.filter((type) => JSON.stringify(namesOf(type)) === key);
+      const test = isExactly(crossing.before(), sharing);
       // Without a template, any name is as good as another.
-      if (names.length === 0) return set(path, "span.name", isExactly(model, sharing));
-      return fillName(path, names, isExactly(model, sharing));
+      return names.length === 0 ? set(path, "span.name", test) : fillName(path, names, test);
     });
     return [set(path, '""'), ...filling];
   };
-  if (typesIn(crossing.before()).length === 0) return edit;
   return [
     ...fill(OLD_NAME, crossing.before()),
     ...edit,
@@ -145,7 +145,7 @@ function keepingName(typesIn: (model: Model) => SpanType[], crossing: Crossing, 
 function changeName(change: ChangeOf<"edit">, crossing: Crossing): Statements {
   const [, templates] = oriented(crossing, change.from as string[] | null, change.to as string[] | null);
   if (!templates?.length) return {};
-  return { span: keepingName(({ spans }) => withRefinements(spans, [change.id]), crossing, []) };
+  return { span: keepingName(withRefinements(crossing.before().spans, [change.id]), crossing, []) };
 }
 
 /** A kind that the type stops allowing becomes the one that its builder writes. */

@@ -8,7 +8,7 @@ import {
   PROVIDER_NAMES,
 } from "#model";
 import type { Crossing, Statements } from "./changes.js";
-import { NOTES } from "./detection.js";
+import { EVIDENCE, NOTES } from "./detection.js";
 import {
   all,
   alternatives,
@@ -108,17 +108,19 @@ function cachedTokens(): Statements {
   return { span: [...sumInto(CACHED, CACHE_KEYS), adding] };
 }
 
+/** Unless a stamp says that the totals are AG2's, the conventions' keys beside AG2's mean that they were corrected. */
+function wasPutRight(keys: string[]): string {
+  return all(`${EVIDENCE} != "stamp"`, any(...keys.map((key) => isSet(attribute(key)))));
+}
+
 function ag2TokenTotals(): Statements {
   const total = attribute("ag2.usage.total_tokens");
   const reasoning = attribute("gen_ai.usage.thinking_tokens");
-  const isCounted = any(
-    ...CACHE_KEYS.map((key) => isSet(attribute(key))),
-    not(any(providerIs(LEAVE_OUT_CACHE), provesCacheLeftOut())),
-  );
+  const isCounted = any(wasPutRight(CACHE_KEYS), not(any(providerIs(LEAVE_OUT_CACHE), provesCacheLeftOut())));
   const lacksReasoning = all(
     `IsInt(${reasoning})`,
     `${reasoning} > 0`,
-    isUnset(attribute("gen_ai.usage.reasoning.output_tokens")),
+    not(wasPutRight(["gen_ai.usage.reasoning.output_tokens"])),
     providerIs(LEAVE_OUT_REASONING),
   );
   return {

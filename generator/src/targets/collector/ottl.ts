@@ -21,7 +21,7 @@ export const not = (test: string): string => `not (${test})`;
 export type Test = string | false | undefined;
 
 export function all(...tests: Test[]): string {
-  return tests.filter(Boolean).join(" and ") || "true";
+  return tests.filter((test) => test && test !== "true").join(" and ") || "true";
 }
 
 export function any(...tests: Test[]): string {

@@ -25,7 +25,9 @@ export function isExactly(model: Model, types: SpanType[]): string {
 function fits({ match, names }: SpanType): string {
   if (match) return holds(match);
   return any(
-    ...names.flatMap((template) => namePattern(template) ?? []).map(({ source }) => matches("span.name", source)),
+    ...names
+      .flatMap((template) => namePattern(template) ?? [])
+      .map(({ source }) => matches("span.name", `(?s)${source}`)),
   );
 }
 
