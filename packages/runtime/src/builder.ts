@@ -37,7 +37,7 @@ export function defineSpan<Shape extends SpanShape>(
 
 function call<Result>(span: BuiltSpan, work: (span: BuiltSpan) => Result): Result {
   try {
-    return span.within(() => work(span));
+    return span.within(work);
   } catch (error) {
     return rethrow(span, error);
   }

@@ -1,15 +1,9 @@
+import { DEFAULT_MAX_CONTENT_BYTES } from "./constants.js";
 import { CUT, copyContent } from "./copy.js";
 import { ATTR_SPANWRIGHT_TRUNCATED } from "./generated/built-in.js";
 import type { Plan, Slot } from "./plan.js";
 import { attempt } from "./report.js";
 import type { BuiltSpan } from "./span.js";
-
-const DEFAULT_MAX_BYTES = 65536;
-
-/** Where the SDK keeps its limits, on tracers and spans. The API has no way to ask. */
-export interface Limited {
-  _spanLimits?: { attributeCountLimit?: number; attributeValueLengthLimit?: number };
-}
 
 export function toText(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value);
@@ -34,8 +28,8 @@ export function admit(
   copy: unknown,
   span?: BuiltSpan,
 ): [text?: string, value?: unknown] {
-  const { contentHook, maxContentBytes = DEFAULT_MAX_BYTES, maxContentChars } = telemetry.options;
-  const sdkLimit = (span?.otel as Limited | undefined)?._spanLimits?.attributeValueLengthLimit;
+  const { contentHook, maxContentBytes = DEFAULT_MAX_CONTENT_BYTES, maxContentChars } = telemetry.options;
+  const sdkLimit = span?.otel._spanLimits?.attributeValueLengthLimit;
   const room = Math.min(maxContentBytes, sdkLimit || Infinity, maxContentChars?.[slot.key] ?? Infinity);
   const fits = (text: string) =>
     text.length <= room &&
@@ -49,7 +43,7 @@ export function admit(
   span?.set({ [`${slot.field}Truncated`]: true });
   const whole = fromText(value);
   // Lists and their strings shrink together, so the text's length goes with the square of the size.
-  for (let size = room - CUT.length; size >= 1; size = (size * Math.min(Math.sqrt(room / text.length), 0.8)) | 0) {
+  for (let size = room - CUT.length; size >= 1; size = (size * Math.min((room / text.length) ** 0.5, 0.8)) | 0) {
     const cut = copyContent(whole, size);
     text = toText(cut);
     if (fits(text)) return [text, typeof value === "string" ? text : cut];

@@ -1,38 +1,38 @@
 // What the shims' converters do on the way down from the newest version. Generated code names those that a span needs.
 import { fromText } from "./content.js";
+import { slotFor } from "./plan.js";
 import type { BuiltSpan } from "./span.js";
 
 /** Python AG2 copies each provider's own counts, some of which leave out cached or reasoning tokens. */
 export function ag2TokenTotals(span: BuiltSpan): void {
-  const count = (field: string) => (span.get(field) as number | undefined) ?? 0;
-  const subtract = (field: string, part: number) =>
-    part && count(field) >= part && span.set({ [field]: count(field) - part });
-  const provider = `${span.get("providerName")}`;
-  if (/^(google|gcp.vertex_ai)$/.test(provider)) subtract("usageOutputTokens", count("usageReasoningOutputTokens"));
-  if (/^(anthropic|bedrock)$/.test(provider)) {
-    for (const total of ["usageInputTokens", "usageTotalTokens"]) {
-      subtract(total, count("usageCacheReadInputTokens") + count("usageCacheWriteInputTokens"));
-    }
+  const count = (key: string) => (span.attributes[key] as number | undefined) ?? 0;
+  const subtract = (key: string, part: number) => part && count(key) >= part && span.put(key, count(key) - part);
+  const provider = span.attributes["gen_ai.provider.name"];
+  if (provider === "google" || provider === "gcp.vertex_ai") {
+    subtract("gen_ai.usage.output_tokens", count("gen_ai.usage.thinking_tokens"));
+  }
+  if (provider === "anthropic" || provider === "bedrock") {
+    const cached = count("gen_ai.usage.cache_read_input_tokens") + count("gen_ai.usage.cache_creation_input_tokens");
+    subtract("gen_ai.usage.input_tokens", cached);
+    subtract("ag2.usage.total_tokens", cached);
   }
 }
 
 /** Up to 1.41, each output message has its own finish reason. */
 export function messageFinishReasons(span: BuiltSpan): void {
-  const messages = fromText(span.get("outputMessages"));
-  const reasons = span.get("responseFinishReasons") as string[] | undefined;
+  const slot = slotFor(span.plan, "gen_ai.output.messages");
+  const messages = fromText(span.held?.get(slot));
+  const reasons = span.attributes["gen_ai.response.finish_reasons"] as string[] | undefined;
   if (!Array.isArray(messages) || messages.length !== reasons?.length) return;
-  span.set({
-    outputMessages: messages.map((message, index) =>
-      message?.parts
-        ? { ...message, finish_reason: message.finish_reason ?? reasons[index]?.replace("_calls", "_call") }
-        : message,
-    ),
+  messages.forEach((message, index) => {
+    if (message?.parts) message.finish_reason ??= reasons[index]?.replace("_calls", "_call");
   });
+  span.held?.set(slot, messages);
 }
 
 /** Up to 1.41, an MCP server counts a caller's mistake as a failure. */
 export function mcpCallerErrors(span: BuiltSpan): void {
-  const type = `${span.get("rpcStatusCode")}`;
+  const type = `${span.attributes["rpc.response.status_code"]}`;
   if (/^-32(700|60[012]|002)$/.test(type)) span.fail(undefined, { type, exception: false });
 }
 

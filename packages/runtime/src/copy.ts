@@ -1,8 +1,6 @@
-export const CUT = "...[truncated]";
+import { MAX_CONTENT_DEPTH, MAX_CONTENT_VALUES } from "./constants.js";
 
-const MAX_DEPTH = 64;
-/** Shared references can make a small object graph unfold without end. */
-const MAX_VALUES = 1e6;
+export const CUT = "...[truncated]";
 
 type Fields = Record<string, unknown>;
 
@@ -10,16 +8,16 @@ type Fields = Record<string, unknown>;
  * A copy made of JSON values alone, which the application can no longer change and which cannot fail to serialise.
  * It keeps about `size` characters of each string, and as many items of each list: the first, and those at the end.
  */
-export function copyContent(content: unknown, size = Infinity): unknown {
+export function copyContent(content: unknown, size = 1e9): unknown {
   const ancestors: unknown[] = [];
   let values = 0;
   const copy = (owner: object, key: string | number, depth: number): unknown => {
     try {
       let value = (owner as Fields)[key];
-      if (++values > MAX_VALUES || depth > MAX_DEPTH) return CUT;
+      if (++values > MAX_CONTENT_VALUES || depth > MAX_CONTENT_DEPTH) return CUT;
       if (typeof value === "object" && value) {
         if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) {
-          return describeBinary(value.constructor.name, value.byteLength);
+          return `[${value.constructor.name}: ${value.byteLength} bytes]`;
         }
         ancestors[depth] = value;
         if (ancestors.indexOf(value) < depth) return "[circular]";
@@ -32,23 +30,22 @@ export function copyContent(content: unknown, size = Infinity): unknown {
       if (typeof value === "bigint") return `${value}`;
       if (typeof value !== "object" || !value) return value;
       if (Array.isArray(value)) {
-        const kept = value.filter((_, index, all) => !index || index > all.length - size);
-        return kept.map((_, index) => copy(kept, index, depth + 1));
+        const items = [];
+        for (let index = 0; index < value.length; index = Math.max(index, value.length - size) + 1) {
+          items.push(copy(value, index, depth + 1));
+        }
+        return items;
       }
-      let result: Fields = {};
+      let fields: Fields = {};
       for (const name of Object.keys(value).slice(0, size + CUT.length)) {
         // Assigning this key sets the prototype, unless the object already has it.
-        if (name === "__proto__") result = { ...result, [name]: 0 };
-        result[name] = copy(value, name, depth + 1);
+        if (name === "__proto__") fields = { ...fields, [name]: 0 };
+        fields[name] = copy(value, name, depth + 1);
       }
-      return result;
+      return fields;
     } catch {
       return "[unreadable]";
     }
   };
   return copy([content], 0, 0);
-}
-
-export function describeBinary(type: unknown, bytes: number): string {
-  return `[${type}: ${bytes} bytes]`;
 }

@@ -1,4 +1,5 @@
-import type { Attributes, SpanStatusCode } from "@opentelemetry/api";
+import type { Attributes } from "@opentelemetry/api";
+import { STATUS_ERROR } from "./constants.js";
 import { admit } from "./content.js";
 import {
   ATTR_EXCEPTION_MESSAGE,
@@ -18,7 +19,6 @@ export interface FailOptions {
   exception?: boolean;
 }
 
-const STATUS_ERROR: SpanStatusCode = 2;
 const MESSAGE = { key: ATTR_EXCEPTION_MESSAGE, content: true };
 const LAST_FRAMES = /(\n +at .*[\d)>])+$/;
 

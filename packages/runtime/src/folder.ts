@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:f
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { warnOnce } from "./report.js";
+import type { BuiltSpan } from "./span.js";
 import type { ContentHook } from "./telemetry.js";
 
 /**
@@ -12,14 +13,14 @@ import type { ContentHook } from "./telemetry.js";
 export function folderHook(folder: string): ContentHook {
   const base = resolve(folder);
   return (value, { field }, span) => {
+    const ref = `${field}Ref`;
+    if (!(span as BuiltSpan | undefined)?.plan.byField.has(ref)) return value;
     const text = JSON.stringify(value);
     // Named by its hash, so that instructions which every call repeats are stored once.
     const file = join(base, `${createHash("sha256").update(text).digest("hex")}.json`);
-    const ref = `${field}Ref`;
-    span?.set({ [ref]: pathToFileURL(file).href });
-    if (span?.get(ref) === undefined) return value;
     try {
       if (!existsSync(file)) save(file, text);
+      span?.set({ [ref]: pathToFileURL(file).href });
     } catch (error) {
       warnOnce(`Content is being lost: cannot write to ${base} (${(error as NodeJS.ErrnoException).code}).`);
     }

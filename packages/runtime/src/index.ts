@@ -1,13 +1,13 @@
 export { defineSpan } from "./builder.js";
 export { ag2TokenTotals, asNumber, mcpCallerErrors, messageFinishReasons } from "./converters.js";
+export { withAttributes } from "./custom.js";
 export type { EventDefinition, Field, MetricDefinition, Profile, SpanDefinition, Versioned } from "./definitions.js";
 export { defineEvent, defineSpanEvents, type EventRecorder } from "./event.js";
 export { errorType, type FailOptions, isAbort } from "./failure.js";
 export { defineLinks } from "./links.js";
 export { withoutMedia } from "./media.js";
 export { defineMetric, type MetricRecorder } from "./metric.js";
-export { warnOnce } from "./report.js";
-export { withAttributes } from "./scope.js";
+export { attempt, warnOnce } from "./report.js";
 export {
   type CaptureMode,
   type ContentHook,

@@ -1,4 +1,4 @@
-import { copyContent, describeBinary } from "./copy.js";
+import { copyContent } from "./copy.js";
 
 type Fields = Record<string, unknown>;
 
@@ -36,5 +36,5 @@ function mediaTypeOf(fields: Fields, key: string): unknown {
 
 function describeBase64(type: unknown, data: string): string {
   const padding = data.endsWith("==") ? 2 : Number(data.endsWith("="));
-  return describeBinary(type, Math.floor((data.length - padding) * 0.75));
+  return `[${type}: ${Math.floor((data.length - padding) * 0.75)} bytes]`;
 }

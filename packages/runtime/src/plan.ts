@@ -9,6 +9,8 @@ export type Values = Readonly<Record<string, unknown>>;
 /** A field as the chosen versions write it. */
 export interface Slot extends FieldDefinition {
   newestKey?: string;
+  /** The signal's name is made of it. */
+  named?: boolean;
 }
 
 /** A signal's definition, worked out for one `Telemetry`. */
@@ -51,13 +53,13 @@ function createPlan<Definition extends SignalDefinition>(
   const byKey = new Map<string, Slot>();
   const addSlot = (entry: Field) => {
     const full = typeof entry === "string" ? { key: entry } : entry;
-    const slot = { ...atVersion<FieldDefinition>(full), newestKey: full.key };
+    const slot: Slot = { ...atVersion<FieldDefinition>(full), newestKey: full.key };
     byKey.set(full.key, slot);
     return slot;
   };
   profile.attributes?.map(addSlot);
   for (const slot of definition.fields.map(addSlot)) {
-    slot.field ??= slot.newestKey
+    slot.field ??= (slot.newestKey as string)
       .replace(definition.prefix, "")
       .replace(/[._](.)/g, (_, letter) => letter.toUpperCase());
     byField.set(slot.field, slot);
@@ -70,12 +72,14 @@ function createPlan<Definition extends SignalDefinition>(
     byField,
     byKey,
     templates: definition.names.map((name) =>
-      name.split(/\{([^{}]+)\}/).map((part, index) => (index % 2 && byKey.get(part)?.key) || part),
+      name
+        .split(/\{([^{}]+)\}/)
+        .map((part, index) => (index % 2 ? Object.assign(slotFor({ byKey }, part), { named: true }).key : part)),
     ),
   };
 }
 
-export function slotFor(plan: Plan, key: string): Slot {
+export function slotFor(plan: Pick<Plan, "byKey">, key: string): Slot {
   return plan.byKey.get(key) ?? { key };
 }
 

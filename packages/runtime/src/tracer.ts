@@ -1,10 +1,10 @@
 import type { Tracer } from "@opentelemetry/api";
 import { api } from "./api.js";
-import type { Limited } from "./content.js";
+import type { Limited } from "./constants.js";
 import type { SpanDefinition } from "./definitions.js";
 import { type Plan, SCOPE_NAME } from "./plan.js";
 
-export type SpanPlan = Plan<SpanDefinition> & { tracer?: Tracer & Limited; checked?: boolean };
+export type SpanPlan = Plan<SpanDefinition> & { tracer?: Tracer & Limited };
 
 /** Nothing until a provider is registered, and that provider's tracer from then on. */
 export function tracerOf(plan: SpanPlan): SpanPlan["tracer"] {

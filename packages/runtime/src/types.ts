@@ -17,12 +17,12 @@ export interface AnyShape extends SpanShape {
   fields: Record<string, unknown>;
 }
 
-/** A span of one of these types. */
-export interface SpanOfType<Type extends string = string> {
+/** A span of one of these types. It is also the context in which it is active. */
+export interface SpanOfType<Type extends string = string> extends Context {
   /** Known to the compiler only. */
   readonly spanType?: Type;
   readonly otel: Span;
-  /** A context in which this span is the active one. */
+  /** The span itself, as a plain context. */
   readonly context: Context;
 }
 
@@ -38,8 +38,8 @@ export interface NoFields {
 }
 
 export interface SpanOptions {
-  /** The active span by default. */
-  parent?: SpanOfType | Span | SpanContext | Context;
+  /** A builder's span, or any other context. The active one by default. */
+  parent?: Context;
   /** Starts a new trace. */
   root?: boolean;
   /** `false` takes nothing from the spans above, such as their conversation id. */
@@ -68,8 +68,6 @@ export interface TypedSpan<Shape extends SpanShape = SpanShape> extends SpanOfTy
   readonly errorType: string | undefined;
   /** Writes more fields, and renames the span if its name is made of them. */
   set(fields: Partial<Shape["fields"]>): void;
-  /** A field's value so far, as the version being written spells it. A span that is not recording may have none. */
-  get(field: string): unknown;
   addEvent<Name extends keyof Shape["events"]>(
     name: Name,
     ...fieldsAndTime: Argument<Shape["events"][Name], [time: TimeInput]>

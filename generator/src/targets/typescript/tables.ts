@@ -150,10 +150,12 @@ export class Tables {
     return { profile: new Code("profile"), registry, ...newest, versions: versionsOrNothing(versions) };
   }
 
-  #field(field: Field, prefix: string, changesIn: ChangesIn): string | Code {
+  #field(field: Field, prefix: string, changesIn: ChangesIn): string | Table | Code {
     const name = impliedName(field.use.key, prefix) === field.name ? undefined : field.name;
     const table = fieldTable({ ...field, name }, this.#versions, changesIn);
-    return typeof table === "string" ? table : this.#declare(`${camelCase(field.name)}Field`, "Field", table);
+    return typeof table === "string" || !table.versions
+      ? table
+      : this.#declare(`${camelCase(field.name)}Field`, "Field", table);
   }
 
   #declare(wanted: string, type: string, table: Table): Code {

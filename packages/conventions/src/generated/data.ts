@@ -346,6 +346,13 @@ export const conventions: Conventions & { profile: typeof profile } = {
             },
             {
               op: "level",
+              keys: ["gen_ai.request.encoding_formats"],
+              on: { spans: ["gen_ai.client.inference"] },
+              from: { level: "recommended" },
+              to: null,
+            },
+            {
+              op: "level",
               keys: ["gen_ai.system"],
               on: { spans: ["gen_ai.client.embeddings"] },
               from: { level: "required" },

@@ -14,14 +14,6 @@ import {
 } from "#runtime";
 import { profile } from "./profile.js";
 
-export const agentDescriptionField: Field = { key: "gen_ai.agent.description", field: "agentDescription" };
-
-export const agentNameField: Field = { key: "gen_ai.agent.name", field: "agentName", inherit: "own" };
-
-export const agentVersionField: Field = { key: "gen_ai.agent.version", field: "agentVersion" };
-
-export const conversationIdField: Field = { key: "gen_ai.conversation.id", field: "conversationId", inherit: true };
-
 export const a2aClientSpanTable: Versioned<SpanDefinition> = {
   profile,
   names: ["{a2a.method.name}", "a2a.client"],
@@ -36,10 +28,10 @@ export const a2aClientSpanTable: Versioned<SpanDefinition> = {
     "a2a.task.state",
     "a2a.tenant",
     "error.type",
-    agentDescriptionField,
-    agentNameField,
-    agentVersionField,
-    conversationIdField,
+    { key: "gen_ai.agent.description", field: "agentDescription" },
+    { key: "gen_ai.agent.name", field: "agentName", inherit: "own" },
+    { key: "gen_ai.agent.version", field: "agentVersion" },
+    { key: "gen_ai.conversation.id", field: "conversationId", inherit: true },
     "server.address",
     "server.port",
   ],
@@ -61,10 +53,10 @@ export const a2aServerSpanTable: Versioned<SpanDefinition> = {
     "client.address",
     "client.port",
     "error.type",
-    agentDescriptionField,
-    agentNameField,
-    agentVersionField,
-    conversationIdField,
+    { key: "gen_ai.agent.description", field: "agentDescription" },
+    { key: "gen_ai.agent.name", field: "agentName", inherit: "own" },
+    { key: "gen_ai.agent.version", field: "agentVersion" },
+    { key: "gen_ai.conversation.id", field: "conversationId", inherit: true },
     "server.address",
     "server.port",
   ],
@@ -84,20 +76,6 @@ export const checkpointWriteEventTable: Versioned<EventDefinition> = {
   fields: ["ag2.checkpoint.bytes", "ag2.checkpoint.task_id"],
 };
 
-export const orgIdField: Field = { key: "ag2.org.id", field: "orgId" };
-
-export const spanDroppedEventsField: Field = { key: "ag2.span.dropped_events", field: "spanDroppedEvents" };
-
-export const spanTypeField: Field = { key: "ag2.span.type", field: "spanType" };
-
-export const agentNameField_: Field = { key: "gen_ai.agent.name", inherit: "own" };
-
-export const conversationIdField_: Field = { key: "gen_ai.conversation.id", inherit: true };
-
-export const inputMessagesField: Field = { key: "gen_ai.input.messages", content: true, json: true };
-
-export const outputMessagesField: Field = { key: "gen_ai.output.messages", content: true, json: true };
-
 export const providerNameField: Field = {
   key: "gen_ai.provider.name",
   versions: {
@@ -112,30 +90,26 @@ export const responseFinishReasonsField: Field = {
   versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } },
 };
 
-export const systemInstructionsField: Field = { key: "gen_ai.system_instructions", content: true, json: true };
-
-export const toolDefinitionsField: Field = { key: "gen_ai.tool.definitions", json: true };
-
 export const ag2AgentSpanTable: Versioned<SpanDefinition> = {
   profile,
   names: ["{gen_ai.operation.name} {gen_ai.agent.name}", "{gen_ai.operation.name}"],
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
-    orgIdField,
-    spanDroppedEventsField,
-    spanTypeField,
+    { key: "ag2.org.id", field: "orgId" },
+    { key: "ag2.span.dropped_events", field: "spanDroppedEvents" },
+    { key: "ag2.span.type", field: "spanType" },
     "error.type",
     "gen_ai.agent.description",
     "gen_ai.agent.id",
-    agentNameField_,
+    { key: "gen_ai.agent.name", inherit: "own" },
     "gen_ai.agent.version",
-    conversationIdField_,
+    { key: "gen_ai.conversation.id", inherit: true },
     "gen_ai.data_source.id",
-    inputMessagesField,
+    { key: "gen_ai.input.messages", content: true, json: true },
     "gen_ai.input.messages_ref",
     "gen_ai.operation.name",
-    outputMessagesField,
+    { key: "gen_ai.output.messages", content: true, json: true },
     "gen_ai.output.messages_ref",
     "gen_ai.output.type",
     providerNameField,
@@ -149,9 +123,9 @@ export const ag2AgentSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.request.temperature",
     "gen_ai.request.top_p",
     responseFinishReasonsField,
-    systemInstructionsField,
+    { key: "gen_ai.system_instructions", content: true, json: true },
     "gen_ai.system_instructions_ref",
-    toolDefinitionsField,
+    { key: "gen_ai.tool.definitions", json: true },
     "gen_ai.tool.definitions_ref",
     "gen_ai.usage.input_tokens",
     "gen_ai.usage.output_tokens",
@@ -194,7 +168,7 @@ export const ag2AgentLifetimeSpanTable: Versioned<SpanDefinition> = {
     "ag2.span.dropped_events",
     "ag2.span.resumed",
     "ag2.span.type",
-    agentNameField,
+    { key: "gen_ai.agent.name", field: "agentName", inherit: "own" },
   ],
   events: /* @__PURE__ */ defineSpanEvents({
     inbox_pressure: inboxPressureEventTable,
@@ -233,34 +207,22 @@ export const ag2AgentSkillSetSpanTable: Versioned<SpanDefinition> = {
   fields: ["ag2.agent.id", "ag2.agent.skill_removed", "ag2.org.id", "ag2.span.type"],
 };
 
-export const humanInputPromptField: Field = { key: "ag2.human_input.prompt", content: true };
-
-export const humanInputResponseField: Field = { key: "ag2.human_input.response", content: true };
-
-export const agentNameField_2: Field = { key: "gen_ai.agent.name", field: "agentName", inherit: true };
-
-export const operationNameField: Field = { key: "gen_ai.operation.name", field: "operationName" };
-
 export const ag2HumanInputSpanTable: Versioned<SpanDefinition> = {
   profile,
   names: ["await_human_input {gen_ai.agent.name}", "await_human_input"],
   kind: 0 /* internal */,
   prefix: "ag2.",
   fields: [
-    humanInputPromptField,
-    humanInputResponseField,
+    { key: "ag2.human_input.prompt", content: true },
+    { key: "ag2.human_input.response", content: true },
     "ag2.org.id",
     "ag2.span.type",
     "error.type",
-    agentNameField_2,
-    conversationIdField,
-    operationNameField,
+    { key: "gen_ai.agent.name", field: "agentName", inherit: true },
+    { key: "gen_ai.conversation.id", field: "conversationId", inherit: true },
+    { key: "gen_ai.operation.name", field: "operationName" },
   ],
 };
-
-export const agentNameField_3: Field = { key: "gen_ai.agent.name", inherit: true };
-
-export const promptVariablesField: Field = { key: "gen_ai.prompt.variables", content: true, json: true };
 
 export const usageCacheReadInputTokensField: Field = {
   key: "gen_ai.usage.cache_read.input_tokens",
@@ -302,23 +264,23 @@ export const ag2LlmSpanTable: Versioned<SpanDefinition> = {
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
-    orgIdField,
-    spanTypeField,
+    { key: "ag2.org.id", field: "orgId" },
+    { key: "ag2.span.type", field: "spanType" },
     "aws.bedrock.guardrail.id",
     "aws.bedrock.knowledge_base.id",
     "azure.resource_provider.namespace",
     "error.type",
-    agentNameField_3,
+    { key: "gen_ai.agent.name", inherit: true },
     "gen_ai.conversation.compacted",
-    conversationIdField_,
-    inputMessagesField,
+    { key: "gen_ai.conversation.id", inherit: true },
+    { key: "gen_ai.input.messages", content: true, json: true },
     "gen_ai.input.messages_ref",
     "gen_ai.operation.name",
-    outputMessagesField,
+    { key: "gen_ai.output.messages", content: true, json: true },
     "gen_ai.output.messages_ref",
     "gen_ai.output.type",
     "gen_ai.prompt.name",
-    promptVariablesField,
+    { key: "gen_ai.prompt.variables", content: true, json: true },
     "gen_ai.prompt.version",
     providerNameField,
     "gen_ai.request.choice.count",
@@ -338,9 +300,9 @@ export const ag2LlmSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.response.id",
     "gen_ai.response.model",
     "gen_ai.response.time_to_first_chunk",
-    systemInstructionsField,
+    { key: "gen_ai.system_instructions", content: true, json: true },
     "gen_ai.system_instructions_ref",
-    toolDefinitionsField,
+    { key: "gen_ai.tool.definitions", json: true },
     "gen_ai.tool.definitions_ref",
     "gen_ai.usage.audio.cache_read.input_tokens",
     "gen_ai.usage.audio.input_tokens",
@@ -371,35 +333,34 @@ export const ag2LlmSpanTable: Versioned<SpanDefinition> = {
   details: "gen_ai.client.inference.operation.details",
 };
 
-export const reasonField: Field = { key: "reason", content: true };
-
 export const closedEventTable: Versioned<EventDefinition> = {
   profile,
   names: ["closed"],
   prefix: "",
-  fields: [reasonField],
+  fields: [{ key: "reason", content: true }],
 };
-
-export const errorMessageField: Field = { key: "ag2.error.message", content: true };
-
-export const recipientIdField: Field = { key: "ag2.network.recipient_id", field: "recipientId" };
 
 export const dispatchFailedEventTable: Versioned<EventDefinition> = {
   profile,
   names: ["dispatch_failed"],
   prefix: "ag2.",
-  fields: [errorMessageField, "ag2.error.type", recipientIdField],
+  fields: [
+    { key: "ag2.error.message", content: true },
+    "ag2.error.type",
+    { key: "ag2.network.recipient_id", field: "recipientId" },
+  ],
 };
-
-export const eventTypeField: Field = { key: "ag2.network.event_type", field: "eventType" };
-
-export const senderIdField: Field = { key: "ag2.network.sender_id", field: "senderId" };
 
 export const envelopeRejectedEventTable: Versioned<EventDefinition> = {
   profile,
   names: ["envelope_rejected"],
   prefix: "ag2.",
-  fields: [errorMessageField, "ag2.error.type", eventTypeField, senderIdField],
+  fields: [
+    { key: "ag2.error.message", content: true },
+    "ag2.error.type",
+    { key: "ag2.network.event_type", field: "eventType" },
+    { key: "ag2.network.sender_id", field: "senderId" },
+  ],
 };
 
 export const expectationEventTable: Versioned<EventDefinition> = {
@@ -413,25 +374,22 @@ export const expiredEventTable: Versioned<EventDefinition> = {
   profile,
   names: ["expired"],
   prefix: "",
-  fields: [reasonField],
+  fields: [{ key: "reason", content: true }],
 };
 
 export const openedEventTable: Versioned<EventDefinition> = { profile, names: ["opened"], prefix: "", fields: [] };
-
-export const envelopeIdField: Field = { key: "ag2.network.envelope_id", field: "envelopeId" };
 
 export const turnFailedEventTable: Versioned<EventDefinition> = {
   profile,
   names: ["turn_failed"],
   prefix: "ag2.",
-  fields: ["ag2.agent.id", errorMessageField, "ag2.error.type", envelopeIdField],
+  fields: [
+    "ag2.agent.id",
+    { key: "ag2.error.message", content: true },
+    "ag2.error.type",
+    { key: "ag2.network.envelope_id", field: "envelopeId" },
+  ],
 };
-
-export const channelIdField: Field = { key: "ag2.network.channel_id", field: "channelId" };
-
-export const creatorIdField: Field = { key: "ag2.network.creator_id", field: "creatorId" };
-
-export const manifestTypeField: Field = { key: "ag2.network.manifest_type", field: "manifestType" };
 
 export const ag2NetworkChannelSpanTable: Versioned<SpanDefinition> = {
   profile,
@@ -440,9 +398,9 @@ export const ag2NetworkChannelSpanTable: Versioned<SpanDefinition> = {
   links: /* @__PURE__ */ defineLinks({ triggeredBy: { "ag2.link.kind": "triggered_by" } }),
   prefix: "ag2.",
   fields: [
-    channelIdField,
-    creatorIdField,
-    manifestTypeField,
+    { key: "ag2.network.channel_id", field: "channelId" },
+    { key: "ag2.network.creator_id", field: "creatorId" },
+    { key: "ag2.network.manifest_type", field: "manifestType" },
     "ag2.org.id",
     "ag2.span.cut_short",
     "ag2.span.dropped_events",
@@ -460,8 +418,6 @@ export const ag2NetworkChannelSpanTable: Versioned<SpanDefinition> = {
     turn_failed: turnFailedEventTable,
   }),
 };
-
-export const spanCutShortField: Field = { key: "ag2.span.cut_short", field: "spanCutShort" };
 
 export const ag2NetworkEnvelopeSpanTable: Versioned<SpanDefinition> = {
   profile,
@@ -481,9 +437,9 @@ export const ag2NetworkEnvelopeSpanTable: Versioned<SpanDefinition> = {
     "ag2.network.envelope_id",
     "ag2.network.event_type",
     "ag2.network.sender_id",
-    orgIdField,
-    spanCutShortField,
-    spanTypeField,
+    { key: "ag2.org.id", field: "orgId" },
+    { key: "ag2.span.cut_short", field: "spanCutShort" },
+    { key: "ag2.span.type", field: "spanType" },
     "error.type",
   ],
   events: /* @__PURE__ */ defineSpanEvents({ envelope_rejected: envelopeRejectedEventTable }),
@@ -504,20 +460,11 @@ export const ag2NetworkTaskSpanTable: Versioned<SpanDefinition> = {
     "ag2.network.outcome",
     "ag2.network.owner_id",
     "ag2.network.task_id",
-    orgIdField,
-    spanTypeField,
+    { key: "ag2.org.id", field: "orgId" },
+    { key: "ag2.span.type", field: "spanType" },
     "error.type",
   ],
 };
-
-export const toolCallResultTruncatedField: Field = {
-  key: "ag2.tool.call.result.truncated",
-  field: "toolCallResultTruncated",
-};
-
-export const toolCallArgumentsField: Field = { key: "gen_ai.tool.call.arguments", content: true, json: true };
-
-export const toolCallResultField: Field = { key: "gen_ai.tool.call.result", content: true, json: true };
 
 export const ag2ToolSpanTable: Versioned<SpanDefinition> = {
   profile,
@@ -525,17 +472,17 @@ export const ag2ToolSpanTable: Versioned<SpanDefinition> = {
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
-    orgIdField,
-    spanDroppedEventsField,
-    spanTypeField,
-    toolCallResultTruncatedField,
+    { key: "ag2.org.id", field: "orgId" },
+    { key: "ag2.span.dropped_events", field: "spanDroppedEvents" },
+    { key: "ag2.span.type", field: "spanType" },
+    { key: "ag2.tool.call.result.truncated", field: "toolCallResultTruncated" },
     "error.type",
-    agentNameField_3,
-    conversationIdField_,
+    { key: "gen_ai.agent.name", inherit: true },
+    { key: "gen_ai.conversation.id", inherit: true },
     "gen_ai.operation.name",
-    toolCallArgumentsField,
+    { key: "gen_ai.tool.call.arguments", content: true, json: true },
     "gen_ai.tool.call.id",
-    toolCallResultField,
+    { key: "gen_ai.tool.call.result", content: true, json: true },
     "gen_ai.tool.description",
     "gen_ai.tool.name",
     "gen_ai.tool.type",
@@ -548,25 +495,19 @@ export const ag2ToolSpanTable: Versioned<SpanDefinition> = {
   }),
 };
 
-export const usageKindField: Field = { key: "ag2.usage.kind", field: "usageKind" };
-
-export const usageLabelField: Field = { key: "ag2.usage.label", field: "usageLabel" };
-
-export const usageTotalTokensField: Field = { key: "ag2.usage.total_tokens", field: "usageTotalTokens" };
-
 export const ag2UsageSpanTable: Versioned<SpanDefinition> = {
   profile,
   names: ["record_usage {ag2.usage.kind}", "record_usage"],
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
-    orgIdField,
-    spanTypeField,
-    usageKindField,
-    usageLabelField,
-    usageTotalTokensField,
-    agentNameField_3,
-    conversationIdField_,
+    { key: "ag2.org.id", field: "orgId" },
+    { key: "ag2.span.type", field: "spanType" },
+    { key: "ag2.usage.kind", field: "usageKind" },
+    { key: "ag2.usage.label", field: "usageLabel" },
+    { key: "ag2.usage.total_tokens", field: "usageTotalTokens" },
+    { key: "gen_ai.agent.name", inherit: true },
+    { key: "gen_ai.conversation.id", inherit: true },
     providerNameField,
     "gen_ai.response.model",
     usageCacheReadInputTokensField,
@@ -585,8 +526,8 @@ export const genAiClientEmbeddingsSpanTable: Versioned<SpanDefinition> = {
   prefix: "gen_ai.",
   fields: [
     "error.type",
-    agentNameField_3,
-    conversationIdField_,
+    { key: "gen_ai.agent.name", inherit: true },
+    { key: "gen_ai.conversation.id", inherit: true },
     "gen_ai.embeddings.dimension.count",
     "gen_ai.operation.name",
     providerNameField,
@@ -610,17 +551,17 @@ export const genAiClientInferenceSpanTable: Versioned<SpanDefinition> = {
     "aws.bedrock.knowledge_base.id",
     "azure.resource_provider.namespace",
     "error.type",
-    agentNameField_3,
+    { key: "gen_ai.agent.name", inherit: true },
     "gen_ai.conversation.compacted",
-    conversationIdField_,
-    inputMessagesField,
+    { key: "gen_ai.conversation.id", inherit: true },
+    { key: "gen_ai.input.messages", content: true, json: true },
     "gen_ai.input.messages_ref",
     "gen_ai.operation.name",
-    outputMessagesField,
+    { key: "gen_ai.output.messages", content: true, json: true },
     "gen_ai.output.messages_ref",
     "gen_ai.output.type",
     "gen_ai.prompt.name",
-    promptVariablesField,
+    { key: "gen_ai.prompt.variables", content: true, json: true },
     "gen_ai.prompt.version",
     providerNameField,
     "gen_ai.request.choice.count",
@@ -640,9 +581,9 @@ export const genAiClientInferenceSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.response.id",
     "gen_ai.response.model",
     "gen_ai.response.time_to_first_chunk",
-    systemInstructionsField,
+    { key: "gen_ai.system_instructions", content: true, json: true },
     "gen_ai.system_instructions_ref",
-    toolDefinitionsField,
+    { key: "gen_ai.tool.definitions", json: true },
     "gen_ai.tool.definitions_ref",
     "gen_ai.usage.audio.cache_read.input_tokens",
     "gen_ai.usage.audio.input_tokens",
@@ -682,14 +623,14 @@ export const genAiClientInvokeAgentSpanTable: Versioned<SpanDefinition> = {
     "error.type",
     "gen_ai.agent.description",
     "gen_ai.agent.id",
-    agentNameField_,
+    { key: "gen_ai.agent.name", inherit: "own" },
     "gen_ai.agent.version",
-    conversationIdField_,
+    { key: "gen_ai.conversation.id", inherit: true },
     "gen_ai.data_source.id",
-    inputMessagesField,
+    { key: "gen_ai.input.messages", content: true, json: true },
     "gen_ai.input.messages_ref",
     "gen_ai.operation.name",
-    outputMessagesField,
+    { key: "gen_ai.output.messages", content: true, json: true },
     "gen_ai.output.messages_ref",
     "gen_ai.output.type",
     providerNameField,
@@ -705,9 +646,9 @@ export const genAiClientInvokeAgentSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.request.temperature",
     "gen_ai.request.top_p",
     responseFinishReasonsField,
-    systemInstructionsField,
+    { key: "gen_ai.system_instructions", content: true, json: true },
     "gen_ai.system_instructions_ref",
-    toolDefinitionsField,
+    { key: "gen_ai.tool.definitions", json: true },
     "gen_ai.tool.definitions_ref",
     "gen_ai.usage.audio.cache_read.input_tokens",
     "gen_ai.usage.audio.input_tokens",
@@ -741,13 +682,13 @@ export const genAiCreateAgentClientSpanTable: Versioned<SpanDefinition> = {
     "error.type",
     "gen_ai.agent.description",
     "gen_ai.agent.id",
-    agentNameField_,
+    { key: "gen_ai.agent.name", inherit: "own" },
     "gen_ai.agent.version",
-    conversationIdField_,
+    { key: "gen_ai.conversation.id", inherit: true },
     "gen_ai.operation.name",
     providerNameField,
     "gen_ai.request.model",
-    systemInstructionsField,
+    { key: "gen_ai.system_instructions", content: true, json: true },
     "server.address",
     "server.port",
   ],
@@ -760,12 +701,12 @@ export const genAiExecuteToolSpanTable: Versioned<SpanDefinition> = {
   prefix: "gen_ai.",
   fields: [
     "error.type",
-    agentNameField_3,
-    conversationIdField_,
+    { key: "gen_ai.agent.name", inherit: true },
+    { key: "gen_ai.conversation.id", inherit: true },
     "gen_ai.operation.name",
-    toolCallArgumentsField,
+    { key: "gen_ai.tool.call.arguments", content: true, json: true },
     "gen_ai.tool.call.id",
-    toolCallResultField,
+    { key: "gen_ai.tool.call.result", content: true, json: true },
     "gen_ai.tool.description",
     "gen_ai.tool.name",
     "gen_ai.tool.type",
@@ -779,15 +720,15 @@ export const genAiExecuteToolLoadSkillSpanTable: Versioned<SpanDefinition> = {
   prefix: "gen_ai.",
   fields: [
     "error.type",
-    agentNameField_3,
-    conversationIdField_,
+    { key: "gen_ai.agent.name", inherit: true },
+    { key: "gen_ai.conversation.id", inherit: true },
     "gen_ai.operation.name",
     "gen_ai.skill.description",
     "gen_ai.skill.name",
     "gen_ai.skill.source.uri",
-    toolCallArgumentsField,
+    { key: "gen_ai.tool.call.arguments", content: true, json: true },
     "gen_ai.tool.call.id",
-    toolCallResultField,
+    { key: "gen_ai.tool.call.result", content: true, json: true },
     "gen_ai.tool.description",
     "gen_ai.tool.name",
     "gen_ai.tool.type",
@@ -801,16 +742,16 @@ export const genAiExecuteToolReadSkillResourceSpanTable: Versioned<SpanDefinitio
   prefix: "gen_ai.",
   fields: [
     "error.type",
-    agentNameField_3,
-    conversationIdField_,
+    { key: "gen_ai.agent.name", inherit: true },
+    { key: "gen_ai.conversation.id", inherit: true },
     "gen_ai.operation.name",
     "gen_ai.skill.description",
     "gen_ai.skill.name",
     "gen_ai.skill.resource.name",
     "gen_ai.skill.source.uri",
-    toolCallArgumentsField,
+    { key: "gen_ai.tool.call.arguments", content: true, json: true },
     "gen_ai.tool.call.id",
-    toolCallResultField,
+    { key: "gen_ai.tool.call.result", content: true, json: true },
     "gen_ai.tool.description",
     "gen_ai.tool.name",
     "gen_ai.tool.type",
@@ -824,12 +765,12 @@ export const genAiExecuteToolTransferSpanTable: Versioned<SpanDefinition> = {
   prefix: "gen_ai.",
   fields: [
     "error.type",
-    agentNameField_3,
-    conversationIdField_,
+    { key: "gen_ai.agent.name", inherit: true },
+    { key: "gen_ai.conversation.id", inherit: true },
     "gen_ai.operation.name",
-    toolCallArgumentsField,
+    { key: "gen_ai.tool.call.arguments", content: true, json: true },
     "gen_ai.tool.call.id",
-    toolCallResultField,
+    { key: "gen_ai.tool.call.result", content: true, json: true },
     "gen_ai.tool.description",
     "gen_ai.tool.name",
     "gen_ai.tool.type",
@@ -845,18 +786,18 @@ export const genAiFetchResponseClientSpanTable: Versioned<SpanDefinition> = {
   prefix: "gen_ai.",
   fields: [
     "error.type",
-    agentNameField_3,
-    conversationIdField_,
+    { key: "gen_ai.agent.name", inherit: true },
+    { key: "gen_ai.conversation.id", inherit: true },
     "gen_ai.operation.name",
-    outputMessagesField,
+    { key: "gen_ai.output.messages", content: true, json: true },
     providerNameField,
     "gen_ai.request.stream_cursor",
     responseFinishReasonsField,
     "gen_ai.response.id",
     "gen_ai.response.model",
     "gen_ai.response.status",
-    systemInstructionsField,
-    toolDefinitionsField,
+    { key: "gen_ai.system_instructions", content: true, json: true },
+    { key: "gen_ai.tool.definitions", json: true },
     "server.address",
     "server.port",
   ],
@@ -876,14 +817,14 @@ export const genAiInvokeAgentInternalSpanTable: Versioned<SpanDefinition> = {
     "error.type",
     "gen_ai.agent.description",
     "gen_ai.agent.id",
-    agentNameField_,
+    { key: "gen_ai.agent.name", inherit: "own" },
     "gen_ai.agent.version",
-    conversationIdField_,
+    { key: "gen_ai.conversation.id", inherit: true },
     "gen_ai.data_source.id",
-    inputMessagesField,
+    { key: "gen_ai.input.messages", content: true, json: true },
     "gen_ai.input.messages_ref",
     "gen_ai.operation.name",
-    outputMessagesField,
+    { key: "gen_ai.output.messages", content: true, json: true },
     "gen_ai.output.messages_ref",
     "gen_ai.output.type",
     providerNameField,
@@ -897,9 +838,9 @@ export const genAiInvokeAgentInternalSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.request.temperature",
     "gen_ai.request.top_p",
     responseFinishReasonsField,
-    systemInstructionsField,
+    { key: "gen_ai.system_instructions", content: true, json: true },
     "gen_ai.system_instructions_ref",
-    toolDefinitionsField,
+    { key: "gen_ai.tool.definitions", json: true },
     "gen_ai.tool.definitions_ref",
     "gen_ai.usage.input_tokens",
     "gen_ai.usage.output_tokens",
@@ -920,14 +861,14 @@ export const genAiInvokeRunnerInternalSpanTable: Versioned<SpanDefinition> = {
     "error.type",
     "gen_ai.agent.description",
     "gen_ai.agent.id",
-    agentNameField_,
+    { key: "gen_ai.agent.name", inherit: "own" },
     "gen_ai.agent.version",
-    conversationIdField_,
+    { key: "gen_ai.conversation.id", inherit: true },
     "gen_ai.data_source.id",
-    inputMessagesField,
+    { key: "gen_ai.input.messages", content: true, json: true },
     "gen_ai.input.messages_ref",
     "gen_ai.operation.name",
-    outputMessagesField,
+    { key: "gen_ai.output.messages", content: true, json: true },
     "gen_ai.output.messages_ref",
     "gen_ai.output.type",
     providerNameField,
@@ -941,9 +882,9 @@ export const genAiInvokeRunnerInternalSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.request.temperature",
     "gen_ai.request.top_p",
     responseFinishReasonsField,
-    systemInstructionsField,
+    { key: "gen_ai.system_instructions", content: true, json: true },
     "gen_ai.system_instructions_ref",
-    toolDefinitionsField,
+    { key: "gen_ai.tool.definitions", json: true },
     "gen_ai.tool.definitions_ref",
     "gen_ai.usage.input_tokens",
     "gen_ai.usage.output_tokens",
@@ -955,7 +896,7 @@ export const genAiInvokeRunnerInternalSpanTable: Versioned<SpanDefinition> = {
   },
 };
 
-export const agentNameField_4: Field = {
+export const agentNameField: Field = {
   key: "gen_ai.agent.name",
   inherit: "own",
   versions: {
@@ -974,14 +915,14 @@ export const genAiInvokeWorkflowInternalSpanTable: Versioned<SpanDefinition> = {
     "error.type",
     "gen_ai.agent.description",
     "gen_ai.agent.id",
-    agentNameField_4,
+    agentNameField,
     "gen_ai.agent.version",
-    conversationIdField_,
+    { key: "gen_ai.conversation.id", inherit: true },
     "gen_ai.data_source.id",
-    inputMessagesField,
+    { key: "gen_ai.input.messages", content: true, json: true },
     "gen_ai.input.messages_ref",
     "gen_ai.operation.name",
-    outputMessagesField,
+    { key: "gen_ai.output.messages", content: true, json: true },
     "gen_ai.output.messages_ref",
     "gen_ai.output.type",
     providerNameField,
@@ -995,9 +936,9 @@ export const genAiInvokeWorkflowInternalSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.request.temperature",
     "gen_ai.request.top_p",
     responseFinishReasonsField,
-    systemInstructionsField,
+    { key: "gen_ai.system_instructions", content: true, json: true },
     "gen_ai.system_instructions_ref",
-    toolDefinitionsField,
+    { key: "gen_ai.tool.definitions", json: true },
     "gen_ai.tool.definitions_ref",
     "gen_ai.usage.input_tokens",
     "gen_ai.usage.output_tokens",
@@ -1009,10 +950,6 @@ export const genAiInvokeWorkflowInternalSpanTable: Versioned<SpanDefinition> = {
   },
 };
 
-export const memoryQueryTextField: Field = { key: "gen_ai.memory.query.text", content: true };
-
-export const memoryRecordsField: Field = { key: "gen_ai.memory.records", content: true, json: true };
-
 export const genAiMemoryClientSpanTable: Versioned<SpanDefinition> = {
   profile,
   names: ["{gen_ai.operation.name}"],
@@ -1020,12 +957,12 @@ export const genAiMemoryClientSpanTable: Versioned<SpanDefinition> = {
   prefix: "gen_ai.",
   fields: [
     "error.type",
-    agentNameField_3,
-    conversationIdField_,
-    memoryQueryTextField,
+    { key: "gen_ai.agent.name", inherit: true },
+    { key: "gen_ai.conversation.id", inherit: true },
+    { key: "gen_ai.memory.query.text", content: true },
     "gen_ai.memory.record.count",
     "gen_ai.memory.record.id",
-    memoryRecordsField,
+    { key: "gen_ai.memory.records", content: true, json: true },
     "gen_ai.memory.store.id",
     "gen_ai.operation.name",
     providerNameField,
@@ -1039,7 +976,12 @@ export const genAiPlanInternalSpanTable: Versioned<SpanDefinition> = {
   names: ["plan {gen_ai.agent.name}", "plan"],
   kind: 0 /* internal */,
   prefix: "gen_ai.",
-  fields: ["error.type", agentNameField_3, conversationIdField_, "gen_ai.operation.name"],
+  fields: [
+    "error.type",
+    { key: "gen_ai.agent.name", inherit: true },
+    { key: "gen_ai.conversation.id", inherit: true },
+    "gen_ai.operation.name",
+  ],
 };
 
 export const genAiRealtimeInferenceClientSpanTable: Versioned<SpanDefinition> = {
@@ -1049,12 +991,12 @@ export const genAiRealtimeInferenceClientSpanTable: Versioned<SpanDefinition> = 
   prefix: "gen_ai.",
   fields: [
     "error.type",
-    agentNameField_3,
-    conversationIdField_,
-    inputMessagesField,
+    { key: "gen_ai.agent.name", inherit: true },
+    { key: "gen_ai.conversation.id", inherit: true },
+    { key: "gen_ai.input.messages", content: true, json: true },
     "gen_ai.input.messages_ref",
     "gen_ai.operation.name",
-    outputMessagesField,
+    { key: "gen_ai.output.messages", content: true, json: true },
     "gen_ai.output.messages_ref",
     "gen_ai.output.type",
     providerNameField,
@@ -1064,9 +1006,9 @@ export const genAiRealtimeInferenceClientSpanTable: Versioned<SpanDefinition> = 
     "gen_ai.response.id",
     "gen_ai.response.model",
     "gen_ai.response.time_to_first_chunk",
-    systemInstructionsField,
+    { key: "gen_ai.system_instructions", content: true, json: true },
     "gen_ai.system_instructions_ref",
-    toolDefinitionsField,
+    { key: "gen_ai.tool.definitions", json: true },
     "gen_ai.tool.definitions_ref",
     "gen_ai.usage.audio.cache_read.input_tokens",
     "gen_ai.usage.audio.input_tokens",
@@ -1091,10 +1033,6 @@ export const genAiRealtimeInferenceClientSpanTable: Versioned<SpanDefinition> = 
   },
 };
 
-export const retrievalDocumentsField: Field = { key: "gen_ai.retrieval.documents", content: true, json: true };
-
-export const retrievalQueryTextField: Field = { key: "gen_ai.retrieval.query.text", content: true };
-
 export const retrievalTopKField: Field = {
   key: "gen_ai.retrieval.top_k",
   versions: {
@@ -1111,11 +1049,11 @@ export const genAiRetrievalSpanTable: Versioned<SpanDefinition> = {
   prefix: "gen_ai.",
   fields: [
     "error.type",
-    agentNameField_3,
-    conversationIdField_,
+    { key: "gen_ai.agent.name", inherit: true },
+    { key: "gen_ai.conversation.id", inherit: true },
     "gen_ai.operation.name",
-    retrievalDocumentsField,
-    retrievalQueryTextField,
+    { key: "gen_ai.retrieval.documents", content: true, json: true },
+    { key: "gen_ai.retrieval.query.text", content: true },
     retrievalTopKField,
   ],
 };
@@ -1127,14 +1065,14 @@ export const genAiRetrievalClientSpanTable: Versioned<SpanDefinition> = {
   prefix: "gen_ai.",
   fields: [
     "error.type",
-    agentNameField_3,
-    conversationIdField_,
+    { key: "gen_ai.agent.name", inherit: true },
+    { key: "gen_ai.conversation.id", inherit: true },
     "gen_ai.data_source.id",
     "gen_ai.operation.name",
     providerNameField,
     "gen_ai.request.model",
-    retrievalDocumentsField,
-    retrievalQueryTextField,
+    { key: "gen_ai.retrieval.documents", content: true, json: true },
+    { key: "gen_ai.retrieval.query.text", content: true },
     retrievalTopKField,
     "server.address",
     "server.port",
@@ -1148,22 +1086,14 @@ export const genAiUserSpeechInternalSpanTable: Versioned<SpanDefinition> = {
   prefix: "gen_ai.",
   fields: [
     "error.type",
-    agentNameField_3,
-    conversationIdField_,
-    inputMessagesField,
+    { key: "gen_ai.agent.name", inherit: true },
+    { key: "gen_ai.conversation.id", inherit: true },
+    { key: "gen_ai.input.messages", content: true, json: true },
     "gen_ai.operation.name",
     providerNameField,
     "gen_ai.realtime_session.id",
   ],
 };
-
-export const methodNameField: Field = { key: "mcp.method.name", field: "methodName" };
-
-export const protocolVersionField: Field = { key: "mcp.protocol.version", field: "protocolVersion" };
-
-export const resourceUriField: Field = { key: "mcp.resource.uri", field: "resourceUri", content: true };
-
-export const sessionIdField: Field = { key: "mcp.session.id", field: "sessionId" };
 
 export const rpcStatusCodeField: Field = {
   key: "rpc.status_code",
@@ -1188,16 +1118,16 @@ export const mcpClientSpanTable: Versioned<SpanDefinition> = {
     "error.type",
     "gen_ai.operation.name",
     "gen_ai.prompt.name",
-    promptVariablesField,
-    toolCallArgumentsField,
-    toolCallResultField,
+    { key: "gen_ai.prompt.variables", content: true, json: true },
+    { key: "gen_ai.tool.call.arguments", content: true, json: true },
+    { key: "gen_ai.tool.call.result", content: true, json: true },
     "gen_ai.tool.name",
     "jsonrpc.protocol.version",
     "jsonrpc.request.id",
-    methodNameField,
-    protocolVersionField,
-    resourceUriField,
-    sessionIdField,
+    { key: "mcp.method.name", field: "methodName" },
+    { key: "mcp.protocol.version", field: "protocolVersion" },
+    { key: "mcp.resource.uri", field: "resourceUri", content: true },
+    { key: "mcp.session.id", field: "sessionId" },
     "network.protocol.name",
     "network.protocol.version",
     "network.transport",
@@ -1224,16 +1154,16 @@ export const mcpServerSpanTable: Versioned<SpanDefinition> = {
     "error.type",
     "gen_ai.operation.name",
     "gen_ai.prompt.name",
-    promptVariablesField,
-    toolCallArgumentsField,
-    toolCallResultField,
+    { key: "gen_ai.prompt.variables", content: true, json: true },
+    { key: "gen_ai.tool.call.arguments", content: true, json: true },
+    { key: "gen_ai.tool.call.result", content: true, json: true },
     "gen_ai.tool.name",
     "jsonrpc.protocol.version",
     "jsonrpc.request.id",
-    methodNameField,
-    protocolVersionField,
-    resourceUriField,
-    sessionIdField,
+    { key: "mcp.method.name", field: "methodName" },
+    { key: "mcp.protocol.version", field: "protocolVersion" },
+    { key: "mcp.resource.uri", field: "resourceUri", content: true },
+    { key: "mcp.session.id", field: "sessionId" },
     "network.protocol.name",
     "network.protocol.version",
     "network.transport",
@@ -1246,15 +1176,16 @@ export const mcpServerSpanTable: Versioned<SpanDefinition> = {
   },
 };
 
-export const exceptionEscapedField: Field = { key: "exception.escaped", json: true };
-
-export const exceptionMessageField: Field = { key: "exception.message", content: true };
-
 export const exceptionEventTable: Versioned<EventDefinition> = {
   profile,
   names: ["exception"],
   prefix: "",
-  fields: [exceptionEscapedField, exceptionMessageField, "exception.stacktrace", "exception.type"],
+  fields: [
+    { key: "exception.escaped", json: true },
+    { key: "exception.message", content: true },
+    "exception.stacktrace",
+    "exception.type",
+  ],
 };
 
 export const genAiClientEmbeddingsExceptionEventTable: Versioned<EventDefinition> = {
@@ -1262,7 +1193,7 @@ export const genAiClientEmbeddingsExceptionEventTable: Versioned<EventDefinition
   names: ["gen_ai.client.embeddings.exception"],
   severity: 13,
   prefix: "",
-  fields: [exceptionMessageField, "exception.stacktrace", "exception.type"],
+  fields: [{ key: "exception.message", content: true }, "exception.stacktrace", "exception.type"],
   versions: {
     "gen-ai@1.41": { names: ["gen_ai.client.operation.exception"] },
     "ag2-python": { names: ["gen_ai.client.operation.exception"] },
@@ -1274,7 +1205,7 @@ export const genAiClientFetchResponseExceptionEventTable: Versioned<EventDefinit
   names: ["gen_ai.client.fetch_response.exception"],
   severity: 13,
   prefix: "",
-  fields: [exceptionMessageField, "exception.stacktrace", "exception.type"],
+  fields: [{ key: "exception.message", content: true }, "exception.stacktrace", "exception.type"],
   versions: {
     "gen-ai@1.41": { names: ["gen_ai.client.operation.exception"] },
     "ag2-python": { names: ["gen_ai.client.operation.exception"] },
@@ -1286,7 +1217,7 @@ export const genAiClientInferenceExceptionEventTable: Versioned<EventDefinition>
   names: ["gen_ai.client.inference.exception"],
   severity: 13,
   prefix: "",
-  fields: [exceptionMessageField, "exception.stacktrace", "exception.type"],
+  fields: [{ key: "exception.message", content: true }, "exception.stacktrace", "exception.type"],
   versions: {
     "gen-ai@1.41": { names: ["gen_ai.client.operation.exception"] },
     "ag2-python": { names: ["gen_ai.client.operation.exception"] },
@@ -1301,15 +1232,15 @@ export const genAiClientInferenceOperationDetailsEventTable: Versioned<EventDefi
   fields: [
     "error.type",
     "gen_ai.conversation.compacted",
-    conversationIdField_,
-    inputMessagesField,
+    { key: "gen_ai.conversation.id", inherit: true },
+    { key: "gen_ai.input.messages", content: true, json: true },
     "gen_ai.input.messages_ref",
     "gen_ai.operation.name",
-    outputMessagesField,
+    { key: "gen_ai.output.messages", content: true, json: true },
     "gen_ai.output.messages_ref",
     "gen_ai.output.type",
     "gen_ai.prompt.name",
-    promptVariablesField,
+    { key: "gen_ai.prompt.variables", content: true, json: true },
     "gen_ai.prompt.version",
     providerNameField,
     "gen_ai.request.choice.count",
@@ -1329,9 +1260,9 @@ export const genAiClientInferenceOperationDetailsEventTable: Versioned<EventDefi
     "gen_ai.response.id",
     "gen_ai.response.model",
     "gen_ai.response.time_to_first_chunk",
-    systemInstructionsField,
+    { key: "gen_ai.system_instructions", content: true, json: true },
     "gen_ai.system_instructions_ref",
-    toolDefinitionsField,
+    { key: "gen_ai.tool.definitions", json: true },
     "gen_ai.tool.definitions_ref",
     "gen_ai.usage.audio.cache_read.input_tokens",
     "gen_ai.usage.audio.input_tokens",
@@ -1358,7 +1289,7 @@ export const genAiClientInvokeAgentExceptionEventTable: Versioned<EventDefinitio
   names: ["gen_ai.client.invoke_agent.exception"],
   severity: 13,
   prefix: "",
-  fields: [exceptionMessageField, "exception.stacktrace", "exception.type"],
+  fields: [{ key: "exception.message", content: true }, "exception.stacktrace", "exception.type"],
   versions: {
     "gen-ai@1.41": { names: ["gen_ai.client.operation.exception"] },
     "ag2-python": { names: ["gen_ai.client.operation.exception"] },
@@ -1370,21 +1301,32 @@ export const genAiClientOperationExceptionEventTable: Versioned<EventDefinition>
   names: ["gen_ai.client.operation.exception"],
   severity: 13,
   prefix: "",
-  fields: [exceptionMessageField, "exception.stacktrace", "exception.type"],
+  fields: [{ key: "exception.message", content: true }, "exception.stacktrace", "exception.type"],
 };
 
 export const genAiClientRealtimeSessionEndedEventTable: Versioned<EventDefinition> = {
   profile,
   names: ["gen_ai.client.realtime_session.ended"],
   prefix: "gen_ai.",
-  fields: ["error.type", conversationIdField_, providerNameField, "gen_ai.realtime_session.id", "gen_ai.request.model"],
+  fields: [
+    "error.type",
+    { key: "gen_ai.conversation.id", inherit: true },
+    providerNameField,
+    "gen_ai.realtime_session.id",
+    "gen_ai.request.model",
+  ],
 };
 
 export const genAiClientRealtimeSessionStartedEventTable: Versioned<EventDefinition> = {
   profile,
   names: ["gen_ai.client.realtime_session.started"],
   prefix: "gen_ai.",
-  fields: [conversationIdField_, providerNameField, "gen_ai.realtime_session.id", "gen_ai.request.model"],
+  fields: [
+    { key: "gen_ai.conversation.id", inherit: true },
+    providerNameField,
+    "gen_ai.realtime_session.id",
+    "gen_ai.request.model",
+  ],
 };
 
 export const genAiEvaluationResultEventTable: Versioned<EventDefinition> = {
@@ -1406,7 +1348,7 @@ export const genAiExecuteToolExceptionEventTable: Versioned<EventDefinition> = {
   names: ["gen_ai.execute_tool.exception"],
   severity: 13,
   prefix: "",
-  fields: [exceptionMessageField, "exception.stacktrace", "exception.type"],
+  fields: [{ key: "exception.message", content: true }, "exception.stacktrace", "exception.type"],
   versions: {
     "gen-ai@1.41": { names: ["gen_ai.client.operation.exception"] },
     "ag2-python": { names: ["gen_ai.client.operation.exception"] },
@@ -1418,7 +1360,7 @@ export const genAiInvokeAgentExceptionEventTable: Versioned<EventDefinition> = {
   names: ["gen_ai.invoke_agent.exception"],
   severity: 13,
   prefix: "",
-  fields: [exceptionMessageField, "exception.stacktrace", "exception.type"],
+  fields: [{ key: "exception.message", content: true }, "exception.stacktrace", "exception.type"],
   versions: {
     "gen-ai@1.41": { names: ["gen_ai.client.operation.exception"] },
     "ag2-python": { names: ["gen_ai.client.operation.exception"] },
@@ -1433,7 +1375,7 @@ export const ag2HumanInputDurationMetricTable: Versioned<MetricDefinition> = {
   description: "How long an agent waited for a person.",
   buckets: [1, 5, 15, 30, 60, 120, 300, 600, 1800, 3600],
   prefix: "gen_ai.",
-  fields: ["error.type", agentNameField_3],
+  fields: ["error.type", { key: "gen_ai.agent.name", inherit: true }],
 };
 
 export const genAiClientEmbeddingsDurationMetricTable: Versioned<MetricDefinition> = {
@@ -1825,7 +1767,7 @@ export const genAiClientInvokeAgentDurationMetricTable: Versioned<MetricDefiniti
   prefix: "gen_ai.",
   fields: [
     "error.type",
-    agentNameField_3,
+    { key: "gen_ai.agent.name", inherit: true },
     "gen_ai.operation.name",
     providerNameField,
     "gen_ai.request.model",
@@ -1899,7 +1841,7 @@ export const genAiExecuteToolDurationMetricTable: Versioned<MetricDefinition> = 
   description: "How long a tool ran.",
   buckets: [0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56, 5.12, 10.24, 20.48, 40.96, 81.92],
   prefix: "gen_ai.",
-  fields: ["error.type", agentNameField_3, "gen_ai.tool.name", "gen_ai.tool.type"],
+  fields: ["error.type", { key: "gen_ai.agent.name", inherit: true }, "gen_ai.tool.name", "gen_ai.tool.type"],
 };
 
 export const genAiInvokeAgentDurationMetricTable: Versioned<MetricDefinition> = {
@@ -1932,7 +1874,7 @@ export const genAiInvokeAgentDurationMetricTable: Versioned<MetricDefinition> = 
     86400,
   ],
   prefix: "gen_ai.",
-  fields: ["error.type", agentNameField_3, "gen_ai.operation.name", "gen_ai.request.model"],
+  fields: ["error.type", { key: "gen_ai.agent.name", inherit: true }, "gen_ai.operation.name", "gen_ai.request.model"],
 };
 
 export const genAiInvokeAgentInferenceCallsMetricTable: Versioned<MetricDefinition> = {
@@ -1943,7 +1885,7 @@ export const genAiInvokeAgentInferenceCallsMetricTable: Versioned<MetricDefiniti
   description: "Model calls in one run, failed ones included. Retries and nested agents' calls are not counted.",
   buckets: [1, 2, 4, 8, 16, 32, 64, 128],
   prefix: "gen_ai.",
-  fields: [agentNameField_3, "gen_ai.operation.name"],
+  fields: [{ key: "gen_ai.agent.name", inherit: true }, "gen_ai.operation.name"],
 };
 
 export const genAiInvokeAgentToolCallsMetricTable: Versioned<MetricDefinition> = {
@@ -1954,7 +1896,7 @@ export const genAiInvokeAgentToolCallsMetricTable: Versioned<MetricDefinition> =
   description: "Tool calls in one run, failed ones included. The provider's tools and nested agents' calls are not counted.",
   buckets: [1, 2, 4, 8, 16, 32, 64, 128],
   prefix: "gen_ai.",
-  fields: [agentNameField_3, "gen_ai.operation.name"],
+  fields: [{ key: "gen_ai.agent.name", inherit: true }, "gen_ai.operation.name"],
 };
 
 export const genAiRetrievalDurationMetricTable: Versioned<MetricDefinition> = {
@@ -2037,9 +1979,9 @@ export const mcpClientOperationDurationMetricTable: Versioned<MetricDefinition> 
     "gen_ai.prompt.name",
     "gen_ai.tool.name",
     "jsonrpc.protocol.version",
-    methodNameField,
-    protocolVersionField,
-    resourceUriField,
+    { key: "mcp.method.name", field: "methodName" },
+    { key: "mcp.protocol.version", field: "protocolVersion" },
+    { key: "mcp.resource.uri", field: "resourceUri", content: true },
     "network.protocol.name",
     "network.protocol.version",
     "network.transport",
@@ -2081,9 +2023,9 @@ export const mcpServerOperationDurationMetricTable: Versioned<MetricDefinition> 
     "gen_ai.prompt.name",
     "gen_ai.tool.name",
     "jsonrpc.protocol.version",
-    methodNameField,
-    protocolVersionField,
-    resourceUriField,
+    { key: "mcp.method.name", field: "methodName" },
+    { key: "mcp.protocol.version", field: "protocolVersion" },
+    { key: "mcp.resource.uri", field: "resourceUri", content: true },
     "network.protocol.name",
     "network.protocol.version",
     "network.transport",

@@ -1,0 +1,9 @@
+import type { Attributes } from "@opentelemetry/api";
+import { api } from "./api.js";
+import { CUSTOM } from "./keys.js";
+
+/** Puts these attributes on every span that a builder starts during `work`, however deep and however late. */
+export function withAttributes<Result>(attributes: Attributes, work: () => Result): Result {
+  const active = api.context.active();
+  return api.context.with(active.setValue(CUSTOM, { ...(active.getValue(CUSTOM) as Attributes), ...attributes }), work);
+}
