@@ -1,4 +1,7 @@
 #!/usr/bin/env node
-import { main } from "../dist/index.js";
+import { BUNDLED_COMMANDS, hasFreshBundle, loadBundle } from "../dist/bundle.js";
 
-process.exitCode = await main(process.argv.slice(2));
+const args = process.argv.slice(2);
+const { main } =
+  BUNDLED_COMMANDS.includes(args[0]) && hasFreshBundle() ? loadBundle() : await import("../dist/index.js");
+process.exitCode = await main(args);

@@ -1,19 +1,20 @@
 import { distance } from "fastest-levenshtein";
 
-const letters = (text: string) => text.toLowerCase().replace(/[\s._/-]/g, "");
+const MAX_SEPARATORS = 5;
+
+const letters = (text: string) => text.replace(/[\s._/-]/g, "");
 const sorted = (text: string) => [...text].sort().join("");
 
 /** The known name that `name` is a slip from. Stricter than a suggestion, because a near miss fails the run. */
 export function nearMissOf(name: string, known: Iterable<string>): string | undefined {
-  const plain = letters(name);
   const lowered = name.toLowerCase();
   let best: string | undefined;
   let fewestEdits = 3;
   for (const candidate of known) {
-    if (Math.abs(candidate.length - name.length) > 4) continue;
-    if (letters(candidate) === plain) return candidate;
+    if (Math.abs(candidate.length - name.length) > MAX_SEPARATORS) continue;
     const wanted = candidate.toLowerCase();
     const edits = distance(lowered, wanted);
+    if (edits <= MAX_SEPARATORS && letters(wanted) === letters(lowered)) return candidate;
     if (edits < fewestEdits && isSlip(lowered, wanted, edits)) [best, fewestEdits] = [candidate, edits];
   }
   return best;

@@ -50,7 +50,7 @@ function checkText(key: string, text: string, checkValue: StructureCheck): Fault
 /** Whether the text is good JSON up to its end, not counting a mark such as `...`. */
 function wasCut(text: string): boolean {
   if (!/^\s*[[{]/.test(text)) return false;
-  const markLength = /(?:\.{3}|…)?\s?(?:[[(<]truncated[\])>])?$/i.exec(text.slice(-16))?.[0].length ?? 0;
+  const markLength = /(?:\.{3}|\u2026)?\s?(?:[[(<]truncated[\])>])?$/i.exec(text.slice(-16))?.[0].length ?? 0;
   const kept = text.slice(0, text.length - markLength);
   try {
     JSON.parse(kept);
