@@ -167,7 +167,7 @@ attributes:
     type:
       members:
         - { id: tenant, value: tenant, stability: development, brief: Its owner. }
-        - { id: observed, value: observed, stability: development, brief: The hub after a task. }
+        - { id: observed, value: observed, stability: development, brief: The hub itself once a task has ended. }
     stability: development
     brief: Who changed the agent's resume.
   - key: ag2.agent.capability

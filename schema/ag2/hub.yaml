@@ -40,10 +40,10 @@ spans:
       - { ref: ag2.network.channel_id, requirement_level: required }
       - { ref: ag2.network.sender_id, requirement_level: required }
       - { ref: ag2.network.event_type, requirement_level: required, sampling_relevant: true }
-      - { ref: ag2.network.envelope_id, requirement_level: { conditionally_required: If there is one. } }
-      - { ref: ag2.network.causation_id, requirement_level: { conditionally_required: If there is one. } }
-      - { ref: ag2.network.audience, requirement_level: { conditionally_required: If there is one. } }
-      - { ref: ag2.network.dispatch_failures, requirement_level: { conditionally_required: If there is one. } }
+      - { ref: ag2.network.envelope_id, requirement_level: { conditionally_required: Once the hub has assigned it. } }
+      - { ref: ag2.network.causation_id, requirement_level: { conditionally_required: If it is a reply. } }
+      - { ref: ag2.network.audience, requirement_level: { conditionally_required: Unless it is a broadcast. } }
+      - { ref: ag2.network.dispatch_failures, requirement_level: { conditionally_required: If any delivery failed. } }
       - { ref: ag2.span.cut_short, requirement_level: opt_in }
       - ref: error.type
 

@@ -22,6 +22,7 @@ events:
   - name: gen_ai.client.realtime_session.started
     stability: development
     brief: A live session with a model began.
+    note: The choice of its attributes is Spanwright's, and has not been compared with upstream's release.
     attributes:
       - ref: gen_ai.realtime_session.id
       - ref: gen_ai.provider.name
@@ -31,6 +32,7 @@ events:
   - name: gen_ai.client.realtime_session.ended
     stability: development
     brief: A live session with a model ended.
+    note: The choice of its attributes is Spanwright's, and has not been compared with upstream's release.
     attributes:
       - ref_group: failure
       - ref: gen_ai.realtime_session.id

@@ -135,6 +135,9 @@ spans:
     events: [{ ref: exception }]
     attributes:
       - ref_group: mcp.message
+      - ref: gen_ai.tool.name
+        requirement_level: { conditionally_required: If it is about one tool. }
+        when: { attributes: { mcp.method.name: tools/call } }
       - ref: server.address
       - ref: server.port
 

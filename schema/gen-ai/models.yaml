@@ -81,6 +81,7 @@ spans:
     kind: client
     stability: development
     brief: One response of a model in a live session.
+    note: The choice of its attributes is Spanwright's, and has not been compared with upstream's release.
     name:
       templates:
         - pattern: "realtime_inference {gen_ai.request.model}"
@@ -108,6 +109,7 @@ spans:
     kind: internal
     stability: development
     brief: One stretch of the user's speech in a live session.
+    note: The choice of its attributes is Spanwright's, and has not been compared with upstream's release.
     name:
       templates:
         - pattern: "user_speech"

@@ -38,8 +38,9 @@ export const DIALECT = attribute(`${NOTES}dialect`);
 export const position = ({ name }: Registry): string => attribute(`${NOTES}version.${name}`);
 
 const stamp = attribute(STAMP);
+const KEYS = 'span.cache["keys"]';
 
-export function stampHas(items: string[], rest = "(,|$)"): string {
+function stampHas(items: string[], rest = "(,|$)"): string {
   return matches(stamp, `(^|,)\\s*${alternatives(items)}${rest}`);
 }
 
@@ -68,6 +69,7 @@ export function recognition(conventions: Conventions): string[] {
         isUnset(stamp),
       ),
     ),
+    set(KEYS, "String(Keys(span.attributes))", isUnset(stamp), isUnset(DIALECT)),
     set(EVIDENCE, '"clues"', isUnset(stamp), any(isSet(DIALECT), ...ownSigns(conventions))),
     set(EVIDENCE, '"stamp"', isSet(stamp), ...registries.map(isReadable)),
     ...dialects.map(({ name }) => set(DIALECT, literal(name), `${EVIDENCE} == "stamp"`, stampHas([name]))),
@@ -83,12 +85,13 @@ function ownSigns({ registries, model }: Conventions): string[] {
     ...registries.flatMap((registry) => (registry.name === GEN_AI ? [] : [...keyLifetimes(registry).keys()])),
   ];
   const keys = [...new Set(defined)].filter((key) => !prefixes.some((prefix) => key.startsWith(prefix)));
-  const starts = [...prefixes.map(insideJson), ...keys.map((key) => `${insideJson(key)}"`)];
   const names = model.spans.flatMap(({ match, names }) =>
     match ? [] : names.flatMap((template) => namePattern(template)?.source ?? []),
   );
   return [
-    ...(starts.length > 0 ? [matches("String(Keys(span.attributes))", `[\\[,]"${alternatives(starts)}`)] : []),
+    // One pattern for each prefix: Go finds a plain text many times faster than one of several.
+    ...prefixes.map((prefix) => matches(KEYS, escapeRegExp(`"${insideJson(prefix)}`))),
+    ...keys.map((key) => isSet(attribute(key))),
     ...(names.length > 0 ? [matches("span.name", `(?s)${names.join("|")}`)] : []),
   ];
 }
@@ -105,7 +108,11 @@ export function versionDetection(conventions: Conventions, registry: Registry): 
   const found = position(registry);
   const open = all(isSet(EVIDENCE), isUnset(found));
   const indexOf = (wanted?: string) => versions.findIndex(({ version }) => version === wanted);
-  const byStamp = versions.map(({ version }, index) => set(found, `${index}`, stampHas([`${name}@${version}`])));
+  const named = 'span.cache["stamp"]';
+  const byStamp = [
+    set(named, `ExtractPatterns(${stamp}, ${literal(`(^|,)\\s*${escapeRegExp(name)}@(?P<version>[^,]*)`)})`),
+    ...versions.map(({ version }, index) => set(found, `${index}`, oneOf(`${named}["version"]`, [version]))),
+  ];
   const byDialect = dialectsOf(conventions).flatMap((dialect) => {
     const index = indexOf(parseSelection(conventions, dialect.name).versions[name]);
     return index < 0 ? [] : set(found, `${index}`, oneOf(DIALECT, [dialect.name]));

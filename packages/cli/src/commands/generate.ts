@@ -27,7 +27,7 @@ export function declare(command: Command): void {
       "--target <names>",
       "typescript, schema, docs (these three by default), python, collector, otel-schema, weaver",
     )
-    .option("--to <version>", "the version that the collector target converts to")
+    .option("--to <version>", "the version for the collector and python targets")
     .option("--imports <prefix>", "what generated code imports from (default: spanwright/)")
     .option("--check", "write nothing, and exit with 1 if the output is out of date")
     .option("--watch", "generate again whenever the registry changes")

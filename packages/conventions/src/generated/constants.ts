@@ -257,7 +257,7 @@ export const ATTR_AG2_AGENT_RESUME_SOURCE = "ag2.agent.resume_source";
 export const AG2_AGENT_RESUME_SOURCE_VALUE_TENANT = "tenant";
 
 /**
- * The hub after a task.
+ * The hub itself once a task has ended.
  *
  * Stability: development.
  */
@@ -1277,7 +1277,7 @@ export const ATTR_GEN_AI_PROMPT_NAME = "gen_ai.prompt.name";
 export const ATTR_GEN_AI_PROMPT_VARIABLES = "gen_ai.prompt.variables";
 
 /**
- * The version of the prompt template.
+ * Which revision of the prompt template was used.
  *
  * Stability: development.
  */
@@ -1340,7 +1340,7 @@ export const GEN_AI_PROVIDER_NAME_VALUE_DEEPSEEK = "deepseek";
 export const GEN_AI_PROVIDER_NAME_VALUE_GCP_GEMINI = "gcp.gemini";
 
 /**
- * Google where the back end is not known.
+ * Any Google back end that cannot be told apart.
  *
  * Stability: development.
  */

@@ -1634,7 +1634,12 @@ export const conventions: Conventions & { profile: typeof profile } = {
         stability: "development",
         members: [
           { id: "tenant", value: "tenant", brief: "Its owner.", stability: "development" },
-          { id: "observed", value: "observed", brief: "The hub after a task.", stability: "development" },
+          {
+            id: "observed",
+            value: "observed",
+            brief: "The hub itself once a task has ended.",
+            stability: "development",
+          },
         ],
       },
       {
@@ -2684,7 +2689,7 @@ export const conventions: Conventions & { profile: typeof profile } = {
         registry: "gen-ai",
         type: "string",
         field: "promptVersion",
-        brief: "The version of the prompt template.",
+        brief: "Which revision of the prompt template was used.",
         stability: "development",
       },
       {
@@ -2715,7 +2720,7 @@ export const conventions: Conventions & { profile: typeof profile } = {
           {
             id: "gcp.gen_ai",
             value: "gcp.gen_ai",
-            brief: "Google where the back end is not known.",
+            brief: "Any Google back end that cannot be told apart.",
             stability: "development",
           },
           { id: "gcp.vertex_ai", value: "gcp.vertex_ai", brief: "Vertex AI.", stability: "development" },
@@ -4039,11 +4044,19 @@ export const conventions: Conventions & { profile: typeof profile } = {
         brief: "One message, from before the hub logs it until it is queued for its recipients. It starts a trace.",
         stability: "development",
         attributes: [
-          { key: "ag2.network.audience", level: "conditionally_required", condition: "If there is one." },
-          { key: "ag2.network.causation_id", level: "conditionally_required", condition: "If there is one." },
+          { key: "ag2.network.audience", level: "conditionally_required", condition: "Unless it is a broadcast." },
+          { key: "ag2.network.causation_id", level: "conditionally_required", condition: "If it is a reply." },
           { key: "ag2.network.channel_id", level: "required" },
-          { key: "ag2.network.dispatch_failures", level: "conditionally_required", condition: "If there is one." },
-          { key: "ag2.network.envelope_id", level: "conditionally_required", condition: "If there is one." },
+          {
+            key: "ag2.network.dispatch_failures",
+            level: "conditionally_required",
+            condition: "If any delivery failed.",
+          },
+          {
+            key: "ag2.network.envelope_id",
+            level: "conditionally_required",
+            condition: "Once the hub has assigned it.",
+          },
           { key: "ag2.network.event_type", level: "required", samplingRelevant: true },
           { key: "ag2.network.sender_id", level: "required" },
           { key: "ag2.org.id", level: "opt_in" },
@@ -4894,6 +4907,7 @@ export const conventions: Conventions & { profile: typeof profile } = {
         id: "gen_ai.realtime_inference.client",
         registry: "gen-ai",
         brief: "One response of a model in a live session.",
+        note: "The choice of its attributes is Spanwright's, and has not been compared with upstream's release.",
         stability: "development",
         attributes: [
           {
@@ -5029,6 +5043,7 @@ export const conventions: Conventions & { profile: typeof profile } = {
         id: "gen_ai.user_speech.internal",
         registry: "gen-ai",
         brief: "One stretch of the user's speech in a live session.",
+        note: "The choice of its attributes is Spanwright's, and has not been compared with upstream's release.",
         stability: "development",
         attributes: [
           {
@@ -5073,7 +5088,12 @@ export const conventions: Conventions & { profile: typeof profile } = {
           { key: "gen_ai.prompt.variables", level: "opt_in" },
           { key: "gen_ai.tool.call.arguments", level: "opt_in" },
           { key: "gen_ai.tool.call.result", level: "opt_in" },
-          { key: "gen_ai.tool.name", level: "conditionally_required", condition: "If it is about one tool." },
+          {
+            key: "gen_ai.tool.name",
+            level: "conditionally_required",
+            condition: "If it is about one tool.",
+            when: { attributes: { "mcp.method.name": ["tools/call"] } },
+          },
           { key: "jsonrpc.protocol.version", level: "recommended" },
           { key: "jsonrpc.request.id", level: "conditionally_required", condition: "Unless it is a notification." },
           { key: "mcp.method.name", level: "required", samplingRelevant: true },
@@ -5367,6 +5387,7 @@ export const conventions: Conventions & { profile: typeof profile } = {
         id: "gen_ai.client.realtime_session.ended",
         registry: "gen-ai",
         brief: "A live session with a model ended.",
+        note: "The choice of its attributes is Spanwright's, and has not been compared with upstream's release.",
         stability: "development",
         attributes: [
           {
@@ -5385,6 +5406,7 @@ export const conventions: Conventions & { profile: typeof profile } = {
         id: "gen_ai.client.realtime_session.started",
         registry: "gen-ai",
         brief: "A live session with a model began.",
+        note: "The choice of its attributes is Spanwright's, and has not been compared with upstream's release.",
         stability: "development",
         attributes: [
           { key: "gen_ai.conversation.id", level: "recommended" },

@@ -392,7 +392,7 @@ export interface GenAiClientInferenceOperationDetailsEventFields {
    */
   promptVariables?: unknown;
   /**
-   * The version of the prompt template.
+   * Which revision of the prompt template was used.
    *
    * `gen_ai.prompt.version`. Required: If there is one. Stability: development.
    */

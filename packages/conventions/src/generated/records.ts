@@ -784,7 +784,7 @@ export interface KnownAttributes {
    */
   "gen_ai.prompt.variables"?: (string | ValueGenAiPromptVariables)
   /**
-   * The version of the prompt template.
+   * Which revision of the prompt template was used.
    */
   "gen_ai.prompt.version"?: string
   /**

@@ -856,7 +856,7 @@ export interface Ag2ChatFields {
    */
   promptVariables?: unknown;
   /**
-   * The version of the prompt template.
+   * Which revision of the prompt template was used.
    *
    * `gen_ai.prompt.version`. Required: If there is one. Stability: development.
    */
@@ -1302,25 +1302,25 @@ export interface NetworkEnvelopeFields {
   /**
    * The agents that it is addressed to. Unset on a broadcast.
    *
-   * `ag2.network.audience`. Required: If there is one. Stability: development.
+   * `ag2.network.audience`. Required: Unless it is a broadcast. Stability: development.
    */
   audience?: readonly string[] | undefined;
   /**
    * The envelope that this one answers.
    *
-   * `ag2.network.causation_id`. Required: If there is one. Stability: development.
+   * `ag2.network.causation_id`. Required: If it is a reply. Stability: development.
    */
   causationId?: string | undefined;
   /**
    * How many deliveries failed.
    *
-   * `ag2.network.dispatch_failures`. Required: If there is one. Stability: development.
+   * `ag2.network.dispatch_failures`. Required: If any delivery failed. Stability: development.
    */
   dispatchFailures?: number | undefined;
   /**
    * The envelope's id.
    *
-   * `ag2.network.envelope_id`. Required: If there is one. Stability: development.
+   * `ag2.network.envelope_id`. Required: Once the hub has assigned it. Stability: development.
    */
   envelopeId?: string | undefined;
   /**
@@ -1845,7 +1845,7 @@ export interface ChatFields {
    */
   promptVariables?: unknown;
   /**
-   * The version of the prompt template.
+   * Which revision of the prompt template was used.
    *
    * `gen_ai.prompt.version`. Required: If there is one. Stability: development.
    */
