@@ -22,13 +22,15 @@ export const serverSentEvent = (event) =>
 
 /**
  * Serves OpenAI's, Anthropic's and Gemini's APIs on loopback. The first segment of the path picks the scenario:
- * text, tool, parallel, handoff, hosted, slow (starts, then hangs), cut (drops the socket), http-error, retry.
+ * text, tool, parallel, handoff, hosted, http-error, retry, and three that start to answer and then hang (slow),
+ * repeat themselves (endless) or drop the socket (cut).
  */
 export async function startModelServer() {
+  const unfinished = [];
   const model = {
     url: (scenario) => `http://127.0.0.1:${server.address().port}/${scenario}`,
     reset() {
-      server.closeAllConnections();
+      for (const response of unfinished.splice(0)) response.destroy();
       model.requests = [];
       /** The usage of the calls that were answered in full. */
       model.billed = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, reasoning: 0 };
@@ -51,7 +53,7 @@ export async function startModelServer() {
     model.requests.push(call);
     if (call.scenario === "http-error") return refuse(response, 400);
     if (call.scenario === "retry" && model.requests.length <= 2) return refuse(response, 429);
-    if (!answer(api, call, response)) return;
+    if (!answer(api, call, response)) return unfinished.push(response);
     for (const [key, count] of Object.entries(api.usage)) model.billed[key] += count;
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -60,7 +62,7 @@ export async function startModelServer() {
 }
 
 function refuse(response, status) {
-  response.writeHead(status, { "content-type": "application/json", "retry-after-ms": "1", connection: "close" });
+  response.writeHead(status, { "content-type": "application/json", "retry-after-ms": "1", "retry-after": "0", connection: "close" });
   const error = { type: "invalid_request_error", code: null, message: `Refused: ${MARK}` };
   response.end(JSON.stringify({ type: "error", error }));
 }
@@ -71,11 +73,15 @@ function answer(api, { scenario, path, body }, response) {
   const streamed = body.stream || path.endsWith(":streamGenerateContent");
   response.writeHead(200, { "content-type": streamed ? "text/event-stream" : "application/json", connection: "close" });
   const parts = streamed ? [...api.events(reply)].map(serverSentEvent) : [JSON.stringify(api.whole(reply, body))];
-  if (scenario !== "slow" && scenario !== "cut") {
+  if (!["slow", "endless", "cut"].includes(scenario)) {
     response.end(parts.join("") + ((streamed && api.trailer) || ""));
     return true;
   }
   if (streamed) response.write(parts.slice(0, EVENTS_BEFORE_A_BREAK).join(""));
+  if (scenario === "endless") {
+    const repeating = setInterval(() => response.write(parts[EVENTS_BEFORE_A_BREAK - 1]), 10);
+    response.on("close", () => clearInterval(repeating));
+  }
   if (scenario === "cut") setTimeout(() => response.destroy(), 100);
   return false;
 }

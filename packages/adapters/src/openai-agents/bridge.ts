@@ -1,0 +1,129 @@
+import type { Context } from "@opentelemetry/api";
+import type { LlmCall, TelemetryMiddleware, Turn } from "#middleware";
+import { endWithError, plainUsage, replyOf, reportRequest } from "./outcomes.js";
+import type { AgentsSpan } from "./sdk.js";
+import { settledContext } from "./storage.js";
+
+/** What one of the SDK's open spans stands for. */
+interface Scope {
+  context: Context;
+  end?(span: AgentsSpan): void;
+  run?: Run;
+  /** Model calls of this step that ended with no answer on their span. */
+  unanswered?: { call: LlmCall; endTime: number }[];
+}
+
+/** One call of `run`. */
+interface Run {
+  /** By span id, each having handed off to the next. */
+  agents: Map<string, Turn>;
+  cancelled: boolean;
+}
+
+/** Turns the SDK's spans into operations of the middleware. */
+export class Bridge {
+  readonly #middleware: TelemetryMiddleware;
+  readonly #conversationId: () => string | undefined;
+  readonly #scopes = new Map<string, Scope>();
+
+  constructor(middleware: TelemetryMiddleware, conversationId: () => string | undefined) {
+    this.#middleware = middleware;
+    this.#conversationId = conversationId;
+  }
+
+  contextOf(spanId: string): Context | undefined {
+    return this.#scopes.get(spanId)?.context;
+  }
+
+  start(span: AgentsSpan): void {
+    const outer = this.#scopes.get(span.parentId ?? "") ?? { context: settledContext() };
+    this.#scopes.set(span.spanId, this.#open(span, outer));
+  }
+
+  end(span: AgentsSpan): void {
+    const scope = this.#scopes.get(span.spanId);
+    this.#scopes.delete(span.spanId);
+    scope?.end?.(span);
+  }
+
+  #open(span: AgentsSpan, outer: Scope): Scope {
+    switch (span.spanData.type) {
+      case "task":
+        return this.#openRun();
+      case "agent":
+        return this.#openAgent(span, outer);
+      case "turn":
+        return this.#openStep(outer);
+      case "response":
+      case "generation":
+        return this.#openModelCall(outer);
+      case "function":
+        return this.#openTool(span, outer);
+      default:
+        return { context: settledContext() };
+    }
+  }
+
+  /** The SDK ends an agent's span at a hand-off, and leaves it open at an approval. Here all last as long as the run. */
+  #openRun(): Scope {
+    const run: Run = { agents: new Map(), cancelled: false };
+    const end = ({ error }: AgentsSpan) => {
+      for (const [spanId, turn] of [...run.agents].reverse()) {
+        this.#scopes.delete(spanId);
+        if (error) endWithError(turn, error);
+        else if (run.cancelled) turn.cancel();
+        else turn.end();
+      }
+    };
+    return { context: settledContext(), run, end };
+  }
+
+  #openAgent({ spanId, spanData }: AgentsSpan, { context, run }: Scope): Scope {
+    const caller = run && [...run.agents.values()].at(-1);
+    const turn = this.#middleware.startTurn(
+      { agentName: spanData.name, conversationId: this.#conversationId(), merge: !caller },
+      { parent: caller?.context ?? context },
+    );
+    run?.agents.set(spanId, turn);
+    const end = ({ error }: AgentsSpan) => (error ? endWithError(turn, error) : turn.end());
+    return { context: turn.context, run, end: run ? undefined : end };
+  }
+
+  /** A step has usage only if its model call finished, and has it even when the call's own span is kept free of data. */
+  #openStep({ context, run }: Scope): Scope {
+    const unanswered: Scope["unanswered"] = [];
+    const end = ({ spanData: { usage } }: AgentsSpan) => {
+      const billed = usage?.input_tokens ? plainUsage(usage) : undefined;
+      for (const { call, endTime } of unanswered) {
+        if (billed) call.end(billed, endTime);
+        else call.cancel(endTime);
+      }
+      if (run) run.cancelled = unanswered.length > 0 && !billed;
+    };
+    return { context, run, unanswered, end };
+  }
+
+  #openModelCall({ context, unanswered }: Scope): Scope {
+    const call = this.#middleware.startLlmCall({}, { parent: context });
+    const end = ({ spanData, error }: AgentsSpan) => {
+      reportRequest(call, spanData);
+      const reply = replyOf(spanData);
+      call.report(reply);
+      if (error) endWithError(call, error);
+      else if (reply || !unanswered) call.end();
+      else unanswered.push({ call, endTime: Date.now() });
+    };
+    return { context: call.context, end };
+  }
+
+  #openTool({ spanData }: AgentsSpan, { context }: Scope): Scope {
+    const tool = this.#middleware.startToolExecution({ name: spanData.name ?? "" }, { parent: context });
+    const end = ({ spanData: { input, output }, error }: AgentsSpan) => {
+      tool.span.set({ toolCallArguments: input || undefined });
+      if (error) endWithError(tool, error, "tool_error");
+      else if (output === "aborted") tool.cancel();
+      else tool.end(output || undefined);
+    };
+    return { context: tool.context, end };
+  }
+}

@@ -1,0 +1,35 @@
+import { type MiddlewareOptions, TelemetryMiddleware } from "#middleware";
+import { attempt } from "#runtime";
+import { Bridge } from "./bridge.js";
+import type { AgentsSdk, Processor } from "./sdk.js";
+import { createStorage } from "./storage.js";
+
+export interface OpenAIAgentsOptions extends MiddlewareOptions {
+  /** Keeps the SDK's other processors. One of them is its exporter, which sends traces with their content to OpenAI. */
+  keepProcessors?: boolean | undefined;
+}
+
+/**
+ * Traces every run of the OpenAI Agents SDK, given as `import * as agents from "@openai/agents"`.
+ * It replaces the SDK's exporter, so that no trace goes to OpenAI. Call it once, before any run.
+ */
+export function traceOpenAIAgents(sdk: AgentsSdk, { keepProcessors, ...options }: OpenAIAgentsOptions = {}): void {
+  const bridge = new Bridge(new TelemetryMiddleware(options), () => sdk.getCurrentTrace()?.groupId ?? undefined);
+  const ignore = async () => {};
+  const processor: Processor = {
+    onSpanStart: async (span) => attempt(() => bridge.start(span)),
+    onSpanEnd: async (span) => attempt(() => bridge.end(span)),
+    onTraceStart: ignore,
+    onTraceEnd: ignore,
+    shutdown: ignore,
+    forceFlush: ignore,
+  };
+  attempt(() => sdk.setTracingContextStorage(createStorage((spanId) => bridge.contextOf(spanId))));
+  if (keepProcessors) {
+    sdk.addTraceProcessor(processor);
+    return;
+  }
+  sdk.setTraceProcessors([processor]);
+  // The SDK switches itself off under test, to keep traces from the exporter that is now gone.
+  sdk.setTracingDisabled(false);
+}

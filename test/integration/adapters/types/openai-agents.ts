@@ -1,0 +1,4 @@
+import * as agents from "@openai/agents";
+import { traceOpenAIAgents } from "spanwright/adapters/openai-agents";
+
+traceOpenAIAgents(agents, { captureContent: true });
