@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { isMap, isScalar, isSeq, LineCounter, type Node, parseDocument } from "yaml";
+import { type Document, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from "yaml";
 import { closest, UserError } from "#common";
 import type { Config } from "./settings.js";
 
@@ -79,7 +79,8 @@ function unknownSetting(key: string): string {
 /** Reads a config file, reporting all its faults at once. Paths in it are relative to its folder. */
 export function readConfig(file: string): Config {
   const lineCounter = new LineCounter();
-  const { contents, errors } = parseDocument(readFileSync(file, "utf8"), { lineCounter, prettyErrors: false });
+  const document = parseDocument(readFileSync(file, "utf8"), { lineCounter, prettyErrors: false });
+  const { contents, errors } = document;
   const fault = (offset: number, message: string) => {
     const { line, col } = lineCounter.linePos(offset);
     return `${file}:${line}:${col}: ${message}`;
@@ -88,6 +89,7 @@ export function readConfig(file: string): Config {
   if (isEmpty(contents)) return {};
   if (!isMap(contents)) throw new UserError(fault(0, "Write one setting a line, such as `fail_on: warning`."));
 
+  inlineAliases(document);
   const config: Record<string, unknown> = {};
   const faults: string[] = [];
   for (const { key, value } of contents.items) {
@@ -107,4 +109,14 @@ export function readConfig(file: string): Config {
 
 function isEmpty(node: Node | null): boolean {
   return node === null || (isScalar(node) && node.value === null);
+}
+
+function inlineAliases(document: Document): void {
+  try {
+    // Converting is what refuses an alias that is unknown, or one that multiplies the document.
+    JSON.stringify(document.toJS());
+  } catch (error) {
+    throw new UserError(`The config's aliases cannot be followed: ${(error as Error).message}`);
+  }
+  visit(document, { Alias: (_, alias) => alias.resolve(document) });
 }
