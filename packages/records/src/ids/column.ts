@@ -9,20 +9,22 @@ export class Column<Values extends TypedArray> {
   /** Longer than `length`. */
   values: Values;
   length = 0;
+  /** `values.length`, which is slow to read where many kinds of array pass. */
+  #capacity = 1024;
 
   constructor(Type: new (length: number) => Values) {
     this.#Type = Type;
-    this.values = new Type(1024);
+    this.values = new Type(this.#capacity);
   }
 
   push(value: number): void {
-    if (this.length === this.values.length) this.#grow(this.length + 1);
+    if (this.length === this.#capacity) this.#grow(this.length + 1);
     this.values[this.length++] = value;
   }
 
   /** Makes room for `count` more values, and gives the position of the first. */
   extend(count: number): number {
-    if (this.length + count > this.values.length) this.#grow(this.length + count);
+    if (this.length + count > this.#capacity) this.#grow(this.length + count);
     this.length += count;
     return this.length - count;
   }
@@ -40,9 +42,8 @@ export class Column<Values extends TypedArray> {
   }
 
   #grow(needed: number): void {
-    let capacity = this.values.length;
-    while (capacity < needed) capacity *= 4;
-    const values = new this.#Type(capacity);
+    while (this.#capacity < needed) this.#capacity *= 4;
+    const values = new this.#Type(this.#capacity);
     values.set(this.values.subarray(0, this.length));
     this.values = values;
   }

@@ -1,3 +1,4 @@
+import type { SpanRecord } from "../record.js";
 import type { Column } from "./column.js";
 
 /** A span's key: a 64-bit hash of its trace id, then its span id. */
@@ -20,32 +21,53 @@ export function mix(word: number): number {
   return twice ^ (twice >>> 16);
 }
 
-/** Eight hex digits of an id that should have `digits`. An id that is not valid is hashed, so it still equals only itself. */
-function hexWord(id: string, from: number, digits: number): number {
-  if (id.length !== digits) return id === "" ? 0 : hashText(id, from + 1);
-  let word = 0;
-  let seen = 0;
-  for (let at = from; at < from + 8; at++) {
-    const digit = DIGITS[id.charCodeAt(at)] ?? -1;
-    seen |= digit;
-    word = (word << 4) | digit;
+/**
+ * Writes an id as words, and says whether it is sound: lower-case hex of the right length, and not zero. Any other text is
+ * hashed, so that it still equals only itself.
+ */
+function decodeId(id: string, count: number, words: Int32Array, offset: number): boolean {
+  let digits = id.length === count * 8 ? 0 : -1;
+  for (let word = 0, at = 0; word < count && digits >= 0; word++) {
+    let value = 0;
+    for (const end = at + 8; at < end; at++) {
+      const digit = DIGITS[id.charCodeAt(at)] ?? -1;
+      digits |= digit;
+      value = (value << 4) | digit;
+    }
+    words[offset + word] = value;
   }
-  return seen < 0 ? hashText(id, from + 1) : word;
+  if (digits < 0)
+    for (let word = 0; word < count; word++) words[offset + word] = id === "" ? 0 : hashText(id, word + 1);
+  return digits > 0;
+}
+
+const scratch = new Int32Array(4);
+
+function decodeKey(traceId: string, spanId: string, words: Int32Array, offset: number): boolean {
+  const soundTrace = decodeId(traceId, 4, scratch, 0);
+  const high = mix(scratch[0] ?? 0);
+  const low = mix((scratch[1] ?? 0) ^ high);
+  words[offset] = (scratch[2] ?? 0) ^ mix(high + low);
+  words[offset + 1] = (scratch[3] ?? 0) ^ low;
+  return decodeId(spanId, 2, words, offset + 2) && soundTrace;
 }
 
 export function pushKey(column: Column<Int32Array>, traceId: string, spanId: string): void {
-  const at = column.extend(2);
-  const high = mix(hexWord(traceId, 0, 32));
-  const low = mix(hexWord(traceId, 8, 32) ^ high);
-  column.values[at] = hexWord(traceId, 16, 32) ^ mix(high + low);
-  column.values[at + 1] = hexWord(traceId, 24, 32) ^ low;
-  pushSpanId(column, spanId);
+  const offset = column.extend(KEY_WORDS);
+  decodeKey(traceId, spanId, column.values, offset);
 }
 
-export function pushSpanId(column: Column<Int32Array>, spanId: string): void {
-  const at = column.extend(2);
-  column.values[at] = hexWord(spanId, 0, 16);
-  column.values[at + 1] = hexWord(spanId, 8, 16);
+/** A span's key, then its parent's id. */
+export const ID_WORDS: number = KEY_WORDS + 2;
+
+/** Fills `ID_WORDS` words, and says whether all the record's ids are sound, those of its links too. */
+export function decodeIds(record: SpanRecord, words: Int32Array): boolean {
+  const parent = record.parent_span_id;
+  let sound = decodeKey(record.trace_id, record.span_id, words, 0);
+  sound = (decodeId(parent ?? "", 2, words, KEY_WORDS) || parent === null) && sound;
+  for (const link of record.links)
+    sound &&= decodeId(link.trace_id, 4, scratch, 0) && decodeId(link.span_id, 2, scratch, 0);
+  return sound;
 }
 
 export function spanIdAt(words: Int32Array, offset: number): string {

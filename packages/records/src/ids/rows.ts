@@ -1,8 +1,7 @@
-import type { Format } from "../read/types.js";
+import type { Format, Place } from "../read/types.js";
 import type { Attributes, SpanRecord } from "../record.js";
-import { microsOf } from "../time.js";
 import { Column } from "./column.js";
-import { hashText, mix, pushKey, pushSpanId } from "./keys.js";
+import { hashText, KEY_WORDS, mix } from "./keys.js";
 
 /** What the index holds of some spans, in the order in which they were read. */
 export interface RowData {
@@ -37,16 +36,24 @@ export class Rows {
   readonly #lines = new Column<Uint32Array>(Uint32Array);
   readonly #likeness = new Column<Int32Array>(Int32Array);
 
-  add(record: SpanRecord, line: number): void {
-    pushKey(this.#keys, record.trace_id, record.span_id);
-    pushSpanId(this.#parents, record.parent_span_id ?? "");
-    this.#starts.push(microsOf(record.start));
-    this.#lines.push(line);
+  /** `ids` is what `decodeIds` wrote. */
+  add(ids: Int32Array, start: number, line: number): void {
+    const key = this.#keys.extend(KEY_WORDS);
+    const parent = this.#parents.extend(2);
+    for (let word = 0; word < KEY_WORDS; word++) this.#keys.values[key + word] = ids[word] ?? 0;
+    for (let word = 0; word < 2; word++) this.#parents.values[parent + word] = ids[KEY_WORDS + word] ?? 0;
+    // Not `push`, whose one store serves every kind of array and is slow for it.
+    const row = this.#starts.extend(1);
+    this.#lines.extend(1);
+    this.#starts.values[row] = start;
+    this.#lines.values[row] = line;
   }
 
-  addLikeness(record: SpanRecord, format: Format): void {
+  addLikeness(record: SpanRecord, { format, end }: Place): void {
     const richness = Math.min(factsIn(record), (1 << (RICHNESS_BITS - 2)) - 1) * 4 + FIDELITY[format];
-    this.#likeness.push((microsOf(record.end) * END_STEPS_PER_MICRO) | 0);
+    // Jaeger rounds the start and the duration down, so the true end is up to two microseconds later.
+    const likelyEnd = format === "jaeger" ? end + 1 : end;
+    this.#likeness.push((likelyEnd * END_STEPS_PER_MICRO) | 0);
     this.#likeness.push((mix(hashText(record.name)) << RICHNESS_BITS) | richness);
   }
 

@@ -19,7 +19,7 @@ const REFUSALS: [signature: RegExp, reason: string][] = [
       "`compression: zstd` from the exporter, or turn on its feature gate `exporter.file.nativeCompression` and " +
       "unpack its files with `zstd -d`",
   ],
-  [/^(fffe|feff|([0-7].00){4}|(00[0-7].){4})/, "is UTF-16 text. Save it as UTF-8"],
+  [/^(fffe|feff|((0[ad]|[2-7].)00){4}|(00(0[ad]|[2-7].)){4})/, "is UTF-16 text. Save it as UTF-8"],
 ];
 /** The Collector's file exporter: a four-byte length, then a request's first field. */
 const PROTOBUF = /^0[0-8].{6}0a|^0{8}/;

@@ -84,7 +84,7 @@ function readIds(source: JsonObject, reading: Reading): Pick<SpanRecord, "span_i
   const traceId = reading.id(source.traceID, "traceID", 32);
   return {
     span_id: reading.id(source.spanID, "spanID", 16),
-    trace_id: traceId.length === 16 ? traceId.toLowerCase().padStart(32, "0") : traceId,
+    trace_id: traceId.length === 16 ? traceId.padStart(32, "0") : traceId,
   };
 }
 

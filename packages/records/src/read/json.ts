@@ -12,8 +12,11 @@ const MEASURED_LENGTH = 4 << 20;
 
 /** Finds every number that `JSON.parse` may change, and some text in strings that only looks like one. */
 const MAY_BE_INEXACT = /[:,[]\s*-?\d+(?:\d{15}|\.0+[\s,\]}]|(?:\.\d+)?[eE][+-]?\d+[\s,\]}])/;
+/** OTLP says which numbers are doubles, so only long integers matter there. Spelt out, the search can skip ahead. */
+const MAY_BE_LONG = /[^"\w.]\d\d\d\d\d\d\d\d\d{8}/;
 const NON_FINITE = /NaN|Infinity/;
-const TOKEN = /\\.|"|-?(?:\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|Infinity)|NaN/g;
+const NUMBER = /(?<=[\s:,[])(?:-?\d(?:\d{15}|\d{0,15}[.eE])[\d.eE+-]*|-?Infinity|NaN)(?=[\s,\]}])/g;
+const VALID_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 
 /** Random, so that no string in a file starts with it. */
 const NUMBER_MARK = `number ${Math.random()} `;
@@ -26,27 +29,44 @@ export function parseJson(text: string, exact: boolean): unknown {
     value = JSON.parse(text);
   } catch (error) {
     if (!NON_FINITE.test(text)) throw error;
-    return parseMarked(text, exact);
+    return unmark(JSON.parse(mark(text, exact)));
   }
-  return exact && MAY_BE_INEXACT.test(text) ? parseMarked(text, exact) : value;
+  if (!exact) return value;
+  const awkward = isObject(value) && value.resourceSpans ? MAY_BE_LONG : MAY_BE_INEXACT;
+  const marked = awkward.test(text) ? mark(text, exact) : text;
+  return marked.length === text.length ? value : unmark(JSON.parse(marked));
 }
 
-/** Passes awkward numbers through `JSON.parse` as marked strings. */
-function parseMarked(text: string, exact: boolean): unknown {
-  checkNesting(text);
+/** Turns awkward numbers into marked strings, which pass through `JSON.parse` unharmed. */
+function mark(text: string, exact: boolean): string {
   let inString = false;
-  const marked = text.replace(TOKEN, (token) => {
-    if (token === '"') inString = !inString;
-    else if (!inString && isAwkward(token, exact)) return `"${NUMBER_MARK}${token}"`;
-    return token;
+  let quote = text.indexOf('"');
+  return text.replace(NUMBER, (token, at: number) => {
+    for (; quote >= 0 && quote < at; quote = text.indexOf('"', quote + 1))
+      if (!isEscaped(text, quote)) inString = !inString;
+    return !inString && isAwkward(token, exact) ? `"${NUMBER_MARK}${token}"` : token;
   });
-  return JSON.parse(marked, (_, value: unknown) =>
-    typeof value === "string" && value.startsWith(NUMBER_MARK) ? numberOf(value.slice(NUMBER_MARK.length)) : value,
-  );
+}
+
+function isEscaped(text: string, at: number): boolean {
+  let before = at - 1;
+  while (text.charCodeAt(before) === BACKSLASH) before--;
+  return (at - before) % 2 === 0;
 }
 
 function isAwkward(token: string, exact: boolean): boolean {
-  return NON_FINITE.test(token) || (exact && typeof numberOf(token) !== "number");
+  return NON_FINITE.test(token) || (exact && VALID_NUMBER.test(token) && typeof numberOf(token) !== "number");
+}
+
+function unmark(value: unknown, depth = 0): unknown {
+  if (typeof value === "string")
+    return value.startsWith(NUMBER_MARK) ? numberOf(value.slice(NUMBER_MARK.length)) : value;
+  if (typeof value !== "object" || value === null) return value;
+  if (depth > MAX_JSON_DEPTH) throw new TooDeep();
+  if (Array.isArray(value)) return value.map((item) => unmark(item, depth + 1));
+  const members = value as JsonObject;
+  for (const key in members) members[key] = unmark(members[key], depth + 1);
+  return members;
 }
 
 function numberOf(token: string): number | bigint | WholeDouble {

@@ -4,6 +4,7 @@ import type { JsonObject } from "./json.js";
 import { TooDeep } from "./limits.js";
 import { readOtlp } from "./otlp.js";
 import type { Reading } from "./reading.js";
+import { CUT_SHORT } from "./types.js";
 import { reportOtherSignal } from "./values.js";
 
 /** Reads what the Collector's file exporter writes with `format: proto`. Messages are numbered as lines are. */
@@ -12,7 +13,7 @@ export function readMessages(bytes: Buffer, firstNumber: number, reading: Readin
     reading.begin(number);
     const body = start + LENGTH_BYTES;
     start = body + (body <= bytes.length ? bytes.readUInt32BE(start) : 0);
-    if (start > bytes.length) reading.problem("broken", "the protobuf message is cut short");
+    if (start > bytes.length) reading.problem("broken", `the protobuf message ${CUT_SHORT}`);
     else readOtlp(decodeRequest(bytes.subarray(body, start), reading)?.resourceSpans, "otlp-protobuf", reading);
     reading.end();
   }

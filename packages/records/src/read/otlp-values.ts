@@ -1,5 +1,6 @@
 import { type Attributes, type AttributeValue, setAttribute, WholeDouble } from "../record.js";
 import { isObject, type JsonObject } from "./json.js";
+import { KeyPath } from "./key-path.js";
 import { MAX_DEPTH, TooDeep } from "./limits.js";
 import type { Reading } from "./reading.js";
 
@@ -9,6 +10,7 @@ const INTEGER = /^[+-]?\d{1,20}$/;
 /** Reads a list of OTLP's `KeyValue`. */
 export function readKeyValues(list: unknown, field: string, reading: Reading, depth = 0): Attributes {
   const attributes: Attributes = {};
+  let path: KeyPath | undefined = KeyPath.empty();
   for (const { key, value } of reading.objects(list, field)) {
     if (typeof key !== "string") {
       reading.malformed(`${field}[].key`, "a string", key);
@@ -16,8 +18,11 @@ export function readKeyValues(list: unknown, field: string, reading: Reading, de
     }
     const decoded = readAnyValue(value, key, reading, depth);
     if (decoded === undefined) continue;
-    if (Object.hasOwn(attributes, key)) reading.note("repeated-key", key, `${key} is given more than once`);
-    setAttribute(attributes, key, decoded);
+    const known: KeyPath | undefined = path?.followedBy(key);
+    const repeated = !known && Object.hasOwn(attributes, key);
+    if (repeated) reading.note("repeated-key", key, `${key} is given more than once`);
+    else path = known ?? path?.branch(key);
+    setAttribute(attributes, known ? known.key : key, decoded);
   }
   return attributes;
 }

@@ -1,4 +1,6 @@
+import { decodeIds, ID_WORDS } from "../ids/keys.js";
 import { type Attributes, type SpanRecord, WholeDouble } from "../record.js";
+import { microsOf } from "../time.js";
 import { isObject, type JsonObject } from "./json.js";
 import { checkDepth } from "./limits.js";
 import type { Format, Oddity, Place, Problem, ReadOptions, RecordSink } from "./types.js";
@@ -13,6 +15,8 @@ export class Reading {
   readonly exact: boolean;
   readonly arrayKeys: readonly string[];
   readonly problems: Problem[] = [];
+  /** The ids of the record that is being emitted, for the index. */
+  readonly ids: Int32Array = new Int32Array(ID_WORDS);
   readonly #sink: RecordSink;
   readonly #place: Place;
   #oddities: readonly Oddity[] = NONE;
@@ -23,7 +27,16 @@ export class Reading {
     this.exact = exact;
     this.arrayKeys = arrayKeys;
     this.#sink = sink;
-    this.#place = { file, format: "mirror", line: 0, batch: 0, oddities: NONE };
+    this.#place = {
+      file,
+      format: "mirror",
+      line: 0,
+      batch: 0,
+      oddities: NONE,
+      start: Number.NaN,
+      end: Number.NaN,
+      soundIds: false,
+    };
   }
 
   get line(): number {
@@ -42,6 +55,9 @@ export class Reading {
     place.format = format;
     place.line = this.#spanLines.length === 0 ? place.batch : (this.#spanLines[this.#spansInBatch++] ?? place.batch);
     place.oddities = this.#oddities;
+    place.start = microsOf(record.start);
+    place.end = microsOf(record.end);
+    place.soundIds = decodeIds(record, this.ids) || decodeIds(withLowerCaseIds(record), this.ids);
     this.#oddities = NONE;
     this.#sink.record(record, place);
   }
@@ -119,11 +135,11 @@ export class Reading {
     return attributes as Attributes;
   }
 
-  /** An id of `digits` hex digits, in lower case. One that is not stays as it is, for a validator to judge. */
+  /** An id of `digits` hex digits. One that is not stays as it is, for a validator to judge. */
   id(value: unknown, field: string, digits: 16 | 32): string {
     const id = this.requiredText(value, field);
-    if (id.length === digits) return id.toLowerCase();
-    if (id.length === digits + 2 && /^0x/i.test(id)) return id.slice(2).toLowerCase();
+    if (id.length === digits) return id;
+    if (id.length === digits + 2 && /^0x/i.test(id)) return id.slice(2);
     if (!BASE64_IDS[digits].test(id)) return id;
     this.note("base64-id", field, `${field} is in base64, where OTLP has hex`);
     return Buffer.from(id, "base64").toString("hex");
@@ -141,6 +157,15 @@ export class Reading {
     const name = text.toUpperCase().replace(/^(SPAN_?KIND|STATUS_?CODE)[_.]/, "");
     return names.find((known) => known === name) ?? names[Number(text)] ?? (text as Name);
   }
+}
+
+function withLowerCaseIds(record: SpanRecord): SpanRecord {
+  for (const owner of [record, ...record.links]) {
+    owner.trace_id = owner.trace_id.toLowerCase();
+    owner.span_id = owner.span_id.toLowerCase();
+  }
+  record.parent_span_id &&= record.parent_span_id.toLowerCase();
+  return record;
 }
 
 const BASE64_IDS = { 16: /^[\w+/-]{11}=$/, 32: /^[\w+/-]{22}==$/ };

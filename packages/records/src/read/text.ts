@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { parseJson } from "./json.js";
 import type { Reading } from "./reading.js";
+import { CUT_SHORT } from "./types.js";
 import { readValue } from "./values.js";
 
 const [NEWLINE, SPACE, OPEN_BRACE, OPEN_BRACKET] = [0x0a, 0x20, 0x7b, 0x5b];
@@ -127,7 +128,7 @@ function whyBroken(text: string, unit: "line" | "document", firstLine = 0): stri
   if (unit === "line" && text.endsWith("},")) return "the line ends in a comma, so it is cut short or part of an array";
   const position = errorPosition(text);
   if (position === undefined) return `the ${unit} is not valid JSON`;
-  if (position >= text.length) return `the ${unit} is not valid JSON: it is cut short`;
+  if (position >= text.length) return `the ${unit} is not valid JSON: it ${CUT_SHORT}`;
   const before = text.slice(0, position);
   const where = unit === "line" ? `column ${position + 1}` : `line ${firstLine + before.split("\n").length - 1}`;
   return `the ${unit} is not valid JSON, at ${where}`;

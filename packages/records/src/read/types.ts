@@ -38,6 +38,9 @@ export interface Problem {
   message: string;
 }
 
+/** How the message ends for a line or message that a crash may have torn. */
+export const CUT_SHORT = "is cut short";
+
 /** Where a record was read. One object is reused from record to record. */
 export interface Place {
   /** The file's position among the inputs. */
@@ -48,6 +51,11 @@ export interface Place {
   /** The line on which the enclosing line or document starts. */
   batch: number;
   oddities: readonly Oddity[];
+  /** What `microsOf` gives for the record's two times. */
+  start: number;
+  end: number;
+  /** Whether every id, those of links too, is hex of the right length and not zero. */
+  soundIds: boolean;
 }
 
 export interface ReadOptions {

@@ -52,8 +52,8 @@ export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: R
       outcome.held++;
       if (leaveOut?.[outcome.held - 1]) return;
       outcome.rows++;
-      if (needs.index) rows.add(span, place.line);
-      if (needs.likeness) rows.addLikeness(span, place.format);
+      if (needs.index) rows.add(reading.ids, place.start, place.line);
+      if (needs.likeness) rows.addLikeness(span, place);
       visitor?.record(span, place);
     };
     const reading = new Reading(file, { record }, options);

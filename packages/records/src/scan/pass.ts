@@ -3,7 +3,7 @@ import { type RowData, Rows } from "../ids/rows.js";
 import { openSource } from "../input/bytes.js";
 import { nameOf, type Source } from "../input/files.js";
 import { type Frame, framesOf } from "../input/frames.js";
-import type { Format, Problem } from "../read/types.js";
+import { CUT_SHORT, type Format, type Problem } from "../read/types.js";
 import type { Job, Needs, Outcome } from "./job.js";
 import type { Threads } from "./threads.js";
 
@@ -127,8 +127,9 @@ export class Pass {
 
   #checkForSpans(): void {
     for (const [file, { line, message }] of this.#firstProblems) {
-      if (file.spans === 0)
-        throw new UserError(`No spans could be read from ${nameOf(file)}. Line ${line}: ${message}.`);
+      // A crash just after a rotation leaves a file of one torn line, which is no reason to refuse the rest.
+      if (file.spans > 0 || (this.progress.spans > 0 && message.endsWith(CUT_SHORT))) continue;
+      throw new UserError(`No spans could be read from ${nameOf(file)}. Line ${line}: ${message}.`);
     }
     if (this.progress.spans > 0) return;
     const [only, ...others] = this.#sources;

@@ -1,3 +1,4 @@
+import { memoize } from "#common";
 import {
   type Attributes,
   type AttributeValue,
@@ -21,8 +22,6 @@ export const USUAL_BATCH_SIZE = 512;
 const FULL_LENGTH = 1 << 20;
 
 const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
-const MAX_CACHED_KEYS = 10_000;
-const keyTexts = new Map<string, string>();
 
 /** One `ExportTraceServiceRequest` in OTLP/JSON, built span by span. Spans keep their order. */
 export class OtlpRequest {
@@ -94,29 +93,34 @@ const scopeText = sharedText((scope: InstrumentationScope) =>
   braced(optional("name", scope.name) + optional("version", scope.version) + attributesText(scope)),
 );
 
+const KIND_TEXTS = new Map<string, string>(SPAN_KINDS.map((kind, number) => [kind, optional("kind", number)]));
+
 function spanText(record: SpanRecord): string {
-  const status = optional("message", record.status_message) + optional("code", enumOf(STATUS_CODES, record.status));
-  let text =
-    `{"traceId":${quote(record.trace_id)},"spanId":${quote(record.span_id)}` +
-    optional("traceState", record.trace_state) +
-    optional("parentSpanId", record.parent_span_id) +
-    optional("flags", record.flags) +
-    `,"name":${quote(record.name)}${optional("kind", enumOf(SPAN_KINDS, record.kind))}` +
-    `,"startTimeUnixNano":${timeText(record.start)},"endTimeUnixNano":${timeText(record.end)}` +
-    attributesText(record) +
-    (record.events.length > 0 ? listOf("events", record.events.map(eventText).join()) : "") +
-    optional("droppedEventsCount", record.dropped_events_count) +
-    (record.links.length > 0 ? listOf("links", record.links.map(linkText).join()) : "") +
-    optional("droppedLinksCount", record.dropped_links_count) +
-    `,"status":${braced(status)}`;
+  let text = `{"traceId":"${escaped(record.trace_id)}","spanId":"${escaped(record.span_id)}`;
+  if (record.trace_state) text += `","traceState":"${escaped(record.trace_state)}`;
+  if (record.parent_span_id) text += `","parentSpanId":"${escaped(record.parent_span_id)}`;
+  text += `","name":"${escaped(record.name)}"${KIND_TEXTS.get(record.kind) ?? optional("kind", enumOf(SPAN_KINDS, record.kind))}`;
+  text += `,"startTimeUnixNano":"${timeText(record.start)}","endTimeUnixNano":"${timeText(record.end)}"`;
+  text += attributesText(record);
+  if (record.events.length > 0) text += listOf("events", record.events.map(eventText).join());
+  text += optional("droppedEventsCount", record.dropped_events_count);
+  if (record.links.length > 0) text += listOf("links", record.links.map(linkText).join());
+  text += optional("droppedLinksCount", record.dropped_links_count);
+  text += statusText(record);
+  if (record.flags) text += `,"flags":${record.flags}`;
   for (const field in record) {
     if (isUnknownField(field)) text += `,${quote(field)}:${toPythonJson(record[field as keyof SpanRecord])}`;
   }
   return `${text}}`;
 }
 
+function statusText({ status, status_message: message }: SpanRecord): string {
+  if (status === "UNSET" && !message) return ',"status":{}';
+  return `,"status":${braced(optional("message", message) + optional("code", enumOf(STATUS_CODES, status)))}`;
+}
+
 function eventText(event: SpanEvent): string {
-  return `{"timeUnixNano":${timeText(event.at)},"name":${quote(event.name)}${attributesText(event)}}`;
+  return `{"timeUnixNano":"${timeText(event.at)}","name":${quote(event.name)}${attributesText(event)}}`;
 }
 
 function linkText(link: SpanLink): string {
@@ -129,22 +133,26 @@ function attributesText(owner: { attributes?: Attributes; dropped_attributes_cou
   return attributes + optional("droppedAttributesCount", owner.dropped_attributes_count);
 }
 
+/** The text around a key's value. `join` gives flat strings, where `+` would leave pieces to be copied one by one. */
+const labelsOf = memoize((key: string) => {
+  const label = (comma: string, opening: string) => [comma, '{"key":', quote(key), ',"value":', opening].join("");
+  const labels = (comma: string) => ({
+    any: label(comma, ""),
+    string: label(comma, '{"stringValue":"'),
+    int: label(comma, '{"intValue":"'),
+  });
+  return { first: labels(""), later: labels(",") };
+});
+
 function keyValues(attributes: Attributes): string {
   let text = "";
   for (const key in attributes) {
     const value = attributes[key];
     if (value === undefined) continue;
-    if (text !== "") text += ",";
-    text += `${keyText(key)}${anyValue(value)}}`;
-  }
-  return text;
-}
-
-function keyText(key: string): string {
-  let text = keyTexts.get(key);
-  if (text === undefined) {
-    text = `{"key":${quote(key)},"value":`;
-    if (keyTexts.size < MAX_CACHED_KEYS) keyTexts.set(key, text);
+    const labels = text === "" ? labelsOf(key).first : labelsOf(key).later;
+    if (typeof value === "string" && !NEEDS_ESCAPE.test(value)) text += `${labels.string}${value}"}}`;
+    else if (Number.isSafeInteger(value)) text += `${labels.int}${value}"}}`;
+    else text += `${labels.any}${anyValue(value)}}`;
   }
   return text;
 }
@@ -175,8 +183,7 @@ function doubleValue(value: number): string {
 
 /** A time or an enum that cannot be converted is written as it was read, so that nothing is lost. */
 function timeText(time: Timestamp): string {
-  const nanos = nanosOf(time);
-  return nanos === undefined ? quote(time) : `"${nanos}"`;
+  return nanosOf(time) ?? escaped(time);
 }
 
 function enumOf(names: readonly string[], name: string): number | string {
@@ -190,6 +197,10 @@ function optional(field: string, value: string | number | null | undefined): str
   return value ? `,"${field}":${typeof value === "string" ? quote(value) : value}` : "";
 }
 
-const listOf = (field: string, items: string): string => (items === "" ? "" : `,"${field}":[${items}]`);
+function listOf(field: string, items: string): string {
+  return items === "" ? "" : `,"${field}":[${items}]`;
+}
+
 const braced = (members: string): string => `{${members.slice(1)}}`;
+const escaped = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text).slice(1, -1) : text);
 const quote = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);

@@ -80,7 +80,7 @@ function fieldsOf(keys: string[]): NonNullable<Layout["fields"]> {
     layout = next;
   }
   layout.fields ??= keys
-    .map((key, position) => ({ key, position, label: `, ${quote(key)}: ` }))
+    .map((key, position) => ({ key, position, label: [", ", quote(key), ": "].join("") }))
     .sort((a, b) => byCodePoint(a.key, b.key));
   return layout.fields;
 }

@@ -7,6 +7,8 @@ export type OutputFormat = "mirror" | "otlp";
 
 /** Text is encoded in short runs, while its pieces are still young garbage and in the cache. */
 const RUN_LENGTH = 1 << 14;
+/** In UTF-8, for one of a string's 16-bit units. */
+const MOST_BYTES_PER_UNIT = 3;
 
 /** Turns records into the bytes of a file. */
 export class RecordWriter {
@@ -14,7 +16,9 @@ export class RecordWriter {
   #request = new OtlpRequest();
   #batch = 0;
   #text = "";
-  #encoded: Buffer[] = [];
+  #bytes = Buffer.alloc(0);
+  #length = 0;
+  #lastLength = 0;
 
   constructor(format: OutputFormat) {
     this.#format = format;
@@ -35,7 +39,9 @@ export class RecordWriter {
   take(): Uint8Array {
     this.#endRequest();
     this.#encode();
-    return Buffer.concat(this.#encoded.splice(0));
+    const bytes = this.#bytes.subarray(0, this.#length);
+    [this.#bytes, this.#length, this.#lastLength] = [Buffer.alloc(0), 0, bytes.length];
+    return bytes;
   }
 
   #endRequest(): void {
@@ -50,7 +56,13 @@ export class RecordWriter {
   }
 
   #encode(): void {
-    this.#encoded.push(Buffer.from(this.#text));
+    const room = this.#length + this.#text.length * MOST_BYTES_PER_UNIT;
+    if (room > this.#bytes.length) {
+      const larger = Buffer.allocUnsafeSlow(Math.max(room, this.#lastLength) * 2);
+      this.#bytes.copy(larger, 0, 0, this.#length);
+      this.#bytes = larger;
+    }
+    this.#length += this.#bytes.write(this.#text, this.#length);
     this.#text = "";
   }
 }

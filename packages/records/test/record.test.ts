@@ -1,0 +1,106 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { bin, spanwright } from "../../../test/support/cli.js";
+import { fileOf, folderOf, mirror, read, request, span } from "./support.js";
+
+async function record(command, env = {}) {
+  const output = join(folderOf({}), "spans.jsonl");
+  return { output, ...(await spanwright(["record", "-o", output, "--", ...command], { env })) };
+}
+
+const node = (program) => [process.execPath, "--input-type=module", "-e", program];
+
+/** Code that posts to the recorder and prints the answer's status. */
+const post = (body, { path = "/v1/traces", type = "application/json" } = {}) => `
+  console.log((await fetch(process.env.OTEL_EXPORTER_OTLP_ENDPOINT + "${path}", {
+    method: "POST", headers: { "content-type": "${type}" }, body: ${JSON.stringify(body)},
+  })).status);`;
+
+const ONE_SPAN = JSON.stringify(request({}), null, 2);
+
+test.each([
+  ["http/json", "none"],
+  ["http/json", "gzip"],
+  ["http/protobuf", "none"],
+  ["http/protobuf", "gzip"],
+])("%s with compression %s arrives exactly", async (protocol, compression) => {
+  const attributes = { zero: 0, no: false, empty: "", big: 2n ** 62n + 1n, nan: NaN, list: [], map: { é: [0.5] } };
+  const links = [{ attributes: {}, span_id: "cd".repeat(8), trace_id: "ef".repeat(16) }];
+  const sent = span(1, { attributes, links, resource: { "service.name": "a" }, scope: { name: "b" } });
+  const send = `"$0" "$1" replay "$2" --endpoint "$OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"`;
+  const env = { OTEL_EXPORTER_OTLP_PROTOCOL: protocol, OTEL_EXPORTER_OTLP_COMPRESSION: compression };
+  const { output, status, stderr } = await record(["sh", "-c", send, process.execPath, bin, fileOf(mirror(sent))], env);
+  expect([status, stderr]).toEqual([0, `Recorded 1 span in ${output}.\n`]);
+  expect((await read(output, { exact: true })).records).toEqual([sent]);
+});
+
+test("the command's exit status and output are passed on, and its spans saved all the same", async () => {
+  const { output, status, stdout } = await record(node(`${post(ONE_SPAN)} process.exit(7);`));
+  expect([status, stdout]).toEqual([7, "200\n"]);
+  expect(readFileSync(output, "utf8").split("\n").slice(0, -1).map(JSON.parse)).toEqual([request({})]);
+});
+
+test("the user's own settings cannot send the spans elsewhere", async () => {
+  const env = {
+    OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: "http://elsewhere.invalid",
+    OTEL_EXPORTER_OTLP_TRACES_PROTOCOL: "grpc",
+    OTEL_TRACES_EXPORTER: "none",
+  };
+  const { stdout } = await record(node("console.log(JSON.stringify(process.env))"), env);
+  expect(JSON.parse(stdout)).toMatchObject({
+    OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: expect.stringMatching(/^http:\/\/127\.0\.0\.1:\d+\/v1\/traces$/),
+    OTEL_EXPORTER_OTLP_TRACES_PROTOCOL: "http/protobuf",
+    OTEL_TRACES_EXPORTER: "otlp",
+    NO_PROXY: expect.stringContaining("127.0.0.1"),
+  });
+});
+
+test("bad requests are refused and reported, and good ones still saved", async () => {
+  const posts = [
+    post("{"),
+    post("\u00ff", { type: "application/x-protobuf" }),
+    post(ONE_SPAN, { type: "text/plain" }),
+    post(ONE_SPAN, { path: "/" }),
+    post(ONE_SPAN),
+  ];
+  const { stdout, stderr } = await record(node(posts.join("")));
+  expect(stdout.split("\n")).toEqual(["400", "400", "415", "404", "200", ""]);
+  expect(stderr).toMatch(/^(Refused 1 request: .*\n){4}Recorded 1 span/);
+});
+
+test("when nothing arrives it says why that may be, and leaves no earlier recording behind", async () => {
+  const output = fileOf(mirror(span()));
+  const grpc = `(await import("node:http2")).connect(process.env.OTEL_EXPORTER_OTLP_ENDPOINT).on("error", () => {});`;
+  const { status, stderr } = await spanwright([
+    "record",
+    "-o",
+    output,
+    "--",
+    ...node(post("{}", { path: "/v1/metrics" }) + grpc),
+  ]);
+  expect([status, readFileSync(output, "utf8")]).toEqual([0, ""]);
+  expect(stderr).toMatch(/spoke gRPC.*No spans arrived.*Only metrics.*exporter is installed.*flush/s);
+});
+
+test("a command that cannot be run leaves the old file", async () => {
+  const folder = folderOf({ "spans.jsonl": "old" });
+  const { status, stderr } = await spanwright(["record", "-o", "spans.jsonl", "--", "no-such-program"], {
+    cwd: folder,
+  });
+  expect([status, stderr]).toEqual([2, expect.stringContaining("no-such-program could not be run")]);
+  expect([readdirSync(folder), readFileSync(join(folder, "spans.jsonl"), "utf8")]).toEqual([["spans.jsonl"], "old"]);
+});
+
+test.each(["SIGINT", "SIGTERM"])("%s reaches the command, and what it then flushes is saved", async (signal) => {
+  const output = join(folderOf({}), "spans.jsonl");
+  const program = `process.once("${signal}", async () => { ${post(ONE_SPAN)} process.kill(process.pid, "SIGKILL"); });
+    setInterval(() => {}, 1000); console.log("ready");`;
+  const child = spawn(process.execPath, [bin, "record", "-o", output, "--", ...node(program)]);
+  await once(child.stdout, "data");
+  child.kill(signal);
+  expect(await once(child, "exit")).toEqual([137, null]);
+  expect((await read(output)).records).toHaveLength(1);
+});
