@@ -1,4 +1,4 @@
-import { loadRegistry } from "../../packages/registry/dist/index.js";
+import { loadRegistry } from "#registry";
 import { attribute, enumOf, manifest, required, span, writeFiles } from "./registry.js";
 
 /** Text that would end a string, a comment or a table, or run something, if a target pasted it in. */
