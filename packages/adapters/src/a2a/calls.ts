@@ -14,7 +14,7 @@ import {
   type A2aClientSpan,
   type A2aServerSpan,
 } from "#conventions";
-import { attempt } from "#middleware";
+import { attempt } from "#runtime";
 import { type Reply, reasonOf, replyFields } from "./payloads.js";
 
 /** The methods that the client and the request handler call by the same name, with the protocol's name for each. */

@@ -1,5 +1,5 @@
 import { context } from "@opentelemetry/api";
-import { attempt } from "#middleware";
+import { attempt } from "#runtime";
 import { createTelemetry, type TelemetryOptions } from "#runtime";
 import type { Message } from "./messages.js";
 import { Session } from "./session.js";
