@@ -23,18 +23,14 @@ interface ApiPromise {
 type Create = (body: Body, ...rest: unknown[]) => unknown;
 
 /** Replaces `create` on this one object. Helpers such as `stream`, `parse` and `runTools` all go through it. */
-export function traceCreate(
-  resource: Resource | undefined,
-  start: (body: Body) => Operation,
-  around: (create: () => unknown) => unknown = (create) => create(),
-): void {
+export function traceCreate(resource: Resource | undefined, start: (body: Body) => Operation): void {
   if (!resource) return;
   const create = resource.create as Create;
   const traced: Create = (body, ...rest) => {
     const operation = start(body ?? {});
     let result: unknown;
     try {
-      result = operation.run(() => around(() => create.call(resource, body, ...rest)));
+      result = operation.run(() => create.call(resource, body, ...rest));
     } catch (error) {
       operation.fail(error);
       throw error;

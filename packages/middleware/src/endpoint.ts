@@ -27,7 +27,7 @@ export interface Target {
   baseUrl?: string | undefined;
 }
 
-interface Server {
+export interface Server {
   serverAddress?: string;
   serverPort?: number;
   provider?: string | undefined;
@@ -64,15 +64,17 @@ function remembered<Value>(cache: Recent<Value>, key: string, compute: (key: str
 function parseServer(url: string): Server {
   if (!URL.canParse(url)) return NO_SERVER;
   const { hostname, port, protocol } = new URL(url);
+  if (!hostname) return NO_SERVER;
   return {
     serverAddress: hostname.replace(/^\[|\]$/g, ""),
-    serverPort: Number(port) || (protocol === "http:" ? 80 : 443),
+    serverPort: Number(port) || (/^(http|ws):$/.test(protocol) ? 80 : 443),
     provider: PROVIDER_HOSTS.find(([host]) => host.test(hostname))?.[1],
   };
 }
 
-function serverAt(url: unknown): Server {
-  return textOf(url) ? remembered(servers, url as string, parseServer) : NO_SERVER;
+/** The host and port of a URL, without its path or credentials, and the provider that is known to serve there. */
+export function serverAt(url: unknown): Server {
+  return url ? remembered(servers, String(url), parseServer) : NO_SERVER;
 }
 
 /** The conventions' name for a provider. */

@@ -1,3 +1,5 @@
+export { type Server, serverAt } from "./endpoint.js";
+export type { LlmCallInput } from "./llm/request.js";
 export { TelemetryMiddleware } from "./middleware.js";
 export type { Followed, Operation } from "./operation.js";
 export type { Embeddings, EmbeddingsInput } from "./operations/embeddings.js";
@@ -9,5 +11,5 @@ export type { Turn, TurnInput } from "./operations/turn.js";
 export type { MiddlewareOptions } from "./options.js";
 export { activeOperation, addOperationSource, type StartOptions } from "./place.js";
 export type { HostedTool, PlainReply, Usage } from "./replies/reply.js";
-export type { LlmCallInput } from "./request.js";
 export type { Spend } from "./usage.js";
+export { textOf } from "./values.js";

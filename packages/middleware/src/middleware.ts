@@ -1,4 +1,6 @@
 import type { Telemetry } from "#runtime";
+import { attempt } from "#runtime";
+import type { LlmCallInput } from "./llm/request.js";
 import type { Followed } from "./operation.js";
 import { Embeddings, type EmbeddingsInput } from "./operations/embeddings.js";
 import { HumanInput, type HumanInputRequest } from "./operations/human-input.js";
@@ -8,9 +10,7 @@ import { ToolExecution, type ToolInput } from "./operations/tool.js";
 import { Turn, type TurnInput } from "./operations/turn.js";
 import { type MiddlewareOptions, resolveSettings, type Settings, UNKNOWN } from "./options.js";
 import { type Place, placeOf, type StartOptions } from "./place.js";
-import type { LlmCallInput } from "./request.js";
 import { type Spend, writeUsageSpan } from "./usage.js";
-import { attempt } from "./values.js";
 
 type Next<Step, Result> = (operation: Step) => Result;
 

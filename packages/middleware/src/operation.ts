@@ -1,10 +1,10 @@
 import { type Context, context } from "@opentelemetry/api";
 import type { FailOptions, SpanShape, TypedSpan } from "#runtime";
+import { attempt } from "#runtime";
 import type { Turn } from "./operations/turn.js";
 import type { Settings } from "./options.js";
 import { OPERATION, type Place } from "./place.js";
 import { isAsyncIterator, watchIterable } from "./streams/iterable.js";
-import { attempt } from "./values.js";
 
 /** A span of any type, on which only that type's fields take effect. */
 type SpanWith<Fields extends object> = TypedSpan<SpanShape & { fields: Fields }>;
@@ -166,7 +166,7 @@ export abstract class Operation<Fields extends object = object> {
 }
 
 function isPromiseLike(value: unknown): value is PromiseLike<unknown> {
-  return typeof (value as Partial<PromiseLike<unknown>> | null | undefined)?.then === "function";
+  return attempt(() => typeof (value as Partial<PromiseLike<unknown>> | null | undefined)?.then) === "function";
 }
 
 /** The monotonic clock's reading now, or at a time since the epoch. */

@@ -1,7 +1,7 @@
 // Where a new operation belongs among those that are running.
 import { type Context, context } from "@opentelemetry/api";
+import { attempt } from "#runtime";
 import type { Operation } from "./operation.js";
-import { attempt } from "./values.js";
 
 export interface StartOptions {
   /** Such as another operation's `context`. The active context by default. */

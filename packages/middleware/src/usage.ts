@@ -19,7 +19,7 @@ export interface Spend {
   model?: string | undefined;
 }
 
-export type UsageFields = Pick<
+type UsageFields = Pick<
   RecordUsageFields,
   | "usageInputTokens"
   | "usageOutputTokens"

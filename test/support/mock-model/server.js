@@ -62,7 +62,12 @@ export async function startModelServer() {
 }
 
 function refuse(response, status) {
-  response.writeHead(status, { "content-type": "application/json", "retry-after-ms": "1", "retry-after": "0", connection: "close" });
+  response.writeHead(status, {
+    "content-type": "application/json",
+    "retry-after-ms": "1",
+    "retry-after": "0",
+    connection: "close",
+  });
   const error = { type: "invalid_request_error", code: null, message: `Refused: ${MARK}` };
   response.end(JSON.stringify({ type: "error", error }));
 }

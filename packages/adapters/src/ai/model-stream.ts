@@ -14,57 +14,80 @@ type Step = Awaited<ReturnType<ReadableStreamDefaultReader<Part>["read"]>>;
 export class ModelStream {
   readonly stream: ReadableStream<Part>;
   readonly #reader: ReadableStreamDefaultReader<Part>;
+  readonly #idle: IdleWatch;
   readonly #listener: StreamListener;
-  /** Reads that were made ahead of demand. */
+  /** Reads that were made ahead of demand, whose outcome the listener is told of by `readAhead`. */
   readonly #ahead: Promise<Step>[] = [];
+  #readsAhead = false;
   #cancelled = false;
 
   constructor(source: ReadableStream<Part>, idle: IdleWatch, listener: StreamListener) {
     this.#reader = source.getReader();
+    this.#idle = idle;
     this.#listener = listener;
     const pull = async (controller: ReadableStreamDefaultController<Part>) => {
-      idle.enter();
-      try {
-        const step = await (this.#ahead.shift() ?? this.#read());
-        if (this.#cancelled) return;
-        if (step.done) controller.close();
-        else controller.enqueue(step.value);
-      } finally {
-        idle.leave();
-      }
+      const step = await this.#next();
+      if (this.#cancelled) return;
+      if (step.done) controller.close();
+      else controller.enqueue(step.value);
     };
-    const cancel = (reason: unknown) => {
-      this.#cancelled = true;
-      listener.onCancel();
-      return this.#reader.cancel(reason);
+    this.stream = new ReadableStream({ pull, cancel: (reason) => this.#cancel(reason) }, { highWaterMark: 0 });
+    // This is how the SDK takes the stream. Doing the piping here spares each chunk a stage.
+    this.stream.pipeThrough = ({ writable, readable }) => {
+      this.#pipeTo(writable.getWriter());
+      return readable;
     };
-    this.stream = new ReadableStream({ pull, cancel }, { highWaterMark: 0 });
   }
 
   /** An abandoned request runs on and is billed. This reads to its end, and keeps all for a reader that returns. */
   async readAhead(): Promise<void> {
-    for (let done = false; !done; ) {
-      const read = this.#read();
-      this.#ahead.push(read);
-      done = await read.then(
-        (step) => step.done,
-        () => true,
-      );
+    this.#readsAhead = true;
+    try {
+      for (let done = false; !done; ) {
+        const read = this.#reader.read();
+        this.#ahead.push(read);
+        done = this.#tell(await read).done;
+      }
+    } catch (error) {
+      this.#listener.onError(error);
     }
   }
 
-  #read(): Promise<Step> {
-    return this.#reader.read().then(this.#onStep, this.#onError);
+  async #pipeTo(writer: WritableStreamDefaultWriter<Part>): Promise<void> {
+    writer.closed.catch((reason) => this.#cancel(reason).catch(() => {}));
+    try {
+      for (let step = await this.#next(); !step.done; step = await this.#next()) await writer.write(step.value);
+      await writer.close();
+    } catch (error) {
+      await writer.abort(error).catch(() => {});
+    }
+  }
+
+  #next(): Promise<Step> {
+    this.#idle.enter();
+    return (this.#ahead.shift() ?? this.#reader.read()).then(this.#onStep, this.#onError);
   }
 
   readonly #onStep = (step: Step): Step => {
-    if (step.done) this.#listener.onEnd();
-    else this.#listener.onPart(step.value);
-    return step;
+    this.#idle.leave();
+    return this.#readsAhead || this.#cancelled ? step : this.#tell(step);
   };
 
   readonly #onError = (error: unknown): never => {
+    this.#idle.leave();
     this.#listener.onError(error);
     throw error;
   };
+
+  #tell(step: Step): Step {
+    if (step.done) this.#listener.onEnd();
+    else this.#listener.onPart(step.value);
+    return step;
+  }
+
+  #cancel(reason: unknown): Promise<void> {
+    this.#cancelled = true;
+    this.#listener.onCancel();
+    return this.#reader.cancel(reason);
+  }
 }

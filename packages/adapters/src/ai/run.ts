@@ -75,7 +75,7 @@ export class Run {
       },
       (error) => {
         this.#failure = { error };
-        call.reportServer(error?.url);
+        if (error?.url) call.reportRequest({ baseUrl: error.url });
         this.#idle?.leave();
         if (error?.isRetryable) this.#idle?.allow(BETWEEN_STEPS_MS * 2);
         throw error;
@@ -85,7 +85,7 @@ export class Run {
 
   #takeResult(call: LlmCall, result: ModelResult): void {
     const answer = new Answer(call.span.capturing && this.#start.recordOutputs !== false);
-    call.reportServer(result.request?.url);
+    if (result.request?.url) call.reportRequest({ baseUrl: result.request.url });
     if (result.stream && this.#idle) {
       this.#stream = this.#watchStream(call, answer, result.stream, this.#idle);
       result.stream = this.#stream.stream;

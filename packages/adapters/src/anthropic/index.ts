@@ -1,11 +1,11 @@
+import { INVALID_SPAN_CONTEXT, type Tracer, trace } from "@opentelemetry/api";
 import { GEN_AI_PROVIDER_NAME_VALUE_ANTHROPIC } from "#conventions";
-import { type MiddlewareOptions, TelemetryMiddleware } from "#middleware";
+import { activeOperation, type MiddlewareOptions, TelemetryMiddleware } from "#middleware";
 import { type ApiClient, type Body, type Resource, traceCopies, traceCreate } from "../api-client.js";
 
 export interface AnthropicClient extends ApiClient {
   messages: Resource;
   beta?: { messages: Resource };
-  _tracer?: unknown;
 }
 
 /** Traces this client's Messages API, the beta one included, and returns it. */
@@ -13,10 +13,10 @@ export function traceAnthropic<Client extends AnthropicClient>(
   client: Client,
   options: MiddlewareOptions = {},
 ): Client {
-  return trace(client, new TelemetryMiddleware(options));
+  return traceWith(client, new TelemetryMiddleware(options));
 }
 
-function trace<Client extends AnthropicClient>(client: Client, middleware: TelemetryMiddleware): Client {
+function traceWith<Client extends AnthropicClient>(client: Client, middleware: TelemetryMiddleware): Client {
   const start = (request: Body) =>
     middleware.startLlmCall({
       request,
@@ -24,19 +24,21 @@ function trace<Client extends AnthropicClient>(client: Client, middleware: Telem
       baseUrl: client.baseURL,
     });
 
-  /** The client would write a span of its own for the call, with the same tokens. Its other calls keep theirs. */
-  function withoutOwnSpan(create: () => unknown): unknown {
-    const tracer = client._tracer;
-    if (!tracer) return create();
-    client._tracer = undefined;
-    try {
-      return create();
-    } finally {
-      client._tracer = tracer;
-    }
-  }
+  omitOwnMessageSpans(client);
+  traceCreate(client.messages, start);
+  traceCreate(client.beta?.messages, start);
+  return traceCopies(client, (copy) => traceWith(copy, middleware));
+}
 
-  traceCreate(client.messages, start, withoutOwnSpan);
-  traceCreate(client.beta?.messages, start, withoutOwnSpan);
-  return traceCopies(client, (copy) => trace(copy, middleware));
+/** The client would write a second span for each call, with the same tokens. Its other spans are left as they are. */
+function omitOwnMessageSpans(client: ApiClient & { _tracer?: Pick<Tracer, "startSpan"> }): void {
+  const tracer = client._tracer;
+  if (!tracer) return;
+  // The client makes this span the parent of its HTTP request, so it answers with the ids of ours.
+  const standIn = Object.assign(trace.wrapSpanContext(INVALID_SPAN_CONTEXT), {
+    spanContext: () => activeOperation()?.span.otel.spanContext() ?? INVALID_SPAN_CONTEXT,
+  });
+  client._tracer = {
+    startSpan: (name, ...rest) => (name === "anthropic.messages.create" ? standIn : tracer.startSpan(name, ...rest)),
+  };
 }

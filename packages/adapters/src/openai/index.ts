@@ -15,10 +15,10 @@ export interface OpenAIClient extends ApiClient {
 
 /** Traces this client's Chat Completions, Responses, completions and embeddings, and returns it. */
 export function traceOpenAI<Client extends OpenAIClient>(client: Client, options: MiddlewareOptions = {}): Client {
-  return trace(client, new TelemetryMiddleware(options));
+  return traceWith(client, new TelemetryMiddleware(options));
 }
 
-function trace<Client extends OpenAIClient>(client: Client, middleware: TelemetryMiddleware): Client {
+function traceWith<Client extends OpenAIClient>(client: Client, middleware: TelemetryMiddleware): Client {
   const assumedProvider =
     "apiVersion" in client ? GEN_AI_PROVIDER_NAME_VALUE_AZURE_AI_OPENAI : GEN_AI_PROVIDER_NAME_VALUE_OPENAI;
   const startCall = (request: Body, operation?: typeof GEN_AI_OPERATION_NAME_VALUE_TEXT_COMPLETION) =>
@@ -36,5 +36,5 @@ function trace<Client extends OpenAIClient>(client: Client, middleware: Telemetr
   traceCreate(client.responses, startCall);
   traceCreate(client.completions, (request) => startCall(request, GEN_AI_OPERATION_NAME_VALUE_TEXT_COMPLETION));
   traceCreate(client.embeddings, startEmbeddings);
-  return traceCopies(client, (copy) => trace(copy, middleware));
+  return traceCopies(client, (copy) => traceWith(copy, middleware));
 }

@@ -4,6 +4,7 @@ import {
   GEN_AI_TRANSFER_MODE_VALUE_PASS_CONTROL,
   genAiExecuteToolDuration,
 } from "#conventions";
+import { attempt, withoutMedia } from "#runtime";
 import { Operation } from "../operation.js";
 import { type Settings, UNKNOWN } from "../options.js";
 import type { Place } from "../place.js";
@@ -32,31 +33,25 @@ export class ToolExecution extends Operation<Ag2ToolFields> {
   #lastChunk: unknown;
 
   static start(settings: Settings, place: Place, input: ToolInput): ToolExecution {
-    const { around, parent, startTime } = place;
+    const { around } = place;
     const transferTargetName = textOf(input.transferTo);
     const fields = {
       toolName: textOf(input.name) ?? UNKNOWN,
       toolCallId: textOf(input.callId),
       toolType: textOf(input.type),
       toolDescription: textOf(input.description),
-      toolCallArguments: input.arguments,
       agentName: around ? undefined : settings.agentName,
       transferMode: transferTargetName && GEN_AI_TRANSFER_MODE_VALUE_PASS_CONTROL,
       transferTargetName,
     };
     if (around instanceof ToolExecution && around.#isSameCall(settings, fields)) {
       around.span.set(fields);
-      return new ToolExecution(settings, place, around, fields);
+      return new ToolExecution(settings, place, around, fields).#withArguments(input);
     }
     fields.toolType ??= "function";
-    const tool = new ToolExecution(
-      settings,
-      place,
-      ag2Tool.start(settings.telemetry, fields, { parent, startTime }),
-      fields,
-    );
+    const tool = new ToolExecution(settings, place, ag2Tool.start(settings.telemetry, fields, place), fields);
     if (tool.turn) tool.turn.toolCalls++;
-    return tool;
+    return tool.#withArguments(input);
   }
 
   private constructor(
@@ -69,6 +64,11 @@ export class ToolExecution extends Operation<Ag2ToolFields> {
     this.name = fields.toolName;
     this.callId = fields.toolCallId ?? this.host?.callId;
     this.#type = fields.toolType;
+  }
+
+  #withArguments(input: ToolInput): this {
+    if (this.span.capturing) attempt(() => this.span.set({ toolCallArguments: withoutMedia(input.arguments) }));
+    return this;
   }
 
   /** Without ids, a second report through the same middleware is a tool that calls itself. */
@@ -95,7 +95,7 @@ export class ToolExecution extends Operation<Ag2ToolFields> {
 
   protected read(result: unknown): void {
     if (result instanceof Error) this.markFailed(result);
-    else this.span.set({ toolCallResult: result });
+    else if (this.span.capturing) this.span.set({ toolCallResult: withoutMedia(result) });
     if ((result as { isError?: unknown } | null)?.isError === true) this.markFailed();
   }
 

@@ -9,13 +9,14 @@ import {
   genAiInvokeAgentToolCalls,
   invokeWorkflow,
 } from "#conventions";
+import { attempt } from "#runtime";
 import { parseTraceparent, rememberTurn } from "#runtime/envelopes";
 import { inputMessages, type Messages, outputMessages } from "../content.js";
 import { Operation } from "../operation.js";
 import { type Settings, UNKNOWN } from "../options.js";
 import { OPERATION, type Place } from "../place.js";
 import { watchStream } from "../streams/index.js";
-import { attempt, textOf } from "../values.js";
+import { textOf } from "../values.js";
 
 export interface TurnInput {
   /** The middleware's `agentName` by default. */
@@ -24,7 +25,7 @@ export interface TurnInput {
   /** Goes on this span and on every GenAI span below it. */
   conversationId?: string | undefined;
   /** The hub's message that the turn answers. Its `trace_id` holds a traceparent. */
-  envelope?: { trace_id?: unknown; envelope_id?: unknown } | null | undefined;
+  envelope?: object | null | undefined;
   messages?: Messages;
   /** The application drives the flow, and not a model. */
   workflow?: boolean | undefined;
@@ -54,8 +55,8 @@ export class Turn extends Operation<Ag2AgentFields> {
       return new Turn(settings, place, host, agentName, workflow);
     }
 
-    const envelopeId = envelope?.envelope_id;
-    const underEnvelope = envelope ? placeUnder(envelope.trace_id, place) : undefined;
+    const { trace_id: traceparent, envelope_id: envelopeId } = (envelope ?? {}) as Record<string, unknown>;
+    const underEnvelope = placeUnder(traceparent, place);
     const { parent, startTime } = underEnvelope ?? place;
     const options = { parent, startTime, inherit: !underEnvelope };
     const { telemetry, provider: providerName, model: requestModel } = settings;
@@ -75,8 +76,8 @@ export class Turn extends Operation<Ag2AgentFields> {
   }
 
   /** The first model call's provider is the turn's. */
-  noteProvider(providerName: string): void {
-    if (this.#provider || this.#workflow) return;
+  noteProvider(providerName: string | undefined): void {
+    if (!providerName || this.#provider || this.#workflow) return;
     this.#provider = providerName;
     this.span.set({ providerName });
   }

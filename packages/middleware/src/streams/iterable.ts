@@ -82,9 +82,9 @@ class Reading {
     }
   }
 
-  #read(work: () => unknown, onStep: (step: Step) => Step): Promise<Step> {
+  #read(step: Step | Promise<Step>, onStep: (step: Step) => Step): Promise<Step> {
     this.#pendingReads++;
-    return Promise.resolve(this.call(work) as Step).then(onStep, this.#onError);
+    return Promise.resolve(step).then(onStep, this.#onError);
   }
 
   watch(iterator: AsyncIterator<unknown>): AsyncIterator<unknown> {
@@ -94,12 +94,18 @@ class Reading {
       this.#stop("cancel");
       return step;
     };
-    override(watched, "next", (value: unknown) => this.#read(() => next.call(iterator, value), this.#onStep));
+    const advance = (method: typeof next) => (value: unknown) =>
+      this.#read(
+        this.call(() => method.call(iterator, value)),
+        this.#onStep,
+      );
+    // A client's stream only parses a response, so entering the context for each chunk would be wasted.
+    const parse = (value: unknown) => this.#read(next.call(iterator, value), this.#onStep);
+    override(watched, "next", this.#source.controller ? parse : advance(next));
     override(watched, "return", (value: unknown) =>
-      this.#read(() => (exit ? exit.call(iterator, value) : { done: true, value }), onExit),
+      this.#read(exit ? this.call(() => exit.call(iterator, value)) : { done: true, value }, onExit),
     );
-    if (raise)
-      override(watched, "throw", (error: unknown) => this.#read(() => raise.call(iterator, error), this.#onStep));
+    if (raise) override(watched, "throw", advance(raise));
     return watched;
   }
 }

@@ -1,9 +1,9 @@
 import { type Ag2ChatFields, GEN_AI_OUTPUT_TYPE_VALUE_JSON, GEN_AI_OUTPUT_TYPE_VALUE_TEXT } from "#conventions";
 import { toToolDefinitions } from "#shims/messages";
-import { inputMessages, type Messages, systemInstructions } from "./content.js";
-import type { Target } from "./endpoint.js";
-import type { Settings } from "./options.js";
-import { countOf, integerOf, numberOf, textOf } from "./values.js";
+import { inputMessages, type Messages, systemInstructions } from "../content.js";
+import type { Target } from "../endpoint.js";
+import type { Settings } from "../options.js";
+import { countOf, integerOf, numberOf, textOf } from "../values.js";
 
 /** A request to a model. The provider's own parameters, such as `temperature` and `max_tokens`, may stand beside these. */
 export interface LlmCallInput extends Target {

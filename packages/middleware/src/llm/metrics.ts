@@ -1,5 +1,6 @@
 import type { Context } from "@opentelemetry/api";
 import {
+  type Ag2ChatFields,
   GEN_AI_TOKEN_MODALITY_VALUE_UNKNOWN,
   type GenAiClientInferenceDurationFields,
   genAiClientInferenceDuration,
@@ -13,11 +14,6 @@ import {
   genAiClientInferenceUsageReasoningOutputTokens,
 } from "#conventions";
 import type { Telemetry } from "#runtime";
-import type { UsageFields } from "../usage.js";
-
-export interface Measured extends UsageFields {
-  responseTimeToFirstChunk?: number | undefined;
-}
 
 const TOKEN_COUNTERS = [
   ["usageInputTokens", genAiClientInferenceUsageInputTokens],
@@ -27,10 +23,13 @@ const TOKEN_COUNTERS = [
   ["usageReasoningOutputTokens", genAiClientInferenceUsageReasoningOutputTokens],
 ] as const;
 
+/** The counters came with GenAI's own release line. Every version before it has the histograms alone. */
+const hasTokenCounters = ({ semconv }: Telemetry) => semconv.startsWith("gen-ai@0.");
+
 export function recordLlmMetrics(
   telemetry: Telemetry,
   seconds: number,
-  measured: Measured,
+  measured: Partial<Ag2ChatFields>,
   call: GenAiClientInferenceDurationFields,
   context: Context,
 ): void {
@@ -39,6 +38,7 @@ export function recordLlmMetrics(
   if (firstChunk !== undefined) genAiClientInferenceTimeToFirstChunk.record(telemetry, firstChunk, call, context);
   if (input !== undefined) genAiClientInferenceOperationInputTokens.record(telemetry, input, call, context);
   if (output !== undefined) genAiClientInferenceOperationOutputTokens.record(telemetry, output, call, context);
+  if (!hasTokenCounters(telemetry)) return;
   const counted = { ...call, tokenModality: GEN_AI_TOKEN_MODALITY_VALUE_UNKNOWN };
   for (const [field, counter] of TOKEN_COUNTERS) {
     const tokens = measured[field];

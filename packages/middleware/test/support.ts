@@ -1,0 +1,27 @@
+import { messages } from "../../../test/support/mock-model/anthropic.js";
+import { generateContent } from "../../../test/support/mock-model/gemini.js";
+import { chatCompletions, responses } from "../../../test/support/mock-model/openai.js";
+import { ANSWER } from "../../../test/support/mock-model/script.js";
+
+export const CHAT = "chat mock-model";
+export const TEXT = { text: ANSWER, calls: [] };
+
+/** Each format, with the provider that it stands for. */
+export const FORMATS = [
+  ["Chat Completions", chatCompletions, "openai"],
+  ["Responses", responses, "openai"],
+  ["Anthropic", messages, "anthropic"],
+  ["Gemini", generateContent, "gcp.gemini"],
+];
+
+export async function* streamOf(chunks) {
+  yield* chunks;
+}
+
+export async function drain(stream) {
+  const chunks = [];
+  for await (const chunk of stream) chunks.push(chunk);
+  return chunks;
+}
+
+export const parsed = (span, key) => JSON.parse(span.attributes[key]);

@@ -1,0 +1,239 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { createAnthropic } from "@ai-sdk/anthropic";
+import { createOpenAI } from "@ai-sdk/openai";
+import { trace } from "@opentelemetry/api";
+import {
+  embedMany,
+  generateObject,
+  generateText,
+  registerTelemetry,
+  stepCountIs,
+  streamText,
+  ToolLoopAgent,
+  tool,
+} from "ai";
+import { traceAI } from "spanwright/adapters/ai";
+import { TelemetryMiddleware } from "spanwright/middleware";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { z } from "zod";
+import { useTelemetry } from "../../support/agent-telemetry.js";
+import { ANSWER, MARK, RESPONSE_MODEL, useModelServer } from "../../support/model-server.js";
+import { collect, interruptAfterThree } from "./client-scenarios.js";
+
+const server = useModelServer();
+const telemetry = useTelemetry();
+const AGENT = "invoke_agent triage";
+const CHAT = "  chat mock-model";
+
+const access = (scenario) => ({ apiKey: "test", baseURL: `${server.url(scenario)}/v1` });
+const MODELS = {
+  "OpenAI Chat Completions": (scenario) => createOpenAI(access(scenario)).chat("mock-model"),
+  "OpenAI Responses": (scenario) => createOpenAI(access(scenario)).responses("mock-model"),
+  Anthropic: (scenario) => createAnthropic(access(scenario))("mock-model"),
+};
+const chatModel = MODELS["OpenAI Chat Completions"];
+
+const toolThat = (execute) => tool({ inputSchema: z.object({ city: z.string() }), execute });
+const queryDatabase = toolThat(async () => {
+  await sleep(1);
+  trace.getTracer("app").startSpan("db.query").end();
+  return { forecast: MARK };
+});
+
+const settingsFor = (model, { options = {}, functionId = "triage", ...rest } = {}) => ({
+  model,
+  instructions: MARK,
+  prompt: MARK,
+  maxOutputTokens: 100,
+  stopWhen: stepCountIs(3),
+  onError() {},
+  telemetry: { functionId, integrations: traceAI({ idleTimeoutMs: 100, ...options }) },
+  ...rest,
+});
+
+/** Both throw what went wrong, although `streamText` puts most errors in its stream. */
+const RUNNERS = {
+  generateText: async (settings) => (await generateText(settings)).text,
+  async streamText(settings) {
+    const result = streamText(settings);
+    const failure = (await collect(result.fullStream)).find(({ type }) => type === "error");
+    if (failure) throw failure.error;
+    return result.text;
+  },
+};
+
+async function expectSpans(...tree) {
+  await telemetry.settled();
+  expect(telemetry.tree()).toEqual(tree);
+}
+async function expectBilledCalls(...tree) {
+  await expectSpans(...tree);
+  expect(telemetry.tokens()).toEqual(server.billed);
+}
+
+describe.each(Object.entries(MODELS))("%s", (_, model) => {
+  describe.each(Object.entries(RUNNERS))("%s", (_, run) => {
+    it("records a tool call, under which the tool's own spans nest", async () => {
+      expect(await run(settingsFor(model("tool"), { tools: { get_weather: queryDatabase } }))).toBe(ANSWER);
+      await expectBilledCalls(AGENT, CHAT, "  execute_tool get_weather", "    db.query", CHAT);
+      expect(telemetry.spans()[1].attributes).toMatchObject({
+        "gen_ai.agent.name": "triage",
+        "gen_ai.provider.name": expect.stringMatching(/^(openai|anthropic)$/),
+        "gen_ai.request.max_tokens": 100,
+        "gen_ai.response.model": RESPONSE_MODEL,
+        "gen_ai.response.finish_reasons": ["tool_call"],
+      });
+    });
+
+    it("records parallel tools, of which one fails", async () => {
+      const tools = { get_weather: queryDatabase, get_time: toolThat(() => Promise.reject(new RangeError(MARK))) };
+      expect(await run(settingsFor(model("parallel"), { tools }))).toBe(ANSWER);
+      const calls = ["  execute_tool get_weather", "    db.query", "  execute_tool get_time !RangeError"];
+      await expectBilledCalls(AGENT, CHAT, ...calls, CHAT);
+    });
+
+    it("nests an agent under the tool that calls it", async () => {
+      const ask_billing = toolThat(() => run(settingsFor(model("text"), { functionId: "billing" })));
+      await run(settingsFor(model("handoff"), { tools: { ask_billing } }));
+      await expectBilledCalls(
+        AGENT,
+        CHAT,
+        "  execute_tool ask_billing",
+        "    invoke_agent billing",
+        `    ${CHAT}`,
+        CHAT,
+      );
+    });
+
+    it("covers retries with one span", async () => {
+      await run(settingsFor(model("retry")));
+      expect(server.requests).toHaveLength(3);
+      await expectBilledCalls(AGENT, CHAT);
+    });
+
+    it.each(["http-error", "cut"])("fails on %s", async (scenario) => {
+      const error = await run(settingsFor(model(scenario), { maxRetries: 0 })).catch((thrown) => thrown);
+      await expectSpans(`${AGENT} !${error.name}`, `${CHAT} !${error.name}`);
+    });
+
+    it("marks an abort as cancelled", async () => {
+      const controller = new AbortController();
+      const running = run(settingsFor(model("slow"), { abortSignal: controller.signal })).catch(() => {});
+      await expect.poll(() => server.requests.length).toBe(1);
+      controller.abort();
+      await running;
+      await expectSpans(`${AGENT} (cancelled)`, `${CHAT} (cancelled)`);
+    });
+
+    it("captures content when asked", async () => {
+      const options = { captureContent: true };
+      await run(settingsFor(model("tool"), { tools: { get_weather: queryDatabase }, options }));
+      await telemetry.settled({ content: true });
+      const [first, second] = telemetry.named("chat mock-model").map(({ attributes }) => attributes);
+      expect(JSON.parse(first["gen_ai.system_instructions"])).toEqual([{ type: "text", content: MARK }]);
+      expect(JSON.parse(first["gen_ai.output.messages"])[0].parts).toMatchObject([{ arguments: { city: MARK } }]);
+      expect(JSON.parse(second["gen_ai.input.messages"]).map(({ role }) => role)).toEqual([
+        "user",
+        "assistant",
+        "tool",
+      ]);
+      expect(JSON.parse(second["gen_ai.output.messages"])[0].parts).toEqual([{ type: "text", content: ANSWER }]);
+      const { attributes } = telemetry.span("execute_tool get_weather");
+      expect(JSON.parse(attributes["gen_ai.tool.call.result"])).toEqual({ forecast: MARK });
+    });
+  });
+
+  it("leaves no span open after a break", async () => {
+    for await (const _ of streamText(settingsFor(model("endless"))).textStream) break;
+    await expectSpans(`${AGENT} (cancelled)`, `${CHAT} (cancelled)`);
+  });
+
+  it("counts the tokens of an answer that goes on after a break", async () => {
+    await interruptAfterThree(streamText(settingsFor(model("text"))).textStream, () => true);
+    await telemetry.settled();
+    expect(telemetry.tokens()).toEqual(server.billed);
+  });
+});
+
+it("loses neither text nor tokens when a reader pauses for longer than the time-out", async () => {
+  let text = "";
+  const { fullStream } = streamText(settingsFor(chatModel("tool"), { tools: { get_weather: queryDatabase } }));
+  for await (const part of fullStream) {
+    if (part.type === "tool-input-start") await sleep(500);
+    text += part.text ?? "";
+  }
+  expect(text).toBe(ANSWER);
+  await telemetry.settled();
+  expect(telemetry.tree().slice(1)).toEqual([CHAT, "  execute_tool get_weather", "    db.query", CHAT]);
+  expect(telemetry.tokens()).toEqual(server.billed);
+});
+
+it("does not take a slow tool or callback for a break", async () => {
+  const slow = { tools: { get_weather: toolThat(() => sleep(500)) }, prepareStep: () => sleep(500) };
+  await RUNNERS.streamText(settingsFor(chatModel("tool"), slow));
+  await expectBilledCalls(AGENT, CHAT, "  execute_tool get_weather", CHAT);
+});
+
+it("ends what is open on shutdown()", async () => {
+  const settings = settingsFor(chatModel("slow"), { options: { idleTimeoutMs: 60_000 } });
+  await interruptAfterThree(streamText(settings).textStream, () => true);
+  settings.telemetry.integrations.shutdown();
+  expect(telemetry.tree()).toEqual([`${AGENT} (cancelled)`, `${CHAT} (cancelled)`]);
+});
+
+it("traces a ToolLoopAgent once registered", async () => {
+  registerTelemetry(traceAI());
+  onTestFinished(() => delete globalThis.AI_SDK_TELEMETRY_INTEGRATIONS);
+  const settings = { model: chatModel("tool"), tools: { get_weather: toolThat(() => MARK) } };
+  await new ToolLoopAgent({ ...settings, telemetry: { functionId: "triage" } }).generate({ prompt: MARK });
+  await expectBilledCalls(AGENT, CHAT, "  execute_tool get_weather", CHAT);
+});
+
+it.each(Object.entries(RUNNERS))("honours the SDK's own content switches in %s", async (_, run) => {
+  const tools = { get_weather: toolThat(() => Promise.reject(new Error(MARK))) };
+  const settings = settingsFor(chatModel("tool"), { tools, options: { captureContent: true } });
+  await run({ ...settings, telemetry: { ...settings.telemetry, recordInputs: false, recordOutputs: false } });
+  await expectBilledCalls(AGENT, CHAT, "  execute_tool get_weather !Error", CHAT);
+});
+
+it.each(Object.entries(RUNNERS))("shows a hosted tool in %s", async (_, run) => {
+  const openai = createOpenAI(access("hosted"));
+  await run(settingsFor(openai.responses("mock-model"), { tools: { web_search: openai.tools.webSearch() } }));
+  await expectBilledCalls(AGENT, CHAT, "    execute_tool web_search");
+});
+
+it("records embeddings and generateObject", async () => {
+  const { telemetry: traced, model } = settingsFor(chatModel("text"));
+  await embedMany({ model: createOpenAI(access("text")).embedding("mock-model"), values: [MARK], telemetry: traced });
+  const repairText = async () => "{}";
+  await generateObject({ model, prompt: MARK, schema: z.object({}), repairText, telemetry: traced });
+  await expectBilledCalls("embeddings mock-model", AGENT, CHAT);
+});
+
+describe("beside the middleware", () => {
+  const agent = () => new TelemetryMiddleware({ agentName: "triage" });
+
+  it.each(Object.entries(RUNNERS))("records the turn and the tool of %s once", async (_, run) => {
+    const middleware = agent();
+    const get_weather = toolThat(() => middleware.onToolExecution({ name: "get_weather" }, () => MARK));
+    await middleware.onTurn({ conversationId: "c1" }, () =>
+      run(settingsFor(chatModel("tool"), { tools: { get_weather } })),
+    );
+    await expectBilledCalls(AGENT, CHAT, "  execute_tool get_weather", CHAT);
+    expect(telemetry.spans().map(({ attributes }) => attributes["gen_ai.conversation.id"])).toEqual(
+      Array(4).fill("c1"),
+    );
+  });
+
+  it("records a model call once", async () => {
+    const middleware = agent();
+    await middleware.onTurn({}, () => middleware.onLlmCall({}, () => generateText(settingsFor(chatModel("text")))));
+    await expectBilledCalls(AGENT, CHAT);
+  });
+
+  it("lasts as long as the response of a route", async () => {
+    const response = agent().onTurn({}, () => streamText(settingsFor(chatModel("text"))).toTextStreamResponse());
+    expect(await response.text()).toBe(ANSWER);
+    await expectBilledCalls(AGENT, CHAT);
+  });
+});

@@ -1,0 +1,6 @@
+import { openai } from "@ai-sdk/openai";
+import { generateText, registerTelemetry } from "ai";
+import { traceAI } from "spanwright/adapters/ai";
+
+registerTelemetry(traceAI());
+generateText({ model: openai("gpt"), prompt: "", telemetry: { integrations: traceAI({ idleTimeoutMs: 5000 }) } });
