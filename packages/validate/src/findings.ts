@@ -95,11 +95,14 @@ export class Tally<Where> {
   }
 }
 
-/** The note of the first deviation that excuses a fault. The caller has already tested its `spans` and `when`. */
-export function excuse(deviations: readonly Deviation[], fault: Fault): string | undefined {
-  const subject = fault.attribute ?? fault.about;
-  const known = deviations.find(({ rule, attribute = subject }) => rule === fault.code && attribute === subject);
-  return known?.note ?? fault.deviation;
+/** The caller tests the deviation's `spans` and `when`. */
+export function excuses({ rule, attribute }: Deviation, fault: Fault): boolean {
+  return rule === fault.code && (attribute === undefined || attribute === (fault.attribute ?? fault.about));
+}
+
+export function causeOf(fault: Fault, spanType?: string, within?: string, known?: Deviation): Cause {
+  const { code, message, attribute, about, deviation } = fault;
+  return { code, message, attribute, about, deviation: known?.note ?? deviation, spanType, within };
 }
 
 export function quote(text: string): string {

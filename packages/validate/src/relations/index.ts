@@ -1,5 +1,5 @@
 import type { SpanIndex } from "#records";
-import { excuse, type Tally } from "../findings.js";
+import { causeOf, excuses, type Tally } from "../findings.js";
 import type { Sighting } from "../span/checker.js";
 import { checkNestedCalls, checkSiblingCalls } from "./calls.js";
 import { Forest } from "./forest.js";
@@ -12,7 +12,8 @@ import type { FactTable } from "./table.js";
 export function checkRelations(index: SpanIndex, table: FactTable, tally: Tally<Sighting>): void {
   const forest = new Forest(index, table, (row, fault) => {
     const { lineage, deviations } = table.profileOf(row);
-    const cause = { ...fault, spanType: lineage[0], deviation: excuse(deviations, fault) };
+    const known = deviations.find((deviation) => excuses(deviation, fault));
+    const cause = causeOf(fault, lineage[0], undefined, known);
     tally.add(cause, () => ({ row, spanId: index.spanId(row) }));
   });
   checkIds(forest);

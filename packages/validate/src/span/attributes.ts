@@ -31,6 +31,9 @@ export interface AttributeListener {
 
 /** All that is known of a key before its value is seen. */
 interface KeyRule {
+  key: string;
+  /** The rule for the key that came next last time. An emitter keeps its order, so this saves most look-ups. */
+  next: KeyRule | undefined;
   required: boolean;
   checkValue: ValueCheck | undefined;
   keyFault: KeyFault | undefined;
@@ -50,6 +53,7 @@ export class AttributeRules {
   readonly #signal: Signal | undefined;
   readonly #required: Demand[] = [];
   readonly #conditional: Demand[] = [];
+  readonly #beforeFirst: Pick<KeyRule, "next"> = { next: undefined };
   readonly #ruleOf = memoize((key: string) => this.#compile(key));
 
   constructor(edition: Edition, signal?: Signal) {
@@ -67,10 +71,13 @@ export class AttributeRules {
   check(holder: MatchableSpan, listener: AttributeListener): void {
     const { attributes } = holder;
     let required = 0;
+    let previous = this.#beforeFirst;
     for (const key in attributes) {
       const value = attributes[key];
       if (value === undefined) continue;
-      const rule = this.#ruleOf(key);
+      if (previous.next?.key !== key) previous.next = this.#ruleOf(key);
+      const rule: KeyRule = previous.next;
+      previous = rule;
       const fault = rule.checkValue?.(value);
       if (fault) listener.onFault(fault);
       if (rule.required) required++;
@@ -102,6 +109,8 @@ export class AttributeRules {
     const names = edition.attributes.has(key) ? edition.namesOf(key) : [];
     const required = use?.level === "required" && !attribute?.template;
     return {
+      key,
+      next: undefined,
       required,
       checkValue: attribute && createValueCheck(attribute, key, required, edition),
       keyFault: this.#judge(key, attribute),

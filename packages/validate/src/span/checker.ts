@@ -6,14 +6,14 @@ import { type ContentPlace, createContentFilter } from "#shims/core";
 import { Census, type ChunkCensus } from "../census.js";
 import type { Edition } from "../edition.js";
 import type { Expectation } from "../expect.js";
-import { type Cause, excuse, type Fault, type Group, isIdentifier, quote, Tally } from "../findings.js";
+import { type Cause, causeOf, excuses, type Fault, type Group, isIdentifier, quote, Tally } from "../findings.js";
 import { type ChunkFacts, FactWriter } from "../relations/facts.js";
 import { AttributeRules, exceeds, type Spelling } from "./attributes.js";
 import { Classifier } from "./classifier.js";
 import type { PartListener } from "./events.js";
 import { sumOf } from "./gen-ai.js";
 import { UNDECLARED } from "./links.js";
-import { createResourceReader, type Resource } from "./resources.js";
+import { createResourceReader, NO_RESOURCE, type Resource } from "./resources.js";
 import { checkShape, hasSoundIds, type ReadFacts } from "./shape.js";
 import type { TypeRules } from "./type-rules.js";
 import { wrongType } from "./values.js";
@@ -88,10 +88,7 @@ export class SpanChecker implements PartListener {
       if (classified.fault) this.onFault(classified.fault);
       this.#checkConventions(record, rules, duration);
       this.#checkResource(resource, rules.edition);
-      for (const { code, field } of place.oddities) {
-        if (code === "whole-double" && rules.attributes.declaresInt(field))
-          this.onFault(wrongType(field, "int", "a double"));
-      }
+      if (place.oddities.length > 0) this.#checkWholeDoubles(place, rules);
     }
     this.#checkLinks(record, rules, place);
     this.#row++;
@@ -107,7 +104,7 @@ export class SpanChecker implements PartListener {
   }
 
   readonly onFault = (fault: Fault): void => {
-    this.#count({ ...fault, spanType: this.#rules?.type?.id, within: this.#within });
+    this.#count(fault, this.#rules?.type?.id, this.#within);
   };
 
   onSpelling(spelling: Spelling): void {
@@ -142,8 +139,14 @@ export class SpanChecker implements PartListener {
     if (record.events.length > 0) rules.events?.check(record, this);
   }
 
+  #checkWholeDoubles({ oddities }: ReadFacts, { attributes }: TypeRules): void {
+    const doubles = oddities.filter(({ code, field }) => code === "whole-double" && attributes.declaresInt(field));
+    for (const { field } of doubles) this.onFault(wrongType(field, "int", "a double"));
+  }
+
   #checkResource(resource: Resource, edition: Edition): void {
-    for (const fault of this.#resourceFaults(edition)(resource)) this.#count({ ...fault, within: "resource" });
+    if (resource === NO_RESOURCE) return;
+    for (const fault of this.#resourceFaults(edition)(resource)) this.#count(fault, undefined, "resource");
   }
 
   #checkLinks(record: SpanRecord, rules: TypeRules | undefined, { format, soundIds }: ReadFacts): void {
@@ -167,19 +170,14 @@ export class SpanChecker implements PartListener {
   /** One cause whatever the span's type. */
   readonly #onGeneralFault = (fault: Fault): void => {
     this.#damaged ||= fault.code === "invalid-id" || fault.code === "invalid-record";
-    this.#count({ ...fault });
+    this.#count(fault);
   };
 
-  #count(cause: Cause): void {
-    const known = this.#rules?.deviations.filter(
-      ({ deviation, applies }) => deviation.rule === cause.code && applies(this.#record),
+  #count(fault: Fault, spanType?: string, within?: string): void {
+    const known = this.#rules?.deviations.find(
+      ({ deviation, applies }) => excuses(deviation, fault) && applies(this.#record),
     );
-    if (known?.length)
-      cause.deviation = excuse(
-        known.map(({ deviation }) => deviation),
-        cause,
-      );
-    this.#tally.add(cause, this.#sighting);
+    this.#tally.add(causeOf(fault, spanType, within, known?.deviation), this.#sighting);
   }
 
   readonly #sighting = (): Sighting => ({ row: this.#row, spanId: this.#record.span_id });

@@ -11,7 +11,7 @@ export interface Resource {
   attributes: Attributes;
 }
 
-const NO_RESOURCE: Resource = { hash: 0, service: "", attributes: {} };
+export const NO_RESOURCE: Resource = { hash: 0, service: "", attributes: {} };
 
 /** Gives one object for equal resources. A mirror repeats its resource on every line. */
 export function createResourceReader(): (attributes: Attributes | undefined) => Resource {

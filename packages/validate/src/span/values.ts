@@ -25,7 +25,7 @@ const MAY_BE_PLAIN_TEXT: string[] = [ATTR_GEN_AI_TOOL_CALL_ARGUMENTS, ATTR_GEN_A
 const SPELT_EITHER_WAY = [GEN_AI_PROVIDER_NAME_VALUE_AZURE_AI_INFERENCE, GEN_AI_PROVIDER_NAME_VALUE_AZURE_AI_OPENAI];
 
 /** What a mistake in the emitting program leaves in place of a value. */
-const PLACEHOLDERS = ["undefined", "[object Object]"];
+const isBlank = (text: unknown) => text === "" || text === "undefined" || text === "[object Object]";
 
 const IS_TYPE: Record<ScalarType, (value: unknown) => boolean> = {
   string: (value) => typeof value === "string",
@@ -58,12 +58,18 @@ export function createValueCheck(attribute: Attribute, key: string, required: bo
   const itemType = type.replace("[]", "") as ScalarType;
   const isType = IS_TYPE[itemType];
   const checkItem = createItemCheck(attribute, key, required, edition);
-  if (type === itemType) return (value) => (isType(value) ? checkItem(value) : wrongType(key, type, describe(value)));
+  const mistyped = memoize((found: string) => wrongType(key, type, found));
+  if (type === "string" && !attribute.members && !IMPLAUSIBLE.has(id)) {
+    // The commonest case by far, so it makes no further call.
+    return (value) =>
+      typeof value !== "string" ? mistyped(describe(value)) : isBlank(value) ? checkItem(value) : undefined;
+  }
+  if (type === itemType) return (value) => (isType(value) ? checkItem(value) : mistyped(describe(value)));
   return (value) => {
-    if (!Array.isArray(value)) return wrongType(key, type, describe(value));
+    if (!Array.isArray(value)) return mistyped(describe(value));
     for (const item of value) {
       if (item === null || item === undefined) continue;
-      const fault = isType(item) ? checkItem(item) : wrongType(key, type, `an array holding ${describe(item)}`);
+      const fault = isType(item) ? checkItem(item) : mistyped(`an array holding ${describe(item)}`);
       if (fault) return fault;
     }
     return undefined;
@@ -95,9 +101,7 @@ function createItemCheck(attribute: Attribute, key: string, required: boolean, e
   }
   const checkText: ValueCheck = (value) => {
     if (value === "") return required && type === "string" ? implausible("is required, but is empty") : undefined;
-    return !content && PLACEHOLDERS.includes(value as string)
-      ? implausible(`is the text "${value}"`)
-      : checkSense(value);
+    return !content && isBlank(value) ? implausible(`is the text "${value}"`) : checkSense(value);
   };
   if (!attribute.members?.length) return checkText;
   const checkMember = createEnumCheck(attribute, key, edition);
@@ -160,5 +164,6 @@ function describe(value: unknown): string {
   if (value instanceof Uint8Array) return "bytes";
   if (typeof value === "object") return "a map";
   if (IS_TYPE.int(value)) return "an int";
-  return typeof value === "number" ? "a double" : `a ${typeof value}`;
+  if (typeof value === "number") return "a double";
+  return typeof value === "string" ? "a string" : "a boolean";
 }
