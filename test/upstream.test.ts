@@ -22,8 +22,8 @@ const DELIBERATE = {
   "The registry defines the core attributes and event that it uses, which upstream keeps in other folders.":
     /(attributes (client|server|error|exception|jsonrpc|network|rpc|service|aws|az|azure)\.\S+|events exception): ours defined/,
   "Spanwright's own marks may be on a span of any version.": /attributes spanwright\.\S+: ours defined/,
-  "A provider's span is the inference span, with that provider's attributes as optional ones.":
-    /spans \S*(openai|ai|anthropic)\.inference\.client: ours absent|spans aws\.bedrock\.client: ours absent|client\.inference (gen_ai\.)?(openai|aws|az|azure)\.\S+: ours (opt_in|cond\w+), upstream absent/,
+  "Providers have no span types of their own. Their attributes are defined, and legal on any inference span.":
+    /spans \S*(openai|ai|anthropic)\.inference\.client: ours absent|spans aws\.bedrock\.client: ours absent|client\.inference gen_ai\.openai\.\S+: ours (opt_in|cond\w+), upstream absent/,
   "The conversation id and the agent's name are handed down to every span below, as back ends expect.":
     / gen_ai\.(conversation\.id|agent\.name): ours (recommended|cond\w+), upstream absent/,
   "An agent in this process has a type of its own in every version, so that one builder can write them all.":

@@ -29,6 +29,13 @@ span_refinements:
       - { name: ag2TextCompletion, fixed: { ag2.span.type: llm, gen_ai.operation.name: text_completion } }
     attributes:
       - ref_group: ag2.span
+      - { ref: openai.api.type, requirement_level: opt_in }
+      - { ref: openai.request.service_tier, requirement_level: opt_in }
+      - { ref: openai.response.service_tier, requirement_level: opt_in }
+      - { ref: openai.response.system_fingerprint, requirement_level: opt_in }
+      - { ref: azure.resource_provider.namespace, requirement_level: opt_in }
+      - { ref: aws.bedrock.guardrail.id, requirement_level: opt_in }
+      - { ref: aws.bedrock.knowledge_base.id, requirement_level: opt_in }
 
   - id: ag2.tool
     ref: gen_ai.execute_tool

@@ -20,13 +20,6 @@ spans:
     attributes:
       - ref_group: gen_ai.inference
       - ref: gen_ai.agent.name
-      - { ref: openai.api.type, requirement_level: opt_in }
-      - { ref: openai.request.service_tier, requirement_level: opt_in }
-      - { ref: openai.response.service_tier, requirement_level: opt_in }
-      - { ref: openai.response.system_fingerprint, requirement_level: opt_in }
-      - { ref: azure.resource_provider.namespace, requirement_level: opt_in }
-      - { ref: aws.bedrock.guardrail.id, requirement_level: opt_in }
-      - { ref: aws.bedrock.knowledge_base.id, requirement_level: opt_in }
 
   - type: gen_ai.client.embeddings
     kind: client

@@ -4249,9 +4249,6 @@ export const conventions: Conventions & { profile: typeof profile } = {
         brief: "One call to a model, with its retries and the whole of its stream.",
         stability: "development",
         attributes: [
-          { key: "aws.bedrock.guardrail.id", level: "opt_in" },
-          { key: "aws.bedrock.knowledge_base.id", level: "opt_in" },
-          { key: "azure.resource_provider.namespace", level: "opt_in" },
           {
             key: "error.type",
             level: "conditionally_required",
@@ -4311,10 +4308,6 @@ export const conventions: Conventions & { profile: typeof profile } = {
           { key: "gen_ai.usage.text.cache_read.input_tokens", level: "recommended" },
           { key: "gen_ai.usage.text.input_tokens", level: "recommended" },
           { key: "gen_ai.usage.text.output_tokens", level: "recommended" },
-          { key: "openai.api.type", level: "opt_in" },
-          { key: "openai.request.service_tier", level: "opt_in" },
-          { key: "openai.response.service_tier", level: "opt_in" },
-          { key: "openai.response.system_fingerprint", level: "opt_in" },
           { key: "server.address", level: "recommended", samplingRelevant: true },
           {
             key: "server.port",

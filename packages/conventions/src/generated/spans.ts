@@ -1761,24 +1761,6 @@ export interface ChatFields {
    */
   providerName: GenAiProviderNameValue;
   /**
-   * The Bedrock guardrail that was applied.
-   *
-   * `aws.bedrock.guardrail.id`. Stability: development.
-   */
-  awsBedrockGuardrailId?: string | undefined;
-  /**
-   * The Bedrock knowledge base that was consulted.
-   *
-   * `aws.bedrock.knowledge_base.id`. Stability: development.
-   */
-  awsBedrockKnowledgeBaseId?: string | undefined;
-  /**
-   * The Azure resource provider behind the endpoint.
-   *
-   * `azure.resource_provider.namespace`. Stability: development.
-   */
-  azureResourceProviderNamespace?: string | undefined;
-  /**
    * The class of failure, such as an error's name or a status code. Never its message.
    *
    * `error.type`. Required: If the operation failed. Stability: stable.
@@ -2060,30 +2042,6 @@ export interface ChatFields {
    * `gen_ai.usage.text.output_tokens`. Stability: development.
    */
   usageTextOutputTokens?: number | undefined;
-  /**
-   * Which of OpenAI's APIs was called.
-   *
-   * `openai.api.type`. Stability: development.
-   */
-  openaiApiType?: OpenaiApiTypeValue | undefined;
-  /**
-   * The processing tier that was asked for.
-   *
-   * `openai.request.service_tier`. Stability: development.
-   */
-  openaiRequestServiceTier?: OpenaiRequestServiceTierValue | undefined;
-  /**
-   * The processing tier that served the call.
-   *
-   * `openai.response.service_tier`. Stability: development.
-   */
-  openaiResponseServiceTier?: string | undefined;
-  /**
-   * Changes whenever the back end's configuration does.
-   *
-   * `openai.response.system_fingerprint`. Stability: development.
-   */
-  openaiResponseSystemFingerprint?: string | undefined;
   /**
    * The server's host name, IP address or socket path.
    *
