@@ -72,7 +72,7 @@ test.each([
   writeFileSync(join(cwd, "faulty.jsonl"), mirror.replace('"openai"', "7"));
   expect(await command("validate", "faulty.jsonl")).toMatchObject({
     status: 1,
-    stdout: expect.stringContaining("faulty.jsonl:1"),
+    stdout: expect.stringContaining("faulty.jsonl:2"),
   });
   expect(await command("validate", "absent.jsonl")).toMatchObject({ status: 2 });
 

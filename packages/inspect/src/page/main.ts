@@ -52,17 +52,18 @@ function traceRow({ id, spans, duration, failedSpans }: Trace): HTMLElement {
 
 function listTraces(): void {
   const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  listed = run.traces.filter(
+  const matches = run.traces.filter(
     (trace) =>
       (!onlyFailed.checked || trace.failedSpans > 0) && words.every((word) => searchText(trace).includes(word)),
   );
-  matchCount.textContent = `${formatCount(listed.length)} of ${formatCount(run.traces.length)}`;
-  const address = (index: number) => spanAddress(listed[index]?.spans[0] as RunSpan);
+  listed = matches;
+  matchCount.textContent = `${formatCount(matches.length)} of ${formatCount(run.traces.length)}`;
+  const address = (index: number) => spanAddress(matches[index]?.spans[0] as RunSpan);
   const list = new List({
     label: "Traces",
     rowHeight: 48,
-    count: listed.length,
-    row: (index) => traceRow(listed[index] as Trace),
+    count: matches.length,
+    row: (index) => traceRow(matches[index] as Trace),
     onSelect(index) {
       history.replaceState(null, "", address(index));
       showAddress();

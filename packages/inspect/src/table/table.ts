@@ -1,5 +1,5 @@
-import type { Conventions } from "#model";
 import { type Inputs, type ScanOptions, type SpanIndex, scan } from "#records";
+import { arrayKeys } from "#shims/core";
 import type { SpanDetail } from "../run/types.js";
 import { findDimension } from "./dimensions.js";
 import { Labels, NO_LABEL } from "./labels.js";
@@ -81,10 +81,6 @@ export async function readTable(inputs: Inputs, options: TableOptions): Promise<
     kept,
     unread,
   };
-}
-
-export function arrayKeys({ model }: Conventions): string[] {
-  return model.attributes.filter(({ type }) => type.endsWith("[]")).map(({ id }) => id);
 }
 
 function inherit(labels: Int32Array, order: Int32Array, parents: Int32Array): void {
