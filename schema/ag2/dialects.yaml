@@ -34,7 +34,10 @@ dialects:
       - convert: openai_messages
         reversible: false
         note: Messages are in OpenAI's shape for every provider.
-      - { edit: attributes, id: gen_ai.input.messages, field: jsonSchema, from: &openai_messages { type: array, items: { type: object, required: [role] } } }
+      - edit: attributes
+        id: gen_ai.input.messages
+        field: jsonSchema
+        from: &openai_messages { type: array, items: { type: object, required: [role] } }
       - { edit: attributes, id: gen_ai.output.messages, field: jsonSchema, from: *openai_messages }
     deviations:
       - rule: missing-attribute
