@@ -5,15 +5,13 @@ import type { Telemetry } from "./telemetry.js";
 import { tracerOf } from "./tracer.js";
 import type { Source, SpanBuilder, SpanShape } from "./types.js";
 
-const NO_OPTIONS = {};
-
 /** Called by generated code. `fixed` are the attributes that the builder writes without being asked. */
 export function defineSpan<Shape extends SpanShape>(
   definition: Versioned<SpanDefinition>,
   fixed?: Record<string, Scalar>,
 ): SpanBuilder<Shape> {
   const planFor = planner<SpanDefinition>({ ...definition, fixed });
-  const start = (telemetry: Telemetry, fields: Values, options: StartOptions = NO_OPTIONS) =>
+  const start = (telemetry: Telemetry, fields: Values, options: StartOptions = {}) =>
     new BuiltSpan(planFor(telemetry), fields, options);
 
   return {

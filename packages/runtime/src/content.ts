@@ -20,14 +20,14 @@ export function fromText(value: unknown): unknown {
 
 /**
  * The one way out for content and structured values: through the hook, then cut inside its structure until it fits.
- * `copy` comes from `copyContent`. It gives the value and its text, or neither.
+ * `copy` comes from `copyContent`. It gives the value as text and as structure, or neither.
  */
 export function admit(
   { telemetry }: Plan,
   slot: Slot,
   copy: unknown,
   span?: BuiltSpan,
-): [text?: string, value?: unknown] {
+): [text?: string, structure?: unknown] {
   const { contentHook, maxContentBytes = DEFAULT_MAX_CONTENT_BYTES, maxContentChars } = telemetry.options;
   const sdkLimit = span?.otel._spanLimits?.attributeValueLengthLimit;
   const room = Math.min(maxContentBytes, sdkLimit || Infinity, maxContentChars?.[slot.key] ?? Infinity);
@@ -36,17 +36,17 @@ export function admit(
     (text.length * 3 <= maxContentBytes || new TextEncoder().encode(text).length <= maxContentBytes);
 
   const value = slot.content && contentHook ? attempt(() => copyContent(contentHook(copy, slot, span))) : copy;
+  const whole = slot.json ? fromText(value) : value;
   let text = toText(value);
-  if (!text || fits(text)) return [text, value];
+  if (!text || fits(text)) return [text, whole];
 
   span?.put(ATTR_SPANWRIGHT_TRUNCATED, true);
   span?.set({ [`${slot.field}Truncated`]: true });
-  const whole = fromText(value);
   // Lists and their strings shrink together, so the text's length goes with the square of the size.
   for (let size = room - CUT.length; size >= 1; size = (size * Math.min((room / text.length) ** 0.5, 0.8)) | 0) {
     const cut = copyContent(whole, size);
     text = toText(cut);
-    if (fits(text)) return [text, typeof value === "string" ? text : cut];
+    if (fits(text)) return [text, cut];
   }
   return [];
 }

@@ -1,6 +1,5 @@
 // What the shims' converters do on the way down from the newest version. Generated code names those that a span needs.
 import { fromText } from "./content.js";
-import { slotFor } from "./plan.js";
 import type { BuiltSpan } from "./span.js";
 
 /** Python AG2 copies each provider's own counts, some of which leave out cached or reasoning tokens. */
@@ -20,23 +19,19 @@ export function ag2TokenTotals(span: BuiltSpan): void {
 
 /** Up to 1.41, each output message has its own finish reason. */
 export function messageFinishReasons(span: BuiltSpan): void {
-  const slot = slotFor(span.plan, "gen_ai.output.messages");
-  const messages = fromText(span.held?.get(slot));
   const reasons = span.attributes["gen_ai.response.finish_reasons"] as string[] | undefined;
-  if (!Array.isArray(messages) || messages.length !== reasons?.length) return;
-  messages.forEach((message, index) => {
-    if (message?.parts) message.finish_reason ??= reasons[index]?.replace("_calls", "_call");
+  span.held?.forEach((value, slot, held) => {
+    const messages = slot.key === "gen_ai.output.messages" && fromText(value);
+    if (!Array.isArray(messages) || messages.length !== reasons?.length) return;
+    messages.forEach((message, index) => {
+      if (message?.parts) message.finish_reason ??= reasons[index];
+    });
+    held.set(slot, messages);
   });
-  span.held?.set(slot, messages);
 }
 
 /** Up to 1.41, an MCP server counts a caller's mistake as a failure. */
 export function mcpCallerErrors(span: BuiltSpan): void {
   const type = `${span.attributes["rpc.response.status_code"]}`;
   if (/^-32(700|60[012]|002)$/.test(type)) span.fail(undefined, { type, exception: false });
-}
-
-/** For a version that has a number where the newest has text. Text that is no number stays as it is. */
-export function asNumber(value: unknown): unknown {
-  return String(Number(value)) === value ? Number(value) : value;
 }

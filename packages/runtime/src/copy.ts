@@ -16,9 +16,8 @@ export function copyContent(content: unknown, size = 1e9): unknown {
       let value = (owner as Fields)[key];
       if (++values > MAX_CONTENT_VALUES || depth > MAX_CONTENT_DEPTH) return CUT;
       if (typeof value === "object" && value) {
-        if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) {
-          return `[${value.constructor.name}: ${value.byteLength} bytes]`;
-        }
+        const binary = value as Partial<Uint8Array>;
+        if (binary.byteLength && binary.slice) return `[${value.constructor.name}: ${binary.byteLength} bytes]`;
         ancestors[depth] = value;
         if (ancestors.indexOf(value) < depth) return "[circular]";
         value = (value as { toJSON?: () => unknown }).toJSON?.() ?? value;
@@ -37,7 +36,9 @@ export function copyContent(content: unknown, size = 1e9): unknown {
         return items;
       }
       let fields: Fields = {};
-      for (const name of Object.keys(value).slice(0, size + CUT.length)) {
+      let room = size + CUT.length;
+      for (const name in value) {
+        if (!room--) break;
         // Assigning this key sets the prototype, unless the object already has it.
         if (name === "__proto__") fields = { ...fields, [name]: 0 };
         fields[name] = copy(value, name, depth + 1);

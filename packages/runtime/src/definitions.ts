@@ -9,16 +9,18 @@ export type Scalar = string | number | boolean;
 
 export type Versioned<T> = T & { versions?: Record<string, Partial<T>> };
 
+export interface Sink {
+  put(key: string, value: unknown): void;
+}
+
 export interface FieldDefinition {
   key: string;
   /** Its name in builders, where that is not the key in camel case, less the signal's prefix. */
   field?: string;
   /** Values that are spelt differently on the wire. */
   values?: [newest: Scalar, written: Scalar][];
-  /** Gives a value the type that the version has. */
-  cast?: (value: unknown) => unknown;
-  /** The key is a prefix, and the value an object of the names below it. */
-  template?: boolean;
+  /** Takes over where the value does not simply go under the key. */
+  write?: (sink: Sink, key: string, value: unknown) => void;
   /** Written only when content capture is on. */
   content?: boolean;
   /** Any JSON value, which is written as text where it cannot be structured. */

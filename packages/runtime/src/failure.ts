@@ -39,7 +39,7 @@ export function errorType(thrown: unknown): string {
 
 /** Whether the error says that the caller gave up, and not that the work went wrong. */
 export function isAbort(error: unknown): boolean {
-  return /^((APIUser)?Abort|Cancell?ed)Error$/.test(errorType(error));
+  return /(Abort|^Cancell?ed)Error$/.test(errorType(error));
 }
 
 /** Sets the status and records the exception. The error's text is content, also where the stack repeats it. */

@@ -1,27 +1,30 @@
-import type { AttributeValue } from "@opentelemetry/api";
 import { DEBUG_SEVERITY } from "./constants.js";
-import { admit, fromText } from "./content.js";
+import { admit } from "./content.js";
 import { LATEST_GEN_AI } from "./generated/built-in.js";
 import { emitLog, logsApi } from "./logs.js";
 import type { BuiltSpan } from "./span.js";
 
 /** Writes what a span held back until its end, and in the event modes emits its content as a log record. */
 export function finish(span: BuiltSpan): void {
-  const { plan, otel, attributes } = span;
+  const { plan, attributes } = span;
+  const inEvent: Record<string, unknown> = {};
   const { contentOnSpans, contentInEvents, semconv } = plan.telemetry;
   for (const convert of plan.converters ?? []) convert(span);
   span.held?.forEach((copy, slot) => {
-    const [text, value] = admit(plan, slot, copy, span);
-    if (text === undefined) return;
-    const structure = () => (slot.json ? fromText(value) : value) as AttributeValue;
-    if (contentInEvents) attributes[slot.key] = structure();
+    const [text, structure] = admit(plan, slot, copy, span);
+    inEvent[slot.key] = structure;
     if (slot.content && !contentOnSpans) return;
     // An SDK that cannot hold a structure drops it without telling the caller.
-    if (!slot.json || (semconv === LATEST_GEN_AI && logsApi())) otel.setAttribute(slot.key, structure());
-    if (slot.json && !otel.attributes?.[slot.key]) otel.setAttribute(slot.key, text);
+    if (!slot.json || (semconv === LATEST_GEN_AI && logsApi())) span.put(slot.key, structure);
+    if (slot.json && !attributes[slot.key]) span.put(slot.key, text);
   });
-  if (span.overflow) otel.setAttributes(span.overflow);
+  for (const key in span.overflow) span.put(key, span.overflow[key]);
   if (contentInEvents && plan.details) {
-    emitLog(plan, { eventName: plan.details, severityNumber: DEBUG_SEVERITY, attributes, context: span });
+    emitLog(plan, {
+      eventName: plan.details,
+      severityNumber: DEBUG_SEVERITY,
+      attributes: { ...attributes, ...inEvent },
+      context: span,
+    });
   }
 }

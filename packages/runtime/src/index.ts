@@ -1,5 +1,5 @@
 export { defineSpan } from "./builder.js";
-export { ag2TokenTotals, asNumber, mcpCallerErrors, messageFinishReasons } from "./converters.js";
+export { ag2TokenTotals, mcpCallerErrors, messageFinishReasons } from "./converters.js";
 export { withAttributes } from "./custom.js";
 export type { EventDefinition, Field, MetricDefinition, Profile, SpanDefinition, Versioned } from "./definitions.js";
 export { defineEvent, defineSpanEvents, type EventRecorder } from "./event.js";
@@ -25,3 +25,4 @@ export type {
   SpanShape,
   TypedSpan,
 } from "./types.js";
+export { asNumber, asTemplate, asText } from "./writers.js";

@@ -7,6 +7,8 @@ export interface LoggerProvider {
   getLogger(name: string, version?: string, options?: { schemaUrl?: string }): { emit(record: never): void };
 }
 
+type LogsGlobal = Record<symbol, ((version: number) => LoggerProvider) | undefined>;
+
 interface LogEvent {
   eventName: string;
   severityNumber?: number;
@@ -23,7 +25,7 @@ export function emitLog({ telemetry, schemaUrl }: Plan, event: LogEvent): void {
   // `@opentelemetry/api-logs` keeps its global provider behind a getter that takes that package's major version.
   const provider: LoggerProvider | undefined =
     telemetry.options.loggerProvider ??
-    Reflect.get(globalThis, Symbol.for("io.opentelemetry.js.api.logs"))?.(1) ??
+    (globalThis as LogsGlobal)[Symbol.for("io.opentelemetry.js.api.logs")]?.(1) ??
     logsApi();
   provider?.getLogger(SCOPE_NAME, undefined, { schemaUrl }).emit(event as never);
 }

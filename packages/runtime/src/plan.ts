@@ -1,5 +1,5 @@
 import type { Attributes } from "@opentelemetry/api";
-import type { Field, FieldDefinition, SignalDefinition, Versioned } from "./definitions.js";
+import type { FieldDefinition, SignalDefinition, Sink, Versioned } from "./definitions.js";
 import { chooseVersion, type Telemetry } from "./telemetry.js";
 
 export const SCOPE_NAME = "spanwright";
@@ -8,10 +8,14 @@ export type Values = Readonly<Record<string, unknown>>;
 
 /** A field as the chosen versions write it. */
 export interface Slot extends FieldDefinition {
-  newestKey?: string;
-  /** The signal's name is made of it. */
+  /** Its key in the newest version. */
+  newest?: string;
+  /** The signal's name may be made of it. */
   named?: boolean;
 }
+
+/** Without a prototype, and quicker to look up than a `Map`. */
+type Slots = Record<string, Slot | undefined>;
 
 /** A signal's definition, worked out for one `Telemetry`. */
 export type Plan<Definition extends SignalDefinition = SignalDefinition> = Definition & {
@@ -19,11 +23,11 @@ export type Plan<Definition extends SignalDefinition = SignalDefinition> = Defin
   stamp: string;
   schemaUrl: string | undefined;
   /** By name in builders. */
-  byField: Map<string, Slot>;
+  byField: Slots;
   /** By newest key. */
-  byKey: Map<string, Slot>;
+  byKey: Slots;
   /** Each name's text at even indexes, and its keys as they are written at odd ones. */
-  templates: string[][];
+  parts: string[][];
 };
 
 /** Gives the definition's plan for a `Telemetry`, made on first use. */
@@ -47,58 +51,56 @@ function createPlan<Definition extends SignalDefinition>(
   const atVersion = <T>(entry: Versioned<T>): T =>
     Object.assign({}, entry, ...labels.map((label) => entry.versions?.[label]));
   const definition = atVersion(newest);
-  const owner = definition.registry ?? 0;
+  const { registry = 0, prefix, fields, names } = definition;
 
-  const byField = new Map<string, Slot>();
-  const byKey = new Map<string, Slot>();
-  const addSlot = (entry: Field) => {
+  const byField: Slots = Object.create(null);
+  const byKey: Slots = Object.create(null);
+  for (const entry of [...(profile.attributes ?? []), ...fields]) {
     const full = typeof entry === "string" ? { key: entry } : entry;
-    const slot: Slot = { ...atVersion<FieldDefinition>(full), newestKey: full.key };
-    byKey.set(full.key, slot);
-    return slot;
-  };
-  profile.attributes?.map(addSlot);
-  for (const slot of definition.fields.map(addSlot)) {
-    slot.field ??= (slot.newestKey as string)
-      .replace(definition.prefix, "")
-      .replace(/[._](.)/g, (_, letter) => letter.toUpperCase());
-    byField.set(slot.field, slot);
+    const field = full.field ?? full.key.replace(prefix, "").replace(/[._](.)/g, (_, letter) => letter.toUpperCase());
+    const { key, values, write, content, json, inherit } = atVersion<FieldDefinition>(full);
+    const named = names.join().includes(full.key);
+    // Slots that all have one shape keep the loops over them fast.
+    byKey[full.key] = byField[field] = { key, values, write, content, json, inherit, field, named, newest: full.key };
   }
   return {
     ...definition,
     telemetry,
     stamp: labels.join(),
-    schemaUrl: registries[owner]?.[labels[owner] as string],
+    schemaUrl: registries[registry]?.[labels[registry] as string],
     byField,
     byKey,
-    templates: definition.names.map((name) =>
-      name
-        .split(/\{([^{}]+)\}/)
-        .map((part, index) => (index % 2 ? Object.assign(slotFor({ byKey }, part), { named: true }).key : part)),
+    parts: names.map((name) =>
+      name.split(/\{([^{}]+)\}/).map((part, index) => (index % 2 && byKey[part]?.key) || part),
     ),
   };
 }
 
-export function slotFor(plan: Pick<Plan, "byKey">, key: string): Slot {
-  return plan.byKey.get(key) ?? { key };
+export function slotFor(plan: Plan, key: string): Slot {
+  return plan.byKey[key] ?? { key };
 }
 
-/** A value as the version being written has it. */
-export function spell(slot: Slot, value: unknown): unknown {
-  if (Array.isArray(value)) return value.map((item) => spell(slot, item));
-  const spelt = slot.values?.find((pair) => pair[0] === value)?.[1] ?? value;
-  return slot.cast?.(spelt) ?? spelt;
+/** Writes a value under the key, and in the spelling, of the version being written. */
+export function writeTo(sink: Sink, { key, values, write }: Slot, value: unknown): void {
+  const spelt = values ? respell(values, value) : value;
+  if (write) write(sink, key, spelt);
+  else sink.put(key, spelt);
+}
+
+function respell(values: unknown[][], value: unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => respell(values, item));
+  return values.find((pair) => pair[0] === value)?.[1] ?? value;
 }
 
 /** Fills the first template whose attributes are all present. */
-export function nameOf({ templates }: Plan, attributes: Attributes): string {
+export function nameOf({ parts }: Plan, attributes: Attributes): string {
   let name = "";
-  nextTemplate: for (const parts of templates) {
-    name = parts[0] as string;
-    for (let index = 1; index < parts.length; index += 2) {
-      const value = attributes[parts[index] as string] ?? "";
+  nextTemplate: for (const template of parts) {
+    name = template[0] as string;
+    for (let index = 1; index < template.length; index += 2) {
+      const value = attributes[template[index] as string] ?? "";
       if (value === "") continue nextTemplate;
-      name += value + (parts[index + 1] as string);
+      name += value + (template[index + 1] as string);
     }
     break;
   }

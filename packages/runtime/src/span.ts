@@ -1,4 +1,4 @@
-import type { Attributes, AttributeValue, Context, Span, TimeInput } from "@opentelemetry/api";
+import type { Attributes, AttributeValue, Context, Span, SpanContext, TimeInput } from "@opentelemetry/api";
 import { api } from "./api.js";
 import { DEFAULT_ATTRIBUTE_LIMIT, type Limited, UNDECLARED_ATTRIBUTES } from "./constants.js";
 import { copyContent } from "./copy.js";
@@ -7,7 +7,7 @@ import { finish } from "./finish.js";
 import { follow } from "./follow.js";
 import { ATTR_ERROR_TYPE, ATTR_SPANWRIGHT_CANCELLED, ATTR_SPANWRIGHT_CONVENTIONS } from "./generated/built-in.js";
 import { CUSTOM, INHERITED, SPAN } from "./keys.js";
-import { nameOf, type Slot, slotFor, spell, type Values } from "./plan.js";
+import { nameOf, type Slot, slotFor, type Values, writeTo } from "./plan.js";
 import { attempt, warnOnce } from "./report.js";
 import { type SpanPlan, tracerOf } from "./tracer.js";
 import type { Source, SpanOptions } from "./types.js";
@@ -21,14 +21,14 @@ export type StartOptions = SpanOptions & { links?: Values };
 export class BuiltSpan implements Context {
   declare readonly plan: SpanPlan;
   declare otel: Span & Limited & { attributes?: Attributes };
-  declare recording: boolean;
+  recording = false;
   declare errorType: string | undefined;
-  /** As written so far. */
-  readonly attributes: Attributes = {};
+  /** As written so far. Once the span has started they are the SDK's own, and only for reading. */
+  attributes: Attributes = {};
   /** Content and structured values, which are written when the span ends. */
-  held: Map<Slot, unknown> | undefined;
+  declare held: Map<Slot, unknown> | undefined;
   /** Custom attributes that might have taken a declared one's place. They get what room is left at the end. */
-  overflow: Attributes | undefined;
+  declare overflow: Attributes | undefined;
   readonly #inherited: Attributes = {};
   /** The nearest context above that is not a span of ours, so that a chain of spans is not kept alive. */
   readonly #base: Context;
@@ -40,44 +40,55 @@ export class BuiltSpan implements Context {
     let parent = options.parent?.getValue ? options.parent : active;
     if (parent !== active && active.getValue(CUSTOM)) parent = parent.setValue(CUSTOM, active.getValue(CUSTOM));
     this.plan = plan;
-    this.recording = false;
     this.#options = options;
     this.#base = #base in parent ? parent.#base : parent;
     attempt(() => tracerOf(plan) && this.#start(fields, options, parent));
-    // Like the API's own span when nothing records, this one passes on its parent's ids.
+    // Like the API's own span when nothing records, this one passes on its parent's ids, if there are any.
     this.otel ??= api.trace.wrapSpanContext(
-      (!options.root && api.trace.getSpanContext(parent)) || api.INVALID_SPAN_CONTEXT,
+      (options.root ? undefined : api.trace.getSpanContext(parent)) as SpanContext,
     );
   }
 
   #start(fields: Values, options: StartOptions, parent: Context): void {
     const { plan, attributes } = this;
     // Each of these overrides the ones before it.
-    const custom = {
-      ...plan.telemetry.options.spanAttributes,
-      ...(parent.getValue(CUSTOM) as Attributes),
-      ...options.attributes,
-    };
-    let room = (plan.tracer?._spanLimits?.attributeCountLimit ?? DEFAULT_ATTRIBUTE_LIMIT) - plan.byKey.size;
-    for (const key in custom) {
-      if (plan.byKey.has(key) || room-- > UNDECLARED_ATTRIBUTES) this.#take(custom[key], slotFor(plan, key));
-      else this.overflow = Object.assign(this.overflow ?? {}, { [key]: custom[key] });
-    }
+    this.#takeByKey(plan.telemetry.options.spanAttributes);
+    this.#takeByKey(parent.getValue(CUSTOM) as Attributes | undefined);
+    this.#takeByKey(options.attributes);
     const inherited = (options.root || options.inherit === false || parent.getValue(INHERITED)) as Attributes;
     for (const key in inherited) {
       if (slotFor(plan, key).inherit === "own") continue;
       this.#inherited[key] = inherited[key];
       this.#take(inherited[key], slotFor(plan, key));
     }
-    for (const key in plan.fixed) this.#take(plan.fixed[key], slotFor(plan, key));
-    for (const field in fields) this.#take(fields[field], plan.byField.get(field));
+    this.#takeByKey(plan.fixed);
+    this.#takeFields(fields);
 
     const { name = nameOf(plan, attributes), kind = plan.kind, links, root, startTime } = options;
     const details = { kind, attributes, links: links && plan.links?.(links), root, startTime };
     this.otel = plan.tracer?.startSpan(name, details, parent) as Span;
     this.recording = this.otel.isRecording();
+    this.attributes = this.otel.attributes ?? attributes;
     this.put(ATTR_SPANWRIGHT_CONVENTIONS, plan.stamp);
     this.held?.forEach(this.#take, this);
+  }
+
+  #takeByKey(values: Attributes | undefined): void {
+    const { plan } = this;
+    const limit = plan.tracer?._spanLimits?.attributeCountLimit ?? DEFAULT_ATTRIBUTE_LIMIT;
+    for (const key in values) {
+      const slot = slotFor(plan, key);
+      if (slot.field || Object.keys(this.attributes).length + plan.fields.length + UNDECLARED_ATTRIBUTES < limit) {
+        this.#take(values[key], slot);
+      } else {
+        this.overflow ??= {};
+        this.overflow[key] = values[key];
+      }
+    }
+  }
+
+  #takeFields(fields: Values): void {
+    for (const field in fields) this.#take(fields[field], this.plan.byField[field]);
   }
 
   #take(value: unknown, slot: Slot | undefined): void {
@@ -86,19 +97,17 @@ export class BuiltSpan implements Context {
       // Before the start, it is not known whether the copy will be needed.
       this.held ??= new Map();
       this.held.set(slot, this.recording ? copyContent(value) : value);
-    } else if (slot.template) {
-      for (const name in value) this.put(`${slot.key}.${name}`, (value as Values)[name]);
     } else {
-      this.put(slot.key, slot.values || slot.cast ? spell(slot, value) : value);
-      if (slot.inherit) this.#inherited[slot.newestKey as string] = value as AttributeValue;
-      if (slot.named && this.recording) this.otel.updateName(this.#options?.name ?? nameOf(this.plan, this.attributes));
+      writeTo(this, slot, value);
+      if (slot.inherit) this.#inherited[slot.newest as string] = value as AttributeValue;
+      if (slot.named) this.otel?.updateName(this.#options?.name ?? nameOf(this.plan, this.attributes));
     }
   }
 
   /** Writes an attribute exactly as it is given. */
   put(key: string, value: unknown): void {
-    this.attributes[key] = value as AttributeValue;
     if (this.recording) this.otel.setAttribute(key, value as AttributeValue);
+    else if (!this.otel) this.attributes[key] = value as AttributeValue;
   }
 
   getValue(key: symbol): unknown {
@@ -134,10 +143,7 @@ export class BuiltSpan implements Context {
   }
 
   set(fields: Values): void {
-    if (!this.recording) return;
-    attempt(() => {
-      for (const field in fields) this.#take(fields[field], this.plan.byField.get(field));
-    });
+    if (this.recording) attempt(() => this.#takeFields(fields));
   }
 
   addEvent(name: PropertyKey, fields?: Values, time?: TimeInput): void {

@@ -54,9 +54,9 @@ export function createTelemetry(options: TelemetryOptions = {}): Telemetry {
   const mode = `${
     options.captureContent ??
     (env.OTEL_INSTRUMENTATION_GENAI_CAPTURE_CONTENT || env.OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT)
-  }`;
-  const contentOnSpans = /^\s*(true|span_only|span_and_event)\s*$/i.test(mode);
-  const contentInEvents = /^\s*(event_only|span_and_event)\s*$/i.test(mode);
+  }`.trim();
+  const contentOnSpans = /^(true|span_only|span_and_event)$/i.test(mode);
+  const contentInEvents = /^(event_only|span_and_event)$/i.test(mode);
 
   const known = Object.keys(
     Object.assign({}, GEN_AI_VERSIONS, ...Object.values(options.conventions?.profile.registries ?? {})),

@@ -5,7 +5,7 @@ import { differences, type OlderVersion, pastAttribute, type Table, versionsOrNo
 
 export type ChangesIn = (version: OlderVersion) => Change[];
 
-const CASTS: Record<string, string> = { string: "String", number: "asNumber" };
+const CASTS: Record<string, string> = { string: "asText", number: "asNumber" };
 
 /** The name that the runtime gives a field unless its table has one. Leaving names out keeps bundles small. */
 export function impliedName(key: string, prefix: string): string {
@@ -28,13 +28,16 @@ export function fieldTable(
   const differing = versions.map((version): [string, Table] => {
     const past = pastAttribute(key, changesIn(version));
     const values = past.values.length > 0 ? past.values : undefined;
-    return [version.label, differences({ key: past.key, values, cast: castOf(type, past.type) }, { key })];
+    return [
+      version.label,
+      differences({ key: past.key, values, write: template ? undefined : castOf(type, past.type) }, { key }),
+    ];
   });
   const traits = {
     field: name,
     content: content || undefined,
     json: type === "any" || undefined,
-    template: template || undefined,
+    write: template ? new Code("asTemplate") : undefined,
     inherit: inherit ? (use?.inherit === false ? "own" : true) : undefined,
     versions: versionsOrNothing(differing),
   };

@@ -18,6 +18,8 @@ const RUNTIME_VALUES = [
   "defineLinks",
   "defineSpanEvents",
   "asNumber",
+  "asTemplate",
+  "asText",
   ...[...CONVERTERS.values()].map(({ name }) => name),
 ];
 const PUBLIC_FILES = ["constants", "data", "events", "metrics", "spans"];

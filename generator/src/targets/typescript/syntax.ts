@@ -7,7 +7,7 @@ const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
 const RESERVED = `arguments await break case catch class const continue debugger default delete do else enum eval export
   extends false finally for function if implements import in instanceof interface let new null package private protected
   public return static super switch this throw true try typeof undefined var void while with yield
-  __proto__ __esModule exports globalThis module require Object String`.split(/\s+/);
+  __proto__ __esModule exports globalThis module require Object`.split(/\s+/);
 
 /** Source text that `literal` leaves as it is. */
 export class Code {
