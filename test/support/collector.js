@@ -4,24 +4,31 @@ import { existsSync } from "node:fs";
 import { copyFile, mkdir, mkdtemp, rename, rm } from "node:fs/promises";
 import { createServer } from "node:net";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 
 const BUILDER = "go.opentelemetry.io/collector/cmd/builder@v0.165.0";
-const cache = join(homedir(), ".cache/spanwright/otelcol");
 
 /** The path of a real OpenTelemetry Collector. The first call on a machine builds it, which takes Go and some minutes. */
-export async function collectorBinary() {
-  const binary = join(cache, "dist/otelcol");
+export function collectorBinary() {
+  return builtWithGo("otelcol/dist/otelcol", async (go, folder) => {
+    await copyFile(new URL("collector-builder.yaml", import.meta.url), join(folder, "builder.yaml"));
+    await go("run", BUILDER, "--config", "builder.yaml");
+    return "dist/otelcol";
+  });
+}
+
+/** The path of a program in the tool cache. If it is missing, `build` makes it in an empty folder and names it. */
+export async function builtWithGo(name, build) {
+  const binary = join(homedir(), ".cache/spanwright", name);
   if (existsSync(binary)) return binary;
 
   // Built aside and moved into place, so that a suite running beside this one never starts half a program.
-  await mkdir(join(cache, "dist"), { recursive: true });
-  const cwd = await mkdtemp(join(cache, "build-"));
+  await mkdir(dirname(binary), { recursive: true });
+  const cwd = await mkdtemp(`${binary}-build-`);
   try {
-    await copyFile(new URL("collector-builder.yaml", import.meta.url), join(cwd, "builder.yaml"));
-    await promisify(execFile)("go", ["run", BUILDER, "--config", "builder.yaml"], { cwd, maxBuffer: 2 ** 26 });
-    await rename(join(cwd, "dist/otelcol"), binary);
+    const go = (...args) => promisify(execFile)("go", args, { cwd, maxBuffer: 2 ** 26 });
+    await rename(join(cwd, await build(go, cwd)), binary);
   } finally {
     await rm(cwd, { recursive: true, force: true });
   }
@@ -33,10 +40,15 @@ export async function collectorBinary() {
  * `stop()` makes it flush and exit, and gives its log.
  */
 export async function startCollector(...configs) {
+  return startDistribution(await collectorBinary(), configs);
+}
+
+/** Like `startCollector`, for any program that is built on the Collector. */
+export async function startDistribution(binary, configs) {
   const noMetricsPort = { service: { telemetry: { metrics: { level: "none" } } } };
   const uri = (config) => (typeof config === "string" ? `file:${config}` : `yaml:${JSON.stringify(config)}`);
   const args = [noMetricsPort, ...configs].flatMap((config) => ["--config", uri(config)]);
-  const child = spawn(await collectorBinary(), args, { stdio: ["ignore", "ignore", "pipe"] });
+  const child = spawn(binary, args, { stdio: ["ignore", "ignore", "pipe"] });
   const closed = once(child, "close");
   let log = "";
   await new Promise((resolve, reject) => {
@@ -70,7 +82,7 @@ export async function startOtlpCollector({ output, processors = [], configs = []
   return { ...collector, url: `http://${endpoint}/v1/traces` };
 }
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();

@@ -29,6 +29,7 @@ async function numbersIn(inputs, options = {}) {
 }
 
 describe("inputs", () => {
+  const LOGS = '{"resourceLogs": [{"scopeLogs": [{"logRecords": [{"spanId": ""}]}]}]}';
   const store = () =>
     folderOf({
       "telemetry/spans.jsonl": mirror(span(3)),
@@ -37,7 +38,7 @@ describe("inputs", () => {
       "telemetry/spans.136.jsonl": mirror(span(4)),
       "telemetry/.unfinished": mirror(span(5)),
       "channels/c1/wal.jsonl": '{"envelope_id": "e1", "trace_id": null}\n',
-      "logs.json": '{"resourceLogs": [{"scopeLogs": [{"logRecords": [{"spanId": ""}]}]}]}',
+      "logs.json": LOGS,
     });
 
   test("a mirror brings its rotated files, oldest first", async () => {
@@ -49,13 +50,17 @@ describe("inputs", () => {
     expect(await read(join(folder, "spans.jsonl"))).toMatchObject({ records: [span(1)], problems: [{ line: 1 }] });
   });
 
-  test("a folder gives its span files, and says what it passed over", async () => {
-    const folder = store();
-    const found = await read(folder);
-    expect(numbersOf(found)).toEqual([1, 2, 4, 3]);
-    expect(found.skipped.map(({ path, reason }) => `${relative(folder, path)} ${reason}`)).toEqual([
-      "channels/c1/wal.jsonl holds no spans",
+  test("a hub's store gives its span files, with no remark on its other files", async () => {
+    const found = await read(store());
+    expect([numbersOf(found), found.skipped]).toEqual([[1, 2, 4, 3], []]);
+  });
+
+  test("another folder says what it passed over", async () => {
+    const folder = folderOf({ "a/b/spans": mirror(span()), empty: "", "notes.md": "# Notes", "logs.json": LOGS });
+    expect((await read(folder)).skipped.map(({ path, reason }) => `${relative(folder, path)} ${reason}`)).toEqual([
+      "empty is empty",
       "logs.json holds OpenTelemetry logs, not spans",
+      "notes.md holds no spans",
     ]);
   });
 

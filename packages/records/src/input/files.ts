@@ -11,7 +11,11 @@ export interface Source {
   size?: number;
   /** Met in a folder or through a glob, so it may be any kind of file. */
   found: boolean;
+  /** In a hub's store, where files other than the mirror are nothing to remark on. */
+  inStore: boolean;
 }
+
+const IN_TELEMETRY = /^(|.*[\\/])telemetry[\\/]spans[.\d]*\.jsonl$/;
 
 /** Files, folders, globs and `-`, or what `withRereadable` made of them. */
 export type Inputs = readonly string[] | { sources: readonly Source[] };
@@ -20,15 +24,26 @@ export type Inputs = readonly string[] | { sources: readonly Source[] };
 export async function listSources(inputs: Inputs): Promise<readonly Source[]> {
   if ("sources" in inputs) return inputs.sources;
   const sources = new Map<string, Source>();
-  const add = (path: string, found: boolean) => {
+  const add = (path: string, found: boolean, inStore: boolean) => {
     const stats = path === "-" ? undefined : statSync(path, { bigint: true });
     const identity = stats?.ino ? `${stats.dev}:${stats.ino}` : path;
-    const source = sources.get(identity) ?? { path, size: stats?.isFile() ? Number(stats.size) : undefined, found };
+    const source = sources.get(identity) ?? {
+      path,
+      size: stats?.isFile() ? Number(stats.size) : undefined,
+      found,
+      inStore,
+    };
     sources.set(identity, { ...source, found: source.found && found });
   };
   for (const input of inputs) {
     const { paths, found } = await expand(input);
-    for (const path of paths) add(path, found);
+    const stores = [...new Set(paths.flatMap((path) => IN_TELEMETRY.exec(path)?.[1] ?? []))];
+    for (const path of paths)
+      add(
+        path,
+        found,
+        stores.some((store) => path.startsWith(store)),
+      );
   }
   return [...sources.values()];
 }

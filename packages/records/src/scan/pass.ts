@@ -103,8 +103,8 @@ export class Pass {
     try {
       const { value: first } = await frames.next();
       const reason = source.found ? await whyNoSpans(first || undefined) : undefined;
-      if (reason) this.skipped.push({ path: source.path, reason });
-      else this.files.push({ path: source.path, format: undefined, spans: 0 });
+      if (!reason) this.files.push({ path: source.path, format: undefined, spans: 0 });
+      else if (!source.inStore) this.skipped.push({ path: source.path, reason });
       if (reason || !first) return;
       yield first;
       yield* frames;
