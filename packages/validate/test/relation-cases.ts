@@ -197,6 +197,10 @@ export const RELATION_CASES = {
       "by stamps": [tool(stamp("gen-ai@1.41")), tool(stamp("gen-ai@0.1.0"), { trace_id: OTHER_TRACE })],
     },
     legal: {
+      "a key that was renamed on one span type": [
+        workflow({ "gen_ai.workflow.name": "w" }, { name: "invoke_workflow w" }),
+        agent({}, under(1, 2)),
+      ],
       "two services": [chat(), oldChat({ trace_id: OTHER_TRACE, ...elsewhere })],
       "a span that fits both": [agent(), oldChat(under(1, 2)), tool({}, under(1, 3))],
       "both names": [chat(), chat({ "gen_ai.system": "openai" }, { trace_id: OTHER_TRACE })],

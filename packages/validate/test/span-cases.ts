@@ -211,7 +211,13 @@ export const SPAN_CASES = {
         http({ [OPERATION]: "retrieval", "gen_ai.request.top_k": 3 }, { name: "retrieval" }),
       ),
     },
-    legal: { "both names": as("0.1.0", chat({ "gen_ai.system": "openai", [CACHE_CREATION]: 1, [CACHE_WRITE]: 1 })) },
+    legal: {
+      "on a later version's span type": as(
+        "1.41",
+        http({ [OPERATION]: "retrieval", "gen_ai.request.top_k": 3 }, { name: "retrieval" }),
+      ),
+      "both names": as("0.1.0", chat({ "gen_ai.system": "openai", [CACHE_CREATION]: 1, [CACHE_WRITE]: 1 })),
+    },
   },
   "renamed-value": {
     fails: {

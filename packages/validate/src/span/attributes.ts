@@ -106,7 +106,9 @@ export class AttributeRules {
     const edition = this.#edition;
     const use = this.#signal?.attributes.find((candidate) => candidate.key === key);
     const attribute = this.#definitionOf(key);
-    const names = edition.attributes.has(key) ? edition.namesOf(key) : [];
+    const family = edition.namesOf(key)[0] as string;
+    // A key that was renamed only on some span types is not among its successor's names.
+    const names = edition.attributes.has(key) ? edition.namesOf(family) : [];
     const required = use?.level === "required" && !attribute?.template;
     return {
       key,
@@ -115,7 +117,7 @@ export class AttributeRules {
       checkValue: attribute && createValueCheck(attribute, key, required, edition),
       keyFault: this.#judge(key, attribute),
       atMost: attribute?.atMost && edition.spell(attribute.atMost),
-      spelling: names.length > 1 ? { family: names[0] as string, name: key } : undefined,
+      spelling: names.length > 1 && names.includes(key) ? { family, name: key } : undefined,
     };
   }
 
