@@ -74,6 +74,19 @@ describe("broken lines", () => {
     ]);
   });
 
+  test.each([
+    ['{"a": 1,}', "column 9: a comma comes before"],
+    ['{"a": [1,]}', "a comma comes before"],
+    ["{}{}", "column 3: more follows the value"],
+    ["{}\r{}", "carriage return"],
+    ["// saved on Monday", "a comment"],
+    ['{"a": "b', "cut short"],
+  ])("%j is explained", async (line, cause) => {
+    expect((await readContent(mirror(span()) + line)).problems).toMatchObject([
+      { message: expect.stringContaining(cause) },
+    ]);
+  });
+
   test("a broken document is one problem, which names the line of the fault", async () => {
     const text = json(request({}), null, 2).replace('"name":', '"name"');
     const line = text.split("\n").findIndex((each) => each.includes('"name"')) + 1;

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { parseJson } from "./json.js";
 import type { Reading } from "./reading.js";
-import { CUT_SHORT } from "./types.js";
 import { readValue } from "./values.js";
+import { whyBroken } from "./why-broken.js";
 
 const [NEWLINE, SPACE, OPEN_BRACE, OPEN_BRACKET] = [0x0a, 0x20, 0x7b, 0x5b];
 /** Inside a JSON value, a bracket opens only after one of these. */
@@ -119,29 +119,4 @@ function checkUtf8(bytes: Buffer, reading: Reading): boolean {
   if (isUtf8(bytes)) return true;
   reading.problem("broken", "the text is not UTF-8; save the file as UTF-8");
   return false;
-}
-
-/** The parser's own message would quote the text, so only its position is used. */
-function whyBroken(text: string, unit: "line" | "document", firstLine = 0): string {
-  if (!/^[{[]/.test(text)) return "the line is not JSON";
-  if (/[}\]]\r[{[]/.test(text)) return "the lines end in a carriage return alone; save the file with LF or CRLF";
-  if (unit === "line" && text.endsWith("},")) return "the line ends in a comma, so it is cut short or part of an array";
-  const position = errorPosition(text);
-  if (position === undefined) return `the ${unit} is not valid JSON`;
-  if (position >= text.length) return `the ${unit} is not valid JSON: it ${CUT_SHORT}`;
-  const before = text.slice(0, position);
-  const where = unit === "line" ? `column ${position + 1}` : `line ${firstLine + before.split("\n").length - 1}`;
-  return `the ${unit} is not valid JSON, at ${where}`;
-}
-
-function errorPosition(text: string): number | undefined {
-  try {
-    parseJson(text, false);
-    return undefined;
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-    if (error.message.startsWith("Unexpected end")) return text.length;
-    const position = /JSON at position (\d+)/.exec(error.message)?.[1];
-    return position === undefined ? undefined : Number(position);
-  }
 }
