@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
+import { UserError } from "#common";
 
 /** The nearest `name` in or above a folder, within its git repository. */
 export function findUp(folder: string, name: string): string | undefined {
@@ -11,6 +12,15 @@ export function findUp(folder: string, name: string): string | undefined {
 
 export function readText(path: string): string {
   return new TextDecoder().decode(readFileSync(path));
+}
+
+export function readJson(path: string): Record<string, unknown> {
+  const text = readText(path);
+  try {
+    return JSON.parse(text) ?? {};
+  } catch (error) {
+    throw new UserError(`${shown(path)} is not JSON: ${(error as Error).message}`);
+  }
 }
 
 /** A failure leaves the old file as it was. */

@@ -133,11 +133,11 @@ function locateDependency(dependency: Dependency, path: string | undefined): str
 function identify(path: string, manifest?: Manifest, declared?: Dependency): Pick<Located, "name" | "schemaUrl"> {
   const { schema_url, schema_base_url = "", semconv_version } = manifest ?? {};
   const olderUrl = semconv_version && `${schema_base_url.replace(/\/$/, "")}/${semconv_version}`;
-  if (manifest && !schema_url && !olderUrl) {
-    placeOf(manifest).report(
-      "missing-key",
-      '"schema_url" is missing. Add one that ends in the version, such as https://example.com/schemas/1.0.0.',
-    );
+  const advice = "one that ends in the version, such as https://example.com/schemas/1.0.0.";
+  if (manifest && !schema_url && !olderUrl)
+    placeOf(manifest).report("missing-key", `"schema_url" is missing. Add ${advice}`);
+  if (manifest && schema_url && !/[^/:]\/[^/]/.test(schema_url)) {
+    placeOf(manifest, "schema_url").report("wrong-value", `This URL has no path. Write ${advice}`);
   }
   const schemaUrl = schema_url ?? olderUrl ?? declared?.schema_url ?? "";
   const folderName = basename(basename(path) === "model" ? dirname(path) : path);

@@ -168,7 +168,12 @@ describe("one slip is one fault", () => {
     expect(found).toEqual([fault("syntax", "indentation", "a.yaml:3:1")]);
   });
 
-  it("nor does a missing dependency", async () => {
+  it("a schema URL that names no version", async () => {
+    const found = await faults({ "manifest.yaml": { ...manifest(), schema_url: "https://acme.example/" } });
+    expect(found).toEqual([fault("wrong-value", "ends in the version", "manifest.yaml:2:13")]);
+  });
+
+  it("a missing dependency does not make its entries unknown", async () => {
     const found = await faults({
       "manifest.yaml": manifest("acme", [{ name: "genai" }]),
       "b.yaml": one({ attributes: [{ ref: "error.type" }] }),

@@ -4,7 +4,7 @@ import { parseDocument } from "yaml";
 import { codeSpan, UserError } from "#common";
 import { LOCK_FILE, type LoadOptions } from "#registry";
 import { listChanges } from "../compare/report.js";
-import { findUp, readText, replaceFile, shown } from "../files.js";
+import { findUp, readJson, readText, replaceFile, shown } from "../files.js";
 import { type Bump, bumpBetween, covers, isBump, largestBump } from "./bump.js";
 import { loadPending, type Outcome, type Pending } from "./pending.js";
 
@@ -86,5 +86,6 @@ function bumpsFor(packageName: string, folder: string): Bump[] {
 /** In prerelease mode, changesets keeps the files that it has already applied. */
 function appliedInPrerelease(folder: string): string[] {
   const path = join(folder, "pre.json");
-  return existsSync(path) ? (JSON.parse(readText(path)).changesets ?? []) : [];
+  const applied = existsSync(path) && readJson(path).changesets;
+  return Array.isArray(applied) ? applied : [];
 }

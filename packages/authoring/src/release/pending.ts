@@ -2,7 +2,7 @@ import { UserError } from "#common";
 import { newestVersion, type Registry } from "#model";
 import { type LoadOptions, loadRegistryState, type RegistryState } from "#registry";
 import { type Comparison, compareModels } from "../compare/compare.js";
-import { findUp, readText, shown } from "../files.js";
+import { findUp, readJson, shown } from "../files.js";
 
 interface NpmPackage {
   path: string;
@@ -50,19 +50,11 @@ function readPackage(folder: string): NpmPackage {
     throw new UserError(
       `A registry is released as an npm package, and there is no package.json in or above ${shown(folder)}.`,
     );
-  const { name, version } = readManifest(path);
+  const { name, version } = readJson(path);
   if (typeof name !== "string")
     throw new UserError(`${shown(path)} has no "name". Add one, for changesets to refer to.`);
   if (typeof version !== "string" || !/^\d+\.\d+\.\d+/.test(version)) {
     throw new UserError(`${shown(path)} has no version for changesets to raise. Add "version": "0.0.0".`);
   }
   return { path, name, version };
-}
-
-function readManifest(path: string): Record<string, unknown> {
-  try {
-    return JSON.parse(readText(path)) ?? {};
-  } catch (error) {
-    throw new UserError(`${shown(path)} is not JSON: ${(error as Error).message}`);
-  }
 }
