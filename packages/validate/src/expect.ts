@@ -34,13 +34,13 @@ export function parseExpectations(expect: unknown, { model }: Conventions): Expe
   if (!Array.isArray(items)) throw new UserError(`"expect" must be a list. ${SHAPE}`);
   return items.map((item: unknown, index) => {
     const fields = isMapping(item) ? item : { span: item };
-    const { span, attributes, at_least: atLeast = 1, ...rest } = fields;
+    const { span, attributes, at_least: least = 1, ...rest } = fields;
+    const atLeast = Number(least);
     const [stray] = Object.keys(rest);
     const refuse = (flaw: string) => new UserError(`Item ${index + 1} of "expect" ${flaw}. ${SHAPE}`);
     if (stray !== undefined) throw refuse(`has the unknown key ${quote(stray)}`);
     if (typeof span !== "string") throw refuse("names no span type");
-    if (!Number.isInteger(atLeast) || (atLeast as number) < 1)
-      throw refuse('needs a whole number above 0 for "at_least"');
+    if (!Number.isInteger(atLeast) || atLeast < 1) throw refuse('needs a whole number above 0 for "at_least"');
     const wanted = [attributes ?? []]
       .flat()
       .flatMap((entry) => (isMapping(entry) ? Object.entries(entry) : [[entry, null]]));

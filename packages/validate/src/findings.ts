@@ -24,6 +24,7 @@ export interface Example {
   /** Absent for spans that were checked in memory, which have a name instead. */
   file?: string;
   line?: number;
+  column?: number;
   spanId?: string;
   spanName?: string;
 }

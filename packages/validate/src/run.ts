@@ -52,7 +52,10 @@ export class Run {
   }
 
   addProblem({ code, line, message }: Problem, file: string): void {
-    this.#findings.add({ code: "broken-line", about: code, message: sentence(message) }, () => ({ file, line }));
+    // The column belongs to the place, or each would be a cause of its own.
+    const [position = "", column] = /, at column (\d+)/.exec(message) ?? [];
+    const cause: Cause = { code: "broken-line", about: code, message: sentence(message.replace(position, "")) };
+    this.#findings.add(cause, () => (column ? { file, line, column: Number(column) } : { file, line }));
   }
 
   /** Applies the rules that need every span. */

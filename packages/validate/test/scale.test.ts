@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { validateSpans } from "../dist/index.js";
-import { agent, chat, check, codesOf, INPUT, id, tool } from "./fixtures.js";
+import { agent, asMirror, chat, check, codesOf, INPUT, id, tool } from "./fixtures.js";
 
 const SIZE = 50_000;
 const many = (make, count = SIZE) => Array.from({ length: count }, (_, index) => make(index + 2));
@@ -22,6 +22,19 @@ it("adds up a very wide trace across chunks and threads, and groups the copies o
   expect(findings).toMatchObject([
     { code: "rollup-below-children", count: 1, examples: [{ line: SIZE + 1, spanId: id(1) }] },
     { code: "wrong-type", count: SIZE, examples: [1, 2, 3, 4, 5].map((line) => ({ line })) },
+  ]);
+});
+
+it("groups lines that break at different columns", async () => {
+  const { findings } = await check(`${asMirror([chat()])}{"a": 1,, }\n{"abc": 1,, }\n`);
+  expect(findings).toMatchObject([
+    {
+      code: "broken-line",
+      examples: [
+        { line: 2, column: 9 },
+        { line: 3, column: 11 },
+      ],
+    },
   ]);
 });
 

@@ -107,6 +107,7 @@ export const SPAN_CASES = {
   "wrong-type": {
     fails: {
       "tokens as text": chat({ [INPUT]: "12" }),
+      "a later key": as("1.36", old("openai", { [CACHE_CREATION]: "1" })),
       "a fraction of a token": chat({ [INPUT]: 1.5 }),
       "tokens as a double": asOtlp([chat({ [INPUT]: 12 })]).replace(/"intValue":"?12"?/, '"doubleValue":12'),
       "one finish reason, bare": chat({ "gen_ai.response.finish_reasons": "stop" }),
@@ -203,6 +204,7 @@ export const SPAN_CASES = {
     fails: {
       older: as("1.41", old("openai")),
       newer: as("1.36", chat()),
+      "a dialect's, for a later key": as("1.36", old("openai", { "gen_ai.usage.thinking_tokens": 1 })),
       "beside newer keys": chat({ "gen_ai.usage.prompt_tokens": 5 }),
       "against the stamp": chat({ ...stamp("gen-ai@0.1.0"), [CACHE_CREATION]: 1 }),
       "a dialect's": chat({ "gen_ai.usage.thinking_tokens": 1 }),

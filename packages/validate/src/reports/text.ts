@@ -30,14 +30,16 @@ export function adviceOf({ level, fix }: Finding): string {
   return level === "note" ? fix : `Fix: ${fix}`;
 }
 
-export function placesOf({ examples, count }: Finding): string[] {
+/** A note asks for no action, so one place is enough. */
+export function placesOf({ level, count, examples: all }: Finding): string[] {
+  const examples = level === "note" ? all.slice(0, 1) : all;
   const more =
     examples.length > 0 && count > examples.length ? [`and ${plural(count - examples.length, "other")}`] : [];
   return [...examples.map(describePlace), ...more];
 }
 
-function describePlace({ file, line, spanId, spanName }: Example): string {
-  const where = file === undefined ? `"${spanName}"` : `${file}:${line}`;
+function describePlace({ file, line, column, spanId, spanName }: Example): string {
+  const where = file === undefined ? `"${spanName}"` : `${file}:${line}${column ? `:${column}` : ""}`;
   return spanId ? `at ${where}, span ${spanId}` : `at ${where}`;
 }
 

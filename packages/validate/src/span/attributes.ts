@@ -125,8 +125,8 @@ export class AttributeRules {
     const edition = this.#edition;
     const moved = this.#signal && judgeMoved(key, this.#signal, edition);
     if (moved) return moved;
-    if (!attribute || !edition.attributes.has(attribute.id))
-      return judgeUndeclared(attribute?.id ?? key, this.#signal, edition);
+    const id = attribute?.template ? attribute.id : key;
+    if (!attribute || !edition.attributes.has(id)) return judgeUndeclared(id, this.#signal, edition);
     if (!attribute.deprecated) return undefined;
     const { renamedTo } = attribute.deprecated;
     const message = `${quote(key)} is deprecated.${renamedTo ? ` Use ${quote(renamedTo)}.` : ""}`;
@@ -140,7 +140,8 @@ export class AttributeRules {
       if (!attribute || (prefix !== key && !attribute.template)) continue;
       return isNamespaced(key) || this.#signal?.attributes.some((use) => use.key === key) ? attribute : undefined;
     }
-    return undefined;
+    // A later key may have been renamed again since.
+    return this.#edition.isOurs(key) ? laterAttributes.get(this.#edition.namesOf(key)[0] as string) : undefined;
   }
 }
 

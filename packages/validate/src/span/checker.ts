@@ -57,6 +57,8 @@ export class SpanChecker implements PartListener {
   #rules: TypeRules | undefined;
   #within: string | undefined;
   #damaged = false;
+  /** Its keys are the shim's, not those that were written. */
+  #converted = false;
 
   constructor(setup: CheckSetup) {
     this.#setup = setup;
@@ -72,6 +74,7 @@ export class SpanChecker implements PartListener {
     const rules = classified?.rules;
     this.#record = record;
     this.#rules = rules;
+    this.#converted = record !== original;
     this.#damaged = false;
 
     const duration = place.end - place.start;
@@ -108,7 +111,7 @@ export class SpanChecker implements PartListener {
   };
 
   onSpelling(spelling: Spelling): void {
-    this.#census.addSpelling(spelling);
+    if (!this.#converted) this.#census.addSpelling(spelling);
   }
 
   onExcess(parts: string[], total: string): void {

@@ -16,13 +16,18 @@ export interface KeyFault {
 export function judgeUndeclared(key: string, signal: Signal | undefined, edition: Edition): KeyFault | undefined {
   const changes = allChanges(edition.conventions);
   const replacement = edition.spell(key);
+  const isVersioned = (name: string) =>
+    edition.laterAttributes.has(name) ||
+    changes.some((change) => change.op === "rename" && (change.from === name || change.to === name));
   // A dialect's aliases include everyday keys, such as `session.id`, which are not ours to judge.
-  const wasOurs = () =>
-    edition.isOurs(key) ||
-    changes.some((change) => change.op === "rename" && (change.from === key || change.to === key));
-  if (replacement !== key && wasOurs()) return judgeRenamed(key, replacement, edition);
-  if (edition.laterAttributes.has(key) || edition.laterAttributes.has(edition.namesOf(key)[0] as string))
-    return undefined;
+  const isJudged = edition.isOurs(key) || isVersioned(key);
+  if (replacement !== key && isJudged) return judgeRenamed(key, replacement, edition);
+  const names = edition.namesOf(key);
+  if (edition.laterAttributes.has(names[0] as string)) {
+    const firstName = names.findLast(isVersioned) ?? key;
+    return isJudged && !isVersioned(key) ? judgeRenamed(key, firstName, edition) : undefined;
+  }
+  if (edition.laterAttributes.has(key)) return undefined;
 
   const removed = removedAttributes(changes);
   if (edition.isOurs(key) && removed.some(({ id }) => id === key)) {

@@ -24,7 +24,9 @@ export function createUntypedCheck(edition: Edition): (record: SpanRecord) => Fa
   const callKeys = [ATTR_GEN_AI_PROVIDER_NAME, ATTR_GEN_AI_TOOL_NAME, ATTR_GEN_AI_RESPONSE_MODEL].flatMap((key) =>
     edition.namesOf(key).filter((name) => edition.isOurs(name)),
   );
-  const operations = edition.attributes.get(OPERATION)?.members?.map(({ value }) => String(value));
+  // A registry in Weaver's own format cannot say which operation is which span type.
+  const members = matched.includes(OPERATION) ? edition.attributes.get(OPERATION)?.members : undefined;
+  const operations = members?.map(({ value }) => String(value));
   const isSlip = memoize((operation: string) => nearMissOf(operation, operations ?? []) !== undefined);
 
   return ({ attributes, name }) => {
@@ -33,8 +35,9 @@ export function createUntypedCheck(edition: Edition): (record: SpanRecord) => Fa
     const marker = markers.find((key) => hasKey(attributes, key) && !callKeys.includes(key));
     if (marker !== undefined) return fitsNoType(marker, attributes[marker]);
     // A wrong type and a slip are reported as such.
-    if (typeof operation !== "string" || (!operations?.includes(operation) && isSlip(operation))) return undefined;
-    const isKnown = (word: string | undefined) => operations?.includes(word as string);
+    if (!operations || typeof operation !== "string") return undefined;
+    const isKnown = (word: string | undefined) => operations.includes(word as string);
+    if (!isKnown(operation) && isSlip(operation)) return undefined;
     if (operation === "" || isKnown(operation) || isKnown(name.split(" ")[0])) return fitsNoType(OPERATION, operation);
     const message = `The operation${isIdentifier(operation) ? ` ${quote(operation)}` : ""} is not one of the conventions'.`;
     return { code: "custom-operation", attribute: OPERATION, message };
