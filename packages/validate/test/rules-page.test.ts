@@ -8,13 +8,16 @@ const INTRODUCTION = `# Rules
 What [\`validate\`](validate.md) finds. \`spanwright explain CODE\` prints one rule, and \`--rule CODE=LEVEL\` changes its level.
 `;
 
-function section([title, rules]) {
-  const rows = Object.entries(rules).map(([code, { level, needsWholeRun, summary, allows = "", fix }]) => {
-    const cells = [`\`${code}\``, needsWholeRun ? `${level}; error with \`--complete\`` : level, summary, allows, fix];
-    return `| ${cells.join(" | ")} |\n`;
-  });
-  return `\n## ${title}\n\n| Code | Level | Finds | Allows | Fix |\n|---|---|---|---|---|\n${rows.join("")}`;
+function entry([code, { level, needsWholeRun, summary, allows, fix }]) {
+  const facts = [
+    `Level: ${level}${needsWholeRun ? ", or error with `--complete`" : ""}.`,
+    allows && `Allows: ${allows}`,
+    `Fix: ${fix}`,
+  ];
+  return `\n### \`${code}\`\n\n${summary}\n\n${facts.map((fact) => (fact ? `- ${fact}\n` : "")).join("")}`;
 }
+
+const section = ([title, rules]) => `\n## ${title}\n${Object.entries(rules).map(entry).join("")}`;
 
 it("takes docs/rules.md from the catalogue", async () => {
   await expect(INTRODUCTION + Object.entries(RULE_GROUPS).map(section).join("")).toMatchFileSnapshot(
