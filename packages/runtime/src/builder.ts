@@ -1,4 +1,5 @@
 import type { Scalar, SpanDefinition, Versioned } from "./definitions.js";
+import { rethrow } from "./follow.js";
 import { planner, type Values } from "./plan.js";
 import { BuiltSpan, type StartOptions } from "./span.js";
 import type { Telemetry } from "./telemetry.js";
@@ -39,12 +40,6 @@ function call<Result>(span: BuiltSpan, work: (span: BuiltSpan) => Result): Resul
   } catch (error) {
     return rethrow(span, error);
   }
-}
-
-function rethrow(span: BuiltSpan, error: unknown): never {
-  span.fail(error);
-  span.end();
-  throw error;
 }
 
 /** Ends the span now, or when `result` settles. */

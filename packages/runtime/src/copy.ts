@@ -19,7 +19,7 @@ export function copyContent(content: unknown, size = 1e9): unknown {
         const binary = value as Partial<Uint8Array>;
         if (binary.byteLength && binary.slice) return `[${value.constructor.name}: ${binary.byteLength} bytes]`;
         ancestors[depth] = value;
-        if (ancestors.indexOf(value) < depth) return "[circular]";
+        if (ancestors.indexOf(value) < depth) return "[cycle]";
         value = (value as { toJSON?: () => unknown }).toJSON?.() ?? value;
       }
       if (typeof value === "string" && value.length > size + CUT.length) {
@@ -45,7 +45,7 @@ export function copyContent(content: unknown, size = 1e9): unknown {
       }
       return fields;
     } catch {
-      return "[unreadable]";
+      return "[error]";
     }
   };
   return copy([content], 0, 0);

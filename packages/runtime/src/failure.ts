@@ -19,7 +19,6 @@ export interface FailOptions {
   exception?: boolean;
 }
 
-const MESSAGE = { key: ATTR_EXCEPTION_MESSAGE, content: true };
 const LAST_FRAMES = /(\n +at .*[\d)>])+$/;
 
 /** What was thrown may be anything, and may throw again when it is read. */
@@ -46,7 +45,10 @@ export function isAbort(error: unknown): boolean {
 export function recordFailure(span: BuiltSpan, thrown: unknown, options: FailOptions): void {
   const error = thrown as Error | undefined;
   const text = textOf(() => error?.message ?? error);
-  const [message] = text && span.plan.telemetry.contentOnSpans ? admit(span.plan, MESSAGE, text, span) : [];
+  const [message] =
+    text && span.plan.telemetry.contentOnSpans
+      ? admit(span.plan, { key: ATTR_EXCEPTION_MESSAGE, content: true }, text, span)
+      : [];
   span.otel.setStatus({ code: STATUS_ERROR, message: options.message ?? message });
   if (!options.exception) return;
 

@@ -1,36 +1,30 @@
 import type { BuiltSpan } from "./span.js";
 import type { Source } from "./types.js";
 
-export function follow<Item>(span: BuiltSpan, source: Source<Item>, signal?: AbortSignal): AsyncIterableIterator<Item> {
-  const end = () => {
-    signal?.removeEventListener("abort", end);
-    span.end();
-  };
-  const fail = (error: unknown) => {
-    span.fail(error);
-    end();
-  };
-  // After an abort the consumer may never ask for another item.
-  signal?.addEventListener("abort", end);
-  if (signal?.aborted) end();
+export function rethrow(span: BuiltSpan, error: unknown): never {
+  span.fail(error);
+  span.end();
+  throw error;
+}
 
-  const opened = Promise.resolve(source).then((iterable) => span.within(() => iterable[Symbol.asyncIterator]()));
-  opened.catch(fail);
+/** Runs each step of the source within the span, so that its context holds there and never reaches the consumer. */
+export function follow<Item>(span: BuiltSpan, source: Source<Item>): AsyncIterableIterator<Item> {
+  const opened = Promise.resolve(source)
+    .then((iterable) => span.within(() => iterable[Symbol.asyncIterator]()))
+    .catch((error) => rethrow(span, error));
+  // The consumer gets that error with its first step.
+  opened.catch(() => {});
 
   const forward = (method: "next" | "return" | "throw") => async (value?: unknown) => {
     try {
       const iterator = await opened;
       if (method === "return") span.cancel();
-      const result = (await span.within(() => (iterator[method] ?? iterator.return)?.call(iterator, value))) ?? {
-        done: true,
-        value,
-      };
+      const result = await span.within(() => (iterator[method] ?? iterator.return)?.call(iterator, value));
       if (method === "throw" && !iterator.throw) throw value;
-      if (result.done) end();
-      return result as IteratorResult<Item>;
+      if (!result || result.done) span.end();
+      return (result ?? { done: true, value }) as IteratorResult<Item>;
     } catch (error) {
-      fail(error);
-      throw error;
+      return rethrow(span, error);
     }
   };
   return {

@@ -139,7 +139,15 @@ export class BuiltSpan implements Context {
   }
 
   follow<Item>(source: Source<Item>): AsyncIterableIterator<Item> {
-    return follow(this, source, this.#options?.signal);
+    // After an abort the consumer may never ask for another item.
+    const signal = this.#options?.signal;
+    signal?.addEventListener("abort", this);
+    if (signal?.aborted) this.end();
+    return follow(this, source);
+  }
+
+  handleEvent(): void {
+    this.end();
   }
 
   set(fields: Values): void {
@@ -170,6 +178,7 @@ export class BuiltSpan implements Context {
   end(time?: TimeInput): void {
     if (!this.#options) return;
     const { signal } = this.#options;
+    signal?.removeEventListener("abort", this);
     if (signal?.aborted) this.fail(signal.reason);
     if (this.recording) attempt(() => finish(this));
     this.recording = false;

@@ -24,7 +24,7 @@ export interface TelemetryOptions {
   /** The versions to write: `1.36`, `1.41`, `0.1.0` or `ag2-python`, and any of your own, as in `1.41,acme@1.0.0`. */
   semconv?: string;
   /** The `conventions` export of the code generated from your own registry. */
-  conventions?: { profile: Profile };
+  conventions?: { profile: Profile; writable: string[] };
   /** Added to every span. */
   spanAttributes?: Attributes;
   /** Whether prompts, results and error text are written, and where. `true` is `SPAN_ONLY`. */
@@ -58,9 +58,7 @@ export function createTelemetry(options: TelemetryOptions = {}): Telemetry {
   const contentOnSpans = /^(true|span_only|span_and_event)$/i.test(mode);
   const contentInEvents = /^(event_only|span_and_event)$/i.test(mode);
 
-  const known = Object.keys(
-    Object.assign({}, GEN_AI_VERSIONS, ...Object.values(options.conventions?.profile.registries ?? {})),
-  );
+  const known = [...Object.keys(GEN_AI_VERSIONS), ...(options.conventions?.writable ?? [])];
   const versions = (`${options.semconv ?? ""}`.match(/[^,\s]+/g) ?? []).map((item) => {
     const label = item.replace(/^(?=\d)/, "gen-ai@");
     if (known.includes(label)) return label;

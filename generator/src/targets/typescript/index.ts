@@ -1,5 +1,5 @@
 import { StructureKind } from "ts-morph";
-import type { Conventions } from "#model";
+import { type Conventions, GEN_AI } from "#model";
 import type { EmitOptions, GeneratedFile } from "../../target.js";
 import { constantsOf } from "./constants.js";
 import { createFieldFinder } from "./fields.js";
@@ -7,6 +7,7 @@ import { type Context, eventStatements, metricStatements, spanStatements } from 
 import { dataConstant, importOf, printFiles, type Statement } from "./source.js";
 import { Code, createNames, pascalCase } from "./syntax.js";
 import { CONVERTERS, Tables } from "./tables.js";
+import { registryVersions } from "./versions.js";
 
 const RUNTIME_TYPES =
   `EventDefinition EventRecorder Field LinkTo LinkToAny MetricDefinition MetricRecorder NoFields Profile
@@ -39,7 +40,11 @@ export function emit(conventions: Conventions, { importPath }: EmitOptions): Gen
   const spans = model.spans.flatMap((span) => spanStatements(span, context));
   const events = model.events.flatMap((event) => eventStatements(event, context));
   const metrics = model.metrics.flatMap((metric) => metricStatements(metric, context));
-  const data = { ...conventions, profile: new Code("profile") };
+  // The runtime knows the GenAI versions by itself.
+  const writable = Object.entries(registryVersions(conventions)).flatMap(([name, urls]) =>
+    name === GEN_AI ? [] : Object.keys(urls),
+  );
+  const data = { ...conventions, profile: new Code("profile"), writable };
 
   const types = (names: Iterable<string>) => [...names].map((name) => `type ${name}`);
   const fromRuntime: Import = [importPath("runtime"), [...RUNTIME_VALUES, ...types(RUNTIME_TYPES)]];
@@ -61,7 +66,7 @@ export function emit(conventions: Conventions, { importPath }: EmitOptions): Gen
     "tables.ts": withImports(tables.statements, fromRuntime, fromProfile),
     "profile.ts": withImports([dataConstant("profile", "Profile", tables.profile())], fromRuntime),
     "data.ts": withImports(
-      [dataConstant("conventions", "Conventions & { profile: typeof profile }", data)],
+      [dataConstant("conventions", "Conventions & { profile: typeof profile; writable: string[] }", data)],
       [importPath("model"), ["type Conventions"]],
       fromProfile,
     ),

@@ -3,7 +3,7 @@
 import type { Conventions } from "#model";
 import { profile } from "./profile.js";
 
-export const conventions: Conventions & { profile: typeof profile } = {
+export const conventions: Conventions & { profile: typeof profile; writable: string[] } = {
   registries: [
     {
       name: "gen-ai",
@@ -6264,4 +6264,5 @@ export const conventions: Conventions & { profile: typeof profile } = {
     ],
   },
   profile,
+  writable: [],
 };
