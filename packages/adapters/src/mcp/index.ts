@@ -1,6 +1,5 @@
 import { context } from "@opentelemetry/api";
-import { attempt } from "#runtime";
-import { createTelemetry, type TelemetryOptions } from "#runtime";
+import { attempt, createTelemetry, type TelemetryOptions } from "#runtime";
 import type { Message } from "./messages.js";
 import { Session } from "./session.js";
 import type { McpTransport } from "./transport.js";
