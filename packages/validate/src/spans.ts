@@ -61,3 +61,12 @@ export function assertConforms(spans: Spans, options?: CheckOptions): void {
   const report = validateSpans(spans, options);
   if (!report.passed) throw new ConformanceError(report);
 }
+
+/** The matcher, for `expect.extend` in vitest or Jest. */
+export function toConform(spans: Spans, options?: CheckOptions): { pass: boolean; message(): string } {
+  const report = validateSpans(spans, options);
+  return {
+    pass: report.passed,
+    message: () => `Expected the spans ${report.passed ? "not " : ""}to conform.\n\n${formatText(report)}`,
+  };
+}

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { type CheckOptions, formatText, type Spans, validateSpans } from "./index.js";
+import { type CheckOptions, toConform } from "./index.js";
 
 declare module "vitest" {
   // biome-ignore lint/suspicious/noExplicitAny: declarations merge only with the same type parameters as vitest's
@@ -9,12 +9,4 @@ declare module "vitest" {
   }
 }
 
-expect.extend({
-  toConform(spans: Spans, options?: CheckOptions) {
-    const report = validateSpans(spans, options);
-    return {
-      pass: report.passed,
-      message: () => `Expected the spans ${report.passed ? "not " : ""}to conform.\n\n${formatText(report)}`,
-    };
-  },
-});
+expect.extend({ toConform });

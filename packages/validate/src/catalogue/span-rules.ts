@@ -33,7 +33,7 @@ export const SPAN_RULES = {
   "span-kind": {
     level: "warning",
     summary: "The kind is not one that the span type has.",
-    allows: "An unspecified kind, where INTERNAL is legal.",
+    allows: "An unspecified kind, on a span type that is INTERNAL.",
     fix: "Start the span with the declared kind.",
   },
   "status-mismatch": {

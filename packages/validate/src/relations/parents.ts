@@ -17,8 +17,16 @@ const EARLY_BEYOND_SKEW: Fault = {
   message: "The span starts before its parent in another process, by more than clock skew explains.",
 };
 
-export function checkIds({ index, report }: Forest): void {
-  for (const row of index.repeats) report(row, DUPLICATE_ID);
+/** Reports every record that shares an id, since any of them may be the wrong one. */
+export function checkIds({ index, scratch, report }: Forest): void {
+  if (index.repeats.length === 0) return;
+  const reported = scratch.fill(0);
+  for (const row of index.repeats) {
+    const first = index.firstWithId(row);
+    if (!reported[first]) report(first, DUPLICATE_ID);
+    reported[first] = 1;
+    report(row, DUPLICATE_ID);
+  }
 }
 
 /** Runs before cycles are cut, while every `ABSENT` is a parent that really is. */
@@ -35,12 +43,15 @@ export function checkRoots(forest: Forest): void {
   // Each trace has at least one top, so as many tops as traces is one each.
   if (parents.reduce((tops, parent) => tops + Number(parent < 0), 0) === index.traces) return;
   const traces = index.traceOrdinals();
-  const hasRoot = scratch.fill(0);
+  const firstRootOf = scratch.fill(ABSENT);
   for (let row = 0; row < parents.length; row++) {
-    if (parents[row] !== ROOT) continue;
+    if (parents[row] !== ROOT || table.profileOf(row).damaged || forest.isRepeat(row)) continue;
     const trace = traces[row] as number;
-    if (hasRoot[trace] && !table.profileOf(row).damaged && !forest.isRepeat(row)) report(row, MULTIPLE_ROOTS);
-    hasRoot[trace] = 1;
+    const other = firstRootOf[trace] as number;
+    // The root that starts first is taken for the true one.
+    const startsFirst = other === ABSENT || (index.start[row] as number) < (index.start[other] as number);
+    if (startsFirst) firstRootOf[trace] = row;
+    if (other !== ABSENT) report(startsFirst ? other : row, MULTIPLE_ROOTS);
   }
 }
 

@@ -42,6 +42,7 @@ export function checkShape(record: SpanRecord, facts: ReadFacts, onFault: OnFaul
   if (record.attributes[""] !== undefined) report(fault("empty-name", "attributes", "An attribute has an empty key."));
   if (record.trace_state) checkTraceState(record.trace_state, report);
   if (record.dropped_attributes_count) report(dropped("attributes"));
+  if (record.resource_dropped_attributes_count) report(dropped("attributes of the resource"));
   if (record.dropped_events_count) report(dropped("events"));
   if (record.dropped_links_count) report(dropped("links"));
   for (const link of record.links) if (link.dropped_attributes_count) report(dropped("attributes of a link"));

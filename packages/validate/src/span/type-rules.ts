@@ -64,7 +64,7 @@ function typedIdentity(type: SpanType): TypeRules["checkIdentity"] {
   const checkName = createNameCheck(type);
   const findFailure = createFailureCheck(type);
   const kinds = type.kinds.map((kind) => kind.toUpperCase());
-  const accepted = kinds.includes("INTERNAL") ? [...kinds, "UNSPECIFIED"] : kinds;
+  const accepted = kinds[0] === "INTERNAL" ? [...kinds, "UNSPECIFIED"] : kinds;
   const wrongKind: Fault = { code: "span-kind", about: "kind", message: `The kind should be ${either(kinds)}.` };
   const ignoresAg2Type = type.match?.attributes?.[ATTR_AG2_SPAN_TYPE] === undefined;
 

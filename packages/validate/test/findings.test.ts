@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { validateSpans } from "../dist/index.js";
-import { agent, asMirror, chat, check, codesOf, INPUT, id, tool } from "./fixtures.js";
+import { agent, asMirror, at, chat, check, codesOf, INPUT, id, tool } from "./fixtures.js";
 
 const SIZE = 50_000;
 const many = (make, count = SIZE) => Array.from({ length: count }, (_, index) => make(index + 2));
@@ -23,6 +23,12 @@ it("adds up a very wide trace across chunks and threads, and groups the copies o
     { code: "rollup-below-children", count: 1, examples: [{ line: SIZE + 1, spanId: id(1) }] },
     { code: "wrong-type", count: SIZE, examples: [1, 2, 3, 4, 5].map((line) => ({ line })) },
   ]);
+});
+
+it("names both records of a repeated id, and the later of two roots", async () => {
+  const lines = async (spans) => (await check(spans)).findings[0].examples.map(({ line }) => line);
+  expect(await lines([chat(), tool()])).toEqual([1, 2]);
+  expect(await lines([chat({}, { n: 2, start: at(10) }), agent()])).toEqual([1]);
 });
 
 it("groups lines that break at different columns", async () => {
