@@ -9,8 +9,11 @@ export type Messages = unknown;
 /** Media is easiest to find once reshaped. If a getter throws, reshaping a safe copy loses that one value only. */
 function read(messages: readonly unknown[]): Message[] {
   const reshaped = attempt(() => toMessages(messages)) ?? toMessages(withoutMedia(messages) as unknown[]);
-  return withoutMedia(reshaped) as Message[];
+  return reshaped.map((message) => (attempt(() => isText(message)) ? message : (withoutMedia(message) as Message)));
 }
+
+const isText = ({ parts }: Message): boolean =>
+  parts.every(({ type, content }) => type === "text" && typeof content === "string" && !content.startsWith("data:"));
 
 function written({ writesAg2Python }: Settings, messages: Message[]): object[] | undefined {
   if (messages.length === 0) return undefined;

@@ -3,7 +3,7 @@ import type { FailOptions, SpanShape, TypedSpan } from "#runtime";
 import { attempt } from "#runtime";
 import type { Turn } from "./operations/turn.js";
 import type { Settings } from "./options.js";
-import { OPERATION, type Place } from "./place.js";
+import { OperationContext, type Place } from "./place.js";
 import { isAsyncIterator, watchIterable } from "./streams/iterable.js";
 
 /** A span of any type, on which only that type's fields take effect. */
@@ -24,6 +24,8 @@ let started = 0;
  */
 export abstract class Operation<Fields extends object = object> {
   readonly span: SpanWith<Fields>;
+  /** In this context, spans and operations nest under this one. */
+  readonly context: Context;
   readonly place: Place;
   /** The operation that owns the span. */
   readonly root: this;
@@ -37,7 +39,6 @@ export abstract class Operation<Fields extends object = object> {
   protected readonly host: this | undefined;
   protected trouble: Trouble | undefined;
   readonly #began: number;
-  #context: Context | undefined;
   #openGuests = 0;
 
   constructor(settings: Settings, place: Place, spanOrHost: SpanWith<Fields> | Operation<Fields>) {
@@ -47,6 +48,7 @@ export abstract class Operation<Fields extends object = object> {
     this.host = host;
     this.root = host?.root ?? this;
     this.span = host?.span ?? (spanOrHost as SpanWith<Fields>);
+    this.context = new OperationContext(host ? place.parent : this.span.context, this);
     this.turn = place.around?.enclosingTurn();
     this.#began = clockAt(place.startTime);
     if (host) host.#openGuests++;
@@ -56,13 +58,12 @@ export abstract class Operation<Fields extends object = object> {
     return this.host !== undefined;
   }
 
-  /** In this context, spans and operations nest under this one. */
-  get context(): Context {
-    this.#context ??= (this.host ? this.place.parent : this.span.context).setValue(OPERATION, this);
-    return this.#context;
-  }
-
   run<Result>(work: (operation: this) => Result): Result {
+    if (!this.settings.checkedSetUp && this.span.recording) {
+      this.settings.checkedSetUp = true;
+      // This is where the runtime notices that there is no context manager.
+      this.span.within(() => {});
+    }
     return context.with(this.context, work, undefined, this);
   }
 

@@ -21,6 +21,7 @@ export interface Settings {
   model: string | undefined;
   /** Python AG2's readers need OpenAI's message shape and a usage span for each call. */
   writesAg2Python: boolean;
+  checkedSetUp: boolean;
 }
 
 /** Stands for a name that the conventions require and nobody gave. */
@@ -38,5 +39,6 @@ export function resolveSettings(options: MiddlewareOptions): Settings {
     provider: options.providerName ? providerName(options.providerName) : undefined,
     model: options.modelName || undefined,
     writesAg2Python: telemetry.semconv === "ag2-python",
+    checkedSetUp: false,
   };
 }

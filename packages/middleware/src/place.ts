@@ -19,6 +19,29 @@ export interface Place {
 
 export const OPERATION = Symbol("spanwright.operation");
 
+/** `base` with an operation added. Few contexts are ever extended, so this one copies nothing until it is. */
+export class OperationContext implements Context {
+  readonly #base: Context;
+  readonly #operation: Operation;
+
+  constructor(base: Context, operation: Operation) {
+    this.#base = base;
+    this.#operation = operation;
+  }
+
+  getValue(key: symbol): unknown {
+    return key === OPERATION ? this.#operation : this.#base.getValue(key);
+  }
+
+  setValue(key: symbol, value: unknown): Context {
+    return this.#base.setValue(OPERATION, this.#operation).setValue(key, value);
+  }
+
+  deleteValue(key: symbol): Context {
+    return this.setValue(key, undefined);
+  }
+}
+
 const sources = new Set<() => Operation | undefined>();
 
 /**

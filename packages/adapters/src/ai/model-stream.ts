@@ -26,15 +26,21 @@ export class ModelStream {
     this.#idle = idle;
     this.#listener = listener;
     const pull = async (controller: ReadableStreamDefaultController<Part>) => {
-      const step = await this.#next();
-      if (this.#cancelled) return;
-      if (step.done) controller.close();
-      else controller.enqueue(step.value);
+      try {
+        const step = this.#took(await this.#read());
+        if (this.#cancelled) return;
+        if (step.done) controller.close();
+        else controller.enqueue(step.value);
+      } catch (error) {
+        this.#failed(error);
+        throw error;
+      }
     };
     this.stream = new ReadableStream({ pull, cancel: (reason) => this.#cancel(reason) }, { highWaterMark: 0 });
     // This is how the SDK takes the stream. Doing the piping here spares each chunk a stage.
     this.stream.pipeThrough = ({ writable, readable }) => {
-      this.#pipeTo(writable.getWriter());
+      // As with any pipe, a failure reaches the reader through `readable`.
+      this.#pipeTo(writable.getWriter()).catch(() => {});
       return readable;
     };
   }
@@ -55,29 +61,33 @@ export class ModelStream {
 
   async #pipeTo(writer: WritableStreamDefaultWriter<Part>): Promise<void> {
     writer.closed.catch((reason) => this.#cancel(reason).catch(() => {}));
-    try {
-      for (let step = await this.#next(); !step.done; step = await this.#next()) await writer.write(step.value);
-      await writer.close();
-    } catch (error) {
-      await writer.abort(error).catch(() => {});
+    for (;;) {
+      let step: Step;
+      try {
+        step = this.#took(await this.#read());
+      } catch (error) {
+        this.#failed(error);
+        return writer.abort(error);
+      }
+      if (step.done) return writer.close();
+      await writer.write(step.value);
     }
   }
 
-  #next(): Promise<Step> {
+  #read(): Promise<Step> {
     this.#idle.enter();
-    return (this.#ahead.shift() ?? this.#reader.read()).then(this.#onStep, this.#onError);
+    return this.#ahead.shift() ?? this.#reader.read();
   }
 
-  readonly #onStep = (step: Step): Step => {
+  #took(step: Step): Step {
     this.#idle.leave();
     return this.#readsAhead || this.#cancelled ? step : this.#tell(step);
-  };
+  }
 
-  readonly #onError = (error: unknown): never => {
+  #failed(error: unknown): void {
     this.#idle.leave();
     this.#listener.onError(error);
-    throw error;
-  };
+  }
 
   #tell(step: Step): Step {
     if (step.done) this.#listener.onEnd();

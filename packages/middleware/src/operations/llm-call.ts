@@ -21,7 +21,7 @@ export class LlmCall extends Operation<Ag2ChatFields> {
 
   static start(settings: Settings, place: Place, input: LlmCallInput): LlmCall {
     const outer = place.around instanceof LlmCall && place.around.open ? place.around : undefined;
-    if (outer && outer.#unanswered) return outer.#admit(settings, place, input);
+    if (outer !== undefined && outer.#unanswered) return outer.#admit(settings, place, input);
     // A further call from inside one that is already spoken for is a call of its own.
     const where = outer ? placeBeside(outer, place.startTime) : place;
     const facts = new CallFacts(input.operation);

@@ -1,4 +1,4 @@
-import { cancelIfDropped, type Watcher } from "./watcher.js";
+import { cancelIfDropped, finished, type Watcher } from "./watcher.js";
 
 /** The streams of OpenAI's and Anthropic's clients have these two. */
 type Source = AsyncIterable<unknown> & { controller?: Partial<AbortController>; iterator?: unknown };
@@ -12,69 +12,80 @@ export function isAsyncIterator(value: object): value is AsyncIterableIterator<u
   return isAsyncIterable(value) && typeof (value as Partial<AsyncIterator<unknown>>).next === "function";
 }
 
-function override(target: object, key: PropertyKey, value: unknown): void {
-  Object.defineProperty(target, key, { value, writable: true, configurable: true });
-}
-
 /** Watches the object itself and not a wrapper of it, so that its class and its other methods stay as they are. */
 export function watchIterable(source: Source, watcher: Watcher): object {
   const reading = new Reading(source, watcher);
-  if (isAsyncIterator(source)) return reading.watch(source);
+  if (isAsyncIterator(source)) {
+    const { next, return: exit, throw: raise } = source;
+    reading.open(() => ({ next: next.bind(source), return: exit?.bind(source), throw: raise?.bind(source) }));
+    if (!Object.isExtensible(source)) return reading;
+    return Object.defineProperties(source, {
+      next: method(reading.next.bind(reading)),
+      return: method(reading.return.bind(reading)),
+      throw: method(reading.throw.bind(reading)),
+    });
+  }
   // Up to version 6, `tee()` of an OpenAI stream goes to `iterator` directly.
   const viaField = source.controller && !Object.hasOwn(source, Symbol.asyncIterator);
   const key = viaField && typeof source.iterator === "function" ? "iterator" : Symbol.asyncIterator;
   const open = source[key] as () => AsyncIterator<unknown>;
-  const watched = Object.isExtensible(source) ? source : Object.create(source);
-  override(watched, key, () => {
-    override(watched, key, open);
-    return reading.watch(reading.call(() => open.call(source)));
-  });
-  return watched;
+  let first: Reading | undefined = reading;
+  const openWatched = () => {
+    const unopened = first;
+    first = undefined;
+    return unopened ? unopened.open(() => open.call(source)) : open.call(source);
+  };
+  if (Object.hasOwn(source, key) && Reflect.set(source, key, openWatched)) return source;
+  return Object.defineProperty(Object.isExtensible(source) ? source : Object.create(source), key, method(openWatched));
 }
 
-class Reading {
+const method = (value: unknown): PropertyDescriptor => ({ value, writable: true, configurable: true });
+
+/** The first reading of a stream, as an iterator in front of the stream's own. */
+class Reading implements AsyncIterableIterator<unknown> {
+  /** Held so that the stream is not taken for dropped while only its iterator is in use. */
   readonly #source: Source;
+  readonly #signal: AbortSignal | undefined;
   readonly #watcher: Watcher;
-  readonly #release: () => void;
+  #iterator!: AsyncIterator<unknown>;
   #pendingReads = 0;
 
   constructor(source: Source, watcher: Watcher) {
     this.#source = source;
     this.#watcher = watcher;
-    const signal = source.controller?.signal;
-    const withdraw = cancelIfDropped(source, watcher);
-    this.#release = () => {
-      withdraw();
-      signal?.removeEventListener("abort", this.#onAbort);
-    };
-    signal?.addEventListener("abort", this.#onAbort);
+    this.#signal = source.controller?.signal;
+    this.#signal?.addEventListener("abort", this.#onAbort);
+    cancelIfDropped(source, watcher);
   }
 
-  /** The clients also abort on their way out of a failed read, so a read that is under way has the last word. */
-  readonly #onAbort = () => {
-    if (this.#pendingReads === 0) this.#stop("cancel");
-  };
-
-  readonly #onStep = (step: Step): Step => {
-    this.#pendingReads--;
-    if (!step.done) this.#watcher.chunk(step.value);
-    // After an abort, those clients end the stream as if it were complete.
-    else this.#stop(this.#source.controller?.signal?.aborted ? "cancel" : "end");
-    return step;
-  };
-
-  readonly #onError = (error: unknown): never => {
-    this.#release();
-    this.#watcher.fail(error);
-    throw error;
-  };
-
-  #stop(how: "end" | "cancel"): void {
-    this.#release();
-    this.#watcher[how]();
+  open(iterate: () => AsyncIterator<unknown>): this {
+    this.#iterator = this.#within(iterate);
+    return this;
   }
 
-  call<Result>(work: () => Result): Result {
+  [Symbol.asyncIterator](): this {
+    return this;
+  }
+
+  next(value?: unknown): Promise<Step> {
+    // A client's stream only parses a response, so entering the context for each chunk would be wasted.
+    const step = this.#source.controller ? this.#iterator.next(value) : this.#within(() => this.#iterator.next(value));
+    return this.#await(step, this.#onStep);
+  }
+
+  return(value?: unknown): Promise<Step> {
+    const step = this.#within(() => this.#iterator.return?.(value)) ?? { done: true, value };
+    return this.#await(step, (last) => {
+      this.#stop().cancel();
+      return last;
+    });
+  }
+
+  throw(error?: unknown): Promise<Step> {
+    return this.#await(this.#within(() => this.#iterator.throw?.(error)) ?? Promise.reject(error), this.#onStep);
+  }
+
+  #within<Result>(work: () => Result): Result {
     try {
       return this.#watcher.run(work);
     } catch (error) {
@@ -82,30 +93,32 @@ class Reading {
     }
   }
 
-  #read(step: Step | Promise<Step>, onStep: (step: Step) => Step): Promise<Step> {
+  #await(step: Step | Promise<Step>, onStep: (step: Step) => Step): Promise<Step> {
     this.#pendingReads++;
     return Promise.resolve(step).then(onStep, this.#onError);
   }
 
-  watch(iterator: AsyncIterator<unknown>): AsyncIterator<unknown> {
-    const { next, return: exit, throw: raise } = iterator;
-    const watched = Object.isExtensible(iterator) ? iterator : Object.create(iterator);
-    const onExit = (step: Step) => {
-      this.#stop("cancel");
-      return step;
-    };
-    const advance = (method: typeof next) => (value: unknown) =>
-      this.#read(
-        this.call(() => method.call(iterator, value)),
-        this.#onStep,
-      );
-    // A client's stream only parses a response, so entering the context for each chunk would be wasted.
-    const parse = (value: unknown) => this.#read(next.call(iterator, value), this.#onStep);
-    override(watched, "next", this.#source.controller ? parse : advance(next));
-    override(watched, "return", (value: unknown) =>
-      this.#read(exit ? this.call(() => exit.call(iterator, value)) : { done: true, value }, onExit),
-    );
-    if (raise) override(watched, "throw", advance(raise));
-    return watched;
+  readonly #onStep = (step: Step): Step => {
+    this.#pendingReads--;
+    if (!step.done) this.#watcher.chunk(step.value);
+    // After an abort, the clients end the stream as if it were complete.
+    else if (this.#signal?.aborted) this.#stop().cancel();
+    else this.#stop().end();
+    return step;
+  };
+
+  readonly #onError = (error: unknown): never => {
+    this.#stop().fail(error);
+    throw error;
+  };
+
+  /** The clients also abort on their way out of a failed read, so a read that is under way has the last word. */
+  readonly #onAbort = (): void => {
+    if (this.#pendingReads === 0) this.#stop().cancel();
+  };
+
+  #stop(): Watcher {
+    this.#signal?.removeEventListener("abort", this.#onAbort);
+    return finished(this.#watcher);
   }
 }

@@ -1,4 +1,4 @@
-import { cancelIfDropped, type Watcher } from "./watcher.js";
+import { cancelIfDropped, finished, type Watcher } from "./watcher.js";
 
 type Controller = ReadableStreamDefaultController<unknown> & Partial<Pick<ReadableByteStreamController, "byobRequest">>;
 
@@ -12,8 +12,7 @@ export function watchReadable<Chunk>(source: ReadableStream<Chunk>, watcher: Wat
     const step = await watcher
       .run(() => reader.read())
       .catch((error) => {
-        withdraw();
-        watcher.fail(error);
+        finished(watcher).fail(error);
         throw error;
       });
     if (cancelled) return;
@@ -21,23 +20,21 @@ export function watchReadable<Chunk>(source: ReadableStream<Chunk>, watcher: Wat
       watcher.chunk(step.value);
       return controller.enqueue(step.value);
     }
-    withdraw();
-    watcher.end();
+    finished(watcher).end();
     controller.close();
     controller.byobRequest?.respond(0);
   }
 
   function cancel(reason: unknown): Promise<void> {
     cancelled = true;
-    withdraw();
     const cancelling = watcher.run(() => reader.cancel(reason));
-    watcher.cancel();
+    finished(watcher).cancel();
     return cancelling;
   }
 
   // With no queue of its own, it reads the source only as fast as it is read.
   const watched = new ReadableStream<Chunk>({ type, pull, cancel } as object, { highWaterMark: 0 });
-  const withdraw = cancelIfDropped(watched, watcher);
+  cancelIfDropped(watched, watcher);
   return watched;
 }
 

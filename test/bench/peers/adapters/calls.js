@@ -45,6 +45,6 @@ async function race(seconds, batch) {
 }
 
 const warm = median((await race(work.seconds / 2, 1)).map(({ bare }) => bare));
-const rounds = await race(work.seconds, Math.ceil(1000 / warm));
+const rounds = await race(work.seconds, Math.ceil(5000 / warm));
 const added = contenders.map(([name]) => [name, median(rounds.map((round) => round[name] - round.bare))]);
 console.log(JSON.stringify({ ...Object.fromEntries(added), bare: median(rounds.map(({ bare }) => bare)) }));
