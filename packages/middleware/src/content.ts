@@ -37,7 +37,7 @@ export function outputMessages(
     role: "assistant",
     finish_reason: reasons[index] ?? message.finish_reason ?? otherwise,
   });
-  return written(settings, read(messages).map(complete));
+  return written(settings, read(messages.filter(Boolean)).map(complete));
 }
 
 /** Instructions come as text, as blocks, or as messages that hold either. */

@@ -1,8 +1,11 @@
+import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { TelemetryMiddleware } from "#middleware";
+import { folderHook } from "#runtime/folder";
 import { assertConforms } from "#validate";
 import { chatCompletions } from "../../../test/support/mock-model/openai.js";
 import { MARK } from "../../../test/support/mock-model/script.js";
+import { scratch } from "../../../test/support/paths.js";
 import { startSdk } from "../../../test/support/sdk.js";
 import { CHAT, parsed, TEXT } from "./support.js";
 
@@ -103,6 +106,12 @@ it("lets a hook redact everything that is captured", () => {
   const written = JSON.stringify(sdk.spans().map(({ attributes }) => attributes));
   expect(written).not.toContain(MARK);
   expect(written.match(/\*\*\*/g)).toHaveLength(11);
+});
+
+it("lets a hook move messages to a folder", () => {
+  const { attributes } = setUp({ contentHook: folderHook(scratch()) }).chat(MARK);
+  expect(JSON.stringify(attributes)).not.toContain(MARK);
+  expect(readFileSync(new URL(attributes["gen_ai.input.messages_ref"]), "utf8")).toContain(MARK);
 });
 
 it("does not let custom attributes crowd out model or usage", () => {

@@ -3,8 +3,8 @@ import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { trace } from "@opentelemetry/api";
-import { describe, expect, it } from "vitest";
+import { context, trace } from "@opentelemetry/api";
+import { describe, expect, it, vi } from "vitest";
 import { addOperationSource, TelemetryMiddleware } from "#middleware";
 import { withAttributes } from "#runtime";
 import { useTelemetry } from "../../../test/support/agent-telemetry.js";
@@ -26,6 +26,14 @@ it("returns and throws what `next` does, sync or async", async () => {
   await expect(agent("bob").onTurn({}, async () => fail())).rejects.toBe(error);
   await telemetry.settled();
   expect(telemetry.tree()).toEqual([TURN, `${TURN} !TypeError`, `${TURN} !TypeError`]);
+});
+
+it("says so, once, if there is no context manager", () => {
+  context.disable();
+  const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+  for (const name of ["alice", "bob"]) agent(name).onTurn({}, () => {});
+  expect(warn.mock.calls).toEqual([[expect.stringContaining("context manager")]]);
+  warn.mockRestore();
 });
 
 it("is not harmed by input that cannot be read", () => {

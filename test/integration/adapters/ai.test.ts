@@ -8,6 +8,7 @@ import {
   generateText,
   registerTelemetry,
   stepCountIs,
+  streamObject,
   streamText,
   ToolLoopAgent,
   tool,
@@ -171,6 +172,34 @@ it("loses neither text nor tokens when a reader pauses for longer than the time-
 it("does not take a slow tool or callback for a break", async () => {
   const slow = { tools: { get_weather: toolThat(() => sleep(500)) }, prepareStep: () => sleep(500) };
   await RUNNERS.streamText(settingsFor(chatModel("tool"), slow));
+  await expectBilledCalls(AGENT, CHAT, "  execute_tool get_weather", CHAT);
+});
+
+it.each(Object.entries(RUNNERS))("shows a tool call that %s refuses", async (_, run) => {
+  const get_weather = tool({ inputSchema: z.object({ city: z.number() }), execute: () => MARK });
+  await run(settingsFor(chatModel("tool"), { tools: { get_weather } }));
+  await expectBilledCalls(AGENT, CHAT, "  execute_tool get_weather !AI_InvalidToolInputError", CHAT);
+});
+
+it.each(Object.entries(RUNNERS))("takes a time-out of %s for a failure", async (_, run) => {
+  await run(settingsFor(chatModel("slow"), { timeout: 300 })).catch(() => {});
+  await expectSpans(`${AGENT} !TimeoutError`, `${CHAT} !TimeoutError`);
+});
+
+it.each([
+  ["text", /^invoke_agent triage !AI_NoObjectGeneratedError$/],
+  ["http-error", /!AI_APICallError$/],
+])("ends the spans of streamObject on %s", async (scenario, turn) => {
+  const { stopWhen: _, ...settings } = settingsFor(chatModel(scenario));
+  await collect(streamObject({ ...settings, schema: z.object({}) }).fullStream).catch(() => {});
+  await telemetry.settled();
+  expect(telemetry.tree()).toEqual([expect.stringMatching(turn), expect.stringContaining(CHAT)]);
+  expect(telemetry.tokens()).toEqual(server.billed);
+});
+
+it("records once when registered twice", async () => {
+  const settings = settingsFor(chatModel("tool"), { tools: { get_weather: toolThat(() => MARK) } });
+  await RUNNERS.streamText({ ...settings, telemetry: { functionId: "triage", integrations: [traceAI(), traceAI()] } });
   await expectBilledCalls(AGENT, CHAT, "  execute_tool get_weather", CHAT);
 });
 

@@ -15,6 +15,8 @@ export interface StartEvent extends CallEvent {
 
 export interface EndEvent extends CallEvent {
   text?: string;
+  /** Of a `streamObject` whose answer does not fit its schema. */
+  error?: unknown;
   usage?: object;
   embedding?: unknown[];
 }
@@ -33,6 +35,11 @@ export interface ToolEvent extends CallEvent {
 export interface ToolEndEvent extends CallEvent {
   toolCall: { toolCallId: string };
   toolOutput: { type: string; output?: unknown };
+}
+
+export interface StepEndEvent extends CallEvent {
+  finishReason: string;
+  content: readonly (Pick<Part, "type" | "toolCallId" | "toolName" | "input" | "error"> & { invalid?: boolean })[];
 }
 
 export interface ObjectStepEndEvent extends CallEvent {

@@ -1,4 +1,5 @@
 import { type Embeddings, type MiddlewareOptions, TelemetryMiddleware } from "#middleware";
+import { errorType } from "#runtime";
 import { Recent } from "#runtime/envelopes";
 import type {
   CallEvent,
@@ -7,6 +8,7 @@ import type {
   ModelEvent,
   ObjectStepEndEvent,
   StartEvent,
+  StepEndEvent,
   ToolEndEvent,
   ToolEvent,
 } from "./events.js";
@@ -17,15 +19,15 @@ export interface AIOptions extends MiddlewareOptions {
   idleTimeoutMs?: number | undefined;
 }
 
-/** The SDK shows nothing of a `streamObject` between its start and its end. */
-const OBJECT_STREAM_MS = 600_000;
-
 /** An integration for the AI SDK's `registerTelemetry`, or for `telemetry.integrations` of one call. */
 export function traceAI(options: AIOptions = {}): AITelemetry {
   return new AITelemetry(options);
 }
 
 export type { AITelemetry };
+
+/** Each registered integration hears of a call in turn, as after a hot reload, and only the first takes it. */
+let lastToStart: AITelemetry | undefined;
 
 // The SDK copies each event for every hook that is defined, so there are no more hooks than are needed.
 class AITelemetry {
@@ -43,12 +45,12 @@ class AITelemetry {
 
   onStart(event: StartEvent): void {
     const { callId, operationId, provider: assumedProvider, modelId: model } = event;
+    if (lastToStart && (lastToStart.#runs.has(callId) || lastToStart.#embeddings.has(callId))) return;
+    lastToStart = this;
     if (operationId === "ai.embed" || operationId === "ai.embedMany") {
       this.#embeddings.set(callId, this.#middleware.startEmbeddings({ assumedProvider, model }));
     } else if (/^ai\.(generate|stream)(Text|Object)$/.test(operationId)) {
-      const idleMs = operationId === "ai.streamText" ? this.#idleMs : undefined;
-      this.#runs.set(callId, new Run(this.#middleware, event, idleMs, () => this.#abandon(callId)));
-      if (operationId === "ai.streamObject") setTimeout(() => this.#take(callId)?.cancel(), OBJECT_STREAM_MS).unref?.();
+      this.#runs.set(callId, new Run(this.#middleware, event, this.#idleMs, () => this.#abandon(callId)));
     }
   }
 
@@ -64,7 +66,7 @@ class AITelemetry {
     this.#find(event)?.endTool(event);
   }
 
-  onStepEnd(event: CallEvent): void {
+  onStepEnd(event: StepEndEvent): void {
     this.#find(event)?.endStep(event);
   }
 
@@ -76,16 +78,19 @@ class AITelemetry {
     this.#find(event)?.endObjectStep(event);
   }
 
-  onEnd({ callId, text, usage, embedding }: EndEvent): void {
-    this.#take(callId)?.end(text);
+  onEnd({ callId, text, error, usage, embedding }: EndEvent): void {
+    if (error) this.#take(callId)?.fail(error);
+    else this.#take(callId)?.end(text);
     this.#takeEmbeddings(callId)?.end({
       usage: { inputTokens: (usage as { tokens?: number } | undefined)?.tokens },
       dimensions: (Array.isArray(embedding?.[0]) ? embedding[0] : embedding)?.length,
     });
   }
 
-  onAbort({ callId }: CallEvent): void {
-    this.#take(callId)?.cancel();
+  onAbort({ callId, reason }: CallEvent & { reason?: unknown }): void {
+    // The SDK carries out its `timeout` setting as an abort.
+    if (errorType(reason) === "TimeoutError") this.#take(callId)?.fail(reason);
+    else this.#take(callId)?.cancel();
   }
 
   onError(event: unknown): void {

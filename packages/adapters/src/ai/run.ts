@@ -11,12 +11,12 @@ import {
 import { errorType, isAbort } from "#runtime";
 import { Answer } from "./answer.js";
 import type {
-  CallEvent,
   Execution,
   ModelEvent,
   ModelResult,
   ObjectStepEndEvent,
   StartEvent,
+  StepEndEvent,
   ToolEndEvent,
   ToolEvent,
 } from "./events.js";
@@ -27,6 +27,10 @@ import { ModelStream } from "./model-stream.js";
 const READ_AHEAD_MS = 250;
 /** Between two steps the SDK waits for the application's callbacks, and not for a reader. */
 const BETWEEN_STEPS_MS = 60_000;
+/** Longer than the SDK waits before a retry. */
+const BEFORE_RETRY_MS = 120_000;
+/** The SDK shows nothing of a `streamObject` between its start and its end. */
+const OBJECT_STREAM_MS = 600_000;
 
 /** One call of `generateText`, `streamText` or the like: a turn, with its model calls and tools. */
 export class Run {
@@ -36,6 +40,7 @@ export class Run {
   readonly #place: { parent: Context };
   readonly #tools = new Map<string, ToolExecution>();
   readonly #idle: IdleWatch | undefined;
+  readonly #expiry: ReturnType<typeof setTimeout> | undefined;
   readonly #onAbandoned: () => void;
   #call: LlmCall | undefined;
   #stream: ModelStream | undefined;
@@ -43,7 +48,7 @@ export class Run {
   #failure: { error: unknown } | undefined;
   #answered = false;
 
-  constructor(middleware: TelemetryMiddleware, start: StartEvent, idleMs: number | undefined, onAbandoned: () => void) {
+  constructor(middleware: TelemetryMiddleware, start: StartEvent, idleMs: number, onAbandoned: () => void) {
     const around = activeOperation();
     this.#middleware = middleware;
     this.#start = start;
@@ -52,7 +57,9 @@ export class Run {
     const isModelCall = around instanceof LlmCall && around.open;
     this.#turn = isModelCall ? undefined : middleware.startTurn({ agentName: start.functionId, merge: true });
     this.#place = { parent: this.#turn?.context ?? context.active() };
-    this.#idle = idleMs === undefined ? undefined : new IdleWatch(idleMs, () => this.#onIdle());
+    if (start.operationId === "ai.streamText") this.#idle = new IdleWatch(idleMs, () => this.#onIdle());
+    if (start.operationId === "ai.streamObject") this.#expiry = setTimeout(() => this.#onIdle(), OBJECT_STREAM_MS);
+    this.#expiry?.unref?.();
   }
 
   #startCall(event: ModelEvent, request: object): LlmCall {
@@ -77,7 +84,7 @@ export class Run {
         this.#failure = { error };
         if (error?.url) call.reportRequest({ baseUrl: error.url });
         this.#idle?.leave();
-        if (error?.isRetryable) this.#idle?.allow(BETWEEN_STEPS_MS * 2);
+        if (error?.isRetryable) this.#idle?.allow(BEFORE_RETRY_MS);
         throw error;
       },
     );
@@ -173,7 +180,14 @@ export class Run {
     this.#idle?.leave();
   }
 
-  endStep({ finishReason }: CallEvent & { finishReason?: string }): void {
+  endStep({ finishReason, content }: StepEndEvent): void {
+    // A call to an unknown tool, or with invalid input, is refused before any tool hook.
+    for (const { invalid, toolName: name = "", toolCallId: callId, input, error } of content) {
+      if (!invalid) continue;
+      const tool = this.#middleware.startToolExecution({ name, callId, arguments: input }, this.#place);
+      this.#markFailed(tool, error);
+      tool.end();
+    }
     this.#stream = undefined;
     this.#answered = finishReason !== "tool-calls";
     if (!this.#answered) this.#idle?.allow(BETWEEN_STEPS_MS);
@@ -204,6 +218,7 @@ export class Run {
 
   #close(close: (operation: Operation) => void): void {
     this.#idle?.stop();
+    clearTimeout(this.#expiry);
     for (const operation of [...this.#tools.values(), this.#call, this.#turn]) if (operation) close(operation);
     this.#tools.clear();
   }

@@ -53,11 +53,13 @@ export class Embeddings extends Operation<EmbeddingsFields> {
     this.#model = fields.requestModel;
     if (!host) return;
     host.#claimed = true;
+    host.trouble = undefined;
     host.span.set(fields);
   }
 
   protected override absorb(guest: this): void {
     super.absorb(guest);
+    this.#claimed = !guest.trouble;
     this.#result = guest.#result;
   }
 

@@ -20,10 +20,10 @@ export class LlmCall extends Operation<Ag2ChatFields> {
   #claimed = false;
 
   static start(settings: Settings, place: Place, input: LlmCallInput): LlmCall {
-    const outer = place.around instanceof LlmCall && place.around.open ? place.around : undefined;
-    if (outer !== undefined && outer.#unanswered) return outer.#admit(settings, place, input);
+    const { around } = place;
+    if (around instanceof LlmCall && around.#unanswered) return around.#admit(settings, place, input);
     // A further call from inside one that is already spoken for is a call of its own.
-    const where = outer ? placeBeside(outer, place.startTime) : place;
+    const where = around instanceof LlmCall && around.open ? placeBeside(around, place.startTime) : place;
     const facts = new CallFacts(input.operation);
     const fields = facts.learnRequest(settings, input);
     if (!where.around) fields.agentName = settings.agentName;

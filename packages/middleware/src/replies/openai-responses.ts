@@ -1,11 +1,12 @@
 import { GEN_AI_PROVIDER_NAME_VALUE_OPENAI, OPENAI_API_TYPE_VALUE_RESPONSES } from "#conventions";
-import { indexOf, type Reply } from "./reply.js";
+import type { Reply } from "./reply.js";
 
 interface Item {
   type: string;
   id?: string;
   name?: string;
   status?: string;
+  text?: string;
   content?: unknown[];
   error?: unknown;
   [detail: string]: unknown;
@@ -31,7 +32,6 @@ export interface ResponseEvent {
   type: string;
   response?: ModelResponse;
   item?: Item;
-  output_index?: number;
   delta?: string;
 }
 
@@ -68,13 +68,21 @@ export function readResponse(reply: Reply, response: ModelResponse): void {
 /** The last event repeats the whole response. The others matter only if the stream breaks before it. */
 export function readResponseEvent(reply: Reply, event: ResponseEvent): void {
   if (event.response) readResponse(reply, event.response);
-  const item = event.type === "response.output_item.done" ? event.item : undefined;
-  if (item) noteHostedTool(reply, item);
-  if (!reply.keepsContent || !(item || event.type === "response.output_text.delta")) return;
-  const { content } = reply.draft(0, () => ({ role: "assistant", content: [] as Item[] }));
-  const index = indexOf(event.output_index);
-  if (item?.type === "message") return;
-  content[index] = item ? withoutImage(item) : { type: "text", text: `${content[index]?.text ?? ""}${event.delta}` };
+  else if (event.type === "response.output_item.done" && event.item) readItem(reply, event.item);
+  else if (reply.keepsContent && event.type === "response.output_text.delta") appendText(reply, event.delta ?? "");
+}
+
+const contentOf = (reply: Reply): Item[] => reply.draft(0, () => ({ role: "assistant", content: [] })).content;
+
+function readItem(reply: Reply, item: Item): void {
+  noteHostedTool(reply, item);
+  if (reply.keepsContent && item.type !== "message") contentOf(reply).push(withoutImage(item));
+}
+
+function appendText(reply: Reply, text: string): void {
+  const last = contentOf(reply).at(-1);
+  if (last?.type === "text") last.text += text;
+  else contentOf(reply).push({ type: "text", text });
 }
 
 const blocks = (item: Item): unknown[] => (item.type === "message" ? (item.content ?? []) : [withoutImage(item)]);
