@@ -23,7 +23,7 @@ export function isOwnCheckout(folder: string): boolean {
 export async function generateCheckout(conventions: Conventions, check?: boolean): Promise<Outcome> {
   const available = { ...TARGETS, runtime: () => import("./targets/typescript/runtime.js") };
   const total: Outcome = { written: [], removed: [], unchanged: [] };
-  for (const { out, targets } of OUTPUTS.filter(({ targets }) => targets.every((name) => name in available))) {
+  for (const { out, targets } of OUTPUTS) {
     const outcome = await generateWith(available, conventions, { out: join(ROOT, out), targets, check, imports: "#" });
     for (const list of ["written", "removed", "unchanged"] as const) {
       total[list].push(...outcome[list].map((path) => `${out}/${path}`));

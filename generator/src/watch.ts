@@ -1,6 +1,9 @@
-import { type FSWatcher, watch } from "node:fs";
-import { glob } from "tinyglobby";
+import { existsSync, type FSWatcher, statSync, watch } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { globSync } from "tinyglobby";
 
+/** Editors and git save in several steps. */
 const SETTLE_MS = 100;
 const IGNORED = ["**/node_modules/**", "**/generated/**"];
 
@@ -13,38 +16,33 @@ export async function watchRegistry(
   job: () => Promise<void>,
   signal: AbortSignal,
 ): Promise<void> {
+  let wake = () => {};
+  signal.addEventListener("abort", () => wake());
   while (!signal.aborted) {
-    const { promise: changed, stop } = await nextChange(await folders(), signal);
-    await job();
-    await changed;
-    // Editors save in several steps.
-    await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
-    stop();
+    const changed = new Promise<void>((resolve) => {
+      wake = resolve;
+    });
+    const watchers = watchAll(await folders(), wake);
+    try {
+      await job();
+      await changed;
+      await delay(SETTLE_MS);
+    } finally {
+      for (const watcher of watchers) watcher.close();
+    }
   }
 }
 
-/** Watches folder by folder: on Linux, a recursive watch loses files that an editor saves by renaming. */
-async function nextChange(roots: string[], signal: AbortSignal) {
-  const below = await Promise.all(
-    roots.map((cwd) => glob("**", { cwd, onlyDirectories: true, absolute: true, ignore: IGNORED })),
+/** Folder by folder: on Linux, a recursive watch loses a file once an editor has saved it by renaming. */
+function watchAll(roots: string[], onChange: () => void): FSWatcher[] {
+  const below = roots.flatMap((cwd) => globSync("**", { cwd, onlyDirectories: true, absolute: true, ignore: IGNORED }));
+  const folders = new Set([...roots, ...below].map((folder) => join(folder, ".")).filter(existsSync));
+  const matters = (folder: string, name: string) =>
+    !name.startsWith(".") &&
+    (/\.(ya?ml|json)$/i.test(name) ||
+      folders.has(join(folder, name)) ||
+      statSync(join(folder, name), { throwIfNoEntry: false })?.isDirectory());
+  return [...folders].map((folder) =>
+    watch(folder, (_event, name) => (name === null || matters(folder, name)) && onChange()).on("error", onChange),
   );
-  const watchers: FSWatcher[] = [];
-  const promise = new Promise<void>((resolve) => {
-    const onChange = (_event: string, name: string | null) => {
-      if (name === null || /^[^.]*$|^[^.].*\.(ya?ml|json)$/i.test(name)) resolve();
-    };
-    for (const folder of new Set([...roots, ...below.flat()])) {
-      watchers.push(
-        watch(folder, { signal }, onChange)
-          .on("error", () => resolve())
-          .on("close", resolve),
-      );
-    }
-  });
-  return {
-    promise,
-    stop() {
-      for (const watcher of watchers) watcher.close();
-    },
-  };
 }

@@ -45,6 +45,7 @@ const READERS: Record<keyof Config, Reader> = {
   dependency: pathsByName,
   out: path,
   target: commaSeparated,
+  imports: text,
   semconv: commaSeparated,
   complete: toggle,
   forbidContent: toggle,

@@ -11,6 +11,7 @@ export interface Config {
   dependency?: Record<string, string>;
   out?: string;
   target?: string;
+  imports?: string;
   semconv?: string;
   complete?: boolean;
   forbidContent?: boolean;

@@ -1,6 +1,8 @@
 import type { Attributes, AttributeValue } from "@opentelemetry/api";
 import { admit } from "./content.js";
 import { copyContent } from "./copy.js";
+import { LAST_FRAMES } from "./failure.js";
+import { ATTR_EXCEPTION_STACKTRACE } from "./generated/built-in.js";
 import { type Plan, type Values, writeTo } from "./plan.js";
 import type { BuiltSpan } from "./span.js";
 
@@ -18,6 +20,10 @@ export function attributesOf(plan: Plan, fields: Values | undefined, to: Destina
     if (slot.content || slot.json) {
       const [text, structure] = admit(plan, slot, copyContent(value), span);
       if (text !== undefined) sink.put(slot.key, slot.json && to !== "log" ? text : structure);
+    } else if (slot.key === ATTR_EXCEPTION_STACKTRACE && !capture) {
+      // The message above the frames is content.
+      const frames = LAST_FRAMES.exec(`\n${value}`)?.[0];
+      if (frames) sink.put(slot.key, frames.slice(1));
     } else {
       writeTo(sink, slot, value);
     }

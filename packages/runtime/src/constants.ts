@@ -3,7 +3,7 @@ export const DEFAULT_MAX_CONTENT_BYTES = 65536;
 export const MAX_CONTENT_DEPTH = 64;
 
 /** Shared references can make a small object graph unfold without end. */
-export const MAX_CONTENT_VALUES = 1e6;
+export const MAX_CONTENT_VALUES = 2e5;
 
 /** The SDK's default. */
 export const DEFAULT_ATTRIBUTE_LIMIT = 128;

@@ -32,6 +32,7 @@ export function messageFinishReasons(span: BuiltSpan): void {
 
 /** Up to 1.41, an MCP server counts a caller's mistake as a failure. */
 export function mcpCallerErrors(span: BuiltSpan): void {
-  const type = `${span.attributes["rpc.response.status_code"]}`;
-  if (/^-32(700|60[012]|002)$/.test(type)) span.fail(undefined, { type, exception: false });
+  const code = `${span.attributes["rpc.response.status_code"]}`;
+  const type = `${span.attributes["error.type"] ?? code}`;
+  if (/^-32(700|60[012]|002)$/.test(code)) span.fail(undefined, { type, exception: false });
 }

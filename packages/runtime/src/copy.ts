@@ -17,7 +17,8 @@ export function copyContent(content: unknown, size = 1e9): unknown {
       if (++values > MAX_CONTENT_VALUES || depth > MAX_CONTENT_DEPTH) return CUT;
       if (typeof value === "object" && value) {
         const binary = value as Partial<Uint8Array>;
-        if (binary.byteLength && binary.slice) return `[${value.constructor.name}: ${binary.byteLength} bytes]`;
+        if (binary.slice && (binary.byteLength as number) >= 0)
+          return `[${value.constructor.name}: ${binary.byteLength} bytes]`;
         ancestors[depth] = value;
         if (ancestors.indexOf(value) < depth) return "[cycle]";
         value = (value as { toJSON?: () => unknown }).toJSON?.() ?? value;
@@ -30,7 +31,11 @@ export function copyContent(content: unknown, size = 1e9): unknown {
       if (typeof value !== "object" || !value) return value;
       if (Array.isArray(value)) {
         const items = [];
-        for (let index = 0; index < value.length; index = Math.max(index, value.length - size) + 1) {
+        for (
+          let index = 0;
+          index < value.length && values <= MAX_CONTENT_VALUES;
+          index = Math.max(index, value.length - size) + 1
+        ) {
           items.push(copy(value, index, depth + 1));
         }
         return items;

@@ -1,4 +1,5 @@
 import type { Context, Span } from "@opentelemetry/api";
+import { api } from "./api.js";
 import { attributesOf } from "./attributes.js";
 import type { EventDefinition, SpanDefinition, Versioned } from "./definitions.js";
 import { emitLog } from "./logs.js";
@@ -17,7 +18,7 @@ export interface EventRecorder<Fields> {
 export function defineEvent<Fields extends object>(definition: Versioned<EventDefinition>): EventRecorder<Fields> {
   const planFor = planner<EventDefinition>(definition);
   return {
-    emit(telemetry, fields, context) {
+    emit(telemetry, fields, context = api.context.active()) {
       attempt(() => {
         const plan = planFor(telemetry);
         const attributes = attributesOf(plan, fields as Values, "log");

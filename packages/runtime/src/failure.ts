@@ -19,7 +19,8 @@ export interface FailOptions {
   exception?: boolean;
 }
 
-const LAST_FRAMES = /(\n +at .*[\d)>])+$/;
+/** The frames that end a stack, each after a line break. */
+export const LAST_FRAMES = /(\n +at .*[\d)>])+$/;
 
 /** What was thrown may be anything, and may throw again when it is read. */
 function textOf(read: () => unknown): string {

@@ -132,8 +132,7 @@ export class BuiltSpan implements Context {
 
   within<Result>(work: (span: this) => Result): Result {
     return api.context.with(this, () => {
-      if (this.recording && !api.context.active().getValue(SPAN))
-        warnOnce("No context manager is set, so traces are flat.");
+      if (this.recording && !api.context.active().getValue(SPAN)) warnOnce("No context manager: traces will be flat.");
       return work(this);
     });
   }

@@ -76,5 +76,5 @@ export function emit(conventions: Conventions, { importPath }: EmitOptions): Gen
 type Import = [moduleSpecifier: string, candidates: string[]];
 
 function withImports(statements: Statement[], ...imports: Import[]): Statement[] {
-  return [...imports.flatMap(([from, names]) => importOf(from, names, statements)), ...statements];
+  return [...imports.flatMap(([from, names]) => importOf(from, names, statements)), "\n", ...statements];
 }

@@ -37,6 +37,8 @@ export const CONVERTERS = new Map<string, { name: string; key: string; kind?: st
   ["mcp_caller_errors", { name: "mcpCallerErrors", key: "rpc.status_code", kind: "server" }],
 ]);
 
+/** A long field gets a name, so that the signals which share it do not each repeat it. */
+const LONG_FIELD = 150;
 const BUILT_IN = ["gen-ai", "ag2"];
 /** In the order of the API's `SpanKind`, which a table cannot import without staying in every bundle. */
 const KINDS = ["internal", "server", "client", "producer", "consumer"];
@@ -153,7 +155,7 @@ export class Tables {
   #field(field: Field, prefix: string, changesIn: ChangesIn): string | Table | Code {
     const name = impliedName(field.use.key, prefix) === field.name ? undefined : field.name;
     const table = fieldTable({ ...field, name }, this.#versions, changesIn);
-    return typeof table === "string" || !table.versions
+    return typeof table === "string" || oneLine(table).length < LONG_FIELD
       ? table
       : this.#declare(`${camelCase(field.name)}Field`, "Field", table);
   }

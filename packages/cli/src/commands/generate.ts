@@ -37,7 +37,7 @@ export function declare(command: Command): void {
 export async function run(flags: Flags): Promise<number> {
   if (!flags.watch) return generateOnce(flags);
   const [{ watchRegistry }, { registryFolders }] = await Promise.all([import("#generator"), import("#registry")]);
-  const { registry = BUILT_IN } = await loadSettings(flags);
+  const { registry = BUILT_IN, dependency } = await loadSettings(flags);
   const stopped = new AbortController();
   Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]).then(() => stopped.abort());
   const job = async () => {
@@ -47,15 +47,15 @@ export async function run(flags: Flags): Promise<number> {
     });
     console.error("Watching for changes.");
   };
-  await watchRegistry(() => registryFolders(registry), job, stopped.signal);
+  await watchRegistry(() => registryFolders(registry, { dependencies: dependency }), job, stopped.signal);
   return ExitStatus.passed;
 }
 
 async function generateOnce(flags: Flags): Promise<number> {
-  const { registry, out, target, to, semconv, imports, check, format } = await loadSettings(flags);
+  const { registry, dependency, out, target, to, semconv, imports, check, format } = await loadSettings(flags);
   const [generator, { loadRegistry }] = await Promise.all([import("#generator"), import("#registry")]);
   // From the YAML even for the built-in registry, whose generated data is what this command makes.
-  const conventions = await loadRegistry(registry ?? BUILT_IN);
+  const conventions = await loadRegistry(registry ?? BUILT_IN, { dependencies: dependency });
   const isCheckout = !registry && !out && !target && generator.isOwnCheckout(process.cwd());
   const folder = isCheckout ? "." : (out ?? DEFAULT_OUT);
   const targets = target?.toLowerCase().match(/[^,\s]+/g) ?? undefined;

@@ -85,11 +85,6 @@ export const providerNameField: Field = {
   },
 };
 
-export const responseFinishReasonsField: Field = {
-  key: "gen_ai.response.finish_reasons",
-  versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } },
-};
-
 export const ag2AgentSpanTable: Versioned<SpanDefinition> = {
   profile,
   names: ["{gen_ai.operation.name} {gen_ai.agent.name}", "{gen_ai.operation.name}"],
@@ -122,7 +117,7 @@ export const ag2AgentSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.request.stop_sequences",
     "gen_ai.request.temperature",
     "gen_ai.request.top_p",
-    responseFinishReasonsField,
+    { key: "gen_ai.response.finish_reasons", versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } } },
     { key: "gen_ai.system_instructions", content: true, json: true },
     "gen_ai.system_instructions_ref",
     { key: "gen_ai.tool.definitions", json: true },
@@ -224,11 +219,6 @@ export const ag2HumanInputSpanTable: Versioned<SpanDefinition> = {
   ],
 };
 
-export const usageCacheReadInputTokensField: Field = {
-  key: "gen_ai.usage.cache_read.input_tokens",
-  versions: { "ag2-python": { key: "gen_ai.usage.cache_read_input_tokens" } },
-};
-
 export const usageCacheWriteInputTokensField: Field = {
   key: "gen_ai.usage.cache_write.input_tokens",
   versions: {
@@ -236,26 +226,6 @@ export const usageCacheWriteInputTokensField: Field = {
     "gen-ai@1.41": { key: "gen_ai.usage.cache_creation.input_tokens" },
     "ag2-python": { key: "gen_ai.usage.cache_creation_input_tokens" },
   },
-};
-
-export const usageReasoningOutputTokensField: Field = {
-  key: "gen_ai.usage.reasoning.output_tokens",
-  versions: { "ag2-python": { key: "gen_ai.usage.thinking_tokens" } },
-};
-
-export const openaiRequestServiceTierField: Field = {
-  key: "openai.request.service_tier",
-  versions: { "gen-ai@1.36": { key: "gen_ai.openai.request.service_tier" } },
-};
-
-export const openaiResponseServiceTierField: Field = {
-  key: "openai.response.service_tier",
-  versions: { "gen-ai@1.36": { key: "gen_ai.openai.response.service_tier" } },
-};
-
-export const openaiResponseSystemFingerprintField: Field = {
-  key: "openai.response.system_fingerprint",
-  versions: { "gen-ai@1.36": { key: "gen_ai.openai.response.system_fingerprint" } },
 };
 
 export const ag2LlmSpanTable: Versioned<SpanDefinition> = {
@@ -296,7 +266,7 @@ export const ag2LlmSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.request.temperature",
     "gen_ai.request.top_k",
     "gen_ai.request.top_p",
-    responseFinishReasonsField,
+    { key: "gen_ai.response.finish_reasons", versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } } },
     "gen_ai.response.id",
     "gen_ai.response.model",
     "gen_ai.response.time_to_first_chunk",
@@ -307,21 +277,33 @@ export const ag2LlmSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.usage.audio.cache_read.input_tokens",
     "gen_ai.usage.audio.input_tokens",
     "gen_ai.usage.audio.output_tokens",
-    usageCacheReadInputTokensField,
+    {
+      key: "gen_ai.usage.cache_read.input_tokens",
+      versions: { "ag2-python": { key: "gen_ai.usage.cache_read_input_tokens" } },
+    },
     usageCacheWriteInputTokensField,
     "gen_ai.usage.image.cache_read.input_tokens",
     "gen_ai.usage.image.input_tokens",
     "gen_ai.usage.image.output_tokens",
     "gen_ai.usage.input_tokens",
     "gen_ai.usage.output_tokens",
-    usageReasoningOutputTokensField,
+    {
+      key: "gen_ai.usage.reasoning.output_tokens",
+      versions: { "ag2-python": { key: "gen_ai.usage.thinking_tokens" } },
+    },
     "gen_ai.usage.text.cache_read.input_tokens",
     "gen_ai.usage.text.input_tokens",
     "gen_ai.usage.text.output_tokens",
     "openai.api.type",
-    openaiRequestServiceTierField,
-    openaiResponseServiceTierField,
-    openaiResponseSystemFingerprintField,
+    { key: "openai.request.service_tier", versions: { "gen-ai@1.36": { key: "gen_ai.openai.request.service_tier" } } },
+    {
+      key: "openai.response.service_tier",
+      versions: { "gen-ai@1.36": { key: "gen_ai.openai.response.service_tier" } },
+    },
+    {
+      key: "openai.response.system_fingerprint",
+      versions: { "gen-ai@1.36": { key: "gen_ai.openai.response.system_fingerprint" } },
+    },
     "server.address",
     "server.port",
   ],
@@ -510,11 +492,17 @@ export const ag2UsageSpanTable: Versioned<SpanDefinition> = {
     { key: "gen_ai.conversation.id", inherit: true },
     providerNameField,
     "gen_ai.response.model",
-    usageCacheReadInputTokensField,
+    {
+      key: "gen_ai.usage.cache_read.input_tokens",
+      versions: { "ag2-python": { key: "gen_ai.usage.cache_read_input_tokens" } },
+    },
     usageCacheWriteInputTokensField,
     "gen_ai.usage.input_tokens",
     "gen_ai.usage.output_tokens",
-    usageReasoningOutputTokensField,
+    {
+      key: "gen_ai.usage.reasoning.output_tokens",
+      versions: { "ag2-python": { key: "gen_ai.usage.thinking_tokens" } },
+    },
   ],
   versions: { "ag2-python": { converters: [ag2TokenTotals] } },
 };
@@ -574,7 +562,7 @@ export const genAiClientInferenceSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.request.temperature",
     "gen_ai.request.top_k",
     "gen_ai.request.top_p",
-    responseFinishReasonsField,
+    { key: "gen_ai.response.finish_reasons", versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } } },
     "gen_ai.response.id",
     "gen_ai.response.model",
     "gen_ai.response.time_to_first_chunk",
@@ -585,14 +573,20 @@ export const genAiClientInferenceSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.usage.audio.cache_read.input_tokens",
     "gen_ai.usage.audio.input_tokens",
     "gen_ai.usage.audio.output_tokens",
-    usageCacheReadInputTokensField,
+    {
+      key: "gen_ai.usage.cache_read.input_tokens",
+      versions: { "ag2-python": { key: "gen_ai.usage.cache_read_input_tokens" } },
+    },
     usageCacheWriteInputTokensField,
     "gen_ai.usage.image.cache_read.input_tokens",
     "gen_ai.usage.image.input_tokens",
     "gen_ai.usage.image.output_tokens",
     "gen_ai.usage.input_tokens",
     "gen_ai.usage.output_tokens",
-    usageReasoningOutputTokensField,
+    {
+      key: "gen_ai.usage.reasoning.output_tokens",
+      versions: { "ag2-python": { key: "gen_ai.usage.thinking_tokens" } },
+    },
     "gen_ai.usage.text.cache_read.input_tokens",
     "gen_ai.usage.text.input_tokens",
     "gen_ai.usage.text.output_tokens",
@@ -638,7 +632,7 @@ export const genAiClientInvokeAgentSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.request.stream",
     "gen_ai.request.temperature",
     "gen_ai.request.top_p",
-    responseFinishReasonsField,
+    { key: "gen_ai.response.finish_reasons", versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } } },
     { key: "gen_ai.system_instructions", content: true, json: true },
     "gen_ai.system_instructions_ref",
     { key: "gen_ai.tool.definitions", json: true },
@@ -646,7 +640,10 @@ export const genAiClientInvokeAgentSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.usage.audio.cache_read.input_tokens",
     "gen_ai.usage.audio.input_tokens",
     "gen_ai.usage.audio.output_tokens",
-    usageCacheReadInputTokensField,
+    {
+      key: "gen_ai.usage.cache_read.input_tokens",
+      versions: { "ag2-python": { key: "gen_ai.usage.cache_read_input_tokens" } },
+    },
     usageCacheWriteInputTokensField,
     "gen_ai.usage.image.cache_read.input_tokens",
     "gen_ai.usage.image.input_tokens",
@@ -785,7 +782,7 @@ export const genAiFetchResponseClientSpanTable: Versioned<SpanDefinition> = {
     { key: "gen_ai.output.messages", content: true, json: true },
     providerNameField,
     "gen_ai.request.stream_cursor",
-    responseFinishReasonsField,
+    { key: "gen_ai.response.finish_reasons", versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } } },
     "gen_ai.response.id",
     "gen_ai.response.model",
     "gen_ai.response.status",
@@ -830,7 +827,7 @@ export const genAiInvokeAgentInternalSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.request.stop_sequences",
     "gen_ai.request.temperature",
     "gen_ai.request.top_p",
-    responseFinishReasonsField,
+    { key: "gen_ai.response.finish_reasons", versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } } },
     { key: "gen_ai.system_instructions", content: true, json: true },
     "gen_ai.system_instructions_ref",
     { key: "gen_ai.tool.definitions", json: true },
@@ -874,7 +871,7 @@ export const genAiInvokeRunnerInternalSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.request.stop_sequences",
     "gen_ai.request.temperature",
     "gen_ai.request.top_p",
-    responseFinishReasonsField,
+    { key: "gen_ai.response.finish_reasons", versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } } },
     { key: "gen_ai.system_instructions", content: true, json: true },
     "gen_ai.system_instructions_ref",
     { key: "gen_ai.tool.definitions", json: true },
@@ -928,7 +925,7 @@ export const genAiInvokeWorkflowInternalSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.request.stop_sequences",
     "gen_ai.request.temperature",
     "gen_ai.request.top_p",
-    responseFinishReasonsField,
+    { key: "gen_ai.response.finish_reasons", versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } } },
     { key: "gen_ai.system_instructions", content: true, json: true },
     "gen_ai.system_instructions_ref",
     { key: "gen_ai.tool.definitions", json: true },
@@ -995,7 +992,7 @@ export const genAiRealtimeInferenceClientSpanTable: Versioned<SpanDefinition> = 
     providerNameField,
     "gen_ai.realtime_session.id",
     "gen_ai.request.model",
-    responseFinishReasonsField,
+    { key: "gen_ai.response.finish_reasons", versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } } },
     "gen_ai.response.id",
     "gen_ai.response.model",
     "gen_ai.response.time_to_first_chunk",
@@ -1006,7 +1003,10 @@ export const genAiRealtimeInferenceClientSpanTable: Versioned<SpanDefinition> = 
     "gen_ai.usage.audio.cache_read.input_tokens",
     "gen_ai.usage.audio.input_tokens",
     "gen_ai.usage.audio.output_tokens",
-    usageCacheReadInputTokensField,
+    {
+      key: "gen_ai.usage.cache_read.input_tokens",
+      versions: { "ag2-python": { key: "gen_ai.usage.cache_read_input_tokens" } },
+    },
     usageCacheWriteInputTokensField,
     "gen_ai.usage.image.cache_read.input_tokens",
     "gen_ai.usage.image.input_tokens",
@@ -1249,7 +1249,7 @@ export const genAiClientInferenceOperationDetailsEventTable: Versioned<EventDefi
     "gen_ai.request.temperature",
     "gen_ai.request.top_k",
     "gen_ai.request.top_p",
-    responseFinishReasonsField,
+    { key: "gen_ai.response.finish_reasons", versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } } },
     "gen_ai.response.id",
     "gen_ai.response.model",
     "gen_ai.response.time_to_first_chunk",
@@ -1260,14 +1260,20 @@ export const genAiClientInferenceOperationDetailsEventTable: Versioned<EventDefi
     "gen_ai.usage.audio.cache_read.input_tokens",
     "gen_ai.usage.audio.input_tokens",
     "gen_ai.usage.audio.output_tokens",
-    usageCacheReadInputTokensField,
+    {
+      key: "gen_ai.usage.cache_read.input_tokens",
+      versions: { "ag2-python": { key: "gen_ai.usage.cache_read_input_tokens" } },
+    },
     usageCacheWriteInputTokensField,
     "gen_ai.usage.image.cache_read.input_tokens",
     "gen_ai.usage.image.input_tokens",
     "gen_ai.usage.image.output_tokens",
     "gen_ai.usage.input_tokens",
     "gen_ai.usage.output_tokens",
-    usageReasoningOutputTokensField,
+    {
+      key: "gen_ai.usage.reasoning.output_tokens",
+      versions: { "ag2-python": { key: "gen_ai.usage.thinking_tokens" } },
+    },
     "gen_ai.usage.text.cache_read.input_tokens",
     "gen_ai.usage.text.input_tokens",
     "gen_ai.usage.text.output_tokens",
