@@ -111,6 +111,13 @@ it("keeps a response's status, headers and bytes, and ends at once without a bod
   expect(telemetry.tree()).toEqual([TURN, TURN]);
 });
 
+it("leaves the original response readable", async () => {
+  const original = new Response("abc");
+  const watched = agent("bob").onTurn({}, () => original);
+  expect(await original.text()).toBe("abc");
+  await expect(watched.text()).rejects.toThrow(TypeError);
+});
+
 it("follows a Node stream that is piped", async () => {
   await pipeline(
     agent("bob").onTurn({}, () => Readable.from(["a"])),

@@ -19,7 +19,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { z } from "zod";
 import { useTelemetry } from "../../support/agent-telemetry.js";
 import { ANSWER, MARK, RESPONSE_MODEL, useModelServer } from "../../support/model-server.js";
-import { collect, interruptAfterThree } from "./client-scenarios.js";
+import { collect, expectations, interruptAfterThree } from "./client-scenarios.js";
 
 const server = useModelServer();
 const telemetry = useTelemetry();
@@ -63,14 +63,7 @@ const RUNNERS = {
   },
 };
 
-async function expectSpans(...tree) {
-  await telemetry.settled();
-  expect(telemetry.tree()).toEqual(tree);
-}
-async function expectBilledCalls(...tree) {
-  await expectSpans(...tree);
-  expect(telemetry.tokens()).toEqual(server.billed);
-}
+const { expectSpans, expectBilledCalls } = expectations(telemetry, server);
 
 describe.each(Object.entries(MODELS))("%s", (_, model) => {
   describe.each(Object.entries(RUNNERS))("%s", (_, run) => {

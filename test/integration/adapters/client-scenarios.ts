@@ -17,12 +17,7 @@ export async function interruptAfterThree(stream, interrupt) {
   for await (const _ of stream) if (++count === 3 && interrupt()) break;
 }
 
-/**
- * What must hold for every API of OpenAI's and Anthropic's clients.
- * `api(scenario, options)` gives the traced resource, and `request` and `tool` are in that API's format.
- */
-export function clientScenarios({ server, telemetry, api, request, tool, provider }) {
-  const streamed = { ...request, stream: true };
+export function expectations(telemetry, server) {
   async function expectSpans(...tree) {
     await telemetry.settled();
     expect(telemetry.tree()).toEqual(tree);
@@ -31,6 +26,16 @@ export function clientScenarios({ server, telemetry, api, request, tool, provide
     await expectSpans(...tree);
     expect(telemetry.tokens()).toEqual(server.billed);
   }
+  return { expectSpans, expectBilledCalls };
+}
+
+/**
+ * What must hold for every API of OpenAI's and Anthropic's clients.
+ * `api(scenario, options)` gives the traced resource, and `request` and `tool` are in that API's format.
+ */
+export function clientScenarios({ server, telemetry, api, request, tool, provider }) {
+  const streamed = { ...request, stream: true };
+  const { expectSpans, expectBilledCalls } = expectations(telemetry, server);
 
   it("records a call", async () => {
     const { id } = await api("text").create({ ...request, temperature: 0.5 });

@@ -81,6 +81,8 @@ export class LlmCall extends Operation<Ag2ChatFields> {
 
   /** Tells of one chunk of a stream, which is read if it is a known provider's or in the plain form. */
   override chunk(chunk?: unknown): void {
+    // The body of a raw HTTP response comes in pieces whether or not the answer is streamed.
+    if (ArrayBuffer.isView(chunk)) return;
     if (this.#listening) this.#facts.firstChunk ??= this.root.secondsUntil();
     this.report(chunk);
   }

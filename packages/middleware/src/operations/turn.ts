@@ -120,7 +120,8 @@ export class Turn extends Operation<Ag2AgentFields> {
 /** Gives `undefined` if the turn belongs where it is: a sub-agent may be handed the envelope that its caller answers. */
 function placeUnder(traceparent: unknown, { parent, around, startTime }: Place): Place | undefined {
   const envelope = parseTraceparent(traceparent);
-  if (!envelope || (around?.open && around.span.otel.spanContext().traceId === envelope.traceId)) return undefined;
+  const caller = around?.enclosingTurn();
+  if (!envelope || (caller?.open && caller.span.otel.spanContext().traceId === envelope.traceId)) return undefined;
   const isActive = trace.getSpanContext(parent)?.spanId === envelope.spanId;
   const detached = parent.deleteValue(OPERATION);
   return { parent: isActive ? detached : trace.setSpanContext(detached, envelope), around: undefined, startTime };

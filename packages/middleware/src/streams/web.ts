@@ -5,16 +5,19 @@ type Controller = ReadableStreamDefaultController<unknown> & Partial<Pick<Readab
 /** Web streams are read through internal slots, so the only way to watch one is to put another in front of it. */
 export function watchReadable<Chunk>(source: ReadableStream<Chunk>, watcher: Watcher): ReadableStream<Chunk> {
   const type = carriesBytes(source) ? "bytes" : undefined;
-  const reader = source.getReader();
+  // Locked only once it is read, in case the application reads the original instead.
+  let reader: ReadableStreamDefaultReader<Chunk> | undefined;
+  const read = async () => {
+    reader ??= source.getReader();
+    return reader.read();
+  };
   let cancelled = false;
 
   async function pull(controller: Controller): Promise<void> {
-    const step = await watcher
-      .run(() => reader.read())
-      .catch((error) => {
-        finished(watcher).fail(error);
-        throw error;
-      });
+    const step = await watcher.run(read).catch((error) => {
+      finished(watcher).fail(error);
+      throw error;
+    });
     if (cancelled) return;
     if (!step.done) {
       watcher.chunk(step.value);
@@ -27,7 +30,7 @@ export function watchReadable<Chunk>(source: ReadableStream<Chunk>, watcher: Wat
 
   function cancel(reason: unknown): Promise<void> {
     cancelled = true;
-    const cancelling = watcher.run(() => reader.cancel(reason));
+    const cancelling = watcher.run(() => (reader ?? source).cancel(reason));
     finished(watcher).cancel();
     return cancelling;
   }
