@@ -1,7 +1,7 @@
 import { memoize } from "#common";
 import type { SpanRecord } from "#records/core";
 import type { Edition } from "./edition.js";
-import { meets } from "./expect.js";
+import { type Expectation, meets } from "./expect.js";
 import { type Cause, quote } from "./findings.js";
 import type { Spelling } from "./span/attributes.js";
 import type { CheckSetup, Sighting } from "./span/checker.js";
@@ -22,14 +22,13 @@ export interface ChunkCensus {
 }
 
 /** A version that was only guessed says nothing against another. */
-const statedVersions = memoize(({ source, dialect }: Edition): Spelling[] =>
-  source.by === "keys" || dialect
-    ? []
-    : Object.entries(source.selection.versions).map(([name, version]) => ({
-        family: `@${name}`,
-        name: `${name}@${version}`,
-      })),
-);
+function statedVersions({ source, dialect }: Edition): Spelling[] {
+  if (source.by === "keys" || dialect) return [];
+  return Object.entries(source.selection.versions).map(([name, version]) => ({
+    family: `@${name}`,
+    name: `${name}@${version}`,
+  }));
+}
 
 export class Census {
   readonly #setup: CheckSetup;
@@ -56,7 +55,7 @@ export class Census {
     const { expectations, listKeys } = this.#setup;
     const { expected, keys } = this.#result;
     for (let index = 0; index < expectations.length; index++) {
-      if (meets(expectations[index] as never, record, rules)) (expected[index] as number)++;
+      if (meets(expectations[index] as Expectation, record, rules)) (expected[index] as number)++;
     }
     if (listKeys) addKeys(keys, type.id, Object.keys(original.attributes));
   }

@@ -10,6 +10,7 @@ import {
   undoChanges,
 } from "#model";
 import { keyNames, renamings, type Source } from "#shims/core";
+import { KeyJudge } from "./span/undeclared.js";
 
 /** The conventions as one span is held to them: its versions' definitions, and what later versions added. */
 export class Edition {
@@ -22,6 +23,7 @@ export class Edition {
   readonly laterAttributes: Map<string, Attribute>;
   /** With the span types and events of later versions, in these versions' names. */
   readonly model: Model;
+  readonly keyJudge: KeyJudge;
   readonly #prefixes: string[];
   readonly #renamedKeys: Set<string>;
   readonly #namesOf = memoize((key: string) => keyNames(this.conventions, key));
@@ -40,6 +42,7 @@ export class Edition {
     this.attributes = byId(this.model.attributes);
     const everDefined = [...removedAttributes(later), ...conventions.model.attributes];
     this.laterAttributes = byId(everDefined.filter(({ id }) => !this.attributes.has(id)));
+    this.keyJudge = new KeyJudge(this);
   }
 
   /** The span does not state its version, so it is judged by the one that fits its keys best. */
@@ -70,7 +73,7 @@ function byId(attributes: Attribute[]): Map<string, Attribute> {
   return new Map(attributes.map((attribute) => [attribute.id, attribute]));
 }
 
-export function removedAttributes(changes: Change[]): Attribute[] {
+function removedAttributes(changes: Change[]): Attribute[] {
   return changes.flatMap((change) =>
     change.op === "remove" && change.section === "attributes" ? [change.definition as Attribute] : [],
   );

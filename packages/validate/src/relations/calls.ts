@@ -46,13 +46,13 @@ export function checkNestedCalls(forest: Forest): void {
   }
 }
 
-/** Ids alone would not do: a mock server gives every response the same one. */
-export function checkSiblingCalls(forest: Forest): void {
+/** Ids alone would not do: a mock server gives every response the same one. `spare` is memory to overwrite. */
+export function checkSiblingCalls(forest: Forest, spare: Int32Array): void {
   const { values: calls, length } = forest.table.calls;
   if (length === 0) return;
   // Each parent's calls, as a linked list of entries.
   const lastCallOf = forest.scratch.fill(NONE);
-  const previous = new Int32Array(length / CALL.words);
+  const previous = spare.length * CALL.words >= length ? spare : new Int32Array(length / CALL.words);
   for (let entry = 0; entry < length; entry += CALL.words) {
     const row = calls[entry] as number;
     const parent = forest.parents[row] as number;

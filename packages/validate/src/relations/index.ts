@@ -30,5 +30,5 @@ export function checkRelations(index: SpanIndex, table: FactTable, tally: Tally<
   checkRollups(forest);
   checkConversations(forest);
   checkNestedCalls(forest);
-  checkSiblingCalls(forest);
+  checkSiblingCalls(forest, table.inputTokens.values);
 }

@@ -12,7 +12,7 @@ import {
 } from "#model";
 import type { Edition } from "../edition.js";
 import { type Fault, type OnFault, quote } from "../findings.js";
-import { judgeMoved, judgeUndeclared, type KeyFault } from "./undeclared.js";
+import type { KeyFault } from "./undeclared.js";
 import { createValueCheck, type ValueCheck } from "./values.js";
 
 /** One of the names that versions give an attribute. */
@@ -123,10 +123,10 @@ export class AttributeRules {
 
   #judge(key: string, attribute: Attribute | undefined): KeyFault | undefined {
     const edition = this.#edition;
-    const moved = this.#signal && judgeMoved(key, this.#signal, edition);
+    const moved = this.#signal && edition.keyJudge.moved(key, this.#signal);
     if (moved) return moved;
     const id = attribute?.template ? attribute.id : key;
-    if (!attribute || !edition.attributes.has(id)) return judgeUndeclared(id, this.#signal, edition);
+    if (!attribute || !edition.attributes.has(id)) return edition.keyJudge.undeclared(id, this.#signal);
     if (!attribute.deprecated) return undefined;
     const { renamedTo } = attribute.deprecated;
     const message = `${quote(key)} is deprecated.${renamedTo ? ` Use ${quote(renamedTo)}.` : ""}`;

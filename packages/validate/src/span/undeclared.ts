@@ -1,7 +1,7 @@
-import { closest } from "#common";
+import { closest, memoize } from "#common";
 import { isNamespaced, lineage, type Signal } from "#model";
 import { allChanges } from "#shims/core";
-import { type Edition, removedAttributes } from "../edition.js";
+import type { Edition } from "../edition.js";
 import { type Fault, quote } from "../findings.js";
 import { nearMissOf } from "../near-miss.js";
 
@@ -12,88 +12,95 @@ export interface KeyFault {
   unless?: string;
 }
 
-/** Judges a key that the span's versions do not define. */
-export function judgeUndeclared(key: string, signal: Signal | undefined, edition: Edition): KeyFault | undefined {
-  const changes = allChanges(edition.conventions);
-  const replacement = edition.spell(key);
-  const isVersioned = (name: string) =>
-    edition.laterAttributes.has(name) ||
-    changes.some((change) => change.op === "rename" && (change.from === name || change.to === name));
-  // A dialect's aliases include everyday keys, such as `session.id`, which are not ours to judge.
-  const isJudged = edition.isOurs(key) || isVersioned(key);
-  if (replacement !== key && isJudged) return judgeRenamed(key, replacement, edition);
-  const names = edition.namesOf(key);
-  if (edition.laterAttributes.has(names[0] as string)) {
-    const firstName = names.findLast(isVersioned) ?? key;
-    return isJudged && !isVersioned(key) ? judgeRenamed(key, firstName, edition) : undefined;
-  }
-  if (edition.laterAttributes.has(key)) return undefined;
+const MAX_EDITS_IN_HINT = 5;
 
-  const removed = removedAttributes(changes);
-  if (edition.isOurs(key) && removed.some(({ id }) => id === key)) {
+/** Judges keys by what the registries' histories say of them. Keys may hold ids, so each must be quick to judge. */
+export class KeyJudge {
+  readonly #edition: Edition;
+  readonly #renames;
+  readonly #removed: Set<string>;
+  /** The names that versions, as against dialects, have given to later or renamed keys. */
+  readonly #versioned: Set<string>;
+  readonly #ourKeys: string[];
+  readonly #candidatesOn = memoize((signal: Signal | undefined) => [
+    ...new Set([...(signal?.attributes.map(({ key }) => key).filter(isNamespaced) ?? []), ...this.#ourKeys]),
+  ]);
+
+  constructor(edition: Edition) {
+    const { conventions, attributes, laterAttributes } = edition;
+    const changes = allChanges(conventions);
+    this.#edition = edition;
+    this.#renames = changes
+      .filter((change) => change.op === "rename")
+      .filter(({ section }) => section === "attributes");
+    this.#removed = new Set(changes.flatMap((change) => (change.op === "remove" ? [change.definition.id] : [])));
+    this.#versioned = new Set([...laterAttributes.keys(), ...this.#renames.flatMap(({ from, to }) => [from, to])]);
+    this.#ourKeys = [...attributes.keys(), ...laterAttributes.keys()].filter((key) => edition.isOurs(key));
+  }
+
+  /** A key that the span's versions do not define. */
+  undeclared(key: string, signal: Signal | undefined): KeyFault | undefined {
+    const edition = this.#edition;
+    // A dialect's aliases include everyday keys, such as `session.id`, which are not ours to judge.
+    const isJudged = edition.isOurs(key) || this.#versioned.has(key);
+    if (isJudged && edition.spell(key) !== key) return this.#respelt(key, edition.spell(key));
+    const names = edition.namesOf(key);
+    if (names.some((name) => edition.laterAttributes.has(name))) {
+      if (!isJudged || this.#versioned.has(key)) return undefined;
+      return this.#respelt(key, names.findLast((name) => this.#versioned.has(name)) as string);
+    }
+    if (!edition.isOurs(key) || !this.#removed.has(key)) return this.#unknown(key, signal);
     const message = `${quote(key)} is deprecated: ${edition.source.label} no longer has it.`;
     return { fault: { code: "deprecated-attribute", attribute: key, message } };
   }
-  return judgeUnknown(key, signal, edition);
-}
 
-function judgeRenamed(key: string, replacement: string, edition: Edition): KeyFault | undefined {
-  const { conventions, source, dialect } = edition;
-  const names = edition.namesOf(key);
-  const isNewer = names.indexOf(key) < names.indexOf(replacement);
-  if (isNewer) {
-    const narrower = allChanges(conventions).some(
-      (change) => change.op === "rename" && change.to === key && change.downWhen,
+  /** A key that a rename on some span types only took from this one, or had not yet given it. */
+  moved(key: string, signal: Signal): KeyFault | undefined {
+    const uses = (wanted: string) => signal.attributes.some((use) => use.key === wanted);
+    if (this.#edition.guessed || !this.#versioned.has(key) || uses(key)) return undefined;
+    const types = lineage(this.#edition.model.spans, signal.id);
+    const other = this.#renames
+      .filter(({ on, from, to }) => on?.spans?.some((id) => types.includes(id)) && (from === key || to === key))
+      .flatMap(({ from, to }) => [from, to])
+      .find(uses);
+    return other === undefined ? undefined : this.#renamed(key, other);
+  }
+
+  #respelt(key: string, replacement: string): KeyFault | undefined {
+    const { source, dialect, guessed } = this.#edition;
+    const names = this.#edition.namesOf(key);
+    if (names.indexOf(key) < names.indexOf(replacement)) {
+      const wasNarrower = this.#renames.some(({ to, downWhen }) => to === key && downWhen);
+      if (wasNarrower || guessed || (dialect && source.by !== "flag")) return undefined;
+    }
+    const isAlias = dialect?.changes.some(
+      (change) => change.op === "convert" && Object.hasOwn(change.options?.keys ?? {}, key),
     );
-    if (narrower || edition.guessed || (dialect && source.by !== "flag")) return undefined;
+    return this.#renamed(key, replacement, isAlias ? `It is how ${dialect?.name} spells it.` : undefined);
   }
-  const { fault, unless } = renamed(key, replacement, edition);
-  const isDialects = dialect?.changes.some(
-    (change) => change.op === "convert" && Object.hasOwn(change.options?.keys ?? {}, key),
-  );
-  return { fault: isDialects ? { ...fault, deviation: `It is how ${dialect?.name} spells it.` } : fault, unless };
-}
 
-/** Judges a key that is defined, but that a rename on some span types took from this one or had not yet given it. */
-export function judgeMoved(key: string, signal: Signal, edition: Edition): KeyFault | undefined {
-  const uses = (wanted: string) => signal.attributes.some((use) => use.key === wanted);
-  if (edition.guessed || uses(key)) return undefined;
-  const types = lineage(edition.model.spans, signal.id);
-  for (const change of allChanges(edition.conventions)) {
-    if (change.op !== "rename" || !change.on?.spans?.some((id) => types.includes(id))) continue;
-    const other = change.from === key ? change.to : change.to === key ? change.from : undefined;
-    if (other !== undefined && uses(other)) return renamed(key, other, edition);
+  #renamed(key: string, replacement: string, deviation?: string): KeyFault {
+    const { source, dialect } = this.#edition;
+    const version = dialect && !dialect.writable ? dialect.base : source.label;
+    const message = `${quote(key)} is called ${quote(replacement)} in ${version}.`;
+    return { fault: { code: "renamed-attribute", attribute: key, message, deviation }, unless: replacement };
   }
-  return undefined;
-}
 
-function renamed(key: string, replacement: string, { source, dialect }: Edition): KeyFault {
-  const version = dialect && !dialect.writable ? dialect.base : source.label;
-  const message = `${quote(key)} is called ${quote(replacement)} in ${version}.`;
-  return { fault: { code: "renamed-attribute", attribute: key, message }, unless: replacement };
-}
-
-function judgeUnknown(key: string, signal: Signal | undefined, edition: Edition): KeyFault | undefined {
-  const ours = [...edition.attributes.keys(), ...edition.laterAttributes.keys()].filter((known) =>
-    edition.isOurs(known),
-  );
-  const listed = signal?.attributes.map((use) => use.key).filter(isNamespaced) ?? [];
-  const slippedFrom = nearMissOf(key, [...listed, ...ours]);
-  if (slippedFrom !== undefined) {
-    const message = `${quote(key)} is not a known key. Did you mean ${quote(edition.spell(slippedFrom))}?`;
-    return { fault: { code: "near-miss-key", attribute: key, message } };
+  #unknown(key: string, signal: Signal | undefined): KeyFault | undefined {
+    const edition = this.#edition;
+    const slippedFrom = nearMissOf(key, this.#candidatesOn(signal));
+    if (slippedFrom !== undefined) {
+      const message = `${quote(key)} is not a known key. Did you mean ${quote(edition.spell(slippedFrom))}?`;
+      return { fault: { code: "near-miss-key", attribute: key, message } };
+    }
+    if (!edition.isOurs(key)) return undefined;
+    const attribute = withoutIndexes(key);
+    const likely = closest(attribute, this.#ourKeys, MAX_EDITS_IN_HINT);
+    const hint = likely === undefined ? "" : ` The nearest is ${quote(edition.spell(likely))}.`;
+    return {
+      fault: { code: "unknown-attribute", attribute, message: `${quote(attribute)} is not a declared key.${hint}` },
+    };
   }
-  if (!edition.isOurs(key)) return undefined;
-  const general = withoutIndexes(key);
-  const likely = closest(key, ours, 5);
-  const hint = likely === undefined ? "" : ` The nearest is ${quote(edition.spell(likely))}.`;
-  return {
-    fault: {
-      code: "unknown-attribute",
-      attribute: general,
-      message: `${quote(general)} is not a declared key.${hint}`,
-    },
-  };
 }
 
 /** `messages.0.role` and `messages.1.role` are one key, whose count differs from run to run. */
