@@ -1,6 +1,6 @@
 export * from "./core.js";
 export { Column, type TypedArray } from "./ids/column.js";
-export { hashText, KEY_WORDS, pushKey, spanIdOfKey } from "./ids/keys.js";
+export { hashText, KEY_WORDS, pushKey } from "./ids/keys.js";
 export { ABSENT, indexRecords, ROOT, SpanIndex } from "./ids/span-index.js";
 export type { Inputs } from "./input/files.js";
 export { MAX_DEPTH } from "./read/limits.js";

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { microsOf } from "#records";
+import { microsOf, toOtlpLine } from "#records";
 import { hasShared, shared } from "../../../test/support/paths.js";
-import { mirror, read } from "./support.js";
+import { mirror, read, readContent } from "./support.js";
 
 const arrayKeys = ["gen_ai.response.finish_reasons", "ag2.network.audience"];
 const byId = (a, b) => a.span_id.localeCompare(b.span_id);
@@ -25,7 +25,9 @@ describe.skipIf(!hasShared)("real files", () => {
     expect(names.length).toBeGreaterThan(10);
     for (const path of names.map((name) => shared("corpus/ag2", name))) {
       const otlp = path.replace(".mirror.", ".otlp.");
-      expect(mirror(...(await read(path, { exact: true })).records)).toBe(readFileSync(path, "utf8"));
+      const { records } = await read(path, { exact: true });
+      const throughOtlp = (await readContent(toOtlpLine(records), { exact: true })).records;
+      for (const copy of [records, throughOtlp]) expect(mirror(...copy)).toBe(readFileSync(path, "utf8"));
       expect((await read([path, otlp])).records).toEqual((await read(otlp)).records);
     }
   });

@@ -145,6 +145,7 @@ describe("oddities", () => {
 
   test.each([
     [{ intValue: "abc" }, "malformed k"],
+    [{ intValue: "9223372036854775808" }, "malformed k"],
     [{ stringValue: 5 }, "malformed k"],
     [{ stringValue: "a", intValue: 1 }, "malformed k"],
     [{ text: "a" }, "malformed k"],
@@ -152,6 +153,10 @@ describe("oddities", () => {
     [{ doubleValue: 5 }, "whole-double k"],
   ])("the OTLP value %j", async (value, oddity) => {
     expect(await odditiesOf(request({ attributes: [{ key: "k", value }] }))).toEqual([oddity]);
+  });
+
+  test.each([1798895497.25, "2027-01-02T13:11:37Z"])("the OTLP time %j", async (endTimeUnixNano) => {
+    expect(await odditiesOf(request({ endTimeUnixNano }))).toEqual(["malformed endTimeUnixNano"]);
   });
 
   test("a repeated key is found each time, also after its prefix has been learnt", async () => {

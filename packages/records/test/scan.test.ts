@@ -147,6 +147,10 @@ describe("the index", () => {
       const index = indexRecords(records);
       expect(index.traces).toBe(traces.length);
       expect([...index.traceOrdinals()]).toEqual(all.map(({ trace }) => traces.indexOf(trace)));
+      const firstOfTrace = all.map(({ trace }) => all.findIndex((other) => other.trace === trace));
+      expect([...index.laterRoots]).toEqual(
+        firstOfTrace.flatMap((at, row) => (at < row && !all[row].parent ? [row, at] : [])),
+      );
       expect([...index.repeats]).toEqual([...all.keys()].filter((row) => first(all[row].trace, all[row].id) !== row));
       for (const [row, { trace, id, parent }] of all.entries()) {
         const keys = new Column(Int32Array);

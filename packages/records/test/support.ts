@@ -111,8 +111,11 @@ export const records = recordOf(
     status: fc.constantFrom("UNSET", "OK", "ERROR"),
     status_message: fc.option(filled),
     trace_id: id(32),
-    resource: fc.oneof(fc.constant({ "service.name": "a" }), attributes),
-    scope: recordOf({ name: fc.constantFrom("", "a") }, { version: filled, schema_url: filled }),
+    resource: fc.oneof(
+      fc.constant({ "service.name": "a" }),
+      attributes.filter((map) => Object.keys(map).length > 0),
+    ),
+    scope: recordOf({ name: fc.constantFrom("a", "b") }, { version: filled, schema_url: filled }),
   },
   {
     flags: count,

@@ -74,7 +74,3 @@ export function spanIdAt(words: Int32Array, offset: number): string {
   const hex = (word = 0) => (word >>> 0).toString(16).padStart(8, "0");
   return hex(words[offset]) + hex(words[offset + 1]);
 }
-
-export function spanIdOfKey(keys: Int32Array, offset: number): string {
-  return spanIdAt(keys, offset + 2);
-}

@@ -2,7 +2,7 @@ import type { SpanRecord } from "../record.js";
 import { microsOf } from "../time.js";
 import { Column } from "./column.js";
 import { KeyTable } from "./key-table.js";
-import { decodeIds, ID_WORDS, KEY_WORDS, spanIdAt, spanIdOfKey } from "./keys.js";
+import { decodeIds, ID_WORDS, KEY_WORDS, spanIdAt } from "./keys.js";
 import { type RowData, Rows } from "./rows.js";
 
 /** What `parentOf` gives for a span that names no parent. */
@@ -18,6 +18,8 @@ export class SpanIndex {
   readonly start: Float64Array;
   /** The rows whose ids an earlier row has. */
   readonly repeats: Int32Array;
+  /** Pairs of a row that names no parent but is not the first of its trace, and that first row. */
+  readonly laterRoots: Int32Array;
   readonly #keys: Int32Array;
   readonly #parents: Int32Array;
   readonly #lines: Uint32Array;
@@ -34,8 +36,15 @@ export class SpanIndex {
     this.#firstRows = firstRows;
     this.#table = new KeyTable(keys);
     let traces = this.size;
-    this.#table.fill("trace", () => traces--);
+    const laterRoots = new Column<Int32Array>(Int32Array);
+    this.#table.fill("trace", (row, first) => {
+      traces--;
+      if (!isZero(parents, row * 2)) return;
+      laterRoots.push(row);
+      laterRoots.push(first);
+    });
     this.traces = traces;
+    this.laterRoots = laterRoots.take();
     const repeats = new Column<Int32Array>(Int32Array);
     this.#table.fill("span", (row) => {
       if (!isZero(keys, row * KEY_WORDS + 2)) repeats.push(row);
@@ -72,7 +81,7 @@ export class SpanIndex {
   }
 
   spanId(row: number): string {
-    return spanIdOfKey(this.#keys, row * KEY_WORDS);
+    return spanIdAt(this.#keys, row * KEY_WORDS + 2);
   }
 
   parentId(row: number): string {

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { UserError } from "#common";
+import { memoize, UserError } from "#common";
 
 export interface Source {
   /** As the user would write it. `-` is standard input. */
@@ -15,6 +15,8 @@ export interface Source {
   inStore: boolean;
 }
 
+/** The older parts of a mirror are `spans.000001.jsonl` and so on, beside `spans.jsonl`. */
+const ROTATION = /\.0\d{5}\.jsonl(\.gz)?$/;
 const IN_TELEMETRY = /^(|.*[\\/])telemetry[\\/]spans[.\d]*\.jsonl$/;
 
 /** Files, folders, globs and `-`, or what `withRereadable` made of them. */
@@ -35,8 +37,10 @@ export async function listSources(inputs: Inputs): Promise<readonly Source[]> {
     };
     sources.set(identity, { ...source, found: source.found && found });
   };
+  // A shell may have expanded a glob into thousands of files of one folder.
+  const rotatedIn = memoize(rotatedNames);
   for (const input of inputs) {
-    const { paths, found } = await expand(input);
+    const { paths, found } = await expand(input, rotatedIn);
     const stores = [...new Set(paths.flatMap((path) => IN_TELEMETRY.exec(path)?.[1] ?? []))];
     for (const path of paths)
       add(
@@ -48,24 +52,25 @@ export async function listSources(inputs: Inputs): Promise<readonly Source[]> {
   return [...sources.values()];
 }
 
-async function expand(input: string): Promise<{ paths: string[]; found: boolean }> {
+async function expand(input: string, rotatedIn: typeof rotatedNames): Promise<{ paths: string[]; found: boolean }> {
   if (input === "-") return { paths: [input], found: false };
   const stats = statSync(input, { throwIfNoEntry: false });
   if (stats?.isDirectory()) return { paths: filesOfFolder(input), found: true };
+  const rotated = rotatedIn(dirname(input)).filter((name) => name.replace(ROTATION, ".jsonl") === basename(input));
   // Just after a rotation, the rotated files may be all there is.
-  const paths = [...rotatedFiles(input), ...(stats ? [input] : [])];
+  const paths = [...rotated.map((name) => join(dirname(input), name)), ...(stats ? [input] : [])];
   return paths.length > 0 ? { paths, found: false } : { paths: await filesOfGlob(input), found: true };
 }
 
-/** The older parts of a mirror: `spans.000001.jsonl` and so on, beside `spans.jsonl`. */
-function rotatedFiles(path: string): string[] {
-  const folder = dirname(path);
-  if (!path.endsWith(".jsonl") || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
-  const stem = basename(path, "jsonl");
-  return readdirSync(folder)
-    .filter((name) => name.startsWith(stem) && /^0\d{5}\.jsonl(\.gz)?$/.test(name.slice(stem.length)))
-    .sort()
-    .map((name) => join(folder, name));
+function rotatedNames(folder: string): string[] {
+  try {
+    return readdirSync(folder)
+      .filter((name) => ROTATION.test(name))
+      .sort();
+  } catch {
+    // It is part of a glob, or we may read a file in it but not list it.
+    return [];
+  }
 }
 
 function filesOfFolder(folder: string): string[] {

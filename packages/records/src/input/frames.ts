@@ -11,7 +11,8 @@ export interface Frame {
   bytes: Buffer<ArrayBuffer>;
 }
 
-export const FRAME_BYTES: number = 1 << 20;
+const FRAME_BYTES = 1 << 20;
+const STORE_BYTES = FRAME_BYTES * 2;
 /** The Collector puts each message's length in front of it, big-endian. */
 export const LENGTH_BYTES = 4;
 
@@ -25,7 +26,30 @@ interface Cutter {
   count(frame: Buffer): number;
 }
 
-export async function* framesOf(pieces: Pieces, framing: Framing, name: string): AsyncGenerator<Frame, void> {
+/** Memory for frames. Using it again spares the page faults of a fresh megabyte, and the collections that free it. */
+export class FrameStores {
+  readonly #spare: ArrayBuffer[] = [];
+
+  /** A store that starts with `bytes` and has room for `needed` in all. */
+  holding(bytes: Buffer, needed: number): Buffer<ArrayBuffer> {
+    const usual = needed <= STORE_BYTES;
+    const spare = usual ? this.#spare.pop() : undefined;
+    const store = spare ? Buffer.from(spare) : Buffer.allocUnsafeSlow(usual ? STORE_BYTES : needed * 4);
+    bytes.copy(store);
+    return store;
+  }
+
+  giveBack(store: ArrayBuffer): void {
+    if (store.byteLength === STORE_BYTES) this.#spare.push(store);
+  }
+}
+
+export async function* framesOf(
+  pieces: Pieces,
+  framing: Framing,
+  name: string,
+  stores: FrameStores,
+): AsyncGenerator<Frame, void> {
   const cutter = framing === "text" ? textCutter() : messageCutter();
   let store = Buffer.alloc(0);
   let length = 0;
@@ -38,23 +62,18 @@ export async function* framesOf(pieces: Pieces, framing: Framing, name: string):
     );
   };
   for await (const piece of pieces) {
-    if (length + piece.length > store.length) store = storeWith(store.subarray(0, length), (length + piece.length) * 6);
+    const needed = length + piece.length;
+    if (needed > store.length) store = stores.holding(store.subarray(0, length), needed);
     length += piece.copy(store, length);
     const end = cutter.end(store.subarray(0, length), tooLong);
     if (end === 0) continue;
     const frame = { framing, firstLine, bytes: store.subarray(0, end) };
     firstLine += cutter.count(frame.bytes);
-    store = storeWith(store.subarray(end, length), FRAME_BYTES * 1.5);
+    store = stores.holding(store.subarray(end, length), length - end);
     length -= end;
     yield frame;
   }
   if (length > 0) yield { framing, firstLine, bytes: store.subarray(0, length) };
-}
-
-function storeWith(bytes: Buffer, capacity: number): Buffer<ArrayBuffer> {
-  const store = Buffer.allocUnsafeSlow(Math.max(capacity, bytes.length));
-  bytes.copy(store);
-  return store;
 }
 
 function textCutter(): Cutter {

@@ -65,7 +65,10 @@ export function readInt(value: unknown, reading: Reading): number | bigint | und
   if (typeof value === "string") {
     if (!INTEGER.test(value)) return undefined;
     const number = Number(value);
-    return reading.exact && !Number.isSafeInteger(number) ? BigInt(value) : number;
+    if (Number.isSafeInteger(number)) return number;
+    const long = BigInt(value);
+    if (BigInt.asIntN(64, long) !== long) return undefined;
+    return reading.exact ? long : number;
   }
   if (value instanceof WholeDouble) return value.value;
   return typeof value === "bigint" || Number.isInteger(value) ? (value as number | bigint) : undefined;

@@ -27,7 +27,7 @@ type ResourceDetails = Pick<SpanRecord, `resource_${string}` & keyof SpanRecord>
 export function readOtlp(resourceSpans: unknown, format: Format, reading: Reading): void {
   for (const group of reading.objects(resourceSpans, "resourceSpans")) {
     const source = reading.object(group.resource, "resource");
-    const resource = readKeyValues(source.attributes, "resource.attributes", reading);
+    const resource = readAttributesIfAny(source.attributes, "resource.attributes", reading);
     const details = readResourceDetails(source, group.schemaUrl, reading);
     const scopeGroups = group.scopeSpans ?? group.instrumentationLibrarySpans;
     if (scopeGroups === undefined && group.spans !== undefined) reading.malformed("scopeSpans", "an array", null);
@@ -68,19 +68,28 @@ function readResourceDetails(resource: JsonObject, schemaUrl: unknown, reading: 
   return details;
 }
 
-function readScope(group: JsonObject, reading: Reading): InstrumentationScope {
+/** OTLP cannot tell an empty resource or scope from none. Taking it for none brings a converted mirror back as it was. */
+function readAttributesIfAny(list: unknown, field: string, reading: Reading): Attributes | undefined {
+  return list == null || (Array.isArray(list) && list.length === 0) ? undefined : readKeyValues(list, field, reading);
+}
+
+function readScope(group: JsonObject, reading: Reading): InstrumentationScope | undefined {
   const source = reading.object(group.scope ?? group.instrumentationLibrary, "scope");
   const scope: InstrumentationScope = { name: reading.text(source.name, "scope.name") };
   if (source.version) scope.version = reading.text(source.version, "scope.version");
   if (group.schemaUrl) scope.schema_url = reading.text(group.schemaUrl, "schemaUrl");
-  if (reading.objects(source.attributes, "scope.attributes").length > 0) {
-    scope.attributes = readKeyValues(source.attributes, "scope.attributes", reading);
-  }
+  const attributes = readAttributesIfAny(source.attributes, "scope.attributes", reading);
+  if (attributes) scope.attributes = attributes;
   readDropped(source, scope, reading);
-  return scope;
+  return Object.values(scope).some(Boolean) ? scope : undefined;
 }
 
-function readSpan(span: JsonObject, resource: Attributes, scope: InstrumentationScope, reading: Reading): SpanRecord {
+function readSpan(
+  span: JsonObject,
+  resource: SpanRecord["resource"],
+  scope: SpanRecord["scope"],
+  reading: Reading,
+): SpanRecord {
   const status = reading.object(span.status, "status");
   const record: SpanRecord = {
     attributes: readKeyValues(span.attributes, "attributes", reading),
@@ -141,8 +150,13 @@ function readDropped(source: JsonObject, target: { dropped_attributes_count?: nu
 }
 
 function readTime(value: unknown, field: string, reading: Reading): Timestamp {
+  if (value == null) return reading.requiredText(value, field);
   const nanos = typeof value === "string" ? undefined : readInt(value, reading);
-  return timestampFromNanos(nanos === undefined ? reading.requiredText(value, field) : String(BigInt(nanos)));
+  const given = nanos === undefined ? value : String(BigInt(nanos));
+  // Other text stays as it is and shows as an invalid time, but a date would pass for a valid one.
+  if (typeof given === "string" && !given.endsWith("Z")) return timestampFromNanos(given);
+  reading.malformed(field, "a count of nanoseconds", value);
+  return "";
 }
 
 function keepUnknownFields(span: JsonObject, record: SpanRecord): void {

@@ -30,6 +30,9 @@ export interface Job {
 }
 
 export interface Outcome<Result> {
+  file: number;
+  /** The memory that the job's bytes were in, free for another job. */
+  store: ArrayBuffer;
   result?: Result;
   rowData?: RowData;
   problems: Problem[];
@@ -46,7 +49,7 @@ export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: R
   return async ({ file, name, framing, firstLine, bytes, needs, leaveOut }) => {
     const read = framing === "text" ? readText : (await import("../read/messages.js")).readMessages;
     const visitor = needs.visit ? newVisitor() : undefined;
-    const outcome: Outcome<Result> = { problems: [], format: undefined, held: 0, rows: 0 };
+    const outcome: Outcome<Result> = { file, store: bytes.buffer, problems: [], format: undefined, held: 0, rows: 0 };
     const record = (span: SpanRecord, place: Place) => {
       outcome.format ??= place.format;
       outcome.held++;

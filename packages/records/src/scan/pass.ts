@@ -2,7 +2,7 @@ import { UserError } from "#common";
 import { type RowData, Rows } from "../ids/rows.js";
 import { openSource } from "../input/bytes.js";
 import { nameOf, type Source } from "../input/files.js";
-import { type Frame, framesOf } from "../input/frames.js";
+import { type Frame, FrameStores, framesOf } from "../input/frames.js";
 import { CUT_SHORT, type Format, type Problem } from "../read/types.js";
 import type { Job, Needs, Outcome } from "./job.js";
 import type { Threads } from "./threads.js";
@@ -42,6 +42,7 @@ export class Pass {
   readonly #sources: readonly Source[];
   readonly #needs: Needs;
   readonly #leaveOut: readonly Uint8Array[];
+  readonly #stores = new FrameStores();
   readonly #rows = new Rows();
   readonly #chunkSizes: number[] = [];
   readonly #rowsByFile: number[] = [];
@@ -57,8 +58,9 @@ export class Pass {
   }
 
   async *run<Setup, Result>(threads: Threads<Setup, Result>): AsyncGenerator<{ chunk: Chunk; result?: Result }> {
-    for await (const { job, outcome } of threads.run(this.#jobs(), this.progress.totalBytes ?? 0)) {
-      yield { chunk: this.#account(job.file, outcome), result: outcome.result };
+    for await (const outcome of threads.run(this.#jobs(), this.progress.totalBytes ?? 0)) {
+      this.#stores.giveBack(outcome.store);
+      yield { chunk: this.#account(outcome), result: outcome.result };
     }
     this.#checkForSpans();
   }
@@ -99,7 +101,7 @@ export class Pass {
     const { framing, pieces } = await openSource(source, (bytes) => {
       this.progress.bytes += bytes;
     });
-    const frames = framesOf(pieces, framing, nameOf(source));
+    const frames = framesOf(pieces, framing, nameOf(source), this.#stores);
     try {
       const { value: first } = await frames.next();
       const reason = source.found ? await whyNoSpans(first || undefined) : undefined;
@@ -113,7 +115,7 @@ export class Pass {
     }
   }
 
-  #account(position: number, { format, held, rows, problems, rowData }: Outcome<unknown>): Chunk {
+  #account({ file: position, format, held, rows, problems, rowData }: Outcome<unknown>): Chunk {
     const file = this.files[position] as InputFile;
     file.format ??= format;
     file.spans += held;

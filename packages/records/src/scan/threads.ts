@@ -8,10 +8,18 @@ const PARALLEL_BYTES = 8 << 20;
 /** How many outcomes may wait for an earlier one. */
 const MAX_WAITING = 24;
 
-interface Pending<Result> {
-  job: Job;
-  outcome: Promise<Outcome<Result>>;
-  settled: boolean;
+/** An outcome that can be asked whether it is there yet. */
+class Pending<Result> {
+  readonly outcome: Promise<Outcome<Result>>;
+  settled = false;
+
+  constructor(outcome: Promise<Outcome<Result>>) {
+    const settle = () => {
+      this.settled = true;
+    };
+    this.outcome = outcome;
+    outcome.then(settle, settle);
+  }
 }
 
 /** Shares jobs between this thread and, once the input proves large, workers. */
@@ -29,28 +37,19 @@ export class Threads<Setup, Result> {
   }
 
   /** Gives the outcomes in the order of the jobs. `knownBytes` is the least that there is to read. */
-  async *run(jobs: AsyncIterable<Job>, knownBytes: number): AsyncGenerator<{ job: Job; outcome: Outcome<Result> }> {
+  async *run(jobs: AsyncIterable<Job>, knownBytes: number): AsyncGenerator<Outcome<Result>> {
     const queue: Pending<Result>[] = [];
     let bytes = 0;
     for await (const job of jobs) {
       bytes += job.bytes.length;
       if (Math.max(bytes, knownBytes) >= PARALLEL_BYTES) await this.#startWorkers();
       const handedOver = this.#pool?.offer(job);
-      const pending: Pending<Result> = { job, outcome: handedOver ?? this.#runOnThisThread(job), settled: false };
-      const settle = () => {
-        pending.settled = true;
-      };
-      const settling = pending.outcome.then(settle, settle);
-      queue.push(pending);
-      if (!handedOver) await settling;
+      queue.push(new Pending(handedOver ?? Promise.resolve(await this.#runOnThisThread(job))));
       // Workers' replies, and signals, arrive only between turns of the event loop.
       if (!handedOver) await new Promise(setImmediate);
-      while (queue[0] && (queue[0].settled || queue.length > MAX_WAITING)) {
-        const first = queue.shift() as Pending<Result>;
-        yield { job: first.job, outcome: await first.outcome };
-      }
+      while (queue[0]?.settled || queue.length > MAX_WAITING) yield (queue.shift() as Pending<Result>).outcome;
     }
-    for (const { job, outcome } of queue) yield { job, outcome: await outcome };
+    for (const { outcome } of queue) yield outcome;
   }
 
   async close(): Promise<void> {

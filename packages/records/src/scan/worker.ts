@@ -16,7 +16,7 @@ const reply = (message: Reply<unknown>, moved?: ArrayBuffer[]) => parentPort?.po
 parentPort?.on("message", async ({ id, job }: { id: number; job: Job }) => {
   try {
     const outcome = await run(job);
-    reply({ id, outcome }, largeBuffersOf(outcome.result));
+    reply({ id, outcome }, [outcome.store, ...largeBuffersOf(outcome.result)]);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     // A clone would lose the error's class.

@@ -170,10 +170,18 @@ function anyValue(value: AttributeValue | undefined): string {
       return `{"${BigInt.asIntN(64, value) === value ? "intValue" : "stringValue"}":"${value}"}`;
   }
   if (!value) return "{}";
-  if (Array.isArray(value)) return `{"arrayValue":${braced(listOf("values", value.map(anyValue).join()))}}`;
+  if (Array.isArray(value)) return arrayValue(value);
   if (value instanceof WholeDouble) return doubleValue(value.value);
   if (value instanceof Uint8Array) return `{"bytesValue":"${toBase64(value)}"}`;
-  return `{"kvlistValue":${braced(listOf("values", keyValues(value)))}}`;
+  const members = keyValues(value);
+  return members === "" ? '{"kvlistValue":{}}' : `{"kvlistValue":{"values":[${members}]}}`;
+}
+
+function arrayValue(items: AttributeValue[]): string {
+  if (items.length === 0) return '{"arrayValue":{}}';
+  let text = anyValue(items[0]);
+  for (let at = 1; at < items.length; at++) text += `,${anyValue(items[at])}`;
+  return `{"arrayValue":{"values":[${text}]}}`;
 }
 
 function doubleValue(value: number): string {
