@@ -38,19 +38,20 @@ export function checkParentsExist({ table, parents, report }: Forest): void {
   }
 }
 
+/** Of several roots, the one that starts first is taken for the true one. */
 export function checkRoots(forest: Forest): void {
   const { index, table, parents, scratch, report } = forest;
-  // Each trace has at least one top, so as many tops as traces is one each.
-  if (parents.reduce((tops, parent) => tops + Number(parent < 0), 0) === index.traces) return;
-  const traces = index.traceOrdinals();
-  const firstRootOf = scratch.fill(ABSENT);
-  for (let row = 0; row < parents.length; row++) {
-    if (parents[row] !== ROOT || table.profileOf(row).damaged || forest.isRepeat(row)) continue;
-    const trace = traces[row] as number;
-    const other = firstRootOf[trace] as number;
-    // The root that starts first is taken for the true one.
-    const startsFirst = other === ABSENT || (index.start[row] as number) < (index.start[other] as number);
-    if (startsFirst) firstRootOf[trace] = row;
+  const { laterRoots, start } = index;
+  const counts = (row: number) => parents[row] === ROOT && !table.profileOf(row).damaged && !forest.isRepeat(row);
+  // By the first row of each trace.
+  const rootOf = scratch.fill(ABSENT);
+  for (let pair = 0; pair < laterRoots.length; pair += 2) {
+    const row = laterRoots[pair] as number;
+    const first = laterRoots[pair + 1] as number;
+    if (!counts(row)) continue;
+    const other = rootOf[first] === ABSENT && counts(first) ? first : (rootOf[first] as number);
+    const startsFirst = other === ABSENT || (start[row] as number) < (start[other] as number);
+    rootOf[first] = startsFirst ? row : other;
     if (other !== ABSENT) report(startsFirst ? other : row, MULTIPLE_ROOTS);
   }
 }
