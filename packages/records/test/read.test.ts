@@ -87,6 +87,15 @@ describe("broken lines", () => {
     ]);
   });
 
+  test("documents are found among a program's other output", async () => {
+    const text = TWO.map((record) => `[info] sending:\n${json(record, null, 4)}\ndone\n`).join("");
+    const { records, problems } = await readContent(text);
+    expect([records, problems.map(({ line }) => text.split("\n")[line - 1])]).toEqual([
+      TWO,
+      ["[info] sending:", "done", "[info] sending:", "done"],
+    ]);
+  });
+
   test("a broken document is one problem, which names the line of the fault", async () => {
     const text = json(request({}), null, 2).replace('"name":', '"name"');
     const line = text.split("\n").findIndex((each) => each.includes('"name"')) + 1;

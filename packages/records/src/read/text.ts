@@ -5,11 +5,12 @@ import { readValue } from "./values.js";
 import { whyBroken } from "./why-broken.js";
 
 const [NEWLINE, SPACE, OPEN_BRACE, OPEN_BRACKET] = [0x0a, 0x20, 0x7b, 0x5b];
+const CLOSING_BRACKETS = [...Buffer.from("]}")];
 /** Inside a JSON value, a bracket opens only after one of these. */
 const BEFORE_NESTED_VALUE = [...Buffer.from("[,:")];
 
+const OPENING = /^[{[][\s{[]*("|$)/;
 const SPAN_ID_FIELD = /^([ \t]*)"span_?id"\s*:/i;
-const CLOSING_LINE = /\n[}\]]/;
 const UNPARSED = Symbol("unparsed");
 
 /** Whether the line at `at` starts a new JSON value, whatever the indentation and however broken the lines before it. */
@@ -36,17 +37,16 @@ export function readText(bytes: Buffer, firstLine: number, reading: Reading): vo
     const text = bytes.toString("utf8", start, end).trim();
     const value = text === "" ? undefined : parse(text, reading);
     if (value === UNPARSED) {
-      const documentEnd = start < linesUntil ? end : nextValue(bytes, end, text);
-      const document = documentEnd > end ? readDocument(bytes.subarray(start, documentEnd), reading) : undefined;
-      if (document) {
-        end = start + document.bytes;
-        line += document.lines - 1;
+      const document = start >= linesUntil && OPENING.test(text) ? findDocument(bytes, start, reading) : undefined;
+      if (document?.isOne) {
+        line += readDocument(bytes.subarray(start, document.end), document, reading) - 1;
+        end = document.end;
       } else {
-        linesUntil = Math.max(linesUntil, documentEnd);
+        linesUntil = document?.end ?? linesUntil;
         reading.problem("broken", whyBroken(text, "line"));
       }
-    } else if (value !== undefined) {
-      if (allUtf8 || checkUtf8(bytes.subarray(start, end), reading)) readValue(value, reading);
+    } else if (value !== undefined && (allUtf8 || checkUtf8(bytes.subarray(start, end), reading))) {
+      readValue(value, reading);
     }
     start = end + 1;
     line++;
@@ -58,35 +58,49 @@ function lineEnd(bytes: Buffer, from: number): number {
   return end < 0 ? bytes.length : end;
 }
 
-/** The end of the last line before the next value, if `opening`, which ends at `from`, can start a document. */
-function nextValue(bytes: Buffer, from: number, opening: string): number {
+interface Document {
+  end: number;
+  text: string;
+  value: unknown;
+  /** Whether the lines belong together, which they may even if they do not parse. */
+  isOne: boolean;
+}
+
+/** Finds the value that a line opens. It usually ends at the first bracket in the first column, and other text may follow. */
+function findDocument(bytes: Buffer, start: number, reading: Reading): Document {
+  const upTo = (end: number): Document => {
+    const text = bytes.toString("utf8", start, end);
+    const value = parse(text.trim(), reading);
+    return { end, text, value, isOne: value !== UNPARSED || /^\s*[{[]\s*\n\s*["{]/.test(text) };
+  };
+  const opened = lineEnd(bytes, start);
+  const closed = valueEnd(bytes, opened, CLOSING_BRACKETS);
+  if (closed === opened) return { end: closed, text: "", value: UNPARSED, isOne: false };
+  const usual = upTo(closed);
+  if (usual.value !== UNPARSED) return usual;
+  const longest = upTo(valueEnd(bytes, closed, []));
+  return longest.value === UNPARSED && usual.isOne ? usual : longest;
+}
+
+/** The end of the last line before the next value, or of the first line that starts with one of `closers`. */
+function valueEnd(bytes: Buffer, from: number, closers: number[]): number {
   let end = from;
-  if (/^[{[]/.test(opening)) while (end < bytes.length && !startsValue(bytes, end + 1)) end = lineEnd(bytes, end + 1);
+  for (let closed = false; !closed && end < bytes.length && !startsValue(bytes, end + 1); ) {
+    closed = closers.includes(bytes[end + 1] ?? 0);
+    end = lineEnd(bytes, end + 1);
+  }
   return end;
 }
 
-/** Reads a value of several lines and says how much it took. Gives nothing if these are separate broken lines. */
-function readDocument(bytes: Buffer, reading: Reading): { bytes: number; lines: number } | undefined {
-  let text = bytes.toString();
-  let value = parse(text.trim(), reading);
-  const indented = /^\s*[{[]\s*\n\s*["{]/.test(text);
-  if (value === UNPARSED && !indented) return undefined;
-
-  // A program's own output may follow what its console exporter printed.
-  const closing = value === UNPARSED ? text.search(CLOSING_LINE) : -1;
-  let length = bytes.length;
-  if (closing >= 0) {
-    length = lineEnd(bytes, bytes.indexOf(text.slice(closing, closing + 2)) + 1);
-    text = bytes.toString("utf8", 0, length);
-    value = parse(text.trim(), reading);
-  }
+/** Gives the number of its lines. */
+function readDocument(bytes: Buffer, { text, value }: Document, reading: Reading): number {
   const { lines, spanLines } = locateSpans(text, reading.line);
   if (value === UNPARSED) reading.problem("broken", whyBroken(text.trim(), "document", reading.line));
-  else if (checkUtf8(bytes.subarray(0, length), reading)) {
+  else if (checkUtf8(bytes, reading)) {
     reading.begin(reading.line, spanLines.length > 1 ? spanLines : undefined);
     readValue(value, reading);
   }
-  return { bytes: length, lines };
+  return lines;
 }
 
 /** Finds the line of each span's id. Links have ids too, but deeper in. */
