@@ -10,7 +10,8 @@ import { scratch } from "./support/paths.js";
 import { writeFiles } from "./support/registry.js";
 import { startSdk } from "./support/sdk.js";
 
-const { model } = generated.conventions;
+const { conventions, ...builders } = generated;
+const { model } = conventions;
 const attributes = new Map(model.attributes.map((attribute) => [attribute.id, attribute]));
 const word = fc.constantFrom("alpha", "beta gamma", "é😀", "-32601");
 const messages = fc.array(
@@ -18,7 +19,7 @@ const messages = fc.array(
   { minLength: 1, maxLength: 2 },
 );
 
-function valueOf({ id, type, members }, reshapesMessages) {
+function arbitraryFor({ id, type, members }, reshapesMessages) {
   if (/put\.messages$/.test(id)) return reshapesMessages ? fc.constant(undefined) : messages;
   if (id.endsWith("finish_reasons"))
     return fc.array(fc.constantFrom("stop", "tool_call", "tool_calls"), { maxLength: 2 });
@@ -35,7 +36,7 @@ function calls(reshapesMessages) {
       const uses = span.attributes.filter(({ key }) => !(key in fixed));
       const field = ({ key }) => attributes.get(key).field;
       const values = Object.fromEntries(
-        uses.map((use) => [field(use), valueOf(attributes.get(use.key), reshapesMessages)]),
+        uses.map((use) => [field(use), arbitraryFor(attributes.get(use.key), reshapesMessages)]),
       );
       const requiredKeys = uses
         .filter(({ key, level }) => level === "required" || span.match?.present?.includes(key))
@@ -55,7 +56,7 @@ function write(semconv, made) {
   const sdk = startSdk();
   const t = createTelemetry({ ...sdk.providers, semconv, captureContent: true });
   for (const { name, first, later, fails } of made) {
-    generated[name].run(t, first, (span) => {
+    builders[name].run(t, first, (span) => {
       span.set(later);
       if (fails) span.fail("broken", { type: "Broken" });
     });

@@ -69,7 +69,7 @@ test("messages are structured in 0.1.0, and text before it", () => {
 
   const written = exporter.getFinishedSpans().map(({ attributes }) => attributes[INPUT]);
   assert.deepEqual(written, [inputMessages, JSON.stringify(inputMessages)]);
-  assert.deepEqual(findings(), []);
+  for (const span of exporter.getFinishedSpans()) assert.deepEqual(validateSpans([span]).findings, []);
 });
 
 test("content is cut under the SDK's length limit", () => {
