@@ -1,4 +1,4 @@
-import type { Condition, Model, Scalar, SpanType } from "./definitions.js";
+import type { Condition, Model, Scalar, SpanKind, SpanType } from "./definitions.js";
 import { lineage } from "./lineage.js";
 import { hasKey, templateParts } from "./names.js";
 
@@ -13,20 +13,24 @@ export interface MatchableSpan {
 export type SpanTest = (span: MatchableSpan) => boolean;
 export type SpanMatcher = (span: MatchableSpan) => SpanType | undefined;
 
+const RECORD_KINDS: Record<SpanKind, string> = {
+  internal: "INTERNAL",
+  client: "CLIENT",
+  server: "SERVER",
+  producer: "PRODUCER",
+  consumer: "CONSUMER",
+};
+
 export function compileCondition({ attributes = {}, present = [], absent = [], kinds, status }: Condition): SpanTest {
-  const tests: SpanTest[] = [];
-  for (const [key, values] of Object.entries(attributes)) {
-    tests.push((span) => values.includes(span.attributes[key] as Scalar));
-  }
-  for (const key of present) tests.push((span) => hasKey(span.attributes, key));
-  for (const key of absent) tests.push((span) => !hasKey(span.attributes, key));
-  if (kinds) {
-    const recordKinds = kinds.map((kind) => kind.toUpperCase());
-    tests.push((span) => recordKinds.includes(span.kind));
-  }
-  if (status) tests.push((span) => span.status === "ERROR");
+  const wanted = Object.entries(attributes).map(([key, values]) => ({ key, values }));
+  const recordKinds = kinds?.map((kind) => RECORD_KINDS[kind]);
+  // The cheapest tests come first.
   return (span) => {
-    for (const test of tests) if (!test(span)) return false;
+    if (status && span.status !== "ERROR") return false;
+    if (recordKinds && !recordKinds.includes(span.kind)) return false;
+    for (const key of present) if (!hasKey(span.attributes, key)) return false;
+    for (const { key, values } of wanted) if (!values.includes(span.attributes[key] as Scalar)) return false;
+    for (const key of absent) if (hasKey(span.attributes, key)) return false;
     return true;
   };
 }
@@ -59,8 +63,9 @@ function conditionMatcher(types: SpanType[]): SpanMatcher {
   const unfiled: Candidate[] = [];
   for (const [rank, type] of types.entries()) {
     if (!type.match) continue;
-    const candidate = { type, rank, test: compileCondition(type.match) };
-    const [key, values = []] = Object.entries(type.match.attributes ?? {})[0] ?? [];
+    const [[key, values = []] = [], ...others] = Object.entries(type.match.attributes ?? {});
+    const test = compileCondition({ ...type.match, attributes: Object.fromEntries(others) });
+    const candidate = { type, rank, test };
     if (key === undefined) {
       unfiled.push(candidate);
       continue;
@@ -73,7 +78,10 @@ function conditionMatcher(types: SpanType[]): SpanMatcher {
 
   return (span) => {
     let best: Candidate | undefined;
-    for (const { key, byValue } of indexes) best = improve(best, byValue.get(span.attributes[key]), span);
+    for (const { key, byValue } of indexes) {
+      const value = span.attributes[key];
+      if (value !== undefined) best = improve(best, byValue.get(value), span);
+    }
     return improve(best, unfiled, span)?.type;
   };
 }

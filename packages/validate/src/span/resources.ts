@@ -25,8 +25,9 @@ export function createResourceReader(): (attributes: Attributes | undefined) => 
 
   return (attributes) => {
     if (attributes === undefined) return NO_RESOURCE;
-    if (attributes === lastSeen || isSame(attributes, lastSeen, lastSize)) return last;
+    const unchanged = attributes === lastSeen || isSame(attributes, lastSeen, lastSize);
     lastSeen = attributes;
+    if (unchanged) return last;
     lastSize = 0;
     let hash = 0;
     for (const key in attributes) {
