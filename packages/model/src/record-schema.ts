@@ -20,8 +20,7 @@ const JSON_TYPES: Record<ScalarType, string> = {
   boolean: "boolean",
 };
 
-/** The name under `$defs` of a span type's schema. */
-export const spanDefinition = (id: string): string => `span.${id}`;
+const spanDefinition = (id: string) => `span.${id}`;
 const eventDefinition = (id: string) => `event.${id}`;
 const valueDefinition = (key: string) => `value.${key}`;
 

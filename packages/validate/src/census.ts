@@ -1,4 +1,5 @@
 import { memoize } from "#common";
+import { STAMP } from "#model";
 import type { SpanRecord } from "#records/core";
 import type { Edition } from "./edition.js";
 import { type Expectation, meets } from "./expect.js";
@@ -21,13 +22,15 @@ export interface ChunkCensus {
   keys: Map<string, Set<string>>;
 }
 
-/** A version that was only guessed says nothing against another. */
-function statedVersions({ source, dialect }: Edition): Spelling[] {
-  if (source.by === "keys" || dialect) return [];
-  return Object.entries(source.selection.versions).map(([name, version]) => ({
-    family: `@${name}`,
-    name: `${name}@${version}`,
-  }));
+/** A version that was only guessed, or was given by a flag, says nothing against another. */
+function statedVersions({ attributes, scope }: SpanRecord, { conventions, source }: Edition): Spelling[] {
+  const stamped = String(attributes[STAMP]).split(",");
+  return conventions.registries.flatMap(({ name: registry, versions }) => {
+    const version = source.selection.versions[registry];
+    const name = `${registry}@${version}`;
+    const inUrl = source.by === "schema-url" && versions.some(({ schemaUrl }) => schemaUrl === scope?.schema_url);
+    return inUrl || stamped.includes(name) ? [{ family: `@${registry}`, name }] : [];
+  });
 }
 
 export class Census {
@@ -50,7 +53,7 @@ export class Census {
     if (!type) return;
     if (!this.#seen.has(edition)) {
       this.#seen.add(edition);
-      for (const spelling of statedVersions(edition)) this.addSpelling(spelling);
+      for (const spelling of statedVersions(original, edition)) this.addSpelling(spelling);
     }
     const { expectations, listKeys } = this.#setup;
     const { expected, keys } = this.#result;

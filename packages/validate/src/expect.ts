@@ -6,10 +6,10 @@ import { type Cause, quote } from "./findings.js";
 import type { TypeRules } from "./span/type-rules.js";
 
 /** Keys that must be present, or keys with the value that each must have. `null` is any value. */
-export type ExpectedAttributes = string[] | Record<string, Scalar | null>;
+type ExpectedAttributes = string[] | Record<string, Scalar | null>;
 
 /** A span type or a builder's name, such as `gen_ai.execute_tool` or `chat`, alone or with more conditions. */
-export type ExpectedSpan = string | { span: string; attributes?: ExpectedAttributes; at_least?: number };
+type ExpectedSpan = string | { span: string; attributes?: ExpectedAttributes; at_least?: number };
 
 export type Expect = ExpectedSpan[] | Record<string, ExpectedAttributes | null>;
 

@@ -75,6 +75,11 @@ it.each([
   ["an amendment", chat(), ["missing-attribute"]],
   ["an older span, by its stamp", refund({ ...older, ...stamp("acme@0.9.0") }), []],
   ["an older span, by its keys", refund(older), []],
+  [
+    "a span that states no version of it, beside an older one",
+    [tool(stamp("gen-ai@1.41")), chat(stamp("gen-ai@1.41,acme@0.9.0"), { n: 2, parent: 1 })],
+    [],
+  ],
   ["a chat from before the amendment", chat(stamp("gen-ai@1.41,acme@0.9.0")), []],
 ])("judges %s by the user's registry", async (_, spans, codes) => {
   expect(await codesUnderAcme(spans)).toEqual(codes);

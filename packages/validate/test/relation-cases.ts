@@ -194,6 +194,15 @@ export const RELATION_CASES = {
   "mixed-versions": {
     fails: {
       "by keys": [chat(), oldChat({ trace_id: OTHER_TRACE })],
+      "by schema URLs": ["1.37.0", "1.41.0"].map((version, index) =>
+        chat(
+          {},
+          {
+            trace_id: [TRACE, OTHER_TRACE][index],
+            scope: { name: "app", schema_url: `https://opentelemetry.io/schemas/${version}` },
+          },
+        ),
+      ),
       "by stamps": [tool(stamp("gen-ai@1.41")), tool(stamp("gen-ai@0.1.0"), { trace_id: OTHER_TRACE })],
     },
     legal: {

@@ -3,7 +3,7 @@ import type { Fault } from "../findings.js";
 import type { Profile } from "./profile.js";
 import type { FactTable } from "./table.js";
 
-export type OnRowFault = (row: number, fault: Fault) => void;
+type OnRowFault = (row: number, fault: Fault) => void;
 
 const UNSET = -3;
 

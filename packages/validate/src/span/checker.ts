@@ -134,8 +134,6 @@ export class SpanChecker implements PartListener {
   }
 
   #checkConventions(record: SpanRecord, rules: TypeRules, duration: number): void {
-    const { unreadable, unknown } = rules.edition.source;
-    if (unreadable) this.#onGeneralFault(unknownVersion(unknown));
     rules.checkIdentity(record, this.onFault);
     rules.attributes.check(record, this);
     rules.usage?.check(record, duration, this);
@@ -194,11 +192,6 @@ function createResourceCheck(edition: Edition): (resource: Resource) => Fault[] 
     rules.check({ name: "", kind: "", attributes }, listener);
     return faults;
   });
-}
-
-function unknownVersion(items: string[]): Fault {
-  const about = items.join(",");
-  return { code: "unknown-version", about, message: `The stamp names ${quote(about)}, which is not a known version.` };
 }
 
 function contentFault(place: ContentPlace): Cause {

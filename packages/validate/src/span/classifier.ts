@@ -9,11 +9,11 @@ import { TypeRules } from "./type-rules.js";
 
 const KINDS = ["INTERNAL", "CLIENT", "SERVER"] as const;
 
-export interface Classified {
+interface Classified {
   rules: TypeRules;
   /** The record to judge: the one given, or its conversion if only that has a type. */
   record: SpanRecord;
-  /** Set if it had to be converted. */
+  /** Why it could not simply be judged as it states. */
   fault?: Fault;
 }
 
@@ -23,7 +23,14 @@ export class Classifier {
   readonly #detect: Detector;
   /** What a span says of itself, where a flag overrules that. */
   readonly #detectOwn: (() => Detector) | undefined;
-  readonly #editionOf = memoize((source: Source) => new EditionRules(new Edition(this.#conventions, source)));
+  /** Many stamps and schema URLs come to the same versions, and an edition is costly. */
+  readonly #editions = new Map<string, EditionRules>();
+  readonly #editionOf = memoize((source: Source) => {
+    const key = `${source.label} ${source.by}`;
+    const edition = this.#editions.get(key) ?? new EditionRules(new Edition(this.#conventions, source));
+    this.#editions.set(key, edition);
+    return edition;
+  });
   readonly #currentKeys = lazy(() => new Set(this.#conventions.model.attributes.map(({ id }) => id)));
   readonly #toNewest = lazy(() => createConverter(this.#conventions, { skipContent: true }));
   readonly #toBase = memoize((base: string): Converter => {
@@ -47,6 +54,7 @@ export class Classifier {
       edition = this.#editionOf(source);
     }
     const rules = edition.rulesFor(record);
+    if (source.unreadable) return { rules, record, fault: unknownVersion(source.unknown) };
     return rules.type ? { rules, record } : (this.#classifyConverted(record, source) ?? { rules, record });
   }
 
@@ -73,6 +81,11 @@ export class Classifier {
     const deviation = source === asked ? "It was checked as its shim converts it." : undefined;
     return { rules, record, fault: { code: "unconverted-span", attribute, message, deviation } };
   }
+}
+
+function unknownVersion(items: string[]): Fault {
+  const about = items.join(",");
+  return { code: "unknown-version", about, message: `The stamp names ${quote(about)}, which is not a known version.` };
 }
 
 class EditionRules {

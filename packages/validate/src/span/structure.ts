@@ -4,7 +4,7 @@ import { type Validator, valueValidators } from "#conventions/value-validators";
 import { embedSchema, type JsonSchema } from "#model";
 import { type Fault, quote } from "../findings.js";
 
-export type StructureCheck = (value: unknown) => Fault | undefined;
+type StructureCheck = (value: unknown) => Fault | undefined;
 
 /** Ajv's compiler takes longer to load than a short run lasts, so it is loaded only for a schema of the user's own. */
 const validatorOf = memoize((schemaText: string): Validator => {
