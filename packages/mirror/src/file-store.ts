@@ -1,5 +1,6 @@
-import { warnOnce } from "#runtime";
-import { fs, path } from "./node.js";
+import { attempt, warnOnce } from "#runtime";
+import { path } from "./node.js";
+import { OpenFile } from "./open-file.js";
 import { applyRetention, type Retention, rotate } from "./rotation.js";
 import type { MirrorStore } from "./store.js";
 
@@ -10,14 +11,11 @@ export interface FileStoreOptions {
   retention?: Retention;
 }
 
-const LINE_FEED = 0x0a;
 const RETENTION_INTERVAL_MS = 60_000;
-const WRITER_PATIENCE_MS = 20;
+/** A store has no `close`, so it keeps its file open only for a moment. */
+const KEEP_OPEN_MS = 100;
 
-/**
- * Writes `telemetry/spans.jsonl` under a folder, readable by its owner alone. Several processes may share the folder:
- * each append is one write to a file opened for appending, which the system keeps whole.
- */
+/** Writes `telemetry/spans.jsonl` under a folder, readable by its owner alone. Several processes may share it. */
 export class FileStore implements MirrorStore {
   /** The absolute path of the current file. */
   readonly location: string;
@@ -25,8 +23,8 @@ export class FileStore implements MirrorStore {
   readonly #folder: string;
   readonly #retention: Retention | undefined;
   #retentionDue = 0;
-  /** The file as our last append left it. While it stays so, its last line is known to be whole. */
-  #left = { ino: -1, size: 0 };
+  #file: OpenFile | undefined;
+  #closing: ReturnType<typeof setTimeout> | undefined;
 
   constructor(folder: string, { maxFileBytes = 64 * 2 ** 20, retention }: FileStoreOptions = {}) {
     for (const [name, value] of Object.entries({ maxFileBytes, ...retention })) {
@@ -39,42 +37,32 @@ export class FileStore implements MirrorStore {
   }
 
   append(lines: string): void {
-    const fullSize = this.#appendWithin(lines, this.maxAppendBytes);
-    if (fullSize === undefined) {
-      this.#retain();
-      return;
-    }
-    rotate(this.location, fullSize);
-    this.#retentionDue = 0;
+    // First, since it may make room on a full disk.
     this.#retain();
-    this.#appendWithin(lines, Infinity);
+    let file = this.#file?.isUntouched() ? this.#file : this.#reopen();
+    if (file.size > 0 && file.size + lines.length > this.maxAppendBytes) {
+      rotate(this.location, file.size);
+      this.#retentionDue = 0;
+      this.#retain();
+      file = this.#reopen();
+    }
+    file.append(lines);
   }
 
-  /** Gives the file's size, and writes nothing, if the lines would take it past `maxSize`. */
-  #appendWithin(lines: string, maxSize: number): number | undefined {
-    // Opened anew each time, since another process may have rotated or removed the file.
-    const file = this.#open();
-    try {
-      const { ino, size } = fs().fstatSync(file);
-      if (size > 0 && size + lines.length > maxSize) return size;
-      const untouched = ino === this.#left.ino && size === this.#left.size;
-      const text = untouched || !endsTorn(file, size) ? lines : `\n${lines}`;
-      writeWhole(file, text, size);
-      this.#left = { ino, size: size + text.length };
-      return undefined;
-    } finally {
-      fs().closeSync(file);
-    }
+  #reopen(): OpenFile {
+    this.#close();
+    this.#file = new OpenFile(this.location);
+    this.#closing ??= setTimeout(() => {
+      this.#closing = undefined;
+      this.#close();
+    }, KEEP_OPEN_MS);
+    this.#closing.unref?.();
+    return this.#file;
   }
 
-  #open(): number {
-    const open = () => fs().openSync(this.location, "a+", 0o600);
-    try {
-      return open();
-    } catch {
-      fs().mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-      return open();
-    }
+  #close(): void {
+    attempt(() => this.#file?.close());
+    this.#file = undefined;
   }
 
   #retain(): void {
@@ -83,30 +71,8 @@ export class FileStore implements MirrorStore {
     try {
       applyRetention(this.#folder, this.#retention);
     } catch (error) {
-      // Not thrown: the mirror would take it for a failed append, and write the lines again.
+      // Not thrown: new records matter more than the removal of old ones.
       warnOnce(`Old files in ${this.#folder} could not be deleted: ${error}`);
     }
   }
-}
-
-/** Whether a crash left the last line unfinished. One that a live process is still writing finishes in a moment. */
-function endsTorn(file: number, size: number): boolean {
-  if (size === 0) return false;
-  const last = Buffer.alloc(1);
-  fs().readSync(file, last, 0, 1, size - 1);
-  if (last[0] === LINE_FEED) return false;
-  for (let waited = 0; waited < WRITER_PATIENCE_MS; waited++) {
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-    const newSize = fs().fstatSync(file).size;
-    if (newSize !== size) return endsTorn(file, newSize);
-  }
-  return true;
-}
-
-/** A disk that fills up takes part of a write. That part is taken back, so that a retry repeats no record. */
-function writeWhole(file: number, ascii: string, sizeBefore: number): void {
-  const written = fs().writeSync(file, ascii, null, "latin1");
-  if (written === ascii.length) return;
-  if (fs().fstatSync(file).size === sizeBefore + written) fs().ftruncateSync(file, sizeBefore);
-  throw new Error(`there was room for only ${written} of ${ascii.length} bytes`);
 }

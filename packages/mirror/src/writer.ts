@@ -25,11 +25,11 @@ interface Batch {
 const BATCH_BYTES = 64 * 1024;
 const MAX_PENDING_BYTES = 16 * 2 ** 20;
 const RETRY_MS = 250;
-// Records go straight to the store, which no timer could promise with a blocked event loop. Only a flood is batched.
-const WINDOW_MS = 500;
-const UNBATCHED_PER_WINDOW = 1024;
 
-/** Takes lines to a store in order, without throwing and in bounded memory. */
+/**
+ * Takes lines to a store in order, without throwing and in bounded memory. Each goes at once, since no timer fires
+ * while the event loop is blocked. Lines wait, in batches, only behind a store that is busy or failing.
+ */
 export class LineWriter {
   readonly #store: MirrorStore;
   readonly #storeName: string;
@@ -37,8 +37,7 @@ export class LineWriter {
   readonly #batches: Batch[] = [];
   readonly #stats: MirrorStats = { written: 0, bytes: 0, pending: 0, dropped: 0, failures: 0 };
   #pendingBytes = 0;
-  #windowEnd = 0;
-  #inWindow = 0;
+  /** Zero while the store works. */
   #retryAt = 0;
   #reported = false;
   #appending: Promise<void> | undefined;
@@ -56,13 +55,8 @@ export class LineWriter {
   }
 
   write(line: string): void {
-    const now = performance.now();
-    if (now >= this.#windowEnd) [this.#windowEnd, this.#inWindow] = [now + WINDOW_MS, 0];
-    const flooded = ++this.#inWindow > UNBATCHED_PER_WINDOW;
     this.#enqueue(line);
-    const due = now >= this.#retryAt && (!flooded || this.#batches.length > 1);
-    if (due || isExiting()) this.#drain();
-    else this.#drainLater(1);
+    if (this.#retryAt === 0 || performance.now() >= this.#retryAt || isExiting()) this.#drain();
   }
 
   /** Resolves once the lines given so far are in the store, or the store has refused them. */
@@ -95,16 +89,16 @@ export class LineWriter {
     for (let batch = this.#batches[0]; batch && !this.#appending; batch = this.#batches[0]) {
       if (!this.#offer(batch)) return;
     }
-    if (this.#batches.length === 0) withdrawFromExit(this.#drain);
   };
 
   /** Says whether the store took the batch there and then. */
   #offer(batch: Batch): boolean {
     try {
       const appending = this.#store.append(batch.lines);
-      if (appending) this.#await(appending, batch);
+      const isPending = typeof appending?.then === "function";
+      if (isPending) this.#await(appending, batch);
       else this.#accept(batch);
-      return !appending;
+      return !isPending;
     } catch (error) {
       this.#fail(error);
       return false;
@@ -128,6 +122,7 @@ export class LineWriter {
 
   #accept({ lines, records }: Batch): void {
     this.#batches.shift();
+    if (this.#retryAt > 0) withdrawFromExit(this.#drain);
     this.#retryAt = 0;
     this.#pendingBytes -= lines.length;
     this.#stats.pending -= records;
@@ -139,18 +134,18 @@ export class LineWriter {
     this.#stats.failures++;
     this.#retryAt = performance.now() + RETRY_MS;
     this.#report(error instanceof Error ? error.message : "it refused");
-    this.#drainLater(RETRY_MS);
+    this.#retryLater();
   }
 
-  #drainLater(delayMs: number): void {
+  #retryLater(): void {
     runAtExit(this.#drain);
     if (this.#timer) return;
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
       this.#drain();
-    }, delayMs);
+    }, RETRY_MS);
     // A store that stays unwritable must not keep the process alive.
-    if (delayMs === RETRY_MS) this.#timer.unref?.();
+    this.#timer.unref?.();
   }
 
   #report(cause: string): void {

@@ -1,4 +1,15 @@
-import { appendFileSync, existsSync, mkdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { AlwaysOffSampler, BasicTracerProvider, SamplingDecision } from "@opentelemetry/sdk-trace-base";
 import fc from "fast-check";
@@ -61,6 +72,32 @@ describe("FileStore", () => {
     rmSync(folder, { recursive: true });
     emit("kept");
     expect(mirrorNames(folder)).toEqual(["kept"]);
+  });
+
+  it("notices another writer's torn line, and its rotation, after a flood of its own", () => {
+    const folder = scratch();
+    const store = new FileStore(folder);
+    const { emit } = mirrorTo(store);
+    const floodThen = (disturb) => {
+      numbered(1000).forEach((name) => void emit(name));
+      disturb();
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+      emit("next");
+    };
+    floodThen(() => appendFileSync(store.location, '{"to'));
+    expect(JSON.parse(mirrorLines(folder).at(-1)).name).toBe("next");
+    floodThen(() => mirrorTo(new FileStore(folder, { maxFileBytes: 1 })).emit("rotating"));
+    const lastTwo = mirrorLines(folder).slice(-2);
+    expect(lastTwo.map((line) => JSON.parse(line).name)).toEqual(["rotating", "next"]);
+  });
+
+  it.runIf(process.platform === "linux")("keeps no file open once it is idle", async () => {
+    const store = new FileStore(realpathSync(scratch()));
+    const descriptors = () => readdirSync("/proc/self/fd").map((name) => join("/proc/self/fd", name));
+    const isOpen = () => descriptors().some((link) => existsSync(link) && readlinkSync(link) === store.location);
+    mirrorTo(store).emit("only");
+    expect(isOpen()).toBe(true);
+    await vi.waitFor(() => expect(isOpen()).toBe(false));
   });
 
   it("refuses limits that would lose everything", () => {
@@ -168,6 +205,13 @@ describe("MirrorProcessor", () => {
     await processor.shutdown();
     expect(text.match(/(?<="name": ")\d+/g)).toEqual(numbered(2000));
     expect(processor.stats).toEqual({ written: 2000, bytes: text.length, pending: 0, dropped: 0, failures: 1 });
+  });
+
+  it("does not wait for a store that returns something other than a promise", () => {
+    const written = [];
+    const { emit } = mirrorTo({ append: (lines) => written.push(lines) });
+    numbered(3).forEach((name) => void emit(name));
+    expect(written).toHaveLength(3);
   });
 
   it("says what it needs when given a path", () => {

@@ -23,17 +23,12 @@ describe("the end of a process", () => {
     ["running out of work", ""],
     ["process.exit", "process.exit(0);"],
     ["an uncaught exception", 'throw new Error("crash");'],
+    ["kill -9 in a flood, with the event loop blocked", KILL],
     ["kill -9 a moment after a flood", `setTimeout(() => { ${KILL} }, 50);`],
   ])("loses nothing on %s", async (_, ending) => {
     const folder = scratch();
     await run(process.execPath, writer(folder, emitMany(5001) + ending));
     expect(mirrorNames(folder)).toEqual(numbered(5001));
-  });
-
-  it("loses nothing on kill -9 while the event loop is blocked", async () => {
-    const folder = scratch();
-    await run(process.execPath, writer(folder, emitMany(1000) + KILL));
-    expect(mirrorNames(folder)).toEqual(numbered(1000));
   });
 
   it("keeps spans that end in the application's own exit listener", async () => {
