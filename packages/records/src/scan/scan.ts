@@ -113,6 +113,8 @@ async function* results<Setup, Result>(
     yield { chunk, result: result as Result };
     onProgress?.({ ...pass.progress });
   }
+  // Their heaps are gone before the index takes its memory.
+  await threads.close();
 }
 
 function summarize({ files, skipped, progress: { spans } }: Pass, index: SpanIndex | undefined): ScanSummary {

@@ -52,8 +52,10 @@ export class Threads<Setup, Result> {
     for (const { outcome } of queue) yield outcome;
   }
 
+  /** Stops the workers. Another run starts new ones. */
   async close(): Promise<void> {
     await this.#pool?.close();
+    this.#pool = undefined;
   }
 
   async #runOnThisThread(job: Job): Promise<Outcome<Result>> {
