@@ -1,4 +1,4 @@
-// One import for the whole runtime, since a bundler repeats each import of an external package.
+// One import for all that a builder loads, since a bundler repeats each import of an external package.
 import * as api from "@opentelemetry/api";
 
 export { api };

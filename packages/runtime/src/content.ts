@@ -5,7 +5,7 @@ import type { Plan, Slot } from "./plan.js";
 import { attempt } from "./report.js";
 import type { BuiltSpan } from "./span.js";
 
-export function toText(value: unknown): string {
+function toText(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value);
 }
 

@@ -17,8 +17,9 @@ export function copyContent(content: unknown, size = 1e9): unknown {
       if (++values > MAX_CONTENT_VALUES || depth > MAX_CONTENT_DEPTH) return CUT;
       if (typeof value === "object" && value) {
         const binary = value as Partial<Uint8Array>;
-        if (binary.slice && (binary.byteLength as number) >= 0)
+        if (binary.slice && (binary.byteLength as number) >= 0) {
           return `[${value.constructor.name}: ${binary.byteLength} bytes]`;
+        }
         ancestors[depth] = value;
         if (ancestors.indexOf(value) < depth) return "[cycle]";
         value = (value as { toJSON?: () => unknown }).toJSON?.() ?? value;

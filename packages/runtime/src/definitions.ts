@@ -44,8 +44,9 @@ export interface SignalDefinition {
   profile: Profile;
   /** The place in the profile of the registry whose schema URL it is written under, if that is not the first. */
   registry?: number;
-  /** Templates, of which the last needs no attribute. */
+  /** Templates, of which the last can always be filled in. */
   names: string[];
+  /** What its fields' names leave out of their keys. */
   prefix: string;
   fields: Field[];
   fixed?: Record<string, Scalar>;

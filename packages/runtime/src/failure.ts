@@ -56,7 +56,8 @@ export function recordFailure(span: BuiltSpan, thrown: unknown, options: FailOpt
   const frames = LAST_FRAMES.exec(textOf(() => error?.stack).replace(text, ""))?.[0];
   const attributes: Attributes = { [ATTR_EXCEPTION_TYPE]: options.type };
   if (message) attributes[ATTR_EXCEPTION_MESSAGE] = message;
-  if (frames)
+  if (frames) {
     attributes[ATTR_EXCEPTION_STACKTRACE] = message ? `${options.type}: ${message}${frames}` : frames.slice(1);
+  }
   span.otel.addEvent("exception", attributes);
 }

@@ -73,6 +73,7 @@ export class BuiltSpan implements Context {
     this.held?.forEach(this.#take, this);
   }
 
+  /** An undeclared key is written only while that leaves room for every declared one. */
   #takeByKey(values: Attributes | undefined): void {
     const { plan } = this;
     const limit = plan.tracer?._spanLimits?.attributeCountLimit ?? DEFAULT_ATTRIBUTE_LIMIT;
@@ -145,6 +146,7 @@ export class BuiltSpan implements Context {
     return follow(this, source);
   }
 
+  /** The span is its own abort listener. */
   handleEvent(): void {
     this.end();
   }
