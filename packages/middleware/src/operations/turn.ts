@@ -40,6 +40,7 @@ export class Turn extends Operation<Ag2AgentFields> {
   toolCalls = 0;
   readonly #workflow: boolean;
   #provider: string | undefined;
+  #envelopeId: unknown;
 
   static start(settings: Settings, place: Place, input: TurnInput): Turn {
     const { description, conversationId, envelope, messages, merge } = input;
@@ -63,9 +64,11 @@ export class Turn extends Operation<Ag2AgentFields> {
     const span = workflow
       ? invokeWorkflow.start(telemetry, fields, options)
       : ag2Agent.start(telemetry, { ...fields, providerName, requestModel }, options);
-    if (envelope) rememberTurn(envelopeId, agentName, span.otel.spanContext());
     if (span.capturing) attempt(() => span.set({ inputMessages: inputMessages(settings, messages) }));
-    return new Turn(settings, underEnvelope ?? place, span, agentName, workflow);
+    const turn = new Turn(settings, underEnvelope ?? place, span, agentName, workflow);
+    turn.#envelopeId = envelopeId;
+    turn.#rememberForReply();
+    return turn;
   }
 
   private constructor(settings: Settings, place: Place, span: Turn["span"] | Turn, name: string, workflow: boolean) {
@@ -100,7 +103,13 @@ export class Turn extends Operation<Ag2AgentFields> {
     this.span.set({ outputMessages: outputMessages(this.settings, [result], [], "stop") });
   }
 
+  /** At the start and again at the end, since only recent turns are remembered and this one may be long. */
+  #rememberForReply(): void {
+    if (this.#envelopeId) rememberTurn(this.#envelopeId, this.agentName, this.span.otel.spanContext());
+  }
+
   protected record(seconds: number): void {
+    this.#rememberForReply();
     const { telemetry, model } = this.settings;
     if (!genAiInvokeAgentDuration.enabled(telemetry)) return;
     const fields = {
