@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { type Document, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from "yaml";
 import { closest, UserError } from "#common";
+import { BUILT_IN_REGISTRIES } from "#model";
 import type { Config } from "./settings.js";
 
 /** Gives a setting's value, or throws a `UserError` that says what it must be. */
@@ -14,6 +15,8 @@ function text(node: unknown): string {
 }
 
 const path: Reader = (node, folder) => resolve(folder, text(node));
+
+const registry: Reader = (node, folder) => (BUILT_IN_REGISTRIES.includes(text(node)) ? text(node) : path(node, folder));
 
 function oneOf(...choices: string[]): (node: unknown) => string {
   return (node) => {
@@ -41,7 +44,7 @@ const pathsByName: Reader = (node, folder) => {
 };
 
 const READERS: Record<keyof Config, Reader> = {
-  registry: path,
+  registry,
   dependency: pathsByName,
   out: path,
   target: commaSeparated,
@@ -53,22 +56,28 @@ const READERS: Record<keyof Config, Reader> = {
   rules: structure,
   baseline: path,
   expect: structure,
-  format: oneOf("text", "json", "sarif", "github", "junit", "csv"),
+  format: oneOf("text", "table", "json", "sarif", "github", "junit", "csv"),
   to: commaSeparated,
   from: commaSeparated,
   keepOld: toggle,
   stripContent: toggle,
   outputFormat: oneOf("mirror", "otlp"),
+  where: (node) => (isSeq(node) ? node.items : [node]).map(text),
+  errors: toggle,
+  trace: list,
+  since: text,
+  by: list,
+  content: toggle,
   endpoint: text,
 };
 
 const SETTINGS = Object.keys(READERS) as (keyof Config)[];
-const PLURALS: Record<string, string> = { dependencies: "dependency", targets: "target", rule: "rules" };
+const PLURALS = new Map(Object.entries({ dependencies: "dependency", targets: "target", rule: "rules" }));
 
 /** `fail-on`, `fail_on` and `failOn` are one setting. */
 function findSetting(key: string): keyof Config | undefined {
   const letters = key.replace(/[-_]/g, "").toLowerCase();
-  return SETTINGS.find((setting) => setting.toLowerCase() === (PLURALS[letters] ?? letters));
+  return SETTINGS.find((setting) => setting.toLowerCase() === (PLURALS.get(letters) ?? letters));
 }
 
 function unknownSetting(key: string): string {

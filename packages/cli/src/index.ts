@@ -1,6 +1,9 @@
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { Command, CommanderError, InvalidArgumentError } from "commander";
 import { printable, UserError } from "#common";
 import { type CommandModule, ExitStatus } from "./command.js";
+import { findNearest } from "./settings.js";
 
 // Only the command that runs is loaded, so `validate` never pays for the generator.
 const COMMANDS = [
@@ -29,6 +32,7 @@ export async function main(args: string[]): Promise<number> {
       .enablePositionalOptions()
       .exitOverride();
     const chosen = COMMANDS.filter((name) => name === args[0]);
+    if (chosen.length === 0) program.version(packageVersion());
     for (const name of chosen.length > 0 ? chosen : COMMANDS) {
       const { declare, run }: CommandModule = await import(`./commands/${name}.js`);
       const command = program
@@ -49,10 +53,17 @@ export async function main(args: string[]): Promise<number> {
   }
 }
 
+/** That of `spanwright`, or of this workspace where it is installed alone. */
+function packageVersion(): string {
+  const manifest = findNearest(["package.json"], fileURLToPath(new URL(".", import.meta.url)));
+  return JSON.parse(readFileSync(manifest as string, "utf8")).version;
+}
+
 function addDependency(value: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, folder] = /^([^=]+)=(.+)$/.exec(value) ?? [];
-  if (!name || !folder)
+  if (!name || !folder) {
     throw new InvalidArgumentError("Write the dependency's name or schema URL, then =, then a folder.");
+  }
   return { ...earlier, [name]: folder };
 }
 

@@ -6,7 +6,7 @@ import { loadConventions, loadSettings, type Settings } from "./settings.js";
 
 export interface InspectionFlags extends CommonFlags, Pick<InspectOptions, "where" | "errors" | "trace" | "since"> {}
 
-export function repeated(value: string, earlier: string[] = []): string[] {
+function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
@@ -21,6 +21,7 @@ export function declareInspection(command: Command, description: string): Comman
     .argument("<input...>", "files, folders, globs or -")
     .option("--where <key=value>", "an attribute, or type, name, agent, model, tool, conversation or channel", repeated)
     .option("--errors", "only what failed")
+    .option("--no-errors", "overrule the config")
     .option("--trace <id>", "a trace id or its first digits; may be repeated", commaSeparated)
     .option("--since <time>", "a time such as 2027-01-02T13:00Z, or an age such as 15m");
 }

@@ -5,7 +5,7 @@ import type { CommonFlags } from "./command.js";
 
 const CONFIG_FILES = ["spanwright.config.yaml", "spanwright.config.yml"];
 
-/** What `spanwright.config.yaml` may set. Paths are absolute, and lists are comma-separated as on the command line. */
+/** What `spanwright.config.yaml` may set. Paths are absolute, and each value has the form of its flag's. */
 export interface Config {
   registry?: string;
   dependency?: Record<string, string>;
@@ -25,6 +25,12 @@ export interface Config {
   keepOld?: boolean;
   stripContent?: boolean;
   outputFormat?: "mirror" | "otlp";
+  where?: string[];
+  errors?: boolean;
+  trace?: string[];
+  since?: string;
+  by?: string[];
+  content?: boolean;
   endpoint?: string;
 }
 
@@ -32,14 +38,15 @@ export type Settings<Flags> = Flags & Omit<Config, keyof Flags> & { configFile?:
 
 /** The flags, over the nearest config file in or above the current folder. */
 export async function loadSettings<Flags extends CommonFlags>(flags: Flags): Promise<Settings<Flags>> {
-  const configFile = findConfig(process.cwd());
+  const configFile = findNearest(CONFIG_FILES, process.cwd());
   const config = configFile === undefined ? {} : (await import("./config.js")).readConfig(configFile);
   return { ...config, configFile, ...flags } as Settings<Flags>;
 }
 
-function findConfig(folder: string): string | undefined {
-  const file = CONFIG_FILES.map((name) => join(folder, name)).find(existsSync);
-  return file ?? (dirname(folder) === folder ? undefined : findConfig(dirname(folder)));
+/** The first of these files in or above a folder. */
+export function findNearest(names: string[], folder: string): string | undefined {
+  const file = names.map((name) => join(folder, name)).find(existsSync);
+  return file ?? (dirname(folder) === folder ? undefined : findNearest(names, dirname(folder)));
 }
 
 /** The user's registry, or else the built-in one, which is read without any YAML. */

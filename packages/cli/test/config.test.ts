@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { spanwright } from "../../../test/support/cli.js";
@@ -38,6 +38,22 @@ test("an alias stands for its value", () => {
     to: "1.40",
     rules: { a: "off", b: "off" },
   });
+});
+
+test("a built-in registry's name is not a path", () => {
+  expect(readConfig(configFile("registry: ag2\n"))).toEqual({ registry: "ag2" });
+});
+
+test("holds the settings of `stats`", async () => {
+  const cwd = scratch();
+  configFile("by: name\nwhere: name=a, b\nformat: csv\n", cwd);
+  const { stdout } = await spanwright(["stats", mirrorFile(node("a, b"), node("c"))], { cwd });
+  expect(stdout).toMatch(/^name,.*\n"a, b",1,.*\n$/);
+});
+
+test("--version gives the package's", async () => {
+  const { version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
+  expect(await spanwright(["--version"])).toMatchObject({ status: 0, stdout: `${version}\n` });
 });
 
 test("is found by walking up, and flags win", async () => {

@@ -1,10 +1,11 @@
 import { plural } from "#common";
 import type { Doubt, Step } from "./table/steps.js";
 import type { Table } from "./table/table.js";
+import { hasTokens } from "./tokens.js";
 
 /** Something that the input cannot tell, and that the figures therefore leave out. */
 export interface Caveat {
-  code: Doubt | "no-model-spans" | "unread-input";
+  code: Doubt | "no-model-spans" | "counted-elsewhere" | "repeated-id" | "unread-input";
   count: number;
   message: string;
 }
@@ -21,19 +22,31 @@ const DOUBTS: Record<Doubt, (count: number) => string> = {
 export class Caveats {
   readonly #doubts = new Map<Doubt, number>();
   #sawModel = false;
+  #sawSpend = false;
+  #repeats = 0;
 
-  add({ doubt, role, reported }: Step): void {
+  add({ doubt, role, reported, counted }: Step): void {
     if (doubt) this.#doubts.set(doubt, (this.#doubts.get(doubt) ?? 0) + 1);
     this.#sawModel ||= role === "call" || reported !== undefined;
+    if (counted && hasTokens(counted)) this.#sawSpend = true;
+    else if (reported && hasTokens(reported)) this.#repeats++;
   }
 
-  list({ unread }: Pick<Table, "unread">): Caveat[] {
+  list({ unread, index }: Table): Caveat[] {
     const caveats: Caveat[] = [...this.#doubts]
       .sort()
       .map(([code, count]) => ({ code, count, message: DOUBTS[code](count) }));
     if (!this.#sawModel) {
       const message = "No model spans are among these, so the tokens are unknown. A hub's mirror alone holds none.";
       caveats.unshift({ code: "no-model-spans", count: 1, message });
+    }
+    if (!this.#sawSpend && this.#repeats > 0) {
+      const message = `The usage on ${plural(this.#repeats, "span")} is counted on other spans, which the filters leave out.`;
+      caveats.push({ code: "counted-elsewhere", count: this.#repeats, message });
+    }
+    if (index.repeats.length > 0) {
+      const message = `${plural(index.repeats.length, "span")} repeated an earlier span's id. Tokens count once where the start times agree too.`;
+      caveats.push({ code: "repeated-id", count: index.repeats.length, message });
     }
     if (unread.length > 0) {
       const places = `${unread.slice(0, 3).join(", ")}${unread.length > 3 ? ", …" : ""}`;

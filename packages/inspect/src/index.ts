@@ -6,5 +6,5 @@ export type { Group } from "./stats/groups.js";
 export type { Loop } from "./stats/loops.js";
 export { computeStats, type Stats, type StatsOptions } from "./stats/stats.js";
 export type { Tokens } from "./tokens.js";
-export { loadTree, type TreeOptions, treeAsText } from "./tree.js";
+export { loadTree, type TreeOptions, treeAsJson, treeAsText } from "./tree.js";
 export { type ViewOptions, writeView } from "./view.js";

@@ -46,6 +46,13 @@ export function* treeAsText(run: Run): Generator<string> {
   for (const { code, message } of run.caveats) if (code === "unread-input") yield `Caveat: ${printable(message)}\n`;
 }
 
+/** The run as one JSON document, in pieces, since the whole may be longer than a string can be. */
+export function* treeAsJson({ traces, ...rest }: Run): Generator<string> {
+  yield '{"traces":[';
+  for (const [at, trace] of traces.entries()) yield `${at > 0 ? "," : ""}${JSON.stringify(trace)}`;
+  yield `],${JSON.stringify(rest).slice(1)}\n`;
+}
+
 function spanAt(run: Run, [trace, span]: SpanPlace): RunSpan {
   return run.traces[trace]?.spans[span] as RunSpan;
 }

@@ -3,9 +3,12 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename } from "node:path";
 import { UserError } from "#common";
 import { withRereadable, writeWhole } from "#records";
+import type { CheckOptions, Example, Finding } from "#validate";
 import type { InspectOptions } from "./options.js";
 import { loadRun } from "./run/load.js";
+import { sourceName } from "./run/traces.js";
 import type { PageData, PageFinding, Run } from "./run/types.js";
+import { treeAsJson } from "./tree.js";
 
 const MAX_SPANS = 100_000;
 const MAX_PAGE_LENGTH = 256 * 2 ** 20;
@@ -13,22 +16,24 @@ const MAX_PAGE_LENGTH = 256 * 2 ** 20;
 /** The page's script, each module after those that it needs at load. */
 const PAGE_MODULES = ["figures", "dom", "list", "places", "details", "waterfall", "sequence", "summary", "main"];
 
-export interface ViewOptions extends InspectOptions {
+export interface ViewOptions
+  extends InspectOptions,
+    Pick<CheckOptions, "semconv" | "complete" | "forbidContent" | "rules"> {
   /** Include prompts, replies, tool values, error text and the text of undeclared attributes. */
   content?: boolean;
 }
 
 /** Writes one self-contained HTML page, and gives the number of spans on it. */
-export async function writeView(inputs: string[], path: string, options: ViewOptions = {}): Promise<number> {
-  const { content = false, conventions } = options;
-  const existing = (file: string) => existsSync(file) && realpathSync(file);
-  if (existing(path) && inputs.map(existing).includes(existing(path))) {
-    throw new UserError(`${path} is an input, and the page would replace it. Choose another name.`);
-  }
+export function writeView(inputs: string[], path: string, options: ViewOptions = {}): Promise<number> {
+  const { content = false, conventions, semconv, complete, forbidContent, rules } = options;
   return withRereadable(inputs, async (files) => {
     const run = await loadRun(files, options, { content, attributes: true }, MAX_SPANS);
     const { validateFiles } = await import("#validate");
-    const report = await validateFiles(files, { conventions, maxExamples: Number.POSITIVE_INFINITY });
+    const checks = { conventions, semconv, complete, forbidContent, rules };
+    const report = await validateFiles(files, { ...checks, maxExamples: Number.POSITIVE_INFINITY });
+    if (report.files.some((file) => isSameFile(file.path, path))) {
+      throw new UserError(`${path} is an input, and the page would replace it. Choose another name.`);
+    }
     const findings = placeFindings(run, report.findings);
     const html = page({ ...run, findings, content, title: inputs.map((input) => basename(input)).join(", ") });
     await writeWhole(path, (output) => output.write(html));
@@ -36,23 +41,27 @@ export async function writeView(inputs: string[], path: string, options: ViewOpt
   });
 }
 
+function isSameFile(a: string, b: string): boolean {
+  return existsSync(a) && existsSync(b) && realpathSync(a) === realpathSync(b);
+}
+
 /** Puts each finding on its spans, and gives those that concern the spans shown or no span at all. */
-function placeFindings(
-  { traces }: Run,
-  findings: (PageFinding & { examples: { spanId?: string }[] })[],
-): PageFinding[] {
-  const spans = new Map(traces.flatMap(({ spans }) => spans.map((span) => [span.spanId, span])));
+function placeFindings({ traces }: Run, findings: Finding[]): PageFinding[] {
+  // Span ids need be unique only within a trace.
+  const spans = new Map(traces.flatMap(({ spans }) => spans.map((span) => [`${span.source} ${span.spanId}`, span])));
+  const spanOf = ({ file = "", line, spanId }: Example) => spans.get(`${sourceName(file, line)} ${spanId}`) ?? [];
   const placed: PageFinding[] = [];
   for (const { code, level, message, fix, count, examples } of findings) {
-    const affected = new Set(examples.flatMap(({ spanId }) => spans.get(spanId ?? "") ?? []));
-    if (affected.size === 0 && examples.some(({ spanId }) => spanId)) continue;
+    const affected = [...new Set(examples.flatMap(spanOf))];
+    if (affected.length === 0 && examples.some(({ spanId }) => spanId)) continue;
     for (const span of affected) span.findings = [...(span.findings ?? []), placed.length];
-    placed.push({ code, level, message, fix, count: affected.size || count });
+    const first = affected[0] && { traceId: affected[0].traceId, spanId: affected[0].spanId };
+    placed.push({ code, level, message, fix, count: affected.length || count, first });
   }
   return placed;
 }
 
-function page({ traces, ...rest }: PageData): string {
+function page(data: PageData): string {
   const read = (path: string) => readFileSync(new URL(path, import.meta.url), "utf8");
   // The modules become one script, as a page from disk can load no other.
   const script = PAGE_MODULES.map((name) => read(`./page/${name}.js`))
@@ -71,26 +80,22 @@ function page({ traces, ...rest }: PageData): string {
 <style>${style}</style>
 </head>
 <body>
-<script type="application/json" id="run">{"traces":[${traceList(traces)}],${embed(rest).slice(1)}</script>
+<script type="application/json" id="run">${embed(data)}</script>
 <script type="module">${script}</script>
 </body>
 </html>
 `;
 }
 
-function traceList(traces: Run["traces"]): string {
-  let list = "";
-  for (const trace of traces) {
-    list += `${list && ","}${embed(trace)}`;
-    if (list.length <= MAX_PAGE_LENGTH) continue;
+/** JSON that cannot close the element that holds it. */
+function embed(data: PageData): string {
+  let json = "";
+  for (const piece of treeAsJson(data)) {
+    json += piece.replaceAll("<", "\\u003c");
+    if (json.length <= MAX_PAGE_LENGTH) continue;
     throw new UserError(
       "The page would pass 256 MiB. Leave out --content, or choose fewer spans with --trace, --where, --errors or --since.",
     );
   }
-  return list;
-}
-
-/** JSON that cannot close the element that holds it. */
-function embed(value: unknown): string {
-  return JSON.stringify(value).replaceAll("<", "\\u003c");
+  return json;
 }

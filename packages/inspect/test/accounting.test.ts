@@ -13,8 +13,11 @@ import {
   writeRecords,
 } from "../../../test/support/span-files.js";
 
-async function totals(...roots) {
-  const { tokens, caveats } = await computeStats([mirrorFile(...roots)]);
+const totals = (...roots) => totalsOf(mirrorFile(...roots));
+const totalsWithout = (lost, root) => totalsOf(writeRecords(recordsOf([root]).filter(({ name }) => name !== lost)));
+
+async function totalsOf(file, filters = {}) {
+  const { tokens, caveats } = await computeStats([file], filters);
   return [tokens.input, tokens.output, ...caveats.map(({ code }) => code)];
 }
 
@@ -31,6 +34,68 @@ describe("each token counts once", () => {
 
   test("when a tool below a call makes calls of its own", async () => {
     expect(await totals(call(10, 1, [tool("ask", [call(10, 1)])]))).toEqual([20, 2]);
+  });
+
+  test("when a call holds its attempts, or a different call", async () => {
+    expect(await totals(call(30, 3, [call(10, 1), call(20, 2)]))).toEqual([30, 3]);
+    expect(await totals(call(20, 2, [call(10, 1), call(20, 2)]))).toEqual([30, 3]);
+    expect(await totals(call(30, 3, [call(10, 1), call()]))).toEqual([30, 3]);
+    expect(await totals(call(10, 1, [call(undefined, undefined, [call(10, 1)])]))).toEqual([10, 1]);
+    expect(await totals(call(100, 10, [call(8, 0, [], { "gen_ai.operation.name": "embeddings" })]))).toEqual([108, 10]);
+  });
+
+  test("when two libraries record one call side by side", async () => {
+    const by = (name, id, ms = 50) => call(10, 1, [], { "gen_ai.response.id": id }, { scope: { name }, ms });
+    expect(await totals(turn("a", [by("x", "r1"), by("y", "r1")]))).toEqual([10, 1]);
+    expect(await totals(turn("a", [by("x"), by("x"), by("y"), by("y")]))).toEqual([20, 2]);
+    expect(await totals(node("job", {}, [by("x"), turn("a", [by("y", "r1")], usage(10, 1))]))).toEqual([10, 1]);
+    // Other responses, one library, and one after the other.
+    expect(await totals(turn("a", [by("x", "r1"), by("y", "r2")]))).toEqual([20, 2]);
+    expect(await totals(turn("a", [by("x", "r1"), by("x", "r1")]))).toEqual([20, 2]);
+    expect(await totals(turn("a", [by("x", "r1", 1), by("y", "r1", 1)]))).toEqual([20, 2]);
+  });
+
+  test("when the span between an agent and its calls is lost", async () => {
+    const step = node("lost", {}, [call(10, 1), call(20, 2)]);
+    expect(await totalsWithout("lost", turn("a", [call(5, 5), step], usage(35, 8), { ms: 50 }))).toEqual([35, 8]);
+  });
+
+  test("when a worker's turn is lost, and its calls are not", async () => {
+    const worker = turn("writer", [call(10, 1), usageSpan("model_call", 10, 1)]);
+    const lead = turn("lead", [call(5, 5), tool("ask", [worker]), usageSpan("subtask", 10, 1, "writer")]);
+    expect(await totalsWithout("invoke_agent writer", lead)).toEqual([15, 6]);
+  });
+
+  test("when only part of a roll-up is traced", async () => {
+    const lead = (name) =>
+      turn("lead", [tool("task_scout", [turn(name, [call(10, 1)])]), usageSpan("subtask", 25, 3, "scout")]);
+    expect(await totals(lead("scout"))).toEqual([25, 3, "unmatched-roll-up"]);
+    expect(await totals(lead("helper"))).toEqual([25, 3, "unmatched-roll-up"]);
+  });
+
+  test("when a roll-up over several providers leaves out Gemini's thoughts", async () => {
+    const thinking = (span, provider) => {
+      Object.assign(span.attributes, { "gen_ai.usage.thinking_tokens": 7, "gen_ai.provider.name": provider });
+      return span;
+    };
+    const worker = turn("writer", [thinking(usageSpan("model_call", 10, 1), "google"), usageSpan("model_call", 20, 2)]);
+    const lead = turn("lead", [tool("ask", [worker]), thinking(usageSpan("subtask", 30, 3, "writer"))]);
+    expect(await totals(lead)).toEqual([30, 10]);
+  });
+
+  test("when an exporter sent a batch twice", async () => {
+    const records = recordsOf([turn("a", [call(10, 1), usageSpan("model_call", 10, 1)])]);
+    expect(await totalsOf(writeRecords([...records, ...records]))).toEqual([10, 1, "repeated-id"]);
+  });
+
+  test("however large", async () => {
+    const count = fc.oneof(fc.nat(300), fc.maxSafeNat());
+    await fc.assert(
+      fc.asyncProperty(count, count, async (input, output) => {
+        expect(await totals(call(0, 0), call(input, output), call(0, 0))).toEqual([input, output]);
+      }),
+      { seed: 9, numRuns: 20 },
+    );
   });
 
   test("when only the usage span of a call has its counts", async () => {
@@ -85,6 +150,11 @@ describe("what cannot be known is a caveat", () => {
     ["no-model-spans", node("GET /"), [0, 0]],
   ])("%s", async (code, root, tokens) => {
     expect(await totals(root)).toEqual([...tokens, code]);
+  });
+
+  test("counted-elsewhere", async () => {
+    const file = mirrorFile(turn("a", [call(10, 1)], usage(10, 1)));
+    expect(await totalsOf(file, { where: ["name=invoke_agent a"] })).toEqual([0, 0, "counted-elsewhere"]);
   });
 });
 

@@ -30,6 +30,16 @@ test("an agent's group has the work below its turns, and its turns' durations", 
   ]);
 });
 
+test("where there are no turns, as in a hub's mirror, a channel has the durations of all its spans", async () => {
+  const file = mirrorFile(node("network.envelope x", { "ag2.network.channel_id": "c1" }, [], { ms: 7 }));
+  expect((await computeStats([file], { by: ["channel"] })).groups[0].durationMs.p50).toBe(7);
+});
+
+test("each value stands under its own heading", async () => {
+  const stats = await computeStats([mirrorFile(node("job", { 7: "seven" }))], { by: ["name", "7", "name"] });
+  expect(statsAsCsv(stats)).toMatch(/^name,7,spans.*\njob,seven,1,/);
+});
+
 test("percentiles are by nearest rank", async () => {
   const file = mirrorFile(...Array.from({ length: 200 }, (_, at) => node("job", {}, [], { ms: 200 - at })));
   expect((await computeStats([file])).groups[0].durationMs).toEqual({ p50: 100, p95: 190, p99: 198 });
@@ -51,9 +61,12 @@ test.each([
   expect(await computeStats([twoAgents()], filters)).toMatchObject({ spans, tokens: { input } });
 });
 
-test.each([{ where: ["agent"] }, { trace: ["xyz"] }, { since: "01/02/2027" }])("refuses %j", async (filters) => {
-  await expect(computeStats([twoAgents()], filters)).rejects.toThrow(/takes/);
-});
+test.each([{ where: ["agent"] }, { trace: ["xyz"] }, { since: "01/02/2027" }, { since: "2027-02-31" }])(
+  "refuses %j",
+  async (filters) => {
+    await expect(computeStats([twoAgents()], filters)).rejects.toThrow(/takes/);
+  },
+);
 
 test("points out turns that look like loops, and not busy ones", async () => {
   const search = (query) => tool("search", [], { "gen_ai.tool.call.arguments": query });

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { loadTree, treeAsText } from "#inspect";
+import { loadTree, treeAsJson, treeAsText } from "#inspect";
 import { spanwright } from "../../../test/support/cli.js";
-import { call, mirrorFile, node, tool, turn } from "../../../test/support/span-files.js";
+import { call, mirrorFile, node, recordsOf, tool, turn, writeRecords } from "../../../test/support/span-files.js";
 
 const tree = async (file, options) => [...treeAsText(await loadTree([file], options))].join("");
 const inChannel = {
@@ -70,6 +70,31 @@ test("filters work on standard input", async () => {
 test("orphans stay visible, and control characters are spelt out", async () => {
   const text = await tree(mirrorFile(node("lost\u001b[2J", {}, [], { parent_span_id: "f".repeat(16) })));
   expect(text).toContain("lost\\u001b[2J  1ms  (orphan: parent ffffffffffffffff is missing)");
+});
+
+test("a cycle and a copy are called what they are", async () => {
+  const records = recordsOf([turn("a", [call(10, 1)])]);
+  expect(await tree(writeRecords([...records, records[1]]))).toMatch(/chat small {2}1ms {2}\(a copy of/);
+  records[0].parent_span_id = records[1].span_id;
+  expect(await tree(writeRecords(records))).toMatch(/\(its parents form a cycle\)\n/);
+});
+
+test("a filter keeps spans whose ids are malformed", async () => {
+  const file = mirrorFile(node("failed", {}, [], { ...failure, span_id: "7" }), node("fine", {}, [], { span_id: "8" }));
+  expect(await tree(file, { errors: true })).toMatch(/^trace .*\nfailed .*\n\n$/);
+});
+
+test("an envelope has each turn that it caused, also after one that sent another", async () => {
+  const envelope = (turns) =>
+    node("network.envelope x", { "ag2.span.type": "envelope", "ag2.network.channel_id": "c1" }, turns);
+  const run = await loadTree([mirrorFile(envelope([turn("a", [envelope([turn("b", [turn("c")])])]), turn("d")]))]);
+  const names = ({ turns }) => turns.map(([trace, span]) => run.traces[trace].spans[span].agentName);
+  expect(run.channels[0].messages.map(names)).toEqual([["a", "d"], ["b"]]);
+});
+
+test("its JSON is the run", async () => {
+  const run = await loadTree([consultation()]);
+  expect(JSON.parse([...treeAsJson(run)].join(""))).toEqual(run);
 });
 
 test("a deep trace prints in linear space", async () => {

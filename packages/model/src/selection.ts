@@ -3,6 +3,7 @@ import type { Conventions, Dialect, Registry, Version } from "./history.js";
 
 /** The registry that a bare version belongs to. */
 export const GEN_AI = "gen-ai";
+export const BUILT_IN_REGISTRIES = [GEN_AI, "ag2"];
 
 /** Versions of some registries, such as `1.41,acme@2.0.0` or `ag2-python`. */
 export interface Selection {

@@ -2,12 +2,11 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { UserError } from "#common";
+import { BUILT_IN_REGISTRIES } from "#model";
 import { type Diagnostic, suggest } from "./diagnostics.js";
 import { locateRegistry, readManifest } from "./folder.js";
 import type { Dependency, Manifest } from "./format/files.js";
 import { placeOf } from "./source.js";
-
-const BUILT_IN = ["gen-ai", "ag2"];
 
 export interface LoadOptions {
   /** Folders to use for dependencies, each by its `name`, `schema_url` or `registry_path` in the manifest. */
@@ -60,7 +59,7 @@ export function locateAll(registry: string, options: LoadOptions, diagnostics: D
       path,
       manifest,
       ...identify(path, manifest, declared),
-      builtIn: BUILT_IN.some((name) => builtInPath(name) === path),
+      builtIn: BUILT_IN_REGISTRIES.some((name) => builtInPath(name) === path),
       dependencies: followed.filter((dependency) => dependency !== undefined),
       incomplete: followed.some((dependency) => dependency?.incomplete ?? true),
     };
@@ -88,7 +87,7 @@ export function locateAll(registry: string, options: LoadOptions, diagnostics: D
 
 /** The folder of a registry that is given by its path or built-in name. */
 export function resolveRegistryPath(registry: string): string {
-  return BUILT_IN.includes(registry) ? builtInPath(registry) : realpathSync(locateRegistry(registry));
+  return BUILT_IN_REGISTRIES.includes(registry) ? builtInPath(registry) : realpathSync(locateRegistry(registry));
 }
 
 function namesOf({ name, schema_url, registry_path }: Dependency): string[] {
@@ -100,7 +99,7 @@ function declaredPath(
   from: string,
   { fallback }: LoadOptions,
 ): string | undefined {
-  if (registry_path === undefined) return BUILT_IN.includes(name) ? builtInPath(name) : undefined;
+  if (registry_path === undefined) return BUILT_IN_REGISTRIES.includes(name) ? builtInPath(name) : undefined;
   const path = resolve(from, registry_path);
   return fallback && !existsSync(path) ? fallback(path) : path;
 }
@@ -110,8 +109,8 @@ function locateDependency(dependency: Dependency, path: string | undefined): str
   if (path === undefined) {
     const advice = suggest(
       dependency.name ?? "",
-      BUILT_IN,
-      `Name ${BUILT_IN.join(" or ")}, add "registry_path", or ${override}.`,
+      BUILT_IN_REGISTRIES,
+      `Name ${BUILT_IN_REGISTRIES.join(" or ")}, add "registry_path", or ${override}.`,
     );
     return placeOf(dependency, "name").report(
       "missing-dependency",

@@ -5,13 +5,14 @@ import { declareInspection, type InspectionFlags, inspect } from "../inspection.
 export function declare(command: Command): void {
   declareInspection(command, "Print each trace as a tree")
     .option("--content", "also show error text and the free text in events")
+    .option("--no-content", "overrule the config")
     .addOption(new Option("--format <format>", "how to report").choices(["text", "json"]));
 }
 
 export async function run(flags: InspectionFlags, inputs: string[]): Promise<number> {
-  const pieces = await inspect(flags, async ({ loadTree, treeAsText }, options) => {
+  const pieces = await inspect(flags, async ({ loadTree, treeAsJson, treeAsText }, options) => {
     const run = await loadTree(inputs, options);
-    return options.format === "json" ? [`${JSON.stringify(run)}\n`] : treeAsText(run);
+    return options.format === "json" ? treeAsJson(run) : treeAsText(run);
   });
   for (const piece of pieces) process.stdout.write(piece);
   return ExitStatus.passed;

@@ -37,13 +37,15 @@ export function spanDetails(span: RunSpan, traceStart: number): Child[] {
   ];
 }
 
-function facts({ type, kind, start, duration, tokens, repeated, remark, orphan, parentId, spanId }: RunSpan): Fields {
+function facts(span: RunSpan): Fields {
+  const { type, kind, start, duration, tokens, repeated, remark, orphan, parentId, spanId, source } = span;
   const all = {
     type: `${type ?? "another library's span"}, ${kind.toLowerCase()}`,
     start: formatTime(start),
     duration: `${formatDuration(duration)}${remark ? `, ${remark}` : ""}`,
     tokens: tokens ? formatTokens(tokens) : repeated && `${formatTokens(repeated)}, counted on other spans`,
     "span id": spanId,
+    source,
     parent: orphan && `${parentId}, which is not in the input`,
   };
   return Object.entries(all).filter((field): field is [string, string] => typeof field[1] === "string");

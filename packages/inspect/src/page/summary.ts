@@ -8,14 +8,13 @@ const CHANNELS_LISTED = 200;
 /** Fills `main` with the run's totals, channels and findings. */
 export function showSummary(main: HTMLElement): void {
   const { traces, channels, caveats, findings, content } = run;
-  const spans = traces.flatMap((trace) => trace.spans);
   const tokens = (kind: "input" | "output") =>
     traces.some((trace) => trace.tokens)
       ? traces.reduce((sum, trace) => sum + (trace.tokens?.[kind] ?? 0), 0)
       : undefined;
   const totals = {
     traces: traces.length,
-    spans: spans.length,
+    spans: traces.reduce((sum, trace) => sum + trace.spans.length, 0),
     "failed spans": traces.reduce((sum, trace) => sum + trace.failedSpans, 0),
     "input tokens": tokens("input"),
     "output tokens": tokens("output"),
@@ -37,13 +36,9 @@ export function showSummary(main: HTMLElement): void {
       ),
     );
   }
-  const findingItems = findings.map((finding, number) => {
-    const first = spans.find((span) => span.findings?.includes(number));
-    return findingItem(
-      finding,
-      ` ×${formatCount(finding.count)} `,
-      first && link(spanAddress(first), "show the first"),
-    );
+  const findingItems = findings.map((finding) => {
+    const { count, first } = finding;
+    return findingItem(finding, ` ×${formatCount(count)} `, first && link(spanAddress(first), "show the first"));
   });
   const notes = [
     ...caveats.map(({ message }) => message),

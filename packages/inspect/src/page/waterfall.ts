@@ -6,6 +6,8 @@ import { List } from "./list.js";
 import { hasFindings, spanAddress } from "./places.js";
 
 const DEEPEST_INDENT = 16;
+/** Events closer than this fraction of the axis share a tick. */
+const TICK_PLACES = 500;
 
 /** Fills `main` with a trace's spans on a time axis, beside the details of one. */
 export function showWaterfall(main: HTMLElement, trace: Trace, selected: number): List {
@@ -36,7 +38,7 @@ export function showWaterfall(main: HTMLElement, trace: Trace, selected: number)
 }
 
 function spanRow(span: RunSpan, trace: Trace): HTMLElement {
-  const fraction = (micros: number) => Math.min(1, micros / trace.duration || 0);
+  const fraction = (micros: number) => Math.max(0, Math.min(1, micros / trace.duration || 0));
   const failed = span.failure !== undefined;
   const name = el(
     "span",
@@ -52,7 +54,8 @@ function spanRow(span: RunSpan, trace: Trace): HTMLElement {
     fraction(span.start - trace.start),
     fraction(span.duration),
   );
-  const ticks = span.events.map(({ at }) => along(el("span", "tick"), fraction(at - trace.start)));
+  const tickPlaces = new Set(span.events.map(({ at }) => Math.round(fraction(at - trace.start) * TICK_PLACES)));
+  const ticks = [...tickPlaces].map((place) => along(el("span", "tick"), place / TICK_PLACES));
   return el(
     "div",
     "span-row",

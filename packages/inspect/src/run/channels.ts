@@ -9,36 +9,26 @@ export function findChannels(traces: Trace[]): Channel[] {
     return channels.get(id) as Channel;
   };
   for (const [traceAt, { spans }] of traces.entries()) {
-    for (const [spanAt, { role, channelId, envelope }] of spans.entries()) {
-      if (channelId === undefined) continue;
+    // By depth, the message that would have caused a turn there: the nearest above, unless a turn lies between.
+    const causes: (Message | undefined)[] = [];
+    for (const [spanAt, { role, channelId, envelope, depth }] of spans.entries()) {
       const place: SpanPlace = [traceAt, spanAt];
+      if (role === "agent") causes[depth]?.turns.push(place);
+      causes[depth + 1] = role === "agent" ? undefined : causes[depth];
+      if (channelId === undefined) continue;
       if (role === "channel") channelOf(channelId).span ??= place;
       if (!envelope) continue;
-      const turns = turnsBelow(spans, spanAt).map((turnAt): SpanPlace => [traceAt, turnAt]);
-      channelOf(channelId).messages.push({
+      const message: Message = {
         envelope: place,
         from: envelope.sender ?? "?",
         to: envelope.audience ?? [],
-        turns,
-      });
+        turns: [],
+      };
+      channelOf(channelId).messages.push(message);
+      causes[depth + 1] = message;
     }
   }
   const span = ({ envelope: [traceAt, spanAt] }: Message) => traces[traceAt]?.spans[spanAt] as RunSpan;
   for (const { messages } of channels.values()) messages.sort((a, b) => byStart(span(a), span(b)));
   return [...channels.values()];
-}
-
-/** The outermost turns below a span, without those of another envelope. */
-function turnsBelow(spans: RunSpan[], parentAt: number): number[] {
-  const { depth: parentDepth } = spans[parentAt] as RunSpan;
-  const turns: number[] = [];
-  let turnDepth = Number.POSITIVE_INFINITY;
-  for (let at = parentAt + 1; at < spans.length; at++) {
-    const { depth, role } = spans[at] as RunSpan;
-    if (depth <= parentDepth || role === "envelope") break;
-    if (depth > turnDepth) continue;
-    turnDepth = role === "agent" ? depth : Number.POSITIVE_INFINITY;
-    if (role === "agent") turns.push(at);
-  }
-  return turns;
 }

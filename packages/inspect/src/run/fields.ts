@@ -1,6 +1,6 @@
 import type { Conventions } from "#model";
 import type { Attributes } from "#records";
-import { keyNames } from "#shims/core";
+import { renamings } from "#shims/core";
 import { asText } from "../table/reading.js";
 import type { Fields } from "./types.js";
 
@@ -15,7 +15,10 @@ export function allFields(attributes: Attributes): Fields {
  * since another library's `db.query.text` or `input` may hold anything.
  */
 export function createSafeFields(conventions: Conventions): (attributes: Attributes) => Fields {
-  const declared = new Set(conventions.model.attributes.flatMap(({ id }) => keyNames(conventions, id)));
+  const declared = new Set(conventions.model.attributes.map(({ id }) => id));
+  for (const { from, to, partial } of renamings(conventions).toReversed()) {
+    if (declared.has(to) && !partial) declared.add(from);
+  }
   return (attributes) =>
     Object.entries(attributes).map(([key, value]) => {
       const safe =

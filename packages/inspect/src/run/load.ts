@@ -50,7 +50,8 @@ const linkKey = new Column(Int32Array);
 function resolveNames(span: SpanDetail, { agentNames, index, labelled, labels }: Table): void {
   const { envelope, events, links } = span;
   const name = (id: string) => agentNames.get(id) ?? id;
-  span.name = span.name.replace(/(?<= )\S+$/, name);
+  const spanName = (text: string) => text.replace(/(?<= )\S+$/, name);
+  span.name = spanName(span.name);
   if (envelope) {
     envelope.sender &&= name(envelope.sender);
     envelope.audience &&= envelope.audience.map(name);
@@ -59,6 +60,6 @@ function resolveNames(span: SpanDetail, { agentNames, index, labelled, labels }:
   for (const link of links) {
     pushKey(linkKey, link.traceId, link.spanId);
     const row = index.find(linkKey.take(), 0);
-    if (row >= 0) link.target = labels[labelled[0]?.[row] as number];
+    if (row >= 0) link.target = spanName(labels[labelled[0]?.[row] as number] ?? "");
   }
 }

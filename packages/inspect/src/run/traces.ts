@@ -1,19 +1,21 @@
-import { countTokens } from "../accounting.js";
+import { basename } from "node:path";
+import { ABSENT } from "#records";
+import { countTokens } from "../accounting/count.js";
 import type { Caveats } from "../caveats.js";
+import { append } from "../lists.js";
 import { type Step, stepsByTrace, tracesWhere } from "../table/steps.js";
 import type { Table } from "../table/table.js";
-import { addTokens, hasTokens, noTokens, type Tokens } from "../tokens.js";
+import { Flag } from "../table/task.js";
+import { hasTokens, sumOf, type Tokens } from "../tokens.js";
 import type { RunSpan, SpanDetail, Trace } from "./types.js";
 
 /** Arranges the spans that a table kept as trees, oldest first. */
 export function buildTraces(table: Table, caveats: Caveats): Trace[] {
   const { kept, parents } = table;
+  const wanted = tracesWhere(table, (row) => kept.has(row));
   const steps = new Map<number, Step>();
-  for (const ofTrace of stepsByTrace(
-    table,
-    tracesWhere(table, (row) => kept.has(row)),
-  )) {
-    countTokens(ofTrace);
+  for (const ofTrace of stepsByTrace(table, wanted)) {
+    countTokens(ofTrace, table);
     for (const step of ofTrace) {
       steps.set(step.row, step);
       caveats.add(step);
@@ -34,7 +36,7 @@ export function buildTraces(table: Table, caveats: Caveats): Trace[] {
     const spans: RunSpan[] = [];
     const pending = ownRoots.map((row) => ({ row, depth: 0 })).reverse();
     for (let next = pending.pop(); next; next = pending.pop()) {
-      spans.push(toRunSpan(detail(next.row), next.depth, steps.get(next.row)));
+      spans.push(toRunSpan(table, next.row, next.depth, steps.get(next.row)));
       for (const row of children.get(next.row)?.toReversed() ?? []) pending.push({ row, depth: next.depth + 1 });
     }
     return summarise(id, spans);
@@ -46,18 +48,28 @@ export function byStart(a: SpanDetail, b: SpanDetail): number {
   return a.start - b.start || b.duration - a.duration || (a.spanId < b.spanId ? -1 : 1);
 }
 
-function append<Key>(lists: Map<Key, number[]>, key: Key, row: number): void {
-  if (!lists.get(key)?.push(row)) lists.set(key, [row]);
-}
-
-function toRunSpan(detail: SpanDetail, depth: number, step: Step | undefined): RunSpan {
+function toRunSpan(table: Table, row: number, depth: number, step: Step | undefined): RunSpan {
+  const detail = table.kept.get(row) as SpanDetail;
   const counted = step?.counted && hasTokens(step.counted) ? step.counted : undefined;
+  const parent = table.index.parentOf(row);
+  const { file, line } = table.locate(row);
+  if (depth === 0 && parent >= 0) detail.remark = "its parents form a cycle";
+  // A copy stays in sight, but plays no part in a conversation.
+  if ((table.flags[row] as number) & Flag.copy) {
+    Object.assign(detail, { remark: "a copy of an earlier span", role: "other", envelope: undefined });
+  }
   return Object.assign(detail, {
     depth,
-    orphan: (depth === 0 && detail.parentId !== undefined) || undefined,
+    source: sourceName(file, line),
+    orphan: parent === ABSENT || undefined,
     tokens: counted,
     repeated: counted ? undefined : step?.reported,
   });
+}
+
+/** Without the folders, which a page that is passed on should not reveal. */
+export function sourceName(file: string, line: number | undefined): string {
+  return `${basename(file)}:${line}`;
 }
 
 function summarise(id: string, spans: RunSpan[]): Trace {
@@ -66,20 +78,12 @@ function summarise(id: string, spans: RunSpan[]): Trace {
   // Backwards through a depth-first list, `sums[depth]` holds what the children of the next shallower span spent.
   const sums: (Tokens | undefined)[] = [];
   for (const span of spans.toReversed()) {
-    span.tokens = sum(span.tokens, sums[span.depth + 1]);
+    span.tokens = sumOf(span.tokens, sums[span.depth + 1]);
     sums[span.depth + 1] = undefined;
-    sums[span.depth] = sum(sums[span.depth], span.tokens);
+    sums[span.depth] = sumOf(sums[span.depth], span.tokens);
     if (span.start < trace.start) trace.start = span.start;
     if (span.start + span.duration > end) end = span.start + span.duration;
     if (span.failure !== undefined) trace.failedSpans++;
   }
   return { ...trace, duration: end - trace.start, tokens: sums[0] };
-}
-
-function sum(a: Tokens | undefined, b: Tokens | undefined): Tokens | undefined {
-  if (!a || !b) return a ?? b;
-  const total = noTokens();
-  addTokens(total, a);
-  addTokens(total, b);
-  return total;
 }

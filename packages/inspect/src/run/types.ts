@@ -32,6 +32,8 @@ export interface SpanDetail {
 
 export interface RunSpan extends SpanDetail {
   depth: number;
+  /** The file and line that it was read from. */
+  source: string;
   /** Its parent is not in the input. */
   orphan?: boolean;
   /** What it and the spans below it spent, each token once. */
@@ -83,6 +85,8 @@ export interface PageFinding {
   count: number;
   message: string;
   fix: string;
+  /** The first span shown that has it. */
+  first?: Pick<RunSpan, "traceId" | "spanId">;
 }
 
 export interface PageData extends Run {

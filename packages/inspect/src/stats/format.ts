@@ -23,7 +23,7 @@ export function statsAsText(stats: Stats): string {
     groups.length === 0
       ? []
       : alignColumns(
-          [[...by, "spans", "failed", ...PERCENTILES, ...TOKEN_HEADINGS], ...groups.map(textRow)],
+          [[...by, "spans", "failed", ...PERCENTILES, ...TOKEN_HEADINGS], ...groups.map((group) => textRow(by, group))],
           by.length,
         ),
     loopLines,
@@ -43,14 +43,15 @@ function tokenLine({ tokens, groups }: Stats): string {
   return `Tokens: ${groups.some((group) => group.spansWithoutUsage > 0) ? "at least " : ""}${parts.join(", ")}`;
 }
 
-function textRow({ key, spans, failedSpans, errorRate, durationMs, tokens, spansWithoutUsage }: Group): string[] {
+function textRow(by: string[], group: Group): string[] {
+  const { key, spans, failedSpans, errorRate, durationMs, tokens, spansWithoutUsage } = group;
   const tokenCell = (kind: keyof Tokens, at: number) => {
     const mayBeMore = at < 2 && spansWithoutUsage > 0;
     if (!tokens?.[kind]) return mayBeMore ? "?" : "-";
     return `${formatCount(tokens[kind])}${mayBeMore ? "+" : ""}`;
   };
   return [
-    ...Object.values(key).map((value) => printable(value ?? "(none)")),
+    ...by.map((name) => printable(key[name] ?? "(none)")),
     formatCount(spans),
     failedSpans === 0 ? "0" : `${formatCount(failedSpans)} (${(errorRate * 100).toFixed(1)}%)`,
     ...PERCENTILES.map((name) => (durationMs ? formatDuration(durationMs[name] * 1000) : "-")),
@@ -76,7 +77,7 @@ export function statsAsCsv({ by, groups }: Stats): string {
     "spans_without_usage",
   ];
   const rows = groups.map(({ key, spans, failedSpans, errorRate, durationMs, tokens, spansWithoutUsage }) => [
-    ...Object.values(key),
+    ...by.map((name) => key[name]),
     spans,
     failedSpans,
     Number(errorRate.toFixed(6)),

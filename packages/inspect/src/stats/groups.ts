@@ -2,7 +2,7 @@ import { ROLES, type Role } from "../table/roles.js";
 import type { Step } from "../table/steps.js";
 import type { Table } from "../table/table.js";
 import { Flag } from "../table/task.js";
-import { addTokens, noTokens, type Tokens } from "../tokens.js";
+import { sumOf, type Tokens } from "../tokens.js";
 
 export interface Group {
   /** Its value for each dimension; `null` for spans that have none. */
@@ -18,104 +18,91 @@ export interface Group {
   spansWithoutUsage: number;
 }
 
-interface Tally extends Pick<Group, "spans" | "failedSpans" | "tokens" | "spansWithoutUsage"> {
-  firstRow: number;
-  /** How many of its spans the percentiles are taken over. */
-  timed: number;
-}
+/** A dimension's name, and its label for each row. */
+export type NamedColumn = [name: string, labels: Int32Array];
 
-/** Sums the selected rows of a table by their values in some of its columns. */
+const UNSELECTED = -1;
+
+/** Sums the selected rows of a table by their values in some of its columns. It writes over the first of those. */
 export class Groups {
-  readonly #table: Table;
-  readonly #columns: Int32Array[];
-  readonly #timedRole: number;
-  readonly #tallies: Tally[] = [];
-  /** By row, counted from 1; 0 for a row that is not selected. */
+  readonly #groups: Group[] = [];
   readonly #groupOf: Int32Array;
 
-  constructor(table: Table, columns: Int32Array[], timed: Role | undefined, selected: (row: number) => boolean) {
-    this.#table = table;
-    this.#columns = columns;
-    this.#timedRole = timed ? ROLES.indexOf(timed) : -1;
-    this.#groupOf = new Int32Array(table.order.length);
-    const numbers = new Map<number | string, number>();
-    for (let row = 0; row < this.#groupOf.length; row++) {
-      if (!selected(row)) continue;
-      const key = columns.length === 1 ? (columns[0]?.[row] as number) : columns.map((column) => column[row]).join();
-      let number = numbers.get(key);
-      if (number === undefined) {
-        number = this.#tallies.push({
-          firstRow: row,
-          spans: 0,
-          failedSpans: 0,
-          timed: 0,
-          tokens: null,
-          spansWithoutUsage: 0,
-        });
-        numbers.set(key, number);
+  constructor(table: Table, columns: NamedColumn[], timed: Role | undefined, selected: (row: number) => boolean) {
+    const [[, first], ...others] = columns as [NamedColumn, ...NamedColumn[]];
+    const groups = this.#groups;
+    const byLabel: number[] = Array(table.labels.length);
+    const byLabels = new Map<string, number>();
+    const add = (row: number) => groups.push(emptyGroup(table, columns, row)) - 1;
+    const numberOf = (row: number) => {
+      const label = first[row] as number;
+      if (others.length === 0) {
+        byLabel[label] ??= add(row);
+        return byLabel[label];
       }
-      this.#groupOf[row] = number;
-      const tally = this.#tallyOf(row) as Tally;
-      tally.spans++;
-      if ((table.flags[row] as number) & Flag.failed) tally.failedSpans++;
-      if (this.#isTimed(row)) tally.timed++;
-    }
+      const key = others.reduce((key, [, labels]) => `${key} ${labels[row]}`, `${label}`);
+      if (!byLabels.has(key)) byLabels.set(key, add(row));
+      return byLabels.get(key) as number;
+    };
+    this.#groupOf = first.subarray(0, table.index.size);
+    countRows(table, groups, this.#groupOf, (row) => (selected(row) ? numberOf(row) : UNSELECTED));
+    timeGroups(table, groups, this.#groupOf, timed);
   }
 
   has(row: number): boolean {
-    return this.#groupOf[row] !== 0;
+    return this.#groupOf[row] !== UNSELECTED;
   }
 
   credit({ row, counted, doubt }: Step): void {
-    const tally = this.#tallyOf(row) as Tally;
-    if (counted) {
-      tally.tokens ??= noTokens();
-      addTokens(tally.tokens, counted);
-    } else if (doubt) {
-      tally.spansWithoutUsage++;
-    }
+    const group = this.#groups[this.#groupOf[row] as number] as Group;
+    if (counted) group.tokens = sumOf(group.tokens ?? undefined, counted) as Tokens;
+    else if (doubt) group.spansWithoutUsage++;
   }
 
   /** The largest first. */
-  list(names: string[]): Group[] {
-    const durations = this.#durations();
-    const groups = this.#tallies.map(({ firstRow, spans, failedSpans, tokens, spansWithoutUsage }, group) => {
-      const values = this.#columns.map((column) => this.#table.labels[column[firstRow] as number] ?? null);
-      const key = Object.fromEntries(names.map((name, column) => [name, values[column] ?? null]));
-      const durationMs = percentiles(durations[group] as Float64Array);
-      const errorRate = failedSpans / spans;
-      return {
-        name: values.join(),
-        group: { key, spans, failedSpans, errorRate, durationMs, tokens, spansWithoutUsage },
-      };
-    });
-    return groups.sort((a, b) => b.group.spans - a.group.spans || (a.name < b.name ? -1 : 1)).map(({ group }) => group);
+  list(): Group[] {
+    const named = this.#groups.map((group) => ({ group, name: Object.values(group.key).join() }));
+    return named.sort((a, b) => b.group.spans - a.group.spans || (a.name < b.name ? -1 : 1)).map(({ group }) => group);
   }
+}
 
-  #tallyOf(row: number): Tally | undefined {
-    return this.has(row) ? this.#tallies[(this.#groupOf[row] as number) - 1] : undefined;
+function emptyGroup({ labels }: Table, columns: NamedColumn[], row: number): Group {
+  const key = Object.fromEntries(columns.map(([name, column]) => [name, labels[column[row] as number] ?? null]));
+  return { key, spans: 0, failedSpans: 0, errorRate: 0, durationMs: null, tokens: null, spansWithoutUsage: 0 };
+}
+
+function countRows({ flags }: Table, groups: Group[], groupOf: Int32Array, numberOf: (row: number) => number): void {
+  for (let row = 0; row < groupOf.length; row++) {
+    const number = numberOf(row);
+    groupOf[row] = number;
+    if (number === UNSELECTED) continue;
+    const group = groups[number] as Group;
+    group.spans++;
+    if ((flags[row] as number) & Flag.failed) group.failedSpans++;
   }
+  for (const group of groups) group.errorRate = group.failedSpans / group.spans;
+}
 
-  #isTimed(row: number): boolean {
-    const { duration, role } = this.#table;
-    return (this.#timedRole < 0 || role[row] === this.#timedRole) && (duration[row] as number) >= 0;
+/** Where no selected span has the `timed` role, as in a hub's mirror, every span is timed. */
+function timeGroups({ duration, role }: Table, groups: Group[], groupOf: Int32Array, timed: Role | undefined): void {
+  const timedRole = timed && ROLES.indexOf(timed);
+  const timesAll = !timed || !groupOf.some((number, row) => number !== UNSELECTED && role[row] === timedRole);
+  // Each group's durations are a slice of one array.
+  let size = 0;
+  const starts = Int32Array.from(groups, ({ spans }) => {
+    size += spans;
+    return size - spans;
+  });
+  const all = new Float64Array(size);
+  const ends = starts.slice();
+  for (let row = 0; row < groupOf.length; row++) {
+    const number = groupOf[row] as number;
+    const micros = duration[row] as number;
+    if (number === UNSELECTED || !(micros >= 0)) continue;
+    if (timesAll || role[row] === timedRole) all[(ends[number] as number)++] = micros;
   }
-
-  /** Each group's durations, as slices of one array. */
-  #durations(): Float64Array[] {
-    const { duration } = this.#table;
-    let size = 0;
-    const starts = this.#tallies.map(({ timed }) => {
-      size += timed;
-      return size - timed;
-    });
-    const all = new Float64Array(size);
-    const ends = [...starts];
-    for (let row = 0; row < this.#groupOf.length; row++) {
-      if (!this.has(row) || !this.#isTimed(row)) continue;
-      all[(ends[(this.#groupOf[row] as number) - 1] as number)++] = duration[row] as number;
-    }
-    return starts.map((start, group) => all.subarray(start, ends[group]));
+  for (const [number, group] of groups.entries()) {
+    group.durationMs = percentiles(all.subarray(starts[number], ends[number]));
   }
 }
 

@@ -1,3 +1,4 @@
+import { append } from "../lists.js";
 import type { Step } from "../table/steps.js";
 import type { Table } from "../table/table.js";
 import { Flag } from "../table/task.js";
@@ -20,41 +21,40 @@ type Sign = Pick<Loop, "count" | "reason">;
 /** Each turn's strongest sign of a loop, among the steps of one trace. */
 export function findLoops(steps: Step[], table: Table): [turn: Step, sign: Sign][] {
   if (steps.length <= SAME_CALL_LIMIT) return [];
-  const work = new Map<Step, Step[]>();
+  const calls = new Map<Step, number>();
+  const suspectTools = new Map<Step, Step[]>();
   for (const step of steps) {
-    const { turn, role, parent } = step;
-    // A call directly inside its like is the same one, instrumented twice.
-    if (!turn || (role !== "call" && role !== "tool") || parent?.role === role) continue;
-    if (!work.get(turn)?.push(step)) work.set(turn, [step]);
+    const { turn, role, parent, row } = step;
+    if (!turn) continue;
+    if (role === "call" && !step.isRepeat) calls.set(turn, (calls.get(turn) ?? 0) + 1);
+    // A tool directly inside another is the same one, instrumented twice.
+    if (role === "tool" && parent?.role !== "tool" && (table.signature[row] || hasFailed(table, row))) {
+      append(suspectTools, turn, step);
+    }
   }
-  const loops: [Step, Sign][] = [];
-  for (const [turn, own] of work) {
-    const sign = own.length >= SAME_CALL_LIMIT ? (repeatedTool(own, table) ?? manyCalls(own)) : undefined;
-    if (sign) loops.push([turn, sign]);
+  const loops = new Map<Step, Sign>();
+  for (const [turn, count] of calls) {
+    if (count >= CALL_LIMIT) loops.set(turn, { count, reason: `made ${count} model calls` });
   }
-  return loops;
+  for (const [turn, tools] of suspectTools) {
+    const sign = tools.length >= SAME_CALL_LIMIT && repeatedTool(tools, table);
+    if (sign) loops.set(turn, sign);
+  }
+  return [...loops];
 }
 
-function repeatedTool(work: Step[], { toolArguments, flags }: Table): Sign | undefined {
-  const counts = new Map<string, { count: number; tool: string | undefined; how: string }>();
-  for (const { role, row, subject: tool } of work) {
-    const failed = (flags[row] as number) & Flag.failed;
-    if (role !== "tool" || (!failed && toolArguments[row] === 0)) continue;
-    const key = `${failed ? "failed" : toolArguments[row]} ${tool}`;
-    const tally = counts.get(key) ?? {
-      count: 0,
-      tool,
-      how: failed ? ", failing each time" : " with the same arguments",
-    };
-    tally.count++;
-    counts.set(key, tally);
-  }
-  const [most] = [...counts.values()].sort((a, b) => b.count - a.count);
-  if (!most || most.count < SAME_CALL_LIMIT) return undefined;
-  return { count: most.count, reason: `called ${most.tool} ${most.count} times${most.how}` };
+function hasFailed({ flags }: Table, row: number): boolean {
+  return ((flags[row] as number) & Flag.failed) !== 0;
 }
 
-function manyCalls(work: Step[]): Sign | undefined {
-  const count = work.filter(({ role }) => role === "call").length;
-  return count < CALL_LIMIT ? undefined : { count, reason: `made ${count} model calls` };
+function repeatedTool(tools: Step[], table: Table): Sign | undefined {
+  const alike = new Map<string, Step[]>();
+  for (const tool of tools) {
+    append(alike, `${hasFailed(table, tool.row) ? "failed" : table.signature[tool.row]} ${tool.subject}`, tool);
+  }
+  const most = [...alike.values()].reduce((a, b) => (b.length > a.length ? b : a));
+  if (most.length < SAME_CALL_LIMIT) return undefined;
+  const { row, subject = "a tool" } = most[0] as Step;
+  const how = hasFailed(table, row) ? ", failing each time" : " with the same arguments";
+  return { count: most.length, reason: `called ${subject} ${most.length} times${how}` };
 }

@@ -1,6 +1,6 @@
 import { UserError } from "#common";
 import { type ColumnSpec, MATCHES } from "./dimensions.js";
-import type { Table } from "./table.js";
+import { startOf, type Table } from "./table.js";
 import { Flag } from "./task.js";
 
 /** All that are given must hold for one span. */
@@ -36,7 +36,7 @@ export function parseFilters({ where = [], errors, trace = [], since }: Filters)
       return (row) => {
         if (((table.flags[row] as number) & flags) !== flags) return false;
         for (const test of tests) if (test[row] !== matches) return false;
-        return sinceMicros === undefined || (table.index.start[row] as number) >= sinceMicros;
+        return sinceMicros === undefined || startOf(table, row) >= sinceMicros;
       };
     },
   };
@@ -60,10 +60,12 @@ const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\
 
 /** In milliseconds since the epoch. A time without a zone is UTC, as the times in span files are. */
 function parseSince(text: string): number {
-  const [, amount, unit] = AGE.exec(text) ?? [];
+  const [, amount, unit] = AGE.exec(text.trim()) ?? [];
   if (unit) return Date.now() - Number(amount) * (MILLISECONDS[unit] as number);
-  const [, date, time = "00:00", zone = "Z"] = TIME.exec(text) ?? [];
+  const [, date, time = "00:00", zone = "Z"] = TIME.exec(text.trim()) ?? [];
   const milliseconds = date ? Date.parse(`${date}T${time}${zone}`) : Number.NaN;
-  if (!Number.isNaN(milliseconds)) return milliseconds;
+  // `Date.parse` would take 31 February for a day in March.
+  if (!Number.isNaN(milliseconds) && new Date(date as string).toISOString().startsWith(date as string))
+    return milliseconds;
   throw new UserError(`--since takes a time such as 2027-01-02T13:00Z or an age such as 15m, 2h or 1d, not "${text}".`);
 }

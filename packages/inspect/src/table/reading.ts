@@ -21,6 +21,8 @@ export interface Reading {
   role: Role;
 }
 
+const NO_ATTRIBUTES: Attributes = {};
+
 export function createReader(
   conventions: Conventions,
   options: Parameters<typeof createConverter>[1],
@@ -35,6 +37,11 @@ export function createReader(
     const type = findType(newest);
     return { record, attributes: newest.attributes, type, role: findRole(type, newest.attributes) };
   };
+}
+
+/** Stands in for the reading of a span that no report covers, which is most of the work saved. */
+export function unread(record: SpanRecord): Reading {
+  return { record, attributes: NO_ATTRIBUTES, type: undefined, role: "other" };
 }
 
 /** The usage that a span states, which may repeat another span's. */
@@ -54,7 +61,7 @@ export function reportedTokens({ attributes, role }: Reading): Tokens | undefine
 
 function count(value: unknown): number | undefined {
   const number = typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value;
-  return Number.isFinite(number) && (number as number) >= 0 ? (number as number) : undefined;
+  return Number.isFinite(number) && (number as number) >= 0 ? Math.round(number as number) : undefined;
 }
 
 export function asText(value: unknown): string | undefined {

@@ -1,7 +1,8 @@
-import { TOKEN_KINDS, type Tokens } from "../tokens.js";
+import type { Tokens } from "../tokens.js";
 import { ROLES, type Role } from "./roles.js";
 import type { Table } from "./table.js";
 import { Flag } from "./task.js";
+import { skipTokens, unpackTokens } from "./usage.js";
 
 /** A span that bears on an agent's work or spend: a turn, a call, a tool, or any span with usage. */
 export interface Step {
@@ -11,73 +12,75 @@ export interface Step {
   parent: Step | undefined;
   /** The nearest turn above it. */
   turn: Step | undefined;
+  /** The agent, tool or worker that it is about; for a call, the library that recorded it. */
   subject: string | undefined;
   reported: Tokens | undefined;
   /** The part of `reported` that no other span is credited with. */
   counted: Tokens | undefined;
   /** Why its tokens are not the whole truth. */
   doubt: Doubt | undefined;
+  /** Another span stands for the same call. */
+  isRepeat: boolean;
+  spentBelow: Tokens | undefined;
+  /** There is a call or a turn below it. */
+  hasWorkBelow: boolean;
 }
 
 export type Doubt = "call-without-usage" | "unmatched-roll-up" | "turn-without-calls";
 
-const ALWAYS_STEPS = ROLES.map((role) => ["agent", "call", "tool"].includes(role));
-
 /** The steps of each wanted trace, parents first. Only one trace is held as objects at a time. */
 export function* stepsByTrace(table: Table, wanted: Uint8Array): Generator<Step[]> {
-  const { order, parents, traces, flags, role: roles } = table;
-  const tokensAt = usageReader(table);
-  // For each row, its own place among its trace's steps or else that of the nearest step above, counted from 1.
+  const { order, traces } = table;
+  const usageAt = usageOffsets(table);
   const nearest = new Int32Array(order.length);
-  let steps: Step[] = [];
-  let trace = -1;
-  for (const row of order) {
-    if (traces[row] !== trace) {
-      if (steps.length > 0) {
-        yield steps;
-        steps = [];
-      }
-      trace = traces[row] as number;
-    }
-    if (!wanted[trace]) continue;
+  for (let start = 0, end = 0; start < order.length; start = end) {
+    const trace = traces[order[start] as number] as number;
+    while (end < order.length && traces[order[end] as number] === trace) end++;
+    const steps = wanted[trace] ? stepsAmong(table, start, end, usageAt, nearest) : [];
+    if (steps.length > 0) yield steps;
+  }
+}
+
+/** `nearest` is given each row's own place among the steps, or else that of the nearest step above, counted from 1. */
+function stepsAmong(table: Table, start: number, end: number, usageAt: Uint32Array, nearest: Int32Array): Step[] {
+  const { order, parents, flags } = table;
+  const steps: Step[] = [];
+  for (let at = start; at < end; at++) {
+    const row = order[at] as number;
     const parentRow = parents[row] as number;
     const above = parentRow < 0 ? 0 : (nearest[parentRow] as number);
-    const hasUsage = (flags[row] as number) & Flag.hasUsage;
-    if (!hasUsage && !ALWAYS_STEPS[roles[row] as number]) {
-      nearest[row] = above;
+    if (((flags[row] as number) & (Flag.step | Flag.copy)) !== Flag.step) {
+      if (above > 0) nearest[row] = above;
       continue;
     }
     const parent = above === 0 ? undefined : steps[above - 1];
+    const hasUsage = (flags[row] as number) & Flag.hasUsage;
+    const reported = hasUsage ? unpackTokens(table.usage, usageAt[row] as number) : undefined;
     nearest[row] = steps.push({
       row,
-      role: ROLES[roles[row] as number] as Role,
+      role: ROLES[table.role[row] as number] as Role,
       parent,
       turn: parent?.role === "agent" ? parent : parent?.turn,
       subject: table.labels[table.subject[row] as number],
-      reported: hasUsage ? tokensAt(row) : undefined,
-      counted: undefined,
+      reported,
+      counted: reported,
       doubt: undefined,
+      isRepeat: false,
+      spentBelow: undefined,
+      hasWorkBelow: false,
     });
   }
-  if (steps.length > 0) yield steps;
+  return steps;
 }
 
-function usageReader({ flags, usage, order }: Table): (row: number) => Tokens {
-  const offsets = new Int32Array(order.length);
+function usageOffsets({ flags, usage, order }: Table): Uint32Array {
+  const offsets = new Uint32Array(order.length);
   for (let row = 0, offset = 0; row < offsets.length; row++) {
+    if (!((flags[row] as number) & Flag.hasUsage)) continue;
     offsets[row] = offset;
-    if ((flags[row] as number) & Flag.hasUsage) offset += TOKEN_KINDS.length;
+    offset = skipTokens(usage, offset);
   }
-  return (row) => {
-    const at = offsets[row] as number;
-    return {
-      input: usage[at],
-      output: usage[at + 1],
-      cacheRead: usage[at + 2],
-      cacheWrite: usage[at + 3],
-      reasoning: usage[at + 4],
-    } as Tokens;
-  };
+  return offsets;
 }
 
 /** Marks each trace that has a row which passes the test. */

@@ -3,8 +3,8 @@ import { arrayKeys } from "#shims/core";
 import type { SpanDetail } from "../run/types.js";
 import { findDimension } from "./dimensions.js";
 import { Labels, NO_LABEL } from "./labels.js";
-import { orderRows } from "./order.js";
-import { createColumns, createLabelled, type Facts, type TableChunk, type TableSetup, task } from "./task.js";
+import { NO_PARENT, orderRows } from "./order.js";
+import { createColumns, createLabelled, type Facts, Flag, type TableChunk, type TableSetup, task } from "./task.js";
 
 /** A few numbers for every span of the input, by row. */
 export interface Table extends Facts {
@@ -53,34 +53,44 @@ export async function readTable(inputs: Inputs, options: TableOptions): Promise<
     },
   });
 
-  const parents = new Int32Array(index.size);
-  for (let row = 0; row < parents.length; row++) parents[row] = index.parentOf(row);
+  const facts = gathered.facts();
+  markCopies(index, facts.flags);
+  const parents = findParents(index, facts.flags);
   const traces = index.traceOrdinals();
   const order = orderRows(parents, traces, index.traces);
   const labelled = gathered.labelled.map(({ values }) => values);
   for (const [column, { dimension }] of setup.columns.entries()) {
     if (findDimension(setup.conventions, dimension).inherited) inherit(labelled[column] as Int32Array, order, parents);
   }
-  const facts = Object.fromEntries(Object.entries(gathered.columns).map(([name, { values }]) => [name, values]));
   const { labels, agentNames, kept } = gathered;
   const unread = [...gathered.unread, ...skipped.map(({ path }) => path)];
   const locate = (row: number) => {
     const { file, line } = index.locate(row);
     return { file: files[file]?.path as string, line };
   };
-  return {
-    ...(facts as Facts),
-    locate,
-    index,
-    parents,
-    traces,
-    order,
-    labelled,
-    labels: labels.texts,
-    agentNames,
-    kept,
-    unread,
-  };
+  return { ...facts, index, parents, traces, order, labelled, labels: labels.texts, agentNames, kept, unread, locate };
+}
+
+export function startOf({ index }: Table, row: number): number {
+  return index.start[row] as number;
+}
+
+export function endOf(table: Table, row: number): number {
+  return startOf(table, row) + (table.duration[row] as number);
+}
+
+function markCopies(index: SpanIndex, flags: Uint8Array): void {
+  for (const row of index.repeats) {
+    if (index.start[row] === index.start[index.firstWithId(row)]) (flags[row] as number) |= Flag.copy;
+  }
+}
+
+function findParents(index: SpanIndex, flags: Uint8Array): Int32Array {
+  const parents = new Int32Array(index.size);
+  for (let row = 0; row < parents.length; row++) {
+    parents[row] = (flags[row] as number) & Flag.marked ? index.parentOf(row) : NO_PARENT;
+  }
+  return parents;
 }
 
 function inherit(labels: Int32Array, order: Int32Array, parents: Int32Array): void {
@@ -101,6 +111,10 @@ class Gathered {
 
   constructor({ columns }: TableSetup) {
     this.labelled = columns.map(createLabelled);
+  }
+
+  facts(): Facts {
+    return Object.fromEntries(Object.entries(this.columns).map(([name, { values }]) => [name, values])) as Facts;
   }
 
   add({ facts, labelled, labels, agentNames }: TableChunk): void {

@@ -2,17 +2,19 @@ import {
   ATTR_AG2_AGENT_ID,
   ATTR_AG2_USAGE_LABEL,
   ATTR_GEN_AI_AGENT_NAME,
+  ATTR_GEN_AI_RESPONSE_ID,
   ATTR_GEN_AI_TOOL_CALL_ARGUMENTS,
   ATTR_GEN_AI_TOOL_NAME,
 } from "#conventions/constants";
 import type { Conventions } from "#model";
-import { Column, defineTask, hashText, microsOf, type SpanRecord } from "#records";
+import { Column, defineTask, hashText, type Place, type SpanRecord } from "#records";
 import { createDescriber, type DetailOptions } from "../run/describe.js";
 import type { SpanDetail } from "../run/types.js";
 import { type ColumnSpec, createColumnReader } from "./dimensions.js";
 import { Labels } from "./labels.js";
-import { asText, createReader, type Reading, reportedTokens } from "./reading.js";
-import { ROLES, type Role } from "./roles.js";
+import { asText, createReader, type Reading, reportedTokens, unread } from "./reading.js";
+import { ROLES } from "./roles.js";
+import { packTokens } from "./usage.js";
 
 export interface TableSetup {
   conventions: Conventions;
@@ -25,7 +27,8 @@ export interface TableSetup {
   keep?: DetailOptions;
 }
 
-export const Flag = { failed: 1, marked: 2, hasUsage: 4 } as const;
+/** A `copy` is a span that an earlier row holds too, as after an exporter's retry. */
+export const Flag = { failed: 1, marked: 2, hasUsage: 4, step: 8, copy: 16 } as const;
 
 /** What is kept of each span, as one array per fact. */
 export function createColumns() {
@@ -34,12 +37,12 @@ export function createColumns() {
     flags: new Column(Uint8Array),
     /** Microseconds. */
     duration: new Column(Float64Array),
-    /** The label of the agent, tool or worker that the span is about. */
+    /** The label of a step's subject. */
     subject: new Column(Int32Array),
-    /** A hash of a tool's arguments, or 0. */
-    toolArguments: new Column(Int32Array),
-    /** For each span with usage in turn, its counts. */
-    usage: new Column(Float64Array),
+    /** A hash of a tool's arguments or of a call's response id, or 0. */
+    signature: new Column(Int32Array),
+    /** For each span with usage in turn, its packed counts. */
+    usage: new Column(Uint8Array),
   };
 }
 
@@ -57,44 +60,48 @@ export interface TableChunk {
   kept: [offset: number, span: SpanDetail][];
 }
 
-const SUBJECT_KEYS: Partial<Record<Role, string>> = {
-  agent: ATTR_GEN_AI_AGENT_NAME,
-  tool: ATTR_GEN_AI_TOOL_NAME,
-  rollUp: ATTR_AG2_USAGE_LABEL,
-};
+export const task = defineTask(import.meta.url, (setup: TableSetup) => {
+  const { conventions, keep } = setup;
+  const read = createReader(conventions, { skipContent: true });
+  const describe = keep && createDescriber(conventions, keep);
+  const isMarked = createMarker(setup);
+  const columns = createColumns();
+  const labelled = setup.columns.map((spec) => ({
+    read: createColumnReader(conventions, spec),
+    column: createLabelled(),
+  }));
 
-export const task = defineTask(
-  import.meta.url,
-  ({ conventions, columns: specs, traces, spanIds, keep }: TableSetup) => {
-    const read = createReader(conventions, { skipContent: true });
-    const describe = keep && createDescriber(conventions, keep);
-    const columns = createColumns();
-    const labelled = specs.map((spec) => ({ read: createColumnReader(conventions, spec), column: createLabelled() }));
-
-    return () => {
-      const labels = new Labels();
-      const agentNames: TableChunk["agentNames"] = [];
-      const kept: TableChunk["kept"] = [];
-      return {
-        record(record: SpanRecord) {
-          const reading = read(record);
-          const marked = spanIds?.has(record.span_id) ?? traces?.some((id) => record.trace_id.startsWith(id)) ?? true;
-          if (marked && describe) kept.push([columns.role.length, describe(reading)]);
-          if (reading.role === "lifetime") agentNames.push(agentName(reading));
-          addRow(columns, labels, reading, marked);
-          for (const { read, column } of labelled) column.push(labels.number(read(reading)));
-        },
-        finish: (): TableChunk => ({
-          facts: Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, column.take()])) as Facts,
-          labelled: labelled.map(({ column }) => column.take()),
-          labels: labels.texts,
-          agentNames,
-          kept,
-        }),
-      };
+  return () => {
+    const labels = new Labels();
+    const agentNames: TableChunk["agentNames"] = [];
+    const kept: TableChunk["kept"] = [];
+    return {
+      record(record: SpanRecord, place: Place) {
+        const marked = isMarked(record, place);
+        const mayNameAgent = describe && record.attributes[ATTR_AG2_AGENT_ID] !== undefined;
+        const reading = marked || mayNameAgent ? read(record) : unread(record);
+        if (describe && marked) kept.push([columns.role.length, describe(reading)]);
+        if (describe && reading.role === "lifetime") agentNames.push(agentName(reading));
+        addRow(columns, labels, reading, marked);
+        columns.duration.push(place.end - place.start);
+        for (const { read, column } of labelled) column.push(labels.number(read(reading)));
+      },
+      finish: (): TableChunk => ({
+        facts: Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, column.take()])) as Facts,
+        labelled: labelled.map(({ column }) => column.take()),
+        labels: labels.texts,
+        agentNames,
+        kept,
+      }),
     };
-  },
-);
+  };
+});
+
+function createMarker({ traces, spanIds }: TableSetup): (record: SpanRecord, place: Place) => boolean {
+  if (!spanIds) return traces ? ({ trace_id }) => traces.some((id) => trace_id.startsWith(id)) : () => true;
+  // The index keeps only a hash of a malformed id, so such a span is described in case it is wanted.
+  return ({ span_id }, { soundIds }) => !soundIds || spanIds.has(span_id);
+}
 
 function agentName({ attributes }: Reading): [id: string, name: string] {
   const id = String(attributes[ATTR_AG2_AGENT_ID]);
@@ -102,20 +109,30 @@ function agentName({ attributes }: Reading): [id: string, name: string] {
 }
 
 function addRow(columns: Columns, labels: Labels, reading: Reading, marked: boolean): void {
-  const { record, attributes, role } = reading;
+  const { record, role } = reading;
   const tokens = reportedTokens(reading);
-  const subjectKey = SUBJECT_KEYS[role];
+  const isStep = tokens || role === "agent" || role === "call" || role === "tool";
+  const signature = asText(signatureOf(reading));
   columns.role.push(ROLES.indexOf(role));
   columns.flags.push(
-    (record.status === "ERROR" ? Flag.failed : 0) | (marked ? Flag.marked : 0) | (tokens ? Flag.hasUsage : 0),
+    (record.status === "ERROR" ? Flag.failed : 0) |
+      (marked ? Flag.marked : 0) |
+      (tokens ? Flag.hasUsage : 0) |
+      (isStep ? Flag.step : 0),
   );
-  columns.duration.push(microsOf(record.end) - microsOf(record.start));
-  columns.subject.push(labels.number(subjectKey && asText(attributes[subjectKey])));
-  const toolArguments = role === "tool" ? asText(attributes[ATTR_GEN_AI_TOOL_CALL_ARGUMENTS]) : undefined;
-  columns.toolArguments.push(toolArguments === undefined ? 0 : hashText(toolArguments));
-  if (tokens) {
-    for (const count of [tokens.input, tokens.output, tokens.cacheRead, tokens.cacheWrite, tokens.reasoning]) {
-      columns.usage.push(count);
-    }
-  }
+  columns.subject.push(labels.number(asText(subjectOf(reading))));
+  columns.signature.push(signature === undefined ? 0 : hashText(signature));
+  if (tokens) packTokens(columns.usage, tokens);
+}
+
+function subjectOf({ role, attributes, record }: Reading): unknown {
+  if (role === "call") return record.scope?.name;
+  if (role === "agent") return attributes[ATTR_GEN_AI_AGENT_NAME];
+  if (role === "tool") return attributes[ATTR_GEN_AI_TOOL_NAME];
+  return role === "rollUp" ? attributes[ATTR_AG2_USAGE_LABEL] : undefined;
+}
+
+function signatureOf({ role, attributes }: Reading): unknown {
+  if (role === "call") return attributes[ATTR_GEN_AI_RESPONSE_ID];
+  return role === "tool" ? attributes[ATTR_GEN_AI_TOOL_CALL_ARGUMENTS] : undefined;
 }
