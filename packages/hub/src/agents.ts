@@ -11,7 +11,7 @@ import {
 } from "#conventions";
 import type { Telemetry } from "#runtime";
 import { OpenSpans } from "./open-spans.js";
-import type { AgentPayload } from "./payloads.js";
+import type { AgentPayload, Passport } from "./payloads.js";
 import type { Endable, Recorder } from "./recorder.js";
 import { trigger } from "./trigger.js";
 
@@ -64,22 +64,22 @@ export class Agents {
       const options = { parent: this.#lifetime(id), inherit: false } as const;
       this.#recorder.finish(startChange(this.#recorder.telemetry, id, payload, options));
     } else if (kind === "registered") {
-      // An agent that reconnects may register again. Its lifetime goes on.
-      if (!this.spans.get(id)) this.#start(id, payload.passport?.name || id, false);
+      this.#open(id, payload.passport?.name, false);
     } else if (kind === "unregistered") {
-      this.#unregister(id, payload.name || this.nameOf(id) || id);
+      this.#unregister(id, payload.name);
     }
   }
 
   onInboxPressure(id: string, inboxPending: number, inboxCap: number): void {
-    const span = this.#lifetime(id);
-    this.spans.addEvent(id, EVENT_INBOX_PRESSURE, (time) =>
-      span.addEvent(EVENT_INBOX_PRESSURE, { inboxPending, inboxCap }, time),
-    );
+    this.#lifetime(id);
+    this.spans.addEvent(id, {
+      name: EVENT_INBOX_PRESSURE,
+      add: (span, time) => span.addEvent(EVENT_INBOX_PRESSURE, { inboxPending, inboxCap }, time),
+    });
   }
 
-  resume(id: string, name?: string): AgentLifetimeSpan {
-    return this.spans.get(id) ?? this.#start(id, name, true);
+  resume(id: string, name?: Passport["name"]): AgentLifetimeSpan {
+    return this.#open(id, name, true);
   }
 
   /** A callback about an agent that has no span means that the hub has restarted, unless the agent has just left. */
@@ -87,17 +87,25 @@ export class Agents {
     return this.spans.get(id) ?? this.spans.recentlyEnded(id) ?? this.resume(id);
   }
 
-  #unregister(id: string, name: string): void {
-    this.#lifetime(id);
-    this.spans.end(id, (span) => {
-      if (!this.#names.has(id)) span.set({ agentName: name });
-      span.addEvent(EVENT_UNREGISTERED, { name });
-    });
+  #unregister(id: string, givenName: Passport["name"]): void {
+    const name = givenName || this.nameOf(id) || id;
+    if (!this.spans.recentlyEnded(id)) this.resume(id, name);
+    this.spans.end(id, (span) => span.addEvent(EVENT_UNREGISTERED, { name }));
     this.#names.delete(id);
   }
 
+  /** An agent that reconnects may register again. Its lifetime goes on, and takes the name if it had none. */
+  #open(id: string, name: Passport["name"], resumed: boolean): AgentLifetimeSpan {
+    const agentName = name || undefined;
+    const span = this.spans.get(id) ?? this.#start(id, agentName ?? (resumed ? undefined : id), resumed);
+    if (agentName && !this.#names.has(id)) {
+      this.#names.set(id, agentName);
+      span.set({ agentName });
+    }
+    return span;
+  }
+
   #start(agentId: string, agentName: string | undefined, resumed: boolean): AgentLifetimeSpan {
-    if (agentName) this.#names.set(agentId, agentName);
     const fields = { agentId, agentName, spanResumed: resumed || undefined };
     const options = { root: true, links: { triggeredBy: trigger() } };
     return this.spans.open(agentId, agentLifetime.start(this.#recorder.telemetry, fields, options));

@@ -1,4 +1,5 @@
 import { EVENT_CLOSED, EVENT_EXPIRED, EVENT_OPENED, type NetworkChannelSpan, networkChannel } from "#conventions";
+import type { PendingEvent } from "./event-buffer.js";
 import { OpenSpans } from "./open-spans.js";
 import type { ChannelMetadata, ChannelPayload } from "./payloads.js";
 import type { Recorder } from "./recorder.js";
@@ -20,7 +21,7 @@ export class Channels {
       if (!this.spans.get(id)) this.#start(id, metadata, false);
     } else if (kind === "opened") {
       if (!this.spans.recentlyEnded(id)) this.resume(id, metadata);
-      this.addEvent(id, EVENT_OPENED, (span, time) => span.addEvent(EVENT_OPENED, {}, time));
+      this.addEvent(id, { name: EVENT_OPENED, add: (span, time) => span.addEvent(EVENT_OPENED, {}, time) });
     } else if (kind === "closed" || kind === "expired") {
       if (!this.spans.recentlyEnded(id)) this.resume(id, metadata);
       this.spans.end(id, (span) => {
@@ -39,15 +40,14 @@ export class Channels {
     if (LIVE_STATES.includes(metadata?.state) && !this.spans.recentlyEnded(id)) this.resume(id, metadata);
   }
 
-  addEvent(id: string, kind: string, add: (span: NetworkChannelSpan, time?: number) => void): void {
-    const span = this.spans.get(id);
-    if (span) {
-      this.spans.addEvent(id, kind, (time) => add(span, time));
+  addEvent(id: string, event: PendingEvent<NetworkChannelSpan>): void {
+    if (this.spans.get(id)) {
+      this.spans.addEvent(id, event);
       return;
     }
     // The channel may have closed already, and then nothing would end a span left open. So the event gets a brief one.
     const brief = this.#startSpan(id, undefined, true);
-    add(brief);
+    event.add(brief);
     this.#recorder.finish(brief);
   }
 

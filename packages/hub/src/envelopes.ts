@@ -6,19 +6,24 @@ import {
   networkEnvelope,
 } from "#conventions";
 import { runAtExit, withdrawFromExit } from "#mirror/internal";
-import { formatTraceparent, parseTraceparent, Recent } from "#runtime/envelopes";
+import { parseTraceparent, Recent } from "#runtime/envelopes";
 import type { Agents } from "./agents.js";
 import type { Channels } from "./channels.js";
 import { errorFields } from "./errors.js";
 import type { Envelope } from "./payloads.js";
 import { logFault, type Recorder } from "./recorder.js";
 import { findTurn } from "./replies.js";
+import { stamp } from "./stamp.js";
 import { trigger } from "./trigger.js";
+
+/** An envelope's id or, where the hub has yet to give it one, the envelope itself. */
+type EnvelopeKey = string | Envelope;
+const keyOf = (envelope: Envelope): EnvelopeKey => envelope.envelope_id || envelope;
 
 /** An envelope on its way through the hub. */
 interface Delivery {
   readonly span: NetworkEnvelopeSpan;
-  readonly sent: Envelope;
+  readonly key: EnvelopeKey;
   readonly stamped: Envelope;
   failures: number;
   firstErrorType?: string;
@@ -29,12 +34,19 @@ export function isProtocolEnvelope({ event_type: type }: Envelope): boolean {
   return type.startsWith("ag2.channel.") || type.startsWith("ag2.task.");
 }
 
+/** A traceparent is not enough to tell, since a reply made by copying its question carries the question's. */
+function isCopyOf(original: Envelope, other: Envelope): boolean {
+  if (original.envelope_id) return original.envelope_id === other.envelope_id;
+  return (original.causation_id || "") === (other.causation_id || "");
+}
+
 export class Envelopes {
   readonly #recorder: Recorder;
   readonly #channels: Channels;
   readonly #agents: Agents;
   /** By span id. */
   readonly #underWay = new Map<string, Delivery>();
+  readonly #byKey = new Map<EnvelopeKey, Delivery>();
   /** The ids of our own spans: a reply made by copying its question carries one of these, not a turn's. */
   readonly #issued = new Recent<true>(1024);
 
@@ -47,9 +59,9 @@ export class Envelopes {
   begin(sent: Envelope): Delivery {
     const span = this.#startSpan(sent, this.#channels.spans.get(sent.channel_id));
     const context = span.otel.spanContext();
-    const traceparent = formatTraceparent(context);
-    const delivery = { span, sent, stamped: traceparent ? { ...sent, trace_id: traceparent } : sent, failures: 0 };
+    const delivery = { span, key: keyOf(sent), stamped: stamp(sent, context), failures: 0 };
     this.#underWay.set(context.spanId, delivery);
+    this.#byKey.set(delivery.key, delivery);
     this.#issued.set(context.spanId, true);
     runAtExit(this.cutShort);
     return delivery;
@@ -89,10 +101,12 @@ export class Envelopes {
     const fail = (span: NetworkEnvelopeSpan) =>
       span.fail(fields.errorMessage, { type: fields.errorType, exception: false });
     const underWay = this.#find(envelope)?.span;
-    if (this.#channels.spans.get(channelId)) {
-      this.#channels.addEvent(channelId, `${EVENT_ENVELOPE_REJECTED} ${fields.errorType}`, (span, time) =>
-        span.addEvent(EVENT_ENVELOPE_REJECTED, fields, time),
-      );
+    if (this.#channels.spans.get(channelId) || isProtocolEnvelope(envelope)) {
+      this.#channels.addEvent(channelId, {
+        name: EVENT_ENVELOPE_REJECTED,
+        variant: fields.errorType,
+        add: (span, time) => span.addEvent(EVENT_ENVELOPE_REJECTED, fields, time),
+      });
       if (underWay) fail(underWay);
       return;
     }
@@ -131,16 +145,20 @@ export class Envelopes {
     return findTurn(reply, this.#agents.nameOf(reply.sender_id));
   }
 
+  /** The hub may report on the envelope as it was sent, as it was stamped, or on a copy of either. */
   #find(envelope: Envelope): Delivery | undefined {
-    const isIt = ({ sent, stamped }: Delivery) =>
-      envelope === sent || envelope === stamped || (!!sent.envelope_id && sent.envelope_id === envelope.envelope_id);
-    const named = this.#underWay.get(parseTraceparent(envelope.trace_id)?.spanId ?? trigger()?.spanId ?? "");
-    return named && isIt(named) ? named : [...this.#underWay.values()].find(isIt);
+    const named = this.#underWay.get(parseTraceparent(envelope.trace_id)?.spanId ?? "");
+    if (named && isCopyOf(named.stamped, envelope)) return named;
+    // The same envelope may be under way twice, and then only the active span tells which is meant.
+    const active = this.#underWay.get(trigger()?.spanId ?? "");
+    return active?.key === keyOf(envelope) ? active : (this.#byKey.get(keyOf(envelope)) ?? this.#byKey.get(envelope));
   }
 
-  #end({ span, failures, firstErrorType }: Delivery): void {
+  #end(delivery: Delivery): void {
+    const { span, key, failures, firstErrorType } = delivery;
     try {
       if (!this.#underWay.delete(span.otel.spanContext().spanId)) return;
+      this.#byKey.delete(key);
       if (this.#underWay.size === 0) withdrawFromExit(this.cutShort);
       if (failures > 0) {
         span.set({ dispatchFailures: failures });

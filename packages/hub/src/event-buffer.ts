@@ -1,48 +1,62 @@
 import type { Span } from "@opentelemetry/api";
 
-/** Adds one event to its span, with the time at which it happened. */
-export type AddEvent = (time: number) => void;
+export interface PendingEvent<Target> {
+  name: string;
+  /** What tells apart events of one name, such as their error types. */
+  variant?: string;
+  add(span: Target, time?: number): void;
+}
 
-interface HeldEvent {
-  add: AddEvent;
-  time: number;
+/** The held events of one name. */
+interface Group<Target> {
+  size: number;
+  byVariant: Map<string | undefined, { event: PendingEvent<Target>; time: number }[]>;
 }
 
 /**
  * Holds a long-lived span's events until it ends. At its limit the SDK drops the oldest event, however rare;
- * this drops one of the most frequent kind, and keeps that kind's first and latest.
+ * this drops one of the most frequent name and variant, and keeps that variant's first and latest.
  */
-export class EventBuffer {
+export class EventBuffer<Target> {
   dropped = 0;
   readonly #capacity: number;
-  readonly #byKind = new Map<string, HeldEvent[]>();
+  readonly #byName = new Map<string, Group<Target>>();
   #size = 0;
 
   constructor(capacity: number) {
     this.#capacity = capacity;
   }
 
-  hold(kind: string, add: AddEvent): void {
-    const events = this.#byKind.get(kind) ?? [];
-    events.push({ add, time: performance.now() });
-    this.#byKind.set(kind, events);
-    if (++this.#size > this.#capacity) this.#dropOne(kind, events);
+  hold(event: PendingEvent<Target>): void {
+    const group: Group<Target> = this.#byName.get(event.name) ?? { size: 0, byVariant: new Map() };
+    const repeats = group.byVariant.get(event.variant) ?? [];
+    repeats.push({ event, time: performance.now() });
+    group.byVariant.set(event.variant, repeats);
+    group.size++;
+    this.#byName.set(event.name, group);
+    if (++this.#size > this.#capacity) this.#dropOne();
   }
 
   /** Adds the events to their span, in the order in which they happened. */
-  release(): void {
-    const events = [...this.#byKind.values()].flat().sort((a, b) => a.time - b.time);
-    for (const { add, time } of events) add(time);
+  release(span: Target): void {
+    const held = [...this.#byName.values()].flatMap(({ byVariant }) => [...byVariant.values()].flat());
+    for (const { event, time } of held.sort((a, b) => a.time - b.time)) event.add(span, time);
   }
 
-  #dropOne(newKind: string, newEvents: HeldEvent[]): void {
-    let commonest = newEvents;
-    for (const events of this.#byKind.values()) if (events.length > commonest.length) commonest = events;
-    if (commonest.length > 1) commonest.splice(1, 1);
-    else this.#byKind.delete(newKind);
+  #dropOne(): void {
+    const [, group] = largest(this.#byName, ({ size }) => size);
+    const [variant, repeats] = largest(group.byVariant, ({ length }) => length);
+    if (repeats.length > 1) repeats.splice(1, 1);
+    else group.byVariant.delete(variant);
+    group.size--;
     this.#size--;
     this.dropped++;
   }
+}
+
+/** Of equals, the last. */
+function largest<Key, Value>(entries: Map<Key, Value>, sizeOf: (value: Value) => number): [Key, Value] {
+  return [...entries].reduce((best, entry) => (sizeOf(entry[1]) >= sizeOf(best[1]) ? entry : best));
 }
 
 /** The API does not say how many events a span keeps, so this asks the SDK's span, and else assumes the default. */

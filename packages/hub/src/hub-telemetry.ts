@@ -68,18 +68,22 @@ export class HubTelemetry {
     this.#whenOn(() => {
       const fields = { recipientId, ...errorFields(error) };
       this.#envelopes.countFailure(envelope, fields.errorType);
-      this.#channels.addEvent(envelope.channel_id, `${EVENT_DISPATCH_FAILED} ${fields.errorType}`, (span, time) =>
-        span.addEvent(EVENT_DISPATCH_FAILED, fields, time),
-      );
+      this.#channels.addEvent(envelope.channel_id, {
+        name: EVENT_DISPATCH_FAILED,
+        variant: fields.errorType,
+        add: (span, time) => span.addEvent(EVENT_DISPATCH_FAILED, fields, time),
+      });
     });
   }
 
   onTurnFailed(channelId: string, agentId: string, envelopeId: string, error: unknown): void {
     this.#whenOn(() => {
       const fields = { agentId, envelopeId, ...errorFields(error) };
-      this.#channels.addEvent(channelId, `${EVENT_TURN_FAILED} ${fields.errorType}`, (span, time) =>
-        span.addEvent(EVENT_TURN_FAILED, fields, time),
-      );
+      this.#channels.addEvent(channelId, {
+        name: EVENT_TURN_FAILED,
+        variant: fields.errorType,
+        add: (span, time) => span.addEvent(EVENT_TURN_FAILED, fields, time),
+      });
     });
   }
 
@@ -88,9 +92,11 @@ export class HubTelemetry {
       const { name, on_violation: action } = expectation;
       const expectationViolators = [...(violation?.violator_ids ?? [])];
       const fields = { expectationName: name, expectationOnViolation: action, expectationViolators };
-      this.#channels.addEvent(channelId, `${EVENT_EXPECTATION} ${name} ${action}`, (span, time) =>
-        span.addEvent(EVENT_EXPECTATION, fields, time),
-      );
+      this.#channels.addEvent(channelId, {
+        name: EVENT_EXPECTATION,
+        variant: `${name} ${action}`,
+        add: (span, time) => span.addEvent(EVENT_EXPECTATION, fields, time),
+      });
     });
   }
 
@@ -133,7 +139,7 @@ export class HubTelemetry {
 
   /** After a restart, gives an agent that is still registered a lifetime. */
   resumeAgent(agentId: string, passport?: Passport): void {
-    this.#whenOn(() => this.#agents.resume(agentId, passport?.name ?? undefined));
+    this.#whenOn(() => this.#agents.resume(agentId, passport?.name));
   }
 
   /** Gives a function that undoes it. */

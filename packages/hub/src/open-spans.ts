@@ -1,6 +1,6 @@
 import { runAtExit, withdrawFromExit } from "#mirror/internal";
 import { Recent } from "#runtime/envelopes";
-import { type AddEvent, EventBuffer, eventLimit } from "./event-buffer.js";
+import { EventBuffer, eventLimit, type PendingEvent } from "./event-buffer.js";
 import type { Endable, Recorder } from "./recorder.js";
 
 interface LongLivedSpan extends Endable {
@@ -13,7 +13,7 @@ const REMEMBERED_ENDS = 256;
 /** The spans of channels, or of agents, by id: each lasts from one callback to another. */
 export class OpenSpans<Span extends LongLivedSpan> {
   readonly #recorder: Recorder;
-  readonly #open = new Map<string, { span: Span; events: EventBuffer }>();
+  readonly #open = new Map<string, { span: Span; events: EventBuffer<Span> }>();
   readonly #ended = new Recent<Span>(REMEMBERED_ENDS);
 
   constructor(recorder: Recorder) {
@@ -24,8 +24,9 @@ export class OpenSpans<Span extends LongLivedSpan> {
     return this.#open.get(id)?.span;
   }
 
+  /** Nothing once the id is in use again. */
   recentlyEnded(id: string): Span | undefined {
-    return this.#ended.get(id);
+    return this.#open.has(id) ? undefined : this.#ended.get(id);
   }
 
   open(id: string, span: Span): Span {
@@ -35,10 +36,9 @@ export class OpenSpans<Span extends LongLivedSpan> {
     return span;
   }
 
-  /** Events of one `kind` count as repeats of each other. */
-  addEvent(id: string, kind: string, add: AddEvent): void {
+  addEvent(id: string, event: PendingEvent<Span>): void {
     const entry = this.#open.get(id);
-    if (entry?.span.recording) entry.events.hold(kind, add);
+    if (entry?.span.recording) entry.events.hold(event);
   }
 
   /** `conclude` runs after the held events have been added. */
@@ -49,7 +49,7 @@ export class OpenSpans<Span extends LongLivedSpan> {
     this.#open.delete(id);
     this.#ended.set(id, span);
     if (this.#open.size === 0) withdrawFromExit(this.cutShort);
-    events.release();
+    events.release(span);
     if (events.dropped > 0) span.set({ spanDroppedEvents: events.dropped });
     conclude?.(span);
     this.#recorder.finish(span);

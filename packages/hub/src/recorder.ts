@@ -1,7 +1,7 @@
 import { diag, type Span, type TimeInput, type TracerProvider, trace } from "@opentelemetry/api";
 import { networkEnvelope } from "#conventions";
-import { isSampled, lineOf, Mirror, type MirrorStats, type MirrorStore } from "#mirror/internal";
-import type { SdkSpan, SpanRecord } from "#records/core";
+import { isSampled, Mirror, type MirrorStats, type MirrorStore, runAtExit, withdrawFromExit } from "#mirror/internal";
+import { fromSdkSpan, type SdkSpan, type SpanRecord } from "#records/core";
 import { type Telemetry, warnOnce } from "#runtime";
 
 /** Called with each hub span as it ends, in the mirror's form. What it throws or rejects with is only logged. */
@@ -13,12 +13,15 @@ export interface Endable {
   end(time?: TimeInput): void;
 }
 
+/** A sampler that has taken none of this many spans is taken to take nothing. */
+const UNRECORDED_UNTIL_REPORT = 100_000;
+
 /** Ends the hub's spans, and hands each to the mirror and the subscribers. */
 export class Recorder {
   readonly telemetry: Telemetry;
   readonly subscribers = new Set<Subscriber>();
   readonly #mirror: Mirror | undefined;
-  #recorded = 0;
+  #hasRecorded = false;
   #unrecorded = 0;
   #reported = false;
 
@@ -42,14 +45,15 @@ export class Recorder {
     const recorded = span.recording && isSampled(span.otel);
     span.end(time);
     if (!recorded) {
-      this.#unrecorded++;
+      if (this.#mirror && !this.#hasRecorded) this.#countUnrecorded();
       return;
     }
-    this.#recorded++;
+    if (!this.#hasRecorded) withdrawFromExit(this.reportIfNothingWasRecorded);
+    this.#hasRecorded = true;
     // The API cannot read a span back, but a recording one is the SDK's, which can.
     const ended = span.otel as unknown as SdkSpan;
     this.#mirror?.add(ended);
-    if (this.subscribers.size > 0) this.#publish(lineOf(ended));
+    if (this.subscribers.size > 0) this.#publish(fromSdkSpan(ended));
   }
 
   async flush(): Promise<void> {
@@ -58,15 +62,20 @@ export class Recorder {
     for (const result of results) if (result.status === "rejected") logFault(result.reason);
   }
 
-  /** Only at the end can a sampler that takes nothing be told from one that takes little. */
-  reportIfNothingWasRecorded(): void {
-    if (this.#recorded === 0 && this.#unrecorded > 0) {
-      this.#reportEmptyMirror("the tracer provider recorded none of the hub's spans. Check its sampler");
-    }
+  readonly reportIfNothingWasRecorded = (): void => {
+    withdrawFromExit(this.reportIfNothingWasRecorded);
+    if (this.#hasRecorded || this.#unrecorded === 0) return;
+    this.#reportEmptyMirror("the tracer provider recorded none of the hub's spans. Check its sampler");
+  };
+
+  /** At first, a sampler that takes nothing cannot be told from one that takes little. */
+  #countUnrecorded(): void {
+    if (++this.#unrecorded === 1) runAtExit(this.reportIfNothingWasRecorded);
+    if (this.#unrecorded === UNRECORDED_UNTIL_REPORT) this.reportIfNothingWasRecorded();
   }
 
-  #publish(line: string): void {
-    const notify = async (subscriber: Subscriber) => subscriber(JSON.parse(line));
+  #publish(record: SpanRecord): void {
+    const notify = async (subscriber: Subscriber) => subscriber(structuredClone(record));
     for (const subscriber of [...this.subscribers]) notify(subscriber).catch(logFault);
   }
 

@@ -1,6 +1,7 @@
 import type { SpanContext } from "@opentelemetry/api";
-import { formatTraceparent, turnsFor } from "#runtime/envelopes";
+import { turnsFor } from "#runtime/envelopes";
 import type { Envelope, Stamped } from "./payloads.js";
+import { stamp } from "./stamp.js";
 
 const UNNAMED_AGENT = "unknown";
 
@@ -8,8 +9,9 @@ const UNNAMED_AGENT = "unknown";
 export function findTurn(reply: Envelope, agentName: string | undefined): SpanContext | undefined {
   const turns = reply.causation_id ? turnsFor(reply.causation_id) : undefined;
   if (!turns) return undefined;
-  if (agentName === undefined) return turns.size === 1 ? turns.values().next().value : undefined;
-  return turns.get(agentName) ?? turns.get(UNNAMED_AGENT);
+  if (agentName !== undefined) return turns.get(agentName) ?? turns.get(UNNAMED_AGENT);
+  // Some hubs use names as ids.
+  return turns.size === 1 ? turns.values().next().value : turns.get(reply.sender_id);
 }
 
 /**
@@ -17,6 +19,5 @@ export function findTurn(reply: Envelope, agentName: string | undefined): SpanCo
  * can link to that turn. Give the agent's name if several agents in this process answer the same envelope.
  */
 export function stampReply<Reply extends Envelope>(reply: Reply, agentName?: string): Stamped<Reply> {
-  const turn = findTurn(reply, agentName);
-  return (turn ? { ...reply, trace_id: formatTraceparent(turn) } : reply) as Stamped<Reply>;
+  return stamp(reply, findTurn(reply, agentName)) as Stamped<Reply>;
 }

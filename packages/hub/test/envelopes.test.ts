@@ -4,6 +4,7 @@ import { describe, expect, it } from "vitest";
 import { HubTelemetry, stampReply } from "#hub";
 import { TelemetryMiddleware } from "#middleware";
 import { FileStore } from "#mirror";
+import { run } from "../../../test/support/cli.js";
 import { scratch } from "../../../test/support/paths.js";
 import { captureWarnings } from "../../mirror/test/support.js";
 import { envelope, eventNames, idOf, linksOf, metadata, post, startHub } from "./support.js";
@@ -57,6 +58,36 @@ describe("traceEnvelope", () => {
   });
 
   it.each([
+    ["a copy that has been given its id since", (stamped) => ({ ...stamped, envelope_id: "assigned" })],
+    ["the envelope as it was sent", (_, sent) => sent],
+  ])("counts a failure that is reported on %s, from outside its context", async (_, reported) => {
+    const { hub, records } = startHub({ sdk: { contextManager: false } });
+    captureWarnings();
+    const sent = envelope({ envelope_id: "" });
+    await hub.traceEnvelope(sent, async (stamped) => hub.onDispatchFailed(reported(stamped, sent), "bob-id", "gone"));
+    expect(records("envelope")[0].attributes["ag2.network.dispatch_failures"]).toBe(1);
+  });
+
+  it("does not fail a question because a reply copied from it is rejected", () => {
+    const { hub, records } = startHub();
+    hub.onChannelEvent("c1", "created", { metadata });
+    hub.traceEnvelope(envelope(), (question) => {
+      hub.onEnvelopeRejected({ ...question, envelope_id: "", causation_id: question.envelope_id }, "out of turn");
+    });
+    expect(records("envelope")[0].status).toBe("UNSET");
+  });
+
+  it("keeps an envelope's class", () => {
+    class Message {
+      toLine() {
+        return JSON.stringify(this);
+      }
+    }
+    const line = startHub().hub.traceEnvelope(Object.assign(new Message(), envelope()), (stamped) => stamped.toLine());
+    expect(JSON.parse(line).trace_id).toMatch(/^00-/);
+  });
+
+  it.each([
     [
       "thrown",
       (error) => () => {
@@ -82,6 +113,14 @@ describe("traceEnvelope", () => {
     expect([eventNames(rejected), linksOf(rejected)]).toEqual([
       ["envelope_rejected"],
       [["in_channel", channel.span_id]],
+    ]);
+  });
+
+  it("gives a rejected protocol envelope no span, but keeps the event", () => {
+    const { hub, records } = startHub();
+    hub.onEnvelopeRejected(envelope({ event_type: "ag2.channel.invite.ack" }), { type: "ProtocolError" });
+    expect(records().map((record) => [record.name, eventNames(record)])).toEqual([
+      ["network.channel", ["envelope_rejected"]],
     ]);
   });
 
@@ -118,6 +157,27 @@ describe("a reply", () => {
     expect(linksOf(records()[1])).toEqual([]);
   });
 
+  it.each([
+    ["was registered without a name", ["bob"], "nameless-id"],
+    ["has its name for an id", ["carol", "bob"], "bob"],
+  ])("links to the turn of an agent that %s", async (_, agentNames, sender_id) => {
+    const { hub, records, reply, turnOf } = await consult(...agentNames);
+    hub.onAgentEvent(sender_id, "registered", {});
+    await post(hub, { ...reply, sender_id });
+    expect(linksOf(records()[1])).toEqual([["written_by", turnOf("bob")]]);
+  });
+
+  it("links to a long turn, during which thousands of others ran", async () => {
+    const { hub, sdk, records } = startHub();
+    const question = await post(hub);
+    const [bob, carol] = ["bob", "carol"].map((agentName) => new TelemetryMiddleware({ agentName, ...sdk.providers }));
+    await bob.onTurn({ envelope: question }, async () => {
+      for (let n = 0; n < 3000; n++) await carol.onTurn({ envelope: envelope() }, async () => "");
+    });
+    await post(hub, { causation_id: question.envelope_id });
+    expect(linksOf(records()[1])).toEqual([["written_by", idOf(sdk.span("invoke_agent bob"))]]);
+  });
+
   it("names its turn to a hub in another process", async () => {
     const { hub, records, reply, turnOf } = await consult("bob");
     const { trace_id } = stampReply(envelope(reply));
@@ -141,6 +201,17 @@ describe("when nothing records", () => {
     expect([(await post(hub)).trace_id, (await post(hub)).trace_id]).toEqual([null, null]);
     await hub.shutdown();
     expect(warnings).toEqual([expect.stringContaining(`Nothing is written to ${store.location}`)]);
+  });
+
+  it("says so at exit, if the sampler took nothing and the hub was never shut down", async () => {
+    const program = `
+      import { AlwaysOffSampler, BasicTracerProvider } from "@opentelemetry/sdk-trace-base";
+      import { HubTelemetry } from "spanwright/hub";
+      const tracerProvider = new BasicTracerProvider({ sampler: new AlwaysOffSampler() });
+      new HubTelemetry({ store: { append() {} }, tracerProvider }).onChannelEvent("c1", "created", {});
+      new HubTelemetry({ store: { append() {}, location: "tasks" }, tracerProvider }).onTaskEvent("t1", "completed");`;
+    const { stderr } = await run(process.execPath, ["--input-type=module", "--eval", program]);
+    expect(stderr.match(/Check its sampler/g)).toHaveLength(2);
   });
 
   it("is silent without a store", async () => {

@@ -94,6 +94,14 @@ describe("all that the hub writes", () => {
     }
   });
 
+  it("reaches subscribers also with a number that JSON lacks", () => {
+    const { hub } = startHub({ spanAttributes: { "acme.score": Number.NaN } });
+    const seen = [];
+    hub.subscribe(({ attributes }) => seen.push(attributes["acme.score"]));
+    hub.onTaskEvent("t1", "completed");
+    expect(seen).toEqual([Number.NaN]);
+  });
+
   it("is in the mirror once when a processor writes to the same folder", async () => {
     const folder = scratch();
     const spanProcessors = [new MirrorProcessor(new FileStore(folder))];
@@ -161,6 +169,26 @@ describe("channels, tasks and lifetimes", () => {
       expect(kept.length + (attributes["ag2.span.dropped_events"] ?? 0)).toBe(types.length);
     });
     fc.assert(property, { seed: 5, numRuns: 30 });
+  });
+
+  it("keeps rare events under a flood whose every error is of another type", () => {
+    const { hub, records } = startHub();
+    hub.onChannelEvent("c1", "created", { metadata });
+    for (let n = 0; n < 500; n++) {
+      hub.onEnvelopeRejected(envelope(), { type: `Error${n}` });
+      if (n % 200 === 0) hub.onTurnFailed("c1", "a1", "e1", new Error());
+    }
+    hub.onChannelEvent("c1", "closed", {});
+    const rare = eventNames(records()[0]).filter((name) => name !== "envelope_rejected");
+    expect(rare).toEqual(["turn_failed", "turn_failed", "turn_failed", "closed"]);
+  });
+
+  it("names a resumed lifetime as soon as the name is known", async () => {
+    const { hub, records } = startHub();
+    hub.onInboxPressure("a1", 4, 5);
+    hub.onAgentEvent("a1", "registered", { passport: { name: "alice" } });
+    await hub.shutdown();
+    expect(records().map(({ name }) => name)).toEqual(["agent.lifetime alice"]);
   });
 });
 

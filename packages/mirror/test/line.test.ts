@@ -2,8 +2,8 @@ import { createTraceState, ROOT_CONTEXT, trace } from "@opentelemetry/api";
 import { BasicTracerProvider } from "@opentelemetry/sdk-trace-base";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { lineOf } from "#mirror/internal";
 import { fromSdkSpan, toMirrorLine } from "#records/core";
+import { lineOf } from "../src/line.js";
 
 const text = fc.string({ unit: "binary", maxLength: 8 });
 const attributes = fc.dictionary(text, fc.oneof(text, fc.double(), fc.boolean(), fc.array(text)), { maxKeys: 4 });
