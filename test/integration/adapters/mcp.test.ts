@@ -204,8 +204,8 @@ it("measures operations and sessions, without the names of tools that do not exi
 });
 
 describe("in memory", () => {
-  const serverV2 = () => {
-    const server = new McpServerV2(info, { openTelemetry: true });
+  const serverV2 = (openTelemetry = true) => {
+    const server = new McpServerV2(info, { openTelemetry });
     server.registerTool("weather", {}, () => work() ?? answer);
     return server;
   };
@@ -215,6 +215,8 @@ describe("in memory", () => {
 
   it.each([
     ["version 2's server", () => [new Client(info), traceMcp, serverV2(), same]],
+    ["version 2's server on a traced transport", () => [new Client(info), traceMcp, serverV2(), traceMcp]],
+    ["version 2 without its own tracing", () => [new ClientV2(info), traceMcp, serverV2(false), traceMcp]],
     ["version 2's client", () => [clientV2(), same, newServer().server, traceMcp]],
     ["version 2's client on a traced transport", () => [clientV2(), traceMcp, newServer().server, traceMcp]],
     ["transports that are traced twice, and had a handler", () => [new Client(info), twice, newServer().server, twice]],
@@ -227,6 +229,21 @@ describe("in memory", () => {
     await client.connect(wrapClient(near));
     await client.callTool(weather);
     expect(await tree()).toEqual(["tools/call weather", "  tools/call weather", "    work"]);
+  });
+
+  it.each([
+    ["version 1", () => newServer().server],
+    ["version 2", () => serverV2(false)],
+  ])("ends a call to an unknown method of %s, and keeps its name out of the server's metrics", async (_, server) => {
+    const [near, far] = InMemoryTransport.createLinkedPair();
+    await server().connect(traceMcp(far, { semconv: "0.1.0" }));
+    const client = new Client(info);
+    await client.connect(traceMcp(near, { semconv: "0.1.0" }));
+    await expect(client.request({ method: "made/up" }, z.object({}))).rejects.toThrow("-32601");
+    expect(await tree()).toEqual(["made/up !-32601", "  made/up"]);
+    const { dataPoints } = (await telemetry.metrics())["mcp.server.operation.duration"];
+    const methods = dataPoints.map(({ attributes }) => attributes["mcp.method.name"]);
+    expect(methods).toEqual(["initialize", "notifications/initialized", "_OTHER"]);
   });
 
   it("links the span that was active when a message arrived", async () => {

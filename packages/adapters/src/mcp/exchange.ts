@@ -65,8 +65,8 @@ function timed(
     context: recorded.context,
     end(outcome) {
       recorded.end(outcome);
-      const target = outcome.unrecognised ? { toolName: undefined, promptName: undefined } : undefined;
-      const labels = { ...fields, ...outcome.fields, ...target, resourceUri: undefined, errorType: outcome.failure };
+      const known = { ...fields, ...outcome.fields, ...outcome.labels };
+      const labels = { ...known, resourceUri: undefined, errorType: outcome.failure };
       record((performance.now() - started) / 1000, labels);
     },
   };

@@ -21,7 +21,17 @@ export function traceMcp<Transport extends McpTransport>(transport: Transport, o
   traced.add(transport);
   traceSending(transport, session);
   traceReceiving(transport, session);
+  watchForVersion2(transport, session);
   return transport;
+}
+
+/** Only version 2 tells a transport which protocol versions it supports, as it connects. */
+function watchForVersion2(transport: McpTransport, session: Session): void {
+  const tell = transport.setSupportedProtocolVersions?.bind(transport);
+  transport.setSupportedProtocolVersions = (versions) => {
+    session.isVersion2 = true;
+    tell?.(versions);
+  };
 }
 
 function traceSending(transport: McpTransport, session: Session): void {
@@ -51,11 +61,11 @@ function traceReceiving(transport: McpTransport, session: Session): void {
         context.with(receiving?.context ?? context.active(), () => onmessage?.(message, extra));
       } finally {
         handling = outer;
-        receiving?.delivered?.();
+        attempt(() => receiving?.delivered?.());
       }
     };
     transport.onclose = () => {
-      session.close();
+      attempt(() => session.close());
       onclose?.();
     };
   };

@@ -13,20 +13,23 @@ export interface Outcome {
   /** What was thrown, or the error's text. Either is content. */
   error?: unknown;
   cancelled?: boolean;
-  /** The request named a method, tool or prompt that may not exist, and so must not become a metric's label. */
-  unrecognised?: boolean;
+  /** For metrics, in place of the name of a method, tool or prompt that may not exist: a peer can make up any number. */
+  labels?: Partial<McpClientFields>;
 }
 
 export const TOOL_ERROR = "tool_error";
+const UNKNOWN_METHOD = -32601;
 /** Unparsable, invalid request, unknown method, invalid parameters, unknown resource: no fault of the receiver's. */
-const CALLER_ERRORS: readonly unknown[] = [-32700, -32600, -32601, -32602, -32002];
+const CALLER_ERRORS: readonly unknown[] = [-32700, -32600, UNKNOWN_METHOD, -32602, -32002];
+const NO_TARGET = { toolName: undefined, promptName: undefined };
+const NO_METHOD = { ...NO_TARGET, methodName: "_OTHER" };
 
 export function answered(method: string, { result, error }: Message, side: Side): Outcome {
   if (error) {
-    const code = String(error.code);
+    const fields = { rpcStatusCode: String(error.code) };
     const callersFault = side === "receiver" && CALLER_ERRORS.includes(error.code);
-    const failure = callersFault ? undefined : code;
-    return { fields: { rpcStatusCode: code }, failure, error: textOf(error.message), unrecognised: callersFault };
+    if (callersFault) return { fields, labels: error.code === UNKNOWN_METHOD ? NO_METHOD : NO_TARGET };
+    return { fields, failure: fields.rpcStatusCode, error: textOf(error.message) };
   }
   if (method === "initialize") return { fields: { protocolVersion: textOf(result?.protocolVersion) } };
   if (method !== "tools/call") return {};
@@ -34,7 +37,7 @@ export function answered(method: string, { result, error }: Message, side: Side)
   const message = Array.isArray(result.content) ? textOf(result.content[0]?.text) : undefined;
   // `McpServer` reports an unknown tool as a failed call, not as a protocol error.
   const unrecognised = side === "receiver" && message?.startsWith("MCP error -32602");
-  return { failure: TOOL_ERROR, error: message, unrecognised };
+  return { failure: TOOL_ERROR, error: message, labels: unrecognised ? NO_TARGET : undefined };
 }
 
 /** The SDK sends the same notification when a request times out and when its caller aborts it. */

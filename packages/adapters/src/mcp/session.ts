@@ -1,17 +1,12 @@
-import { type Attributes, type Context, context, type Span, trace } from "@opentelemetry/api";
-import {
-  ATTR_MCP_METHOD_NAME,
-  type McpClientFields,
-  mcpClientSessionDuration,
-  mcpServerSessionDuration,
-} from "#conventions";
+import { type Context, context } from "@opentelemetry/api";
+import { type McpClientFields, mcpClientSessionDuration, mcpServerSessionDuration } from "#conventions";
 import { errorType, type Telemetry } from "#runtime";
-import { parseTraceparent } from "#runtime/envelopes";
 import { carrierFor } from "../propagation.js";
 import { type Exchange, startReceiving, startSending } from "./exchange.js";
 import { type Call, fieldsOf, isCall, type Message, type RequestId, withMeta } from "./messages.js";
 import { answered, CONNECTION_CLOSED, calledOff, type Outcome, type Side } from "./outcomes.js";
 import { describeTransport, type McpTransport } from "./transport.js";
+import { isSentTraced, WatchedContext } from "./version-2.js";
 
 const CANCELLED = "notifications/cancelled";
 
@@ -23,8 +18,16 @@ export interface Sending {
   failed(error: unknown): void;
 }
 
+/** The context for a message's handler, with what to do when the SDK has taken the message. */
+interface Receiving {
+  context: Context;
+  delivered?(): void;
+}
+
 /** Pairs the requests on one connection with their responses. */
 export class Session {
+  /** Whether the SDK that is connected can trace itself. */
+  isVersion2 = false;
   readonly #telemetry: Telemetry;
   readonly #transport: McpTransport;
   readonly #network: Partial<McpClientFields>;
@@ -32,6 +35,8 @@ export class Session {
   readonly #pending: Record<Side, Map<RequestId | undefined, Exchange>> = { sender: new Map(), receiver: new Map() };
   #protocolVersion: string | undefined;
   #initialized: { side: Side; at: number } | undefined;
+  /** Starts the span of the call that version 2 is being given, unless it has started its own. */
+  #startIfUntraced: (() => void) | undefined;
 
   constructor(telemetry: Telemetry, transport: McpTransport) {
     this.#telemetry = telemetry;
@@ -40,8 +45,10 @@ export class Session {
   }
 
   send(message: Message): Sending | undefined {
+    // An unknown method is refused before its delivery has returned.
+    this.#startIfUntraced?.();
     if (!isCall(message)) return this.#answer("receiver", message);
-    if (isTracedAlready(message)) return undefined;
+    if (isSentTraced(message)) return undefined;
     const cancelled = this.#callOff("sender", message);
     const exchange = startSending(this.#telemetry, this.#fieldsOf(message), cancelled?.context);
     const traced = { message: withMeta(message, carrierFor(exchange.context)), context: exchange.context };
@@ -53,14 +60,10 @@ export class Session {
     return { ...traced, failed: (error) => this.#end("sender", message.id, failure(error)) };
   }
 
-  /** Gives the context for the message's handler and, for a notification, its exchange to end. */
-  receive(message: Message): { context: Context; delivered?(): void } | undefined {
+  receive(message: Message): Receiving | undefined {
     if (!isCall(message)) return this.#answer("sender", message);
     this.#callOff("receiver", message);
-    const exchange = startReceiving(this.#telemetry, this.#fieldsOf(message), message.params?._meta);
-    if (message.id === undefined) return { context: exchange.context, delivered: () => exchange.end({}) };
-    this.#await("receiver", message.id, exchange);
-    return { context: exchange.context };
+    return this.isVersion2 ? this.#receiveWatching(message) : this.#receiveNow(message);
   }
 
   close(): void {
@@ -72,6 +75,25 @@ export class Session {
     const seconds = (performance.now() - this.#initialized.at) / 1000;
     duration.record(this.#telemetry, seconds, { ...this.#network, protocolVersion: this.#protocolVersion });
     this.#initialized = undefined;
+  }
+
+  #receiveNow(call: Call): Receiving {
+    const exchange = startReceiving(this.#telemetry, this.#fieldsOf(call), call.params?._meta);
+    if (call.id === undefined) return { context: exchange.context, delivered: () => exchange.end({}) };
+    this.#await("receiver", call.id, exchange);
+    return { context: exchange.context };
+  }
+
+  #receiveWatching(call: Call): Receiving {
+    const watched = new WatchedContext(context.active(), call.method);
+    this.#startIfUntraced = context.bind(context.active(), () => {
+      this.#startIfUntraced = undefined;
+      if (watched.sawSpan) return;
+      const receiving = this.#receiveNow(call);
+      watched.current = receiving.context;
+      receiving.delivered?.();
+    });
+    return { context: watched, delivered: () => this.#startIfUntraced?.() };
   }
 
   #fieldsOf(call: Call): McpClientFields {
@@ -106,13 +128,4 @@ export class Session {
     exchange?.end(outcome);
     return exchange;
   }
-}
-
-/** Version 2's client starts its own span, and has put that span in the message before the transport sees it. */
-function isTracedAlready({ method, params }: Call): boolean {
-  const active = trace.getSpan(context.active()) as (Span & { attributes?: Attributes }) | undefined;
-  return (
-    active?.attributes?.[ATTR_MCP_METHOD_NAME] === method &&
-    parseTraceparent(params?._meta?.traceparent)?.spanId === active.spanContext().spanId
-  );
 }

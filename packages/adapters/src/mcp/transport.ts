@@ -7,6 +7,7 @@ export interface McpTransport {
   send(message: never, options?: never): Promise<void>;
   onmessage?: ((message: never, extra?: never) => void) | undefined;
   onclose?: (() => void) | undefined;
+  setSupportedProtocolVersions?: ((versions: string[]) => void) | undefined;
   readonly sessionId?: string | undefined;
 }
 
