@@ -32,6 +32,8 @@ export function recordTask(
   recorder.finish(span, endTime);
 }
 
+/** A time that cannot be read is left out, so that the span takes the present. */
 function readTime(time: TaskPayload["at"]): TimeInput | undefined {
-  return typeof time === "string" ? hrTimeOf(time) : (time ?? undefined);
+  if (typeof time === "string") return hrTimeOf(time);
+  return time && Number.isFinite(Number(time)) ? time : undefined;
 }

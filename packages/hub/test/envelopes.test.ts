@@ -68,6 +68,14 @@ describe("traceEnvelope", () => {
     expect(records("envelope")[0].attributes["ag2.network.dispatch_failures"]).toBe(1);
   });
 
+  it("counts a failure whose error cannot be read", () => {
+    const { hub, records } = startHub();
+    const { proxy, revoke } = Proxy.revocable({}, {});
+    revoke();
+    hub.traceEnvelope(envelope(), (stamped) => hub.onDispatchFailed(stamped, "bob-id", proxy));
+    expect(records("envelope")[0].attributes["ag2.network.dispatch_failures"]).toBe(1);
+  });
+
   it("does not fail a question because a reply copied from it is rejected", () => {
     const { hub, records } = startHub();
     hub.onChannelEvent("c1", "created", { metadata });

@@ -143,6 +143,13 @@ describe("channels, tasks and lifetimes", () => {
     ]);
   });
 
+  it.each([new Date(Number.NaN), "yesterday", null])("still gives a task a real time when it started at %s", (time) => {
+    const { hub, sdk } = startHub();
+    hub.onTaskEvent("t1", "completed", { started_at: time });
+    expect(sdk.spans()).toHaveLength(1);
+    assertConforms(sdk.spans());
+  });
+
   it("keeps one lifetime across a dropped connection", () => {
     const { hub, records } = startHub();
     for (const kind of ["registered", "disconnected", "registered", "unregistered", "unregistered"]) {
