@@ -15,12 +15,11 @@ export function carrierFor(outgoing: Context): Record<string, string> {
   return carrier;
 }
 
-/** The active context, with the sender's span as the parent if `received` names one. */
-export function contextFrom(received: unknown): Context {
+/** The context in which a message arrived, with the sender's span as the parent if `received` names one. */
+export function contextFrom(received: unknown, arrival = context.active()): Context {
   const texts = Object.entries(received ?? {}).filter(([, value]) => typeof value === "string");
   const carrier: Record<string, string> = Object.fromEntries(texts);
   const sender = parseTraceparent(carrier.traceparent);
   const traceState = carrier.tracestate ? createTraceState(carrier.tracestate) : undefined;
-  const active = context.active();
-  return propagation.extract(sender ? trace.setSpanContext(active, { ...sender, traceState }) : active, carrier);
+  return propagation.extract(sender ? trace.setSpanContext(arrival, { ...sender, traceState }) : arrival, carrier);
 }

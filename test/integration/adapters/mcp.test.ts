@@ -246,6 +246,19 @@ describe("in memory", () => {
     expect(methods).toEqual(["initialize", "notifications/initialized", "_OTHER"]);
   });
 
+  it("does not put an untraced server's later messages in the turn that connected", async () => {
+    const [near, far] = InMemoryTransport.createLinkedPair();
+    const { server } = newServer();
+    await server.connect(far);
+    await new TelemetryMiddleware({ agentName: "planner" }).onTurn({}, () => {
+      // As a child process's output does.
+      far.send = context.bind(context.active(), far.send.bind(far));
+      return new Client(info).connect(traceMcp(near));
+    });
+    await server.server.ping();
+    expect(await tree()).toEqual(["invoke_agent planner", "ping"]);
+  });
+
   it("links the span that was active when a message arrived", async () => {
     const [near, far] = InMemoryTransport.createLinkedPair();
     const deliver = near.send.bind(near);

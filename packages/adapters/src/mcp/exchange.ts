@@ -1,4 +1,4 @@
-import { type Context, context, SpanStatusCode, trace } from "@opentelemetry/api";
+import { type Context, context, ROOT_CONTEXT, SpanStatusCode, trace } from "@opentelemetry/api";
 import {
   ATTR_ERROR_TYPE,
   ATTR_GEN_AI_OPERATION_NAME,
@@ -35,8 +35,11 @@ export function startSending(telemetry: Telemetry, fields: McpClientFields, pare
 }
 
 export function startReceiving(telemetry: Telemetry, fields: McpClientFields, meta: unknown): Exchange {
-  const parent = contextFrom(meta);
-  const ambient = trace.getActiveSpan()?.spanContext();
+  // A long-lived stream delivers in the context in which it was opened. Once that span has ended, it is no one's cause.
+  const isStale = (trace.getActiveSpan() as { ended?: boolean } | undefined)?.ended;
+  const arrival = isStale ? ROOT_CONTEXT : context.active();
+  const parent = contextFrom(meta, arrival);
+  const ambient = trace.getSpanContext(arrival);
   const links = { transport: ambient?.spanId === trace.getSpanContext(parent)?.spanId ? undefined : ambient };
   const recorded = own(mcpServer.start(telemetry, fields, { parent, links }));
   return timed(recorded, fields, (seconds, labels) => mcpServerOperationDuration.record(telemetry, seconds, labels));
