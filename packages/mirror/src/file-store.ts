@@ -37,15 +37,14 @@ export class FileStore implements MirrorStore {
   }
 
   append(lines: string): void {
-    // First, since it may make room on a full disk.
-    this.#retain();
     let file = this.#file?.isUntouched() ? this.#file : this.#reopen();
     if (file.size > 0 && file.size + lines.length > this.maxAppendBytes) {
       rotate(this.location, file.size);
       this.#retentionDue = 0;
-      this.#retain();
       file = this.#reopen();
     }
+    // Before the write, since it may make room on a full disk.
+    this.#retain();
     file.append(lines);
   }
 

@@ -123,6 +123,7 @@ describe("rotation", () => {
   });
 
   it("keeps the newest files under a retention, and nobody else's are touched", () => {
+    const warnings = captureWarnings();
     const folder = scratch();
     const { emit } = mirrorTo(new FileStore(folder, { maxFileBytes: 1, retention: { maxFiles: 2 } }));
     emit("oldest");
@@ -130,6 +131,7 @@ describe("rotation", () => {
     numbered(5).forEach((name) => void emit(name));
     expect(mirrorNames(folder)).toEqual(["2", "3", "4"]);
     expect(existsSync(join(folder, "telemetry/spans.notes.txt"))).toBe(true);
+    expect(warnings).toEqual([]);
   });
 
   it("deletes by age, also in a store that does not rotate again", () => {
