@@ -1,4 +1,3 @@
-import type { SpanContext } from "@opentelemetry/api";
 import {
   EVENT_ENVELOPE_REJECTED,
   type NetworkChannelSpan,
@@ -6,13 +5,13 @@ import {
   networkEnvelope,
 } from "#conventions";
 import { runAtExit, withdrawFromExit } from "#mirror/internal";
-import { parseTraceparent, Recent } from "#runtime/envelopes";
+import { parseTraceparent } from "#runtime/envelopes";
 import type { Agents } from "./agents.js";
 import type { Channels } from "./channels.js";
 import { errorFields } from "./errors.js";
 import type { Envelope } from "./payloads.js";
 import { logFault, type Recorder } from "./recorder.js";
-import { findTurn } from "./replies.js";
+import { authorOf } from "./replies.js";
 import { stamp } from "./stamp.js";
 import { trigger } from "./trigger.js";
 
@@ -47,8 +46,6 @@ export class Envelopes {
   /** By span id. */
   readonly #underWay = new Map<string, Delivery>();
   readonly #byKey = new Map<EnvelopeKey, Delivery>();
-  /** The ids of our own spans: a reply made by copying its question carries one of these, not a turn's. */
-  readonly #issued = new Recent<true>(1024);
 
   constructor(recorder: Recorder, channels: Channels, agents: Agents) {
     this.#recorder = recorder;
@@ -62,7 +59,6 @@ export class Envelopes {
     const delivery = { span, key: keyOf(sent), stamped: stamp(sent, context), failures: 0 };
     this.#underWay.set(context.spanId, delivery);
     this.#byKey.set(delivery.key, delivery);
-    this.#issued.set(context.spanId, true);
     runAtExit(this.cutShort);
     return delivery;
   }
@@ -134,15 +130,9 @@ export class Envelopes {
       audience: envelope.audience ?? undefined,
     };
     const triggeredBy = trigger();
-    const author = envelope.causation_id ? this.#authorOf(envelope) : undefined;
+    const author = envelope.causation_id ? authorOf(envelope, this.#agents.nameOf(envelope.sender_id)) : undefined;
     const links = { inChannel, triggeredBy, writtenBy: author?.spanId === triggeredBy?.spanId ? undefined : author };
     return networkEnvelope.start(this.#recorder.telemetry, fields, { root: true, links });
-  }
-
-  #authorOf(reply: Envelope): SpanContext | undefined {
-    const claimed = parseTraceparent(reply.trace_id);
-    if (claimed && !this.#issued.get(claimed.spanId)) return claimed;
-    return findTurn(reply, this.#agents.nameOf(reply.sender_id));
   }
 
   /** The hub may report on the envelope as it was sent, as it was stamped, or on a copy of either. */

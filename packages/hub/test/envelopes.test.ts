@@ -198,6 +198,13 @@ describe("a reply", () => {
     await post(hub, { ...question, ...reply, envelope_id: "reply" });
     expect(linksOf(records()[1])).toEqual([]);
   });
+
+  it("does not take its own traceparent, read from an earlier hub's log, for a turn's", async () => {
+    const logged = await post(startHub().hub, { causation_id: "e1" });
+    const { hub, records } = startHub();
+    await post(hub, logged);
+    expect(linksOf(records()[0])).toEqual([]);
+  });
 });
 
 describe("when nothing records", () => {
