@@ -33,8 +33,8 @@ export function readText(bytes: Buffer, firstLine: number, reading: Reading): vo
   while (start < bytes.length) {
     let end = lineEnd(bytes, start);
     reading.begin(line);
-    // Trimming also takes off a byte order mark.
-    const text = bytes.toString("utf8", start, end).trim();
+    // UTF-8 is the default, and naming it costs a look-up on each line. Trimming also takes off a byte order mark.
+    const text = bytes.toString(undefined, start, end).trim();
     const value = text === "" ? undefined : parse(text, reading);
     if (value === UNPARSED) {
       const document = start >= linesUntil && OPENING.test(text) ? findDocument(bytes, start, reading) : undefined;
