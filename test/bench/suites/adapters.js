@@ -33,7 +33,8 @@ export default async function* () {
     ]) {
       if (ours === undefined) continue;
       const row = { work: `${name}: ${title}`, beside, ours: describe(ours), peer: describe(lightest) };
-      yield { ...row, ...timesAsLong(ours, lightest, 0.5) };
+      const verdict = timesAsLong(ours, lightest, 0.5);
+      yield { ...row, ...verdict, ...((ours <= 0 || lightest <= 0) && { result: "within the noise", met: false }) };
     }
   }
 }
