@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -54,6 +55,39 @@ it("starts a registry that loads, and overwrites nothing", async () => {
   expect((await loadRegistry(folder)).registries.at(-1)).toMatchObject({ name: "acme-corp", prefixes: ["acme_corp."] });
   expect(readFileSync(join(folder, "package.json"), "utf8")).toBe("mine");
   await expect(initRegistry(folder)).rejects.toThrow("exists already");
+});
+
+it.each([
+  [{ name: "app" }, true],
+  [{ name: "root", workspaces: ["*"] }, false],
+])("has changesets of its own unless those above it serve workspaces: %j", async (root, own) => {
+  const parent = writeFiles({ "package.json": JSON.stringify(root), ".changeset/config.json": "{}" });
+  await initRegistry(join(parent, "acme"));
+  expect(existsSync(join(parent, "acme/.changeset/config.json"))).toBe(own);
+});
+
+it("gives changesets the repository's branch", async () => {
+  const folder = scratch();
+  execFileSync("git", ["init", "--initial-branch=trunk", folder]);
+  await initRegistry(folder);
+  expect(JSON.parse(readFileSync(join(folder, ".changeset/config.json"), "utf8")).baseBranch).toBe("trunk");
+});
+
+it("drafts one type, and no id, from names with ids that are in no attribute", async () => {
+  const lookups = Array.from({ length: 3000 }, (_, n) => [`lookup u${n}x`, { "shop.region": "eu" }]);
+  const { folder, spans, report } = await draft(mirror([...lookups, ["put s3", {}], ["put v2", {}]]));
+  expect(spans).toMatchObject([
+    { id: "shop.lookup", match: { present: ["shop.region"] } },
+    { names: ["put s3"] },
+    { names: ["put v2"] },
+  ]);
+  expect(readFileSync(join(folder, "spans.yaml"), "utf8")).not.toMatch(/u\dx/);
+  expect(report.findings).toEqual([]);
+});
+
+it("does not name spans after a value that is in a name by coincidence", async () => {
+  const { report } = await draft(mirror([1, 2, 3].map((n) => [`pay ${n}`, { "shop.attempt": 1, "shop.order": n }])));
+  expect(report.findings).toEqual([]);
 });
 
 it("writes nothing when its input cannot be read", async () => {

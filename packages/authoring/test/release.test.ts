@@ -1,4 +1,6 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
@@ -7,6 +9,9 @@ import { diffModels, isWording, loadRegistry } from "#registry";
 import { attribute, enumOf, manifest, required, span, writeFiles } from "../../../test/support/registry.js";
 import { definitions } from "../../registry/test/arbitrary.js";
 import { checkChangesets, release, writeChangeset } from "../src/index.js";
+import { changesetsConfig } from "../src/init/files.js";
+
+const CHANGESETS = createRequire(import.meta.url).resolve("@changesets/cli/bin.js");
 
 const file = (key = "acme.a", more = {}) => ({
   attributes: [attribute(key, { brief: "The key.", ...more })],
@@ -17,6 +22,7 @@ const changeset = (bump, name = "acme-conventions") => ({
   ".changeset/one.md": `\uFEFF---\r\n"${name}": ${bump}\r\n---\r\n\r\nText.\r\n`,
 });
 const versionsOf = async (folder) => (await loadRegistry(folder)).registries.at(-1).versions;
+const firstModel = async (folder) => modelAt(await loadRegistry(folder), { versions: { acme: "1.0.0" } });
 
 async function released(files = {}) {
   const folder = writeFiles({ "manifest.yaml": manifest(), "a.yaml": file(), ...at("1.0.0"), ...files });
@@ -123,6 +129,86 @@ describe("release", () => {
     ]);
   });
 
+  it("takes a value map under either name of a renamed attribute, before or after the rename", async () => {
+    const rename = "{ rename: attributes, from: acme.a, to: acme.b }";
+    for (const key of ["acme.a", "acme.b"]) {
+      const map = `{ map_values: ${key}, values: { ok: fine } }`;
+      for (const declared of [`${rename}, ${map}`, `${map}, ${rename}`]) {
+        const { folder, write, edit } = await released({ "a.yaml": file("acme.a", { type: enumOf("ok") }) });
+        edit("versions.yaml", /$/, `unreleased: [${declared}]`);
+        await release(write({ "a.yaml": file("acme.b", { type: enumOf("fine") }), ...at("2.0.0") }));
+        expect((await firstModel(folder)).attributes).toMatchObject([{ id: "acme.a", members: [{ value: "ok" }] }]);
+      }
+    }
+  });
+
+  it("records a mapped value that stays, deprecated, only once", async () => {
+    const { folder, read, write, edit } = await released({ "a.yaml": file("acme.a", { type: enumOf("ok") }) });
+    const members = [{ id: "ok", deprecated: "Write fine." }, { id: "fine" }];
+    edit("versions.yaml", /$/, "unreleased: [{ map_values: acme.a, values: { ok: fine } }]");
+    await release(write({ "a.yaml": file("acme.a", { type: { members } }), ...at("2.0.0") }));
+    const { from, to } = (await versionsOf(folder)).at(-1).changes.find(({ op }) => op === "edit");
+    expect([from.length, to.length]).toEqual([1, 1]);
+    expect(read("versions.yaml")).toContain("map_values");
+  });
+
+  it("completes a version that was listed by hand ahead of its release", async () => {
+    const { folder, write, edit } = await released();
+    const before = (await loadRegistry(folder)).model;
+    edit("versions.yaml", /$/, "  - { version: 2.0.0, changes: [{ rename: attributes, from: acme.a, to: acme.b }] }\n");
+    write({
+      "a.yaml": {
+        attributes: [attribute("acme.b", { brief: "The key." }), attribute("acme.c")],
+        spans: [span("acme.s", { attributes: [required("acme.b"), required("acme.c")] })],
+      },
+    });
+    expect(await firstModel(folder)).toEqual(before);
+    expect(await release(write(at("3.0.0")))).toMatchObject({ passed: false });
+    expect(await release(write(at("2.0.0")))).toMatchObject({ passed: true });
+    expect(await firstModel(folder)).toEqual(before);
+  });
+
+  it("does not pass a version that was added to the history without a release", async () => {
+    const { folder, edit } = await released();
+    edit("versions.yaml", /$/, "  - version: 1.0.1\n");
+    expect(await checkChangesets(folder)).toMatchObject({ passed: false });
+    expect((await writeChangeset(folder)).message).toContain("(patch)");
+  });
+
+  it("moves to the manifest's new schema URL, even for a change of wording", async () => {
+    const { folder, write, edit } = await released();
+    edit("manifest.yaml", "acme.example", "acme.test");
+    await release(write({ "a.yaml": file("acme.a", { brief: "Other." }), ...at("1.0.1") }));
+    expect((await versionsOf(folder)).map(({ schemaUrl }) => schemaUrl)).toEqual([
+      "https://acme.example/schemas/1.0.0",
+      "https://acme.test/schemas/1.0.1",
+    ]);
+  });
+
+  it("goes through prereleases with the real changesets", async () => {
+    const { folder, write } = await released({ ".changeset/config.json": changesetsConfig("main") });
+    const changesets = (...args) =>
+      execFileSync(process.execPath, [CHANGESETS, ...args], { cwd: folder, stdio: "pipe" });
+    const ship = async (files) => {
+      await writeChangeset(write(files));
+      expect(await checkChangesets(folder)).toMatchObject({ passed: true });
+      changesets("version");
+      return (await release(folder)).message;
+    };
+    changesets("pre", "enter", "rc");
+    expect(await ship({ "b.yaml": { attributes: [attribute("acme.b")] } })).toBe("Released acme@1.1.0-rc.0.");
+    expect(await ship({ "a.yaml": file("acme.a", { type: "int" }) })).toBe("Released acme@2.0.0-rc.1.");
+    changesets("pre", "exit");
+    expect(await ship({})).toBe("Released acme@2.0.0.");
+  }, 60_000);
+
+  it("refuses a breaking change in a run of minor prereleases", async () => {
+    const { write } = await released(at("1.1.0-rc.0"));
+    write({ "a.yaml": file("acme.a", { type: "int" }) });
+    expect(await release(write(at("1.1.0-rc.1")))).toMatchObject({ passed: false });
+    expect(await release(write(at("2.0.0-rc.1")))).toMatchObject({ passed: true });
+  });
+
   it("refuses a rename onto a released attribute", async () => {
     const { folder, write, edit } = await released({ "b.yaml": { attributes: [attribute("acme.b")] } });
     write({ "b.yaml": "" });
@@ -158,6 +244,7 @@ describe("release", () => {
     ["versions.yaml", "from: string", "from: double", "edited after its release"],
     ["versions.yaml", / {2}- version: 2.*/s, "", "no longer in its place"],
     ["registry.lock.json", '"type": "int"', '"type": "any"', "lock file was edited"],
+    ["manifest.yaml", "name: acme", "name: other", 'released as "acme"'],
     ["registry.lock.json", "{", "<<<<<<< HEAD", "not JSON"],
     ["versions.yaml", /$/, "unreleased: [{ rename: attributes, from: acme.z, to: acme.a }]", "in the last release"],
   ])("notices an edit of %s: %s", async (name, from, to, message) => {

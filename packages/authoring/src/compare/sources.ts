@@ -1,10 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, realpathSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, parse, relative, resolve, sep } from "node:path";
 import { UserError } from "#common";
 import type { Conventions } from "#model";
 import { type LoadOptions, loadRegistry, RegistryError, resolveRegistryPath } from "#registry";
+import { git } from "../git.js";
 
 const REGISTRY_FILES = ["*.yaml", "*.yml", "*.json"];
 
@@ -60,9 +60,4 @@ function copyTree(tree: string, cwd: string, destination: string, index: string)
     ["checkout-index", "-z", "--stdin", `--prefix=${destination}/`],
     run(["ls-files", "-z", "--", ...REGISTRY_FILES]),
   );
-}
-
-function git(args: string[], options: { cwd: string; env?: NodeJS.ProcessEnv; input?: string }): string | undefined {
-  const { status, stdout } = spawnSync("git", args, { ...options, encoding: "utf8", maxBuffer: Infinity });
-  return status === 0 ? stdout : undefined;
 }

@@ -97,10 +97,11 @@ function commonestFirst(items: string[]): string[] {
   return [...new Set(items)].sort().sort((a, b) => count(b) - count(a));
 }
 
-/** Those with the most attributes first, since the first that can be filled applies. */
+/** The first that can be filled applies: so those with the most attributes come first, and coincidences last. */
 function usableTemplates({ templates }: SpanTally): string[] {
   const usable = [...templates.keys()].filter((template) => template.trim() !== "" && !template.includes(UNEXPLAINED));
-  return usable.sort().sort((a, b) => templateKeys(b).length - templateKeys(a).length);
+  const count = (template: string) => templates.get(template)?.count ?? 0;
+  return usable.sort().sort((a, b) => templateKeys(b).length - templateKeys(a).length || count(b) - count(a));
 }
 
 /** A namespaced key that all spans of this sort have, and no others. */
@@ -134,7 +135,7 @@ function mergeAmbiguous({ spans }: Survey, model: Model): void {
     for (const [otherSlug, other] of spans) {
       if (
         other === tally ||
-        ![...other.templates.values()].some((name) => fits({ name, kind: "INTERNAL", attributes: {} }))
+        ![...other.templates.values()].some(({ example }) => fits({ name: example, kind: "INTERNAL", attributes: {} }))
       )
         continue;
       tally.absorb(other);

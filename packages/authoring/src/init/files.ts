@@ -55,10 +55,12 @@ export function packageFile(name: string): string {
   });
 }
 
-export const CHANGESETS_CONFIG = json({
-  changelog: "@changesets/cli/changelog",
-  commit: false,
-  access: "restricted",
-  baseBranch: "main",
-  privatePackages: { version: true, tag: false },
-});
+export function changesetsConfig(baseBranch: string): string {
+  return json({
+    changelog: "@changesets/cli/changelog",
+    commit: false,
+    access: "restricted",
+    baseBranch,
+    privatePackages: { version: true, tag: false },
+  });
+}

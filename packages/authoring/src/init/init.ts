@@ -2,8 +2,9 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { UserError } from "#common";
 import { FORMAT_SCHEMA_FILE } from "#registry";
-import { findUp, shown } from "../files.js";
-import { CHANGESETS_CONFIG, CONFIG, exampleSpans, manifest, packageFile, toYaml } from "./files.js";
+import { findUp, readJson, shown } from "../files.js";
+import { git } from "../git.js";
+import { CONFIG, changesetsConfig, exampleSpans, manifest, packageFile, toYaml } from "./files.js";
 
 export interface InitResult {
   name: string;
@@ -25,17 +26,16 @@ export async function initRegistry(folder: string, { from }: { from?: string[] }
   const prefix = `${name.replaceAll("-", "_")}.`;
   const draft = from && (await (await import("./draft.js")).draftRegistry(from, prefix));
   const header = `# yaml-language-server: $schema=${schemaPath(folder)}\n`;
-  const changesets = findUp(folder, ".changeset");
-  const shared = changesets !== undefined && dirname(changesets) !== resolve(folder);
+  const shared = monorepoChangesets(folder);
   const notes = shared
-    ? [`The changesets in ${shown(changesets)} serve this package too, once it is one of the workspaces.`]
+    ? [`The changesets in ${shown(shared)} serve this package too, once it is one of the workspaces.`]
     : [];
   const files = {
     "manifest.yaml": header + manifest(name, draft?.prefixes ?? [prefix]),
     "spans.yaml": header + (draft ? toYaml(draft.definitions) : exampleSpans(prefix)),
     "spanwright.config.yaml": CONFIG,
     "package.json": packageFile(name),
-    ...(!shared && { ".changeset/config.json": CHANGESETS_CONFIG }),
+    ...(!shared && { ".changeset/config.json": changesetsConfig(baseBranch(folder)) }),
   };
   const result: InitResult = { name, written: [], kept: [], notes: [...(draft?.notes ?? []), ...notes] };
   for (const [file, text] of Object.entries(files)) {
@@ -43,6 +43,24 @@ export async function initRegistry(folder: string, { from }: { from?: string[] }
     result[create(path, text) ? "written" : "kept"].push(shown(path));
   }
   return result;
+}
+
+/** Changesets above the folder can version its package only as one of their workspaces. */
+function monorepoChangesets(folder: string): string | undefined {
+  const changesets = findUp(folder, ".changeset");
+  const root = changesets && dirname(changesets);
+  if (!root || root === resolve(folder)) return undefined;
+  const has = (file: string) => existsSync(join(root, file));
+  const hasWorkspaces = has("package.json") && "workspaces" in readJson(join(root, "package.json"));
+  return hasWorkspaces || has("pnpm-workspace.yaml") || has("lerna.json") ? changesets : undefined;
+}
+
+/** `changeset status` and `changeset add` fail if this branch does not exist. */
+function baseBranch(folder: string): string {
+  const repository = findUp(folder, ".git");
+  const branches = (...args: string[]) => (repository && git(["branch", ...args], { cwd: dirname(repository) })) ?? "";
+  const usual = branches("--list", "--format=%(refname:short)", "main", "master");
+  return (usual || branches("--show-current")).split("\n")[0] || "main";
 }
 
 function create(path: string, text: string): boolean {

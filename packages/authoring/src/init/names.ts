@@ -32,6 +32,14 @@ function findWhole(text: string, value: string, from: number): number {
   return -1;
 }
 
+/** The template if its words with digits, such as `A17` but also `s3`, turn out to be ids. */
+export function withoutIds(template: string): string {
+  return template.replace(/\{[^{}]*\}|[\p{L}\p{N}]+/gu, (word, at: number) => {
+    if (word.startsWith("{") || !/\p{N}/u.test(word)) return word;
+    return at === 0 ? word.replace(/\p{N}.*/u, UNEXPLAINED) : UNEXPLAINED;
+  });
+}
+
 /** A template's fixed words, as the end of an id. */
 export function slugOf(template: string): string {
   const words = template

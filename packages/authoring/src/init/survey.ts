@@ -2,10 +2,12 @@ import { UserError } from "#common";
 import { type Conventions, createSpanMatcher, findDialect, lineage } from "#model";
 import { type Attributes, readRecords, type SpanRecord } from "#records";
 import { createConverter, createDetector, keyNames } from "#shims/core";
-import { inferTemplate, slugOf } from "./names.js";
+import { inferTemplate, slugOf, withoutIds } from "./names.js";
 import { KeyTally, SignalTally } from "./tally.js";
 
 const MAX_DRAFTED = 2000;
+/** More names than this that differ only in words with digits are one name with an id in it. */
+const MAX_VARIANTS = 3;
 
 /** OpenTelemetry's namespaces for other libraries' spans, then those that any span may use. */
 const LIBRARY_KEY = /^(http|db|rpc|messaging|faas|graphql|aws|dns|express|next)\./;
@@ -13,13 +15,13 @@ const COMMON_KEY =
   /^(url|net|network|server|client|peer|code|thread|exception|error|otel|service|user_agent|enduser|process|host)\./;
 
 export class SpanTally extends SignalTally {
-  /** Each template, with one name that it came from. */
-  readonly templates = new Map<string, string>();
+  /** Each template, with one of the names that it came from, and how many there were. */
+  readonly templates = new Map<string, { example: string; count: number }>();
   readonly kinds = new Map<string, number>();
 
   override absorb(other: SpanTally): void {
     super.absorb(other);
-    for (const [template, name] of other.templates) this.templates.set(template, name);
+    for (const [template, seen] of other.templates) this.templates.set(template, seen);
     for (const [kind, count] of other.kinds) this.kinds.set(kind, (this.kinds.get(kind) ?? 0) + count);
   }
 }
@@ -29,6 +31,8 @@ export interface Survey {
   keys: Map<string, KeyTally>;
   /** New span types, by the fixed words of their names. */
   spans: Map<string, SpanTally>;
+  /** Templates by what they are without ids. */
+  variants: Map<string, Set<string>>;
   /** Built-in span types, by the id of the most general. */
   builtIn: Map<string, SignalTally>;
   events: Map<string, SignalTally>;
@@ -37,7 +41,14 @@ export interface Survey {
 }
 
 export async function surveySpans(inputs: string[], conventions: Conventions): Promise<Survey> {
-  const survey: Survey = { keys: new Map(), spans: new Map(), builtIn: new Map(), events: new Map(), others: 0 };
+  const survey: Survey = {
+    keys: new Map(),
+    spans: new Map(),
+    variants: new Map(),
+    builtIn: new Map(),
+    events: new Map(),
+    others: 0,
+  };
   const detect = createDetector(conventions);
   const convert = createConverter(conventions, { skipContent: true });
   const typeOf = createSpanMatcher(conventions.model);
@@ -76,12 +87,31 @@ export async function surveySpans(inputs: string[], conventions: Conventions): P
 }
 
 function tallyName({ name, kind }: SpanRecord, attributes: Attributes, survey: Survey): SpanTally {
-  const template = inferTemplate(name, attributes);
+  const template = generalise(inferTemplate(name, attributes), survey);
   const tally = entryFor(survey.spans, slugOf(template), () => new SpanTally());
-  entryFor(tally.templates, template, () => name);
+  entryFor(tally.templates, template, () => ({ example: name, count: 0 })).count++;
   const written = kind === "UNSPECIFIED" ? "internal" : kind.toLowerCase();
   tally.kinds.set(written, (tally.kinds.get(written) ?? 0) + 1);
   return tally;
+}
+
+/** Once `lookup user4` follows three like it, they all become `lookup {}`, and no id is left in the draft. */
+function generalise(template: string, { spans, variants }: Survey): string {
+  const general = withoutIds(template);
+  if (general === template) return template;
+  const alike = entryFor(variants, general, () => new Set<string>());
+  if (alike.size > MAX_VARIANTS) return general;
+  if (alike.add(template).size <= MAX_VARIANTS) return template;
+  const merged = entryFor(spans, slugOf(general), () => new SpanTally());
+  for (const variant of alike) {
+    const tally = spans.get(slugOf(variant));
+    if (tally && tally !== merged) {
+      merged.absorb(tally);
+      spans.delete(slugOf(variant));
+    }
+    merged.templates.delete(variant);
+  }
+  return general;
 }
 
 function ownKeyTest(conventions: Conventions): (key: string) => boolean {

@@ -20,3 +20,9 @@ export function bumpBetween(from: string, to: string): Bump {
   const place = after.findIndex((part, index) => part !== before[index]);
   return place >= 0 && Number(after[place]) > Number(before[place]) ? (BUMPS[3 - place] as Bump) : "none";
 }
+
+/** What a release may bring. A run of prereleases has the size of the version that it leads to: 2.0.0-rc.3 is major. */
+export function releaseSize(from: string, to: string): Bump {
+  if (!/^[\d.]+-/.test(from)) return bumpBetween(from, to);
+  return /^\d+\.0\.0\b/.test(to) ? "major" : /^\d+\.\d+\.0\b/.test(to) ? "minor" : "patch";
+}

@@ -12,9 +12,9 @@ import { loadPending, type Outcome, type Pending } from "./pending.js";
 export async function writeChangeset(registry: string, options: LoadOptions = {}): Promise<Outcome> {
   const pending = await loadPending(registry, options);
   const { comparison, npmPackage } = pending;
-  const path = join(changesetFolder(pending), `spanwright-${pending.registry.name.replace(/[^\w.-]+/g, "-")}.md`);
+  const path = changesetPath(pending);
   if (comparison?.violations.length) return { passed: false, message: "No changeset was written.", comparison };
-  if (comparison?.changes.length === 0) {
+  if (pending.unchanged) {
     const message = existsSync(path) ? `Removed ${shown(path)}, whose changes are gone.` : "No changeset is needed.";
     rmSync(path, { force: true });
     return { passed: true, message, comparison };
@@ -34,7 +34,7 @@ export async function checkChangesets(registry: string, options: LoadOptions = {
   const pending = await loadPending(registry, options);
   const { comparison, npmPackage, state } = pending;
   const outcome = (passed: boolean, message: string) => ({ passed, message, comparison });
-  if (comparison?.changes.length === 0) return outcome(true, "No changeset is needed.");
+  if (pending.unchanged) return outcome(true, "No changeset is needed.");
   if (comparison?.violations.length) return outcome(false, "These changes cannot be released.");
 
   const needed = neededBump(pending);
@@ -56,7 +56,7 @@ export async function checkChangesets(registry: string, options: LoadOptions = {
 
 /** The first release takes the package to the version in the manifest, which spans are stamped with already. */
 function neededBump({ comparison, npmPackage, version, state }: Pending): Bump {
-  if (comparison) return comparison.bump;
+  if (comparison) return largestBump([comparison.bump, "patch"]);
   if (!state.manual && version === npmPackage.version && version !== "0.0.0") return "none";
   return !state.manual && bumpBetween(npmPackage.version, version) === "major" ? "major" : "minor";
 }
@@ -64,6 +64,16 @@ function neededBump({ comparison, npmPackage, version, state }: Pending): Bump {
 function changesetFolder({ npmPackage }: Pending): string {
   const folder = dirname(npmPackage.path);
   return findUp(folder, ".changeset") ?? join(folder, ".changeset");
+}
+
+/** A file that a prerelease has applied is never read again, so later changes get another. */
+function changesetPath(pending: Pending): string {
+  const folder = changesetFolder(pending);
+  const id = `spanwright-${pending.registry.name.replace(/[^\w.-]+/g, "-")}`;
+  return join(
+    folder,
+    appliedInPrerelease(folder).includes(id) ? `${id}-after-${pending.npmPackage.version}.md` : `${id}.md`,
+  );
 }
 
 function bumpsFor(packageName: string, folder: string): Bump[] {

@@ -26,21 +26,24 @@ export interface Pending {
   version: string;
   npmPackage: NpmPackage;
   comparison?: Comparison;
+  /** It is as it was at its last release. */
+  unchanged: boolean;
 }
 
 export async function loadPending(path: string, options: LoadOptions): Promise<Pending> {
   const state = await loadRegistryState(path, options);
   const { conventions, released, declared, folder } = state;
   const registry = conventions.registries.at(-1) as Registry;
+  const comparison =
+    released && compareModels({ before: released.model, after: conventions.model, registry: registry.name }, declared);
   return {
     state,
     registry,
     version: newestVersion({ ...registry, versions: registry.versions.filter(({ unreleased }) => !unreleased) })
       .version,
     npmPackage: readPackage(folder),
-    comparison:
-      released &&
-      compareModels({ before: released.model, after: conventions.model, registry: registry.name }, declared),
+    comparison,
+    unchanged: comparison?.changes.length === 0 && state.ahead.length === 0,
   };
 }
 

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { type Document, isMap, isSeq, parseDocument, visit } from "yaml";
 import { UserError } from "#common";
-import { type Change, newestVersion } from "#model";
+import { newestVersion, type Version } from "#model";
 import { LOCK_FILE, type LoadOptions, loadRegistryState, schemaUrlFor } from "#registry";
 import { readText, replaceFile } from "../files.js";
 import { toAuthored } from "./authored.js";
-import { bumpBetween, covers } from "./bump.js";
+import { bumpBetween, covers, releaseSize } from "./bump.js";
 import { loadPending, type Outcome, type Pending } from "./pending.js";
 
 /** Records the package's present version as a version of the conventions. It runs after `changeset version`. */
@@ -13,7 +13,7 @@ export async function release(registry: string, options: LoadOptions = {}): Prom
   const pending = await loadPending(registry, options);
   const { state, comparison, npmPackage } = pending;
   const { name } = pending.registry;
-  if (comparison?.changes.length === 0 && state.released?.packageVersion === npmPackage.version) {
+  if (pending.unchanged && state.released?.packageVersion === npmPackage.version) {
     return { passed: true, message: `${name}@${pending.version} is released already.`, comparison };
   }
   const refusal = refuse(pending);
@@ -35,15 +35,17 @@ function refuse({ state, comparison, npmPackage, registry }: Pending): string | 
     return `${name} is still at ${version}. Run \`spanwright changeset\` and \`changeset version\` first.`;
   if (bumpBetween(version, previous) !== "none")
     return `${name} is at ${version}, which is before the released ${previous}.`;
-  // Changesets sizes a run of prereleases as a whole, from the version before them.
-  const prerelease = previous.includes("-");
-  if (comparison && !prerelease && !covers(bumpBetween(previous, version), comparison.bump)) {
+  if (comparison && !covers(releaseSize(previous, version), comparison.bump)) {
     return `The changes need a ${comparison.bump} version, but ${name} went from ${previous} to ${version}. Raise it further.`;
   }
   const undeclared = newestVersion(registry).unreleased;
   if (state.manual && undeclared)
     return 'Versions are kept by hand here: move the changes under "unreleased" to a new one.';
-  if (state.manual || !state.listed.includes(version)) return undefined;
+  if (state.manual) return undefined;
+  const stray = state.ahead.find((other) => other !== version);
+  if (stray)
+    return `versions.yaml lists ${stray}, but ${name} is at ${version}. Remove it, and put its changes under "unreleased".`;
+  if (!state.listed.includes(version)) return undefined;
   if (state.listed.at(-1) !== version || undeclared)
     return `versions.yaml has a version ${version} already. Raise the package's version.`;
   return undefined;
@@ -53,11 +55,15 @@ function recordVersion({ state, registry, npmPackage: { version } }: Pending): v
   const { manifestFile, versionsFile = join(state.folder, "versions.yaml") } = state;
   if (!manifestFile) throw new UserError("A release needs a manifest.yaml, with a name and a schema_url.");
   const newest = newestVersion(registry);
-  const schemaUrl = schemaUrlFor(newest.schemaUrl, version);
-  if (state.listed.at(-1) !== version) {
+  const isListed = state.listed.at(-1) === version;
+  const schemaUrl = isListed ? newest.schemaUrl : schemaUrlFor(state.schemaUrl, version);
+  // The first version has none before it to differ from.
+  const changes = isListed || (newest.unreleased && state.listed.length > 0) ? newest.changes : [];
+  if (!isListed || state.ahead.includes(version)) {
     const history = parseDocument(state.versionsFile ? readText(versionsFile) : "");
-    // The first version has none before it to differ from.
-    appendVersion(history, version, schemaUrl, newest.unreleased && state.listed.length > 0 ? newest.changes : []);
+    if (isListed) history.deleteIn(["versions", state.listed.length - 1]);
+    const writable = isListed ? newest.writable : undefined;
+    appendVersion(history, { version, schemaUrl, writable, changes });
     replaceFile(versionsFile, history.toString({ lineWidth: 120 }));
   }
   const manifest = parseDocument(readText(manifestFile));
@@ -65,10 +71,10 @@ function recordVersion({ state, registry, npmPackage: { version } }: Pending): v
   replaceFile(manifestFile, manifest.toString({ lineWidth: 0, flowCollectionPadding: false }));
 }
 
-function appendVersion(history: Document, version: string, schemaUrl: string, changes: Change[]): void {
+function appendVersion(history: Document, { version, schemaUrl, writable, changes }: Version): void {
   if (!isMap(history.contents)) history.contents = history.createNode({});
   const entry = history.createNode(
-    { version, schema_url: schemaUrl, changes: changes.length > 0 ? changes.map(toAuthored) : undefined },
+    { version, schema_url: schemaUrl, writable, changes: changes.length > 0 ? changes.map(toAuthored) : undefined },
     { aliasDuplicateObjects: false },
   );
   visit(entry, {
