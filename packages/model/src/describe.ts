@@ -55,7 +55,7 @@ function describeEdit({ field, from, to }: Extract<Change, { op: "edit" }>, quot
   const [before = "", after = ""] = [from, to].map((value) =>
     typeof value === "string" ? value : JSON.stringify(value),
   );
-  if (Math.max(before.length, after.length) > LONGEST_QUOTED_VALUE) return `has a new ${quote(field)}`;
+  if (Math.max(before.length, after.length) > LONGEST_QUOTED_VALUE) return `changes its ${quote(field)}`;
   return `changes its ${quote(field)}${from === null ? "" : ` from ${quote(before)}`} to ${quote(after)}`;
 }
 

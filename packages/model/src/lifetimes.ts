@@ -1,5 +1,6 @@
 import type { Scalar } from "./definitions.js";
 import type { Change, Registry } from "./history.js";
+import { GEN_AI } from "./selection.js";
 
 /** When one registry used a key, by index into its versions. */
 export interface Lifetime {
@@ -15,7 +16,9 @@ export interface Lifetime {
 }
 
 /** The lifetime of each key that a registry's changes mention. Other keys are as old as the registry. */
-export function keyLifetimes({ versions }: Registry): Map<string, Lifetime> {
+export function keyLifetimes({ name, prefixes, versions }: Registry): Map<string, Lifetime> {
+  // GenAI borrows core keys such as `process.exit.code`, which any span could have long before it did.
+  const isBorrowed = (key: string) => name === GEN_AI && !prefixes.some((prefix) => key.startsWith(prefix));
   const lifetimes = new Map<string, Lifetime>();
   const lifetime = (key: string, first = 0) => {
     const found = lifetimes.get(key) ?? { first, last: Infinity, retiredValues: new Map() };
@@ -38,7 +41,7 @@ export function keyLifetimes({ versions }: Registry): Map<string, Lifetime> {
     } else if (!("section" in change) || change.section !== "attributes") {
       return;
     } else if (change.op === "add") {
-      for (const key of change.ids) begin(key, index);
+      for (const key of change.ids) if (!isBorrowed(key)) begin(key, index);
     } else if (change.op === "remove") {
       lifetime(change.definition.id).last = index - 1;
     } else if (change.op === "rename" && !change.on) {

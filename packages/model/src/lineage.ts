@@ -8,5 +8,7 @@ export function lineage(signals: readonly Signal[], id: string): string[] {
 
 /** The signals with these ids, and all their refinements. */
 export function withRefinements<S extends Signal>(signals: readonly S[], ids: readonly string[]): S[] {
-  return signals.filter((signal) => lineage(signals, signal.id).some((id) => ids.includes(id)));
+  const bases = new Map(signals.map(({ id, refines }) => [id, refines]));
+  const isWanted = (id?: string): boolean => id !== undefined && (ids.includes(id) || isWanted(bases.get(id)));
+  return signals.filter(({ id }) => isWanted(id));
 }

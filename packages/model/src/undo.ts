@@ -159,8 +159,15 @@ function undoValueMap(model: Model, { key, values }: ChangeOf<"map_values">): vo
   };
   const attribute = model.attributes.find(({ id }) => id === key);
   if (attribute?.members) {
-    attribute.members = attribute.members.flatMap((member) =>
-      oldValues(member.value).map((value) => (value === member.value ? member : { ...member, id: `${value}`, value })),
+    const { members } = attribute;
+    // An old value may have stayed beside its successor, as a deprecated one does.
+    const stayed = (value: Scalar) =>
+      members.some((other) => other.value === value) && oldValues(value).includes(value);
+    attribute.members = members.flatMap((member) =>
+      oldValues(member.value).flatMap((value) => {
+        if (value === member.value) return member;
+        return stayed(value) ? [] : { ...member, id: `${value}`, value };
+      }),
     );
   }
   for (const { attributes = {} } of signalsIn(model).flatMap(conditionsOf)) {

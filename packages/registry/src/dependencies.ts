@@ -27,6 +27,11 @@ export interface Located {
   incomplete: boolean;
 }
 
+/** Its versions are written by hand, and are not its package's. */
+export function isManual({ manifest }: Located): boolean {
+  return manifest?.versioning === "manual";
+}
+
 function builtInPath(name: string): string {
   return fileURLToPath(new URL(`../../../schema/${name}`, import.meta.url));
 }

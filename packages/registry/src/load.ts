@@ -2,10 +2,10 @@ import type { Change, Conventions, Model, Registry } from "#model";
 import { checkJsonSchemas } from "./check/attributes.js";
 import { checkDefinitions } from "./check/index.js";
 import { type Composition, compose, EMPTY, visibleModel } from "./compose.js";
-import { type LoadOptions, type Located, locateAll } from "./dependencies.js";
+import { isManual, type LoadOptions, type Located, locateAll } from "./dependencies.js";
 import { type Diagnostic, RegistryError } from "./diagnostics.js";
 import { readFolder } from "./folder.js";
-import { checkDialects, resolveHistory } from "./history/index.js";
+import { resolveHistory } from "./history/index.js";
 import { formatLock, type Lock, readLock, releasedDefinitions, snapshot } from "./history/lock.js";
 import { same } from "./json.js";
 import type { Owner } from "./resolve/context.js";
@@ -18,10 +18,14 @@ export interface RegistryState {
   /** The files that a release edits. */
   manifestFile?: string;
   versionsFile?: string;
+  /** As the manifest has it. */
+  schemaUrl: string;
   /** Its versions are written by hand, and are not its package's. */
   manual: boolean;
   /** The versions in versions.yaml. */
   listed: string[];
+  /** Those of them that come after the last release. */
+  ahead: string[];
   released?: { packageVersion: string; model: Model };
   /** What versions.yaml says has changed since the release. */
   declared: Change[];
@@ -73,22 +77,24 @@ async function loadOne(located: Located, folders: string[], progress: Progress):
   const lock = readLock(path, diagnostics);
   const unchanged = lock && same([lock.prefixes, lock.model], [prefixes, snapshot(definitions)]);
   const release = lock && { lock, model: unchanged ? model : releasedModel(lock, owner, located, progress) };
-  const { registry, declared } = resolveHistory({ located, folder, owner, resolved, model, release });
+  const { registry, declared } = resolveHistory({ located, folder, owner, dependencies, resolved, model, release });
   const registries = [...dependencies, registry];
-  checkDialects(folder.dialects, registries, model, owner);
   Object.assign(progress, { composition: resolved, registries });
 
   const versions = history?.versions ?? [];
+  const listed = versions.map(({ version }) => version);
   return {
     conventions: { registries, model },
     folder: path,
     manifestFile: manifest && placeOf(manifest).source.path,
     versionsFile: history && placeOf(history).source.path,
-    manual: manifest?.versioning === "manual",
-    listed: versions.map(({ version }) => version),
+    schemaUrl: located.schemaUrl,
+    manual: isManual(located),
+    listed,
+    ahead: lock ? listed.slice(lock.versions.length) : [],
     released: release && { packageVersion: release.lock.package_version, model: release.model },
     declared,
-    lock: (packageVersion) => formatLock({ packageVersion, dependencies, versions, prefixes, definitions }),
+    lock: (packageVersion) => formatLock({ name, packageVersion, dependencies, versions, prefixes, definitions }),
   };
 }
 

@@ -147,6 +147,11 @@ export class Place {
   }
 }
 
+/** A place whose faults nobody hears of, for what has been judged already. */
+export function unreported(): Place {
+  return new Place(new Source("", "", []));
+}
+
 /** A symbol, so that it survives a spread and stays out of JSON. */
 export const PLACE = Symbol("place");
 

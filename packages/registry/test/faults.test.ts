@@ -261,6 +261,24 @@ describe("history", () => {
     });
     expect(found.map(({ code }) => code)).toEqual(["unknown-reference", "unknown-reference", "duplicate"]);
   });
+
+  it("checks a dialect's changes against its base version", async () => {
+    const onto = (to) => {
+      const changes = [{ rename: "attributes", from: "llm.vendor", to }];
+      const dialect = { name: "d", brief: "", base: "gen-ai@1.36", match: { scope: "d" }, changes };
+      return faults({ ...onGenAi, "dialects.yaml": { dialects: [dialect] } });
+    };
+    expect(await onto("gen_ai.system")).toEqual([]);
+    expect(await onto("gen_ai.provider.name")).toEqual([fault("unknown-reference", "gen_ai.provider.name")]);
+  });
+});
+
+it("refuses two amendments that add the same link", async () => {
+  const adding = (ref) => ({ amendments: [{ ref: "gen_ai.execute_tool", links: [{ name: "cause", ref }] }] });
+  expect(await faults({ ...onGenAi, "a.yaml": adding("mcp.client"), "b.yaml": adding("mcp.server") })).toEqual([
+    fault("conflict", "cause"),
+    fault("conflict", "cause"),
+  ]);
 });
 
 describe("limits", () => {

@@ -1,13 +1,4 @@
-import {
-  type Change,
-  lineage,
-  type Model,
-  type Scalar,
-  type Section,
-  SIGNAL_SECTIONS,
-  type Signal,
-  undoChanges,
-} from "#model";
+import { type Change, lineage, type Model, type Scalar, type Section, SIGNAL_SECTIONS, type Signal } from "#model";
 
 type Rename = Extract<Change, { op: "rename" }>;
 
@@ -18,24 +9,33 @@ export function completeDeclared(before: Model, after: Model, declared: readonly
   const stated = (key: string) => declared.some((change) => change.op === "rename" && change.from === key);
   const implied = deprecationRenames(before, after).filter(({ from }) => !stated(from));
   const changes: Change[] = [];
-  let model = after;
   const all = [...implied, ...declared];
   for (const [index, change] of [...all.entries()].reverse()) {
     const steps =
-      change.op === "rename" ? renameSteps(change, model) : [withMerges(change, all.slice(0, index), before)];
+      change.op === "rename" ? renameSteps(change, after, changes) : [withMerges(change, all.slice(0, index), before)];
     changes.unshift(...steps);
-    model = undoChanges(model, steps);
   }
   return changes;
 }
 
+/** Whether an id was defined just before `later`, the changes that lead to `model`. */
+function wasDefined(model: Model, section: Section, id: string, later: Change[]): boolean {
+  for (const change of later) {
+    if (!("section" in change) || change.section !== section) continue;
+    if (change.op === "add" && change.ids.includes(id)) return false;
+    if (change.op === "remove" && change.definition.id === id) return true;
+    if (change.op === "rename" && !change.on && [change.from, change.to].includes(id)) return id === change.from;
+  }
+  return defines(model, section, id);
+}
+
 /** An old id that stays defined, as a deprecated one does, is added again after the rename. */
-function renameSteps(rename: Rename, after: Model): Change[] {
+function renameSteps(rename: Rename, after: Model, later: Change[]): Change[] {
   const { section, from, to, on } = rename;
-  if (!defines(after, section, to) || from === to) return [];
+  if (!wasDefined(after, section, to, later) || from === to) return [];
   // A refinement of the old type is an addition, not its successor.
   if (section !== "attributes" && lineage(after[section], to).includes(from)) return [];
-  return !on && defines(after, section, from) ? [rename, { op: "add", section, ids: [from] }] : [rename];
+  return !on && wasDefined(after, section, from, later) ? [rename, { op: "add", section, ids: [from] }] : [rename];
 }
 
 /** A value mapped onto one that was there already merges with it, which that one's mapping to itself records. */

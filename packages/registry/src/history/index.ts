@@ -1,23 +1,24 @@
-import { UserError } from "#common";
-import { type Change, type Model, parseSelection, type Registry, type Version } from "#model";
-import type { Located } from "../dependencies.js";
+import type { Change, Model, Registry, Version } from "#model";
+import { isManual, type Located } from "../dependencies.js";
 import { suggest } from "../diagnostics.js";
 import { diffModels } from "../diff/models.js";
 import { isWording } from "../diff/wording.js";
 import type { Folder } from "../folder.js";
-import type { AuthoredChange, AuthoredDialect, AuthoredVersion } from "../format/history.js";
+import type { AuthoredChange, AuthoredVersion } from "../format/history.js";
 import { compact } from "../json.js";
 import { Context, type Owner, type Resolved } from "../resolve/context.js";
 import { declare } from "../resolve/declarations.js";
 import { placeOf } from "../source.js";
 import { toChange, toDialect } from "./changes.js";
 import { checkAgainstRelease, Inventory, type PlacedChange } from "./check.js";
+import { checkDialects } from "./dialects.js";
 import { checkReleased, type Lock } from "./lock.js";
 
 interface HistoryInput {
   located: Located;
   folder: Folder;
   owner: Owner;
+  dependencies: Registry[];
   resolved: Resolved;
   model: Model;
   release?: { lock: Lock; model: Model };
@@ -35,28 +36,31 @@ export function resolveHistory(input: HistoryInput): { registry: Registry; decla
     });
 
   const listed = authored.map((item) => convert(item.changes));
-  const pending = convert(unreleased);
+  const pending = withKeysInPlace(convert(unreleased));
   // Released versions were checked at the time, against the dependencies of the time.
   const sinceRelease = [...listed.slice(release?.lock.versions.length).flat(), ...pending];
   const inventory = new Inventory(model, owner);
   for (const change of sinceRelease.toReversed()) inventory.undo(change);
   checkVersions(folder);
   if (release) {
-    checkReleased(release.lock, authored);
+    checkReleased(release.lock, located, authored);
     if (authored.length === release.lock.versions.length) checkAgainstRelease(pending, release.model, owner);
   }
 
   const versions = authored.map((item, index) => toVersion(item, bare(listed[index]), located));
   if (versions.length === 0)
     versions.push({ version: lastSegment(located.schemaUrl) || "0.0.0", schemaUrl: located.schemaUrl, changes: [] });
+  const all = withUnreleased(versions, bare(pending), input);
+  const dialects = folder.dialects.map((dialect) => ({ authored: dialect, changes: convert(dialect.changes) }));
   const registry = compact({
     name: owner.name,
     description: located.manifest?.description,
     prefixes: owner.prefixes,
-    versions: withUnreleased(versions, bare(pending), input),
+    versions: isManual(located) ? all : markWritable(all),
     defaultVersion,
-    dialects: folder.dialects.map((dialect) => toDialect(dialect, bare(convert(dialect.changes)))),
+    dialects: dialects.map(({ authored, changes }) => toDialect(authored, bare(changes))),
   });
+  checkDialects(dialects, { registries: [...input.dependencies, registry], model }, owner);
   return { registry, declared: bare(sinceRelease) };
 }
 
@@ -76,22 +80,41 @@ function toVersion(
   return compact({ version, schemaUrl: schema_url ?? schemaUrlFor(schemaUrl, version), writable, changes });
 }
 
+/** Adds what has changed since the release: as a version of its own, or to the one that was listed ahead of time. */
 function withUnreleased(versions: Version[], declared: Change[], { located, model, release }: HistoryInput): Version[] {
-  const manual = located.manifest?.versioning === "manual";
-  // Versions that were added by hand since the release are trusted to list their own changes.
-  const comparable = release && !manual && release.lock.versions.length === versions.length;
-  const changes = comparable
-    ? diffModels(release.model, model, declared).filter((change) => !isWording(change))
-    : declared;
-  const version = `${versions.at(-1)?.version}+unreleased`;
-  const unreleased = { version, schemaUrl: schemaUrlFor(located.schemaUrl, version), unreleased: true, changes };
-  const all = changes.length > 0 ? [...versions, unreleased] : versions;
-  if (manual) return all;
-  // Builders can write any older version that no converter stands in the way of.
-  const oldestPlain = all.findLastIndex((item) => item.changes.some(({ op }) => op === "convert"));
-  return all.map((item, index) =>
-    index >= oldestPlain && index < all.length - 1 ? { writable: true, ...item } : item,
+  const newest = versions.at(-1) as Version;
+  const append = (changes: Change[]) => {
+    const version = `${newest.version}+unreleased`;
+    const schemaUrl = schemaUrlFor(located.schemaUrl, version);
+    return changes.length > 0 ? [...versions, { version, schemaUrl, unreleased: true, changes }] : versions;
+  };
+  if (!release || isManual(located)) return append(declared);
+  const complete = (known: Change[]) => diffModels(release.model, model, known).filter((change) => !isWording(change));
+  const ahead = versions.length - release.lock.versions.length;
+  if (ahead === 0) return append(complete(declared));
+  if (ahead === 1 && declared.length === 0) return versions.with(-1, { ...newest, changes: complete(newest.changes) });
+  return append(declared);
+}
+
+/** Builders can write any older version that no converter stands in the way of. */
+function markWritable(versions: Version[]): Version[] {
+  const oldestPlain = versions.findLastIndex(({ changes }) => changes.some(({ op }) => op === "convert"));
+  return versions.map((item, index) =>
+    index >= oldestPlain && index < versions.length - 1 ? { writable: true, ...item } : item,
   );
+}
+
+/** A value map may give either name of an attribute that is renamed beside it, and gets the one that holds there. */
+function withKeysInPlace(declared: PlacedChange[]): PlacedChange[] {
+  const renames = declared.flatMap(({ change }, index) =>
+    change.op === "rename" && change.section === "attributes" && !change.on ? [{ ...change, index }] : [],
+  );
+  return declared.map(({ change, place }, index) => {
+    if (change.op !== "map_values") return { change, place };
+    const [rename, another] = renames.filter(({ from, to }) => change.key === from || change.key === to);
+    if (!rename || another) return { change, place };
+    return { change: { ...change, key: rename.index < index ? rename.to : rename.from }, place };
+  });
 }
 
 function checkVersions({ history }: Folder): void {
@@ -110,26 +133,4 @@ function checkVersions({ history }: Folder): void {
   if (history?.default === undefined || versions.has(history.default)) return;
   const advice = suggest(history.default, versions.keys(), `Write one of: ${[...versions.keys()].join(", ")}.`);
   placeOf(history, "default").report("unknown-reference", `There is no version "${history.default}". ${advice}`);
-}
-
-/** `registries` ends with the one that defines these dialects. */
-export function checkDialects(dialects: AuthoredDialect[], registries: Registry[], model: Model, owner: Owner): void {
-  const inventory = new Inventory(model, owner);
-  const taken = registries.slice(0, -1).flatMap((registry) => registry.dialects.map(({ name }) => name));
-  declare(
-    "dialect",
-    dialects.map((authored) => ({ id: authored.name, place: placeOf(authored, "name"), authored })),
-  );
-  for (const dialect of dialects) {
-    if (taken.includes(dialect.name))
-      placeOf(dialect, "name").report("conflict", `A dependency defines "${dialect.name}". Rename yours.`);
-    for (const deviation of dialect.deviations ?? [])
-      inventory.expectScope({ spans: deviation.spans }, placeOf(deviation));
-    try {
-      parseSelection({ registries: registries.map((registry) => ({ ...registry, dialects: [] })) }, dialect.base);
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      placeOf(dialect, "base").report("unknown-reference", error.message);
-    }
-  }
 }

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Model, newestVersion, type Registry } from "#model";
+import type { Located } from "../dependencies.js";
 import type { Diagnostic } from "../diagnostics.js";
 import { openSource } from "../folder.js";
 import { type Definitions, definitions, mergeDefinitions } from "../format/definitions.js";
@@ -9,12 +10,13 @@ import type { AuthoredVersion } from "../format/history.js";
 import { dictionary, list, type Read, read, required, struct } from "../format/shape.js";
 import { mapping, text } from "../format/values.js";
 import { canonical, sortedBy } from "../json.js";
-import { Place, placeOf, Source } from "../source.js";
+import { Place, placeOf, unreported } from "../source.js";
 
 export const LOCK_FILE = "registry.lock.json";
 const RESTORE = "Restore it from version control.";
 
 const lockFile = struct({
+  name: required(text),
   package_version: required(text),
   dependencies: required(dictionary(text)),
   versions: required(list(struct({ version: required(text), hash: required(text) }))),
@@ -43,6 +45,7 @@ export function snapshot(authored: Definitions): Record<string, unknown> {
 }
 
 interface Released {
+  name: string;
   packageVersion: string;
   dependencies: Registry[];
   versions: AuthoredVersion[];
@@ -56,6 +59,7 @@ interface Released {
  */
 export function formatLock(released: Released): string {
   const content = {
+    name: released.name,
     package_version: released.packageVersion,
     dependencies: Object.fromEntries(
       released.dependencies.map((registry) => [registry.name, newestVersion(registry).version]),
@@ -91,8 +95,14 @@ export function readLock(folder: string, diagnostics: Diagnostic[]): Lock | unde
   );
 }
 
-/** The released versions must still open the list, unchanged. */
-export function checkReleased(lock: Lock, versions: AuthoredVersion[]): void {
+/** The registry must keep its name, and the released versions must still open the list, unchanged. */
+export function checkReleased(lock: Lock, { name, manifest }: Located, versions: AuthoredVersion[]): void {
+  if (name !== lock.name) {
+    placeOf(manifest ?? lock, "name").report(
+      "edited-history",
+      `The registry was released as "${lock.name}", and spans are stamped with that name. Write \`name: ${lock.name}\`.`,
+    );
+  }
   for (const [index, released] of lock.versions.entries()) {
     const found = versions[index];
     if (found?.version !== released.version) {
@@ -123,6 +133,5 @@ export function releasedDefinitions(lock: Lock, dependencies: Registry[], base: 
     }
   }
   // They were sound when released, so what no longer resolves is not a fault to report.
-  const unreported = new Place(new Source(LOCK_FILE, "", []));
-  return mergeDefinitions([read(definitions, JSON.parse(json), unreported) ?? {}]);
+  return mergeDefinitions([read(definitions, JSON.parse(json), unreported()) ?? {}]);
 }

@@ -20,7 +20,7 @@ export function applyAmendments(amendments: Amendment[], ownIds: Set<string>, co
     const table = findTable(amendment, ownIds, context);
     const uses = resolveUses(amendment.attributes, context);
     if (!table) return [];
-    checkNewLinks(amendment, context.tables.spans.get(amendment.ref));
+    checkNewLinks(amendment, context.tables.spans.get(amendment.ref), amendments);
     for (const use of uses.filter(({ level }) => level)) {
       const written = amendment.attributes?.find((item) => "ref" in item && item.ref === use.key);
       const place = written ? placeOf(written, "requirement_level") : placeOf(amendment, "attributes");
@@ -58,8 +58,10 @@ function findTable(amendment: Amendment, ownIds: Set<string>, context: Context):
   );
 }
 
-function checkNewLinks({ links = [] }: Amendment, span: SpanType | undefined): void {
-  for (const link of links.filter(({ name }) => span?.links.some((other) => other.name === name))) {
+function checkNewLinks(amendment: Amendment, span: SpanType | undefined, all: Amendment[]): void {
+  const rivals = all.filter((other) => other !== amendment && other.ref === amendment.ref);
+  const taken = [span, ...rivals].flatMap((holder) => holder?.links?.map(({ name }) => name) ?? []);
+  for (const link of (amendment.links ?? []).filter(({ name }) => taken.includes(name))) {
     placeOf(link, "name").report("conflict", `"${span?.id}" already has a link "${link.name}". Choose another name.`);
   }
 }
