@@ -153,7 +153,7 @@ span_refinements:
     ref: gen_ai.execute_tool
     stability: development
     brief: A tool call that hands work to another agent. Other hand-offs do not use it.
-    match: { present: [gen_ai.transfer.mode], absent: [gen_ai.skill.name] }
+    match: { present: [gen_ai.transfer.mode], absent: [gen_ai.skill.name, process.executable.name] }
     builders:
       - { name: transfer, fixed: { gen_ai.operation.name: execute_tool } }
     attributes:
@@ -167,7 +167,7 @@ span_refinements:
     name:
       templates:
         - pattern: "execute_tool {gen_ai.tool.name} {gen_ai.skill.name}"
-    match: { present: [gen_ai.skill.name], absent: [gen_ai.skill.resource.name] }
+    match: { present: [gen_ai.skill.name], absent: [gen_ai.skill.resource.name, process.executable.name] }
     builders:
       - { name: loadSkill, fixed: { gen_ai.operation.name: execute_tool } }
     attributes:
@@ -179,12 +179,34 @@ span_refinements:
     ref: gen_ai.execute_tool
     stability: development
     brief: A tool call that reads one part of a skill.
-    match: { present: [gen_ai.skill.name, gen_ai.skill.resource.name] }
+    match: { present: [gen_ai.skill.name, gen_ai.skill.resource.name], absent: [process.executable.name] }
     builders:
       - { name: readSkillResource, fixed: { gen_ai.operation.name: execute_tool } }
     attributes:
       - { ref: gen_ai.skill.name, requirement_level: required }
       - { ref: gen_ai.skill.resource.name, requirement_level: required }
+      - ref: gen_ai.skill.description
+      - ref: gen_ai.skill.source.uri
+
+  - id: gen_ai.execute_tool.command
+    ref: gen_ai.execute_tool
+    stability: development
+    brief: A tool call that runs one program, which may be a skill's script.
+    name:
+      templates:
+        - pattern: "execute_tool {gen_ai.tool.name} {gen_ai.skill.name} {gen_ai.skill.resource.name}"
+        - pattern: "execute_tool {gen_ai.tool.name} {gen_ai.skill.resource.name}"
+        - pattern: "execute_tool {gen_ai.tool.name} {process.executable.name}"
+    match: { present: [process.executable.name] }
+    builders:
+      - { name: executeCommand, fixed: { gen_ai.operation.name: execute_tool } }
+    attributes:
+      - { ref: process.executable.name, requirement_level: required }
+      - { ref: process.exit.code, requirement_level: { conditionally_required: If the tool reports it. } }
+      - ref: process.executable.path
+      - { ref: gen_ai.skill.name, requirement_level: { conditionally_required: If the program is part of a skill. } }
+      - ref: gen_ai.skill.resource.name
+        requirement_level: { conditionally_required: If the program is part of a skill. }
       - ref: gen_ai.skill.description
       - ref: gen_ai.skill.source.uri
 

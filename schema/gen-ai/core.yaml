@@ -47,6 +47,18 @@ attributes:
     stability: stable
     brief: The client's port.
     minimum: 0
+  - key: process.executable.name
+    type: string
+    stability: development
+    brief: The name of the program's file, without its folder.
+  - key: process.executable.path
+    type: string
+    stability: development
+    brief: Where the program's file is.
+  - key: process.exit.code
+    type: int
+    stability: development
+    brief: The status that the program exited with.
   - key: network.transport
     type:
       members:

@@ -82,6 +82,8 @@ dialects:
             llm.token_count.prompt_details.cache_read: gen_ai.usage.cache_read.input_tokens
             llm.token_count.prompt_details.cache_write: gen_ai.usage.cache_creation.input_tokens
             llm.token_count.completion_details.reasoning: gen_ai.usage.reasoning.output_tokens
+            llm.request.model_name: gen_ai.request.model
+            llm.response.model_name: gen_ai.response.model
             embedding.model_name: gen_ai.request.model
             agent.name: gen_ai.agent.name
             tool.name: gen_ai.tool.name
@@ -104,6 +106,8 @@ dialects:
     base: gen-ai@1.41
     match:
       - scope: "@traceloop/"
+      - { scope: opentelemetry.instrumentation.anthropic, present: [gen_ai.usage.total_tokens] }
+      - present: [gen_ai.is_streaming]
       - present: [llm.request.type]
       - present: [traceloop.span.kind]
       - present: [gen_ai.prompt.0.content]
@@ -122,6 +126,9 @@ dialects:
             gen_ai.usage.reasoning_tokens: gen_ai.usage.reasoning.output_tokens
             llm.usage.reasoning_tokens: gen_ai.usage.reasoning.output_tokens
             llm.is_streaming: gen_ai.request.stream
+            gen_ai.is_streaming: gen_ai.request.stream
+            gen_ai.openai.system_fingerprint: openai.response.system_fingerprint
+            gen_ai.openai.response.system_fingerprint: openai.response.system_fingerprint
             llm.top_k: gen_ai.request.top_k
             llm.frequency_penalty: gen_ai.request.frequency_penalty
             llm.presence_penalty: gen_ai.request.presence_penalty
@@ -142,4 +149,7 @@ dialects:
         note: OpenLLMetry adds a total, which the conventions do not have.
       - rule: invalid-structure
         attribute: gen_ai.tool.definitions
-        note: OpenLLMetry keeps OpenAI's nested shape for tool definitions.
+        note: OpenLLMetry keeps the provider's own shape for tool definitions.
+      - rule: unknown-attribute
+        attribute: gen_ai.openai.api_base
+        note: OpenLLMetry records the provider's URL under a key of its own.

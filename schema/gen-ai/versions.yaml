@@ -440,6 +440,9 @@ versions:
           - a2a.message.reference_task_ids
           - a2a.tenant
           - a2a.protocol.version
+          - process.executable.name
+          - process.executable.path
+          - process.exit.code
       - add: spans
         ids:
           - gen_ai.plan.internal
@@ -452,6 +455,7 @@ versions:
           - gen_ai.execute_tool.transfer
           - gen_ai.execute_tool.load_skill
           - gen_ai.execute_tool.read_skill_resource
+          - gen_ai.execute_tool.command
           - a2a.client
           - a2a.server
       - add_values: gen_ai.operation.name
@@ -527,6 +531,9 @@ versions:
       - convert: message_finish_reasons
         reversible: true
         note: An output message's `finish_reason` gives way to `gen_ai.response.finish_reasons`, matched by position.
+      - convert: tool_responses
+        reversible: false
+        note: A `tool_call_response` part that has `result`, as upstream's older examples do, gets `response` instead.
       - convert: structured_values
         reversible: true
         note: Values with a JSON schema are structured, and no longer JSON text. Text that was cut stays text.

@@ -2311,6 +2311,27 @@ export const ATTR_OPENAI_RESPONSE_SERVICE_TIER = "openai.response.service_tier";
 export const ATTR_OPENAI_RESPONSE_SYSTEM_FINGERPRINT = "openai.response.system_fingerprint";
 
 /**
+ * The name of the program's file, without its folder.
+ *
+ * Stability: development.
+ */
+export const ATTR_PROCESS_EXECUTABLE_NAME = "process.executable.name";
+
+/**
+ * Where the program's file is.
+ *
+ * Stability: development.
+ */
+export const ATTR_PROCESS_EXECUTABLE_PATH = "process.executable.path";
+
+/**
+ * The status that the program exited with.
+ *
+ * Stability: development.
+ */
+export const ATTR_PROCESS_EXIT_CODE = "process.exit.code";
+
+/**
  * Why the channel ended, in free text.
  *
  * Stability: development.
@@ -2505,6 +2526,13 @@ export const SPAN_GEN_AI_CREATE_AGENT_CLIENT = "gen_ai.create_agent.client";
  * Stability: development.
  */
 export const SPAN_GEN_AI_EXECUTE_TOOL = "gen_ai.execute_tool";
+
+/**
+ * A tool call that runs one program, which may be a skill's script.
+ *
+ * Stability: development.
+ */
+export const SPAN_GEN_AI_EXECUTE_TOOL_COMMAND = "gen_ai.execute_tool.command";
 
 /**
  * A tool call that loads a skill's instructions.

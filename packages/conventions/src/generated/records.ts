@@ -3,7 +3,7 @@
 /**
  * The record of a span of any type that the registries declare.
  */
-export type AnySpanRecord = (A2AClientRecord | A2AServerRecord | Ag2AgentRecord | Ag2AgentEventRecord | Ag2AgentLifetimeRecord | Ag2AgentResumeSetRecord | Ag2AgentRuleSetRecord | Ag2AgentSkillSetRecord | Ag2HumanInputRecord | Ag2LlmRecord | Ag2NetworkChannelRecord | Ag2NetworkEnvelopeRecord | Ag2NetworkTaskRecord | Ag2ToolRecord | Ag2UsageRecord | GenAiClientEmbeddingsRecord | GenAiClientInferenceRecord | GenAiClientInvokeAgentRecord | GenAiCreateAgentClientRecord | GenAiExecuteToolRecord | GenAiExecuteToolLoadSkillRecord | GenAiExecuteToolReadSkillResourceRecord | GenAiExecuteToolTransferRecord | GenAiFetchResponseClientRecord | GenAiInvokeAgentInternalRecord | GenAiInvokeRunnerInternalRecord | GenAiInvokeWorkflowInternalRecord | GenAiMemoryClientRecord | GenAiPlanInternalRecord | GenAiRealtimeInferenceClientRecord | GenAiRetrievalRecord | GenAiRetrievalClientRecord | GenAiUserSpeechInternalRecord | McpClientRecord | McpServerRecord | SpanRecord)
+export type AnySpanRecord = (A2AClientRecord | A2AServerRecord | Ag2AgentRecord | Ag2AgentEventRecord | Ag2AgentLifetimeRecord | Ag2AgentResumeSetRecord | Ag2AgentRuleSetRecord | Ag2AgentSkillSetRecord | Ag2HumanInputRecord | Ag2LlmRecord | Ag2NetworkChannelRecord | Ag2NetworkEnvelopeRecord | Ag2NetworkTaskRecord | Ag2ToolRecord | Ag2UsageRecord | GenAiClientEmbeddingsRecord | GenAiClientInferenceRecord | GenAiClientInvokeAgentRecord | GenAiCreateAgentClientRecord | GenAiExecuteToolRecord | GenAiExecuteToolCommandRecord | GenAiExecuteToolLoadSkillRecord | GenAiExecuteToolReadSkillResourceRecord | GenAiExecuteToolTransferRecord | GenAiFetchResponseClientRecord | GenAiInvokeAgentInternalRecord | GenAiInvokeRunnerInternalRecord | GenAiInvokeWorkflowInternalRecord | GenAiMemoryClientRecord | GenAiPlanInternalRecord | GenAiRealtimeInferenceClientRecord | GenAiRetrievalRecord | GenAiRetrievalClientRecord | GenAiUserSpeechInternalRecord | McpClientRecord | McpServerRecord | SpanRecord)
 /**
  * Calling another agent over A2A.
  */
@@ -239,6 +239,16 @@ export type GenAiExecuteToolRecord = (SpanRecord & {
   attributes: (KnownAttributes & {
     "gen_ai.operation.name": "execute_tool"
     "gen_ai.tool.name": string
+  })
+})
+/**
+ * A tool call that runs one program, which may be a skill's script.
+ */
+export type GenAiExecuteToolCommandRecord = (SpanRecord & {
+  attributes: (KnownAttributes & {
+    "gen_ai.operation.name": "execute_tool"
+    "gen_ai.tool.name": string
+    "process.executable.name": string
   })
 })
 /**
@@ -1067,6 +1077,18 @@ export interface KnownAttributes {
    * Changes whenever the back end's configuration does.
    */
   "openai.response.system_fingerprint"?: string
+  /**
+   * The name of the program's file, without its folder.
+   */
+  "process.executable.name"?: string
+  /**
+   * Where the program's file is.
+   */
+  "process.executable.path"?: string
+  /**
+   * The status that the program exited with.
+   */
+  "process.exit.code"?: number
   /**
    * The code that the server answered with, as text.
    */

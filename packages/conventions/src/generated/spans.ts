@@ -39,6 +39,7 @@ import {
   genAiClientInvokeAgentSpanTable,
   genAiCreateAgentClientSpanTable,
   genAiExecuteToolSpanTable,
+  genAiExecuteToolCommandSpanTable,
   genAiExecuteToolLoadSkillSpanTable,
   genAiExecuteToolReadSkillResourceSpanTable,
   genAiExecuteToolTransferSpanTable,
@@ -2546,6 +2547,121 @@ export type ExecuteToolSpan = TypedSpan<ExecuteToolShape>;
  * Span type `gen_ai.execute_tool`. Named `execute_tool {gen_ai.tool.name}`. Stability: development.
  */
 export const executeTool: SpanBuilder<ExecuteToolShape> = /* @__PURE__ */ defineSpan(genAiExecuteToolSpanTable, { "gen_ai.operation.name": "execute_tool" });
+
+export interface ExecuteCommandFields {
+  /**
+   * The name that the tool is called by.
+   *
+   * `gen_ai.tool.name`. Stability: development.
+   */
+  toolName: string;
+  /**
+   * The name of the program's file, without its folder.
+   *
+   * `process.executable.name`. Stability: development.
+   */
+  processExecutableName: string;
+  /**
+   * The class of failure, such as an error's name or a status code. Never its message.
+   *
+   * `error.type`. Required: If the operation failed. Stability: stable.
+   */
+  errorType?: ErrorTypeValue | undefined;
+  /**
+   * What the application calls the agent or workflow.
+   *
+   * `gen_ai.agent.name`. Required: If there is one. Handed down to the spans below. Stability: development.
+   */
+  agentName?: string | undefined;
+  /**
+   * The thread or session that the work belongs to.
+   *
+   * `gen_ai.conversation.id`. Required: If there is one. Handed down to the spans below. Stability: development.
+   */
+  conversationId?: string | undefined;
+  /**
+   * What the skill is for.
+   *
+   * `gen_ai.skill.description`. Stability: development.
+   */
+  skillDescription?: string | undefined;
+  /**
+   * The name of the skill.
+   *
+   * `gen_ai.skill.name`. Required: If the program is part of a skill. Stability: development.
+   */
+  skillName?: string | undefined;
+  /**
+   * The file or other part of the skill that is read.
+   *
+   * `gen_ai.skill.resource.name`. Required: If the program is part of a skill. Stability: development.
+   */
+  skillResourceName?: string | undefined;
+  /**
+   * Where the skill is loaded from.
+   *
+   * `gen_ai.skill.source.uri`. Stability: development.
+   */
+  skillSourceUri?: string | undefined;
+  /**
+   * What the tool was called with, as an object or as the model's own text.
+   *
+   * `gen_ai.tool.call.arguments`. Written only when content capture is on. Stability: development.
+   */
+  toolCallArguments?: unknown;
+  /**
+   * The id that the model or provider gave the call.
+   *
+   * `gen_ai.tool.call.id`. Required: If there is one. Stability: development.
+   */
+  toolCallId?: string | undefined;
+  /**
+   * What the tool returned, as data or as plain text.
+   *
+   * `gen_ai.tool.call.result`. Written only when content capture is on. Stability: development.
+   */
+  toolCallResult?: unknown;
+  /**
+   * What the model is told about the tool.
+   *
+   * `gen_ai.tool.description`. Stability: development.
+   */
+  toolDescription?: string | undefined;
+  /**
+   * Where the tool runs.
+   *
+   * `gen_ai.tool.type`. Stability: development.
+   */
+  toolType?: string | undefined;
+  /**
+   * Where the program's file is.
+   *
+   * `process.executable.path`. Stability: development.
+   */
+  processExecutablePath?: string | undefined;
+  /**
+   * The status that the program exited with.
+   *
+   * `process.exit.code`. Required: If the tool reports it. Stability: development.
+   */
+  processExitCode?: number | undefined;
+}
+
+export interface ExecuteCommandShape {
+  type: "gen_ai.execute_tool.command";
+  fields: ExecuteCommandFields;
+  events: object;
+  options: object;
+}
+
+export type ExecuteCommandSpan = TypedSpan<ExecuteCommandShape>;
+
+/**
+ * A tool call that runs one program, which may be a skill's script.
+ *
+ * Span type `gen_ai.execute_tool.command`. Named `execute_tool {gen_ai.tool.name} {gen_ai.skill.name} {gen_ai.skill.resource.name}`. Stability: development.
+ */
+export const executeCommand: SpanBuilder<ExecuteCommandShape> = /* @__PURE__ */ defineSpan(genAiExecuteToolCommandSpanTable, { "gen_ai.operation.name": "execute_tool" });
 
 export interface LoadSkillFields {
   /**

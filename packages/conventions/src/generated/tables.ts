@@ -703,6 +703,37 @@ export const genAiExecuteToolSpanTable: Versioned<SpanDefinition> = {
   ],
 };
 
+export const genAiExecuteToolCommandSpanTable: Versioned<SpanDefinition> = {
+  profile,
+  names: [
+    "execute_tool {gen_ai.tool.name} {gen_ai.skill.name} {gen_ai.skill.resource.name}",
+    "execute_tool {gen_ai.tool.name} {gen_ai.skill.resource.name}",
+    "execute_tool {gen_ai.tool.name} {process.executable.name}",
+    "execute_tool",
+  ],
+  kind: 0 /* internal */,
+  prefix: "gen_ai.",
+  fields: [
+    "error.type",
+    { key: "gen_ai.agent.name", inherit: true },
+    { key: "gen_ai.conversation.id", inherit: true },
+    "gen_ai.operation.name",
+    "gen_ai.skill.description",
+    "gen_ai.skill.name",
+    "gen_ai.skill.resource.name",
+    "gen_ai.skill.source.uri",
+    { key: "gen_ai.tool.call.arguments", content: true, json: true },
+    "gen_ai.tool.call.id",
+    { key: "gen_ai.tool.call.result", content: true, json: true },
+    "gen_ai.tool.description",
+    "gen_ai.tool.name",
+    "gen_ai.tool.type",
+    "process.executable.name",
+    "process.executable.path",
+    "process.exit.code",
+  ],
+};
+
 export const genAiExecuteToolLoadSkillSpanTable: Versioned<SpanDefinition> = {
   profile,
   names: ["execute_tool {gen_ai.tool.name} {gen_ai.skill.name}", "execute_tool"],

@@ -8,7 +8,7 @@ export interface Validator<Valid = unknown> {
 }
 
 const record = validate0;
-const schema0 = {"$schema":"https://json-schema.org/draft/2020-12/schema","title":"Span record","type":"object","$ref":"#/$defs/record","if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_agent"]},"ag2.span.type":{"enum":["agent"]}},"required":["gen_ai.operation.name","ag2.span.type"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.ag2.agent"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.agent.resume_source":true,"ag2.span.type":{"enum":["agent_event"]}},"required":["ag2.span.type","ag2.agent.resume_source"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.resume_set"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["agent_event"]},"ag2.agent.resume_source":false,"ag2.agent.skill_removed":false},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.rule_set"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.agent.skill_removed":true,"ag2.span.type":{"enum":["agent_event"]},"ag2.agent.resume_source":false},"required":["ag2.span.type","ag2.agent.skill_removed"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.skill_set"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["chat","generate_content","text_completion"]},"ag2.span.type":{"enum":["llm"]}},"required":["gen_ai.operation.name","ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.llm"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["execute_tool"]},"ag2.span.type":{"enum":["tool"]}},"required":["gen_ai.operation.name","ag2.span.type"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.ag2.tool"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.skill.name":true,"gen_ai.operation.name":{"enum":["execute_tool"]},"gen_ai.skill.resource.name":false},"required":["gen_ai.operation.name","gen_ai.skill.name"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool.load_skill"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.skill.name":true,"gen_ai.skill.resource.name":true,"gen_ai.operation.name":{"enum":["execute_tool"]}},"required":["gen_ai.operation.name","gen_ai.skill.name","gen_ai.skill.resource.name"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool.read_skill_resource"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.transfer.mode":true,"gen_ai.operation.name":{"enum":["execute_tool"]},"gen_ai.skill.name":false},"required":["gen_ai.operation.name","gen_ai.transfer.mode"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool.transfer"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_runner"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.invoke_runner.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_workflow"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.invoke_workflow.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"kind":{"enum":["CLIENT"]}}},"then":{"$ref":"#/$defs/span.a2a.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"kind":{"enum":["SERVER"]}}},"then":{"$ref":"#/$defs/span.a2a.server"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["agent_event"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.event"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["agent_lifetime"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.lifetime"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["human_input"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.human_input"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["channel"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.network.channel"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["envelope"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.network.envelope"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["task"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.network.task"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["usage"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.usage"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["embeddings"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.client.embeddings"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["chat","generate_content","text_completion"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.client.inference"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_agent"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["CLIENT"]}}},"then":{"$ref":"#/$defs/span.gen_ai.client.invoke_agent"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["create_agent"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.create_agent.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["execute_tool"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["fetch_response"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.fetch_response.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_agent","invoke_workflow","invoke_runner"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.invoke_agent.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["create_memory","search_memory","update_memory","upsert_memory","delete_memory","create_memory_store","delete_memory_store"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.memory.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["plan"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.plan.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["realtime_inference"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.realtime_inference.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["retrieval"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.retrieval"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["retrieval"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["CLIENT"]}}},"then":{"$ref":"#/$defs/span.gen_ai.retrieval.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["user_speech"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.user_speech.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"kind":{"enum":["CLIENT"]}}},"then":{"$ref":"#/$defs/span.mcp.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"kind":{"enum":["SERVER"]}}},"then":{"$ref":"#/$defs/span.mcp.server"}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}},"$defs":{"record":{"type":"object","properties":{"attributes":{"type":"object"},"end":{"$ref":"#/$defs/time"},"events":{"type":"array","items":{"$ref":"#/$defs/event"}},"kind":{"enum":["INTERNAL","CLIENT","SERVER","PRODUCER","CONSUMER","UNSPECIFIED"]},"links":{"type":"array","items":{"$ref":"#/$defs/link"}},"name":{"type":"string","pattern":"\\S"},"parent_span_id":{"type":["string","null"],"pattern":"^(?!0+$)[0-9a-fA-F]{16}$"},"span_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{16}$"},"start":{"$ref":"#/$defs/time"},"status":{"enum":["UNSET","OK","ERROR"]},"status_message":{"type":["string","null"]},"trace_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{32}$"},"resource":{"type":"object"},"scope":{"type":"object","properties":{"name":{"type":"string"},"version":{"type":"string"},"schema_url":{"type":"string"},"attributes":{"type":"object"}},"required":["name"]},"trace_state":{"type":"string"},"flags":{"type":"integer","minimum":0},"dropped_attributes_count":{"type":"integer","minimum":0},"dropped_events_count":{"type":"integer","minimum":0},"dropped_links_count":{"type":"integer","minimum":0}},"required":["attributes","end","events","kind","links","name","parent_span_id","span_id","start","status","status_message","trace_id"]},"event":{"type":"object","properties":{"at":{"$ref":"#/$defs/time"},"attributes":{"type":"object"},"name":{"type":"string"},"dropped_attributes_count":{"type":"integer","minimum":0}},"required":["at","attributes","name"]},"link":{"type":"object","properties":{"attributes":{"type":"object"},"span_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{16}$"},"trace_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{32}$"},"trace_state":{"type":"string"},"flags":{"type":"integer","minimum":0},"dropped_attributes_count":{"type":"integer","minimum":0}},"required":["attributes","span_id","trace_id"]},"time":{"type":"string","pattern":"^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[+-]\\d\\d:\\d\\d)$"},"attributes":{"type":"object","properties":{"a2a.message.id":{"type":"string"},"a2a.message.reference_task_ids":{"type":"array","items":{"type":["string","null"]}},"a2a.method.name":{"type":"string"},"a2a.protocol.version":{"type":"string"},"a2a.task.id":{"type":"string"},"a2a.task.state":{"type":"string"},"a2a.tenant":{"type":"string"},"ag2.agent.capability":{"type":"string"},"ag2.agent.id":{"type":"string"},"ag2.agent.outcome":{"type":"string"},"ag2.agent.resume_source":{"type":"string"},"ag2.agent.skill_removed":{"type":"boolean"},"ag2.checkpoint.bytes":{"type":"integer","minimum":0},"ag2.checkpoint.hit":{"type":"boolean"},"ag2.checkpoint.task_id":{"type":"string"},"ag2.error.message":{"type":"string"},"ag2.error.type":{"type":"string"},"ag2.expectation.name":{"type":"string"},"ag2.expectation.on_violation":{"type":"string"},"ag2.expectation.violators":{"type":"array","items":{"type":["string","null"]}},"ag2.hub.id":{"type":"string"},"ag2.human_input.prompt":{"type":"string"},"ag2.human_input.response":{"type":"string"},"ag2.inbox.cap":{"type":"integer","minimum":0},"ag2.inbox.pending":{"type":"integer","minimum":0},"ag2.link.kind":{"type":"string"},"ag2.network.audience":{"type":"array","items":{"type":["string","null"]}},"ag2.network.capability":{"type":"string"},"ag2.network.causation_id":{"type":"string"},"ag2.network.channel_id":{"type":"string"},"ag2.network.creator_id":{"type":"string"},"ag2.network.dispatch_failures":{"type":"integer","minimum":0},"ag2.network.envelope_id":{"type":"string"},"ag2.network.event_type":{"type":"string"},"ag2.network.manifest_type":{"type":"string"},"ag2.network.outcome":{"type":"string"},"ag2.network.owner_id":{"type":"string"},"ag2.network.recipient_id":{"type":"string"},"ag2.network.sender_id":{"type":"string"},"ag2.network.task_id":{"type":"string"},"ag2.org.id":{"type":"string"},"ag2.span.cut_short":{"type":"boolean"},"ag2.span.dropped_events":{"type":"integer","minimum":0},"ag2.span.resumed":{"type":"boolean"},"ag2.span.type":{"type":"string"},"ag2.tool.call.result.truncated":{"type":"boolean"},"ag2.usage.kind":{"type":"string"},"ag2.usage.label":{"type":"string"},"ag2.usage.total_tokens":{"type":"integer","minimum":0},"aws.bedrock.guardrail.id":{"type":"string"},"aws.bedrock.knowledge_base.id":{"type":"string"},"azure.resource_provider.namespace":{"type":"string"},"client.address":{"type":"string"},"client.port":{"type":"integer","minimum":0},"error.type":{"type":"string"},"exception.escaped":{},"exception.message":{"type":"string"},"exception.stacktrace":{"type":"string"},"exception.type":{"type":"string"},"gen_ai.agent.description":{"type":"string"},"gen_ai.agent.id":{"type":"string"},"gen_ai.agent.name":{"type":"string"},"gen_ai.agent.version":{"type":"string"},"gen_ai.conversation.compacted":{"type":"boolean"},"gen_ai.conversation.id":{"type":"string"},"gen_ai.data_source.id":{"type":"string"},"gen_ai.embeddings.dimension.count":{"type":"integer","minimum":0},"gen_ai.evaluation.explanation":{"type":"string"},"gen_ai.evaluation.name":{"type":"string"},"gen_ai.evaluation.score.label":{"type":"string"},"gen_ai.evaluation.score.value":{"type":"number"},"gen_ai.input.messages":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.input.messages"}]},"gen_ai.input.messages_ref":{"type":"string"},"gen_ai.main_agent.description":{"type":"string"},"gen_ai.main_agent.id":{"type":"string"},"gen_ai.main_agent.name":{"type":"string"},"gen_ai.memory.query.text":{"type":"string"},"gen_ai.memory.record.count":{"type":"integer","minimum":0},"gen_ai.memory.record.id":{"type":"string"},"gen_ai.memory.records":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.memory.records"}]},"gen_ai.memory.store.id":{"type":"string"},"gen_ai.operation.name":{"type":"string"},"gen_ai.output.messages":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.output.messages"}]},"gen_ai.output.messages_ref":{"type":"string"},"gen_ai.output.type":{"type":"string"},"gen_ai.prompt.name":{"type":"string"},"gen_ai.prompt.variables":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.prompt.variables"}]},"gen_ai.prompt.version":{"type":"string"},"gen_ai.provider.name":{"type":"string"},"gen_ai.realtime_session.id":{"type":"string"},"gen_ai.request.choice.count":{"type":"integer","minimum":0},"gen_ai.request.encoding_formats":{"type":"array","items":{"type":["string","null"]}},"gen_ai.request.frequency_penalty":{"type":"number"},"gen_ai.request.max_tokens":{"type":"integer","minimum":0},"gen_ai.request.model":{"type":"string"},"gen_ai.request.presence_penalty":{"type":"number"},"gen_ai.request.previous_response.id":{"type":"string"},"gen_ai.request.reasoning.level":{"type":"string"},"gen_ai.request.seed":{"type":"integer"},"gen_ai.request.stop_sequences":{"type":"array","items":{"type":["string","null"]}},"gen_ai.request.stream":{"type":"boolean"},"gen_ai.request.stream_cursor":{"type":"string"},"gen_ai.request.temperature":{"type":"number"},"gen_ai.request.top_k":{"type":"integer"},"gen_ai.request.top_p":{"type":"number"},"gen_ai.response.finish_reasons":{"type":"array","items":{"type":["string","null"]}},"gen_ai.response.id":{"type":"string"},"gen_ai.response.model":{"type":"string"},"gen_ai.response.status":{"type":"string"},"gen_ai.response.time_to_first_chunk":{"type":"number","minimum":0},"gen_ai.retrieval.documents":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.retrieval.documents"}]},"gen_ai.retrieval.query.text":{"type":"string"},"gen_ai.retrieval.top_k":{"type":"integer","minimum":0},"gen_ai.skill.description":{"type":"string"},"gen_ai.skill.name":{"type":"string"},"gen_ai.skill.resource.name":{"type":"string"},"gen_ai.skill.source.uri":{"type":"string"},"gen_ai.system_instructions":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.system_instructions"}]},"gen_ai.system_instructions_ref":{"type":"string"},"gen_ai.token.modality":{"type":"string"},"gen_ai.tool.call.arguments":{},"gen_ai.tool.call.id":{"type":"string"},"gen_ai.tool.call.result":{},"gen_ai.tool.definitions":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.tool.definitions"}]},"gen_ai.tool.definitions_ref":{"type":"string"},"gen_ai.tool.description":{"type":"string"},"gen_ai.tool.name":{"type":"string"},"gen_ai.tool.type":{"type":"string"},"gen_ai.transfer.mode":{"type":"string"},"gen_ai.transfer.target.name":{"type":"string"},"gen_ai.usage.audio.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.audio.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.audio.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.cache_write.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.reasoning.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.output_tokens":{"type":"integer","minimum":0},"jsonrpc.protocol.version":{"type":"string"},"jsonrpc.request.id":{"type":"string"},"mcp.method.name":{"type":"string"},"mcp.protocol.version":{"type":"string"},"mcp.resource.uri":{"type":"string"},"mcp.session.id":{"type":"string"},"network.protocol.name":{"type":"string"},"network.protocol.version":{"type":"string"},"network.transport":{"type":"string"},"openai.api.type":{"type":"string"},"openai.request.service_tier":{"type":"string"},"openai.response.service_tier":{"type":"string"},"openai.response.system_fingerprint":{"type":"string"},"rpc.status_code":{"type":"string"},"server.address":{"type":"string"},"server.port":{"type":"integer","minimum":0},"service.instance.id":{"type":"string"},"spanwright.cancelled":{"type":"boolean"},"spanwright.conventions":{"type":"string"},"spanwright.truncated":{"type":"boolean"}},"patternProperties":{}},"value.gen_ai.input.messages":{"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}},"value.gen_ai.memory.records":{"type":"array","items":{"type":"object","required":["content"],"properties":{"content":{},"id":{"type":["string","null"]},"metadata":{"type":["object","null"]},"score":{"type":["number","null"]}}}},"value.gen_ai.output.messages":{"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"finish_reason":{"type":["string","null"],"deprecated":true},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}},"value.gen_ai.prompt.variables":{"type":"object"},"value.gen_ai.retrieval.documents":{"type":"array","items":{"type":"object","properties":{"id":{"type":["string","null"]},"score":{"type":["number","null"]}}}},"value.gen_ai.system_instructions":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}}]}},"value.gen_ai.tool.definitions":{"type":"array","items":{"type":"object","required":["type","name"],"properties":{"type":{"type":"string"},"name":{"type":"string"},"description":{"type":["string","null"]},"parameters":{}}}},"event.checkpoint.read":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:checkpoint\\.read)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.checkpoint.task_id":true},"required":["ag2.checkpoint.task_id"]}}}},"event.checkpoint.write":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:checkpoint\\.write)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.checkpoint.task_id":true},"required":["ag2.checkpoint.task_id"]}}}},"event.closed":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:closed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"reason":{"type":"string"}}}}}},"event.dispatch_failed":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:dispatch_failed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.recipient_id":true},"required":["ag2.network.recipient_id"]}}}},"event.envelope_rejected":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:envelope_rejected)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.sender_id":true},"required":["ag2.network.sender_id"]}}}},"event.exception":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:exception)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{}}}}},"event.expectation":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:expectation\\.).+(?:)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.expectation.name":true},"required":["ag2.expectation.name"]}}}},"event.expired":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:expired)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"reason":{"type":"string"}}}}}},"event.inbox_pressure":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:inbox_pressure)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.inbox.cap":true,"ag2.inbox.pending":true},"required":["ag2.inbox.cap","ag2.inbox.pending"]}}}},"event.opened":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:opened)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{}}}}},"event.turn_failed":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:turn_failed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true},"required":["ag2.agent.id"]}}}},"event.unregistered":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:unregistered)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"name":{"type":"string"}}}}}},"span.a2a.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.a2a.server":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.ag2.agent":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true},"required":["ag2.span.type","gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.checkpoint.read"},{"$ref":"#/$defs/event.checkpoint.write"},{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.ag2.agent.event":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]}}},"span.ag2.agent.lifetime":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.inbox_pressure"},{"$ref":"#/$defs/event.unregistered"}]}}}},"span.ag2.agent.resume_set":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.agent.resume_source":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.agent.resume_source","ag2.span.type"]}}},"span.ag2.agent.rule_set":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]}}},"span.ag2.agent.skill_set":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.agent.skill_removed":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.agent.skill_removed","ag2.span.type"]}}},"span.ag2.human_input":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true},"required":["ag2.span.type","gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.ag2.llm":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["ag2.span.type","gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.ag2.network.channel":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.channel_id":true,"ag2.span.type":true},"required":["ag2.network.channel_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.closed"},{"$ref":"#/$defs/event.dispatch_failed"},{"$ref":"#/$defs/event.envelope_rejected"},{"$ref":"#/$defs/event.exception"},{"$ref":"#/$defs/event.expectation"},{"$ref":"#/$defs/event.expired"},{"$ref":"#/$defs/event.opened"},{"$ref":"#/$defs/event.turn_failed"}]}}},"allOf":[{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.resumed":false}}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.network.manifest_type":true},"required":["ag2.network.manifest_type"]}}}}]},"span.ag2.network.envelope":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.channel_id":true,"ag2.network.event_type":true,"ag2.network.sender_id":true,"ag2.span.type":true},"required":["ag2.network.channel_id","ag2.network.event_type","ag2.network.sender_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.envelope_rejected"},{"$ref":"#/$defs/event.exception"}]}}}},"span.ag2.network.task":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.capability":true,"ag2.network.outcome":true,"ag2.network.task_id":true,"ag2.span.type":true},"required":["ag2.network.capability","ag2.network.outcome","ag2.network.task_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}}},"span.ag2.tool":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["ag2.span.type","gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.checkpoint.read"},{"$ref":"#/$defs/event.checkpoint.write"},{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.ag2.usage":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"ag2.usage.kind":true},"required":["ag2.span.type","ag2.usage.kind"]}}},"span.gen_ai.client.embeddings":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.client.inference":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.client.invoke_agent":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.create_agent.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.execute_tool":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.execute_tool.load_skill":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.skill.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.skill.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.execute_tool.read_skill_resource":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.skill.name":true,"gen_ai.skill.resource.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.skill.name","gen_ai.skill.resource.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.execute_tool.transfer":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true,"gen_ai.transfer.mode":true},"required":["gen_ai.operation.name","gen_ai.tool.name","gen_ai.transfer.mode"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.fetch_response.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true,"gen_ai.response.id":true},"required":["gen_ai.operation.name","gen_ai.provider.name","gen_ai.response.id"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.invoke_agent.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.invoke_runner.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.invoke_workflow.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.memory.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.plan.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.realtime_inference.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.retrieval":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.retrieval.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.user_speech.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.mcp.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"mcp.method.name":{"enum":["tools/call"]}},"required":["mcp.method.name"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.tool.name":true},"required":["gen_ai.tool.name"]}}}}]},"span.mcp.server":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]}}};
+const schema0 = {"$schema":"https://json-schema.org/draft/2020-12/schema","title":"Span record","type":"object","$ref":"#/$defs/record","if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_agent"]},"ag2.span.type":{"enum":["agent"]}},"required":["gen_ai.operation.name","ag2.span.type"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.ag2.agent"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.agent.resume_source":true,"ag2.span.type":{"enum":["agent_event"]}},"required":["ag2.span.type","ag2.agent.resume_source"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.resume_set"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["agent_event"]},"ag2.agent.resume_source":false,"ag2.agent.skill_removed":false},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.rule_set"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.agent.skill_removed":true,"ag2.span.type":{"enum":["agent_event"]},"ag2.agent.resume_source":false},"required":["ag2.span.type","ag2.agent.skill_removed"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.skill_set"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["chat","generate_content","text_completion"]},"ag2.span.type":{"enum":["llm"]}},"required":["gen_ai.operation.name","ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.llm"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["execute_tool"]},"ag2.span.type":{"enum":["tool"]}},"required":["gen_ai.operation.name","ag2.span.type"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.ag2.tool"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"process.executable.name":true,"gen_ai.operation.name":{"enum":["execute_tool"]}},"required":["gen_ai.operation.name","process.executable.name"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool.command"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.skill.name":true,"gen_ai.operation.name":{"enum":["execute_tool"]},"gen_ai.skill.resource.name":false,"process.executable.name":false},"required":["gen_ai.operation.name","gen_ai.skill.name"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool.load_skill"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.skill.name":true,"gen_ai.skill.resource.name":true,"gen_ai.operation.name":{"enum":["execute_tool"]},"process.executable.name":false},"required":["gen_ai.operation.name","gen_ai.skill.name","gen_ai.skill.resource.name"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool.read_skill_resource"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.transfer.mode":true,"gen_ai.operation.name":{"enum":["execute_tool"]},"gen_ai.skill.name":false,"process.executable.name":false},"required":["gen_ai.operation.name","gen_ai.transfer.mode"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool.transfer"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_runner"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.invoke_runner.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_workflow"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.invoke_workflow.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"kind":{"enum":["CLIENT"]}}},"then":{"$ref":"#/$defs/span.a2a.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"kind":{"enum":["SERVER"]}}},"then":{"$ref":"#/$defs/span.a2a.server"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["agent_event"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.event"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["agent_lifetime"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.lifetime"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["human_input"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.human_input"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["channel"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.network.channel"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["envelope"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.network.envelope"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["task"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.network.task"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["usage"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.usage"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["embeddings"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.client.embeddings"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["chat","generate_content","text_completion"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.client.inference"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_agent"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["CLIENT"]}}},"then":{"$ref":"#/$defs/span.gen_ai.client.invoke_agent"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["create_agent"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.create_agent.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["execute_tool"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["fetch_response"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.fetch_response.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_agent","invoke_workflow","invoke_runner"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.invoke_agent.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["create_memory","search_memory","update_memory","upsert_memory","delete_memory","create_memory_store","delete_memory_store"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.memory.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["plan"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.plan.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["realtime_inference"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.realtime_inference.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["retrieval"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.retrieval"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["retrieval"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["CLIENT"]}}},"then":{"$ref":"#/$defs/span.gen_ai.retrieval.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["user_speech"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.user_speech.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"kind":{"enum":["CLIENT"]}}},"then":{"$ref":"#/$defs/span.mcp.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"kind":{"enum":["SERVER"]}}},"then":{"$ref":"#/$defs/span.mcp.server"}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}},"$defs":{"record":{"type":"object","properties":{"attributes":{"type":"object"},"end":{"$ref":"#/$defs/time"},"events":{"type":"array","items":{"$ref":"#/$defs/event"}},"kind":{"enum":["INTERNAL","CLIENT","SERVER","PRODUCER","CONSUMER","UNSPECIFIED"]},"links":{"type":"array","items":{"$ref":"#/$defs/link"}},"name":{"type":"string","pattern":"\\S"},"parent_span_id":{"type":["string","null"],"pattern":"^(?!0+$)[0-9a-fA-F]{16}$"},"span_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{16}$"},"start":{"$ref":"#/$defs/time"},"status":{"enum":["UNSET","OK","ERROR"]},"status_message":{"type":["string","null"]},"trace_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{32}$"},"resource":{"type":"object"},"scope":{"type":"object","properties":{"name":{"type":"string"},"version":{"type":"string"},"schema_url":{"type":"string"},"attributes":{"type":"object"}},"required":["name"]},"trace_state":{"type":"string"},"flags":{"type":"integer","minimum":0},"dropped_attributes_count":{"type":"integer","minimum":0},"dropped_events_count":{"type":"integer","minimum":0},"dropped_links_count":{"type":"integer","minimum":0}},"required":["attributes","end","events","kind","links","name","parent_span_id","span_id","start","status","status_message","trace_id"]},"event":{"type":"object","properties":{"at":{"$ref":"#/$defs/time"},"attributes":{"type":"object"},"name":{"type":"string"},"dropped_attributes_count":{"type":"integer","minimum":0}},"required":["at","attributes","name"]},"link":{"type":"object","properties":{"attributes":{"type":"object"},"span_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{16}$"},"trace_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{32}$"},"trace_state":{"type":"string"},"flags":{"type":"integer","minimum":0},"dropped_attributes_count":{"type":"integer","minimum":0}},"required":["attributes","span_id","trace_id"]},"time":{"type":"string","pattern":"^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[+-]\\d\\d:\\d\\d)$"},"attributes":{"type":"object","properties":{"a2a.message.id":{"type":"string"},"a2a.message.reference_task_ids":{"type":"array","items":{"type":["string","null"]}},"a2a.method.name":{"type":"string"},"a2a.protocol.version":{"type":"string"},"a2a.task.id":{"type":"string"},"a2a.task.state":{"type":"string"},"a2a.tenant":{"type":"string"},"ag2.agent.capability":{"type":"string"},"ag2.agent.id":{"type":"string"},"ag2.agent.outcome":{"type":"string"},"ag2.agent.resume_source":{"type":"string"},"ag2.agent.skill_removed":{"type":"boolean"},"ag2.checkpoint.bytes":{"type":"integer","minimum":0},"ag2.checkpoint.hit":{"type":"boolean"},"ag2.checkpoint.task_id":{"type":"string"},"ag2.error.message":{"type":"string"},"ag2.error.type":{"type":"string"},"ag2.expectation.name":{"type":"string"},"ag2.expectation.on_violation":{"type":"string"},"ag2.expectation.violators":{"type":"array","items":{"type":["string","null"]}},"ag2.hub.id":{"type":"string"},"ag2.human_input.prompt":{"type":"string"},"ag2.human_input.response":{"type":"string"},"ag2.inbox.cap":{"type":"integer","minimum":0},"ag2.inbox.pending":{"type":"integer","minimum":0},"ag2.link.kind":{"type":"string"},"ag2.network.audience":{"type":"array","items":{"type":["string","null"]}},"ag2.network.capability":{"type":"string"},"ag2.network.causation_id":{"type":"string"},"ag2.network.channel_id":{"type":"string"},"ag2.network.creator_id":{"type":"string"},"ag2.network.dispatch_failures":{"type":"integer","minimum":0},"ag2.network.envelope_id":{"type":"string"},"ag2.network.event_type":{"type":"string"},"ag2.network.manifest_type":{"type":"string"},"ag2.network.outcome":{"type":"string"},"ag2.network.owner_id":{"type":"string"},"ag2.network.recipient_id":{"type":"string"},"ag2.network.sender_id":{"type":"string"},"ag2.network.task_id":{"type":"string"},"ag2.org.id":{"type":"string"},"ag2.span.cut_short":{"type":"boolean"},"ag2.span.dropped_events":{"type":"integer","minimum":0},"ag2.span.resumed":{"type":"boolean"},"ag2.span.type":{"type":"string"},"ag2.tool.call.result.truncated":{"type":"boolean"},"ag2.usage.kind":{"type":"string"},"ag2.usage.label":{"type":"string"},"ag2.usage.total_tokens":{"type":"integer","minimum":0},"aws.bedrock.guardrail.id":{"type":"string"},"aws.bedrock.knowledge_base.id":{"type":"string"},"azure.resource_provider.namespace":{"type":"string"},"client.address":{"type":"string"},"client.port":{"type":"integer","minimum":0},"error.type":{"type":"string"},"exception.escaped":{},"exception.message":{"type":"string"},"exception.stacktrace":{"type":"string"},"exception.type":{"type":"string"},"gen_ai.agent.description":{"type":"string"},"gen_ai.agent.id":{"type":"string"},"gen_ai.agent.name":{"type":"string"},"gen_ai.agent.version":{"type":"string"},"gen_ai.conversation.compacted":{"type":"boolean"},"gen_ai.conversation.id":{"type":"string"},"gen_ai.data_source.id":{"type":"string"},"gen_ai.embeddings.dimension.count":{"type":"integer","minimum":0},"gen_ai.evaluation.explanation":{"type":"string"},"gen_ai.evaluation.name":{"type":"string"},"gen_ai.evaluation.score.label":{"type":"string"},"gen_ai.evaluation.score.value":{"type":"number"},"gen_ai.input.messages":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.input.messages"}]},"gen_ai.input.messages_ref":{"type":"string"},"gen_ai.main_agent.description":{"type":"string"},"gen_ai.main_agent.id":{"type":"string"},"gen_ai.main_agent.name":{"type":"string"},"gen_ai.memory.query.text":{"type":"string"},"gen_ai.memory.record.count":{"type":"integer","minimum":0},"gen_ai.memory.record.id":{"type":"string"},"gen_ai.memory.records":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.memory.records"}]},"gen_ai.memory.store.id":{"type":"string"},"gen_ai.operation.name":{"type":"string"},"gen_ai.output.messages":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.output.messages"}]},"gen_ai.output.messages_ref":{"type":"string"},"gen_ai.output.type":{"type":"string"},"gen_ai.prompt.name":{"type":"string"},"gen_ai.prompt.variables":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.prompt.variables"}]},"gen_ai.prompt.version":{"type":"string"},"gen_ai.provider.name":{"type":"string"},"gen_ai.realtime_session.id":{"type":"string"},"gen_ai.request.choice.count":{"type":"integer","minimum":0},"gen_ai.request.encoding_formats":{"type":"array","items":{"type":["string","null"]}},"gen_ai.request.frequency_penalty":{"type":"number"},"gen_ai.request.max_tokens":{"type":"integer","minimum":0},"gen_ai.request.model":{"type":"string"},"gen_ai.request.presence_penalty":{"type":"number"},"gen_ai.request.previous_response.id":{"type":"string"},"gen_ai.request.reasoning.level":{"type":"string"},"gen_ai.request.seed":{"type":"integer"},"gen_ai.request.stop_sequences":{"type":"array","items":{"type":["string","null"]}},"gen_ai.request.stream":{"type":"boolean"},"gen_ai.request.stream_cursor":{"type":"string"},"gen_ai.request.temperature":{"type":"number"},"gen_ai.request.top_k":{"type":"integer"},"gen_ai.request.top_p":{"type":"number"},"gen_ai.response.finish_reasons":{"type":"array","items":{"type":["string","null"]}},"gen_ai.response.id":{"type":"string"},"gen_ai.response.model":{"type":"string"},"gen_ai.response.status":{"type":"string"},"gen_ai.response.time_to_first_chunk":{"type":"number","minimum":0},"gen_ai.retrieval.documents":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.retrieval.documents"}]},"gen_ai.retrieval.query.text":{"type":"string"},"gen_ai.retrieval.top_k":{"type":"integer","minimum":0},"gen_ai.skill.description":{"type":"string"},"gen_ai.skill.name":{"type":"string"},"gen_ai.skill.resource.name":{"type":"string"},"gen_ai.skill.source.uri":{"type":"string"},"gen_ai.system_instructions":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.system_instructions"}]},"gen_ai.system_instructions_ref":{"type":"string"},"gen_ai.token.modality":{"type":"string"},"gen_ai.tool.call.arguments":{},"gen_ai.tool.call.id":{"type":"string"},"gen_ai.tool.call.result":{},"gen_ai.tool.definitions":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.tool.definitions"}]},"gen_ai.tool.definitions_ref":{"type":"string"},"gen_ai.tool.description":{"type":"string"},"gen_ai.tool.name":{"type":"string"},"gen_ai.tool.type":{"type":"string"},"gen_ai.transfer.mode":{"type":"string"},"gen_ai.transfer.target.name":{"type":"string"},"gen_ai.usage.audio.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.audio.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.audio.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.cache_write.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.reasoning.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.output_tokens":{"type":"integer","minimum":0},"jsonrpc.protocol.version":{"type":"string"},"jsonrpc.request.id":{"type":"string"},"mcp.method.name":{"type":"string"},"mcp.protocol.version":{"type":"string"},"mcp.resource.uri":{"type":"string"},"mcp.session.id":{"type":"string"},"network.protocol.name":{"type":"string"},"network.protocol.version":{"type":"string"},"network.transport":{"type":"string"},"openai.api.type":{"type":"string"},"openai.request.service_tier":{"type":"string"},"openai.response.service_tier":{"type":"string"},"openai.response.system_fingerprint":{"type":"string"},"process.executable.name":{"type":"string"},"process.executable.path":{"type":"string"},"process.exit.code":{"type":"integer"},"rpc.status_code":{"type":"string"},"server.address":{"type":"string"},"server.port":{"type":"integer","minimum":0},"service.instance.id":{"type":"string"},"spanwright.cancelled":{"type":"boolean"},"spanwright.conventions":{"type":"string"},"spanwright.truncated":{"type":"boolean"}},"patternProperties":{}},"value.gen_ai.input.messages":{"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}},"value.gen_ai.memory.records":{"type":"array","items":{"type":"object","required":["content"],"properties":{"content":{},"id":{"type":["string","null"]},"metadata":{"type":["object","null"]},"score":{"type":["number","null"]}}}},"value.gen_ai.output.messages":{"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"finish_reason":{"type":["string","null"],"deprecated":true},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}},"value.gen_ai.prompt.variables":{"type":"object"},"value.gen_ai.retrieval.documents":{"type":"array","items":{"type":"object","properties":{"id":{"type":["string","null"]},"score":{"type":["number","null"]}}}},"value.gen_ai.system_instructions":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}}]}},"value.gen_ai.tool.definitions":{"type":"array","items":{"type":"object","required":["type","name"],"properties":{"type":{"type":"string"},"name":{"type":"string"},"description":{"type":["string","null"]},"parameters":{}}}},"event.checkpoint.read":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:checkpoint\\.read)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.checkpoint.task_id":true},"required":["ag2.checkpoint.task_id"]}}}},"event.checkpoint.write":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:checkpoint\\.write)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.checkpoint.task_id":true},"required":["ag2.checkpoint.task_id"]}}}},"event.closed":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:closed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"reason":{"type":"string"}}}}}},"event.dispatch_failed":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:dispatch_failed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.recipient_id":true},"required":["ag2.network.recipient_id"]}}}},"event.envelope_rejected":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:envelope_rejected)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.sender_id":true},"required":["ag2.network.sender_id"]}}}},"event.exception":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:exception)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{}}}}},"event.expectation":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:expectation\\.).+(?:)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.expectation.name":true},"required":["ag2.expectation.name"]}}}},"event.expired":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:expired)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"reason":{"type":"string"}}}}}},"event.inbox_pressure":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:inbox_pressure)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.inbox.cap":true,"ag2.inbox.pending":true},"required":["ag2.inbox.cap","ag2.inbox.pending"]}}}},"event.opened":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:opened)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{}}}}},"event.turn_failed":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:turn_failed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true},"required":["ag2.agent.id"]}}}},"event.unregistered":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:unregistered)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"name":{"type":"string"}}}}}},"span.a2a.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.a2a.server":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.ag2.agent":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true},"required":["ag2.span.type","gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.checkpoint.read"},{"$ref":"#/$defs/event.checkpoint.write"},{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.ag2.agent.event":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]}}},"span.ag2.agent.lifetime":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.inbox_pressure"},{"$ref":"#/$defs/event.unregistered"}]}}}},"span.ag2.agent.resume_set":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.agent.resume_source":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.agent.resume_source","ag2.span.type"]}}},"span.ag2.agent.rule_set":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]}}},"span.ag2.agent.skill_set":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.agent.skill_removed":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.agent.skill_removed","ag2.span.type"]}}},"span.ag2.human_input":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true},"required":["ag2.span.type","gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.ag2.llm":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["ag2.span.type","gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.ag2.network.channel":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.channel_id":true,"ag2.span.type":true},"required":["ag2.network.channel_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.closed"},{"$ref":"#/$defs/event.dispatch_failed"},{"$ref":"#/$defs/event.envelope_rejected"},{"$ref":"#/$defs/event.exception"},{"$ref":"#/$defs/event.expectation"},{"$ref":"#/$defs/event.expired"},{"$ref":"#/$defs/event.opened"},{"$ref":"#/$defs/event.turn_failed"}]}}},"allOf":[{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.resumed":false}}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.network.manifest_type":true},"required":["ag2.network.manifest_type"]}}}}]},"span.ag2.network.envelope":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.channel_id":true,"ag2.network.event_type":true,"ag2.network.sender_id":true,"ag2.span.type":true},"required":["ag2.network.channel_id","ag2.network.event_type","ag2.network.sender_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.envelope_rejected"},{"$ref":"#/$defs/event.exception"}]}}}},"span.ag2.network.task":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.capability":true,"ag2.network.outcome":true,"ag2.network.task_id":true,"ag2.span.type":true},"required":["ag2.network.capability","ag2.network.outcome","ag2.network.task_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}}},"span.ag2.tool":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["ag2.span.type","gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.checkpoint.read"},{"$ref":"#/$defs/event.checkpoint.write"},{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.ag2.usage":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"ag2.usage.kind":true},"required":["ag2.span.type","ag2.usage.kind"]}}},"span.gen_ai.client.embeddings":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.client.inference":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.client.invoke_agent":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.create_agent.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.execute_tool":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.execute_tool.command":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true,"process.executable.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name","process.executable.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.execute_tool.load_skill":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.skill.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.skill.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.execute_tool.read_skill_resource":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.skill.name":true,"gen_ai.skill.resource.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.skill.name","gen_ai.skill.resource.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.execute_tool.transfer":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true,"gen_ai.transfer.mode":true},"required":["gen_ai.operation.name","gen_ai.tool.name","gen_ai.transfer.mode"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.fetch_response.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true,"gen_ai.response.id":true},"required":["gen_ai.operation.name","gen_ai.provider.name","gen_ai.response.id"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.invoke_agent.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.invoke_runner.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.invoke_workflow.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.memory.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.plan.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.realtime_inference.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.retrieval":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.retrieval.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.user_speech.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.mcp.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"mcp.method.name":{"enum":["tools/call"]}},"required":["mcp.method.name"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.tool.name":true},"required":["gen_ai.tool.name"]}}}}]},"span.mcp.server":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]}}};
 const schema1 = {"type":"object","properties":{"attributes":{"type":"object"},"end":{"$ref":"#/$defs/time"},"events":{"type":"array","items":{"$ref":"#/$defs/event"}},"kind":{"enum":["INTERNAL","CLIENT","SERVER","PRODUCER","CONSUMER","UNSPECIFIED"]},"links":{"type":"array","items":{"$ref":"#/$defs/link"}},"name":{"type":"string","pattern":"\\S"},"parent_span_id":{"type":["string","null"],"pattern":"^(?!0+$)[0-9a-fA-F]{16}$"},"span_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{16}$"},"start":{"$ref":"#/$defs/time"},"status":{"enum":["UNSET","OK","ERROR"]},"status_message":{"type":["string","null"]},"trace_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{32}$"},"resource":{"type":"object"},"scope":{"type":"object","properties":{"name":{"type":"string"},"version":{"type":"string"},"schema_url":{"type":"string"},"attributes":{"type":"object"}},"required":["name"]},"trace_state":{"type":"string"},"flags":{"type":"integer","minimum":0},"dropped_attributes_count":{"type":"integer","minimum":0},"dropped_events_count":{"type":"integer","minimum":0},"dropped_links_count":{"type":"integer","minimum":0}},"required":["attributes","end","events","kind","links","name","parent_span_id","span_id","start","status","status_message","trace_id"]};
 const schema2 = {"type":"string","pattern":"^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[+-]\\d\\d:\\d\\d)$"};
 const pattern0 = new RegExp("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[+-]\\d\\d:\\d\\d)$", "u");
@@ -701,7 +701,7 @@ return errors === 0;
 }
 
 const schema5 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true},"required":["ag2.span.type","gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.checkpoint.read"},{"$ref":"#/$defs/event.checkpoint.write"},{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
-const schema6 = {"type":"object","properties":{"a2a.message.id":{"type":"string"},"a2a.message.reference_task_ids":{"type":"array","items":{"type":["string","null"]}},"a2a.method.name":{"type":"string"},"a2a.protocol.version":{"type":"string"},"a2a.task.id":{"type":"string"},"a2a.task.state":{"type":"string"},"a2a.tenant":{"type":"string"},"ag2.agent.capability":{"type":"string"},"ag2.agent.id":{"type":"string"},"ag2.agent.outcome":{"type":"string"},"ag2.agent.resume_source":{"type":"string"},"ag2.agent.skill_removed":{"type":"boolean"},"ag2.checkpoint.bytes":{"type":"integer","minimum":0},"ag2.checkpoint.hit":{"type":"boolean"},"ag2.checkpoint.task_id":{"type":"string"},"ag2.error.message":{"type":"string"},"ag2.error.type":{"type":"string"},"ag2.expectation.name":{"type":"string"},"ag2.expectation.on_violation":{"type":"string"},"ag2.expectation.violators":{"type":"array","items":{"type":["string","null"]}},"ag2.hub.id":{"type":"string"},"ag2.human_input.prompt":{"type":"string"},"ag2.human_input.response":{"type":"string"},"ag2.inbox.cap":{"type":"integer","minimum":0},"ag2.inbox.pending":{"type":"integer","minimum":0},"ag2.link.kind":{"type":"string"},"ag2.network.audience":{"type":"array","items":{"type":["string","null"]}},"ag2.network.capability":{"type":"string"},"ag2.network.causation_id":{"type":"string"},"ag2.network.channel_id":{"type":"string"},"ag2.network.creator_id":{"type":"string"},"ag2.network.dispatch_failures":{"type":"integer","minimum":0},"ag2.network.envelope_id":{"type":"string"},"ag2.network.event_type":{"type":"string"},"ag2.network.manifest_type":{"type":"string"},"ag2.network.outcome":{"type":"string"},"ag2.network.owner_id":{"type":"string"},"ag2.network.recipient_id":{"type":"string"},"ag2.network.sender_id":{"type":"string"},"ag2.network.task_id":{"type":"string"},"ag2.org.id":{"type":"string"},"ag2.span.cut_short":{"type":"boolean"},"ag2.span.dropped_events":{"type":"integer","minimum":0},"ag2.span.resumed":{"type":"boolean"},"ag2.span.type":{"type":"string"},"ag2.tool.call.result.truncated":{"type":"boolean"},"ag2.usage.kind":{"type":"string"},"ag2.usage.label":{"type":"string"},"ag2.usage.total_tokens":{"type":"integer","minimum":0},"aws.bedrock.guardrail.id":{"type":"string"},"aws.bedrock.knowledge_base.id":{"type":"string"},"azure.resource_provider.namespace":{"type":"string"},"client.address":{"type":"string"},"client.port":{"type":"integer","minimum":0},"error.type":{"type":"string"},"exception.escaped":{},"exception.message":{"type":"string"},"exception.stacktrace":{"type":"string"},"exception.type":{"type":"string"},"gen_ai.agent.description":{"type":"string"},"gen_ai.agent.id":{"type":"string"},"gen_ai.agent.name":{"type":"string"},"gen_ai.agent.version":{"type":"string"},"gen_ai.conversation.compacted":{"type":"boolean"},"gen_ai.conversation.id":{"type":"string"},"gen_ai.data_source.id":{"type":"string"},"gen_ai.embeddings.dimension.count":{"type":"integer","minimum":0},"gen_ai.evaluation.explanation":{"type":"string"},"gen_ai.evaluation.name":{"type":"string"},"gen_ai.evaluation.score.label":{"type":"string"},"gen_ai.evaluation.score.value":{"type":"number"},"gen_ai.input.messages":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.input.messages"}]},"gen_ai.input.messages_ref":{"type":"string"},"gen_ai.main_agent.description":{"type":"string"},"gen_ai.main_agent.id":{"type":"string"},"gen_ai.main_agent.name":{"type":"string"},"gen_ai.memory.query.text":{"type":"string"},"gen_ai.memory.record.count":{"type":"integer","minimum":0},"gen_ai.memory.record.id":{"type":"string"},"gen_ai.memory.records":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.memory.records"}]},"gen_ai.memory.store.id":{"type":"string"},"gen_ai.operation.name":{"type":"string"},"gen_ai.output.messages":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.output.messages"}]},"gen_ai.output.messages_ref":{"type":"string"},"gen_ai.output.type":{"type":"string"},"gen_ai.prompt.name":{"type":"string"},"gen_ai.prompt.variables":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.prompt.variables"}]},"gen_ai.prompt.version":{"type":"string"},"gen_ai.provider.name":{"type":"string"},"gen_ai.realtime_session.id":{"type":"string"},"gen_ai.request.choice.count":{"type":"integer","minimum":0},"gen_ai.request.encoding_formats":{"type":"array","items":{"type":["string","null"]}},"gen_ai.request.frequency_penalty":{"type":"number"},"gen_ai.request.max_tokens":{"type":"integer","minimum":0},"gen_ai.request.model":{"type":"string"},"gen_ai.request.presence_penalty":{"type":"number"},"gen_ai.request.previous_response.id":{"type":"string"},"gen_ai.request.reasoning.level":{"type":"string"},"gen_ai.request.seed":{"type":"integer"},"gen_ai.request.stop_sequences":{"type":"array","items":{"type":["string","null"]}},"gen_ai.request.stream":{"type":"boolean"},"gen_ai.request.stream_cursor":{"type":"string"},"gen_ai.request.temperature":{"type":"number"},"gen_ai.request.top_k":{"type":"integer"},"gen_ai.request.top_p":{"type":"number"},"gen_ai.response.finish_reasons":{"type":"array","items":{"type":["string","null"]}},"gen_ai.response.id":{"type":"string"},"gen_ai.response.model":{"type":"string"},"gen_ai.response.status":{"type":"string"},"gen_ai.response.time_to_first_chunk":{"type":"number","minimum":0},"gen_ai.retrieval.documents":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.retrieval.documents"}]},"gen_ai.retrieval.query.text":{"type":"string"},"gen_ai.retrieval.top_k":{"type":"integer","minimum":0},"gen_ai.skill.description":{"type":"string"},"gen_ai.skill.name":{"type":"string"},"gen_ai.skill.resource.name":{"type":"string"},"gen_ai.skill.source.uri":{"type":"string"},"gen_ai.system_instructions":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.system_instructions"}]},"gen_ai.system_instructions_ref":{"type":"string"},"gen_ai.token.modality":{"type":"string"},"gen_ai.tool.call.arguments":{},"gen_ai.tool.call.id":{"type":"string"},"gen_ai.tool.call.result":{},"gen_ai.tool.definitions":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.tool.definitions"}]},"gen_ai.tool.definitions_ref":{"type":"string"},"gen_ai.tool.description":{"type":"string"},"gen_ai.tool.name":{"type":"string"},"gen_ai.tool.type":{"type":"string"},"gen_ai.transfer.mode":{"type":"string"},"gen_ai.transfer.target.name":{"type":"string"},"gen_ai.usage.audio.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.audio.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.audio.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.cache_write.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.reasoning.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.output_tokens":{"type":"integer","minimum":0},"jsonrpc.protocol.version":{"type":"string"},"jsonrpc.request.id":{"type":"string"},"mcp.method.name":{"type":"string"},"mcp.protocol.version":{"type":"string"},"mcp.resource.uri":{"type":"string"},"mcp.session.id":{"type":"string"},"network.protocol.name":{"type":"string"},"network.protocol.version":{"type":"string"},"network.transport":{"type":"string"},"openai.api.type":{"type":"string"},"openai.request.service_tier":{"type":"string"},"openai.response.service_tier":{"type":"string"},"openai.response.system_fingerprint":{"type":"string"},"rpc.status_code":{"type":"string"},"server.address":{"type":"string"},"server.port":{"type":"integer","minimum":0},"service.instance.id":{"type":"string"},"spanwright.cancelled":{"type":"boolean"},"spanwright.conventions":{"type":"string"},"spanwright.truncated":{"type":"boolean"}},"patternProperties":{}};
+const schema6 = {"type":"object","properties":{"a2a.message.id":{"type":"string"},"a2a.message.reference_task_ids":{"type":"array","items":{"type":["string","null"]}},"a2a.method.name":{"type":"string"},"a2a.protocol.version":{"type":"string"},"a2a.task.id":{"type":"string"},"a2a.task.state":{"type":"string"},"a2a.tenant":{"type":"string"},"ag2.agent.capability":{"type":"string"},"ag2.agent.id":{"type":"string"},"ag2.agent.outcome":{"type":"string"},"ag2.agent.resume_source":{"type":"string"},"ag2.agent.skill_removed":{"type":"boolean"},"ag2.checkpoint.bytes":{"type":"integer","minimum":0},"ag2.checkpoint.hit":{"type":"boolean"},"ag2.checkpoint.task_id":{"type":"string"},"ag2.error.message":{"type":"string"},"ag2.error.type":{"type":"string"},"ag2.expectation.name":{"type":"string"},"ag2.expectation.on_violation":{"type":"string"},"ag2.expectation.violators":{"type":"array","items":{"type":["string","null"]}},"ag2.hub.id":{"type":"string"},"ag2.human_input.prompt":{"type":"string"},"ag2.human_input.response":{"type":"string"},"ag2.inbox.cap":{"type":"integer","minimum":0},"ag2.inbox.pending":{"type":"integer","minimum":0},"ag2.link.kind":{"type":"string"},"ag2.network.audience":{"type":"array","items":{"type":["string","null"]}},"ag2.network.capability":{"type":"string"},"ag2.network.causation_id":{"type":"string"},"ag2.network.channel_id":{"type":"string"},"ag2.network.creator_id":{"type":"string"},"ag2.network.dispatch_failures":{"type":"integer","minimum":0},"ag2.network.envelope_id":{"type":"string"},"ag2.network.event_type":{"type":"string"},"ag2.network.manifest_type":{"type":"string"},"ag2.network.outcome":{"type":"string"},"ag2.network.owner_id":{"type":"string"},"ag2.network.recipient_id":{"type":"string"},"ag2.network.sender_id":{"type":"string"},"ag2.network.task_id":{"type":"string"},"ag2.org.id":{"type":"string"},"ag2.span.cut_short":{"type":"boolean"},"ag2.span.dropped_events":{"type":"integer","minimum":0},"ag2.span.resumed":{"type":"boolean"},"ag2.span.type":{"type":"string"},"ag2.tool.call.result.truncated":{"type":"boolean"},"ag2.usage.kind":{"type":"string"},"ag2.usage.label":{"type":"string"},"ag2.usage.total_tokens":{"type":"integer","minimum":0},"aws.bedrock.guardrail.id":{"type":"string"},"aws.bedrock.knowledge_base.id":{"type":"string"},"azure.resource_provider.namespace":{"type":"string"},"client.address":{"type":"string"},"client.port":{"type":"integer","minimum":0},"error.type":{"type":"string"},"exception.escaped":{},"exception.message":{"type":"string"},"exception.stacktrace":{"type":"string"},"exception.type":{"type":"string"},"gen_ai.agent.description":{"type":"string"},"gen_ai.agent.id":{"type":"string"},"gen_ai.agent.name":{"type":"string"},"gen_ai.agent.version":{"type":"string"},"gen_ai.conversation.compacted":{"type":"boolean"},"gen_ai.conversation.id":{"type":"string"},"gen_ai.data_source.id":{"type":"string"},"gen_ai.embeddings.dimension.count":{"type":"integer","minimum":0},"gen_ai.evaluation.explanation":{"type":"string"},"gen_ai.evaluation.name":{"type":"string"},"gen_ai.evaluation.score.label":{"type":"string"},"gen_ai.evaluation.score.value":{"type":"number"},"gen_ai.input.messages":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.input.messages"}]},"gen_ai.input.messages_ref":{"type":"string"},"gen_ai.main_agent.description":{"type":"string"},"gen_ai.main_agent.id":{"type":"string"},"gen_ai.main_agent.name":{"type":"string"},"gen_ai.memory.query.text":{"type":"string"},"gen_ai.memory.record.count":{"type":"integer","minimum":0},"gen_ai.memory.record.id":{"type":"string"},"gen_ai.memory.records":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.memory.records"}]},"gen_ai.memory.store.id":{"type":"string"},"gen_ai.operation.name":{"type":"string"},"gen_ai.output.messages":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.output.messages"}]},"gen_ai.output.messages_ref":{"type":"string"},"gen_ai.output.type":{"type":"string"},"gen_ai.prompt.name":{"type":"string"},"gen_ai.prompt.variables":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.prompt.variables"}]},"gen_ai.prompt.version":{"type":"string"},"gen_ai.provider.name":{"type":"string"},"gen_ai.realtime_session.id":{"type":"string"},"gen_ai.request.choice.count":{"type":"integer","minimum":0},"gen_ai.request.encoding_formats":{"type":"array","items":{"type":["string","null"]}},"gen_ai.request.frequency_penalty":{"type":"number"},"gen_ai.request.max_tokens":{"type":"integer","minimum":0},"gen_ai.request.model":{"type":"string"},"gen_ai.request.presence_penalty":{"type":"number"},"gen_ai.request.previous_response.id":{"type":"string"},"gen_ai.request.reasoning.level":{"type":"string"},"gen_ai.request.seed":{"type":"integer"},"gen_ai.request.stop_sequences":{"type":"array","items":{"type":["string","null"]}},"gen_ai.request.stream":{"type":"boolean"},"gen_ai.request.stream_cursor":{"type":"string"},"gen_ai.request.temperature":{"type":"number"},"gen_ai.request.top_k":{"type":"integer"},"gen_ai.request.top_p":{"type":"number"},"gen_ai.response.finish_reasons":{"type":"array","items":{"type":["string","null"]}},"gen_ai.response.id":{"type":"string"},"gen_ai.response.model":{"type":"string"},"gen_ai.response.status":{"type":"string"},"gen_ai.response.time_to_first_chunk":{"type":"number","minimum":0},"gen_ai.retrieval.documents":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.retrieval.documents"}]},"gen_ai.retrieval.query.text":{"type":"string"},"gen_ai.retrieval.top_k":{"type":"integer","minimum":0},"gen_ai.skill.description":{"type":"string"},"gen_ai.skill.name":{"type":"string"},"gen_ai.skill.resource.name":{"type":"string"},"gen_ai.skill.source.uri":{"type":"string"},"gen_ai.system_instructions":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.system_instructions"}]},"gen_ai.system_instructions_ref":{"type":"string"},"gen_ai.token.modality":{"type":"string"},"gen_ai.tool.call.arguments":{},"gen_ai.tool.call.id":{"type":"string"},"gen_ai.tool.call.result":{},"gen_ai.tool.definitions":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.tool.definitions"}]},"gen_ai.tool.definitions_ref":{"type":"string"},"gen_ai.tool.description":{"type":"string"},"gen_ai.tool.name":{"type":"string"},"gen_ai.tool.type":{"type":"string"},"gen_ai.transfer.mode":{"type":"string"},"gen_ai.transfer.target.name":{"type":"string"},"gen_ai.usage.audio.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.audio.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.audio.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.cache_write.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.reasoning.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.output_tokens":{"type":"integer","minimum":0},"jsonrpc.protocol.version":{"type":"string"},"jsonrpc.request.id":{"type":"string"},"mcp.method.name":{"type":"string"},"mcp.protocol.version":{"type":"string"},"mcp.resource.uri":{"type":"string"},"mcp.session.id":{"type":"string"},"network.protocol.name":{"type":"string"},"network.protocol.version":{"type":"string"},"network.transport":{"type":"string"},"openai.api.type":{"type":"string"},"openai.request.service_tier":{"type":"string"},"openai.response.service_tier":{"type":"string"},"openai.response.system_fingerprint":{"type":"string"},"process.executable.name":{"type":"string"},"process.executable.path":{"type":"string"},"process.exit.code":{"type":"integer"},"rpc.status_code":{"type":"string"},"server.address":{"type":"string"},"server.port":{"type":"integer","minimum":0},"service.instance.id":{"type":"string"},"spanwright.cancelled":{"type":"boolean"},"spanwright.conventions":{"type":"string"},"spanwright.truncated":{"type":"boolean"}},"patternProperties":{}};
 const schema7 = {"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}};
 
 function validate13(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
@@ -6193,10 +6193,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["rpc.status_code"] !== undefined){
+if(data["process.executable.name"] !== undefined){
 const _errs342 = errors;
-if(typeof data["rpc.status_code"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/rpc.status_code",schemaPath:"#/properties/rpc.status_code/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["process.executable.name"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/process.executable.name",schemaPath:"#/properties/process.executable.name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs342 === errors;
@@ -6205,10 +6205,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["server.address"] !== undefined){
+if(data["process.executable.path"] !== undefined){
 const _errs344 = errors;
-if(typeof data["server.address"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/server.address",schemaPath:"#/properties/server.address/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["process.executable.path"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/process.executable.path",schemaPath:"#/properties/process.executable.path/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs344 === errors;
@@ -6217,20 +6217,12 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["server.port"] !== undefined){
-let data162 = data["server.port"];
+if(data["process.exit.code"] !== undefined){
+let data162 = data["process.exit.code"];
 const _errs346 = errors;
 if(!((typeof data162 == "number") && (!(data162 % 1) && !isNaN(data162)))){
-validate12.errors = [{instancePath:instancePath+"/server.port",schemaPath:"#/properties/server.port/type",keyword:"type",params:{type: "integer"},message:"must be integer"}];
+validate12.errors = [{instancePath:instancePath+"/process.exit.code",schemaPath:"#/properties/process.exit.code/type",keyword:"type",params:{type: "integer"},message:"must be integer"}];
 return false;
-}
-if(errors === _errs346){
-if(typeof data162 == "number"){
-if(data162 < 0 || isNaN(data162)){
-validate12.errors = [{instancePath:instancePath+"/server.port",schemaPath:"#/properties/server.port/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0"}];
-return false;
-}
-}
 }
 var valid0 = _errs346 === errors;
 }
@@ -6238,10 +6230,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["service.instance.id"] !== undefined){
+if(data["rpc.status_code"] !== undefined){
 const _errs348 = errors;
-if(typeof data["service.instance.id"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/service.instance.id",schemaPath:"#/properties/service.instance.id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["rpc.status_code"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/rpc.status_code",schemaPath:"#/properties/rpc.status_code/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs348 === errors;
@@ -6250,10 +6242,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["spanwright.cancelled"] !== undefined){
+if(data["server.address"] !== undefined){
 const _errs350 = errors;
-if(typeof data["spanwright.cancelled"] !== "boolean"){
-validate12.errors = [{instancePath:instancePath+"/spanwright.cancelled",schemaPath:"#/properties/spanwright.cancelled/type",keyword:"type",params:{type: "boolean"},message:"must be boolean"}];
+if(typeof data["server.address"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/server.address",schemaPath:"#/properties/server.address/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs350 === errors;
@@ -6262,11 +6254,20 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["spanwright.conventions"] !== undefined){
+if(data["server.port"] !== undefined){
+let data165 = data["server.port"];
 const _errs352 = errors;
-if(typeof data["spanwright.conventions"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/spanwright.conventions",schemaPath:"#/properties/spanwright.conventions/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(!((typeof data165 == "number") && (!(data165 % 1) && !isNaN(data165)))){
+validate12.errors = [{instancePath:instancePath+"/server.port",schemaPath:"#/properties/server.port/type",keyword:"type",params:{type: "integer"},message:"must be integer"}];
 return false;
+}
+if(errors === _errs352){
+if(typeof data165 == "number"){
+if(data165 < 0 || isNaN(data165)){
+validate12.errors = [{instancePath:instancePath+"/server.port",schemaPath:"#/properties/server.port/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0"}];
+return false;
+}
+}
 }
 var valid0 = _errs352 === errors;
 }
@@ -6274,16 +6275,55 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["spanwright.truncated"] !== undefined){
+if(data["service.instance.id"] !== undefined){
 const _errs354 = errors;
-if(typeof data["spanwright.truncated"] !== "boolean"){
-validate12.errors = [{instancePath:instancePath+"/spanwright.truncated",schemaPath:"#/properties/spanwright.truncated/type",keyword:"type",params:{type: "boolean"},message:"must be boolean"}];
+if(typeof data["service.instance.id"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/service.instance.id",schemaPath:"#/properties/service.instance.id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs354 === errors;
 }
 else {
 var valid0 = true;
+}
+if(valid0){
+if(data["spanwright.cancelled"] !== undefined){
+const _errs356 = errors;
+if(typeof data["spanwright.cancelled"] !== "boolean"){
+validate12.errors = [{instancePath:instancePath+"/spanwright.cancelled",schemaPath:"#/properties/spanwright.cancelled/type",keyword:"type",params:{type: "boolean"},message:"must be boolean"}];
+return false;
+}
+var valid0 = _errs356 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data["spanwright.conventions"] !== undefined){
+const _errs358 = errors;
+if(typeof data["spanwright.conventions"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/spanwright.conventions",schemaPath:"#/properties/spanwright.conventions/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid0 = _errs358 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data["spanwright.truncated"] !== undefined){
+const _errs360 = errors;
+if(typeof data["spanwright.truncated"] !== "boolean"){
+validate12.errors = [{instancePath:instancePath+"/spanwright.truncated",schemaPath:"#/properties/spanwright.truncated/type",keyword:"type",params:{type: "boolean"},message:"must be boolean"}];
+return false;
+}
+var valid0 = _errs360 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
 }
 }
 }
@@ -7498,7 +7538,7 @@ validate51.errors = vErrors;
 return errors === 0;
 }
 
-const schema22 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.skill.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.skill.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema22 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true,"process.executable.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name","process.executable.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate57(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -7596,7 +7636,7 @@ errors = vErrors.length;
 if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
-if((((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.skill.name"] === undefined) && (missing1 = "gen_ai.skill.name"))) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))){
+if((((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))) || ((data2["process.executable.name"] === undefined) && (missing1 = "process.executable.name"))){
 validate57.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
@@ -7652,7 +7692,7 @@ validate57.errors = vErrors;
 return errors === 0;
 }
 
-const schema23 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.skill.name":true,"gen_ai.skill.resource.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.skill.name","gen_ai.skill.resource.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema23 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.skill.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.skill.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate61(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -7750,7 +7790,7 @@ errors = vErrors.length;
 if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
-if(((((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.skill.name"] === undefined) && (missing1 = "gen_ai.skill.name"))) || ((data2["gen_ai.skill.resource.name"] === undefined) && (missing1 = "gen_ai.skill.resource.name"))) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))){
+if((((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.skill.name"] === undefined) && (missing1 = "gen_ai.skill.name"))) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))){
 validate61.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
@@ -7806,7 +7846,7 @@ validate61.errors = vErrors;
 return errors === 0;
 }
 
-const schema24 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true,"gen_ai.transfer.mode":true},"required":["gen_ai.operation.name","gen_ai.tool.name","gen_ai.transfer.mode"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema24 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.skill.name":true,"gen_ai.skill.resource.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.skill.name","gen_ai.skill.resource.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate65(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -7904,7 +7944,7 @@ errors = vErrors.length;
 if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
-if((((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))) || ((data2["gen_ai.transfer.mode"] === undefined) && (missing1 = "gen_ai.transfer.mode"))){
+if(((((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.skill.name"] === undefined) && (missing1 = "gen_ai.skill.name"))) || ((data2["gen_ai.skill.resource.name"] === undefined) && (missing1 = "gen_ai.skill.resource.name"))) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))){
 validate65.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
@@ -7960,7 +8000,7 @@ validate65.errors = vErrors;
 return errors === 0;
 }
 
-const schema25 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema25 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true,"gen_ai.transfer.mode":true},"required":["gen_ai.operation.name","gen_ai.tool.name","gen_ai.transfer.mode"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate69(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -8058,7 +8098,7 @@ errors = vErrors.length;
 if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
-if((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")){
+if((((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))) || ((data2["gen_ai.transfer.mode"] === undefined) && (missing1 = "gen_ai.transfer.mode"))){
 validate69.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
@@ -8268,7 +8308,7 @@ validate73.errors = vErrors;
 return errors === 0;
 }
 
-const schema27 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema27 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate77(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -8366,7 +8406,7 @@ errors = vErrors.length;
 if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
-if((data2["a2a.method.name"] === undefined) && (missing1 = "a2a.method.name")){
+if((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")){
 validate77.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
@@ -8576,9 +8616,163 @@ validate81.errors = vErrors;
 return errors === 0;
 }
 
-const schema29 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]}}};
+const schema29 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate85(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+const _errs2 = errors;
+let valid1 = true;
+const _errs3 = errors;
+if(errors === _errs3){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.status !== undefined){
+if("ERROR" !== data.status){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+}
+}
+else {
+const err1 = {};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+}
+}
+var _valid0 = _errs3 === errors;
+errors = _errs2;
+if(vErrors !== null){
+if(_errs2){
+vErrors.length = _errs2;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid0){
+const _errs6 = errors;
+if(errors === _errs6){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data1 = data.attributes;
+const _errs8 = errors;
+if(errors === _errs8){
+if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
+let missing0;
+if((data1["error.type"] === undefined) && (missing0 = "error.type")){
+validate85.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+}
+else {
+validate85.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate85.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid0 = _errs6 === errors;
+valid1 = _valid0;
+}
+if(!valid1){
+const err2 = {instancePath,schemaPath:"#/allOf/0/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err2];
+}
+else {
+vErrors.push(err2);
+}
+errors++;
+validate85.errors = vErrors;
+return false;
+}
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data2 = data.attributes;
+const _errs10 = errors;
+if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
+errors = vErrors.length;
+}
+if(errors === _errs10){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if((data2["a2a.method.name"] === undefined) && (missing1 = "a2a.method.name")){
+validate85.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+return false;
+}
+}
+else {
+validate85.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid4 = _errs10 === errors;
+}
+else {
+var valid4 = true;
+}
+if(valid4){
+if(data.events !== undefined){
+let data3 = data.events;
+const _errs12 = errors;
+if(errors === _errs12){
+if(Array.isArray(data3)){
+var valid5 = true;
+const len0 = data3.length;
+for(let i0=0; i0<len0; i0++){
+const _errs14 = errors;
+if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+errors = vErrors.length;
+}
+var valid5 = _errs14 === errors;
+if(!valid5){
+break;
+}
+}
+}
+else {
+validate85.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+return false;
+}
+}
+var valid4 = _errs12 === errors;
+}
+else {
+var valid4 = true;
+}
+}
+}
+else {
+validate85.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+validate85.errors = vErrors;
+return errors === 0;
+}
+
+const schema30 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]}}};
+
+function validate89(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -8594,31 +8788,31 @@ if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
 if(((data0["ag2.agent.id"] === undefined) && (missing0 = "ag2.agent.id")) || ((data0["ag2.span.type"] === undefined) && (missing0 = "ag2.span.type"))){
-validate85.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate89.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate85.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate89.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate85.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate89.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate85.errors = vErrors;
+validate89.errors = vErrors;
 return errors === 0;
 }
 
-const schema30 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.inbox_pressure"},{"$ref":"#/$defs/event.unregistered"}]}}}};
-const schema31 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:inbox_pressure)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.inbox.cap":true,"ag2.inbox.pending":true},"required":["ag2.inbox.cap","ag2.inbox.pending"]}}}};
+const schema31 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.inbox_pressure"},{"$ref":"#/$defs/event.unregistered"}]}}}};
+const schema32 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:inbox_pressure)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.inbox.cap":true,"ag2.inbox.pending":true},"required":["ag2.inbox.cap","ag2.inbox.pending"]}}}};
 const pattern10 = new RegExp("^(?:inbox_pressure)$", "u");
 
-function validate90(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate94(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -8691,19 +8885,19 @@ if(errors === _errs7){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 let missing0;
 if(((data1["ag2.inbox.cap"] === undefined) && (missing0 = "ag2.inbox.cap")) || ((data1["ag2.inbox.pending"] === undefined) && (missing0 = "ag2.inbox.pending"))){
-validate90.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate94.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate90.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate94.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate90.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate94.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -8719,17 +8913,17 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate90.errors = vErrors;
+validate94.errors = vErrors;
 return false;
 }
-validate90.errors = vErrors;
+validate94.errors = vErrors;
 return errors === 0;
 }
 
-const schema32 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:unregistered)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"name":{"type":"string"}}}}}};
+const schema33 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:unregistered)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"name":{"type":"string"}}}}}};
 const pattern11 = new RegExp("^(?:unregistered)$", "u");
 
-function validate93(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate97(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -8802,20 +8996,20 @@ if(errors === _errs7){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 if(data1.name !== undefined){
 if(typeof data1.name !== "string"){
-validate93.errors = [{instancePath:instancePath+"/attributes/name",schemaPath:"#/then/properties/attributes/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate97.errors = [{instancePath:instancePath+"/attributes/name",schemaPath:"#/then/properties/attributes/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 else {
-validate93.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate97.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate93.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate97.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -8831,15 +9025,15 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate93.errors = vErrors;
+validate97.errors = vErrors;
 return false;
 }
-validate93.errors = vErrors;
+validate97.errors = vErrors;
 return errors === 0;
 }
 
 
-function validate88(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate92(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -8855,12 +9049,12 @@ if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
 if(((data0["ag2.agent.id"] === undefined) && (missing0 = "ag2.agent.id")) || ((data0["ag2.span.type"] === undefined) && (missing0 = "ag2.span.type"))){
-validate88.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate92.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate88.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate92.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -8881,15 +9075,15 @@ for(let i0=0; i0<len0; i0++){
 let data2 = data1[i0];
 const _errs5 = errors;
 const _errs6 = errors;
-if(!(validate90(data2, {instancePath:instancePath+"/events/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate90.errors : vErrors.concat(validate90.errors);
+if(!(validate94(data2, {instancePath:instancePath+"/events/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate94.errors : vErrors.concat(validate94.errors);
 errors = vErrors.length;
 }
 var valid2 = _errs6 === errors;
 if(valid2){
 const _errs7 = errors;
-if(!(validate93(data2, {instancePath:instancePath+"/events/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate93.errors : vErrors.concat(validate93.errors);
+if(!(validate97(data2, {instancePath:instancePath+"/events/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate97.errors : vErrors.concat(validate97.errors);
 errors = vErrors.length;
 }
 var valid2 = _errs7 === errors;
@@ -8901,7 +9095,7 @@ break;
 }
 }
 else {
-validate88.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate92.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
@@ -8913,17 +9107,17 @@ var valid0 = true;
 }
 }
 else {
-validate88.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate92.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate88.errors = vErrors;
+validate92.errors = vErrors;
 return errors === 0;
 }
 
-const schema33 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true},"required":["ag2.span.type","gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema34 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true},"required":["ag2.span.type","gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
-function validate97(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate101(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs2 = errors;
@@ -8976,19 +9170,19 @@ if(errors === _errs8){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 let missing0;
 if((data1["error.type"] === undefined) && (missing0 = "error.type")){
-validate97.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate101.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate97.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate101.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate97.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate101.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9004,7 +9198,7 @@ else {
 vErrors.push(err2);
 }
 errors++;
-validate97.errors = vErrors;
+validate101.errors = vErrors;
 return false;
 }
 if(errors === 0){
@@ -9020,12 +9214,12 @@ if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
 if(((data2["ag2.span.type"] === undefined) && (missing1 = "ag2.span.type")) || ((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name"))){
-validate97.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+validate101.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
 }
 else {
-validate97.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate101.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9055,7 +9249,7 @@ break;
 }
 }
 else {
-validate97.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate101.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
@@ -9067,19 +9261,19 @@ var valid4 = true;
 }
 }
 else {
-validate97.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate101.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate97.errors = vErrors;
+validate101.errors = vErrors;
 return errors === 0;
 }
 
-const schema34 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.channel_id":true,"ag2.span.type":true},"required":["ag2.network.channel_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.closed"},{"$ref":"#/$defs/event.dispatch_failed"},{"$ref":"#/$defs/event.envelope_rejected"},{"$ref":"#/$defs/event.exception"},{"$ref":"#/$defs/event.expectation"},{"$ref":"#/$defs/event.expired"},{"$ref":"#/$defs/event.opened"},{"$ref":"#/$defs/event.turn_failed"}]}}},"allOf":[{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.resumed":false}}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.network.manifest_type":true},"required":["ag2.network.manifest_type"]}}}}]};
-const schema35 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:closed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"reason":{"type":"string"}}}}}};
+const schema35 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.channel_id":true,"ag2.span.type":true},"required":["ag2.network.channel_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.closed"},{"$ref":"#/$defs/event.dispatch_failed"},{"$ref":"#/$defs/event.envelope_rejected"},{"$ref":"#/$defs/event.exception"},{"$ref":"#/$defs/event.expectation"},{"$ref":"#/$defs/event.expired"},{"$ref":"#/$defs/event.opened"},{"$ref":"#/$defs/event.turn_failed"}]}}},"allOf":[{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.resumed":false}}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.network.manifest_type":true},"required":["ag2.network.manifest_type"]}}}}]};
+const schema36 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:closed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"reason":{"type":"string"}}}}}};
 const pattern12 = new RegExp("^(?:closed)$", "u");
 
-function validate103(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate107(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -9152,20 +9346,20 @@ if(errors === _errs7){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 if(data1.reason !== undefined){
 if(typeof data1.reason !== "string"){
-validate103.errors = [{instancePath:instancePath+"/attributes/reason",schemaPath:"#/then/properties/attributes/properties/reason/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate107.errors = [{instancePath:instancePath+"/attributes/reason",schemaPath:"#/then/properties/attributes/properties/reason/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 else {
-validate103.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate107.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate103.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate107.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9181,17 +9375,17 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate103.errors = vErrors;
+validate107.errors = vErrors;
 return false;
 }
-validate103.errors = vErrors;
+validate107.errors = vErrors;
 return errors === 0;
 }
 
-const schema36 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:dispatch_failed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.recipient_id":true},"required":["ag2.network.recipient_id"]}}}};
+const schema37 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:dispatch_failed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.recipient_id":true},"required":["ag2.network.recipient_id"]}}}};
 const pattern13 = new RegExp("^(?:dispatch_failed)$", "u");
 
-function validate106(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate110(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -9264,19 +9458,19 @@ if(errors === _errs7){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 let missing0;
 if((data1["ag2.network.recipient_id"] === undefined) && (missing0 = "ag2.network.recipient_id")){
-validate106.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate110.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate106.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate110.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate106.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate110.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9292,17 +9486,17 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate106.errors = vErrors;
+validate110.errors = vErrors;
 return false;
 }
-validate106.errors = vErrors;
+validate110.errors = vErrors;
 return errors === 0;
 }
 
-const schema37 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:envelope_rejected)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.sender_id":true},"required":["ag2.network.sender_id"]}}}};
+const schema38 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:envelope_rejected)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.sender_id":true},"required":["ag2.network.sender_id"]}}}};
 const pattern14 = new RegExp("^(?:envelope_rejected)$", "u");
 
-function validate109(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate113(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -9375,19 +9569,19 @@ if(errors === _errs7){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 let missing0;
 if((data1["ag2.network.sender_id"] === undefined) && (missing0 = "ag2.network.sender_id")){
-validate109.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate113.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate109.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate113.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate109.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate113.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9403,17 +9597,17 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate109.errors = vErrors;
+validate113.errors = vErrors;
 return false;
 }
-validate109.errors = vErrors;
+validate113.errors = vErrors;
 return errors === 0;
 }
 
-const schema38 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:expectation\\.).+(?:)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.expectation.name":true},"required":["ag2.expectation.name"]}}}};
+const schema39 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:expectation\\.).+(?:)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.expectation.name":true},"required":["ag2.expectation.name"]}}}};
 const pattern15 = new RegExp("^(?:expectation\\.).+(?:)$", "u");
 
-function validate113(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate117(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -9486,19 +9680,19 @@ if(errors === _errs7){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 let missing0;
 if((data1["ag2.expectation.name"] === undefined) && (missing0 = "ag2.expectation.name")){
-validate113.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate117.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate113.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate117.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate113.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate117.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9514,17 +9708,17 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate113.errors = vErrors;
+validate117.errors = vErrors;
 return false;
 }
-validate113.errors = vErrors;
+validate117.errors = vErrors;
 return errors === 0;
 }
 
-const schema39 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:expired)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"reason":{"type":"string"}}}}}};
+const schema40 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:expired)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"reason":{"type":"string"}}}}}};
 const pattern16 = new RegExp("^(?:expired)$", "u");
 
-function validate116(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate120(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -9597,20 +9791,20 @@ if(errors === _errs7){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 if(data1.reason !== undefined){
 if(typeof data1.reason !== "string"){
-validate116.errors = [{instancePath:instancePath+"/attributes/reason",schemaPath:"#/then/properties/attributes/properties/reason/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate120.errors = [{instancePath:instancePath+"/attributes/reason",schemaPath:"#/then/properties/attributes/properties/reason/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 else {
-validate116.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate120.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate116.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate120.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9626,17 +9820,17 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate116.errors = vErrors;
+validate120.errors = vErrors;
 return false;
 }
-validate116.errors = vErrors;
+validate120.errors = vErrors;
 return errors === 0;
 }
 
-const schema40 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:opened)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{}}}}};
+const schema41 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:opened)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{}}}}};
 const pattern17 = new RegExp("^(?:opened)$", "u");
 
-function validate119(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate123(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -9707,14 +9901,14 @@ errors = vErrors.length;
 }
 if(errors === _errs7){
 if(!(data1 && typeof data1 == "object" && !Array.isArray(data1))){
-validate119.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate123.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate119.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate123.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9730,17 +9924,17 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate119.errors = vErrors;
+validate123.errors = vErrors;
 return false;
 }
-validate119.errors = vErrors;
+validate123.errors = vErrors;
 return errors === 0;
 }
 
-const schema41 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:turn_failed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true},"required":["ag2.agent.id"]}}}};
+const schema42 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:turn_failed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true},"required":["ag2.agent.id"]}}}};
 const pattern18 = new RegExp("^(?:turn_failed)$", "u");
 
-function validate122(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate126(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -9813,19 +10007,19 @@ if(errors === _errs7){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 let missing0;
 if((data1["ag2.agent.id"] === undefined) && (missing0 = "ag2.agent.id")){
-validate122.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate126.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate122.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate126.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate122.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate126.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9841,15 +10035,15 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate122.errors = vErrors;
+validate126.errors = vErrors;
 return false;
 }
-validate122.errors = vErrors;
+validate126.errors = vErrors;
 return errors === 0;
 }
 
 
-function validate101(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate105(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs2 = errors;
@@ -9918,19 +10112,19 @@ if(errors === _errs9){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing0;
 if((data2["ag2.network.manifest_type"] === undefined) && (missing0 = "ag2.network.manifest_type")){
-validate101.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate105.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate101.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate105.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate101.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate105.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9946,7 +10140,7 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate101.errors = vErrors;
+validate105.errors = vErrors;
 return false;
 }
 if(errors === 0){
@@ -9962,12 +10156,12 @@ if(errors === _errs11){
 if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
 let missing1;
 if(((data3["ag2.network.channel_id"] === undefined) && (missing1 = "ag2.network.channel_id")) || ((data3["ag2.span.type"] === undefined) && (missing1 = "ag2.span.type"))){
-validate101.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+validate105.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
 }
 else {
-validate101.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate105.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9988,22 +10182,22 @@ for(let i0=0; i0<len0; i0++){
 let data5 = data4[i0];
 const _errs15 = errors;
 const _errs16 = errors;
-if(!(validate103(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate103.errors : vErrors.concat(validate103.errors);
+if(!(validate107(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate107.errors : vErrors.concat(validate107.errors);
 errors = vErrors.length;
 }
 var valid7 = _errs16 === errors;
 if(valid7){
 const _errs17 = errors;
-if(!(validate106(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate106.errors : vErrors.concat(validate106.errors);
+if(!(validate110(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate110.errors : vErrors.concat(validate110.errors);
 errors = vErrors.length;
 }
 var valid7 = _errs17 === errors;
 if(valid7){
 const _errs18 = errors;
-if(!(validate109(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate109.errors : vErrors.concat(validate109.errors);
+if(!(validate113(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate113.errors : vErrors.concat(validate113.errors);
 errors = vErrors.length;
 }
 var valid7 = _errs18 === errors;
@@ -10016,29 +10210,29 @@ errors = vErrors.length;
 var valid7 = _errs19 === errors;
 if(valid7){
 const _errs20 = errors;
-if(!(validate113(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate113.errors : vErrors.concat(validate113.errors);
+if(!(validate117(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate117.errors : vErrors.concat(validate117.errors);
 errors = vErrors.length;
 }
 var valid7 = _errs20 === errors;
 if(valid7){
 const _errs21 = errors;
-if(!(validate116(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate116.errors : vErrors.concat(validate116.errors);
+if(!(validate120(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate120.errors : vErrors.concat(validate120.errors);
 errors = vErrors.length;
 }
 var valid7 = _errs21 === errors;
 if(valid7){
 const _errs22 = errors;
-if(!(validate119(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate119.errors : vErrors.concat(validate119.errors);
+if(!(validate123(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate123.errors : vErrors.concat(validate123.errors);
 errors = vErrors.length;
 }
 var valid7 = _errs22 === errors;
 if(valid7){
 const _errs23 = errors;
-if(!(validate122(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate122.errors : vErrors.concat(validate122.errors);
+if(!(validate126(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate126.errors : vErrors.concat(validate126.errors);
 errors = vErrors.length;
 }
 var valid7 = _errs23 === errors;
@@ -10056,7 +10250,7 @@ break;
 }
 }
 else {
-validate101.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate105.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
@@ -10068,17 +10262,17 @@ var valid5 = true;
 }
 }
 else {
-validate101.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate105.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate101.errors = vErrors;
+validate105.errors = vErrors;
 return errors === 0;
 }
 
-const schema42 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.channel_id":true,"ag2.network.event_type":true,"ag2.network.sender_id":true,"ag2.span.type":true},"required":["ag2.network.channel_id","ag2.network.event_type","ag2.network.sender_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.envelope_rejected"},{"$ref":"#/$defs/event.exception"}]}}}};
+const schema43 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.channel_id":true,"ag2.network.event_type":true,"ag2.network.sender_id":true,"ag2.span.type":true},"required":["ag2.network.channel_id","ag2.network.event_type","ag2.network.sender_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.envelope_rejected"},{"$ref":"#/$defs/event.exception"}]}}}};
 
-function validate126(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate130(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -10094,12 +10288,12 @@ if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
 if(((((data0["ag2.network.channel_id"] === undefined) && (missing0 = "ag2.network.channel_id")) || ((data0["ag2.network.event_type"] === undefined) && (missing0 = "ag2.network.event_type"))) || ((data0["ag2.network.sender_id"] === undefined) && (missing0 = "ag2.network.sender_id"))) || ((data0["ag2.span.type"] === undefined) && (missing0 = "ag2.span.type"))){
-validate126.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate130.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate126.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate130.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -10120,8 +10314,8 @@ for(let i0=0; i0<len0; i0++){
 let data2 = data1[i0];
 const _errs5 = errors;
 const _errs6 = errors;
-if(!(validate109(data2, {instancePath:instancePath+"/events/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate109.errors : vErrors.concat(validate109.errors);
+if(!(validate113(data2, {instancePath:instancePath+"/events/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate113.errors : vErrors.concat(validate113.errors);
 errors = vErrors.length;
 }
 var valid2 = _errs6 === errors;
@@ -10140,7 +10334,7 @@ break;
 }
 }
 else {
-validate126.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate130.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
@@ -10152,17 +10346,17 @@ var valid0 = true;
 }
 }
 else {
-validate126.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate130.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate126.errors = vErrors;
+validate130.errors = vErrors;
 return errors === 0;
 }
 
-const schema43 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.capability":true,"ag2.network.outcome":true,"ag2.network.task_id":true,"ag2.span.type":true},"required":["ag2.network.capability","ag2.network.outcome","ag2.network.task_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}}};
+const schema44 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.capability":true,"ag2.network.outcome":true,"ag2.network.task_id":true,"ag2.span.type":true},"required":["ag2.network.capability","ag2.network.outcome","ag2.network.task_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}}};
 
-function validate131(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate135(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -10178,12 +10372,12 @@ if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
 if(((((data0["ag2.network.capability"] === undefined) && (missing0 = "ag2.network.capability")) || ((data0["ag2.network.outcome"] === undefined) && (missing0 = "ag2.network.outcome"))) || ((data0["ag2.network.task_id"] === undefined) && (missing0 = "ag2.network.task_id"))) || ((data0["ag2.span.type"] === undefined) && (missing0 = "ag2.span.type"))){
-validate131.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate135.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate131.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate135.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -10213,7 +10407,7 @@ break;
 }
 }
 else {
-validate131.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate135.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
@@ -10225,17 +10419,17 @@ var valid0 = true;
 }
 }
 else {
-validate131.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate135.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate131.errors = vErrors;
+validate135.errors = vErrors;
 return errors === 0;
 }
 
-const schema44 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"ag2.usage.kind":true},"required":["ag2.span.type","ag2.usage.kind"]}}};
+const schema45 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"ag2.usage.kind":true},"required":["ag2.span.type","ag2.usage.kind"]}}};
 
-function validate135(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate139(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -10251,281 +10445,23 @@ if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
 if(((data0["ag2.span.type"] === undefined) && (missing0 = "ag2.span.type")) || ((data0["ag2.usage.kind"] === undefined) && (missing0 = "ag2.usage.kind"))){
-validate135.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate139.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate135.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-}
-}
-else {
-validate135.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-validate135.errors = vErrors;
-return errors === 0;
-}
-
-const schema45 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
-
-function validate138(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-const _errs1 = errors;
-const _errs2 = errors;
-let valid1 = true;
-const _errs3 = errors;
-if(errors === _errs3){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.status !== undefined){
-if("ERROR" !== data.status){
-const err0 = {};
-if(vErrors === null){
-vErrors = [err0];
-}
-else {
-vErrors.push(err0);
-}
-errors++;
-}
-}
-}
-else {
-const err1 = {};
-if(vErrors === null){
-vErrors = [err1];
-}
-else {
-vErrors.push(err1);
-}
-errors++;
-}
-}
-var _valid0 = _errs3 === errors;
-errors = _errs2;
-if(vErrors !== null){
-if(_errs2){
-vErrors.length = _errs2;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid0){
-const _errs6 = errors;
-if(errors === _errs6){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data1 = data.attributes;
-const _errs8 = errors;
-if(errors === _errs8){
-if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
-let missing0;
-if((data1["error.type"] === undefined) && (missing0 = "error.type")){
-validate138.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
-return false;
-}
-}
-else {
-validate138.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate139.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate138.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate139.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-var _valid0 = _errs6 === errors;
-valid1 = _valid0;
-}
-if(!valid1){
-const err2 = {instancePath,schemaPath:"#/allOf/0/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
-if(vErrors === null){
-vErrors = [err2];
-}
-else {
-vErrors.push(err2);
-}
-errors++;
-validate138.errors = vErrors;
-return false;
-}
-var valid0 = _errs1 === errors;
-if(valid0){
-const _errs10 = errors;
-const _errs11 = errors;
-let valid4 = true;
-const _errs12 = errors;
-if(errors === _errs12){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data2 = data.attributes;
-const _errs14 = errors;
-if(errors === _errs14){
-if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
-let missing1;
-if((data2["server.address"] === undefined) && (missing1 = "server.address")){
-const err3 = {};
-if(vErrors === null){
-vErrors = [err3];
-}
-else {
-vErrors.push(err3);
-}
-errors++;
-}
-}
-else {
-const err4 = {};
-if(vErrors === null){
-vErrors = [err4];
-}
-else {
-vErrors.push(err4);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err5 = {};
-if(vErrors === null){
-vErrors = [err5];
-}
-else {
-vErrors.push(err5);
-}
-errors++;
-}
-}
-var _valid1 = _errs12 === errors;
-errors = _errs11;
-if(vErrors !== null){
-if(_errs11){
-vErrors.length = _errs11;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid1){
-const _errs16 = errors;
-if(errors === _errs16){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data3 = data.attributes;
-const _errs18 = errors;
-if(errors === _errs18){
-if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
-let missing2;
-if((data3["server.port"] === undefined) && (missing2 = "server.port")){
-validate138.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
-return false;
-}
-}
-else {
-validate138.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-}
-}
-else {
-validate138.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid1 = _errs16 === errors;
-valid4 = _valid1;
-}
-if(!valid4){
-const err6 = {instancePath,schemaPath:"#/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
-if(vErrors === null){
-vErrors = [err6];
-}
-else {
-vErrors.push(err6);
-}
-errors++;
-validate138.errors = vErrors;
-return false;
-}
-var valid0 = _errs10 === errors;
-}
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data4 = data.attributes;
-const _errs20 = errors;
-if(!(validate12(data4, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
-vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
-errors = vErrors.length;
-}
-if(errors === _errs20){
-if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing3;
-if(((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")) || ((data4["gen_ai.provider.name"] === undefined) && (missing3 = "gen_ai.provider.name"))){
-validate138.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
-return false;
-}
-}
-else {
-validate138.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var valid7 = _errs20 === errors;
-}
-else {
-var valid7 = true;
-}
-if(valid7){
-if(data.events !== undefined){
-let data5 = data.events;
-const _errs22 = errors;
-if(errors === _errs22){
-if(Array.isArray(data5)){
-var valid8 = true;
-const len0 = data5.length;
-for(let i0=0; i0<len0; i0++){
-const _errs24 = errors;
-if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
-errors = vErrors.length;
-}
-var valid8 = _errs24 === errors;
-if(!valid8){
-break;
-}
-}
-}
-else {
-validate138.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
-return false;
-}
-}
-var valid7 = _errs22 === errors;
-}
-else {
-var valid7 = true;
-}
-}
-}
-else {
-validate138.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-validate138.errors = vErrors;
+validate139.errors = vErrors;
 return errors === 0;
 }
 
@@ -11303,11 +11239,12 @@ validate150.errors = vErrors;
 return errors === 0;
 }
 
-const schema49 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema49 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
 
 function validate154(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
+const _errs1 = errors;
 const _errs2 = errors;
 let valid1 = true;
 const _errs3 = errors;
@@ -11389,20 +11326,123 @@ errors++;
 validate154.errors = vErrors;
 return false;
 }
-if(errors === 0){
+var valid0 = _errs1 === errors;
+if(valid0){
+const _errs10 = errors;
+const _errs11 = errors;
+let valid4 = true;
+const _errs12 = errors;
+if(errors === _errs12){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
 let data2 = data.attributes;
-const _errs10 = errors;
-if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+const _errs14 = errors;
+if(errors === _errs14){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if((data2["server.address"] === undefined) && (missing1 = "server.address")){
+const err3 = {};
+if(vErrors === null){
+vErrors = [err3];
+}
+else {
+vErrors.push(err3);
+}
+errors++;
+}
+}
+else {
+const err4 = {};
+if(vErrors === null){
+vErrors = [err4];
+}
+else {
+vErrors.push(err4);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err5 = {};
+if(vErrors === null){
+vErrors = [err5];
+}
+else {
+vErrors.push(err5);
+}
+errors++;
+}
+}
+var _valid1 = _errs12 === errors;
+errors = _errs11;
+if(vErrors !== null){
+if(_errs11){
+vErrors.length = _errs11;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid1){
+const _errs16 = errors;
+if(errors === _errs16){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data3 = data.attributes;
+const _errs18 = errors;
+if(errors === _errs18){
+if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
+let missing2;
+if((data3["server.port"] === undefined) && (missing2 = "server.port")){
+validate154.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
+return false;
+}
+}
+else {
+validate154.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate154.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid1 = _errs16 === errors;
+valid4 = _valid1;
+}
+if(!valid4){
+const err6 = {instancePath,schemaPath:"#/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err6];
+}
+else {
+vErrors.push(err6);
+}
+errors++;
+validate154.errors = vErrors;
+return false;
+}
+var valid0 = _errs10 === errors;
+}
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data4 = data.attributes;
+const _errs20 = errors;
+if(!(validate12(data4, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
 vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
 errors = vErrors.length;
 }
-if(errors === _errs10){
-if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
-let missing1;
-if(((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))){
-validate154.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+if(errors === _errs20){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing3;
+if(((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")) || ((data4["gen_ai.provider.name"] === undefined) && (missing3 = "gen_ai.provider.name"))){
+validate154.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
 return false;
 }
 }
@@ -11411,27 +11451,27 @@ validate154.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/pro
 return false;
 }
 }
-var valid4 = _errs10 === errors;
+var valid7 = _errs20 === errors;
 }
 else {
-var valid4 = true;
+var valid7 = true;
 }
-if(valid4){
+if(valid7){
 if(data.events !== undefined){
-let data3 = data.events;
-const _errs12 = errors;
-if(errors === _errs12){
-if(Array.isArray(data3)){
-var valid5 = true;
-const len0 = data3.length;
+let data5 = data.events;
+const _errs22 = errors;
+if(errors === _errs22){
+if(Array.isArray(data5)){
+var valid8 = true;
+const len0 = data5.length;
 for(let i0=0; i0<len0; i0++){
-const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+const _errs24 = errors;
+if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
 vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
 errors = vErrors.length;
 }
-var valid5 = _errs14 === errors;
-if(!valid5){
+var valid8 = _errs24 === errors;
+if(!valid8){
 break;
 }
 }
@@ -11441,10 +11481,10 @@ validate154.errors = [{instancePath:instancePath+"/events",schemaPath:"#/propert
 return false;
 }
 }
-var valid4 = _errs12 === errors;
+var valid7 = _errs22 === errors;
 }
 else {
-var valid4 = true;
+var valid7 = true;
 }
 }
 }
@@ -11457,12 +11497,11 @@ validate154.errors = vErrors;
 return errors === 0;
 }
 
-const schema50 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true,"gen_ai.response.id":true},"required":["gen_ai.operation.name","gen_ai.provider.name","gen_ai.response.id"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
+const schema50 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate158(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
-const _errs1 = errors;
 const _errs2 = errors;
 let valid1 = true;
 const _errs3 = errors;
@@ -11544,123 +11583,20 @@ errors++;
 validate158.errors = vErrors;
 return false;
 }
-var valid0 = _errs1 === errors;
-if(valid0){
-const _errs10 = errors;
-const _errs11 = errors;
-let valid4 = true;
-const _errs12 = errors;
-if(errors === _errs12){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data2 = data.attributes;
-const _errs14 = errors;
-if(errors === _errs14){
-if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
-let missing1;
-if((data2["server.address"] === undefined) && (missing1 = "server.address")){
-const err3 = {};
-if(vErrors === null){
-vErrors = [err3];
-}
-else {
-vErrors.push(err3);
-}
-errors++;
-}
-}
-else {
-const err4 = {};
-if(vErrors === null){
-vErrors = [err4];
-}
-else {
-vErrors.push(err4);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err5 = {};
-if(vErrors === null){
-vErrors = [err5];
-}
-else {
-vErrors.push(err5);
-}
-errors++;
-}
-}
-var _valid1 = _errs12 === errors;
-errors = _errs11;
-if(vErrors !== null){
-if(_errs11){
-vErrors.length = _errs11;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid1){
-const _errs16 = errors;
-if(errors === _errs16){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data3 = data.attributes;
-const _errs18 = errors;
-if(errors === _errs18){
-if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
-let missing2;
-if((data3["server.port"] === undefined) && (missing2 = "server.port")){
-validate158.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
-return false;
-}
-}
-else {
-validate158.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-}
-}
-else {
-validate158.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid1 = _errs16 === errors;
-valid4 = _valid1;
-}
-if(!valid4){
-const err6 = {instancePath,schemaPath:"#/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
-if(vErrors === null){
-vErrors = [err6];
-}
-else {
-vErrors.push(err6);
-}
-errors++;
-validate158.errors = vErrors;
-return false;
-}
-var valid0 = _errs10 === errors;
-}
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data4 = data.attributes;
-const _errs20 = errors;
-if(!(validate12(data4, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+let data2 = data.attributes;
+const _errs10 = errors;
+if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
 vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
 errors = vErrors.length;
 }
-if(errors === _errs20){
-if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing3;
-if((((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")) || ((data4["gen_ai.provider.name"] === undefined) && (missing3 = "gen_ai.provider.name"))) || ((data4["gen_ai.response.id"] === undefined) && (missing3 = "gen_ai.response.id"))){
-validate158.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
+if(errors === _errs10){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if(((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))){
+validate158.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
 }
@@ -11669,27 +11605,27 @@ validate158.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/pro
 return false;
 }
 }
-var valid7 = _errs20 === errors;
+var valid4 = _errs10 === errors;
 }
 else {
-var valid7 = true;
+var valid4 = true;
 }
-if(valid7){
+if(valid4){
 if(data.events !== undefined){
-let data5 = data.events;
-const _errs22 = errors;
-if(errors === _errs22){
-if(Array.isArray(data5)){
-var valid8 = true;
-const len0 = data5.length;
+let data3 = data.events;
+const _errs12 = errors;
+if(errors === _errs12){
+if(Array.isArray(data3)){
+var valid5 = true;
+const len0 = data3.length;
 for(let i0=0; i0<len0; i0++){
-const _errs24 = errors;
-if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
+const _errs14 = errors;
+if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
 vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
 errors = vErrors.length;
 }
-var valid8 = _errs24 === errors;
-if(!valid8){
+var valid5 = _errs14 === errors;
+if(!valid5){
 break;
 }
 }
@@ -11699,10 +11635,10 @@ validate158.errors = [{instancePath:instancePath+"/events",schemaPath:"#/propert
 return false;
 }
 }
-var valid7 = _errs22 === errors;
+var valid4 = _errs12 === errors;
 }
 else {
-var valid7 = true;
+var valid4 = true;
 }
 }
 }
@@ -11715,11 +11651,12 @@ validate158.errors = vErrors;
 return errors === 0;
 }
 
-const schema51 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema51 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true,"gen_ai.response.id":true},"required":["gen_ai.operation.name","gen_ai.provider.name","gen_ai.response.id"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
 
 function validate162(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
+const _errs1 = errors;
 const _errs2 = errors;
 let valid1 = true;
 const _errs3 = errors;
@@ -11801,20 +11738,123 @@ errors++;
 validate162.errors = vErrors;
 return false;
 }
-if(errors === 0){
+var valid0 = _errs1 === errors;
+if(valid0){
+const _errs10 = errors;
+const _errs11 = errors;
+let valid4 = true;
+const _errs12 = errors;
+if(errors === _errs12){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
 let data2 = data.attributes;
-const _errs10 = errors;
-if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+const _errs14 = errors;
+if(errors === _errs14){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if((data2["server.address"] === undefined) && (missing1 = "server.address")){
+const err3 = {};
+if(vErrors === null){
+vErrors = [err3];
+}
+else {
+vErrors.push(err3);
+}
+errors++;
+}
+}
+else {
+const err4 = {};
+if(vErrors === null){
+vErrors = [err4];
+}
+else {
+vErrors.push(err4);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err5 = {};
+if(vErrors === null){
+vErrors = [err5];
+}
+else {
+vErrors.push(err5);
+}
+errors++;
+}
+}
+var _valid1 = _errs12 === errors;
+errors = _errs11;
+if(vErrors !== null){
+if(_errs11){
+vErrors.length = _errs11;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid1){
+const _errs16 = errors;
+if(errors === _errs16){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data3 = data.attributes;
+const _errs18 = errors;
+if(errors === _errs18){
+if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
+let missing2;
+if((data3["server.port"] === undefined) && (missing2 = "server.port")){
+validate162.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
+return false;
+}
+}
+else {
+validate162.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate162.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid1 = _errs16 === errors;
+valid4 = _valid1;
+}
+if(!valid4){
+const err6 = {instancePath,schemaPath:"#/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err6];
+}
+else {
+vErrors.push(err6);
+}
+errors++;
+validate162.errors = vErrors;
+return false;
+}
+var valid0 = _errs10 === errors;
+}
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data4 = data.attributes;
+const _errs20 = errors;
+if(!(validate12(data4, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
 vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
 errors = vErrors.length;
 }
-if(errors === _errs10){
-if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
-let missing1;
-if((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")){
-validate162.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+if(errors === _errs20){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing3;
+if((((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")) || ((data4["gen_ai.provider.name"] === undefined) && (missing3 = "gen_ai.provider.name"))) || ((data4["gen_ai.response.id"] === undefined) && (missing3 = "gen_ai.response.id"))){
+validate162.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
 return false;
 }
 }
@@ -11823,27 +11863,27 @@ validate162.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/pro
 return false;
 }
 }
-var valid4 = _errs10 === errors;
+var valid7 = _errs20 === errors;
 }
 else {
-var valid4 = true;
+var valid7 = true;
 }
-if(valid4){
+if(valid7){
 if(data.events !== undefined){
-let data3 = data.events;
-const _errs12 = errors;
-if(errors === _errs12){
-if(Array.isArray(data3)){
-var valid5 = true;
-const len0 = data3.length;
+let data5 = data.events;
+const _errs22 = errors;
+if(errors === _errs22){
+if(Array.isArray(data5)){
+var valid8 = true;
+const len0 = data5.length;
 for(let i0=0; i0<len0; i0++){
-const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+const _errs24 = errors;
+if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
 vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
 errors = vErrors.length;
 }
-var valid5 = _errs14 === errors;
-if(!valid5){
+var valid8 = _errs24 === errors;
+if(!valid8){
 break;
 }
 }
@@ -11853,10 +11893,10 @@ validate162.errors = [{instancePath:instancePath+"/events",schemaPath:"#/propert
 return false;
 }
 }
-var valid4 = _errs12 === errors;
+var valid7 = _errs22 === errors;
 }
 else {
-var valid4 = true;
+var valid7 = true;
 }
 }
 }
@@ -11869,12 +11909,11 @@ validate162.errors = vErrors;
 return errors === 0;
 }
 
-const schema52 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
+const schema52 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate166(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
-const _errs1 = errors;
 const _errs2 = errors;
 let valid1 = true;
 const _errs3 = errors;
@@ -11956,123 +11995,20 @@ errors++;
 validate166.errors = vErrors;
 return false;
 }
-var valid0 = _errs1 === errors;
-if(valid0){
-const _errs10 = errors;
-const _errs11 = errors;
-let valid4 = true;
-const _errs12 = errors;
-if(errors === _errs12){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data2 = data.attributes;
-const _errs14 = errors;
-if(errors === _errs14){
-if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
-let missing1;
-if((data2["server.address"] === undefined) && (missing1 = "server.address")){
-const err3 = {};
-if(vErrors === null){
-vErrors = [err3];
-}
-else {
-vErrors.push(err3);
-}
-errors++;
-}
-}
-else {
-const err4 = {};
-if(vErrors === null){
-vErrors = [err4];
-}
-else {
-vErrors.push(err4);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err5 = {};
-if(vErrors === null){
-vErrors = [err5];
-}
-else {
-vErrors.push(err5);
-}
-errors++;
-}
-}
-var _valid1 = _errs12 === errors;
-errors = _errs11;
-if(vErrors !== null){
-if(_errs11){
-vErrors.length = _errs11;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid1){
-const _errs16 = errors;
-if(errors === _errs16){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data3 = data.attributes;
-const _errs18 = errors;
-if(errors === _errs18){
-if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
-let missing2;
-if((data3["server.port"] === undefined) && (missing2 = "server.port")){
-validate166.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
-return false;
-}
-}
-else {
-validate166.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-}
-}
-else {
-validate166.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid1 = _errs16 === errors;
-valid4 = _valid1;
-}
-if(!valid4){
-const err6 = {instancePath,schemaPath:"#/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
-if(vErrors === null){
-vErrors = [err6];
-}
-else {
-vErrors.push(err6);
-}
-errors++;
-validate166.errors = vErrors;
-return false;
-}
-var valid0 = _errs10 === errors;
-}
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data4 = data.attributes;
-const _errs20 = errors;
-if(!(validate12(data4, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+let data2 = data.attributes;
+const _errs10 = errors;
+if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
 vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
 errors = vErrors.length;
 }
-if(errors === _errs20){
-if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing3;
-if((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")){
-validate166.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
+if(errors === _errs10){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")){
+validate166.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
 }
@@ -12081,27 +12017,27 @@ validate166.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/pro
 return false;
 }
 }
-var valid7 = _errs20 === errors;
+var valid4 = _errs10 === errors;
 }
 else {
-var valid7 = true;
+var valid4 = true;
 }
-if(valid7){
+if(valid4){
 if(data.events !== undefined){
-let data5 = data.events;
-const _errs22 = errors;
-if(errors === _errs22){
-if(Array.isArray(data5)){
-var valid8 = true;
-const len0 = data5.length;
+let data3 = data.events;
+const _errs12 = errors;
+if(errors === _errs12){
+if(Array.isArray(data3)){
+var valid5 = true;
+const len0 = data3.length;
 for(let i0=0; i0<len0; i0++){
-const _errs24 = errors;
-if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
+const _errs14 = errors;
+if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
 vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
 errors = vErrors.length;
 }
-var valid8 = _errs24 === errors;
-if(!valid8){
+var valid5 = _errs14 === errors;
+if(!valid5){
 break;
 }
 }
@@ -12111,10 +12047,10 @@ validate166.errors = [{instancePath:instancePath+"/events",schemaPath:"#/propert
 return false;
 }
 }
-var valid7 = _errs22 === errors;
+var valid4 = _errs12 === errors;
 }
 else {
-var valid7 = true;
+var valid4 = true;
 }
 }
 }
@@ -12127,11 +12063,12 @@ validate166.errors = vErrors;
 return errors === 0;
 }
 
-const schema53 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema53 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
 
 function validate170(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
+const _errs1 = errors;
 const _errs2 = errors;
 let valid1 = true;
 const _errs3 = errors;
@@ -12213,20 +12150,123 @@ errors++;
 validate170.errors = vErrors;
 return false;
 }
-if(errors === 0){
+var valid0 = _errs1 === errors;
+if(valid0){
+const _errs10 = errors;
+const _errs11 = errors;
+let valid4 = true;
+const _errs12 = errors;
+if(errors === _errs12){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
 let data2 = data.attributes;
-const _errs10 = errors;
-if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+const _errs14 = errors;
+if(errors === _errs14){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if((data2["server.address"] === undefined) && (missing1 = "server.address")){
+const err3 = {};
+if(vErrors === null){
+vErrors = [err3];
+}
+else {
+vErrors.push(err3);
+}
+errors++;
+}
+}
+else {
+const err4 = {};
+if(vErrors === null){
+vErrors = [err4];
+}
+else {
+vErrors.push(err4);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err5 = {};
+if(vErrors === null){
+vErrors = [err5];
+}
+else {
+vErrors.push(err5);
+}
+errors++;
+}
+}
+var _valid1 = _errs12 === errors;
+errors = _errs11;
+if(vErrors !== null){
+if(_errs11){
+vErrors.length = _errs11;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid1){
+const _errs16 = errors;
+if(errors === _errs16){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data3 = data.attributes;
+const _errs18 = errors;
+if(errors === _errs18){
+if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
+let missing2;
+if((data3["server.port"] === undefined) && (missing2 = "server.port")){
+validate170.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
+return false;
+}
+}
+else {
+validate170.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate170.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid1 = _errs16 === errors;
+valid4 = _valid1;
+}
+if(!valid4){
+const err6 = {instancePath,schemaPath:"#/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err6];
+}
+else {
+vErrors.push(err6);
+}
+errors++;
+validate170.errors = vErrors;
+return false;
+}
+var valid0 = _errs10 === errors;
+}
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data4 = data.attributes;
+const _errs20 = errors;
+if(!(validate12(data4, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
 vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
 errors = vErrors.length;
 }
-if(errors === _errs10){
-if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
-let missing1;
-if((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")){
-validate170.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+if(errors === _errs20){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing3;
+if((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")){
+validate170.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
 return false;
 }
 }
@@ -12235,27 +12275,27 @@ validate170.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/pro
 return false;
 }
 }
-var valid4 = _errs10 === errors;
+var valid7 = _errs20 === errors;
 }
 else {
-var valid4 = true;
+var valid7 = true;
 }
-if(valid4){
+if(valid7){
 if(data.events !== undefined){
-let data3 = data.events;
-const _errs12 = errors;
-if(errors === _errs12){
-if(Array.isArray(data3)){
-var valid5 = true;
-const len0 = data3.length;
+let data5 = data.events;
+const _errs22 = errors;
+if(errors === _errs22){
+if(Array.isArray(data5)){
+var valid8 = true;
+const len0 = data5.length;
 for(let i0=0; i0<len0; i0++){
-const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+const _errs24 = errors;
+if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
 vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
 errors = vErrors.length;
 }
-var valid5 = _errs14 === errors;
-if(!valid5){
+var valid8 = _errs24 === errors;
+if(!valid8){
 break;
 }
 }
@@ -12265,10 +12305,10 @@ validate170.errors = [{instancePath:instancePath+"/events",schemaPath:"#/propert
 return false;
 }
 }
-var valid4 = _errs12 === errors;
+var valid7 = _errs22 === errors;
 }
 else {
-var valid4 = true;
+var valid7 = true;
 }
 }
 }
@@ -12281,12 +12321,11 @@ validate170.errors = vErrors;
 return errors === 0;
 }
 
-const schema54 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
+const schema54 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate174(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
-const _errs1 = errors;
 const _errs2 = errors;
 let valid1 = true;
 const _errs3 = errors;
@@ -12368,123 +12407,20 @@ errors++;
 validate174.errors = vErrors;
 return false;
 }
-var valid0 = _errs1 === errors;
-if(valid0){
-const _errs10 = errors;
-const _errs11 = errors;
-let valid4 = true;
-const _errs12 = errors;
-if(errors === _errs12){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data2 = data.attributes;
-const _errs14 = errors;
-if(errors === _errs14){
-if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
-let missing1;
-if((data2["server.address"] === undefined) && (missing1 = "server.address")){
-const err3 = {};
-if(vErrors === null){
-vErrors = [err3];
-}
-else {
-vErrors.push(err3);
-}
-errors++;
-}
-}
-else {
-const err4 = {};
-if(vErrors === null){
-vErrors = [err4];
-}
-else {
-vErrors.push(err4);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err5 = {};
-if(vErrors === null){
-vErrors = [err5];
-}
-else {
-vErrors.push(err5);
-}
-errors++;
-}
-}
-var _valid1 = _errs12 === errors;
-errors = _errs11;
-if(vErrors !== null){
-if(_errs11){
-vErrors.length = _errs11;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid1){
-const _errs16 = errors;
-if(errors === _errs16){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data3 = data.attributes;
-const _errs18 = errors;
-if(errors === _errs18){
-if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
-let missing2;
-if((data3["server.port"] === undefined) && (missing2 = "server.port")){
-validate174.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
-return false;
-}
-}
-else {
-validate174.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-}
-}
-else {
-validate174.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid1 = _errs16 === errors;
-valid4 = _valid1;
-}
-if(!valid4){
-const err6 = {instancePath,schemaPath:"#/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
-if(vErrors === null){
-vErrors = [err6];
-}
-else {
-vErrors.push(err6);
-}
-errors++;
-validate174.errors = vErrors;
-return false;
-}
-var valid0 = _errs10 === errors;
-}
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data4 = data.attributes;
-const _errs20 = errors;
-if(!(validate12(data4, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+let data2 = data.attributes;
+const _errs10 = errors;
+if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
 vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
 errors = vErrors.length;
 }
-if(errors === _errs20){
-if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing3;
-if(((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")) || ((data4["gen_ai.provider.name"] === undefined) && (missing3 = "gen_ai.provider.name"))){
-validate174.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
+if(errors === _errs10){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")){
+validate174.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
 }
@@ -12493,27 +12429,27 @@ validate174.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/pro
 return false;
 }
 }
-var valid7 = _errs20 === errors;
+var valid4 = _errs10 === errors;
 }
 else {
-var valid7 = true;
+var valid4 = true;
 }
-if(valid7){
+if(valid4){
 if(data.events !== undefined){
-let data5 = data.events;
-const _errs22 = errors;
-if(errors === _errs22){
-if(Array.isArray(data5)){
-var valid8 = true;
-const len0 = data5.length;
+let data3 = data.events;
+const _errs12 = errors;
+if(errors === _errs12){
+if(Array.isArray(data3)){
+var valid5 = true;
+const len0 = data3.length;
 for(let i0=0; i0<len0; i0++){
-const _errs24 = errors;
-if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
+const _errs14 = errors;
+if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
 vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
 errors = vErrors.length;
 }
-var valid8 = _errs24 === errors;
-if(!valid8){
+var valid5 = _errs14 === errors;
+if(!valid5){
 break;
 }
 }
@@ -12523,10 +12459,10 @@ validate174.errors = [{instancePath:instancePath+"/events",schemaPath:"#/propert
 return false;
 }
 }
-var valid7 = _errs22 === errors;
+var valid4 = _errs12 === errors;
 }
 else {
-var valid7 = true;
+var valid4 = true;
 }
 }
 }
@@ -12539,11 +12475,12 @@ validate174.errors = vErrors;
 return errors === 0;
 }
 
-const schema55 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema55 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
 
 function validate178(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
+const _errs1 = errors;
 const _errs2 = errors;
 let valid1 = true;
 const _errs3 = errors;
@@ -12625,20 +12562,123 @@ errors++;
 validate178.errors = vErrors;
 return false;
 }
-if(errors === 0){
+var valid0 = _errs1 === errors;
+if(valid0){
+const _errs10 = errors;
+const _errs11 = errors;
+let valid4 = true;
+const _errs12 = errors;
+if(errors === _errs12){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
 let data2 = data.attributes;
-const _errs10 = errors;
-if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+const _errs14 = errors;
+if(errors === _errs14){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if((data2["server.address"] === undefined) && (missing1 = "server.address")){
+const err3 = {};
+if(vErrors === null){
+vErrors = [err3];
+}
+else {
+vErrors.push(err3);
+}
+errors++;
+}
+}
+else {
+const err4 = {};
+if(vErrors === null){
+vErrors = [err4];
+}
+else {
+vErrors.push(err4);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err5 = {};
+if(vErrors === null){
+vErrors = [err5];
+}
+else {
+vErrors.push(err5);
+}
+errors++;
+}
+}
+var _valid1 = _errs12 === errors;
+errors = _errs11;
+if(vErrors !== null){
+if(_errs11){
+vErrors.length = _errs11;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid1){
+const _errs16 = errors;
+if(errors === _errs16){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data3 = data.attributes;
+const _errs18 = errors;
+if(errors === _errs18){
+if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
+let missing2;
+if((data3["server.port"] === undefined) && (missing2 = "server.port")){
+validate178.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
+return false;
+}
+}
+else {
+validate178.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate178.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid1 = _errs16 === errors;
+valid4 = _valid1;
+}
+if(!valid4){
+const err6 = {instancePath,schemaPath:"#/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err6];
+}
+else {
+vErrors.push(err6);
+}
+errors++;
+validate178.errors = vErrors;
+return false;
+}
+var valid0 = _errs10 === errors;
+}
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data4 = data.attributes;
+const _errs20 = errors;
+if(!(validate12(data4, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
 vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
 errors = vErrors.length;
 }
-if(errors === _errs10){
-if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
-let missing1;
-if((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")){
-validate178.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+if(errors === _errs20){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing3;
+if(((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")) || ((data4["gen_ai.provider.name"] === undefined) && (missing3 = "gen_ai.provider.name"))){
+validate178.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
 return false;
 }
 }
@@ -12647,27 +12687,27 @@ validate178.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/pro
 return false;
 }
 }
-var valid4 = _errs10 === errors;
+var valid7 = _errs20 === errors;
 }
 else {
-var valid4 = true;
+var valid7 = true;
 }
-if(valid4){
+if(valid7){
 if(data.events !== undefined){
-let data3 = data.events;
-const _errs12 = errors;
-if(errors === _errs12){
-if(Array.isArray(data3)){
-var valid5 = true;
-const len0 = data3.length;
+let data5 = data.events;
+const _errs22 = errors;
+if(errors === _errs22){
+if(Array.isArray(data5)){
+var valid8 = true;
+const len0 = data5.length;
 for(let i0=0; i0<len0; i0++){
-const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+const _errs24 = errors;
+if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
 vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
 errors = vErrors.length;
 }
-var valid5 = _errs14 === errors;
-if(!valid5){
+var valid8 = _errs24 === errors;
+if(!valid8){
 break;
 }
 }
@@ -12677,10 +12717,10 @@ validate178.errors = [{instancePath:instancePath+"/events",schemaPath:"#/propert
 return false;
 }
 }
-var valid4 = _errs12 === errors;
+var valid7 = _errs22 === errors;
 }
 else {
-var valid4 = true;
+var valid7 = true;
 }
 }
 }
@@ -12693,12 +12733,11 @@ validate178.errors = vErrors;
 return errors === 0;
 }
 
-const schema56 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
+const schema56 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate182(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
-const _errs1 = errors;
 const _errs2 = errors;
 let valid1 = true;
 const _errs3 = errors;
@@ -12780,123 +12819,20 @@ errors++;
 validate182.errors = vErrors;
 return false;
 }
-var valid0 = _errs1 === errors;
-if(valid0){
-const _errs10 = errors;
-const _errs11 = errors;
-let valid4 = true;
-const _errs12 = errors;
-if(errors === _errs12){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data2 = data.attributes;
-const _errs14 = errors;
-if(errors === _errs14){
-if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
-let missing1;
-if((data2["server.address"] === undefined) && (missing1 = "server.address")){
-const err3 = {};
-if(vErrors === null){
-vErrors = [err3];
-}
-else {
-vErrors.push(err3);
-}
-errors++;
-}
-}
-else {
-const err4 = {};
-if(vErrors === null){
-vErrors = [err4];
-}
-else {
-vErrors.push(err4);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err5 = {};
-if(vErrors === null){
-vErrors = [err5];
-}
-else {
-vErrors.push(err5);
-}
-errors++;
-}
-}
-var _valid1 = _errs12 === errors;
-errors = _errs11;
-if(vErrors !== null){
-if(_errs11){
-vErrors.length = _errs11;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid1){
-const _errs16 = errors;
-if(errors === _errs16){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data3 = data.attributes;
-const _errs18 = errors;
-if(errors === _errs18){
-if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
-let missing2;
-if((data3["server.port"] === undefined) && (missing2 = "server.port")){
-validate182.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
-return false;
-}
-}
-else {
-validate182.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-}
-}
-else {
-validate182.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid1 = _errs16 === errors;
-valid4 = _valid1;
-}
-if(!valid4){
-const err6 = {instancePath,schemaPath:"#/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
-if(vErrors === null){
-vErrors = [err6];
-}
-else {
-vErrors.push(err6);
-}
-errors++;
-validate182.errors = vErrors;
-return false;
-}
-var valid0 = _errs10 === errors;
-}
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data4 = data.attributes;
-const _errs20 = errors;
-if(!(validate12(data4, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+let data2 = data.attributes;
+const _errs10 = errors;
+if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
 vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
 errors = vErrors.length;
 }
-if(errors === _errs20){
-if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing3;
-if((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")){
-validate182.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
+if(errors === _errs10){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")){
+validate182.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
 }
@@ -12905,27 +12841,27 @@ validate182.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/pro
 return false;
 }
 }
-var valid7 = _errs20 === errors;
+var valid4 = _errs10 === errors;
 }
 else {
-var valid7 = true;
+var valid4 = true;
 }
-if(valid7){
+if(valid4){
 if(data.events !== undefined){
-let data5 = data.events;
-const _errs22 = errors;
-if(errors === _errs22){
-if(Array.isArray(data5)){
-var valid8 = true;
-const len0 = data5.length;
+let data3 = data.events;
+const _errs12 = errors;
+if(errors === _errs12){
+if(Array.isArray(data3)){
+var valid5 = true;
+const len0 = data3.length;
 for(let i0=0; i0<len0; i0++){
-const _errs24 = errors;
-if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
+const _errs14 = errors;
+if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
 vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
 errors = vErrors.length;
 }
-var valid8 = _errs24 === errors;
-if(!valid8){
+var valid5 = _errs14 === errors;
+if(!valid5){
 break;
 }
 }
@@ -12935,10 +12871,10 @@ validate182.errors = [{instancePath:instancePath+"/events",schemaPath:"#/propert
 return false;
 }
 }
-var valid7 = _errs22 === errors;
+var valid4 = _errs12 === errors;
 }
 else {
-var valid7 = true;
+var valid4 = true;
 }
 }
 }
@@ -12951,11 +12887,12 @@ validate182.errors = vErrors;
 return errors === 0;
 }
 
-const schema57 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema57 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
 
 function validate186(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
+const _errs1 = errors;
 const _errs2 = errors;
 let valid1 = true;
 const _errs3 = errors;
@@ -13037,20 +12974,123 @@ errors++;
 validate186.errors = vErrors;
 return false;
 }
-if(errors === 0){
+var valid0 = _errs1 === errors;
+if(valid0){
+const _errs10 = errors;
+const _errs11 = errors;
+let valid4 = true;
+const _errs12 = errors;
+if(errors === _errs12){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
 let data2 = data.attributes;
-const _errs10 = errors;
-if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+const _errs14 = errors;
+if(errors === _errs14){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if((data2["server.address"] === undefined) && (missing1 = "server.address")){
+const err3 = {};
+if(vErrors === null){
+vErrors = [err3];
+}
+else {
+vErrors.push(err3);
+}
+errors++;
+}
+}
+else {
+const err4 = {};
+if(vErrors === null){
+vErrors = [err4];
+}
+else {
+vErrors.push(err4);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err5 = {};
+if(vErrors === null){
+vErrors = [err5];
+}
+else {
+vErrors.push(err5);
+}
+errors++;
+}
+}
+var _valid1 = _errs12 === errors;
+errors = _errs11;
+if(vErrors !== null){
+if(_errs11){
+vErrors.length = _errs11;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid1){
+const _errs16 = errors;
+if(errors === _errs16){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data3 = data.attributes;
+const _errs18 = errors;
+if(errors === _errs18){
+if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
+let missing2;
+if((data3["server.port"] === undefined) && (missing2 = "server.port")){
+validate186.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
+return false;
+}
+}
+else {
+validate186.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate186.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid1 = _errs16 === errors;
+valid4 = _valid1;
+}
+if(!valid4){
+const err6 = {instancePath,schemaPath:"#/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err6];
+}
+else {
+vErrors.push(err6);
+}
+errors++;
+validate186.errors = vErrors;
+return false;
+}
+var valid0 = _errs10 === errors;
+}
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data4 = data.attributes;
+const _errs20 = errors;
+if(!(validate12(data4, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
 vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
 errors = vErrors.length;
 }
-if(errors === _errs10){
-if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
-let missing1;
-if((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")){
-validate186.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+if(errors === _errs20){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing3;
+if((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")){
+validate186.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
 return false;
 }
 }
@@ -13059,27 +13099,27 @@ validate186.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/pro
 return false;
 }
 }
-var valid4 = _errs10 === errors;
+var valid7 = _errs20 === errors;
 }
 else {
-var valid4 = true;
+var valid7 = true;
 }
-if(valid4){
+if(valid7){
 if(data.events !== undefined){
-let data3 = data.events;
-const _errs12 = errors;
-if(errors === _errs12){
-if(Array.isArray(data3)){
-var valid5 = true;
-const len0 = data3.length;
+let data5 = data.events;
+const _errs22 = errors;
+if(errors === _errs22){
+if(Array.isArray(data5)){
+var valid8 = true;
+const len0 = data5.length;
 for(let i0=0; i0<len0; i0++){
-const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+const _errs24 = errors;
+if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
 vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
 errors = vErrors.length;
 }
-var valid5 = _errs14 === errors;
-if(!valid5){
+var valid8 = _errs24 === errors;
+if(!valid8){
 break;
 }
 }
@@ -13089,10 +13129,10 @@ validate186.errors = [{instancePath:instancePath+"/events",schemaPath:"#/propert
 return false;
 }
 }
-var valid4 = _errs12 === errors;
+var valid7 = _errs22 === errors;
 }
 else {
-var valid4 = true;
+var valid7 = true;
 }
 }
 }
@@ -13105,12 +13145,11 @@ validate186.errors = vErrors;
 return errors === 0;
 }
 
-const schema58 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"mcp.method.name":{"enum":["tools/call"]}},"required":["mcp.method.name"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.tool.name":true},"required":["gen_ai.tool.name"]}}}}]};
+const schema58 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate190(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
-const _errs1 = errors;
 const _errs2 = errors;
 let valid1 = true;
 const _errs3 = errors;
@@ -13190,6 +13229,161 @@ vErrors.push(err2);
 }
 errors++;
 validate190.errors = vErrors;
+return false;
+}
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data2 = data.attributes;
+const _errs10 = errors;
+if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
+errors = vErrors.length;
+}
+if(errors === _errs10){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")){
+validate190.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+return false;
+}
+}
+else {
+validate190.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid4 = _errs10 === errors;
+}
+else {
+var valid4 = true;
+}
+if(valid4){
+if(data.events !== undefined){
+let data3 = data.events;
+const _errs12 = errors;
+if(errors === _errs12){
+if(Array.isArray(data3)){
+var valid5 = true;
+const len0 = data3.length;
+for(let i0=0; i0<len0; i0++){
+const _errs14 = errors;
+if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+errors = vErrors.length;
+}
+var valid5 = _errs14 === errors;
+if(!valid5){
+break;
+}
+}
+}
+else {
+validate190.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+return false;
+}
+}
+var valid4 = _errs12 === errors;
+}
+else {
+var valid4 = true;
+}
+}
+}
+else {
+validate190.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+validate190.errors = vErrors;
+return errors === 0;
+}
+
+const schema59 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"mcp.method.name":{"enum":["tools/call"]}},"required":["mcp.method.name"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.tool.name":true},"required":["gen_ai.tool.name"]}}}}]};
+
+function validate194(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+const _errs1 = errors;
+const _errs2 = errors;
+let valid1 = true;
+const _errs3 = errors;
+if(errors === _errs3){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.status !== undefined){
+if("ERROR" !== data.status){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+}
+}
+else {
+const err1 = {};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+}
+}
+var _valid0 = _errs3 === errors;
+errors = _errs2;
+if(vErrors !== null){
+if(_errs2){
+vErrors.length = _errs2;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid0){
+const _errs6 = errors;
+if(errors === _errs6){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data1 = data.attributes;
+const _errs8 = errors;
+if(errors === _errs8){
+if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
+let missing0;
+if((data1["error.type"] === undefined) && (missing0 = "error.type")){
+validate194.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+}
+else {
+validate194.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate194.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid0 = _errs6 === errors;
+valid1 = _valid0;
+}
+if(!valid1){
+const err2 = {instancePath,schemaPath:"#/allOf/0/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err2];
+}
+else {
+vErrors.push(err2);
+}
+errors++;
+validate194.errors = vErrors;
 return false;
 }
 var valid0 = _errs1 === errors;
@@ -13276,19 +13470,19 @@ if(errors === _errs19){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing2;
 if((data4["gen_ai.tool.name"] === undefined) && (missing2 = "gen_ai.tool.name")){
-validate190.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
+validate194.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
 return false;
 }
 }
 else {
-validate190.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate194.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate190.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate194.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -13304,7 +13498,7 @@ else {
 vErrors.push(err7);
 }
 errors++;
-validate190.errors = vErrors;
+validate194.errors = vErrors;
 return false;
 }
 var valid0 = _errs10 === errors;
@@ -13322,12 +13516,12 @@ if(errors === _errs21){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing3;
 if((data5["mcp.method.name"] === undefined) && (missing3 = "mcp.method.name")){
-validate190.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
+validate194.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
 return false;
 }
 }
 else {
-validate190.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate194.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -13357,7 +13551,7 @@ break;
 }
 }
 else {
-validate190.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate194.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
@@ -13369,17 +13563,17 @@ var valid8 = true;
 }
 }
 else {
-validate190.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate194.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate190.errors = vErrors;
+validate194.errors = vErrors;
 return errors === 0;
 }
 
-const schema59 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema60 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
-function validate194(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate198(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs2 = errors;
@@ -13432,19 +13626,19 @@ if(errors === _errs8){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 let missing0;
 if((data1["error.type"] === undefined) && (missing0 = "error.type")){
-validate194.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate198.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate194.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate198.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate194.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate198.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -13460,7 +13654,7 @@ else {
 vErrors.push(err2);
 }
 errors++;
-validate194.errors = vErrors;
+validate198.errors = vErrors;
 return false;
 }
 if(errors === 0){
@@ -13476,12 +13670,12 @@ if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
 if((data2["mcp.method.name"] === undefined) && (missing1 = "mcp.method.name")){
-validate194.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+validate198.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
 }
 else {
-validate194.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate198.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -13511,7 +13705,7 @@ break;
 }
 }
 else {
-validate194.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate198.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
@@ -13523,11 +13717,11 @@ var valid4 = true;
 }
 }
 else {
-validate194.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate198.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate194.errors = vErrors;
+validate198.errors = vErrors;
 return errors === 0;
 }
 
@@ -14232,7 +14426,7 @@ const _errs57 = errors;
 if(errors === _errs57){
 if(data20 && typeof data20 == "object" && !Array.isArray(data20)){
 let missing6;
-if(((data20["gen_ai.operation.name"] === undefined) && (missing6 = "gen_ai.operation.name")) || ((data20["gen_ai.skill.name"] === undefined) && (missing6 = "gen_ai.skill.name"))){
+if(((data20["gen_ai.operation.name"] === undefined) && (missing6 = "gen_ai.operation.name")) || ((data20["process.executable.name"] === undefined) && (missing6 = "process.executable.name"))){
 const err32 = {};
 if(vErrors === null){
 vErrors = [err32];
@@ -14244,7 +14438,6 @@ errors++;
 }
 else {
 if(data20["gen_ai.operation.name"] !== undefined){
-const _errs59 = errors;
 if(!(data20["gen_ai.operation.name"] === "execute_tool")){
 const err33 = {};
 if(vErrors === null){
@@ -14255,36 +14448,16 @@ vErrors.push(err33);
 }
 errors++;
 }
-var valid20 = _errs59 === errors;
+}
+}
 }
 else {
-var valid20 = true;
-}
-if(valid20){
-if(data20["gen_ai.skill.resource.name"] !== undefined){
-var valid20 = false;
 const err34 = {};
 if(vErrors === null){
 vErrors = [err34];
 }
 else {
 vErrors.push(err34);
-}
-errors++;
-}
-else {
-var valid20 = true;
-}
-}
-}
-}
-else {
-const err35 = {};
-if(vErrors === null){
-vErrors = [err35];
-}
-else {
-vErrors.push(err35);
 }
 errors++;
 }
@@ -14296,15 +14469,15 @@ var valid19 = true;
 }
 if(valid19){
 if(data.kind !== undefined){
-let data23 = data.kind;
+let data22 = data.kind;
 const _errs60 = errors;
-if(!(((data23 === "INTERNAL") || (data23 === "PRODUCER")) || (data23 === "CONSUMER"))){
-const err36 = {};
+if(!(((data22 === "INTERNAL") || (data22 === "PRODUCER")) || (data22 === "CONSUMER"))){
+const err35 = {};
 if(vErrors === null){
-vErrors = [err36];
+vErrors = [err35];
 }
 else {
-vErrors.push(err36);
+vErrors.push(err35);
 }
 errors++;
 }
@@ -14316,12 +14489,12 @@ var valid19 = true;
 }
 }
 else {
-const err37 = {};
+const err36 = {};
 if(vErrors === null){
-vErrors = [err37];
+vErrors = [err36];
 }
 else {
-vErrors.push(err37);
+vErrors.push(err36);
 }
 errors++;
 }
@@ -14355,12 +14528,25 @@ const _errs64 = errors;
 if(errors === _errs64){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data24 = data.attributes;
+let data23 = data.attributes;
 const _errs66 = errors;
 if(errors === _errs66){
-if(data24 && typeof data24 == "object" && !Array.isArray(data24)){
+if(data23 && typeof data23 == "object" && !Array.isArray(data23)){
 let missing7;
-if((((data24["gen_ai.operation.name"] === undefined) && (missing7 = "gen_ai.operation.name")) || ((data24["gen_ai.skill.name"] === undefined) && (missing7 = "gen_ai.skill.name"))) || ((data24["gen_ai.skill.resource.name"] === undefined) && (missing7 = "gen_ai.skill.resource.name"))){
+if(((data23["gen_ai.operation.name"] === undefined) && (missing7 = "gen_ai.operation.name")) || ((data23["gen_ai.skill.name"] === undefined) && (missing7 = "gen_ai.skill.name"))){
+const err37 = {};
+if(vErrors === null){
+vErrors = [err37];
+}
+else {
+vErrors.push(err37);
+}
+errors++;
+}
+else {
+if(data23["gen_ai.operation.name"] !== undefined){
+const _errs68 = errors;
+if(!(data23["gen_ai.operation.name"] === "execute_tool")){
 const err38 = {};
 if(vErrors === null){
 vErrors = [err38];
@@ -14370,9 +14556,14 @@ vErrors.push(err38);
 }
 errors++;
 }
+var valid23 = _errs68 === errors;
+}
 else {
-if(data24["gen_ai.operation.name"] !== undefined){
-if(!(data24["gen_ai.operation.name"] === "execute_tool")){
+var valid23 = true;
+}
+if(valid23){
+if(data23["gen_ai.skill.resource.name"] !== undefined){
+var valid23 = false;
 const err39 = {};
 if(vErrors === null){
 vErrors = [err39];
@@ -14382,16 +14573,35 @@ vErrors.push(err39);
 }
 errors++;
 }
-}
-}
-}
 else {
+var valid23 = true;
+}
+if(valid23){
+if(data23["process.executable.name"] !== undefined){
+var valid23 = false;
 const err40 = {};
 if(vErrors === null){
 vErrors = [err40];
 }
 else {
 vErrors.push(err40);
+}
+errors++;
+}
+else {
+var valid23 = true;
+}
+}
+}
+}
+}
+else {
+const err41 = {};
+if(vErrors === null){
+vErrors = [err41];
+}
+else {
+vErrors.push(err41);
 }
 errors++;
 }
@@ -14403,15 +14613,15 @@ var valid22 = true;
 }
 if(valid22){
 if(data.kind !== undefined){
-let data26 = data.kind;
+let data27 = data.kind;
 const _errs69 = errors;
-if(!(((data26 === "INTERNAL") || (data26 === "PRODUCER")) || (data26 === "CONSUMER"))){
-const err41 = {};
+if(!(((data27 === "INTERNAL") || (data27 === "PRODUCER")) || (data27 === "CONSUMER"))){
+const err42 = {};
 if(vErrors === null){
-vErrors = [err41];
+vErrors = [err42];
 }
 else {
-vErrors.push(err41);
+vErrors.push(err42);
 }
 errors++;
 }
@@ -14423,12 +14633,12 @@ var valid22 = true;
 }
 }
 else {
-const err42 = {};
+const err43 = {};
 if(vErrors === null){
-vErrors = [err42];
+vErrors = [err43];
 }
 else {
-vErrors.push(err42);
+vErrors.push(err43);
 }
 errors++;
 }
@@ -14462,25 +14672,12 @@ const _errs73 = errors;
 if(errors === _errs73){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data27 = data.attributes;
+let data28 = data.attributes;
 const _errs75 = errors;
 if(errors === _errs75){
-if(data27 && typeof data27 == "object" && !Array.isArray(data27)){
+if(data28 && typeof data28 == "object" && !Array.isArray(data28)){
 let missing8;
-if(((data27["gen_ai.operation.name"] === undefined) && (missing8 = "gen_ai.operation.name")) || ((data27["gen_ai.transfer.mode"] === undefined) && (missing8 = "gen_ai.transfer.mode"))){
-const err43 = {};
-if(vErrors === null){
-vErrors = [err43];
-}
-else {
-vErrors.push(err43);
-}
-errors++;
-}
-else {
-if(data27["gen_ai.operation.name"] !== undefined){
-const _errs77 = errors;
-if(!(data27["gen_ai.operation.name"] === "execute_tool")){
+if((((data28["gen_ai.operation.name"] === undefined) && (missing8 = "gen_ai.operation.name")) || ((data28["gen_ai.skill.name"] === undefined) && (missing8 = "gen_ai.skill.name"))) || ((data28["gen_ai.skill.resource.name"] === undefined) && (missing8 = "gen_ai.skill.resource.name"))){
 const err44 = {};
 if(vErrors === null){
 vErrors = [err44];
@@ -14490,20 +14687,33 @@ vErrors.push(err44);
 }
 errors++;
 }
-var valid26 = _errs77 === errors;
-}
 else {
-var valid26 = true;
-}
-if(valid26){
-if(data27["gen_ai.skill.name"] !== undefined){
-var valid26 = false;
+if(data28["gen_ai.operation.name"] !== undefined){
+const _errs77 = errors;
+if(!(data28["gen_ai.operation.name"] === "execute_tool")){
 const err45 = {};
 if(vErrors === null){
 vErrors = [err45];
 }
 else {
 vErrors.push(err45);
+}
+errors++;
+}
+var valid26 = _errs77 === errors;
+}
+else {
+var valid26 = true;
+}
+if(valid26){
+if(data28["process.executable.name"] !== undefined){
+var valid26 = false;
+const err46 = {};
+if(vErrors === null){
+vErrors = [err46];
+}
+else {
+vErrors.push(err46);
 }
 errors++;
 }
@@ -14514,12 +14724,12 @@ var valid26 = true;
 }
 }
 else {
-const err46 = {};
+const err47 = {};
 if(vErrors === null){
-vErrors = [err46];
+vErrors = [err47];
 }
 else {
-vErrors.push(err46);
+vErrors.push(err47);
 }
 errors++;
 }
@@ -14531,15 +14741,15 @@ var valid25 = true;
 }
 if(valid25){
 if(data.kind !== undefined){
-let data30 = data.kind;
+let data31 = data.kind;
 const _errs78 = errors;
-if(!(((data30 === "INTERNAL") || (data30 === "PRODUCER")) || (data30 === "CONSUMER"))){
-const err47 = {};
+if(!(((data31 === "INTERNAL") || (data31 === "PRODUCER")) || (data31 === "CONSUMER"))){
+const err48 = {};
 if(vErrors === null){
-vErrors = [err47];
+vErrors = [err48];
 }
 else {
-vErrors.push(err47);
+vErrors.push(err48);
 }
 errors++;
 }
@@ -14551,12 +14761,12 @@ var valid25 = true;
 }
 }
 else {
-const err48 = {};
+const err49 = {};
 if(vErrors === null){
-vErrors = [err48];
+vErrors = [err49];
 }
 else {
-vErrors.push(err48);
+vErrors.push(err49);
 }
 errors++;
 }
@@ -14590,24 +14800,12 @@ const _errs82 = errors;
 if(errors === _errs82){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data31 = data.attributes;
+let data32 = data.attributes;
 const _errs84 = errors;
 if(errors === _errs84){
-if(data31 && typeof data31 == "object" && !Array.isArray(data31)){
+if(data32 && typeof data32 == "object" && !Array.isArray(data32)){
 let missing9;
-if((data31["gen_ai.operation.name"] === undefined) && (missing9 = "gen_ai.operation.name")){
-const err49 = {};
-if(vErrors === null){
-vErrors = [err49];
-}
-else {
-vErrors.push(err49);
-}
-errors++;
-}
-else {
-if(data31["gen_ai.operation.name"] !== undefined){
-if(!(data31["gen_ai.operation.name"] === "invoke_runner")){
+if(((data32["gen_ai.operation.name"] === undefined) && (missing9 = "gen_ai.operation.name")) || ((data32["gen_ai.transfer.mode"] === undefined) && (missing9 = "gen_ai.transfer.mode"))){
 const err50 = {};
 if(vErrors === null){
 vErrors = [err50];
@@ -14617,16 +14815,65 @@ vErrors.push(err50);
 }
 errors++;
 }
-}
-}
-}
 else {
+if(data32["gen_ai.operation.name"] !== undefined){
+const _errs86 = errors;
+if(!(data32["gen_ai.operation.name"] === "execute_tool")){
 const err51 = {};
 if(vErrors === null){
 vErrors = [err51];
 }
 else {
 vErrors.push(err51);
+}
+errors++;
+}
+var valid29 = _errs86 === errors;
+}
+else {
+var valid29 = true;
+}
+if(valid29){
+if(data32["gen_ai.skill.name"] !== undefined){
+var valid29 = false;
+const err52 = {};
+if(vErrors === null){
+vErrors = [err52];
+}
+else {
+vErrors.push(err52);
+}
+errors++;
+}
+else {
+var valid29 = true;
+}
+if(valid29){
+if(data32["process.executable.name"] !== undefined){
+var valid29 = false;
+const err53 = {};
+if(vErrors === null){
+vErrors = [err53];
+}
+else {
+vErrors.push(err53);
+}
+errors++;
+}
+else {
+var valid29 = true;
+}
+}
+}
+}
+}
+else {
+const err54 = {};
+if(vErrors === null){
+vErrors = [err54];
+}
+else {
+vErrors.push(err54);
 }
 errors++;
 }
@@ -14638,15 +14885,15 @@ var valid28 = true;
 }
 if(valid28){
 if(data.kind !== undefined){
-let data33 = data.kind;
+let data36 = data.kind;
 const _errs87 = errors;
-if(!((((data33 === "INTERNAL") || (data33 === "SERVER")) || (data33 === "PRODUCER")) || (data33 === "CONSUMER"))){
-const err52 = {};
+if(!(((data36 === "INTERNAL") || (data36 === "PRODUCER")) || (data36 === "CONSUMER"))){
+const err55 = {};
 if(vErrors === null){
-vErrors = [err52];
+vErrors = [err55];
 }
 else {
-vErrors.push(err52);
+vErrors.push(err55);
 }
 errors++;
 }
@@ -14658,12 +14905,12 @@ var valid28 = true;
 }
 }
 else {
-const err53 = {};
+const err56 = {};
 if(vErrors === null){
-vErrors = [err53];
+vErrors = [err56];
 }
 else {
-vErrors.push(err53);
+vErrors.push(err56);
 }
 errors++;
 }
@@ -14697,30 +14944,30 @@ const _errs91 = errors;
 if(errors === _errs91){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data34 = data.attributes;
+let data37 = data.attributes;
 const _errs93 = errors;
 if(errors === _errs93){
-if(data34 && typeof data34 == "object" && !Array.isArray(data34)){
+if(data37 && typeof data37 == "object" && !Array.isArray(data37)){
 let missing10;
-if((data34["gen_ai.operation.name"] === undefined) && (missing10 = "gen_ai.operation.name")){
-const err54 = {};
+if((data37["gen_ai.operation.name"] === undefined) && (missing10 = "gen_ai.operation.name")){
+const err57 = {};
 if(vErrors === null){
-vErrors = [err54];
+vErrors = [err57];
 }
 else {
-vErrors.push(err54);
+vErrors.push(err57);
 }
 errors++;
 }
 else {
-if(data34["gen_ai.operation.name"] !== undefined){
-if(!(data34["gen_ai.operation.name"] === "invoke_workflow")){
-const err55 = {};
+if(data37["gen_ai.operation.name"] !== undefined){
+if(!(data37["gen_ai.operation.name"] === "invoke_runner")){
+const err58 = {};
 if(vErrors === null){
-vErrors = [err55];
+vErrors = [err58];
 }
 else {
-vErrors.push(err55);
+vErrors.push(err58);
 }
 errors++;
 }
@@ -14728,12 +14975,12 @@ errors++;
 }
 }
 else {
-const err56 = {};
+const err59 = {};
 if(vErrors === null){
-vErrors = [err56];
+vErrors = [err59];
 }
 else {
-vErrors.push(err56);
+vErrors.push(err59);
 }
 errors++;
 }
@@ -14745,15 +14992,15 @@ var valid31 = true;
 }
 if(valid31){
 if(data.kind !== undefined){
-let data36 = data.kind;
+let data39 = data.kind;
 const _errs96 = errors;
-if(!((((data36 === "INTERNAL") || (data36 === "SERVER")) || (data36 === "PRODUCER")) || (data36 === "CONSUMER"))){
-const err57 = {};
+if(!((((data39 === "INTERNAL") || (data39 === "SERVER")) || (data39 === "PRODUCER")) || (data39 === "CONSUMER"))){
+const err60 = {};
 if(vErrors === null){
-vErrors = [err57];
+vErrors = [err60];
 }
 else {
-vErrors.push(err57);
+vErrors.push(err60);
 }
 errors++;
 }
@@ -14765,12 +15012,12 @@ var valid31 = true;
 }
 }
 else {
-const err58 = {};
+const err61 = {};
 if(vErrors === null){
-vErrors = [err58];
+vErrors = [err61];
 }
 else {
-vErrors.push(err58);
+vErrors.push(err61);
 }
 errors++;
 }
@@ -14804,29 +15051,43 @@ const _errs100 = errors;
 if(errors === _errs100){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data37 = data.attributes;
+let data40 = data.attributes;
 const _errs102 = errors;
 if(errors === _errs102){
-if(data37 && typeof data37 == "object" && !Array.isArray(data37)){
+if(data40 && typeof data40 == "object" && !Array.isArray(data40)){
 let missing11;
-if((data37["a2a.method.name"] === undefined) && (missing11 = "a2a.method.name")){
-const err59 = {};
+if((data40["gen_ai.operation.name"] === undefined) && (missing11 = "gen_ai.operation.name")){
+const err62 = {};
 if(vErrors === null){
-vErrors = [err59];
+vErrors = [err62];
 }
 else {
-vErrors.push(err59);
+vErrors.push(err62);
+}
+errors++;
+}
+else {
+if(data40["gen_ai.operation.name"] !== undefined){
+if(!(data40["gen_ai.operation.name"] === "invoke_workflow")){
+const err63 = {};
+if(vErrors === null){
+vErrors = [err63];
+}
+else {
+vErrors.push(err63);
 }
 errors++;
 }
 }
-else {
-const err60 = {};
-if(vErrors === null){
-vErrors = [err60];
+}
 }
 else {
-vErrors.push(err60);
+const err64 = {};
+if(vErrors === null){
+vErrors = [err64];
+}
+else {
+vErrors.push(err64);
 }
 errors++;
 }
@@ -14838,18 +15099,19 @@ var valid34 = true;
 }
 if(valid34){
 if(data.kind !== undefined){
-const _errs104 = errors;
-if(!(data.kind === "CLIENT")){
-const err61 = {};
+let data42 = data.kind;
+const _errs105 = errors;
+if(!((((data42 === "INTERNAL") || (data42 === "SERVER")) || (data42 === "PRODUCER")) || (data42 === "CONSUMER"))){
+const err65 = {};
 if(vErrors === null){
-vErrors = [err61];
+vErrors = [err65];
 }
 else {
-vErrors.push(err61);
+vErrors.push(err65);
 }
 errors++;
 }
-var valid34 = _errs104 === errors;
+var valid34 = _errs105 === errors;
 }
 else {
 var valid34 = true;
@@ -14857,12 +15119,12 @@ var valid34 = true;
 }
 }
 else {
-const err62 = {};
+const err66 = {};
 if(vErrors === null){
-vErrors = [err62];
+vErrors = [err66];
 }
 else {
-vErrors.push(err62);
+vErrors.push(err66);
 }
 errors++;
 }
@@ -14879,121 +15141,29 @@ vErrors = null;
 }
 let ifClause11;
 if(_valid11){
-const _errs105 = errors;
+const _errs106 = errors;
 if(!(validate77(data, {instancePath,parentData,parentDataProperty,rootData}))){
 vErrors = vErrors === null ? validate77.errors : vErrors.concat(validate77.errors);
 errors = vErrors.length;
 }
-var _valid11 = _errs105 === errors;
+var _valid11 = _errs106 === errors;
 valid33 = _valid11;
 ifClause11 = "then";
 }
 else {
-const _errs106 = errors;
 const _errs107 = errors;
-let valid35 = true;
 const _errs108 = errors;
-if(errors === _errs108){
+let valid36 = true;
+const _errs109 = errors;
+if(errors === _errs109){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data39 = data.attributes;
-const _errs110 = errors;
-if(errors === _errs110){
-if(data39 && typeof data39 == "object" && !Array.isArray(data39)){
+let data43 = data.attributes;
+const _errs111 = errors;
+if(errors === _errs111){
+if(data43 && typeof data43 == "object" && !Array.isArray(data43)){
 let missing12;
-if((data39["a2a.method.name"] === undefined) && (missing12 = "a2a.method.name")){
-const err63 = {};
-if(vErrors === null){
-vErrors = [err63];
-}
-else {
-vErrors.push(err63);
-}
-errors++;
-}
-}
-else {
-const err64 = {};
-if(vErrors === null){
-vErrors = [err64];
-}
-else {
-vErrors.push(err64);
-}
-errors++;
-}
-}
-var valid36 = _errs110 === errors;
-}
-else {
-var valid36 = true;
-}
-if(valid36){
-if(data.kind !== undefined){
-const _errs112 = errors;
-if(!(data.kind === "SERVER")){
-const err65 = {};
-if(vErrors === null){
-vErrors = [err65];
-}
-else {
-vErrors.push(err65);
-}
-errors++;
-}
-var valid36 = _errs112 === errors;
-}
-else {
-var valid36 = true;
-}
-}
-}
-else {
-const err66 = {};
-if(vErrors === null){
-vErrors = [err66];
-}
-else {
-vErrors.push(err66);
-}
-errors++;
-}
-}
-var _valid12 = _errs108 === errors;
-errors = _errs107;
-if(vErrors !== null){
-if(_errs107){
-vErrors.length = _errs107;
-}
-else {
-vErrors = null;
-}
-}
-let ifClause12;
-if(_valid12){
-const _errs113 = errors;
-if(!(validate81(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate81.errors : vErrors.concat(validate81.errors);
-errors = vErrors.length;
-}
-var _valid12 = _errs113 === errors;
-valid35 = _valid12;
-ifClause12 = "then";
-}
-else {
-const _errs114 = errors;
-const _errs115 = errors;
-let valid37 = true;
-const _errs116 = errors;
-if(errors === _errs116){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data41 = data.attributes;
-const _errs118 = errors;
-if(errors === _errs118){
-if(data41 && typeof data41 == "object" && !Array.isArray(data41)){
-let missing13;
-if((data41["ag2.span.type"] === undefined) && (missing13 = "ag2.span.type")){
+if((data43["a2a.method.name"] === undefined) && (missing12 = "a2a.method.name")){
 const err67 = {};
 if(vErrors === null){
 vErrors = [err67];
@@ -15003,9 +15173,8 @@ vErrors.push(err67);
 }
 errors++;
 }
+}
 else {
-if(data41["ag2.span.type"] !== undefined){
-if(!(data41["ag2.span.type"] === "agent_event")){
 const err68 = {};
 if(vErrors === null){
 vErrors = [err68];
@@ -15016,9 +15185,15 @@ vErrors.push(err68);
 errors++;
 }
 }
-}
+var valid37 = _errs111 === errors;
 }
 else {
+var valid37 = true;
+}
+if(valid37){
+if(data.kind !== undefined){
+const _errs113 = errors;
+if(!(data.kind === "CLIENT")){
 const err69 = {};
 if(vErrors === null){
 vErrors = [err69];
@@ -15028,6 +15203,10 @@ vErrors.push(err69);
 }
 errors++;
 }
+var valid37 = _errs113 === errors;
+}
+else {
+var valid37 = true;
 }
 }
 }
@@ -15042,41 +15221,41 @@ vErrors.push(err70);
 errors++;
 }
 }
-var _valid13 = _errs116 === errors;
-errors = _errs115;
+var _valid12 = _errs109 === errors;
+errors = _errs108;
 if(vErrors !== null){
-if(_errs115){
-vErrors.length = _errs115;
+if(_errs108){
+vErrors.length = _errs108;
 }
 else {
 vErrors = null;
 }
 }
-let ifClause13;
-if(_valid13){
-const _errs121 = errors;
-if(!(validate85(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate85.errors : vErrors.concat(validate85.errors);
+let ifClause12;
+if(_valid12){
+const _errs114 = errors;
+if(!(validate81(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate81.errors : vErrors.concat(validate81.errors);
 errors = vErrors.length;
 }
-var _valid13 = _errs121 === errors;
-valid37 = _valid13;
-ifClause13 = "then";
+var _valid12 = _errs114 === errors;
+valid36 = _valid12;
+ifClause12 = "then";
 }
 else {
-const _errs122 = errors;
-const _errs123 = errors;
-let valid40 = true;
-const _errs124 = errors;
-if(errors === _errs124){
+const _errs115 = errors;
+const _errs116 = errors;
+let valid38 = true;
+const _errs117 = errors;
+if(errors === _errs117){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data43 = data.attributes;
-const _errs126 = errors;
-if(errors === _errs126){
-if(data43 && typeof data43 == "object" && !Array.isArray(data43)){
-let missing14;
-if((data43["ag2.span.type"] === undefined) && (missing14 = "ag2.span.type")){
+let data45 = data.attributes;
+const _errs119 = errors;
+if(errors === _errs119){
+if(data45 && typeof data45 == "object" && !Array.isArray(data45)){
+let missing13;
+if((data45["a2a.method.name"] === undefined) && (missing13 = "a2a.method.name")){
 const err71 = {};
 if(vErrors === null){
 vErrors = [err71];
@@ -15086,9 +15265,8 @@ vErrors.push(err71);
 }
 errors++;
 }
+}
 else {
-if(data43["ag2.span.type"] !== undefined){
-if(!(data43["ag2.span.type"] === "agent_lifetime")){
 const err72 = {};
 if(vErrors === null){
 vErrors = [err72];
@@ -15099,9 +15277,15 @@ vErrors.push(err72);
 errors++;
 }
 }
-}
+var valid39 = _errs119 === errors;
 }
 else {
+var valid39 = true;
+}
+if(valid39){
+if(data.kind !== undefined){
+const _errs121 = errors;
+if(!(data.kind === "SERVER")){
 const err73 = {};
 if(vErrors === null){
 vErrors = [err73];
@@ -15111,6 +15295,10 @@ vErrors.push(err73);
 }
 errors++;
 }
+var valid39 = _errs121 === errors;
+}
+else {
+var valid39 = true;
 }
 }
 }
@@ -15125,41 +15313,41 @@ vErrors.push(err74);
 errors++;
 }
 }
-var _valid14 = _errs124 === errors;
-errors = _errs123;
+var _valid13 = _errs117 === errors;
+errors = _errs116;
 if(vErrors !== null){
-if(_errs123){
-vErrors.length = _errs123;
+if(_errs116){
+vErrors.length = _errs116;
 }
 else {
 vErrors = null;
 }
 }
-let ifClause14;
-if(_valid14){
-const _errs129 = errors;
-if(!(validate88(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate88.errors : vErrors.concat(validate88.errors);
+let ifClause13;
+if(_valid13){
+const _errs122 = errors;
+if(!(validate85(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate85.errors : vErrors.concat(validate85.errors);
 errors = vErrors.length;
 }
-var _valid14 = _errs129 === errors;
-valid40 = _valid14;
-ifClause14 = "then";
+var _valid13 = _errs122 === errors;
+valid38 = _valid13;
+ifClause13 = "then";
 }
 else {
-const _errs130 = errors;
-const _errs131 = errors;
-let valid43 = true;
-const _errs132 = errors;
-if(errors === _errs132){
+const _errs123 = errors;
+const _errs124 = errors;
+let valid40 = true;
+const _errs125 = errors;
+if(errors === _errs125){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data45 = data.attributes;
-const _errs134 = errors;
-if(errors === _errs134){
-if(data45 && typeof data45 == "object" && !Array.isArray(data45)){
-let missing15;
-if((data45["ag2.span.type"] === undefined) && (missing15 = "ag2.span.type")){
+let data47 = data.attributes;
+const _errs127 = errors;
+if(errors === _errs127){
+if(data47 && typeof data47 == "object" && !Array.isArray(data47)){
+let missing14;
+if((data47["ag2.span.type"] === undefined) && (missing14 = "ag2.span.type")){
 const err75 = {};
 if(vErrors === null){
 vErrors = [err75];
@@ -15170,8 +15358,8 @@ vErrors.push(err75);
 errors++;
 }
 else {
-if(data45["ag2.span.type"] !== undefined){
-if(!(data45["ag2.span.type"] === "human_input")){
+if(data47["ag2.span.type"] !== undefined){
+if(!(data47["ag2.span.type"] === "agent_event")){
 const err76 = {};
 if(vErrors === null){
 vErrors = [err76];
@@ -15208,41 +15396,41 @@ vErrors.push(err78);
 errors++;
 }
 }
-var _valid15 = _errs132 === errors;
-errors = _errs131;
+var _valid14 = _errs125 === errors;
+errors = _errs124;
 if(vErrors !== null){
-if(_errs131){
-vErrors.length = _errs131;
+if(_errs124){
+vErrors.length = _errs124;
 }
 else {
 vErrors = null;
 }
 }
-let ifClause15;
-if(_valid15){
-const _errs137 = errors;
-if(!(validate97(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate97.errors : vErrors.concat(validate97.errors);
+let ifClause14;
+if(_valid14){
+const _errs130 = errors;
+if(!(validate89(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate89.errors : vErrors.concat(validate89.errors);
 errors = vErrors.length;
 }
-var _valid15 = _errs137 === errors;
-valid43 = _valid15;
-ifClause15 = "then";
+var _valid14 = _errs130 === errors;
+valid40 = _valid14;
+ifClause14 = "then";
 }
 else {
-const _errs138 = errors;
-const _errs139 = errors;
-let valid46 = true;
-const _errs140 = errors;
-if(errors === _errs140){
+const _errs131 = errors;
+const _errs132 = errors;
+let valid43 = true;
+const _errs133 = errors;
+if(errors === _errs133){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data47 = data.attributes;
-const _errs142 = errors;
-if(errors === _errs142){
-if(data47 && typeof data47 == "object" && !Array.isArray(data47)){
-let missing16;
-if((data47["ag2.span.type"] === undefined) && (missing16 = "ag2.span.type")){
+let data49 = data.attributes;
+const _errs135 = errors;
+if(errors === _errs135){
+if(data49 && typeof data49 == "object" && !Array.isArray(data49)){
+let missing15;
+if((data49["ag2.span.type"] === undefined) && (missing15 = "ag2.span.type")){
 const err79 = {};
 if(vErrors === null){
 vErrors = [err79];
@@ -15253,8 +15441,8 @@ vErrors.push(err79);
 errors++;
 }
 else {
-if(data47["ag2.span.type"] !== undefined){
-if(!(data47["ag2.span.type"] === "channel")){
+if(data49["ag2.span.type"] !== undefined){
+if(!(data49["ag2.span.type"] === "agent_lifetime")){
 const err80 = {};
 if(vErrors === null){
 vErrors = [err80];
@@ -15291,41 +15479,41 @@ vErrors.push(err82);
 errors++;
 }
 }
-var _valid16 = _errs140 === errors;
-errors = _errs139;
+var _valid15 = _errs133 === errors;
+errors = _errs132;
 if(vErrors !== null){
-if(_errs139){
-vErrors.length = _errs139;
+if(_errs132){
+vErrors.length = _errs132;
 }
 else {
 vErrors = null;
 }
 }
-let ifClause16;
-if(_valid16){
-const _errs145 = errors;
-if(!(validate101(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate101.errors : vErrors.concat(validate101.errors);
+let ifClause15;
+if(_valid15){
+const _errs138 = errors;
+if(!(validate92(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate92.errors : vErrors.concat(validate92.errors);
 errors = vErrors.length;
 }
-var _valid16 = _errs145 === errors;
-valid46 = _valid16;
-ifClause16 = "then";
+var _valid15 = _errs138 === errors;
+valid43 = _valid15;
+ifClause15 = "then";
 }
 else {
-const _errs146 = errors;
-const _errs147 = errors;
-let valid49 = true;
-const _errs148 = errors;
-if(errors === _errs148){
+const _errs139 = errors;
+const _errs140 = errors;
+let valid46 = true;
+const _errs141 = errors;
+if(errors === _errs141){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data49 = data.attributes;
-const _errs150 = errors;
-if(errors === _errs150){
-if(data49 && typeof data49 == "object" && !Array.isArray(data49)){
-let missing17;
-if((data49["ag2.span.type"] === undefined) && (missing17 = "ag2.span.type")){
+let data51 = data.attributes;
+const _errs143 = errors;
+if(errors === _errs143){
+if(data51 && typeof data51 == "object" && !Array.isArray(data51)){
+let missing16;
+if((data51["ag2.span.type"] === undefined) && (missing16 = "ag2.span.type")){
 const err83 = {};
 if(vErrors === null){
 vErrors = [err83];
@@ -15336,8 +15524,8 @@ vErrors.push(err83);
 errors++;
 }
 else {
-if(data49["ag2.span.type"] !== undefined){
-if(!(data49["ag2.span.type"] === "envelope")){
+if(data51["ag2.span.type"] !== undefined){
+if(!(data51["ag2.span.type"] === "human_input")){
 const err84 = {};
 if(vErrors === null){
 vErrors = [err84];
@@ -15374,41 +15562,41 @@ vErrors.push(err86);
 errors++;
 }
 }
-var _valid17 = _errs148 === errors;
-errors = _errs147;
+var _valid16 = _errs141 === errors;
+errors = _errs140;
 if(vErrors !== null){
-if(_errs147){
-vErrors.length = _errs147;
+if(_errs140){
+vErrors.length = _errs140;
 }
 else {
 vErrors = null;
 }
 }
-let ifClause17;
-if(_valid17){
-const _errs153 = errors;
-if(!(validate126(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate126.errors : vErrors.concat(validate126.errors);
+let ifClause16;
+if(_valid16){
+const _errs146 = errors;
+if(!(validate101(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate101.errors : vErrors.concat(validate101.errors);
 errors = vErrors.length;
 }
-var _valid17 = _errs153 === errors;
-valid49 = _valid17;
-ifClause17 = "then";
+var _valid16 = _errs146 === errors;
+valid46 = _valid16;
+ifClause16 = "then";
 }
 else {
-const _errs154 = errors;
-const _errs155 = errors;
-let valid52 = true;
-const _errs156 = errors;
-if(errors === _errs156){
+const _errs147 = errors;
+const _errs148 = errors;
+let valid49 = true;
+const _errs149 = errors;
+if(errors === _errs149){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data51 = data.attributes;
-const _errs158 = errors;
-if(errors === _errs158){
-if(data51 && typeof data51 == "object" && !Array.isArray(data51)){
-let missing18;
-if((data51["ag2.span.type"] === undefined) && (missing18 = "ag2.span.type")){
+let data53 = data.attributes;
+const _errs151 = errors;
+if(errors === _errs151){
+if(data53 && typeof data53 == "object" && !Array.isArray(data53)){
+let missing17;
+if((data53["ag2.span.type"] === undefined) && (missing17 = "ag2.span.type")){
 const err87 = {};
 if(vErrors === null){
 vErrors = [err87];
@@ -15419,8 +15607,8 @@ vErrors.push(err87);
 errors++;
 }
 else {
-if(data51["ag2.span.type"] !== undefined){
-if(!(data51["ag2.span.type"] === "task")){
+if(data53["ag2.span.type"] !== undefined){
+if(!(data53["ag2.span.type"] === "channel")){
 const err88 = {};
 if(vErrors === null){
 vErrors = [err88];
@@ -15457,41 +15645,41 @@ vErrors.push(err90);
 errors++;
 }
 }
-var _valid18 = _errs156 === errors;
-errors = _errs155;
+var _valid17 = _errs149 === errors;
+errors = _errs148;
 if(vErrors !== null){
-if(_errs155){
-vErrors.length = _errs155;
+if(_errs148){
+vErrors.length = _errs148;
 }
 else {
 vErrors = null;
 }
 }
-let ifClause18;
-if(_valid18){
-const _errs161 = errors;
-if(!(validate131(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate131.errors : vErrors.concat(validate131.errors);
+let ifClause17;
+if(_valid17){
+const _errs154 = errors;
+if(!(validate105(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate105.errors : vErrors.concat(validate105.errors);
 errors = vErrors.length;
 }
-var _valid18 = _errs161 === errors;
-valid52 = _valid18;
-ifClause18 = "then";
+var _valid17 = _errs154 === errors;
+valid49 = _valid17;
+ifClause17 = "then";
 }
 else {
-const _errs162 = errors;
-const _errs163 = errors;
-let valid55 = true;
-const _errs164 = errors;
-if(errors === _errs164){
+const _errs155 = errors;
+const _errs156 = errors;
+let valid52 = true;
+const _errs157 = errors;
+if(errors === _errs157){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data53 = data.attributes;
-const _errs166 = errors;
-if(errors === _errs166){
-if(data53 && typeof data53 == "object" && !Array.isArray(data53)){
-let missing19;
-if((data53["ag2.span.type"] === undefined) && (missing19 = "ag2.span.type")){
+let data55 = data.attributes;
+const _errs159 = errors;
+if(errors === _errs159){
+if(data55 && typeof data55 == "object" && !Array.isArray(data55)){
+let missing18;
+if((data55["ag2.span.type"] === undefined) && (missing18 = "ag2.span.type")){
 const err91 = {};
 if(vErrors === null){
 vErrors = [err91];
@@ -15502,8 +15690,8 @@ vErrors.push(err91);
 errors++;
 }
 else {
-if(data53["ag2.span.type"] !== undefined){
-if(!(data53["ag2.span.type"] === "usage")){
+if(data55["ag2.span.type"] !== undefined){
+if(!(data55["ag2.span.type"] === "envelope")){
 const err92 = {};
 if(vErrors === null){
 vErrors = [err92];
@@ -15540,41 +15728,41 @@ vErrors.push(err94);
 errors++;
 }
 }
-var _valid19 = _errs164 === errors;
-errors = _errs163;
+var _valid18 = _errs157 === errors;
+errors = _errs156;
 if(vErrors !== null){
-if(_errs163){
-vErrors.length = _errs163;
+if(_errs156){
+vErrors.length = _errs156;
 }
 else {
 vErrors = null;
 }
 }
-let ifClause19;
-if(_valid19){
-const _errs169 = errors;
-if(!(validate135(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate135.errors : vErrors.concat(validate135.errors);
+let ifClause18;
+if(_valid18){
+const _errs162 = errors;
+if(!(validate130(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate130.errors : vErrors.concat(validate130.errors);
 errors = vErrors.length;
 }
-var _valid19 = _errs169 === errors;
-valid55 = _valid19;
-ifClause19 = "then";
+var _valid18 = _errs162 === errors;
+valid52 = _valid18;
+ifClause18 = "then";
 }
 else {
-const _errs170 = errors;
-const _errs171 = errors;
-let valid58 = true;
-const _errs172 = errors;
-if(errors === _errs172){
+const _errs163 = errors;
+const _errs164 = errors;
+let valid55 = true;
+const _errs165 = errors;
+if(errors === _errs165){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data55 = data.attributes;
-const _errs174 = errors;
-if(errors === _errs174){
-if(data55 && typeof data55 == "object" && !Array.isArray(data55)){
-let missing20;
-if((data55["gen_ai.operation.name"] === undefined) && (missing20 = "gen_ai.operation.name")){
+let data57 = data.attributes;
+const _errs167 = errors;
+if(errors === _errs167){
+if(data57 && typeof data57 == "object" && !Array.isArray(data57)){
+let missing19;
+if((data57["ag2.span.type"] === undefined) && (missing19 = "ag2.span.type")){
 const err95 = {};
 if(vErrors === null){
 vErrors = [err95];
@@ -15585,8 +15773,8 @@ vErrors.push(err95);
 errors++;
 }
 else {
-if(data55["gen_ai.operation.name"] !== undefined){
-if(!(data55["gen_ai.operation.name"] === "embeddings")){
+if(data57["ag2.span.type"] !== undefined){
+if(!(data57["ag2.span.type"] === "task")){
 const err96 = {};
 if(vErrors === null){
 vErrors = [err96];
@@ -15623,41 +15811,41 @@ vErrors.push(err98);
 errors++;
 }
 }
-var _valid20 = _errs172 === errors;
-errors = _errs171;
+var _valid19 = _errs165 === errors;
+errors = _errs164;
 if(vErrors !== null){
-if(_errs171){
-vErrors.length = _errs171;
+if(_errs164){
+vErrors.length = _errs164;
 }
 else {
 vErrors = null;
 }
 }
-let ifClause20;
-if(_valid20){
-const _errs177 = errors;
-if(!(validate138(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate138.errors : vErrors.concat(validate138.errors);
+let ifClause19;
+if(_valid19){
+const _errs170 = errors;
+if(!(validate135(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate135.errors : vErrors.concat(validate135.errors);
 errors = vErrors.length;
 }
-var _valid20 = _errs177 === errors;
-valid58 = _valid20;
-ifClause20 = "then";
+var _valid19 = _errs170 === errors;
+valid55 = _valid19;
+ifClause19 = "then";
 }
 else {
-const _errs178 = errors;
-const _errs179 = errors;
-let valid61 = true;
-const _errs180 = errors;
-if(errors === _errs180){
+const _errs171 = errors;
+const _errs172 = errors;
+let valid58 = true;
+const _errs173 = errors;
+if(errors === _errs173){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data57 = data.attributes;
-const _errs182 = errors;
-if(errors === _errs182){
-if(data57 && typeof data57 == "object" && !Array.isArray(data57)){
-let missing21;
-if((data57["gen_ai.operation.name"] === undefined) && (missing21 = "gen_ai.operation.name")){
+let data59 = data.attributes;
+const _errs175 = errors;
+if(errors === _errs175){
+if(data59 && typeof data59 == "object" && !Array.isArray(data59)){
+let missing20;
+if((data59["ag2.span.type"] === undefined) && (missing20 = "ag2.span.type")){
 const err99 = {};
 if(vErrors === null){
 vErrors = [err99];
@@ -15668,9 +15856,8 @@ vErrors.push(err99);
 errors++;
 }
 else {
-if(data57["gen_ai.operation.name"] !== undefined){
-let data58 = data57["gen_ai.operation.name"];
-if(!(((data58 === "chat") || (data58 === "generate_content")) || (data58 === "text_completion"))){
+if(data59["ag2.span.type"] !== undefined){
+if(!(data59["ag2.span.type"] === "usage")){
 const err100 = {};
 if(vErrors === null){
 vErrors = [err100];
@@ -15707,41 +15894,41 @@ vErrors.push(err102);
 errors++;
 }
 }
-var _valid21 = _errs180 === errors;
-errors = _errs179;
+var _valid20 = _errs173 === errors;
+errors = _errs172;
 if(vErrors !== null){
-if(_errs179){
-vErrors.length = _errs179;
+if(_errs172){
+vErrors.length = _errs172;
 }
 else {
 vErrors = null;
 }
 }
-let ifClause21;
-if(_valid21){
-const _errs185 = errors;
-if(!(validate142(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate142.errors : vErrors.concat(validate142.errors);
+let ifClause20;
+if(_valid20){
+const _errs178 = errors;
+if(!(validate139(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate139.errors : vErrors.concat(validate139.errors);
 errors = vErrors.length;
 }
-var _valid21 = _errs185 === errors;
-valid61 = _valid21;
-ifClause21 = "then";
+var _valid20 = _errs178 === errors;
+valid58 = _valid20;
+ifClause20 = "then";
 }
 else {
-const _errs186 = errors;
-const _errs187 = errors;
-let valid64 = true;
-const _errs188 = errors;
-if(errors === _errs188){
+const _errs179 = errors;
+const _errs180 = errors;
+let valid61 = true;
+const _errs181 = errors;
+if(errors === _errs181){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data59 = data.attributes;
-const _errs190 = errors;
-if(errors === _errs190){
-if(data59 && typeof data59 == "object" && !Array.isArray(data59)){
-let missing22;
-if((data59["gen_ai.operation.name"] === undefined) && (missing22 = "gen_ai.operation.name")){
+let data61 = data.attributes;
+const _errs183 = errors;
+if(errors === _errs183){
+if(data61 && typeof data61 == "object" && !Array.isArray(data61)){
+let missing21;
+if((data61["gen_ai.operation.name"] === undefined) && (missing21 = "gen_ai.operation.name")){
 const err103 = {};
 if(vErrors === null){
 vErrors = [err103];
@@ -15752,8 +15939,8 @@ vErrors.push(err103);
 errors++;
 }
 else {
-if(data59["gen_ai.operation.name"] !== undefined){
-if(!(data59["gen_ai.operation.name"] === "invoke_agent")){
+if(data61["gen_ai.operation.name"] !== undefined){
+if(!(data61["gen_ai.operation.name"] === "embeddings")){
 const err104 = {};
 if(vErrors === null){
 vErrors = [err104];
@@ -15777,15 +15964,9 @@ vErrors.push(err105);
 errors++;
 }
 }
-var valid65 = _errs190 === errors;
+}
 }
 else {
-var valid65 = true;
-}
-if(valid65){
-if(data.kind !== undefined){
-const _errs193 = errors;
-if(!(data.kind === "CLIENT")){
 const err106 = {};
 if(vErrors === null){
 vErrors = [err106];
@@ -15795,14 +15976,42 @@ vErrors.push(err106);
 }
 errors++;
 }
-var valid65 = _errs193 === errors;
+}
+var _valid21 = _errs181 === errors;
+errors = _errs180;
+if(vErrors !== null){
+if(_errs180){
+vErrors.length = _errs180;
 }
 else {
-var valid65 = true;
+vErrors = null;
 }
 }
+let ifClause21;
+if(_valid21){
+const _errs186 = errors;
+if(!(validate142(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate142.errors : vErrors.concat(validate142.errors);
+errors = vErrors.length;
+}
+var _valid21 = _errs186 === errors;
+valid61 = _valid21;
+ifClause21 = "then";
 }
 else {
+const _errs187 = errors;
+const _errs188 = errors;
+let valid64 = true;
+const _errs189 = errors;
+if(errors === _errs189){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data63 = data.attributes;
+const _errs191 = errors;
+if(errors === _errs191){
+if(data63 && typeof data63 == "object" && !Array.isArray(data63)){
+let missing22;
+if((data63["gen_ai.operation.name"] === undefined) && (missing22 = "gen_ai.operation.name")){
 const err107 = {};
 if(vErrors === null){
 vErrors = [err107];
@@ -15812,12 +16021,51 @@ vErrors.push(err107);
 }
 errors++;
 }
+else {
+if(data63["gen_ai.operation.name"] !== undefined){
+let data64 = data63["gen_ai.operation.name"];
+if(!(((data64 === "chat") || (data64 === "generate_content")) || (data64 === "text_completion"))){
+const err108 = {};
+if(vErrors === null){
+vErrors = [err108];
 }
-var _valid22 = _errs188 === errors;
-errors = _errs187;
+else {
+vErrors.push(err108);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err109 = {};
+if(vErrors === null){
+vErrors = [err109];
+}
+else {
+vErrors.push(err109);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err110 = {};
+if(vErrors === null){
+vErrors = [err110];
+}
+else {
+vErrors.push(err110);
+}
+errors++;
+}
+}
+var _valid22 = _errs189 === errors;
+errors = _errs188;
 if(vErrors !== null){
-if(_errs187){
-vErrors.length = _errs187;
+if(_errs188){
+vErrors.length = _errs188;
 }
 else {
 vErrors = null;
@@ -15842,56 +16090,79 @@ const _errs197 = errors;
 if(errors === _errs197){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data62 = data.attributes;
+let data65 = data.attributes;
 const _errs199 = errors;
 if(errors === _errs199){
-if(data62 && typeof data62 == "object" && !Array.isArray(data62)){
+if(data65 && typeof data65 == "object" && !Array.isArray(data65)){
 let missing23;
-if((data62["gen_ai.operation.name"] === undefined) && (missing23 = "gen_ai.operation.name")){
-const err108 = {};
-if(vErrors === null){
-vErrors = [err108];
-}
-else {
-vErrors.push(err108);
-}
-errors++;
-}
-else {
-if(data62["gen_ai.operation.name"] !== undefined){
-if(!(data62["gen_ai.operation.name"] === "create_agent")){
-const err109 = {};
-if(vErrors === null){
-vErrors = [err109];
-}
-else {
-vErrors.push(err109);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err110 = {};
-if(vErrors === null){
-vErrors = [err110];
-}
-else {
-vErrors.push(err110);
-}
-errors++;
-}
-}
-}
-}
-else {
+if((data65["gen_ai.operation.name"] === undefined) && (missing23 = "gen_ai.operation.name")){
 const err111 = {};
 if(vErrors === null){
 vErrors = [err111];
 }
 else {
 vErrors.push(err111);
+}
+errors++;
+}
+else {
+if(data65["gen_ai.operation.name"] !== undefined){
+if(!(data65["gen_ai.operation.name"] === "invoke_agent")){
+const err112 = {};
+if(vErrors === null){
+vErrors = [err112];
+}
+else {
+vErrors.push(err112);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err113 = {};
+if(vErrors === null){
+vErrors = [err113];
+}
+else {
+vErrors.push(err113);
+}
+errors++;
+}
+}
+var valid68 = _errs199 === errors;
+}
+else {
+var valid68 = true;
+}
+if(valid68){
+if(data.kind !== undefined){
+const _errs202 = errors;
+if(!(data.kind === "CLIENT")){
+const err114 = {};
+if(vErrors === null){
+vErrors = [err114];
+}
+else {
+vErrors.push(err114);
+}
+errors++;
+}
+var valid68 = _errs202 === errors;
+}
+else {
+var valid68 = true;
+}
+}
+}
+else {
+const err115 = {};
+if(vErrors === null){
+vErrors = [err115];
+}
+else {
+vErrors.push(err115);
 }
 errors++;
 }
@@ -15908,91 +16179,29 @@ vErrors = null;
 }
 let ifClause23;
 if(_valid23){
-const _errs202 = errors;
+const _errs203 = errors;
 if(!(validate150(data, {instancePath,parentData,parentDataProperty,rootData}))){
 vErrors = vErrors === null ? validate150.errors : vErrors.concat(validate150.errors);
 errors = vErrors.length;
 }
-var _valid23 = _errs202 === errors;
+var _valid23 = _errs203 === errors;
 valid67 = _valid23;
 ifClause23 = "then";
 }
 else {
-const _errs203 = errors;
 const _errs204 = errors;
-let valid70 = true;
 const _errs205 = errors;
-if(errors === _errs205){
+let valid70 = true;
+const _errs206 = errors;
+if(errors === _errs206){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data64 = data.attributes;
-const _errs207 = errors;
-if(errors === _errs207){
-if(data64 && typeof data64 == "object" && !Array.isArray(data64)){
+let data68 = data.attributes;
+const _errs208 = errors;
+if(errors === _errs208){
+if(data68 && typeof data68 == "object" && !Array.isArray(data68)){
 let missing24;
-if((data64["gen_ai.operation.name"] === undefined) && (missing24 = "gen_ai.operation.name")){
-const err112 = {};
-if(vErrors === null){
-vErrors = [err112];
-}
-else {
-vErrors.push(err112);
-}
-errors++;
-}
-else {
-if(data64["gen_ai.operation.name"] !== undefined){
-if(!(data64["gen_ai.operation.name"] === "execute_tool")){
-const err113 = {};
-if(vErrors === null){
-vErrors = [err113];
-}
-else {
-vErrors.push(err113);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err114 = {};
-if(vErrors === null){
-vErrors = [err114];
-}
-else {
-vErrors.push(err114);
-}
-errors++;
-}
-}
-var valid71 = _errs207 === errors;
-}
-else {
-var valid71 = true;
-}
-if(valid71){
-if(data.kind !== undefined){
-let data66 = data.kind;
-const _errs210 = errors;
-if(!(((data66 === "INTERNAL") || (data66 === "PRODUCER")) || (data66 === "CONSUMER"))){
-const err115 = {};
-if(vErrors === null){
-vErrors = [err115];
-}
-else {
-vErrors.push(err115);
-}
-errors++;
-}
-var valid71 = _errs210 === errors;
-}
-else {
-var valid71 = true;
-}
-}
-}
-else {
+if((data68["gen_ai.operation.name"] === undefined) && (missing24 = "gen_ai.operation.name")){
 const err116 = {};
 if(vErrors === null){
 vErrors = [err116];
@@ -16002,12 +16211,50 @@ vErrors.push(err116);
 }
 errors++;
 }
+else {
+if(data68["gen_ai.operation.name"] !== undefined){
+if(!(data68["gen_ai.operation.name"] === "create_agent")){
+const err117 = {};
+if(vErrors === null){
+vErrors = [err117];
 }
-var _valid24 = _errs205 === errors;
-errors = _errs204;
+else {
+vErrors.push(err117);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err118 = {};
+if(vErrors === null){
+vErrors = [err118];
+}
+else {
+vErrors.push(err118);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err119 = {};
+if(vErrors === null){
+vErrors = [err119];
+}
+else {
+vErrors.push(err119);
+}
+errors++;
+}
+}
+var _valid24 = _errs206 === errors;
+errors = _errs205;
 if(vErrors !== null){
-if(_errs204){
-vErrors.length = _errs204;
+if(_errs205){
+vErrors.length = _errs205;
 }
 else {
 vErrors = null;
@@ -16032,56 +16279,80 @@ const _errs214 = errors;
 if(errors === _errs214){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data67 = data.attributes;
+let data70 = data.attributes;
 const _errs216 = errors;
 if(errors === _errs216){
-if(data67 && typeof data67 == "object" && !Array.isArray(data67)){
+if(data70 && typeof data70 == "object" && !Array.isArray(data70)){
 let missing25;
-if((data67["gen_ai.operation.name"] === undefined) && (missing25 = "gen_ai.operation.name")){
-const err117 = {};
-if(vErrors === null){
-vErrors = [err117];
-}
-else {
-vErrors.push(err117);
-}
-errors++;
-}
-else {
-if(data67["gen_ai.operation.name"] !== undefined){
-if(!(data67["gen_ai.operation.name"] === "fetch_response")){
-const err118 = {};
-if(vErrors === null){
-vErrors = [err118];
-}
-else {
-vErrors.push(err118);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err119 = {};
-if(vErrors === null){
-vErrors = [err119];
-}
-else {
-vErrors.push(err119);
-}
-errors++;
-}
-}
-}
-}
-else {
+if((data70["gen_ai.operation.name"] === undefined) && (missing25 = "gen_ai.operation.name")){
 const err120 = {};
 if(vErrors === null){
 vErrors = [err120];
 }
 else {
 vErrors.push(err120);
+}
+errors++;
+}
+else {
+if(data70["gen_ai.operation.name"] !== undefined){
+if(!(data70["gen_ai.operation.name"] === "execute_tool")){
+const err121 = {};
+if(vErrors === null){
+vErrors = [err121];
+}
+else {
+vErrors.push(err121);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err122 = {};
+if(vErrors === null){
+vErrors = [err122];
+}
+else {
+vErrors.push(err122);
+}
+errors++;
+}
+}
+var valid74 = _errs216 === errors;
+}
+else {
+var valid74 = true;
+}
+if(valid74){
+if(data.kind !== undefined){
+let data72 = data.kind;
+const _errs219 = errors;
+if(!(((data72 === "INTERNAL") || (data72 === "PRODUCER")) || (data72 === "CONSUMER"))){
+const err123 = {};
+if(vErrors === null){
+vErrors = [err123];
+}
+else {
+vErrors.push(err123);
+}
+errors++;
+}
+var valid74 = _errs219 === errors;
+}
+else {
+var valid74 = true;
+}
+}
+}
+else {
+const err124 = {};
+if(vErrors === null){
+vErrors = [err124];
+}
+else {
+vErrors.push(err124);
 }
 errors++;
 }
@@ -16098,92 +16369,29 @@ vErrors = null;
 }
 let ifClause25;
 if(_valid25){
-const _errs219 = errors;
+const _errs220 = errors;
 if(!(validate158(data, {instancePath,parentData,parentDataProperty,rootData}))){
 vErrors = vErrors === null ? validate158.errors : vErrors.concat(validate158.errors);
 errors = vErrors.length;
 }
-var _valid25 = _errs219 === errors;
+var _valid25 = _errs220 === errors;
 valid73 = _valid25;
 ifClause25 = "then";
 }
 else {
-const _errs220 = errors;
 const _errs221 = errors;
-let valid76 = true;
 const _errs222 = errors;
-if(errors === _errs222){
+let valid76 = true;
+const _errs223 = errors;
+if(errors === _errs223){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data69 = data.attributes;
-const _errs224 = errors;
-if(errors === _errs224){
-if(data69 && typeof data69 == "object" && !Array.isArray(data69)){
+let data73 = data.attributes;
+const _errs225 = errors;
+if(errors === _errs225){
+if(data73 && typeof data73 == "object" && !Array.isArray(data73)){
 let missing26;
-if((data69["gen_ai.operation.name"] === undefined) && (missing26 = "gen_ai.operation.name")){
-const err121 = {};
-if(vErrors === null){
-vErrors = [err121];
-}
-else {
-vErrors.push(err121);
-}
-errors++;
-}
-else {
-if(data69["gen_ai.operation.name"] !== undefined){
-let data70 = data69["gen_ai.operation.name"];
-if(!(((data70 === "invoke_agent") || (data70 === "invoke_workflow")) || (data70 === "invoke_runner"))){
-const err122 = {};
-if(vErrors === null){
-vErrors = [err122];
-}
-else {
-vErrors.push(err122);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err123 = {};
-if(vErrors === null){
-vErrors = [err123];
-}
-else {
-vErrors.push(err123);
-}
-errors++;
-}
-}
-var valid77 = _errs224 === errors;
-}
-else {
-var valid77 = true;
-}
-if(valid77){
-if(data.kind !== undefined){
-let data71 = data.kind;
-const _errs227 = errors;
-if(!((((data71 === "INTERNAL") || (data71 === "SERVER")) || (data71 === "PRODUCER")) || (data71 === "CONSUMER"))){
-const err124 = {};
-if(vErrors === null){
-vErrors = [err124];
-}
-else {
-vErrors.push(err124);
-}
-errors++;
-}
-var valid77 = _errs227 === errors;
-}
-else {
-var valid77 = true;
-}
-}
-}
-else {
+if((data73["gen_ai.operation.name"] === undefined) && (missing26 = "gen_ai.operation.name")){
 const err125 = {};
 if(vErrors === null){
 vErrors = [err125];
@@ -16193,12 +16401,50 @@ vErrors.push(err125);
 }
 errors++;
 }
+else {
+if(data73["gen_ai.operation.name"] !== undefined){
+if(!(data73["gen_ai.operation.name"] === "fetch_response")){
+const err126 = {};
+if(vErrors === null){
+vErrors = [err126];
 }
-var _valid26 = _errs222 === errors;
-errors = _errs221;
+else {
+vErrors.push(err126);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err127 = {};
+if(vErrors === null){
+vErrors = [err127];
+}
+else {
+vErrors.push(err127);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err128 = {};
+if(vErrors === null){
+vErrors = [err128];
+}
+else {
+vErrors.push(err128);
+}
+errors++;
+}
+}
+var _valid26 = _errs223 === errors;
+errors = _errs222;
 if(vErrors !== null){
-if(_errs221){
-vErrors.length = _errs221;
+if(_errs222){
+vErrors.length = _errs222;
 }
 else {
 vErrors = null;
@@ -16223,57 +16469,81 @@ const _errs231 = errors;
 if(errors === _errs231){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data72 = data.attributes;
+let data75 = data.attributes;
 const _errs233 = errors;
 if(errors === _errs233){
-if(data72 && typeof data72 == "object" && !Array.isArray(data72)){
+if(data75 && typeof data75 == "object" && !Array.isArray(data75)){
 let missing27;
-if((data72["gen_ai.operation.name"] === undefined) && (missing27 = "gen_ai.operation.name")){
-const err126 = {};
-if(vErrors === null){
-vErrors = [err126];
-}
-else {
-vErrors.push(err126);
-}
-errors++;
-}
-else {
-if(data72["gen_ai.operation.name"] !== undefined){
-let data73 = data72["gen_ai.operation.name"];
-if(!(((((((data73 === "create_memory") || (data73 === "search_memory")) || (data73 === "update_memory")) || (data73 === "upsert_memory")) || (data73 === "delete_memory")) || (data73 === "create_memory_store")) || (data73 === "delete_memory_store"))){
-const err127 = {};
-if(vErrors === null){
-vErrors = [err127];
-}
-else {
-vErrors.push(err127);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err128 = {};
-if(vErrors === null){
-vErrors = [err128];
-}
-else {
-vErrors.push(err128);
-}
-errors++;
-}
-}
-}
-}
-else {
+if((data75["gen_ai.operation.name"] === undefined) && (missing27 = "gen_ai.operation.name")){
 const err129 = {};
 if(vErrors === null){
 vErrors = [err129];
 }
 else {
 vErrors.push(err129);
+}
+errors++;
+}
+else {
+if(data75["gen_ai.operation.name"] !== undefined){
+let data76 = data75["gen_ai.operation.name"];
+if(!(((data76 === "invoke_agent") || (data76 === "invoke_workflow")) || (data76 === "invoke_runner"))){
+const err130 = {};
+if(vErrors === null){
+vErrors = [err130];
+}
+else {
+vErrors.push(err130);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err131 = {};
+if(vErrors === null){
+vErrors = [err131];
+}
+else {
+vErrors.push(err131);
+}
+errors++;
+}
+}
+var valid80 = _errs233 === errors;
+}
+else {
+var valid80 = true;
+}
+if(valid80){
+if(data.kind !== undefined){
+let data77 = data.kind;
+const _errs236 = errors;
+if(!((((data77 === "INTERNAL") || (data77 === "SERVER")) || (data77 === "PRODUCER")) || (data77 === "CONSUMER"))){
+const err132 = {};
+if(vErrors === null){
+vErrors = [err132];
+}
+else {
+vErrors.push(err132);
+}
+errors++;
+}
+var valid80 = _errs236 === errors;
+}
+else {
+var valid80 = true;
+}
+}
+}
+else {
+const err133 = {};
+if(vErrors === null){
+vErrors = [err133];
+}
+else {
+vErrors.push(err133);
 }
 errors++;
 }
@@ -16290,112 +16560,29 @@ vErrors = null;
 }
 let ifClause27;
 if(_valid27){
-const _errs236 = errors;
+const _errs237 = errors;
 if(!(validate166(data, {instancePath,parentData,parentDataProperty,rootData}))){
 vErrors = vErrors === null ? validate166.errors : vErrors.concat(validate166.errors);
 errors = vErrors.length;
 }
-var _valid27 = _errs236 === errors;
+var _valid27 = _errs237 === errors;
 valid79 = _valid27;
 ifClause27 = "then";
 }
 else {
-const _errs237 = errors;
 const _errs238 = errors;
-let valid82 = true;
 const _errs239 = errors;
-if(errors === _errs239){
+let valid82 = true;
+const _errs240 = errors;
+if(errors === _errs240){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data74 = data.attributes;
-const _errs241 = errors;
-if(errors === _errs241){
-if(data74 && typeof data74 == "object" && !Array.isArray(data74)){
+let data78 = data.attributes;
+const _errs242 = errors;
+if(errors === _errs242){
+if(data78 && typeof data78 == "object" && !Array.isArray(data78)){
 let missing28;
-if((data74["gen_ai.operation.name"] === undefined) && (missing28 = "gen_ai.operation.name")){
-const err130 = {};
-if(vErrors === null){
-vErrors = [err130];
-}
-else {
-vErrors.push(err130);
-}
-errors++;
-}
-else {
-if(data74["gen_ai.operation.name"] !== undefined){
-if(!(data74["gen_ai.operation.name"] === "plan")){
-const err131 = {};
-if(vErrors === null){
-vErrors = [err131];
-}
-else {
-vErrors.push(err131);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err132 = {};
-if(vErrors === null){
-vErrors = [err132];
-}
-else {
-vErrors.push(err132);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err133 = {};
-if(vErrors === null){
-vErrors = [err133];
-}
-else {
-vErrors.push(err133);
-}
-errors++;
-}
-}
-var _valid28 = _errs239 === errors;
-errors = _errs238;
-if(vErrors !== null){
-if(_errs238){
-vErrors.length = _errs238;
-}
-else {
-vErrors = null;
-}
-}
-let ifClause28;
-if(_valid28){
-const _errs244 = errors;
-if(!(validate170(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate170.errors : vErrors.concat(validate170.errors);
-errors = vErrors.length;
-}
-var _valid28 = _errs244 === errors;
-valid82 = _valid28;
-ifClause28 = "then";
-}
-else {
-const _errs245 = errors;
-const _errs246 = errors;
-let valid85 = true;
-const _errs247 = errors;
-if(errors === _errs247){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data76 = data.attributes;
-const _errs249 = errors;
-if(errors === _errs249){
-if(data76 && typeof data76 == "object" && !Array.isArray(data76)){
-let missing29;
-if((data76["gen_ai.operation.name"] === undefined) && (missing29 = "gen_ai.operation.name")){
+if((data78["gen_ai.operation.name"] === undefined) && (missing28 = "gen_ai.operation.name")){
 const err134 = {};
 if(vErrors === null){
 vErrors = [err134];
@@ -16406,8 +16593,9 @@ vErrors.push(err134);
 errors++;
 }
 else {
-if(data76["gen_ai.operation.name"] !== undefined){
-if(!(data76["gen_ai.operation.name"] === "realtime_inference")){
+if(data78["gen_ai.operation.name"] !== undefined){
+let data79 = data78["gen_ai.operation.name"];
+if(!(((((((data79 === "create_memory") || (data79 === "search_memory")) || (data79 === "update_memory")) || (data79 === "upsert_memory")) || (data79 === "delete_memory")) || (data79 === "create_memory_store")) || (data79 === "delete_memory_store"))){
 const err135 = {};
 if(vErrors === null){
 vErrors = [err135];
@@ -16444,41 +16632,41 @@ vErrors.push(err137);
 errors++;
 }
 }
-var _valid29 = _errs247 === errors;
-errors = _errs246;
+var _valid28 = _errs240 === errors;
+errors = _errs239;
 if(vErrors !== null){
-if(_errs246){
-vErrors.length = _errs246;
+if(_errs239){
+vErrors.length = _errs239;
 }
 else {
 vErrors = null;
 }
 }
-let ifClause29;
-if(_valid29){
-const _errs252 = errors;
-if(!(validate174(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate174.errors : vErrors.concat(validate174.errors);
+let ifClause28;
+if(_valid28){
+const _errs245 = errors;
+if(!(validate170(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate170.errors : vErrors.concat(validate170.errors);
 errors = vErrors.length;
 }
-var _valid29 = _errs252 === errors;
-valid85 = _valid29;
-ifClause29 = "then";
+var _valid28 = _errs245 === errors;
+valid82 = _valid28;
+ifClause28 = "then";
 }
 else {
-const _errs253 = errors;
-const _errs254 = errors;
-let valid88 = true;
-const _errs255 = errors;
-if(errors === _errs255){
+const _errs246 = errors;
+const _errs247 = errors;
+let valid85 = true;
+const _errs248 = errors;
+if(errors === _errs248){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data78 = data.attributes;
-const _errs257 = errors;
-if(errors === _errs257){
-if(data78 && typeof data78 == "object" && !Array.isArray(data78)){
-let missing30;
-if((data78["gen_ai.operation.name"] === undefined) && (missing30 = "gen_ai.operation.name")){
+let data80 = data.attributes;
+const _errs250 = errors;
+if(errors === _errs250){
+if(data80 && typeof data80 == "object" && !Array.isArray(data80)){
+let missing29;
+if((data80["gen_ai.operation.name"] === undefined) && (missing29 = "gen_ai.operation.name")){
 const err138 = {};
 if(vErrors === null){
 vErrors = [err138];
@@ -16489,8 +16677,8 @@ vErrors.push(err138);
 errors++;
 }
 else {
-if(data78["gen_ai.operation.name"] !== undefined){
-if(!(data78["gen_ai.operation.name"] === "retrieval")){
+if(data80["gen_ai.operation.name"] !== undefined){
+if(!(data80["gen_ai.operation.name"] === "plan")){
 const err139 = {};
 if(vErrors === null){
 vErrors = [err139];
@@ -16514,16 +16702,9 @@ vErrors.push(err140);
 errors++;
 }
 }
-var valid89 = _errs257 === errors;
+}
 }
 else {
-var valid89 = true;
-}
-if(valid89){
-if(data.kind !== undefined){
-let data80 = data.kind;
-const _errs260 = errors;
-if(!((((data80 === "INTERNAL") || (data80 === "SERVER")) || (data80 === "PRODUCER")) || (data80 === "CONSUMER"))){
 const err141 = {};
 if(vErrors === null){
 vErrors = [err141];
@@ -16533,14 +16714,42 @@ vErrors.push(err141);
 }
 errors++;
 }
-var valid89 = _errs260 === errors;
+}
+var _valid29 = _errs248 === errors;
+errors = _errs247;
+if(vErrors !== null){
+if(_errs247){
+vErrors.length = _errs247;
 }
 else {
-var valid89 = true;
+vErrors = null;
 }
 }
+let ifClause29;
+if(_valid29){
+const _errs253 = errors;
+if(!(validate174(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate174.errors : vErrors.concat(validate174.errors);
+errors = vErrors.length;
+}
+var _valid29 = _errs253 === errors;
+valid85 = _valid29;
+ifClause29 = "then";
 }
 else {
+const _errs254 = errors;
+const _errs255 = errors;
+let valid88 = true;
+const _errs256 = errors;
+if(errors === _errs256){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data82 = data.attributes;
+const _errs258 = errors;
+if(errors === _errs258){
+if(data82 && typeof data82 == "object" && !Array.isArray(data82)){
+let missing30;
+if((data82["gen_ai.operation.name"] === undefined) && (missing30 = "gen_ai.operation.name")){
 const err142 = {};
 if(vErrors === null){
 vErrors = [err142];
@@ -16550,12 +16759,50 @@ vErrors.push(err142);
 }
 errors++;
 }
+else {
+if(data82["gen_ai.operation.name"] !== undefined){
+if(!(data82["gen_ai.operation.name"] === "realtime_inference")){
+const err143 = {};
+if(vErrors === null){
+vErrors = [err143];
 }
-var _valid30 = _errs255 === errors;
-errors = _errs254;
+else {
+vErrors.push(err143);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err144 = {};
+if(vErrors === null){
+vErrors = [err144];
+}
+else {
+vErrors.push(err144);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err145 = {};
+if(vErrors === null){
+vErrors = [err145];
+}
+else {
+vErrors.push(err145);
+}
+errors++;
+}
+}
+var _valid30 = _errs256 === errors;
+errors = _errs255;
 if(vErrors !== null){
-if(_errs254){
-vErrors.length = _errs254;
+if(_errs255){
+vErrors.length = _errs255;
 }
 else {
 vErrors = null;
@@ -16580,30 +16827,30 @@ const _errs264 = errors;
 if(errors === _errs264){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data81 = data.attributes;
+let data84 = data.attributes;
 const _errs266 = errors;
 if(errors === _errs266){
-if(data81 && typeof data81 == "object" && !Array.isArray(data81)){
+if(data84 && typeof data84 == "object" && !Array.isArray(data84)){
 let missing31;
-if((data81["gen_ai.operation.name"] === undefined) && (missing31 = "gen_ai.operation.name")){
-const err143 = {};
+if((data84["gen_ai.operation.name"] === undefined) && (missing31 = "gen_ai.operation.name")){
+const err146 = {};
 if(vErrors === null){
-vErrors = [err143];
+vErrors = [err146];
 }
 else {
-vErrors.push(err143);
+vErrors.push(err146);
 }
 errors++;
 }
 else {
-if(data81["gen_ai.operation.name"] !== undefined){
-if(!(data81["gen_ai.operation.name"] === "retrieval")){
-const err144 = {};
+if(data84["gen_ai.operation.name"] !== undefined){
+if(!(data84["gen_ai.operation.name"] === "retrieval")){
+const err147 = {};
 if(vErrors === null){
-vErrors = [err144];
+vErrors = [err147];
 }
 else {
-vErrors.push(err144);
+vErrors.push(err147);
 }
 errors++;
 }
@@ -16611,12 +16858,12 @@ errors++;
 }
 }
 else {
-const err145 = {};
+const err148 = {};
 if(vErrors === null){
-vErrors = [err145];
+vErrors = [err148];
 }
 else {
-vErrors.push(err145);
+vErrors.push(err148);
 }
 errors++;
 }
@@ -16628,14 +16875,15 @@ var valid92 = true;
 }
 if(valid92){
 if(data.kind !== undefined){
+let data86 = data.kind;
 const _errs269 = errors;
-if(!(data.kind === "CLIENT")){
-const err146 = {};
+if(!((((data86 === "INTERNAL") || (data86 === "SERVER")) || (data86 === "PRODUCER")) || (data86 === "CONSUMER"))){
+const err149 = {};
 if(vErrors === null){
-vErrors = [err146];
+vErrors = [err149];
 }
 else {
-vErrors.push(err146);
+vErrors.push(err149);
 }
 errors++;
 }
@@ -16647,12 +16895,12 @@ var valid92 = true;
 }
 }
 else {
-const err147 = {};
+const err150 = {};
 if(vErrors === null){
-vErrors = [err147];
+vErrors = [err150];
 }
 else {
-vErrors.push(err147);
+vErrors.push(err150);
 }
 errors++;
 }
@@ -16686,56 +16934,79 @@ const _errs273 = errors;
 if(errors === _errs273){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data84 = data.attributes;
+let data87 = data.attributes;
 const _errs275 = errors;
 if(errors === _errs275){
-if(data84 && typeof data84 == "object" && !Array.isArray(data84)){
+if(data87 && typeof data87 == "object" && !Array.isArray(data87)){
 let missing32;
-if((data84["gen_ai.operation.name"] === undefined) && (missing32 = "gen_ai.operation.name")){
-const err148 = {};
-if(vErrors === null){
-vErrors = [err148];
-}
-else {
-vErrors.push(err148);
-}
-errors++;
-}
-else {
-if(data84["gen_ai.operation.name"] !== undefined){
-if(!(data84["gen_ai.operation.name"] === "user_speech")){
-const err149 = {};
-if(vErrors === null){
-vErrors = [err149];
-}
-else {
-vErrors.push(err149);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err150 = {};
-if(vErrors === null){
-vErrors = [err150];
-}
-else {
-vErrors.push(err150);
-}
-errors++;
-}
-}
-}
-}
-else {
+if((data87["gen_ai.operation.name"] === undefined) && (missing32 = "gen_ai.operation.name")){
 const err151 = {};
 if(vErrors === null){
 vErrors = [err151];
 }
 else {
 vErrors.push(err151);
+}
+errors++;
+}
+else {
+if(data87["gen_ai.operation.name"] !== undefined){
+if(!(data87["gen_ai.operation.name"] === "retrieval")){
+const err152 = {};
+if(vErrors === null){
+vErrors = [err152];
+}
+else {
+vErrors.push(err152);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err153 = {};
+if(vErrors === null){
+vErrors = [err153];
+}
+else {
+vErrors.push(err153);
+}
+errors++;
+}
+}
+var valid95 = _errs275 === errors;
+}
+else {
+var valid95 = true;
+}
+if(valid95){
+if(data.kind !== undefined){
+const _errs278 = errors;
+if(!(data.kind === "CLIENT")){
+const err154 = {};
+if(vErrors === null){
+vErrors = [err154];
+}
+else {
+vErrors.push(err154);
+}
+errors++;
+}
+var valid95 = _errs278 === errors;
+}
+else {
+var valid95 = true;
+}
+}
+}
+else {
+const err155 = {};
+if(vErrors === null){
+vErrors = [err155];
+}
+else {
+vErrors.push(err155);
 }
 errors++;
 }
@@ -16752,121 +17023,29 @@ vErrors = null;
 }
 let ifClause32;
 if(_valid32){
-const _errs278 = errors;
+const _errs279 = errors;
 if(!(validate186(data, {instancePath,parentData,parentDataProperty,rootData}))){
 vErrors = vErrors === null ? validate186.errors : vErrors.concat(validate186.errors);
 errors = vErrors.length;
 }
-var _valid32 = _errs278 === errors;
+var _valid32 = _errs279 === errors;
 valid94 = _valid32;
 ifClause32 = "then";
 }
 else {
-const _errs279 = errors;
 const _errs280 = errors;
-let valid97 = true;
 const _errs281 = errors;
-if(errors === _errs281){
+let valid97 = true;
+const _errs282 = errors;
+if(errors === _errs282){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data86 = data.attributes;
-const _errs283 = errors;
-if(errors === _errs283){
-if(data86 && typeof data86 == "object" && !Array.isArray(data86)){
+let data90 = data.attributes;
+const _errs284 = errors;
+if(errors === _errs284){
+if(data90 && typeof data90 == "object" && !Array.isArray(data90)){
 let missing33;
-if((data86["mcp.method.name"] === undefined) && (missing33 = "mcp.method.name")){
-const err152 = {};
-if(vErrors === null){
-vErrors = [err152];
-}
-else {
-vErrors.push(err152);
-}
-errors++;
-}
-}
-else {
-const err153 = {};
-if(vErrors === null){
-vErrors = [err153];
-}
-else {
-vErrors.push(err153);
-}
-errors++;
-}
-}
-var valid98 = _errs283 === errors;
-}
-else {
-var valid98 = true;
-}
-if(valid98){
-if(data.kind !== undefined){
-const _errs285 = errors;
-if(!(data.kind === "CLIENT")){
-const err154 = {};
-if(vErrors === null){
-vErrors = [err154];
-}
-else {
-vErrors.push(err154);
-}
-errors++;
-}
-var valid98 = _errs285 === errors;
-}
-else {
-var valid98 = true;
-}
-}
-}
-else {
-const err155 = {};
-if(vErrors === null){
-vErrors = [err155];
-}
-else {
-vErrors.push(err155);
-}
-errors++;
-}
-}
-var _valid33 = _errs281 === errors;
-errors = _errs280;
-if(vErrors !== null){
-if(_errs280){
-vErrors.length = _errs280;
-}
-else {
-vErrors = null;
-}
-}
-let ifClause33;
-if(_valid33){
-const _errs286 = errors;
-if(!(validate190(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate190.errors : vErrors.concat(validate190.errors);
-errors = vErrors.length;
-}
-var _valid33 = _errs286 === errors;
-valid97 = _valid33;
-ifClause33 = "then";
-}
-else {
-const _errs287 = errors;
-const _errs288 = errors;
-let valid99 = true;
-const _errs289 = errors;
-if(errors === _errs289){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data88 = data.attributes;
-const _errs291 = errors;
-if(errors === _errs291){
-if(data88 && typeof data88 == "object" && !Array.isArray(data88)){
-let missing34;
-if((data88["mcp.method.name"] === undefined) && (missing34 = "mcp.method.name")){
+if((data90["gen_ai.operation.name"] === undefined) && (missing33 = "gen_ai.operation.name")){
 const err156 = {};
 if(vErrors === null){
 vErrors = [err156];
@@ -16876,8 +17055,9 @@ vErrors.push(err156);
 }
 errors++;
 }
-}
 else {
+if(data90["gen_ai.operation.name"] !== undefined){
+if(!(data90["gen_ai.operation.name"] === "user_speech")){
 const err157 = {};
 if(vErrors === null){
 vErrors = [err157];
@@ -16888,15 +17068,9 @@ vErrors.push(err157);
 errors++;
 }
 }
-var valid100 = _errs291 === errors;
+}
 }
 else {
-var valid100 = true;
-}
-if(valid100){
-if(data.kind !== undefined){
-const _errs293 = errors;
-if(!(data.kind === "SERVER")){
 const err158 = {};
 if(vErrors === null){
 vErrors = [err158];
@@ -16906,10 +17080,6 @@ vErrors.push(err158);
 }
 errors++;
 }
-var valid100 = _errs293 === errors;
-}
-else {
-var valid100 = true;
 }
 }
 }
@@ -16924,27 +17094,42 @@ vErrors.push(err159);
 errors++;
 }
 }
-var _valid34 = _errs289 === errors;
-errors = _errs288;
+var _valid33 = _errs282 === errors;
+errors = _errs281;
 if(vErrors !== null){
-if(_errs288){
-vErrors.length = _errs288;
+if(_errs281){
+vErrors.length = _errs281;
 }
 else {
 vErrors = null;
 }
 }
-if(_valid34){
-const _errs294 = errors;
-if(!(validate194(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate194.errors : vErrors.concat(validate194.errors);
+let ifClause33;
+if(_valid33){
+const _errs287 = errors;
+if(!(validate190(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate190.errors : vErrors.concat(validate190.errors);
 errors = vErrors.length;
 }
-var _valid34 = _errs294 === errors;
-valid99 = _valid34;
+var _valid33 = _errs287 === errors;
+valid97 = _valid33;
+ifClause33 = "then";
 }
-if(!valid99){
-const err160 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+else {
+const _errs288 = errors;
+const _errs289 = errors;
+let valid100 = true;
+const _errs290 = errors;
+if(errors === _errs290){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data92 = data.attributes;
+const _errs292 = errors;
+if(errors === _errs292){
+if(data92 && typeof data92 == "object" && !Array.isArray(data92)){
+let missing34;
+if((data92["mcp.method.name"] === undefined) && (missing34 = "mcp.method.name")){
+const err160 = {};
 if(vErrors === null){
 vErrors = [err160];
 }
@@ -16952,15 +17137,10 @@ else {
 vErrors.push(err160);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid33 = _errs287 === errors;
-valid97 = _valid33;
-ifClause33 = "else";
 }
-if(!valid97){
-const err161 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause33},message:"must match \""+ifClause33+"\" schema"};
+else {
+const err161 = {};
 if(vErrors === null){
 vErrors = [err161];
 }
@@ -16968,15 +17148,18 @@ else {
 vErrors.push(err161);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid32 = _errs279 === errors;
-valid94 = _valid32;
-ifClause32 = "else";
 }
-if(!valid94){
-const err162 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause32},message:"must match \""+ifClause32+"\" schema"};
+var valid101 = _errs292 === errors;
+}
+else {
+var valid101 = true;
+}
+if(valid101){
+if(data.kind !== undefined){
+const _errs294 = errors;
+if(!(data.kind === "CLIENT")){
+const err162 = {};
 if(vErrors === null){
 vErrors = [err162];
 }
@@ -16984,15 +17167,16 @@ else {
 vErrors.push(err162);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid31 = _errs271 === errors;
-valid91 = _valid31;
-ifClause31 = "else";
+var valid101 = _errs294 === errors;
 }
-if(!valid91){
-const err163 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause31},message:"must match \""+ifClause31+"\" schema"};
+else {
+var valid101 = true;
+}
+}
+}
+else {
+const err163 = {};
 if(vErrors === null){
 vErrors = [err163];
 }
@@ -17000,15 +17184,44 @@ else {
 vErrors.push(err163);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid30 = _errs262 === errors;
-valid88 = _valid30;
-ifClause30 = "else";
 }
-if(!valid88){
-const err164 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause30},message:"must match \""+ifClause30+"\" schema"};
+var _valid34 = _errs290 === errors;
+errors = _errs289;
+if(vErrors !== null){
+if(_errs289){
+vErrors.length = _errs289;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause34;
+if(_valid34){
+const _errs295 = errors;
+if(!(validate194(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate194.errors : vErrors.concat(validate194.errors);
+errors = vErrors.length;
+}
+var _valid34 = _errs295 === errors;
+valid100 = _valid34;
+ifClause34 = "then";
+}
+else {
+const _errs296 = errors;
+const _errs297 = errors;
+let valid102 = true;
+const _errs298 = errors;
+if(errors === _errs298){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data94 = data.attributes;
+const _errs300 = errors;
+if(errors === _errs300){
+if(data94 && typeof data94 == "object" && !Array.isArray(data94)){
+let missing35;
+if((data94["mcp.method.name"] === undefined) && (missing35 = "mcp.method.name")){
+const err164 = {};
 if(vErrors === null){
 vErrors = [err164];
 }
@@ -17016,15 +17229,10 @@ else {
 vErrors.push(err164);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid29 = _errs253 === errors;
-valid85 = _valid29;
-ifClause29 = "else";
 }
-if(!valid85){
-const err165 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause29},message:"must match \""+ifClause29+"\" schema"};
+else {
+const err165 = {};
 if(vErrors === null){
 vErrors = [err165];
 }
@@ -17032,15 +17240,18 @@ else {
 vErrors.push(err165);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid28 = _errs245 === errors;
-valid82 = _valid28;
-ifClause28 = "else";
 }
-if(!valid82){
-const err166 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause28},message:"must match \""+ifClause28+"\" schema"};
+var valid103 = _errs300 === errors;
+}
+else {
+var valid103 = true;
+}
+if(valid103){
+if(data.kind !== undefined){
+const _errs302 = errors;
+if(!(data.kind === "SERVER")){
+const err166 = {};
 if(vErrors === null){
 vErrors = [err166];
 }
@@ -17048,15 +17259,16 @@ else {
 vErrors.push(err166);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid27 = _errs237 === errors;
-valid79 = _valid27;
-ifClause27 = "else";
+var valid103 = _errs302 === errors;
 }
-if(!valid79){
-const err167 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause27},message:"must match \""+ifClause27+"\" schema"};
+else {
+var valid103 = true;
+}
+}
+}
+else {
+const err167 = {};
 if(vErrors === null){
 vErrors = [err167];
 }
@@ -17064,15 +17276,29 @@ else {
 vErrors.push(err167);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid26 = _errs229 === errors;
-valid76 = _valid26;
-ifClause26 = "else";
 }
-if(!valid76){
-const err168 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause26},message:"must match \""+ifClause26+"\" schema"};
+var _valid35 = _errs298 === errors;
+errors = _errs297;
+if(vErrors !== null){
+if(_errs297){
+vErrors.length = _errs297;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid35){
+const _errs303 = errors;
+if(!(validate198(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate198.errors : vErrors.concat(validate198.errors);
+errors = vErrors.length;
+}
+var _valid35 = _errs303 === errors;
+valid102 = _valid35;
+}
+if(!valid102){
+const err168 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
 if(vErrors === null){
 vErrors = [err168];
 }
@@ -17083,12 +17309,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid25 = _errs220 === errors;
-valid73 = _valid25;
-ifClause25 = "else";
+var _valid34 = _errs296 === errors;
+valid100 = _valid34;
+ifClause34 = "else";
 }
-if(!valid73){
-const err169 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause25},message:"must match \""+ifClause25+"\" schema"};
+if(!valid100){
+const err169 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause34},message:"must match \""+ifClause34+"\" schema"};
 if(vErrors === null){
 vErrors = [err169];
 }
@@ -17099,12 +17325,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid24 = _errs212 === errors;
-valid70 = _valid24;
-ifClause24 = "else";
+var _valid33 = _errs288 === errors;
+valid97 = _valid33;
+ifClause33 = "else";
 }
-if(!valid70){
-const err170 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause24},message:"must match \""+ifClause24+"\" schema"};
+if(!valid97){
+const err170 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause33},message:"must match \""+ifClause33+"\" schema"};
 if(vErrors === null){
 vErrors = [err170];
 }
@@ -17115,12 +17341,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid23 = _errs203 === errors;
-valid67 = _valid23;
-ifClause23 = "else";
+var _valid32 = _errs280 === errors;
+valid94 = _valid32;
+ifClause32 = "else";
 }
-if(!valid67){
-const err171 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause23},message:"must match \""+ifClause23+"\" schema"};
+if(!valid94){
+const err171 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause32},message:"must match \""+ifClause32+"\" schema"};
 if(vErrors === null){
 vErrors = [err171];
 }
@@ -17131,12 +17357,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid22 = _errs195 === errors;
-valid64 = _valid22;
-ifClause22 = "else";
+var _valid31 = _errs271 === errors;
+valid91 = _valid31;
+ifClause31 = "else";
 }
-if(!valid64){
-const err172 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause22},message:"must match \""+ifClause22+"\" schema"};
+if(!valid91){
+const err172 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause31},message:"must match \""+ifClause31+"\" schema"};
 if(vErrors === null){
 vErrors = [err172];
 }
@@ -17147,12 +17373,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid21 = _errs186 === errors;
-valid61 = _valid21;
-ifClause21 = "else";
+var _valid30 = _errs262 === errors;
+valid88 = _valid30;
+ifClause30 = "else";
 }
-if(!valid61){
-const err173 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause21},message:"must match \""+ifClause21+"\" schema"};
+if(!valid88){
+const err173 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause30},message:"must match \""+ifClause30+"\" schema"};
 if(vErrors === null){
 vErrors = [err173];
 }
@@ -17163,12 +17389,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid20 = _errs178 === errors;
-valid58 = _valid20;
-ifClause20 = "else";
+var _valid29 = _errs254 === errors;
+valid85 = _valid29;
+ifClause29 = "else";
 }
-if(!valid58){
-const err174 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause20},message:"must match \""+ifClause20+"\" schema"};
+if(!valid85){
+const err174 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause29},message:"must match \""+ifClause29+"\" schema"};
 if(vErrors === null){
 vErrors = [err174];
 }
@@ -17179,12 +17405,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid19 = _errs170 === errors;
-valid55 = _valid19;
-ifClause19 = "else";
+var _valid28 = _errs246 === errors;
+valid82 = _valid28;
+ifClause28 = "else";
 }
-if(!valid55){
-const err175 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause19},message:"must match \""+ifClause19+"\" schema"};
+if(!valid82){
+const err175 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause28},message:"must match \""+ifClause28+"\" schema"};
 if(vErrors === null){
 vErrors = [err175];
 }
@@ -17195,12 +17421,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid18 = _errs162 === errors;
-valid52 = _valid18;
-ifClause18 = "else";
+var _valid27 = _errs238 === errors;
+valid79 = _valid27;
+ifClause27 = "else";
 }
-if(!valid52){
-const err176 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause18},message:"must match \""+ifClause18+"\" schema"};
+if(!valid79){
+const err176 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause27},message:"must match \""+ifClause27+"\" schema"};
 if(vErrors === null){
 vErrors = [err176];
 }
@@ -17211,12 +17437,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid17 = _errs154 === errors;
-valid49 = _valid17;
-ifClause17 = "else";
+var _valid26 = _errs229 === errors;
+valid76 = _valid26;
+ifClause26 = "else";
 }
-if(!valid49){
-const err177 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause17},message:"must match \""+ifClause17+"\" schema"};
+if(!valid76){
+const err177 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause26},message:"must match \""+ifClause26+"\" schema"};
 if(vErrors === null){
 vErrors = [err177];
 }
@@ -17227,12 +17453,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid16 = _errs146 === errors;
-valid46 = _valid16;
-ifClause16 = "else";
+var _valid25 = _errs221 === errors;
+valid73 = _valid25;
+ifClause25 = "else";
 }
-if(!valid46){
-const err178 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause16},message:"must match \""+ifClause16+"\" schema"};
+if(!valid73){
+const err178 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause25},message:"must match \""+ifClause25+"\" schema"};
 if(vErrors === null){
 vErrors = [err178];
 }
@@ -17243,12 +17469,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid15 = _errs138 === errors;
-valid43 = _valid15;
-ifClause15 = "else";
+var _valid24 = _errs212 === errors;
+valid70 = _valid24;
+ifClause24 = "else";
 }
-if(!valid43){
-const err179 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause15},message:"must match \""+ifClause15+"\" schema"};
+if(!valid70){
+const err179 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause24},message:"must match \""+ifClause24+"\" schema"};
 if(vErrors === null){
 vErrors = [err179];
 }
@@ -17259,12 +17485,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid14 = _errs130 === errors;
-valid40 = _valid14;
-ifClause14 = "else";
+var _valid23 = _errs204 === errors;
+valid67 = _valid23;
+ifClause23 = "else";
 }
-if(!valid40){
-const err180 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause14},message:"must match \""+ifClause14+"\" schema"};
+if(!valid67){
+const err180 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause23},message:"must match \""+ifClause23+"\" schema"};
 if(vErrors === null){
 vErrors = [err180];
 }
@@ -17275,12 +17501,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid13 = _errs122 === errors;
-valid37 = _valid13;
-ifClause13 = "else";
+var _valid22 = _errs195 === errors;
+valid64 = _valid22;
+ifClause22 = "else";
 }
-if(!valid37){
-const err181 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause13},message:"must match \""+ifClause13+"\" schema"};
+if(!valid64){
+const err181 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause22},message:"must match \""+ifClause22+"\" schema"};
 if(vErrors === null){
 vErrors = [err181];
 }
@@ -17291,12 +17517,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid12 = _errs114 === errors;
-valid35 = _valid12;
-ifClause12 = "else";
+var _valid21 = _errs187 === errors;
+valid61 = _valid21;
+ifClause21 = "else";
 }
-if(!valid35){
-const err182 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause12},message:"must match \""+ifClause12+"\" schema"};
+if(!valid61){
+const err182 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause21},message:"must match \""+ifClause21+"\" schema"};
 if(vErrors === null){
 vErrors = [err182];
 }
@@ -17307,12 +17533,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid11 = _errs106 === errors;
-valid33 = _valid11;
-ifClause11 = "else";
+var _valid20 = _errs179 === errors;
+valid58 = _valid20;
+ifClause20 = "else";
 }
-if(!valid33){
-const err183 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause11},message:"must match \""+ifClause11+"\" schema"};
+if(!valid58){
+const err183 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause20},message:"must match \""+ifClause20+"\" schema"};
 if(vErrors === null){
 vErrors = [err183];
 }
@@ -17323,12 +17549,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid10 = _errs98 === errors;
-valid30 = _valid10;
-ifClause10 = "else";
+var _valid19 = _errs171 === errors;
+valid55 = _valid19;
+ifClause19 = "else";
 }
-if(!valid30){
-const err184 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause10},message:"must match \""+ifClause10+"\" schema"};
+if(!valid55){
+const err184 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause19},message:"must match \""+ifClause19+"\" schema"};
 if(vErrors === null){
 vErrors = [err184];
 }
@@ -17339,12 +17565,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid9 = _errs89 === errors;
-valid27 = _valid9;
-ifClause9 = "else";
+var _valid18 = _errs163 === errors;
+valid52 = _valid18;
+ifClause18 = "else";
 }
-if(!valid27){
-const err185 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause9},message:"must match \""+ifClause9+"\" schema"};
+if(!valid52){
+const err185 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause18},message:"must match \""+ifClause18+"\" schema"};
 if(vErrors === null){
 vErrors = [err185];
 }
@@ -17355,12 +17581,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid8 = _errs80 === errors;
-valid24 = _valid8;
-ifClause8 = "else";
+var _valid17 = _errs155 === errors;
+valid49 = _valid17;
+ifClause17 = "else";
 }
-if(!valid24){
-const err186 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause8},message:"must match \""+ifClause8+"\" schema"};
+if(!valid49){
+const err186 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause17},message:"must match \""+ifClause17+"\" schema"};
 if(vErrors === null){
 vErrors = [err186];
 }
@@ -17371,12 +17597,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid7 = _errs71 === errors;
-valid21 = _valid7;
-ifClause7 = "else";
+var _valid16 = _errs147 === errors;
+valid46 = _valid16;
+ifClause16 = "else";
 }
-if(!valid21){
-const err187 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause7},message:"must match \""+ifClause7+"\" schema"};
+if(!valid46){
+const err187 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause16},message:"must match \""+ifClause16+"\" schema"};
 if(vErrors === null){
 vErrors = [err187];
 }
@@ -17387,12 +17613,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid6 = _errs62 === errors;
-valid18 = _valid6;
-ifClause6 = "else";
+var _valid15 = _errs139 === errors;
+valid43 = _valid15;
+ifClause15 = "else";
 }
-if(!valid18){
-const err188 = {instancePath,schemaPath:"#/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause6},message:"must match \""+ifClause6+"\" schema"};
+if(!valid43){
+const err188 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause15},message:"must match \""+ifClause15+"\" schema"};
 if(vErrors === null){
 vErrors = [err188];
 }
@@ -17403,12 +17629,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid5 = _errs53 === errors;
-valid15 = _valid5;
-ifClause5 = "else";
+var _valid14 = _errs131 === errors;
+valid40 = _valid14;
+ifClause14 = "else";
 }
-if(!valid15){
-const err189 = {instancePath,schemaPath:"#/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause5},message:"must match \""+ifClause5+"\" schema"};
+if(!valid40){
+const err189 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause14},message:"must match \""+ifClause14+"\" schema"};
 if(vErrors === null){
 vErrors = [err189];
 }
@@ -17419,12 +17645,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid4 = _errs43 === errors;
-valid12 = _valid4;
-ifClause4 = "else";
+var _valid13 = _errs123 === errors;
+valid38 = _valid13;
+ifClause13 = "else";
 }
-if(!valid12){
-const err190 = {instancePath,schemaPath:"#/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause4},message:"must match \""+ifClause4+"\" schema"};
+if(!valid38){
+const err190 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause13},message:"must match \""+ifClause13+"\" schema"};
 if(vErrors === null){
 vErrors = [err190];
 }
@@ -17435,12 +17661,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid3 = _errs34 === errors;
-valid9 = _valid3;
-ifClause3 = "else";
+var _valid12 = _errs115 === errors;
+valid36 = _valid12;
+ifClause12 = "else";
 }
-if(!valid9){
-const err191 = {instancePath,schemaPath:"#/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause3},message:"must match \""+ifClause3+"\" schema"};
+if(!valid36){
+const err191 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause12},message:"must match \""+ifClause12+"\" schema"};
 if(vErrors === null){
 vErrors = [err191];
 }
@@ -17451,12 +17677,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid2 = _errs26 === errors;
-valid6 = _valid2;
-ifClause2 = "else";
+var _valid11 = _errs107 === errors;
+valid33 = _valid11;
+ifClause11 = "else";
 }
-if(!valid6){
-const err192 = {instancePath,schemaPath:"#/else/else/if",keyword:"if",params:{failingKeyword: ifClause2},message:"must match \""+ifClause2+"\" schema"};
+if(!valid33){
+const err192 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause11},message:"must match \""+ifClause11+"\" schema"};
 if(vErrors === null){
 vErrors = [err192];
 }
@@ -17467,12 +17693,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid1 = _errs18 === errors;
-valid3 = _valid1;
-ifClause1 = "else";
+var _valid10 = _errs98 === errors;
+valid30 = _valid10;
+ifClause10 = "else";
 }
-if(!valid3){
-const err193 = {instancePath,schemaPath:"#/else/if",keyword:"if",params:{failingKeyword: ifClause1},message:"must match \""+ifClause1+"\" schema"};
+if(!valid30){
+const err193 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause10},message:"must match \""+ifClause10+"\" schema"};
 if(vErrors === null){
 vErrors = [err193];
 }
@@ -17483,17 +17709,161 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid0 = _errs10 === errors;
-valid0 = _valid0;
-ifClause0 = "else";
+var _valid9 = _errs89 === errors;
+valid27 = _valid9;
+ifClause9 = "else";
 }
-if(!valid0){
-const err194 = {instancePath,schemaPath:"#/if",keyword:"if",params:{failingKeyword: ifClause0},message:"must match \""+ifClause0+"\" schema"};
+if(!valid27){
+const err194 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause9},message:"must match \""+ifClause9+"\" schema"};
 if(vErrors === null){
 vErrors = [err194];
 }
 else {
 vErrors.push(err194);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid8 = _errs80 === errors;
+valid24 = _valid8;
+ifClause8 = "else";
+}
+if(!valid24){
+const err195 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause8},message:"must match \""+ifClause8+"\" schema"};
+if(vErrors === null){
+vErrors = [err195];
+}
+else {
+vErrors.push(err195);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid7 = _errs71 === errors;
+valid21 = _valid7;
+ifClause7 = "else";
+}
+if(!valid21){
+const err196 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause7},message:"must match \""+ifClause7+"\" schema"};
+if(vErrors === null){
+vErrors = [err196];
+}
+else {
+vErrors.push(err196);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid6 = _errs62 === errors;
+valid18 = _valid6;
+ifClause6 = "else";
+}
+if(!valid18){
+const err197 = {instancePath,schemaPath:"#/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause6},message:"must match \""+ifClause6+"\" schema"};
+if(vErrors === null){
+vErrors = [err197];
+}
+else {
+vErrors.push(err197);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid5 = _errs53 === errors;
+valid15 = _valid5;
+ifClause5 = "else";
+}
+if(!valid15){
+const err198 = {instancePath,schemaPath:"#/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause5},message:"must match \""+ifClause5+"\" schema"};
+if(vErrors === null){
+vErrors = [err198];
+}
+else {
+vErrors.push(err198);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid4 = _errs43 === errors;
+valid12 = _valid4;
+ifClause4 = "else";
+}
+if(!valid12){
+const err199 = {instancePath,schemaPath:"#/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause4},message:"must match \""+ifClause4+"\" schema"};
+if(vErrors === null){
+vErrors = [err199];
+}
+else {
+vErrors.push(err199);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid3 = _errs34 === errors;
+valid9 = _valid3;
+ifClause3 = "else";
+}
+if(!valid9){
+const err200 = {instancePath,schemaPath:"#/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause3},message:"must match \""+ifClause3+"\" schema"};
+if(vErrors === null){
+vErrors = [err200];
+}
+else {
+vErrors.push(err200);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid2 = _errs26 === errors;
+valid6 = _valid2;
+ifClause2 = "else";
+}
+if(!valid6){
+const err201 = {instancePath,schemaPath:"#/else/else/if",keyword:"if",params:{failingKeyword: ifClause2},message:"must match \""+ifClause2+"\" schema"};
+if(vErrors === null){
+vErrors = [err201];
+}
+else {
+vErrors.push(err201);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid1 = _errs18 === errors;
+valid3 = _valid1;
+ifClause1 = "else";
+}
+if(!valid3){
+const err202 = {instancePath,schemaPath:"#/else/if",keyword:"if",params:{failingKeyword: ifClause1},message:"must match \""+ifClause1+"\" schema"};
+if(vErrors === null){
+vErrors = [err202];
+}
+else {
+vErrors.push(err202);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid0 = _errs10 === errors;
+valid0 = _valid0;
+ifClause0 = "else";
+}
+if(!valid0){
+const err203 = {instancePath,schemaPath:"#/if",keyword:"if",params:{failingKeyword: ifClause0},message:"must match \""+ifClause0+"\" schema"};
+if(vErrors === null){
+vErrors = [err203];
+}
+else {
+vErrors.push(err203);
 }
 errors++;
 validate0.errors = vErrors;
