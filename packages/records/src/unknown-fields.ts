@@ -1,4 +1,5 @@
-import type { SpanRecord } from "./record.js";
+// Fields that neither the mirror nor OTLP defines. Rewriting a file carries them over.
+import { type Attributes, type SpanRecord, setAttribute } from "./record.js";
 
 const RECORD_FIELDS = Object.keys({
   attributes: true,
@@ -25,21 +26,59 @@ const RECORD_FIELDS = Object.keys({
   dropped_links_count: true,
 } satisfies Record<keyof SpanRecord, true>);
 
-const OTLP_SPAN_FIELDS = [
-  "traceId",
-  "spanId",
-  "traceState",
-  "parentSpanId",
-  "startTimeUnixNano",
-  "endTimeUnixNano",
-  "droppedAttributesCount",
-  "droppedEventsCount",
-  "droppedLinksCount",
-];
+const counted = ["attributes", "droppedAttributesCount", "dropped_attributes_count"];
+const context = ["traceId", "spanId", "traceState", "flags", "trace_id", "span_id", "trace_state"];
+const times = ["startTimeUnixNano", "endTimeUnixNano"];
 
-const KNOWN_FIELDS = new Set([...RECORD_FIELDS, ...OTLP_SPAN_FIELDS]);
+/** By the part of a span that has them, under the names of both formats. */
+const KNOWN_FIELDS = {
+  span: new Set([
+    ...RECORD_FIELDS,
+    ...counted,
+    ...context,
+    ...times,
+    "parentSpanId",
+    "droppedEventsCount",
+    "droppedLinksCount",
+  ]),
+  event: new Set([...counted, "name", "at", "timeUnixNano"]),
+  link: new Set([...counted, ...context]),
+  scope: new Set([...counted, "name", "version", "schema_url"]),
+  status: new Set(["code", "message"]),
+  resource: new Set([...counted, "entityRefs"]),
+  scopeSpans: new Set(["scope", "instrumentationLibrary", "spans", "schemaUrl"]),
+  resourceSpans: new Set(["resource", "scopeSpans", "instrumentationLibrarySpans", "schemaUrl"]),
+};
 
-/** A span's field that neither the mirror nor OTLP defines. Rewriting a file carries those over. */
-export function isUnknownField(field: string): boolean {
-  return !KNOWN_FIELDS.has(field);
+export type Part = keyof typeof KNOWN_FIELDS;
+
+/** The unknown fields of the parts that only OTLP has an object for. The other parts hold their own. */
+export type OtlpFields = { [Name in "status" | "resource" | "scopeSpans" | "resourceSpans"]?: Attributes };
+
+/** Where a record keeps them. A symbol is copied by a spread, and never written to a mirror. */
+export const OTLP_FIELDS: unique symbol = Symbol("unknown OTLP fields");
+
+export type ExactRecord = SpanRecord & { [OTLP_FIELDS]?: OtlpFields };
+
+export function unknownFieldsOf(owner: object, part: Part): Attributes | undefined {
+  const known = KNOWN_FIELDS[part];
+  let unknown: Attributes | undefined;
+  for (const field in owner) {
+    const value = known.has(field) ? undefined : (owner as Attributes)[field];
+    if (value === undefined) continue;
+    unknown ??= {};
+    setAttribute(unknown, field, value);
+  }
+  return unknown;
+}
+
+export function dropUnknownFields(record: ExactRecord): void {
+  const drop = (owner: object, part: Part) => {
+    for (const field in unknownFieldsOf(owner, part)) delete (owner as Attributes)[field];
+  };
+  drop(record, "span");
+  for (const event of record.events) drop(event, "event");
+  for (const link of record.links) drop(link, "link");
+  if (record.scope) drop(record.scope, "scope");
+  delete record[OTLP_FIELDS];
 }

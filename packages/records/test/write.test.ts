@@ -60,6 +60,23 @@ test("bare 64-bit numbers, whole doubles, bytes and unknown fields survive in OT
   });
 });
 
+test("unknown fields survive on every part of an OTLP request, and groups that differ in them stay apart", async () => {
+  const group = (later) => {
+    const events = [{ timeUnixNano: "1", name: "retry", later }];
+    const links = [{ traceId: "cd".repeat(16), spanId: "ef".repeat(8), later }];
+    const [{ spans }] = request({ events, links, status: { later }, later }).resourceSpans[0].scopeSpans;
+    const scopeSpans = [1, 2].map((n) => ({ scope: { name: "a", later }, spans, later: [later, n] }));
+    return { resource: { later }, scopeSpans, later };
+  };
+  const written = { resourceSpans: [group({ a: [null] }), group(false)] };
+  expect(JSON.parse(await rewrite(JSON.stringify(written), "otlp"))).toEqual(written);
+});
+
+test("an integer that is written with an exponent stays an integer", async () => {
+  const text = JSON.stringify(request({ attributes: [{ key: "k", value: { intValue: 7 } }] })).replace(":7", ":1e18");
+  expect(await rewrite(text, "otlp")).toContain('{"intValue":"1000000000000000000"}');
+});
+
 test("OTLP lines hold at most 512 spans, and keep the lines that they were read from", async () => {
   const many = await rewrite(mirror(...Array.from({ length: 600 }, (_, n) => span(n + 1))), "otlp");
   const sizes = (text) => text.match(/.+/g).map((line) => line.match(/spanId/g).length);

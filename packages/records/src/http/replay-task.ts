@@ -2,7 +2,7 @@ import type { Place, Problem } from "../read/types.js";
 import { SPAN_KINDS, type SpanLink, type SpanRecord, STATUS_CODES } from "../record.js";
 import { defineTask, type Task } from "../scan/task.js";
 import { nanosOf } from "../time.js";
-import { isUnknownField } from "../unknown-fields.js";
+import { dropUnknownFields } from "../unknown-fields.js";
 import { OtlpRequest } from "../write/otlp.js";
 
 export interface ReplaySetup {
@@ -30,7 +30,7 @@ export const task: Task<ReplaySetup, Batches> = defineTask(import.meta.url, ({ b
       record(record, place) {
         const fault = whyUnsendable(record, place);
         if (fault) return void batches.unsendable.push({ line: place.line, message: fault });
-        for (const field in record) if (isUnknownField(field)) delete record[field as keyof SpanRecord];
+        dropUnknownFields(record);
         record.resource ??= resource;
         request.add(record);
         if (request.isFull(batchSize)) endRequest();

@@ -71,7 +71,10 @@ export function readInt(value: unknown, reading: Reading): number | bigint | und
     return reading.exact ? long : number;
   }
   if (value instanceof WholeDouble) return value.value;
-  return typeof value === "bigint" || Number.isInteger(value) ? (value as number | bigint) : undefined;
+  if (typeof value === "bigint") return value;
+  if (typeof value !== "number" || !Number.isInteger(value)) return undefined;
+  // Left as a number, `1e18` would be written as a double.
+  return reading.exact && !Number.isSafeInteger(value) ? BigInt(value) : value;
 }
 
 /** A double, as a number or as text, which is how OTLP spells `NaN`. `key` is given when it is a whole attribute. */

@@ -11,7 +11,7 @@ import {
   type Timestamp,
 } from "../record.js";
 import { timestampFromNanos } from "../time.js";
-import { isUnknownField } from "../unknown-fields.js";
+import { type ExactRecord, OTLP_FIELDS, type OtlpFields, type Part, unknownFieldsOf } from "../unknown-fields.js";
 import { isObject, type JsonObject } from "./json.js";
 import { checkDepth, MAX_JSON_DEPTH } from "./limits.js";
 import { readInt, readKeyValues } from "./otlp-values.js";
@@ -29,12 +29,17 @@ export function readOtlp(resourceSpans: unknown, format: Format, reading: Readin
     const source = reading.object(group.resource, "resource");
     const resource = readAttributesIfAny(source.attributes, "resource.attributes", reading);
     const details = readResourceDetails(source, group.schemaUrl, reading);
+    const ofGroup = reading.exact ? withUnknownFields(undefined, group, "resourceSpans") : undefined;
+    const ofResource = reading.exact ? withUnknownFields(ofGroup, source, "resource") : undefined;
     const scopeGroups = group.scopeSpans ?? group.instrumentationLibrarySpans;
     if (scopeGroups === undefined && group.spans !== undefined) reading.malformed("scopeSpans", "an array", null);
     for (const scopeGroup of reading.objects(scopeGroups, "scopeSpans")) {
       const scope = readScope(scopeGroup, reading);
+      const ofScope = reading.exact ? withUnknownFields(ofResource, scopeGroup, "scopeSpans") : undefined;
       for (const span of reading.objects(scopeGroup.spans, "spans")) {
-        const record = readSpan(span, resource, scope, reading);
+        const record: ExactRecord = readSpan(span, resource, scope, reading);
+        const unknown = reading.exact ? withUnknownFields(ofScope, span.status, "status") : undefined;
+        if (unknown) record[OTLP_FIELDS] = unknown;
         if (format === "jaeger-v3") delete record.attributes[JAEGER_WARNINGS];
         reading.emit(details ? Object.assign(record, details) : record, format);
       }
@@ -81,6 +86,7 @@ function readScope(group: JsonObject, reading: Reading): InstrumentationScope | 
   const attributes = readAttributesIfAny(source.attributes, "scope.attributes", reading);
   if (attributes) scope.attributes = attributes;
   readDropped(source, scope, reading);
+  if (reading.exact) keepUnknownFields(source, "scope", scope);
   return Object.values(scope).some(Boolean) ? scope : undefined;
 }
 
@@ -113,7 +119,7 @@ function readSpan(
   const droppedLinks = reading.count(span.droppedLinksCount, "droppedLinksCount");
   if (droppedEvents) record.dropped_events_count = droppedEvents;
   if (droppedLinks) record.dropped_links_count = droppedLinks;
-  if (reading.exact) keepUnknownFields(span, record);
+  if (reading.exact) keepUnknownFields(span, "span", record);
   return record;
 }
 
@@ -124,6 +130,7 @@ function readEvent(source: JsonObject, reading: Reading): SpanEvent {
     name: reading.text(source.name, "events[].name"),
   };
   readDropped(source, event, reading);
+  if (reading.exact) keepUnknownFields(source, "event", event);
   return event;
 }
 
@@ -135,6 +142,7 @@ function readLink(source: JsonObject, reading: Reading): SpanLink {
   };
   readContext(source, link, reading);
   readDropped(source, link, reading);
+  if (reading.exact) keepUnknownFields(source, "link", link);
   return link;
 }
 
@@ -159,10 +167,19 @@ function readTime(value: unknown, field: string, reading: Reading): Timestamp {
   return "";
 }
 
-function keepUnknownFields(span: JsonObject, record: SpanRecord): void {
-  for (const field in span) {
-    if (!isUnknownField(field)) continue;
-    checkDepth([span[field]]);
-    setAttribute(record as unknown as Attributes, field, span[field] as AttributeValue);
-  }
+function readUnknownFields(source: JsonObject, part: Part): Attributes | undefined {
+  const fields = unknownFieldsOf(source, part);
+  if (fields) checkDepth(fields);
+  return fields;
+}
+
+function keepUnknownFields(source: JsonObject, part: Part, target: object): void {
+  const fields = readUnknownFields(source, part);
+  for (const field in fields) setAttribute(target as Attributes, field, fields[field] ?? null);
+}
+
+/** `fields`, with the unknown ones of one more part if it has any. */
+function withUnknownFields(fields: OtlpFields | undefined, source: unknown, part: keyof OtlpFields) {
+  const unknown = isObject(source) ? readUnknownFields(source, part) : undefined;
+  return unknown ? { ...fields, [part]: unknown } : fields;
 }

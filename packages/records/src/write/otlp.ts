@@ -12,7 +12,7 @@ import {
   WholeDouble,
 } from "../record.js";
 import { nanosOf } from "../time.js";
-import { isUnknownField } from "../unknown-fields.js";
+import { type ExactRecord, OTLP_FIELDS, unknownFieldsOf } from "../unknown-fields.js";
 import { toPythonJson } from "./python-json.js";
 import { sharedText, toBase64 } from "./text.js";
 
@@ -52,7 +52,7 @@ export class OtlpRequest {
     const resource = sameResourceObject ? this.#resource : resourceText(record);
     const scope = record.scope ? scopeText(record.scope) : "{}";
     const sameResource = last !== undefined && resource === this.#resource && sameDetails(last, record);
-    if (sameResource && scope === this.#scope && last.scope?.schema_url === record.scope?.schema_url) return ",";
+    if (sameResource && scope === this.#scope && sameScopeDetails(last, record)) return ",";
     this.#resource = resource;
     this.#scope = scope;
     const openScope = `{"scope":${scope},"spans":[`;
@@ -68,30 +68,40 @@ export function toOtlpLine(records: Iterable<SpanRecord>): string {
   return request.toString();
 }
 
-function sameDetails(a: SpanRecord, b: SpanRecord): boolean {
+function sameDetails(a: ExactRecord, b: ExactRecord): boolean {
   return (
     a.resource_schema_url === b.resource_schema_url &&
     a.resource_dropped_attributes_count === b.resource_dropped_attributes_count &&
-    a.resource_entity_refs === b.resource_entity_refs
+    a.resource_entity_refs === b.resource_entity_refs &&
+    a[OTLP_FIELDS]?.resource === b[OTLP_FIELDS]?.resource &&
+    a[OTLP_FIELDS]?.resourceSpans === b[OTLP_FIELDS]?.resourceSpans
   );
 }
 
-const closeScope = (record: SpanRecord): string => `]${optional("schemaUrl", record.scope?.schema_url)}}`;
-const closeResource = (record: SpanRecord): string =>
-  `${closeScope(record)}]${optional("schemaUrl", record.resource_schema_url)}}`;
+function sameScopeDetails(a: ExactRecord, b: ExactRecord): boolean {
+  return a.scope?.schema_url === b.scope?.schema_url && a[OTLP_FIELDS]?.scopeSpans === b[OTLP_FIELDS]?.scopeSpans;
+}
+
+const closeGroup = (schemaUrl: string | undefined, unknown: Attributes | undefined): string =>
+  `]${optional("schemaUrl", schemaUrl)}${membersText(unknown)}}`;
+const closeScope = (record: ExactRecord): string =>
+  closeGroup(record.scope?.schema_url, record[OTLP_FIELDS]?.scopeSpans);
+const closeResource = (record: ExactRecord): string =>
+  closeScope(record) + closeGroup(record.resource_schema_url, record[OTLP_FIELDS]?.resourceSpans);
 
 const resourceAttributes = sharedText((resource: Attributes) => listOf("attributes", keyValues(resource)));
 
-function resourceText(record: SpanRecord): string {
+function resourceText(record: ExactRecord): string {
   const attributes = record.resource ? resourceAttributes(record.resource) : "";
   const dropped = optional("droppedAttributesCount", record.resource_dropped_attributes_count);
   const entities = record.resource_entity_refs ? `,"entityRefs":${toPythonJson(record.resource_entity_refs)}` : "";
-  return braced(attributes + dropped + entities);
+  return braced(attributes + dropped + entities + membersText(record[OTLP_FIELDS]?.resource));
 }
 
-const scopeText = sharedText((scope: InstrumentationScope) =>
-  braced(optional("name", scope.name) + optional("version", scope.version) + attributesText(scope)),
-);
+const scopeText = sharedText((scope: InstrumentationScope) => {
+  const known = optional("name", scope.name) + optional("version", scope.version) + attributesText(scope);
+  return braced(known + membersText(unknownFieldsOf(scope, "scope")));
+});
 
 const KIND_TEXTS = new Map<string, string>(SPAN_KINDS.map((kind, number) => [kind, optional("kind", number)]));
 
@@ -108,24 +118,31 @@ function spanText(record: SpanRecord): string {
   text += optional("droppedLinksCount", record.dropped_links_count);
   text += statusText(record);
   if (record.flags) text += `,"flags":${record.flags}`;
-  for (const field in record) {
-    if (isUnknownField(field)) text += `,${quote(field)}:${toPythonJson(record[field as keyof SpanRecord])}`;
-  }
-  return `${text}}`;
+  return `${text}${membersText(unknownFieldsOf(record, "span"))}}`;
 }
 
-function statusText({ status, status_message: message }: SpanRecord): string {
-  if (status === "UNSET" && !message) return ',"status":{}';
-  return `,"status":${braced(optional("message", message) + optional("code", enumOf(STATUS_CODES, status)))}`;
+function statusText({ status, status_message: message, [OTLP_FIELDS]: unknown }: ExactRecord): string {
+  if (status === "UNSET" && !message && !unknown) return ',"status":{}';
+  const known = optional("message", message) + optional("code", enumOf(STATUS_CODES, status));
+  return `,"status":${braced(known + membersText(unknown?.status))}`;
 }
 
 function eventText(event: SpanEvent): string {
-  return `{"timeUnixNano":"${timeText(event.at)}","name":${quote(event.name)}${attributesText(event)}}`;
+  const unknown = membersText(unknownFieldsOf(event, "event"));
+  return `{"timeUnixNano":"${timeText(event.at)}","name":${quote(event.name)}${attributesText(event)}${unknown}}`;
 }
 
 function linkText(link: SpanLink): string {
   const ids = `"traceId":${quote(link.trace_id)},"spanId":${quote(link.span_id)}`;
-  return `{${ids}${optional("traceState", link.trace_state)}${attributesText(link)}${optional("flags", link.flags)}}`;
+  const known = ids + optional("traceState", link.trace_state) + attributesText(link) + optional("flags", link.flags);
+  return `{${known}${membersText(unknownFieldsOf(link, "link"))}}`;
+}
+
+/** Fields as they were read, each with its leading comma. */
+function membersText(fields: Attributes | undefined): string {
+  let text = "";
+  for (const field in fields) text += `,${quote(field)}:${toPythonJson(fields[field])}`;
+  return text;
 }
 
 function attributesText(owner: { attributes?: Attributes; dropped_attributes_count?: number }): string {
