@@ -105,7 +105,7 @@ export function typeStep(change: ChangeOf<"edit">, context: StepContext): KeySte
   return everywhere(key, (draft) => {
     const value = draft.get(key);
     if (value === undefined) return;
-    const result = cast(value, to, context.structured ?? false);
+    const result = cast(value, to, context.exact ?? false);
     if (result === undefined) return draft.observe("unconverted", unconverted);
     if (result === value) return;
     draft.set(key, result);

@@ -2,17 +2,17 @@ import type { ScalarType, ValueType } from "#model";
 import { type AttributeValue, WholeDouble } from "#records/core";
 
 /** The same value in another type, or `undefined` if something would be lost. `exact` tells 1.0 from 1. */
-export function cast(value: AttributeValue, type: ValueType, exact: boolean): AttributeValue | undefined {
-  if (type === "any") return value;
+export function cast(value: unknown, type: ValueType, exact: boolean): AttributeValue | undefined {
+  if (type === "any") return value as AttributeValue;
   if (type.endsWith("[]")) {
     const items = (Array.isArray(value) ? value : [value]).map((item) =>
       cast(item, type.slice(0, -2) as ScalarType, exact),
     );
     return items.includes(undefined) ? undefined : (items as AttributeValue[]);
   }
-  if (Array.isArray(value)) return value.length === 1 ? cast(value[0] as AttributeValue, type, exact) : undefined;
-  if (value instanceof WholeDouble) return type === "double" ? value : cast(value.value, type, exact);
-  if (typeof value === "object") return undefined;
+  if (Array.isArray(value)) return value.length === 1 ? cast(value[0], type, exact) : undefined;
+  if (value instanceof WholeDouble) return type === "double" && exact ? value : cast(value.value, type, exact);
+  if (typeof value === "object" || value === undefined) return undefined;
   if (type === "string") return String(value);
   if (type === "boolean") return BOOLEANS.get(value);
   if (typeof value === "bigint") return type === "int" ? value : undefined;

@@ -30,6 +30,8 @@ const MIXED_KEYS = new Map([
     /"(?:instructions|system|system_instruction|prompt|input|messages|contents|prediction)"/,
   ],
   ["embedding.invocation_parameters", /"input"/],
+  // It is meant for a schema, but some instrumentations put the arguments there.
+  ["tool.parameters", /^(?!.*"properties"\s*:).*":/s],
   ["ai.response.providerMetadata", /"(?:logprobs|text|content|reasoning\w*|grounding\w*)"\s*:\s*[["{]/],
 ]);
 

@@ -1,4 +1,4 @@
-import { diag, SpanKind, SpanStatusCode } from "@opentelemetry/api";
+import * as api from "@opentelemetry/api";
 import { conventions as builtIn } from "#conventions/data";
 import { type Conventions, parseSelection, STAMP } from "#model";
 import { fromSdkSpan, hrTimeOf, type SdkSpan, type SpanRecord } from "#records/core";
@@ -6,6 +6,9 @@ import { type ContentFilter, createContentFilter } from "./content.js";
 import { type Converter, createConverter } from "./convert.js";
 import { createDestinations, createScopeCopier, parseTarget } from "./destination.js";
 import { createDetector, type Detector } from "./detect.js";
+
+/** API 1.10 brought both the logs API and structured attributes, and its SDK's exporters send them. */
+const SDK_HOLDS_STRUCTURES = "logs" in api;
 
 export interface ShimExporterOptions {
   /** The versions to write, such as `1.41`, `ag2-python` or `1.41,acme@2.0.0`. */
@@ -43,7 +46,7 @@ export class ShimExporter<Span extends SdkSpan, Result> implements SpanExporterL
     const to = parseTarget(conventions, options.to);
     this.#exporter = exporter;
     this.#detect = createDetector(conventions, from === undefined ? undefined : parseSelection(conventions, from));
-    this.#convert = createConverter(conventions, { to, keepOld });
+    this.#convert = createConverter(conventions, { to, keepOld, structured: SDK_HOLDS_STRUCTURES });
     this.#destinationOf = createDestinations(conventions, to);
     this.#content = stripContent ? createContentFilter(conventions) : undefined;
   }
@@ -68,7 +71,7 @@ export class ShimExporter<Span extends SdkSpan, Result> implements SpanExporterL
       return this.#shim(span);
     } catch (error) {
       // Passing the span on would leak what had to be removed.
-      diag.error(
+      api.diag.error(
         `spanwright: a span could not be converted, and is ${this.#content ? "dropped" : "sent as it is"}`,
         error,
       );
@@ -115,12 +118,12 @@ function withRecord<Span extends SdkSpan>(span: Span, record: SpanRecord, origin
   }));
   const copy: Omit<SdkSpan, "resource" | "instrumentationScope"> = {
     name: record.name,
-    kind: record.kind === "UNSPECIFIED" ? span.kind : SpanKind[record.kind],
+    kind: record.kind === "UNSPECIFIED" ? span.kind : api.SpanKind[record.kind],
     spanContext: () => span.spanContext(),
     parentSpanContext: span.parentSpanContext,
     startTime: span.startTime,
     endTime: span.endTime,
-    status: { code: SpanStatusCode[status], ...(message !== null && { message }) },
+    status: { code: api.SpanStatusCode[status], ...(message !== null && { message }) },
     attributes: record.attributes,
     events: record.events === original.events ? span.events : events,
     links: span.links.map((link, index) =>

@@ -25,7 +25,7 @@ export function stringifyJson(value: unknown): string {
 }
 
 /** Whether `JSON.stringify` would keep all of it. */
-function isPlainJson(value: unknown): boolean {
+export function isPlainJson(value: unknown): boolean {
   if (typeof value === "number") return Number.isFinite(value);
   if (typeof value !== "object" || value === null) return typeof value !== "bigint";
   return isStructure(value) && (Array.isArray(value) ? value : Object.values(value)).every(isPlainJson);

@@ -85,12 +85,18 @@ export function route(conventions: Conventions, from: Selection, to: Selection, 
     }
     const lifetimes = keyLifetimes(registry);
     const timeless = (stretch: Change[]) => stretch.filter((change) => isTimeless(change, lifetimes));
-    position.apply(timeless(changes.slice(0, Math.min(start, end))), "up");
+    const earlier = changes.slice(0, Math.min(start, end));
+    position.apply([...timeless(earlier), ...earlier.filter(isStructuring)], "up");
     position.moveTo(changes, end);
     position.apply(timeless(changes.slice(Math.max(start, end))).reverse(), "down");
   }
   position.moveTo(entering, 0);
   return position.legs;
+}
+
+/** Libraries that have taken up a version's keys often still write JSON text where it wants structures. */
+function isStructuring(change: Change): boolean {
+  return change.op === "convert" && change.converter === "structured_values";
 }
 
 /** The span types of these versions. */

@@ -13,8 +13,10 @@ export type AttributeStep = (draft: AttributeDraft) => void;
 export interface StepSettings {
   /** Leaves messages and other content as they are, which is much faster when only the numbers are wanted. */
   skipContent?: boolean;
-  /** Writes structured values, and whole numbers as doubles, where the target wants them. An SDK's span holds neither. */
+  /** Writes structured values where the target wants them, and not JSON text. */
   structured?: boolean;
+  /** Writes `bigint` and `WholeDouble` where they are due. A file can hold those, but an SDK's span cannot. */
+  exact?: boolean;
   /** `false` leaves a missing `error.type` missing, for those who judge what the library wrote. */
   deriveErrors?: boolean;
 }

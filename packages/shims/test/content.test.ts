@@ -26,6 +26,9 @@ it.each([
   "llm.output_messages.0.message.content",
   "input.value",
   "traceloop.entity.output",
+  "gen_ai.task.input",
+  "mcp.response.value",
+  "input.images.0.image.url",
 ])("finds and removes %s", (key) => {
   const record = span({ [key]: "SECRET", "gen_ai.prompt.name": "greeting" });
   expect(find(record)).toEqual([{ in: "attribute", key: key.replace(/\.\d.*/, ".*") }]);
@@ -34,7 +37,15 @@ it.each([
 });
 
 it.each([
+  ["llm.input_messages", '[{"content":"SECRET"}]'],
+  ["tool.parameters", '{"city":"SECRET"}'],
+])("removes %s when it holds %s", (key, value) => {
+  expect(strip(span({ [key]: value }))).toEqual(span({}));
+});
+
+it.each([
   [{ "llm.invocation_parameters": '{"model":"m"}' }, {}],
+  [{ "tool.parameters": '{"type":"object","properties":{}}' }, {}],
   [{ reason: "audit" }, { events: [event("retry", { reason: "slow" })] }],
   [{}, { events: [event("closed", { reason: "consulting_complete" })] }],
   [{ "error.type": "Timeout" }, { status_message: "Timeout" }],

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { chat, convert, converterTo, event, span, stamped } from "./support.js";
+import { chat, convert, converterTo, event, span, stamped, upgraded } from "./support.js";
 
 const PROVIDER = "gen_ai.provider.name";
 const INPUT_TOKENS = "gen_ai.usage.input_tokens";
@@ -14,17 +14,6 @@ const history = [
 ];
 const answer = [{ role: "assistant", parts: [call], finish_reason: "tool_call" }];
 const tools = [{ type: "function", name: "weather", parameters: { type: "object" } }];
-
-/** The attributes in 1.41, with JSON text parsed. */
-function upgraded(record) {
-  const { attributes, name, kind } = convert(record, "1.41");
-  const parse = (key, value) => (/messages$|definitions$|instructions$/.test(key) ? JSON.parse(value) : value);
-  return {
-    name,
-    kind,
-    ...Object.fromEntries(Object.entries(attributes).map(([key, value]) => [key, parse(key, value)])),
-  };
-}
 
 const expectedChat = {
   name: "chat m",
@@ -61,7 +50,7 @@ describe("ag2-python", () => {
 
   it("goes up, and down again from the newest version", () => {
     expect(upgraded(original)).toEqual({ ...expectedChat, "ag2.span.type": "llm" });
-    const newest = convert(original, "0.1.0", { structured: true });
+    const newest = convert(original, "0.1.0", { structured: true, exact: true });
     expect(convert(newest, "ag2-python", { from: "0.1.0" })).toEqual(original);
   });
 
@@ -257,7 +246,7 @@ it("never throws, whatever a dialect's keys hold", () => {
     ),
     { minKeys: 4 },
   );
-  const converters = ["1.26", "0.1.0", "ag2-python"].map((to) => converterTo(to, { structured: true }));
+  const converters = ["1.26", "0.1.0", "ag2-python"].map((to) => converterTo(to, { structured: true, exact: true }));
   const property = fc.property(attributes, (values) => {
     for (const to of converters) expect(to(chat(values)).span_id).toBe("00f067aa0ba902b7");
   });

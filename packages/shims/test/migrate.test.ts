@@ -27,6 +27,12 @@ const OTLP = `{"resourceSpans":[{"resource":{"attributes":[{"key":"r","value":{"
 {"key":"whole","value":{"doubleValue":1}},{"key":"raw","value":{"bytesValue":"AAE="}}]}]}]}]}`.replaceAll("\n", "");
 
 describe("migrate", () => {
+  it("reports a dialect's own keys that it left", async () => {
+    const record = span({ "openinference.span.kind": "LLM", "llm.input_messages.0.message.mood": "calm" });
+    const { stdout } = await folderWith({ "in.jsonl": lines(record) }).migrate("in.jsonl --to 1.41 -o out.jsonl");
+    expect(stdout).toContain("llm.input_messages.* has no place in the target");
+  });
+
   it("keeps exactly all that it does not change, also through a mirror", async () => {
     const { migrate, read } = folderWith({ "in.json": OTLP });
     await migrate("in.json --to 1.41 -o out.json");

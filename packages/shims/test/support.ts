@@ -48,3 +48,14 @@ export function converterTo(to, { conventions = builtIn, from, ...options } = {}
 }
 
 export const convert = (record, to, options = {}) => converterTo(to, options)(record);
+
+/** The attributes in 1.41, with JSON text parsed. */
+export function upgraded(record) {
+  const { attributes, name, kind } = convert(record, "1.41");
+  const parse = (key, value) => (/messages$|definitions$|instructions$/.test(key) ? JSON.parse(value) : value);
+  return {
+    name,
+    kind,
+    ...Object.fromEntries(Object.entries(attributes).map(([key, value]) => [key, parse(key, value)])),
+  };
+}

@@ -55,8 +55,8 @@ describe("reversible changes", () => {
       mcp({ "rpc.status_code": "-32602" }),
     ],
   ])("%#: between %s and a later version", (oldVersion, old, newVersion, current) => {
-    expect(convert(old, newVersion, { from: oldVersion, structured: true })).toEqual(current);
-    expect(convert(current, oldVersion, { from: newVersion, structured: true })).toEqual(old);
+    expect(convert(old, newVersion, { from: oldVersion, structured: true, exact: true })).toEqual(current);
+    expect(convert(current, oldVersion, { from: newVersion, structured: true, exact: true })).toEqual(old);
   });
 
   const versions = conventions.registries[0].versions.map(({ version }) => version);
@@ -95,8 +95,8 @@ describe("reversible changes", () => {
 
   it.each(versions.slice(0, -1))("up from %s and down again gives the original", (version) => {
     const later = versions.slice(versions.indexOf(version) + 1);
-    const up = new Map(later.map((target) => [target, converterTo(target, { structured: true })]));
-    const down = converterTo(version, { structured: true });
+    const up = new Map(later.map((target) => [target, converterTo(target, { structured: true, exact: true })]));
+    const down = converterTo(version, { structured: true, exact: true });
     const property = fc.property(anySpan(version), fc.constantFrom(...later), (record, target) => {
       const original = stamped(record, version);
       const back = down(stamped(up.get(target)(original), target));
@@ -173,7 +173,7 @@ describe("values that do not convert", () => {
     [{ [INPUT]: '[{"role": "user", "par' }, `${INPUT} is not whole JSON`],
     [{ [INPUT]: "[".repeat(100_000) + "]".repeat(100_000) }, `${INPUT} is not whole JSON`],
   ])("%#: stay, and are reported", (attributes, note) => {
-    const result = convert(chat(attributes), "0.1.0", { structured: true });
+    const result = convert(chat(attributes), "0.1.0", { structured: true, exact: true });
     expect(result).toEqual(chat(attributes));
     expect(result.notes).toEqual([`unconverted: ${note}`]);
   });
@@ -230,4 +230,27 @@ it("carries keys named like an object's own members", () => {
 it("does not touch a span from a version that it does not know", () => {
   const record = chat({ [STAMP]: "gen-ai@0.9.0", [PROVIDER]: "openai" });
   expect(convert(record, "1.36")).toEqual(record);
+});
+
+describe("going to 0.1.0", () => {
+  const INPUT = "gen_ai.input.messages";
+  const withResult = (field) => [{ role: "tool", parts: [{ type: "tool_call_response", id: "c1", [field]: "sunny" }] }];
+
+  it("calls a tool's result its response", () => {
+    const { attributes } = convert(chat({ [INPUT]: JSON.stringify(withResult("result")) }), "0.1.0");
+    expect(JSON.parse(attributes[INPUT])).toEqual(withResult("response"));
+  });
+
+  it("structures the JSON text of a library that has 0.1.0's keys already", () => {
+    const record = chat({ [INPUT]: "[]", "gen_ai.usage.cache_write.input_tokens": 0 });
+    expect(convert(record, "0.1.0", { structured: true }).attributes[INPUT]).toEqual([]);
+  });
+
+  it("keeps as text the numbers that an SDK's span would round", () => {
+    const attributes = { "gen_ai.tool.call.arguments": '{"id":12345678901234567890}', [INPUT]: "[]" };
+    expect(convert(chat(attributes), "0.1.0", { structured: true }).attributes).toMatchObject({
+      ...attributes,
+      [INPUT]: [],
+    });
+  });
 });

@@ -95,6 +95,13 @@ test("the shim exporter turns structure into the text of an older version", () =
   assert.deepEqual([attributes["gen_ai.system"], JSON.parse(attributes[INPUT])], ["openai", inputMessages]);
 });
 
+test("the shim exporter turns an older version's text into structure", () => {
+  const tracerProvider = providerFor(new ShimExporter(exporter, { to: "0.1.0" }));
+  chat.run(createTelemetry({ tracerProvider, semconv: "1.41", captureContent: true }), call, () => {});
+
+  assert.deepEqual(exporter.getFinishedSpans()[0].attributes[INPUT], inputMessages);
+});
+
 test("a hub and the middleware write one trace, its mirror and metrics", async (scenario) => {
   const folder = mkdtempSync(join(tmpdir(), "spanwright-"));
   scenario.after(() => rmSync(folder, { recursive: true }));

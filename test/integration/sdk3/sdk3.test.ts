@@ -21,7 +21,7 @@ beforeAll(async () => {
 it("runs the core packages on SDK 3 with API 1.10", async () => {
   const output = await succeed(join(cwd, "node_modules/.bin/node"), ["--test-reporter=tap", "scenarios.js"], { cwd });
 
-  expect(output).toMatch(/^# pass 6\n# fail 0$/m);
+  expect(output).toMatch(/^# pass 7\n# fail 0$/m);
 });
 
 it("type-checks against them", async () => {

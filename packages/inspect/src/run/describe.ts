@@ -28,7 +28,7 @@ export function createDescriber(conventions: Conventions, options: DetailOptions
   const filter = options.content ? undefined : createContentFilter(conventions);
   const fields = options.content ? allFields : createSafeFields(conventions);
   const readInFull =
-    options.content && options.attributes ? createReader(conventions, { structured: true }) : undefined;
+    options.content && options.attributes ? createReader(conventions, { structured: true, exact: true }) : undefined;
 
   return ({ record: original, attributes, type, role }) => {
     const record = filter?.strip(original) ?? original;
@@ -60,6 +60,16 @@ export function createDescriber(conventions: Conventions, options: DetailOptions
   };
 }
 
+/** The length of all that may be long in a description. */
+export function freeTextLength({ failure = "", messages = [], attributes = [], events }: SpanDetail): number {
+  let length = failure.length;
+  for (const { text } of messages) length += text.length;
+  for (const fields of [attributes, ...events.map((event) => event.fields)]) {
+    for (const [, value] of fields) length += value?.length ?? 0;
+  }
+  return length;
+}
+
 function remark(attributes: Attributes): string | undefined {
   if (attributes[ATTR_AG2_SPAN_CUT_SHORT] === true) return "cut short";
   return attributes[ATTR_SPANWRIGHT_CANCELLED] === true ? "cancelled" : undefined;
@@ -69,7 +79,7 @@ function envelope(attributes: Attributes): SpanDetail["envelope"] {
   const audience = attributes[ATTR_AG2_NETWORK_AUDIENCE];
   return {
     sender: asText(attributes[ATTR_AG2_NETWORK_SENDER_ID]),
-    audience: Array.isArray(audience) ? audience.map(String) : undefined,
+    audience: Array.isArray(audience) ? audience.flatMap((id) => asText(id) ?? []) : undefined,
     eventType: asText(attributes[ATTR_AG2_NETWORK_EVENT_TYPE]),
   };
 }

@@ -5,8 +5,9 @@ import type { NamedConverter } from "./converter.js";
 import { conventionalNames, errorType, finishReasons, providerNames, toolDefinitions } from "./dialects.js";
 import { mcpCallerErrors, operationFromName, responseFormat, toolNameFromName } from "./gen-ai.js";
 import { contentEvents, messageEvents } from "./message-events.js";
-import { messageFinishReasons, openAIMessages, structuredValues } from "./messages.js";
-import { openInferenceMessages, openInferenceOperation } from "./openinference.js";
+import { messageFinishReasons, openAIMessages, structuredValues, toolResponses } from "./messages.js";
+import { openInferenceOperation } from "./openinference.js";
+import { openInferenceMessages } from "./openinference-content.js";
 import { openLLMetryMessages, openLLMetryOperation } from "./openllmetry.js";
 import { ag2TokenTotals, cachedTokens } from "./tokens.js";
 import { vercelMessages, vercelOperation } from "./vercel-ai.js";
@@ -33,6 +34,7 @@ const CONVERTERS = new Map<string, NamedConverter>(
     structured_values: structuredValues,
     tool_definitions: toolDefinitions,
     tool_name_from_name: toolNameFromName,
+    tool_responses: toolResponses,
     vercel_messages: vercelMessages,
     vercel_operation: vercelOperation,
   }),

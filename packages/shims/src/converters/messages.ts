@@ -1,10 +1,9 @@
 import { memoize } from "#common";
-import type { Conventions } from "#model";
-import { finishReason } from "#model";
+import { type Conventions, finishReason } from "#model";
 import type { Draft } from "../draft.js";
-import { isStructure } from "../json.js";
+import { isPlainJson, isStructure } from "../json.js";
 import { toMessages, toOpenAIMessages } from "../messages/messages.js";
-import { isFields, listOf, type Message, textOf } from "../messages/shape.js";
+import { isFields, listOf, type Message, type Part, textOf } from "../messages/shape.js";
 import { conflictBetween } from "../move.js";
 import type { NamedConverter } from "./converter.js";
 import { FINISH_REASONS, INPUT_MESSAGES, OUTPUT_MESSAGES, TOOL_ARGUMENTS, TOOL_RESULT } from "./keys.js";
@@ -85,6 +84,27 @@ export const messageFinishReasons: NamedConverter = {
   },
 };
 
+function hasResult(part: Part): boolean {
+  return part.type === "tool_call_response" && "result" in part && !("response" in part);
+}
+
+function withResponse(part: Part): Part {
+  const { result, ...rest } = part;
+  return hasResult(part) ? { ...rest, response: result } : part;
+}
+
+export const toolResponses: NamedConverter = {
+  summary: "result → response in tool responses",
+  content: true,
+  up(draft) {
+    if (draft.text(INPUT_MESSAGES)?.includes('"result"') === false) return;
+    const messages = listOf(draft.json(INPUT_MESSAGES));
+    if (!messages.every(hasParts) || !messages.some(({ parts }) => parts.some(hasResult))) return;
+    const corrected = messages.map((message) => ({ ...message, parts: message.parts.map(withResponse) }));
+    draft.setJson(INPUT_MESSAGES, corrected);
+  },
+};
+
 /** These may also be plain text, so that is no fault. */
 const TOOL_VALUES = [TOOL_ARGUMENTS, TOOL_RESULT];
 
@@ -98,10 +118,13 @@ const keysWithSchemas = memoize(({ model }: Conventions) =>
 export const structuredValues: NamedConverter = {
   summary: "JSON text → structured values",
   content: true,
-  up(draft, { conventions, structured }) {
+  up(draft, { conventions, structured, exact }) {
     if (!structured) return;
-    for (const key of keysWithSchemas(conventions)) toStructure(draft, key, readJson(draft, key));
-    for (const key of TOOL_VALUES) toStructure(draft, key, draft.json(key));
+    const write = (key: string, value: object | undefined) => {
+      if (value !== undefined && (exact || isPlainJson(value))) draft.setJson(key, value, "structure");
+    };
+    for (const key of keysWithSchemas(conventions)) write(key, readJson(draft, key));
+    for (const key of TOOL_VALUES) write(key, draft.json(key));
   },
   down(draft, { conventions }) {
     for (const key of [...keysWithSchemas(conventions), ...TOOL_VALUES]) {
@@ -110,7 +133,3 @@ export const structuredValues: NamedConverter = {
     }
   },
 };
-
-function toStructure(draft: Draft, key: string, value: object | undefined): void {
-  if (value !== undefined) draft.setJson(key, value, "structure");
-}

@@ -1,4 +1,4 @@
-import { toMessages, toToolDefinitions } from "../messages/messages.js";
+import { asOneAnswer, toMessages, toToolDefinitions } from "../messages/messages.js";
 import { compact, type Fields, isFields, parseArguments } from "../messages/shape.js";
 import { createMove } from "../move.js";
 import type { NamedConverter } from "./converter.js";
@@ -33,14 +33,17 @@ const ENTITIES = new Map<unknown, { operation: string; nameKey: string }>(
 export const openLLMetryOperation: NamedConverter = {
   summary: `${REQUEST_TYPE} and ${KIND} → operation`,
   up(draft) {
-    const operation = REQUESTS.get(draft.get(REQUEST_TYPE));
+    const requested = REQUESTS.get(draft.get(REQUEST_TYPE));
+    // Older releases give Anthropic's Messages API the type `completion`.
+    const operation = requested && draft.name === "anthropic.chat" ? "chat" : requested;
     const entity = ENTITIES.get(draft.get(KIND));
     draft.fill(OPERATION, operation ?? entity?.operation);
     if (operation && draft.get(OPERATION) === operation) draft.take(REQUEST_TYPE);
     if (entity) draft.fill(entity.nameKey, draft.text("traceloop.entity.name"));
 
     if (!draft.has("gen_ai.completion.0.finish_reason")) return;
-    const reasons = new IndexedItem(draft).items("gen_ai.completion").map((choice) => choice.get("finish_reason"));
+    const items = new IndexedItem(draft).items("gen_ai.completion");
+    const reasons = (items.some(isThinking) ? items.slice(0, 1) : items).map((choice) => choice.get("finish_reason"));
     if (reasons.every((reason) => typeof reason === "string")) draft.fill(FINISH_REASONS, reasons);
   },
 };
@@ -56,16 +59,26 @@ export const openLLMetryMessages: NamedConverter = {
   up(draft) {
     if (draft.get(KIND) === "tool") for (const move of TOOL_MOVES) move(draft);
     const span = new IndexedItem(draft);
-    const readMessages = (role: string) => (items: IndexedItem[]) =>
-      toMessages(items.map((item) => readMessage(item, role)));
-    span.gather("gen_ai.prompt", INPUT_MESSAGES, readMessages("user"));
-    span.gather("gen_ai.completion", OUTPUT_MESSAGES, readMessages("assistant"));
+    span.gather("gen_ai.prompt", INPUT_MESSAGES, (items) => toMessages(items.map((item) => readMessage(item, "user"))));
+    span.gather("gen_ai.completion", OUTPUT_MESSAGES, readAnswers);
     span.gather("llm.request.functions", TOOL_DEFINITIONS, (items) => toToolDefinitions(items.map(readFunction)));
   },
 };
 
+/** Anthropic's reasoning is listed as a choice of its own, beside the answer that it belongs to. */
+function isThinking(item: IndexedItem): boolean {
+  return item.get("role") === "thinking";
+}
+
+function readAnswers(items: IndexedItem[]): unknown[] {
+  const isOneAnswer = items.some(isThinking);
+  const messages = toMessages(items.map((item) => readMessage(item, "assistant")));
+  return isOneAnswer ? [asOneAnswer(messages)] : messages;
+}
+
 function readMessage(item: IndexedItem, usualRole: string): Fields {
   return compact({
+    reasoning_content: item.take(isThinking(item) ? "content" : "reasoning"),
     role: item.take("role") ?? usualRole,
     content: readContent(item.take("content") ?? item.take("user")),
     refusal: item.take("refusal"),

@@ -1,3 +1,4 @@
+import { cast } from "../cast.js";
 import type { Draft } from "../draft.js";
 import { parseJson } from "../json.js";
 import { toMessages, toToolDefinitions } from "../messages/messages.js";
@@ -17,6 +18,7 @@ import {
 import { isFree, readJson, withFinishReasons } from "./messages.js";
 
 const OPERATION_ID = "ai.operationId";
+const TIME_TO_FIRST_CHUNK = "gen_ai.response.time_to_first_chunk";
 
 /** The outer span of a call is the loop over model calls and tools, which version 7 also calls an agent. */
 const OPERATIONS = new Map<unknown, string>(
@@ -37,7 +39,7 @@ const OPERATIONS = new Map<unknown, string>(
 
 export const vercelOperation: NamedConverter = {
   summary: "ai.operationId and ai.response.* → operation and response",
-  up(draft) {
+  up(draft, { exact = false }) {
     const id = draft.text(OPERATION_ID);
     const operation = OPERATIONS.get(id);
     if (operation === undefined) return;
@@ -46,8 +48,8 @@ export const vercelOperation: NamedConverter = {
     if (id?.endsWith(".doStream")) draft.fill(STREAM, true);
 
     takeFinishReason(draft, "ai.response.finishReason");
-    const milliseconds = draft.get("ai.response.msToFirstChunk");
-    if (typeof milliseconds === "number") draft.fill("gen_ai.response.time_to_first_chunk", milliseconds / 1000);
+    const milliseconds = cast(draft.get("ai.response.msToFirstChunk"), "double", false);
+    if (typeof milliseconds === "number") draft.fill(TIME_TO_FIRST_CHUNK, cast(milliseconds / 1000, "double", exact));
   },
 };
 

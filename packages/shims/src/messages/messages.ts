@@ -11,6 +11,12 @@ export function toMessages(messages: readonly unknown[]): Message[] {
   });
 }
 
+/** Joins the pieces of one answer that a library recorded as a message each. */
+export function asOneAnswer(pieces: readonly Message[]): Message {
+  const finish_reason = pieces.find((piece) => piece.finish_reason)?.finish_reason;
+  return compact({ role: "assistant", parts: pieces.flatMap(({ parts }) => parts), finish_reason });
+}
+
 /** The Responses API lists calls, results and reasoning beside its messages. */
 function fromItem(item: Fields): Message {
   if (item.type === undefined && "content" in item) return fromMessage(item);

@@ -10,7 +10,7 @@ import {
   type SpanType,
 } from "#model";
 import type { SpanRecord } from "#records/core";
-import { keyNames } from "../key-names.js";
+import { aliasesIn, keyNames } from "../key-names.js";
 import { typesAt } from "../route.js";
 
 export type GapObserver = (gap: "missing" | "unconverted", description: string) => void;
@@ -71,8 +71,10 @@ function requirements({ id, attributes }: SpanType): Need[] {
     .map(({ key, when }) => ({ key, applies: when && compileCondition(when), description: `${key} on ${id}` }));
 }
 
-/** The namespaces of the keys that a dialect is recognised by, such as `ai.`. */
+/** The namespaces of the keys that a dialect is recognised by or renames, such as `ai.` and `llm.`. */
 function ownNamespaces(conventions: Conventions, { dialect }: Selection): string[] {
-  const matchers = (dialect && findDialect(conventions, dialect)?.match) || [];
-  return matchers.flatMap(({ present = [] }) => present).map((key) => `${key.split(".")[0]}.`);
+  const { match = [], changes = [] } = (dialect && findDialect(conventions, dialect)) || {};
+  const aliases = changes.flatMap((change) => (change.op === "convert" ? aliasesIn(change.options) : []));
+  const keys = [...match.flatMap(({ present = [] }) => present), ...aliases.map(([from]) => from)];
+  return keys.map((key) => `${key.split(".")[0]}.`);
 }

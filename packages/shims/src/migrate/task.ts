@@ -45,7 +45,7 @@ export interface ChunkResult {
 /** Gives a record in the target versions, stamped, or the record itself if it needs no change. */
 function createMigrator(setup: Setup, observe: (topic: Topic, description: string) => void) {
   const { conventions, to, keepOld } = setup;
-  const convert = createConverter(conventions, { to, keepOld, structured: true, observe });
+  const convert = createConverter(conventions, { to, keepOld, structured: true, exact: true, observe });
   const destinationOf = createDestinations(conventions, to);
   const scopeWith = createScopeCopier<InstrumentationScope>("schema_url");
   const gapFinderFor = memoize((source: Source) =>
