@@ -5,6 +5,7 @@ import { MeterProvider, MetricReader } from "@opentelemetry/sdk-metrics";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { MAX_DEPTH, toOtlpLine } from "#records";
+import { spanwright } from "../../../test/support/cli.js";
 import { fileOf, hex, mirror, read, readContent, request, SEEDED, span } from "./support.js";
 
 const TWO = [span(0xa1), span(0xb2, { parent_span_id: hex(0xa1, 16) })];
@@ -141,6 +142,52 @@ describe("broken lines", () => {
     };
     const property = fc.asyncProperty(fc.constantFrom(...samples), fc.nat(), fc.jsonValue({ maxDepth: 1 }), damage);
     await fc.assert(property, { ...SEEDED, numRuns: 600 });
+  });
+});
+
+describe("the console exporter's output", () => {
+  const printed = (number) => {
+    const { name, start, end, trace_id, span_id } = span(number);
+    const context = { trace_id: `0x${trace_id}`, span_id: `0x${span_id}` };
+    return `${json({ name, context, parent_id: null, start_time: start, end_time: end }, null, 4)}\n`;
+  };
+  const idsIn = ({ records }) => records.map(({ span_id }) => span_id);
+
+  test.each([
+    "Starting\n",
+    "test_agent.py .",
+    "The answer is:\n",
+    "{'city': 'Paris'}\n[1, 2]\n",
+    '["unfinished",\n',
+    `${json({ answer: [1] }, null, 4)}\n`,
+    `${json({ level: "info", trace_id: "ab".repeat(16), span_id: hex(1, 16) })}\n`,
+    `${json({ resource_metrics: [] }, null, 4)}\n`,
+  ])("is read among the program's own, such as %j", async (own) => {
+    for (const lineEnd of ["\n", "\r\n"]) {
+      const found = await readContent([own, printed(1), own, printed(2), own].join("").replaceAll("\n", lineEnd));
+      expect([idsIn(found), found.problems]).toEqual([[hex(1, 16), hex(2, 16)], []]);
+    }
+  });
+
+  test("migrate says that it left the program's own out", async () => {
+    const { status, stdout, stderr } = await spanwright([
+      "migrate",
+      fileOf(`hello\n${printed(1)}`),
+      "--to=1.41",
+      "-o-",
+    ]);
+    expect([status, JSON.parse(stdout).resourceSpans.length]).toEqual([0, 1]);
+    expect(stderr).toContain("what the program printed");
+  });
+
+  test.each([
+    ["cut short", printed(2).slice(0, 30)],
+    ["without its start", printed(2).slice(30)],
+    ["with a print inside", printed(2).replace('    "parent_id"', 'done\n    "parent_id"')],
+  ])("a span %s is still a problem", async (_, damaged) => {
+    const found = await readContent(`${printed(1)}${damaged}\n${printed(3)}`);
+    expect(idsIn(found)).toEqual([hex(1, 16), hex(3, 16)]);
+    expect(found.problems).toContainEqual(expect.objectContaining({ code: "broken" }));
   });
 });
 

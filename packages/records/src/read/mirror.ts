@@ -4,9 +4,10 @@ import type { JsonObject } from "./json.js";
 import { checkDepth, MAX_JSON_DEPTH } from "./limits.js";
 import type { Reading } from "./reading.js";
 
-/** Fields that mark an object as a mirror record, even a damaged one. An envelope in a hub's log has only `trace_id`. */
+/** Fields that mark an object as a mirror record, even a damaged one. A log line may have the two ids, and no more. */
 export function isMirrorRecord(value: JsonObject): boolean {
-  return value.span_id !== undefined || value.parent_span_id !== undefined || value.status_message !== undefined;
+  if (value.parent_span_id !== undefined || value.status_message !== undefined) return true;
+  return value.span_id !== undefined && (value.start ?? value.end ?? value.kind ?? value.attributes) !== undefined;
 }
 
 /** Makes the parsed line its own record, in place: this is the path that large files take. */

@@ -15,6 +15,8 @@ export class Reading {
   readonly exact: boolean;
   readonly arrayKeys: readonly string[];
   readonly problems: Problem[] = [];
+  /** Those of the problems that show a piece of a span. The others may be a program's own output. */
+  readonly damage: Problem[] = [];
   /** The ids of the record that is being emitted, for the index. */
   readonly ids: Int32Array = new Int32Array(ID_WORDS);
   readonly #sink: RecordSink;
@@ -66,12 +68,14 @@ export class Reading {
   end(): void {
     if (this.#oddities === NONE) return;
     const lost = this.#oddities.find(({ code }) => code === "malformed");
-    if (lost) this.problem("not-a-span", lost.message);
+    if (lost) this.problem("not-a-span", lost.message, true);
     this.#oddities = NONE;
   }
 
-  problem(code: Problem["code"], message: string): void {
-    this.problems.push({ code, line: this.line, message });
+  problem(code: Problem["code"], message: string, showsSpan = false): void {
+    const problem = { code, line: this.line, message };
+    this.problems.push(problem);
+    if (showsSpan) this.damage.push(problem);
   }
 
   note(code: Oddity["code"], field: string, message: string): void {

@@ -11,6 +11,10 @@ const BEFORE_NESTED_VALUE = [...Buffer.from("[,:")];
 
 const OPENING = /^[{[][\s{[]*("|$)/;
 const SPAN_ID_FIELD = /^([ \t]*)"span_?id"\s*:/i;
+const PIECE_OF_SPAN =
+  /"(?:span_?id|parent_id|resource_?spans)"|^\{\s*"(?:name": .*"context"|attributes")|^\{\s*\n {4}"/i;
+/** The second and third lines of what Python's console exporter prints. */
+const CONSOLE_HEAD = /^\n {4}"name": .*\r?\n {4}"context": \{/;
 const UNPARSED = Symbol("unparsed");
 
 /** Whether the line at `at` starts a new JSON value, whatever the indentation and however broken the lines before it. */
@@ -37,13 +41,17 @@ export function readText(bytes: Buffer, firstLine: number, reading: Reading): vo
     const text = bytes.toString(undefined, start, end).trim();
     const value = text === "" ? undefined : parse(text, reading);
     if (value === UNPARSED) {
-      const document = start >= linesUntil && OPENING.test(text) ? findDocument(bytes, start, reading) : undefined;
+      // What the program printed without a line end, such as pytest's dots, is in front of the next span.
+      const opensSpan = text.endsWith("{") && isConsoleHead(bytes, end);
+      if (opensSpan) start = bytes.lastIndexOf(OPEN_BRACE, end);
+      const opens = opensSpan || (start >= linesUntil && OPENING.test(text));
+      const document = opens ? findDocument(bytes, start, reading) : undefined;
       if (document?.isOne) {
         line += readDocument(bytes.subarray(start, document.end), document, reading) - 1;
         end = document.end;
       } else {
         linesUntil = document?.end ?? linesUntil;
-        reading.problem("broken", whyBroken(text, "line"));
+        reportBroken(text, "line", reading);
       }
     } else if (value !== undefined && (allUtf8 || checkUtf8(bytes.subarray(start, end), reading))) {
       readValue(value, reading);
@@ -56,6 +64,14 @@ export function readText(bytes: Buffer, firstLine: number, reading: Reading): vo
 function lineEnd(bytes: Buffer, from: number): number {
   const end = bytes.indexOf(NEWLINE, from);
   return end < 0 ? bytes.length : end;
+}
+
+function isConsoleHead(bytes: Buffer, at: number): boolean {
+  return CONSOLE_HEAD.test(bytes.toString("latin1", at, lineEnd(bytes, lineEnd(bytes, at + 1) + 1)));
+}
+
+function reportBroken(text: string, unit: "line" | "document", reading: Reading): void {
+  reading.problem("broken", whyBroken(text, unit, reading.line), PIECE_OF_SPAN.test(text));
 }
 
 interface Document {
@@ -95,7 +111,7 @@ function valueEnd(bytes: Buffer, from: number, closers: number[]): number {
 /** Gives the number of its lines. */
 function readDocument(bytes: Buffer, { text, value }: Document, reading: Reading): number {
   const { lines, spanLines } = locateSpans(text, reading.line);
-  if (value === UNPARSED) reading.problem("broken", whyBroken(text.trim(), "document", reading.line));
+  if (value === UNPARSED) reportBroken(text.trim(), "document", reading);
   else if (checkUtf8(bytes, reading)) {
     reading.begin(reading.line, spanLines.length > 1 ? spanLines : undefined);
     readValue(value, reading);
@@ -131,6 +147,10 @@ function parse(text: string, reading: Reading): unknown {
 
 function checkUtf8(bytes: Buffer, reading: Reading): boolean {
   if (isUtf8(bytes)) return true;
-  reading.problem("broken", "the text is not UTF-8; save the file as UTF-8");
+  reading.problem(
+    "broken",
+    "the text is not UTF-8; save the file as UTF-8",
+    PIECE_OF_SPAN.test(bytes.toString("latin1")),
+  );
   return false;
 }

@@ -36,6 +36,7 @@ export interface Outcome<Result> {
   result?: Result;
   rowData?: RowData;
   problems: Problem[];
+  damage: Problem[];
   format?: Format;
   /** All the records that the chunk holds, and those that were not left out. */
   held: number;
@@ -49,7 +50,15 @@ export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: R
   return async ({ file, name, framing, firstLine, bytes, needs, leaveOut }) => {
     const read = framing === "text" ? readText : (await import("../read/messages.js")).readMessages;
     const visitor = needs.visit ? newVisitor() : undefined;
-    const outcome: Outcome<Result> = { file, store: bytes.buffer, problems: [], format: undefined, held: 0, rows: 0 };
+    const outcome: Outcome<Result> = {
+      file,
+      store: bytes.buffer,
+      problems: [],
+      damage: [],
+      format: undefined,
+      held: 0,
+      rows: 0,
+    };
     const record = (span: SpanRecord, place: Place) => {
       outcome.format ??= place.format;
       outcome.held++;
@@ -66,6 +75,6 @@ export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: R
       throw error instanceof TooDeep ? new UserError(`${name}:${reading.line}: ${error.message}.`) : error;
     }
     const rowData = needs.index ? rows.take() : undefined;
-    return { ...outcome, problems: reading.problems, rowData, result: visitor?.finish() };
+    return { ...outcome, problems: reading.problems, damage: reading.damage, rowData, result: visitor?.finish() };
   };
 }

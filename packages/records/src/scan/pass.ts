@@ -13,6 +13,8 @@ export interface InputFile {
   format: Format | undefined;
   /** All that it holds, copies of spans in other files included. */
   spans: number;
+  /** Set for a console exporter's file that also holds what the program itself printed, which is passed over. */
+  hasOtherOutput?: true;
 }
 
 export interface SkippedFile {
@@ -115,10 +117,13 @@ export class Pass {
     }
   }
 
-  #account({ file: position, format, held, rows, problems, rowData }: Outcome<unknown>): Chunk {
+  #account(outcome: Outcome<unknown>): Chunk {
+    const { file: position, format, held, rows, rowData } = outcome;
     const file = this.files[position] as InputFile;
     file.format ??= format;
     file.spans += held;
+    const problems = file.format === "console" ? outcome.damage : outcome.problems;
+    if (problems.length < outcome.problems.length) file.hasOtherOutput = true;
     if (problems[0] && !this.#firstProblems.has(file)) this.#firstProblems.set(file, problems[0]);
     if (rowData) this.#rows.append(rowData);
     this.#chunkSizes.push(rows);

@@ -74,7 +74,7 @@ function migrate(inputs: string[], options: MigrateOptions): Promise<MigrationRe
 
   return writeWhole(path, async (output) => {
     let totals = new Totals();
-    const { spans, copies, skipped } = await scan(inputs, {
+    const { spans, copies, files, skipped } = await scan(inputs, {
       task,
       setup,
       exact: true,
@@ -89,6 +89,9 @@ function migrate(inputs: string[], options: MigrateOptions): Promise<MigrationRe
       },
     });
     if (totals.brokenLines > 0 && !options.skipBroken) throw refusal(totals);
+    for (const file of files.filter(({ hasOtherOutput }) => hasOtherOutput)) {
+      skipped.push({ path: file.path, reason: "what the program printed between its spans" });
+    }
     return { to: formatStamp(conventions, to), output: path, spans, copies, skipped, ...summarize(totals, spans) };
   });
 }
