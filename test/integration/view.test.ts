@@ -94,6 +94,14 @@ test("of 50,000 spans only those in sight are drawn", async () => {
   expect(await page.getByRole("option").count()).toBeLessThan(150);
 });
 
+test("past its limit of text it stops reading, and says what to leave out", async () => {
+  const long = node("job", { "app.note": "x".repeat(2 ** 20) });
+  const file = writeRecords(recordsOf(Array(257).fill(long)));
+  const { status, stderr } = await spanwright(["view", file, "--content", "-o", join(scratch(), "run.html")]);
+  expect(status).toBe(2);
+  expect(stderr).toMatch(/256 MiB.*--content/);
+});
+
 test("past its limit it says how to filter", async () => {
   const file = writeRecords(recordsOf(Array.from({ length: 100_001 }, () => node("job"))));
   const { status, stderr } = await spanwright(["view", file, "-o", join(scratch(), "run.html")]);

@@ -89,7 +89,9 @@ function unknownSetting(key: string): string {
 /** Reads a config file, reporting all its faults at once. Paths in it are relative to its folder. */
 export function readConfig(file: string): Config {
   const lineCounter = new LineCounter();
-  const document = parseDocument(readFileSync(file, "utf8"), { lineCounter, prettyErrors: false });
+  // The parser takes a lone carriage return for text, so a first comment would swallow the whole file.
+  const source = readFileSync(file, "utf8").replace(/\r\n?/g, "\n");
+  const document = parseDocument(source, { lineCounter, prettyErrors: false });
   const { contents, errors } = document;
   const fault = (offset: number, message: string) => {
     const { line, col } = lineCounter.linePos(offset);

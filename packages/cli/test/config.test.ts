@@ -24,6 +24,7 @@ test("reads settings as people type them", () => {
     out: join(folder, "gen"),
   });
   expect(readConfig(configFile("# nothing yet\n"))).toEqual({});
+  expect(readConfig(configFile("# old Mac\rcomplete: true\r"))).toEqual({ complete: true });
 });
 
 test("reports every fault with its place and what to write", () => {

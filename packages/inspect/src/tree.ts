@@ -6,7 +6,7 @@ import { formatDuration, formatTime, formatTokens } from "./page/figures.js";
 import { loadRun } from "./run/load.js";
 import type { Channel, Run, RunSpan, SpanPlace, Trace } from "./run/types.js";
 
-const MAX_SPANS = 1_000_000;
+const MAX_SPANS = 500_000;
 /** Deeper spans are not indented further, or a long chain would print a quadratic number of spaces. */
 const MAX_INDENT = 40;
 const MAX_VALUE_LENGTH = 120;

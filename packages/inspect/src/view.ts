@@ -5,13 +5,12 @@ import { UserError } from "#common";
 import { withRereadable, writeWhole } from "#records";
 import type { CheckOptions, Example, Finding } from "#validate";
 import type { InspectOptions } from "./options.js";
-import { loadRun } from "./run/load.js";
+import { checkTextLength, loadRun } from "./run/load.js";
 import { sourceName } from "./run/traces.js";
 import type { PageData, PageFinding, Run } from "./run/types.js";
 import { treeAsJson } from "./tree.js";
 
 const MAX_SPANS = 100_000;
-const MAX_PAGE_LENGTH = 256 * 2 ** 20;
 
 /** The page's script, each module after those that it needs at load. */
 const PAGE_MODULES = ["figures", "dom", "list", "places", "details", "waterfall", "sequence", "summary", "main"];
@@ -92,10 +91,7 @@ function embed(data: PageData): string {
   let json = "";
   for (const piece of treeAsJson(data)) {
     json += piece.replaceAll("<", "\\u003c");
-    if (json.length <= MAX_PAGE_LENGTH) continue;
-    throw new UserError(
-      "The page would pass 256 MiB. Leave out --content, or choose fewer spans with --trace, --where, --errors or --since.",
-    );
+    checkTextLength(json.length);
   }
   return json;
 }

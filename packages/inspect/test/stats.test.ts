@@ -1,4 +1,5 @@
 import { appendFileSync } from "node:fs";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { computeStats, statsAsCsv, statsAsText } from "#inspect";
 import { call, mirrorFile, node, tool, turn, usageSpan } from "../../../test/support/span-files.js";
@@ -43,6 +44,20 @@ test("each value stands under its own heading", async () => {
 test("percentiles are by nearest rank", async () => {
   const file = mirrorFile(...Array.from({ length: 200 }, (_, at) => node("job", {}, [], { ms: 200 - at })));
   expect((await computeStats([file])).groups[0].durationMs).toEqual({ p50: 100, p95: 190, p99: 198 });
+});
+
+test("each group's percentiles are those of its own spans", async () => {
+  const spans = fc.array(fc.tuple(fc.constantFrom("a", "b", "c"), fc.nat(50)), { minLength: 1, maxLength: 40 });
+  await fc.assert(
+    fc.asyncProperty(spans, async (all) => {
+      const file = mirrorFile(...all.map(([name, ms]) => node(name, {}, [], { ms })));
+      for (const { key, durationMs } of (await computeStats([file], { by: ["name"] })).groups) {
+        const own = all.flatMap(([name, ms]) => (name === key.name ? ms : [])).sort((a, b) => a - b);
+        expect(durationMs).toMatchObject({ p50: own[Math.ceil(own.length / 2) - 1], p99: own.at(-1) });
+      }
+    }),
+    { seed: 9, numRuns: 40 },
+  );
 });
 
 test.each([

@@ -92,6 +92,15 @@ test("an envelope has each turn that it caused, also after one that sent another
   expect(run.channels[0].messages.map(names)).toEqual([["a", "d"], ["b"]]);
 });
 
+test("a channel opens when its span starts, so before any message", async () => {
+  const events = [{ name: "opened", at: "2027-01-02T12:00:00.002500Z", attributes: {} }];
+  const channel = node("network.channel x", { "ag2.span.type": "channel", "ag2.network.channel_id": "c1" }, [], {
+    events,
+  });
+  const { channels, traces } = await loadTree([mirrorFile(channel)]);
+  expect(channels[0].events).toEqual([{ name: "opened", at: traces[0].start }]);
+});
+
 test("its JSON is the run", async () => {
   const run = await loadTree([consultation()]);
   expect(JSON.parse([...treeAsJson(run)].join(""))).toEqual(run);

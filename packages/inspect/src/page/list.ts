@@ -17,6 +17,8 @@ export class List {
   readonly #rows = el("div", "rows");
   readonly #options: ListOptions;
   #selected = -1;
+  /** The rows in sight and the selection, as last drawn. */
+  #drawn = "";
 
   constructor(options: ListOptions) {
     this.#options = options;
@@ -45,6 +47,9 @@ export class List {
     const { rowHeight, count } = this.#options;
     const first = Math.max(0, Math.floor(this.element.scrollTop / rowHeight) - 10);
     const end = Math.min(count, first + Math.ceil(this.element.clientHeight / rowHeight) + 20);
+    const state = `${first} ${end} ${this.#selected}`;
+    if (state === this.#drawn) return;
+    this.#drawn = state;
     this.#rows.replaceChildren(...Array.from({ length: end - first }, (_, offset) => this.#row(first + offset)));
     this.element.setAttribute("aria-activedescendant", this.#selected < 0 ? "" : this.#rowId(this.#selected));
   }

@@ -20,7 +20,8 @@ export function showSequence(main: HTMLElement, channel: Channel): List {
       channel.messages.flatMap(({ from, to, turns }) => [from, ...to, ...turns.map((turn) => agentOf(spanAt(turn)))]),
     ),
   ];
-  const lane = (agent: string) => (agents.indexOf(agent) + 0.5) / agents.length;
+  const lanes = new Map(agents.map((agent, at) => [agent, (at + 0.5) / agents.length]));
+  const lane = (agent: string) => lanes.get(agent) as number;
   const moments = momentsOf(channel);
   const list = new List({
     label: "Messages",
@@ -58,16 +59,16 @@ function agentOf({ agentName }: RunSpan): string {
   return agentName ?? "unknown";
 }
 
-function momentsOf({ messages, span: place }: Channel): Moment[] {
+function momentsOf({ messages, events, span: place }: Channel): Moment[] {
   const span = place && spanAt(place);
   const all: Moment[] = [
+    ...(span ? events.map(({ name, at }) => ({ at, span, event: name, count: 1 })) : []),
     ...messages.map((message) => ({
       at: spanAt(message.envelope).start,
       span: spanAt(message.envelope),
       message,
       count: 1,
     })),
-    ...(span?.events.map(({ name, at }) => ({ at, span, event: name, count: 1 })) ?? []),
   ].sort((a, b) => a.at - b.at);
   const moments: Moment[] = [];
   for (const moment of all) {
@@ -88,7 +89,9 @@ function messageShapes(
   const arrows = (to.length > 0 ? to : agents)
     .filter((agent) => agent !== from)
     .map((agent) => {
-      const [start, end] = [lane(from), lane(agent)];
+      const end = lane(agent);
+      // A broadcast goes from lane to lane, since dashes drawn over each other look solid.
+      const start = to.length > 0 ? lane(from) : end - Math.sign(end - lane(from)) / agents.length;
       const style = `arrow ${end > start ? "right" : "left"} ${to.length > 0 ? "" : "broadcast"} ${state}`;
       return along(el("span", style), Math.min(start, end), Math.abs(end - start));
     });

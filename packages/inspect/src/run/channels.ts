@@ -1,3 +1,4 @@
+import { EVENT_OPENED } from "#conventions/constants";
 import { byStart } from "./traces.js";
 import type { Channel, Message, RunSpan, SpanPlace, Trace } from "./types.js";
 
@@ -5,18 +6,23 @@ import type { Channel, Message, RunSpan, SpanPlace, Trace } from "./types.js";
 export function findChannels(traces: Trace[]): Channel[] {
   const channels = new Map<string, Channel>();
   const channelOf = (id: string) => {
-    if (!channels.has(id)) channels.set(id, { id, messages: [] });
+    if (!channels.has(id)) channels.set(id, { id, events: [], messages: [] });
     return channels.get(id) as Channel;
   };
   for (const [traceAt, { spans }] of traces.entries()) {
     // By depth, the message that would have caused a turn there: the nearest above, unless a turn lies between.
     const causes: (Message | undefined)[] = [];
-    for (const [spanAt, { role, channelId, envelope, depth }] of spans.entries()) {
+    for (const [spanAt, { role, channelId, envelope, depth, start, events }] of spans.entries()) {
       const place: SpanPlace = [traceAt, spanAt];
       if (role === "agent") causes[depth]?.turns.push(place);
       causes[depth + 1] = role === "agent" ? undefined : causes[depth];
       if (channelId === undefined) continue;
-      if (role === "channel") channelOf(channelId).span ??= place;
+      if (role === "channel") {
+        channelOf(channelId).span ??= place;
+        // An SDK may round a span's start down and not an event's time, which would put the first message before this.
+        for (const { name, at } of events)
+          channelOf(channelId).events.push({ name, at: name === EVENT_OPENED ? start : at });
+      }
       if (!envelope) continue;
       const message: Message = {
         envelope: place,

@@ -11,6 +11,14 @@ import type { DetailOptions } from "./describe.js";
 import { buildTraces } from "./traces.js";
 import type { Run, SpanDetail } from "./types.js";
 
+const MAX_TEXT_LENGTH = 256 * 2 ** 20;
+const ADVICE = "Choose fewer spans with --trace ID, --where KEY=VALUE, --errors or --since";
+
+export function checkTextLength(characters: number): void {
+  if (characters <= MAX_TEXT_LENGTH) return;
+  throw new UserError(`More than 256 MiB of text would be shown. ${ADVICE}, or leave out --content.`);
+}
+
 /** Loads each trace in which some span passes the filters. Unless only `trace` filters, the inputs are read twice. */
 export async function loadRun(
   inputs: Inputs,
@@ -19,10 +27,11 @@ export async function loadRun(
   limit: number,
 ): Promise<Run> {
   const { conventions = builtIn, onProgress } = options;
-  const checkSize = (spans: number) => {
+  const checkSize = (spans: number, characters = 0) => {
+    checkTextLength(characters);
     if (spans <= limit) return;
     throw new UserError(
-      `More than ${plural(limit, "span")} would be shown. Choose fewer with --trace ID, --where KEY=VALUE, --errors or --since, or sum them all with \`stats\`.`,
+      `More than ${plural(limit, "span")} would be shown. ${ADVICE}, or sum them all with \`stats\`.`,
     );
   };
   const filters = parseFilters(options);

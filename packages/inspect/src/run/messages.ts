@@ -28,7 +28,7 @@ export function readMessages(attributes: Attributes): NonNullable<SpanDetail["me
 function partsText(parts: Part[]): string {
   const partText = ({ type, ...fields }: Part) => {
     if (type === "text") return asText(fields.content);
-    if (type === "tool_call") return `${fields.name}(${asText(fields.arguments) ?? ""})`;
+    if (type === "tool_call") return `${asText(fields.name)}(${asText(fields.arguments) ?? ""})`;
     if (type === "tool_call_response") return asText(fields.response);
     return `[${type}] ${type === "reasoning" ? asText(fields.content) : asText(fields)}`;
   };

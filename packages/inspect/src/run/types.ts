@@ -69,6 +69,7 @@ export interface Channel {
   id: string;
   /** Absent where the channel's own span never ended. */
   span?: SpanPlace;
+  events: { name: string; at: number }[];
   messages: Message[];
 }
 

@@ -3,6 +3,7 @@ import type { Step } from "../table/steps.js";
 import type { Table } from "../table/table.js";
 import { Flag } from "../table/task.js";
 import { sumOf, type Tokens } from "../tokens.js";
+import { type Percentiles, percentilesByGroup } from "./percentiles.js";
 
 export interface Group {
   /** Its value for each dimension; `null` for spans that have none. */
@@ -11,7 +12,7 @@ export interface Group {
   failedSpans: number;
   errorRate: number;
   /** Nearest-rank percentiles, or `null` where it has no span to take them from. */
-  durationMs: { p50: number; p95: number; p99: number } | null;
+  durationMs: Percentiles | null;
   /** `null` where none of its spans is credited with any. */
   tokens: Tokens | null;
   /** Its spans that may have spent more than they show. */
@@ -25,11 +26,13 @@ const UNSELECTED = -1;
 
 /** Sums the selected rows of a table by their values in some of its columns. It writes over the first of those. */
 export class Groups {
+  readonly #table: Table;
   readonly #groups: Group[] = [];
   readonly #groupOf: Int32Array;
 
-  constructor(table: Table, columns: NamedColumn[], timed: Role | undefined, selected: (row: number) => boolean) {
+  constructor(table: Table, columns: NamedColumn[], selected: (row: number) => boolean) {
     const [[, first], ...others] = columns as [NamedColumn, ...NamedColumn[]];
+    this.#table = table;
     const groups = this.#groups;
     const byLabel: number[] = Array(table.labels.length);
     const byLabels = new Map<string, number>();
@@ -46,7 +49,6 @@ export class Groups {
     };
     this.#groupOf = first.subarray(0, table.index.size);
     countRows(table, groups, this.#groupOf, (row) => (selected(row) ? numberOf(row) : UNSELECTED));
-    timeGroups(table, groups, this.#groupOf, timed);
   }
 
   has(row: number): boolean {
@@ -59,8 +61,9 @@ export class Groups {
     else if (doubt) group.spansWithoutUsage++;
   }
 
-  /** The largest first. */
-  list(): Group[] {
+  /** The groups, the largest first. This uses up the table's durations, so it comes last. */
+  finish(timed: Role | undefined): Group[] {
+    timeGroups(this.#table, this.#groups, this.#groupOf, timed);
     const named = this.#groups.map((group) => ({ group, name: Object.values(group.key).join() }));
     return named.sort((a, b) => b.group.spans - a.group.spans || (a.name < b.name ? -1 : 1)).map(({ group }) => group);
   }
@@ -87,28 +90,14 @@ function countRows({ flags }: Table, groups: Group[], groupOf: Int32Array, numbe
 function timeGroups({ duration, role }: Table, groups: Group[], groupOf: Int32Array, timed: Role | undefined): void {
   const timedRole = timed && ROLES.indexOf(timed);
   const timesAll = !timed || !groupOf.some((number, row) => number !== UNSELECTED && role[row] === timedRole);
-  // Each group's durations are a slice of one array.
   let size = 0;
-  const starts = Int32Array.from(groups, ({ spans }) => {
-    size += spans;
-    return size - spans;
-  });
-  const all = new Float64Array(size);
-  const ends = starts.slice();
   for (let row = 0; row < groupOf.length; row++) {
     const number = groupOf[row] as number;
     const micros = duration[row] as number;
-    if (number === UNSELECTED || !(micros >= 0)) continue;
-    if (timesAll || role[row] === timedRole) all[(ends[number] as number)++] = micros;
+    if (number === UNSELECTED || !(micros >= 0) || !(timesAll || role[row] === timedRole)) continue;
+    duration[size] = Math.round(micros) / 1000;
+    groupOf[size++] = number;
   }
-  for (const [number, group] of groups.entries()) {
-    group.durationMs = percentiles(all.subarray(starts[number], ends[number]));
-  }
-}
-
-function percentiles(micros: Float64Array): Group["durationMs"] {
-  if (micros.length === 0) return null;
-  micros.sort();
-  const at = (percent: number) => Math.round(micros[Math.ceil((percent * micros.length) / 100) - 1] as number) / 1000;
-  return { p50: at(50), p95: at(95), p99: at(99) };
+  const percentiles = percentilesByGroup(duration.subarray(0, size), groupOf.subarray(0, size), groups.length);
+  for (const [number, group] of groups.entries()) group.durationMs = percentiles[number] ?? null;
 }

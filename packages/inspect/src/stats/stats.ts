@@ -35,9 +35,8 @@ export async function computeStats(inputs: string[], options: StatsOptions = {})
   const columns = [...filters.columns, ...by.map((dimension) => ({ dimension }))];
   const table = await readTable(inputs, { conventions, columns, traces: filters.traces, onProgress });
 
-  const { timed } = findDimension(conventions, by.at(-1) as string);
   const named = by.map((name, at): NamedColumn => [name, table.labelled[filters.columns.length + at] as Int32Array]);
-  const grouping = new Groups(table, named, timed, filters.test(table));
+  const grouping = new Groups(table, named, filters.test(table));
   const traces = tracesWhere(table, (row) => grouping.has(row));
   const caveats = new Caveats();
   const loops: Loop[] = [];
@@ -55,7 +54,7 @@ export async function computeStats(inputs: string[], options: StatsOptions = {})
     }
   }
 
-  const groups = grouping.list();
+  const groups = grouping.finish(findDimension(conventions, by.at(-1) as string).timed);
   return {
     spans: groups.reduce((sum, group) => sum + group.spans, 0),
     traces: traces.reduce((sum, mark) => sum + mark, 0),

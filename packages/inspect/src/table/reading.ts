@@ -1,4 +1,5 @@
 import {
+  ATTR_AG2_SPAN_TYPE,
   ATTR_GEN_AI_USAGE_CACHE_READ_INPUT_TOKENS,
   ATTR_GEN_AI_USAGE_CACHE_WRITE_INPUT_TOKENS,
   ATTR_GEN_AI_USAGE_INPUT_TOKENS,
@@ -7,7 +8,7 @@ import {
 } from "#conventions/constants";
 import { type Conventions, createSpanMatcher, type SpanType } from "#model";
 import type { Attributes, SpanRecord } from "#records";
-import { createConverter, createDetector } from "#shims/core";
+import { type ConverterOptions, createConverter, createDetector } from "#shims/core";
 import type { Tokens } from "../tokens.js";
 import { createRoleFinder, type Role } from "./roles.js";
 
@@ -23,23 +24,32 @@ export interface Reading {
 
 const NO_ATTRIBUTES: Attributes = {};
 
-export function createReader(
-  conventions: Conventions,
-  options: Parameters<typeof createConverter>[1],
-): (record: SpanRecord) => Reading {
+export interface ReaderOptions extends ConverterOptions {
+  /** Leaves a hub's own spans unconverted: no version has changed the keys that the named dimensions read on them. */
+  skipHubSpans?: boolean;
+}
+
+const HUB_ROLES: Role[] = ["envelope", "channel", "lifetime"];
+
+export function createReader(conventions: Conventions, options: ReaderOptions): (record: SpanRecord) => Reading {
   const detect = createDetector(conventions);
   const convert = createConverter(conventions, options);
   const findType = createSpanMatcher(conventions.model);
   const findRole = createRoleFinder(conventions.model);
-  return (record) => {
-    const source = detect(record);
-    const newest = source ? convert(record, source) : record;
+  const readAs = (record: SpanRecord, newest: SpanRecord): Reading => {
     const type = findType(newest);
     return { record, attributes: newest.attributes, type, role: findRole(type, newest.attributes) };
   };
+  return (record) => {
+    const asWritten = options.skipHubSpans && ATTR_AG2_SPAN_TYPE in record.attributes && readAs(record, record);
+    if (asWritten && HUB_ROLES.includes(asWritten.role)) return asWritten;
+    const source = detect(record);
+    const newest = source ? convert(record, source) : record;
+    return asWritten && newest === record ? asWritten : readAs(record, newest);
+  };
 }
 
-/** Stands in for the reading of a span that no report covers, which is most of the work saved. */
+/** Stands in for the reading of a span that no report covers. */
 export function unread(record: SpanRecord): Reading {
   return { record, attributes: NO_ATTRIBUTES, type: undefined, role: "other" };
 }

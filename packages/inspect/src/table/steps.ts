@@ -31,32 +31,34 @@ export type Doubt = "call-without-usage" | "unmatched-roll-up" | "turn-without-c
 /** The steps of each wanted trace, parents first. Only one trace is held as objects at a time. */
 export function* stepsByTrace(table: Table, wanted: Uint8Array): Generator<Step[]> {
   const { order, traces } = table;
-  const usageAt = usageOffsets(table);
-  const nearest = new Int32Array(order.length);
+  const notes = usageOffsets(table);
   for (let start = 0, end = 0; start < order.length; start = end) {
     const trace = traces[order[start] as number] as number;
     while (end < order.length && traces[order[end] as number] === trace) end++;
-    const steps = wanted[trace] ? stepsAmong(table, start, end, usageAt, nearest) : [];
+    const steps = wanted[trace] ? stepsAmong(table, start, end, notes) : [];
     if (steps.length > 0) yield steps;
   }
 }
 
-/** `nearest` is given each row's own place among the steps, or else that of the nearest step above, counted from 1. */
-function stepsAmong(table: Table, start: number, end: number, usageAt: Uint32Array, nearest: Int32Array): Step[] {
+/**
+ * A row's note is the offset of its usage until the row is reached. From then on it is the row's place among the steps,
+ * or else that of the nearest step above, counted from 1.
+ */
+function stepsAmong(table: Table, start: number, end: number, notes: Uint32Array): Step[] {
   const { order, parents, flags } = table;
   const steps: Step[] = [];
   for (let at = start; at < end; at++) {
     const row = order[at] as number;
     const parentRow = parents[row] as number;
-    const above = parentRow < 0 ? 0 : (nearest[parentRow] as number);
+    const above = parentRow < 0 ? 0 : (notes[parentRow] as number);
     if (((flags[row] as number) & (Flag.step | Flag.copy)) !== Flag.step) {
-      if (above > 0) nearest[row] = above;
+      notes[row] = above;
       continue;
     }
     const parent = above === 0 ? undefined : steps[above - 1];
     const hasUsage = (flags[row] as number) & Flag.hasUsage;
-    const reported = hasUsage ? unpackTokens(table.usage, usageAt[row] as number) : undefined;
-    nearest[row] = steps.push({
+    const reported = hasUsage ? unpackTokens(table.usage, notes[row] as number) : undefined;
+    notes[row] = steps.push({
       row,
       role: ROLES[table.role[row] as number] as Role,
       parent,

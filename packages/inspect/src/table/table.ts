@@ -1,5 +1,6 @@
 import { type Inputs, type ScanOptions, type SpanIndex, scan } from "#records";
 import { arrayKeys } from "#shims/core";
+import { freeTextLength } from "../run/describe.js";
 import type { SpanDetail } from "../run/types.js";
 import { findDimension } from "./dimensions.js";
 import { Labels, NO_LABEL } from "./labels.js";
@@ -28,8 +29,8 @@ export interface Table extends Facts {
 export interface TableOptions extends TableSetup, Pick<ScanOptions<never, never>, "onProgress"> {
   /** Tells a wanted span from one in another trace that shares its id. */
   keepRow?(row: number): boolean;
-  /** Throws to stop the reading when too many spans are kept. */
-  checkSize?(kept: number): void;
+  /** Throws to stop the reading when too much is kept. */
+  checkSize?(spans: number, characters: number): void;
 }
 
 export async function readTable(inputs: Inputs, options: TableOptions): Promise<Table> {
@@ -43,9 +44,8 @@ export async function readTable(inputs: Inputs, options: TableOptions): Promise<
     arrayKeys: arrayKeys(setup.conventions),
     collect: (result, { file, firstRow, problems }) => {
       gathered.add(result);
-      for (const [offset, span] of result.kept)
-        if (keepRow(firstRow + offset)) gathered.kept.set(firstRow + offset, span);
-      checkSize?.(gathered.kept.size);
+      for (const [offset, span] of result.kept) if (keepRow(firstRow + offset)) gathered.keep(firstRow + offset, span);
+      checkSize?.(gathered.kept.size, gathered.keptCharacters);
       for (const { line } of problems) gathered.unread.push(`${file.path}:${line}`);
     },
     restart: () => {
@@ -108,9 +108,15 @@ class Gathered {
   readonly unread: string[] = [];
   readonly labelled: ReturnType<typeof createLabelled>[];
   readonly kept: Table["kept"] = new Map();
+  keptCharacters = 0;
 
   constructor({ columns }: TableSetup) {
     this.labelled = columns.map(createLabelled);
+  }
+
+  keep(row: number, span: SpanDetail): void {
+    this.kept.set(row, span);
+    this.keptCharacters += freeTextLength(span);
   }
 
   facts(): Facts {

@@ -10,7 +10,7 @@ import type { Conventions } from "#model";
 import { Column, defineTask, hashText, type Place, type SpanRecord } from "#records";
 import { createDescriber, type DetailOptions } from "../run/describe.js";
 import type { SpanDetail } from "../run/types.js";
-import { type ColumnSpec, createColumnReader } from "./dimensions.js";
+import { type ColumnSpec, createColumnReader, findDimension } from "./dimensions.js";
 import { Labels } from "./labels.js";
 import { asText, createReader, type Reading, reportedTokens, unread } from "./reading.js";
 import { ROLES } from "./roles.js";
@@ -62,7 +62,8 @@ export interface TableChunk {
 
 export const task = defineTask(import.meta.url, (setup: TableSetup) => {
   const { conventions, keep } = setup;
-  const read = createReader(conventions, { skipContent: true });
+  const readsAnyKey = keep || setup.columns.some(({ dimension }) => findDimension(conventions, dimension).keys);
+  const read = createReader(conventions, { skipContent: true, skipHubSpans: !readsAnyKey });
   const describe = keep && createDescriber(conventions, keep);
   const isMarked = createMarker(setup);
   const columns = createColumns();
@@ -104,7 +105,7 @@ function createMarker({ traces, spanIds }: TableSetup): (record: SpanRecord, pla
 }
 
 function agentName({ attributes }: Reading): [id: string, name: string] {
-  const id = String(attributes[ATTR_AG2_AGENT_ID]);
+  const id = asText(attributes[ATTR_AG2_AGENT_ID]) ?? "";
   return [id, asText(attributes[ATTR_GEN_AI_AGENT_NAME]) ?? id];
 }
 
