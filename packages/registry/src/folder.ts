@@ -69,7 +69,8 @@ export function openSource(path: string, diagnostics: Diagnostic[]): Source {
     throw new UserError(`${shown} is over ${MAX_FILE_MIB} MiB. Split it.`);
   const bytes = readFileSync(path);
   if (!isUtf8(bytes)) throw new UserError(`${shown} is not UTF-8. Save it in that encoding.`);
-  return new Source(shown, utf8.decode(bytes), diagnostics);
+  // YAML ends a line at a lone CR too, but its parser does not.
+  return new Source(shown, utf8.decode(bytes).replace(/\r(?!\n)/g, "\n"), diagnostics);
 }
 
 export function readManifest(folder: string, diagnostics: Diagnostic[]): Manifest | undefined {

@@ -67,7 +67,7 @@ async function loadOne(located: Located, folders: string[], progress: Progress):
   const { definitions, history } = folder;
   const prefixes = manifest?.prefixes ?? [];
   const mayBeDefined = (id: string) => located.incomplete || folder.unparsed.some((text) => text.includes(id));
-  const owner = { name, prefixes, mayBeDefined };
+  const owner = { name, prefixes, mayBeDefined, successorOf: (id: string) => successorIn(dependencies, id) };
 
   const resolved = compose(definitions, owner, located, base);
   checkDefinitions(definitions, owner, resolved);
@@ -96,6 +96,12 @@ async function loadOne(located: Located, folders: string[], progress: Progress):
     declared,
     lock: (packageVersion) => formatLock({ name, packageVersion, dependencies, versions, prefixes, definitions }),
   };
+}
+
+function successorIn(registries: Registry[], id: string): string | undefined {
+  const changes = registries.flatMap(({ versions }) => versions).flatMap((version) => version.changes);
+  const now = changes.reduce((name, change) => (change.op === "rename" && change.from === name ? change.to : name), id);
+  return now === id ? undefined : now;
 }
 
 function releasedModel(lock: Lock, owner: Owner, located: Located, { composition, registries }: Progress): Model {

@@ -281,6 +281,36 @@ it("refuses two amendments that add the same link", async () => {
   ]);
 });
 
+it("names what to write for a builder's name, or for a key that a dependency has renamed", async () => {
+  const amendments = [{ ref: "chat", attributes: [{ ref: "gen_ai.system" }] }];
+  expect(await faults({ ...onGenAi, "a.yaml": { amendments } })).toEqual([
+    fault("unknown-reference", '"gen_ai.client.inference"'),
+    fault("unknown-reference", '"gen_ai.provider.name"'),
+  ]);
+});
+
+it("reads an edit's values as its field's", async () => {
+  const editing = (edit) => ({
+    "a.yaml": { spans: [span("acme.s")] },
+    "versions.yaml": {
+      versions: [{ version: "1" }, { version: "2", changes: [{ edit: "spans", id: "acme.s", ...edit }] }],
+    },
+  });
+  const { registries } = await load(editing({ field: "kinds", from: "CLIENT", to: "internal" }));
+  expect(registries[0].versions[1].changes).toMatchObject([{ from: ["client"], to: ["internal"] }]);
+  expect(await faults(editing({ field: "kinds", from: "clint" }))).toEqual([
+    fault("missing-key", '"to"'),
+    fault("wrong-value", '"client"'),
+  ]);
+});
+
+it("does not take a file whose lines end in CR for one long comment", async () => {
+  const { model } = await load({
+    "a.yaml": "# Ours.\rattributes:\r  - { key: k, type: int, stability: stable, brief: x }\r",
+  });
+  expect(model.attributes).toHaveLength(1);
+});
+
 describe("limits", () => {
   it("refuses aliases that multiply", async () => {
     const levels = Array.from({ length: 30 }, (_, n) => `l${n + 1}: &l${n + 1} [${Array(9).fill(`*l${n}`)}]`);

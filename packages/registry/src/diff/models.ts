@@ -10,6 +10,7 @@ import {
   type Signal,
   type SignalSection,
   undoChanges,
+  withRefinements,
 } from "#model";
 import { byId, same } from "../json.js";
 import { NOTHING } from "../resolve/context.js";
@@ -82,7 +83,7 @@ function diffSignals(section: SignalSection, before: Signal[], after: Signal[]):
     const changes = find(now);
     if (changes.length === 0) return;
     found.push(changes);
-    const affected = bases.has(old.id) ? [...signals.values()] : [now];
+    const affected = bases.has(old.id) ? withRefinements([...signals.values()], [old.id]) : [now];
     for (const signal of undoChanges({ ...NOTHING.model, [section]: affected }, changes)[section])
       signals.set(signal.id, signal);
   };

@@ -28,7 +28,7 @@ import {
   text,
 } from "./values.js";
 
-const VALUE_TYPES = [
+export const VALUE_TYPES = [
   "string",
   "int",
   "double",

@@ -1,5 +1,17 @@
-import type { Change, Dialect, Model, Requirement, Scalar, Scope, Section, SignalSection } from "#model";
+import {
+  type Change,
+  type Dialect,
+  type Model,
+  NOUNS,
+  type Requirement,
+  type Scalar,
+  type Scope,
+  type Section,
+  type SignalSection,
+} from "#model";
+import { suggest } from "../diagnostics.js";
 import { readJsonSchema } from "../folder.js";
+import { EDITABLE } from "../format/edits.js";
 import { type AuthoredChange, type AuthoredDialect, REMOVED } from "../format/history.js";
 import { read, type Shape } from "../format/shape.js";
 import { compact } from "../json.js";
@@ -39,12 +51,25 @@ function convert(change: AuthoredChange, past: Context): Change | undefined {
     const [from, to] = [toLevel(change.from, change.from_when), toLevel(change.to, change.to_when)];
     return { op: "level", keys: change.level, on: toScope(change.on), from, to };
   }
-  if ("edit" in change) {
-    const { edit: section, id, field, from = null, to = null } = change;
-    return { op: "edit", section, id, field, from, to };
-  }
+  if ("edit" in change) return toEdit(change);
   const { convert: converter, reversible = false, on, options } = change;
   return { op: "convert", converter, reversible, on: on && toScope(on), options };
+}
+
+function toEdit(change: Variant<"edit">): Change | undefined {
+  const { edit: section, id, field } = change;
+  const fields = Object.keys(EDITABLE[section]);
+  const shape = fields.includes(field) ? EDITABLE[section][field] : undefined;
+  if (!shape) {
+    const advice = suggest(field, fields, `Write one of: ${fields.join(", ")}.`);
+    return placeOf(change, "field").report("wrong-value", `No ${NOUNS[section]} has a field "${field}". ${advice}`);
+  }
+  const [from, to] = (["from", "to"] as const).map((side) => {
+    if (change[side] !== undefined) return read(shape, change[side], placeOf(change, side));
+    if (!shape.required) return null;
+    return placeOf(change).report("missing-key", `"${side}" is missing. Add it, as ${shape.expected}.`);
+  });
+  return from === undefined || to === undefined ? undefined : { op: "edit", section, id, field, from, to };
 }
 
 function toScope({ spans, events, metrics, entities }: Scope): Scope {

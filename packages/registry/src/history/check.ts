@@ -17,28 +17,6 @@ export interface PlacedChange {
   place: Place;
 }
 
-const COMMON_FIELDS = ["brief", "note", "stability", "deprecated", "registry"];
-const SIGNAL_FIELDS = [...COMMON_FIELDS, "attributes", "refines"];
-const FIELDS: Record<Section, string[]> = {
-  attributes: [
-    ...COMMON_FIELDS,
-    "type",
-    "template",
-    "members",
-    "field",
-    "examples",
-    "content",
-    "inherit",
-    "minimum",
-    "atMost",
-    "jsonSchema",
-  ],
-  spans: [...SIGNAL_FIELDS, "kinds", "names", "match", "parents", "links", "events", "builders"],
-  events: [...SIGNAL_FIELDS, "name", "severity"],
-  metrics: [...SIGNAL_FIELDS, "instrument", "unit", "buckets"],
-  entities: SIGNAL_FIELDS,
-};
-
 /** An enum's values, or `undefined` for any other entry. */
 type Values = Scalar[] | undefined;
 
@@ -120,10 +98,6 @@ export class Inventory {
 
   #undoEdit({ section, id, field, from }: Extract<Change, { op: "edit" }>, place: Place): void {
     this.expect(section, id, place.at("id"));
-    if (!FIELDS[section].includes(field)) {
-      const advice = suggest(field, FIELDS[section], `Write one of: ${FIELDS[section].join(", ")}.`);
-      place.at("field").report("wrong-value", `No ${NOUNS[section]} has a field "${field}". ${advice}`);
-    }
     if (field === "members")
       this.#entries[section].set(id, Array.isArray(from) ? from.map((member) => member?.value) : undefined);
   }

@@ -50,6 +50,8 @@ function findTable(amendment: Amendment, ownIds: Set<string>, context: Context):
   }
   if (table) return table;
   if (ownIds.has(ref)) return place.report("conflict", `"${ref}" is this registry's own. Edit its definition instead.`);
+  const built = [...context.tables.spans.values()].find(({ builders }) => builders.some(({ name }) => name === ref));
+  if (built) return place.report("unknown-reference", `"${ref}" is a builder. Write its span type, "${built.id}".`);
   return context.unknown(
     "signal",
     ref,

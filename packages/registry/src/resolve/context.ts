@@ -24,6 +24,8 @@ export interface Owner {
   prefixes: string[];
   /** Whether an id may be defined somewhere that could not be read, so that its absence is no news. */
   mayBeDefined(id: string): boolean;
+  /** What a dependency calls an id now, if it has renamed it. */
+  successorOf(id: string): string | undefined;
 }
 
 type Tables = { [S in Section]: Map<string, Model[S][number]> };
@@ -51,7 +53,10 @@ export class Context {
 
   unknown(noun: string, id: string, known: Iterable<string>, place: Place): undefined {
     if (this.owner.mayBeDefined(id)) return;
-    const advice = suggest(id, known, "Define it, or depend on the registry that does.");
+    const successor = this.owner.successorOf(id);
+    const advice = successor
+      ? `It was renamed. Write "${successor}".`
+      : suggest(id, known, "Define it, or depend on the registry that does.");
     place.report("unknown-reference", `There is no ${noun} "${id}". ${advice}`);
   }
 
