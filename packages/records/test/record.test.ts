@@ -58,6 +58,60 @@ test("the user's own settings cannot send the spans elsewhere", async () => {
   });
 });
 
+test("settings for the user's own back end are taken away, and the rest stay", async () => {
+  const taken = {
+    OTEL_EXPORTER_OTLP_INSECURE: "false",
+    OTEL_EXPORTER_OTLP_TRACES_CLIENT_CERTIFICATE: "own.pem",
+    OTEL_EXPORTER_OTLP_METRICS_PROTOCOL: "grpc",
+    OTEL_EXPORTER_OTLP_LOGS_ENDPOINT: "http://elsewhere.invalid",
+    OTEL_EXPORTER_OTLP_COMPRESSION: "zstd",
+  };
+  const kept = { OTEL_SERVICE_NAME: "mine", OTEL_EXPORTER_OTLP_TRACES_COMPRESSION: "gzip" };
+  const lists = { OTEL_TRACES_EXPORTER: " console, OTLP", NO_PROXY: "a", no_proxy: "b" };
+  const { stdout } = await record(node("console.log(JSON.stringify(process.env))"), { ...taken, ...kept, ...lists });
+  const env = JSON.parse(stdout);
+  expect(Object.keys(taken).filter((name) => name in env)).toEqual([]);
+  expect(env).toMatchObject({
+    ...kept,
+    OTEL_TRACES_EXPORTER: "console,otlp",
+    NO_PROXY: "a,127.0.0.1",
+    no_proxy: "b,127.0.0.1",
+  });
+});
+
+test("a sampler is pointed out even when some spans arrive", async () => {
+  const { stderr } = await record(node(post(ONE_SPAN)), { OTEL_TRACES_SAMPLER: "traceidratio" });
+  expect(stderr).toMatch(/Recorded 1 span.*OTEL_TRACES_SAMPLER/s);
+});
+
+/** A command that starts `program`, and goes on to `then` once that has printed something. */
+const parentOf = (program, then) =>
+  node(`const [file, ...args] = ${JSON.stringify(node(program))};
+    const child = (await import("node:child_process")).spawn(file, args, { stdio: ["pipe", "pipe", "ignore"] });
+    child.stdout.once("data", () => { ${then} });`);
+const whenOrphaned = (code) => `process.stdin.resume().on("end", () => setTimeout(async () => { ${code} }, 100));`;
+
+test("a process that is left behind may finish its export, and cannot hold the recording up", async () => {
+  const stay = `(await import("node:net")).connect(new URL(process.env.OTEL_EXPORTER_OTLP_ENDPOINT).port, "127.0.0.1");`;
+  const program = `${stay} process.stdout.on("error", () => {}); ${post(ONE_SPAN)} ${whenOrphaned(post(ONE_SPAN))}`;
+  const { status, stderr } = await record(parentOf(program, "process.exit(3)"));
+  expect([status, stderr]).toEqual([3, expect.stringContaining("Recorded 2 spans")]);
+});
+
+test("when a signal ends a wrapper, the program behind it may still flush", async () => {
+  const program = `await fetch("data:,"); console.log("ready"); ${whenOrphaned(post(ONE_SPAN))}`;
+  const { status, stderr } = await record(parentOf(program, "process.kill(process.pid)"));
+  expect([status, stderr]).toEqual([143, expect.stringContaining("Recorded 1 span")]);
+});
+
+test("a signal after the command has ended does not cost the recording", async () => {
+  const late = `const recorder = process.ppid;
+    (await import("node:child_process")).spawn("sh", ["-c", "sleep 0.2; kill " + recorder]);
+    process.kill(process.pid);`;
+  const { status, stderr } = await record(node(post(ONE_SPAN) + late));
+  expect([status, stderr]).toEqual([143, expect.stringContaining("Recorded 1 span")]);
+});
+
 test("bad requests are refused and reported, and good ones still saved", async () => {
   const posts = [
     post("{"),

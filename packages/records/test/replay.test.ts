@@ -59,6 +59,23 @@ test("headers come from the standard variables, and no message shows them", asyn
   );
 });
 
+test("a key is not shown in a partial success either, nor where a long message is cut", async () => {
+  const env = { OTEL_EXPORTER_OTLP_HEADERS: "key=SECRET-VALUE" };
+  const partial = JSON.stringify({ partialSuccess: { errorMessage: "SECRET-VALUE is over quota" } });
+  const long = JSON.stringify({ message: `${"-".repeat(294)}SECRET-VALUE` });
+  const { endpoint } = await backEnd([200, {}, partial], [400, {}, long]);
+  expect(await replay(three(), { endpoint, env })).toMatchObject({ messages: ["… is over quota"] });
+  await expect(replay(three(), { endpoint, env })).rejects.toThrow("---…. 0 spans");
+});
+
+test("fields that OTLP does not define are not sent", async () => {
+  const { endpoint, requests } = await backEnd();
+  const events = [{ at: span().start, name: "retry", attributes: {}, own: 1 }];
+  await replay([fileOf(mirror(span(1, { events, scope: { name: "a", own: 1 }, own: 1 })))], { endpoint, env: {} });
+  expect(spansIn(requests[0])).toMatchObject([{ events: [{ name: "retry" }] }]);
+  expect(String(requests[0].body)).not.toContain('"own"');
+});
+
 test("throttling and dropped connections are retried, after as long as the back end asks", async () => {
   const { endpoint, requests } = await backEnd([429, { "retry-after": "1" }], (response) => response.destroy(), [503]);
   expect(await replay(three(), { endpoint, env: {} })).toMatchObject({ sent: 3, requests: 1, retries: 3 });

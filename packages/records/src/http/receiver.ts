@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { AddressInfo, Socket } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { unzipSync } from "node:zlib";
 import { MAX_DOCUMENT_BYTES, TooDeep } from "../read/limits.js";
@@ -9,7 +9,7 @@ import { readText } from "../read/text.js";
 import { CONTENT_TYPES, decodeBody, encodeBody, type Protocol, protocolOf, TRACES_PATH } from "./encoding.js";
 
 const OTHER_SIGNAL_PATH = /^\/v1\w*\/(metrics|logs|profiles)$/;
-/** How long the requests of a process that has exited may take to finish arriving. */
+/** How long senders that are still connected when the command ends may go on. */
 const GRACE_MS = 2000;
 
 class Refusal extends Error {
@@ -31,6 +31,7 @@ export class Receiver {
   readonly #save: (line: string) => Promise<void>;
   readonly #server: Server;
   readonly #handling = new Set<Promise<void>>();
+  readonly #connections = new Set<Socket>();
   #failure: unknown;
 
   constructor(save: (line: string) => Promise<void>) {
@@ -38,6 +39,11 @@ export class Receiver {
     this.#server = createServer((request, response) => {
       const handling = this.#handle(request, response).finally(() => this.#handling.delete(handling));
       this.#handling.add(handling);
+    });
+    // Closing an idle connection may cross with the next export, which not every exporter retries.
+    this.#server.keepAliveTimeout = 0;
+    this.#server.on("connection", (socket) => {
+      this.#connections.add(socket.once("close", () => this.#connections.delete(socket)));
     });
     this.#server.on("clientError", (error: Error & { rawPacket?: Buffer }, socket) => {
       const reason = whyNotHttp(error.rawPacket);
@@ -54,9 +60,10 @@ export class Receiver {
 
   /** Throws if something that arrived could not be saved. */
   async close(): Promise<void> {
-    // A moment for a connection that was opened just before the sender exited.
-    await setTimeout(10);
-    await Promise.race([Promise.all(this.#handling), setTimeout(GRACE_MS, undefined, { ref: false })]);
+    const deadline = performance.now() + GRACE_MS;
+    // The first wait is for a connection that was opened just before the sender exited.
+    do await setTimeout(10);
+    while (this.#connections.size + this.#handling.size > 0 && performance.now() < deadline);
     this.#server.close().closeAllConnections();
     await Promise.all(this.#handling);
     if (this.#failure) throw this.#failure;

@@ -44,9 +44,12 @@ export class Sender {
 
   async send(request: string): Promise<Receipt> {
     const answer = await this.#postWithRetries(encodeBody("Request", request, this.#protocol));
-    if (answer.status >= 200 && answer.status < 300) return receiptOf(answer);
+    if (answer.status >= 200 && answer.status < 300) {
+      const { rejected, message } = receiptOf(answer);
+      return { rejected, message: this.#quotable(message) };
+    }
     if (answer.status !== 415 || this.#destination.protocol || this.#protocol === "http/protobuf") {
-      throw new SendFailure(this.#withoutSecrets(describeRefusal(answer)));
+      throw new SendFailure(describeRefusal(answer.status, this.#quotable(messageOf(answer))));
     }
     this.#protocol = "http/protobuf";
     return this.send(request);
@@ -92,10 +95,11 @@ export class Sender {
     return { status: response.statusCode ?? 0, headers: response.headers, body: Buffer.concat(pieces) };
   }
 
-  /** Some back ends quote the key that they refuse. */
-  #withoutSecrets(text: string): string {
+  /** What a back end said, cut short and without the headers' values: some quote the key that they refuse. */
+  #quotable(text: string): string {
     const secrets = Object.values(this.#destination.headers).flatMap((value) => value.split(" ").slice(-1));
-    return secrets.filter(({ length }) => length > 3).reduce((safe, secret) => safe.replaceAll(secret, "…"), text);
+    const safe = secrets.reduce((rest, secret) => (secret.length > 3 ? rest.replaceAll(secret, "…") : rest), text);
+    return safe.trim().slice(0, MAX_MESSAGE_LENGTH);
   }
 }
 
@@ -117,11 +121,16 @@ const ADVICE: Record<number, string> = {
   413: "Use a smaller --batch-size",
 };
 
-function describeRefusal({ status, headers, body }: Answer): string {
+function messageOf({ headers, body }: Answer): string {
   const type = headers["content-type"];
-  const said = type?.startsWith("text/plain") ? body : decodeBody("RpcStatus", body, protocolOf(type))?.message;
+  return String(
+    type?.startsWith("text/plain") ? body : (decodeBody("RpcStatus", body, protocolOf(type))?.message ?? ""),
+  );
+}
+
+function describeRefusal(status: number, said: string): string {
   const advice = status >= 300 && status < 400 ? "Redirects are not followed: give the final URL" : ADVICE[status];
-  const detail = said ? `: ${printable(String(said).trim().slice(0, MAX_MESSAGE_LENGTH))}` : "";
+  const detail = said ? `: ${printable(said)}` : "";
   return `it answered ${status} ${http.STATUS_CODES[status] ?? ""}${detail}${advice ? `. ${advice}` : ""}`;
 }
 
