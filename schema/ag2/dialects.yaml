@@ -48,6 +48,9 @@ dialects:
         attribute: gen_ai.provider.name
         when: { absent: [gen_ai.response.model] }
         note: Without the provider_name option, Python AG2 learns the provider from the response, so a call that gave none has none.
+      - rule: starts-before-parent
+        spans: [ag2.network.task]
+        note: Python AG2 makes a task's span when it ends, under the span that is active then, and dates it back.
       - rule: duplicate-exception
         spans: [ag2.agent, ag2.llm, ag2.tool, ag2.human_input]
         note: Python AG2 records an exception that propagates twice.

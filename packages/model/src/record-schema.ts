@@ -101,7 +101,7 @@ function spanSchema(span: SpanType, events: EventType[], model: Model): JsonSche
     .filter(({ level }) => level === "required")
     .map(({ attributes }) => ({ contains: object({ attributes: havingValues(singleValues(attributes)) }) }));
   const conditional = span.attributes.flatMap(({ key, level, when }) =>
-    level === "conditionally_required" && when
+    level === "conditionally_required" && when && !isTemplate(key, model)
       ? [implies(conditionSchema(when), object({ attributes: having([key]) }))]
       : [],
   );
@@ -126,9 +126,16 @@ function eventSchema(event: EventType, model: Model): JsonSchema {
 
 function signalAttributes({ attributes }: Signal, model: Model): JsonSchema {
   const own = model.attributes.filter(({ id }) => !isNamespaced(id) && attributes.some(({ key }) => key === id));
-  const required = attributes.filter(({ level }) => level === "required").map(({ key }) => key);
+  const required = attributes
+    .filter(({ key, level }) => level === "required" && !isTemplate(key, model))
+    .map(({ key }) => key);
   const properties = [...required.map((key) => [key, true]), ...own.map((bare) => [bare.id, valueSchema(bare)])];
   return { ...ref("attributes"), ...object(Object.fromEntries(properties), required) };
+}
+
+/** A template is a prefix, and never itself a key of a span. */
+function isTemplate(key: string, { attributes }: Model): boolean {
+  return attributes.some(({ id, template }) => id === key && template);
 }
 
 function conditionSchema({ attributes = {}, present = [], absent = [], kinds, status }: Condition): JsonSchema {

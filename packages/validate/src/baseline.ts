@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { UserError } from "#common";
-import { ATTR_ERROR_TYPE, ATTR_SPANWRIGHT_CANCELLED, ATTR_SPANWRIGHT_TRUNCATED } from "#conventions/constants";
+import * as constants from "#conventions/constants";
 import { type Cause, quote } from "./findings.js";
 
 /** A cause without its wording, count or places, none of which holds from one recording or release to the next. */
@@ -13,7 +13,15 @@ export interface Baseline {
 }
 
 /** A run that lacks these went well. */
-const OCCASIONAL_KEYS: string[] = [ATTR_ERROR_TYPE, ATTR_SPANWRIGHT_CANCELLED, ATTR_SPANWRIGHT_TRUNCATED];
+const OCCASIONAL_KEYS: string[] = [
+  constants.ATTR_ERROR_TYPE,
+  constants.ATTR_SPANWRIGHT_CANCELLED,
+  constants.ATTR_SPANWRIGHT_TRUNCATED,
+  constants.ATTR_AG2_NETWORK_DISPATCH_FAILURES,
+  constants.ATTR_AG2_SPAN_CUT_SHORT,
+  constants.ATTR_AG2_SPAN_DROPPED_EVENTS,
+  constants.ATTR_AG2_TOOL_CALL_RESULT_TRUNCATED,
+];
 
 export function fingerprint({ code, spanType, within, attribute, about }: Accepted): string {
   return JSON.stringify({ code, spanType, within, attribute, about });

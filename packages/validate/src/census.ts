@@ -24,7 +24,8 @@ export interface ChunkCensus {
 
 /** A version that was only guessed, or was given by a flag, says nothing against another. */
 function statedVersions({ attributes, scope }: SpanRecord, { conventions, source }: Edition): Spelling[] {
-  const stamped = String(attributes[STAMP]).split(",");
+  const stamp = attributes[STAMP];
+  const stamped = typeof stamp === "string" ? stamp.split(",") : [];
   return conventions.registries.flatMap(({ name: registry, versions }) => {
     const version = source.selection.versions[registry];
     const name = `${registry}@${version}`;

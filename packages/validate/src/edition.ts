@@ -21,6 +21,7 @@ export class Edition {
   readonly attributes: Map<string, Attribute>;
   /** What only later versions define. It passes through a shim, so it is accepted here. */
   readonly laterAttributes: Map<string, Attribute>;
+  readonly laterSpanTypes: Set<string>;
   /** With the span types and events of later versions, in these versions' names. */
   readonly model: Model;
   readonly keyJudge: KeyJudge;
@@ -42,6 +43,9 @@ export class Edition {
     this.attributes = byId(this.model.attributes);
     const everDefined = [...removedAttributes(later), ...conventions.model.attributes];
     this.laterAttributes = byId(everDefined.filter(({ id }) => !this.attributes.has(id)));
+    this.laterSpanTypes = new Set(
+      later.flatMap((change) => (change.op === "add" && change.section === "spans" ? change.ids : [])),
+    );
     this.keyJudge = new KeyJudge(this);
   }
 

@@ -2,7 +2,6 @@ import { closest, plural, UserError } from "#common";
 import { type Conventions, hasKey, type Scalar, type SpanType } from "#model";
 import type { SpanRecord } from "#records/core";
 import { type Cause, quote } from "./findings.js";
-
 import type { TypeRules } from "./span/type-rules.js";
 
 /** Keys that must be present, or keys with the value that each must have. `null` is any value. */
@@ -70,7 +69,8 @@ export function meets({ spanType, fixed, attributes }: Expectation, record: Span
     const name = hasKey(record.attributes, key) ? key : rules.edition.spell(key);
     if (!hasKey(record.attributes, name)) return false;
     // As text, since YAML reads an unquoted `404` as a number.
-    return wanted === null || [record.attributes[name]].flat().some((value) => String(value) === String(wanted));
+    const isWanted = (value: unknown) => typeof value !== "object" && String(value) === String(wanted);
+    return wanted === null || [record.attributes[name]].flat().some(isWanted);
   };
   return rules.lineage.includes(spanType) && fixed.every(holds) && attributes.every(holds);
 }

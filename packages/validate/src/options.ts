@@ -29,6 +29,12 @@ const LEVEL_SPELLINGS = new Map([
   ["false", "off"],
 ]);
 
+/** A level that is not known would let every finding pass. */
+export function parseFailOn(level: unknown = "error"): "error" | "warning" {
+  if (level === "error" || level === "warning") return level;
+  throw new UserError(`"failOn" must be error or warning, not ${quote(String(level))}.`);
+}
+
 /** Reads rule levels, which may come straight from YAML or the command line. */
 export function parseRuleLevels(rules: unknown): Partial<Record<RuleCode, RuleLevel>> {
   if (typeof rules !== "object" || rules === null || Array.isArray(rules)) {

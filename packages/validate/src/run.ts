@@ -5,7 +5,7 @@ import { isRunRule, RULES } from "./catalogue/index.js";
 import { CensusTotals } from "./census.js";
 import { parseExpectations, unmetExpectations } from "./expect.js";
 import { type Cause, type Example, type Group, Tally } from "./findings.js";
-import { type CheckOptions, parseRuleLevels, type RuleLevel } from "./options.js";
+import { type CheckOptions, parseFailOn, parseRuleLevels, type RuleLevel } from "./options.js";
 import { checkRelations } from "./relations/index.js";
 import { FactTable } from "./relations/table.js";
 import { compareFindings, type Finding, fails, type Report, toFinding } from "./report.js";
@@ -24,6 +24,7 @@ export class Run {
   readonly setup: CheckSetup;
   readonly #options: CheckOptions;
   readonly #levels: CheckOptions["rules"];
+  readonly #failOn: Report["failOn"];
   readonly #table = new FactTable();
   readonly #census = new CensusTotals();
   readonly #spanFindings: Tally<Sighting>;
@@ -41,6 +42,7 @@ export class Run {
     };
     this.#options = options;
     this.#levels = parseRuleLevels(rules);
+    this.#failOn = parseFailOn(options.failOn);
     this.#spanFindings = new Tally(maxExamples);
     this.#findings = new Tally(maxExamples);
   }
@@ -75,7 +77,7 @@ export class Run {
   }
 
   report({ index, files, skipped }: SpansRead, baseline: Baseline | undefined): Report {
-    const { failOn = "error" } = this.#options;
+    const failOn = this.#failOn;
     const known = new Set(baseline?.accepted.map(fingerprint));
     const lost = baseline ? lostSince(baseline, this.#census.keys) : [];
     const groups: Group<Example>[] = [

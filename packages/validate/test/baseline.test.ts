@@ -43,7 +43,7 @@ it("fails when a key or a span type disappears", async () => {
 });
 
 it("allows new keys and types, fewer list items, and a run in which nothing fails", async () => {
-  const failing = { "error.type": "429", "shop.items.0.id": 1, "shop.items.1.id": 2 };
+  const failing = { "error.type": "429", "ag2.span.cut_short": true, "shop.items.0.id": 1, "shop.items.1.id": 2 };
   const { baseline } = await baselineOf([chat(failing, { status: "ERROR" })]);
   expect((await check(run({ "shop.items.0.id": 1 }), { baseline })).findings).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { validateSpans } from "../dist/index.js";
-import { agent, asMirror, at, chat, check, codesOf, INPUT, id, tool } from "./fixtures.js";
+import { agent, asMirror, at, CONVERSATION, chat, check, codesOf, http, INPUT, id, task, tool } from "./fixtures.js";
 
 const SIZE = 50_000;
 const many = (make, count = SIZE) => Array.from({ length: count }, (_, index) => make(index + 2));
@@ -29,6 +29,42 @@ it("names both records of a repeated id, and the later of two roots", async () =
   const lines = async (spans) => (await check(spans)).findings[0].examples.map(({ line }) => line);
   expect(await lines([chat(), tool()])).toEqual([1, 2]);
   expect(await lines([chat({}, { n: 2, start: at(10) }), agent()])).toEqual([1]);
+});
+
+it("holds an agent's steps to the conversation of the first to start, in any order", () => {
+  const steps = ["a", "b", "b"].map((name, index) =>
+    chat({ [CONVERSATION]: name }, { n: index + 2, parent: 1, start: at(index) }),
+  );
+  for (const spans of [steps, steps.toReversed()]) {
+    expect(validateSpans([agent(), ...spans]).findings).toMatchObject([{ code: "conversation-changed", count: 2 }]);
+  }
+});
+
+it("knows that Python AG2 dates a task back", () => {
+  const { findings } = validateSpans([tool({}, { start: at(500) }), task({}, { n: 2, parent: 1 })]);
+  expect(findings).toMatchObject([{ code: "starts-before-parent", level: "note" }]);
+});
+
+it("names the replacements of a library's own keys when a version is asked for", () => {
+  const call = http({
+    "ai.operationId": "ai.generateText.doGenerate",
+    "ai.model.id": "m",
+    "gen_ai.system": "openai.chat",
+  });
+  const renames = (options) =>
+    validateSpans([call], options)
+      .findings.filter(({ code }) => code === "renamed-attribute")
+      .map(({ level, message }) => `${level} ${message}`);
+  const system = 'gen_ai.client.inference: "gen_ai.system" is called "gen_ai.provider.name" in gen-ai@1.41.';
+  expect(renames()).toEqual([`note ${system}`]);
+  expect(renames({ semconv: "1.41" })).toEqual([
+    'error gen_ai.client.inference: "ai.model.id" is called "gen_ai.request.model" in gen-ai@1.41.',
+    `error ${system}`,
+  ]);
+});
+
+it("refuses a long, blank trace state at once", () => {
+  expect(codesOf(validateSpans([chat({}, { trace_state: `${" ".repeat(2e6)}!` })]))).toEqual(["invalid-trace-state"]);
 });
 
 it("groups lines that break at different columns", async () => {

@@ -97,6 +97,7 @@ export const RELATION_CASES = {
   },
   "wrong-link-target": {
     fails: {
+      "no span": envelope({}, { links: [link("in_channel", 0)] }),
       "a lifetime for a channel": [
         envelope({}, { links: [link("in_channel", 2)] }),
         lifetime({}, { n: 2, trace_id: OTHER_TRACE }),
@@ -130,11 +131,23 @@ export const RELATION_CASES = {
         http({}, under(1, 3)),
         chat({ [INPUT]: 20 }, under(3, 4)),
       ],
+      "a workflow whose agent states none": [
+        workflow({ [INPUT]: 5 }),
+        agent({}, under(1, 2)),
+        chat({ [INPUT]: 10 }, under(2, 3)),
+      ],
       "a zero": [agent({ [OUTPUT]: 0 }), chat({ [OUTPUT]: 1 }, under(1, 2))],
       "a workflow": [workflow({ [INPUT]: 5 }), agent({ [INPUT]: 10 }, under(1, 2)), chat({ [INPUT]: 10 }, under(2, 3))],
     },
     legal: {
       equal: [agent({ [INPUT]: 30 }), chat({ [INPUT]: 10 }, under(1, 2)), chat({ [INPUT]: 20 }, under(1, 3))],
+      "a workflow, with each call once": [
+        workflow({ [INPUT]: 30 }),
+        agent({ [INPUT]: 10 }, under(1, 2)),
+        chat({ [INPUT]: 10 }, under(2, 3)),
+        agent({}, under(1, 4)),
+        chat({ [INPUT]: 20 }, under(4, 5)),
+      ],
       "no roll-up": [agent(), chat({ [INPUT]: 10 }, under(1, 2))],
       "without a sub-agent's": [
         agent({ [INPUT]: 1 }),
@@ -218,6 +231,10 @@ export const RELATION_CASES = {
   "missing-span": {
     fails: {
       "a type": expecting(["gen_ai.execute_tool"], chat()),
+      "a value that is a map": expecting(
+        [{ span: "chat", attributes: { cart: "full" } }],
+        chat({ cart: { toString: 1 } }),
+      ),
       "a key": expecting({ chat: [INPUT] }, chat()),
       "a value": expecting([{ span: "execute_tool", attributes: { "gen_ai.tool.name": "fetch" } }], tool()),
       "a count": expecting([{ span: "chat", at_least: 2 }], chat()),

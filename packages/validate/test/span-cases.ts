@@ -27,7 +27,7 @@ const said = (...parts) => JSON.stringify([{ role: "user", parts }]);
 const hello = said({ type: "text", content: "Hello there" });
 const exception = (millis) => event("exception", { "exception.type": "Error", "exception.message": "No" }, millis);
 const mcp = (kind) => http({ "mcp.method.name": "tools/list" }, { name: "tools/list", kind });
-const vercel6 = http({ "ai.operationId": "ai.toolCall", "ai.toolCall.name": "search" }, { name: "ai.toolCall" });
+const vercel6 = http({ "ai.operationId": "ai.toolCall", "gen_ai.tool.name": "search" }, { name: "ai.toolCall" });
 
 export const SPAN_CASES = {
   "unknown-version": {
@@ -41,13 +41,20 @@ export const SPAN_CASES = {
   "unknown-span-type": {
     fails: {
       "an unknown AG2 type": http({ "ag2.span.type": "mailbox" }),
-      "an AG2 type against the operation": chat({ "ag2.span.type": "tool" }),
+      "an unknown AG2 type on a chat": chat({ "ag2.span.type": "mailbox" }),
       "a chat by its name only": chat({ [OPERATION]: "completion" }),
     },
     legal: {
       "an HTTP span with a conversation id": http({ "gen_ai.conversation.id": "c" }),
       "another library's chat": http({}, { name: "chat" }),
     },
+  },
+  "conflicting-span-type": {
+    fails: {
+      "against the operation": chat({ "ag2.span.type": "tool" }),
+      "against the name": envelope({ "ag2.span.type": "mailbox" }),
+    },
+    legal: { "a refinement": tool({ "ag2.span.type": "tool" }) },
   },
   "custom-operation": {
     fails: { rerank: chat({ [OPERATION]: "rerank" }, { name: "rerank gpt-4o" }) },
@@ -59,16 +66,25 @@ export const SPAN_CASES = {
       "without the model": chat({}, { name: "chat" }),
       "another tool's": tool({}, { name: "execute_tool fetch" }),
     },
-    legal: { "with no model to name": chat({ "gen_ai.request.model": undefined }, { name: "chat" }) },
+    legal: {
+      "with no model to name": chat({ "gen_ai.request.model": undefined }, { name: "chat" }),
+      "the newest version's, unstated": agent({ [OPERATION]: "invoke_workflow" }, { name: "invoke_workflow triage" }),
+      "an MCP resource's": http(
+        { "mcp.method.name": "resources/read", "mcp.resource.uri": "file:///a" },
+        { name: "resources/read file:///a", kind: "CLIENT" },
+      ),
+    },
   },
   "span-kind": {
     fails: {
       "a server chat": chat({}, { kind: "SERVER" }),
       "a client tool": tool({}, { kind: "CLIENT" }),
+      "a client tool from AG2": tool({ "ag2.span.type": "tool" }, { kind: "CLIENT" }),
       "internal MCP": mcp("INTERNAL"),
     },
     legal: {
       "a model in the process": chat({}, { kind: "INTERNAL" }),
+      "a later type's own": as("1.36", http({ [OPERATION]: "invoke_workflow" }, { name: "invoke_workflow" })),
       unspecified: tool({}, { kind: "UNSPECIFIED" }),
       MCP: mcp("SERVER"),
     },
@@ -92,6 +108,7 @@ export const SPAN_CASES = {
       "a tool's name": tool({ "gen_ai.tool.name": undefined }, { name: "execute_tool" }),
       "an operation": chat({ [OPERATION]: undefined }),
       "an operation, under another name": chat({ [OPERATION]: undefined }, { name: "openai.chat" }),
+      "an operation, beside a model and usage": http({ "gen_ai.request.model": "m", [INPUT]: 5 }),
       "an error type on failure": chat({}, { status: "ERROR" }),
       "a port beside an address": chat({ "server.address": "api.openai.com" }),
       "an AG2 type": envelope({ "ag2.span.type": undefined }),
@@ -100,12 +117,14 @@ export const SPAN_CASES = {
     },
     legal: {
       "no usage": chat(),
+      "usage alone on a request": http({ [INPUT]: 5 }),
       "no provider on an agent in the process": agent(),
       "the provider under its old name": old("openai"),
     },
   },
   "wrong-type": {
     fails: {
+      "a stamp that cannot be made text": chat(stamp({ toString: 1 })),
       "tokens as text": chat({ [INPUT]: "12" }),
       "a later key": as("1.36", old("openai", { [CACHE_CREATION]: "1" })),
       "a fraction of a token": chat({ [INPUT]: 1.5 }),
@@ -218,6 +237,13 @@ export const SPAN_CASES = {
         "1.41",
         http({ [OPERATION]: "retrieval", "gen_ai.request.top_k": 3 }, { name: "retrieval" }),
       ),
+      "in its oldest name": as(
+        "1.36",
+        http(
+          { [OPERATION]: "invoke_workflow", "gen_ai.workflow.name": "w" },
+          { name: "invoke_workflow w", kind: "CLIENT" },
+        ),
+      ),
       "both names": as("0.1.0", chat({ "gen_ai.system": "openai", [CACHE_CREATION]: 1, [CACHE_WRITE]: 1 })),
     },
   },
@@ -227,6 +253,17 @@ export const SPAN_CASES = {
       newer: as("1.41", chat({ [PROVIDER]: "mistral" })),
     },
     legal: { "with no version stated": chat({ [PROVIDER]: "mistral" }) },
+  },
+  "conflicting-values": {
+    fails: {
+      providers: chat({ "gen_ai.system": "anthropic" }),
+      counts: chat({ [INPUT]: 120, "gen_ai.usage.prompt_tokens": 5 }),
+    },
+    legal: {
+      "two spellings": chat({ [PROVIDER]: "x_ai", "gen_ai.system": "xai" }),
+      "two spellings, going down": as("1.36", old("az.ai.openai", { [PROVIDER]: "azure.ai.openai" })),
+      "without the cache": chat({ [INPUT]: 120, [CACHE_READ]: 100, "gen_ai.usage.prompt_tokens": 20 }),
+    },
   },
   "deprecated-attribute": {
     fails: { "the old prompt": as("1.41", chat({ "gen_ai.prompt": "Hello" })) },

@@ -52,6 +52,10 @@ it("names the span and the cause when it fails", () => {
   expect(() => expect(spans).toConform()).toThrow(explanation);
 });
 
+it("refuses a level to fail on that it does not know", () => {
+  expect(() => assertConforms(handwritten(), { failOn: "warn" })).toThrow('"failOn" must be error or warning');
+});
+
 it("does not pass for want of spans", () => {
   expect(() => assertConforms([])).toThrow("no spans");
   expect(() => expect([]).toConform()).toThrow("no spans");

@@ -1481,6 +1481,11 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
               note: "Without the provider_name option, Python AG2 learns the provider from the response, so a call that gave none has none.",
             },
             {
+              rule: "starts-before-parent",
+              spans: ["ag2.network.task"],
+              note: "Python AG2 makes a task's span when it ends, under the span that is active then, and dates it back.",
+            },
+            {
               rule: "duplicate-exception",
               spans: ["ag2.agent", "ag2.llm", "ag2.tool", "ag2.human_input"],
               note: "Python AG2 records an exception that propagates twice.",
@@ -5564,6 +5569,14 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         brief: "Everyone invited has joined the channel.",
         stability: "development",
         attributes: [],
+      },
+      {
+        id: "spanwright.operation.details",
+        registry: "gen-ai",
+        brief: "The attributes and content of a span whose type has no such event of its own, such as a tool call, as a log record that can be stored apart from the trace.",
+        stability: "development",
+        attributes: [{ key: "spanwright.conventions", level: "recommended" }],
+        severity: 5,
       },
       {
         id: "turn_failed",

@@ -45,7 +45,7 @@ export const RELATION_RULES = {
   },
   "wrong-link-target": {
     level: "error",
-    summary: "A link points at a span of the wrong type, or at its own span.",
+    summary: "A link points at a span of the wrong type or at its own span, or a declared link has an id of all zeros.",
     allows: "A refinement of the declared type.",
     fix: "Link to the context of a span of the declared type.",
   },

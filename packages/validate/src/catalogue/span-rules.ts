@@ -19,6 +19,12 @@ export const SPAN_RULES = {
     allows: "Other libraries' spans, which are counted and left alone.",
     fix: "Correct the value, or declare the span type in your registry.",
   },
+  "conflicting-span-type": {
+    level: "error",
+    summary: "An attribute such as `ag2.span.type` says one span type, and the name or the operation another.",
+    allows: "A value of your own on a GenAI span, which is `unknown-span-type`.",
+    fix: "Correct the value.",
+  },
   "custom-operation": {
     level: "note",
     summary: "A GenAI span has an operation of its own. That is legal, but only its attributes' values can be checked.",
@@ -27,7 +33,8 @@ export const SPAN_RULES = {
   "span-name": {
     level: "warning",
     summary: "The name is not what the span type's template gives.",
-    allows: "A shorter template, when the attributes of the longer one are absent.",
+    allows:
+      "A shorter template, when the attributes of the longer one are absent, and an MCP method with its resource's URI.",
     fix: "Name the span by the template, and set the attributes that the name is made from.",
   },
   "span-kind": {
@@ -101,6 +108,12 @@ export const SPAN_RULES = {
     summary: "An enum value is spelt as in another version.",
     allows: "Either spelling, on a span that does not state its version.",
     fix: "Write this version's value, or convert the spans with `spanwright migrate`.",
+  },
+  "conflicting-values": {
+    level: "warning",
+    summary: "An attribute is written under two versions' names, with values that disagree.",
+    allows: "Two spellings of one value, and counts that differ on a span with cached tokens.",
+    fix: "Write both from one value, or drop the old name.",
   },
   "deprecated-attribute": {
     level: "warning",

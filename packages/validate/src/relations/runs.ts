@@ -3,6 +3,7 @@ import {
   ATTR_GEN_AI_USAGE_INPUT_TOKENS,
   ATTR_GEN_AI_USAGE_OUTPUT_TOKENS,
 } from "#conventions/constants";
+import { ABSENT } from "#records";
 import { type Fault, quote } from "../findings.js";
 import type { Role } from "../span/gen-ai.js";
 import type { Forest } from "./forest.js";
@@ -27,6 +28,7 @@ export function checkRollups(forest: Forest): void {
   const { inputTokens, outputTokens } = forest.table;
   if (inputTokens.values.length + outputTokens.values.length === 0) return;
   const ownerOf = forest.nearest(inRoles("agent", "workflow", "model", "tool", "remote"));
+  const isAgent = forest.rowsWhere(inRoles("agent"));
   const columns = [
     [inputTokens.values, ATTR_GEN_AI_USAGE_INPUT_TOKENS],
     [outputTokens.values, ATTR_GEN_AI_USAGE_OUTPUT_TOKENS],
@@ -34,7 +36,13 @@ export function checkRollups(forest: Forest): void {
   for (const [tokens, attribute] of columns) {
     const message = `${quote(attribute)} is below the sum over the spans that it rolls up.`;
     const fault: Fault = { code: "rollup-below-children", attribute, message };
-    // Agents go first, while their counts are still whole.
+    // An agent that states no usage leaves its calls to the workflow.
+    const ownerPastAgent = (row: number) => {
+      const owner = ownerOf(row);
+      return owner >= 0 && isAgent(owner) && !tokens[owner] ? ownerOf(owner) : ABSENT;
+    };
+    // The agents' counts are taken from last, since the other steps need them whole.
+    subtract(forest, tokens, { from: ["workflow"], children: "model", ownerOf: ownerPastAgent, fault });
     subtract(forest, tokens, { from: ["workflow"], children: "agent", ownerOf, fault });
     subtract(forest, tokens, { from: ["agent", "workflow"], children: "model", ownerOf, fault });
   }
@@ -68,14 +76,22 @@ export function checkConversations(forest: Forest): void {
   const runOf = forest.nearest(inRoles("agent", "workflow", "remote"));
   const isAgent = forest.rowsWhere(inRoles("agent"));
   const isStep = forest.rowsWhere(inRoles("model", "tool", "other"));
-  const runIds = new Int32Array(forest.parents.length);
-  for (let row = 0; row < conversations.length; row++) {
-    const conversation = conversations[row] as number;
-    if (conversation === 0 || !isStep(row)) continue;
-    const run = runOf(row);
-    if (run < 0 || !isAgent(run)) continue;
-    // An agent that states no conversation takes its first step's.
-    if (!conversations[run]) runIds[run] ||= conversation;
-    if ((conversations[run] || runIds[run]) !== conversation) forest.report(row, CONVERSATION_CHANGED);
-  }
+  const { start } = forest.index;
+  const forEachStep = (visit: (row: number, run: number) => void) => {
+    for (let row = 0; row < conversations.length; row++) {
+      const run = conversations[row] !== 0 && isStep(row) ? runOf(row) : ABSENT;
+      if (run >= 0 && isAgent(run)) visit(row, run);
+    }
+  };
+  // An agent that states no conversation takes that of the step that starts first. These are rows plus 1.
+  const firstSteps = new Int32Array(forest.parents.length);
+  forEachStep((row, run) => {
+    if (conversations[run]) return;
+    const first = (firstSteps[run] as number) - 1;
+    if (first < 0 || (start[row] as number) < (start[first] as number)) firstSteps[run] = row + 1;
+  });
+  forEachStep((row, run) => {
+    const conversation = conversations[run] || conversations[(firstSteps[run] as number) - 1];
+    if (conversations[row] !== conversation) forest.report(row, CONVERSATION_CHANGED);
+  });
 }

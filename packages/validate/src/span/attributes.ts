@@ -12,6 +12,7 @@ import {
 } from "#model";
 import type { Edition } from "../edition.js";
 import { type Fault, type OnFault, quote } from "../findings.js";
+import { createKeyCheck, type KeyCheck } from "./conflicts.js";
 import type { KeyFault } from "./undeclared.js";
 import { createValueCheck, type ValueCheck } from "./values.js";
 
@@ -36,7 +37,8 @@ interface KeyRule {
   next: KeyRule | undefined;
   required: boolean;
   checkValue: ValueCheck | undefined;
-  keyFault: KeyFault | undefined;
+  /** Only for a key that does not belong. */
+  checkKey: KeyCheck | undefined;
   atMost: string | undefined;
   spelling: Spelling | undefined;
 }
@@ -82,7 +84,8 @@ export class AttributeRules {
       if (fault) listener.onFault(fault);
       if (rule.required) required++;
       if (rule.spelling) listener.onSpelling(rule.spelling);
-      if (rule.keyFault && !isExcused(rule.keyFault, attributes)) listener.onFault(rule.keyFault.fault);
+      const keyFault = rule.checkKey?.(attributes);
+      if (keyFault) listener.onFault(keyFault);
       if (rule.atMost && exceeds(value, attributes[rule.atMost])) listener.onExcess([key], rule.atMost);
     }
     if (required < this.#required.length) this.#demand(this.#required, holder, listener);
@@ -110,12 +113,13 @@ export class AttributeRules {
     // A key that was renamed only on some span types is not among its successor's names.
     const names = edition.attributes.has(key) ? edition.namesOf(family) : [];
     const required = use?.level === "required" && !attribute?.template;
+    const keyFault = this.#judge(key, attribute);
     return {
       key,
       next: undefined,
       required,
       checkValue: attribute && createValueCheck(attribute, key, required, edition),
-      keyFault: this.#judge(key, attribute),
+      checkKey: keyFault && createKeyCheck(key, keyFault, edition),
       atMost: attribute?.atMost && edition.spell(attribute.atMost),
       spelling: names.length > 1 && names.includes(key) ? { family, name: key } : undefined,
     };
@@ -143,10 +147,6 @@ export class AttributeRules {
     // A later key may have been renamed again since.
     return this.#edition.isOurs(key) ? laterAttributes.get(this.#edition.namesOf(key)[0] as string) : undefined;
   }
-}
-
-function isExcused({ unless }: KeyFault, attributes: MatchableSpan["attributes"]): boolean {
-  return unless !== undefined && hasKey(attributes, unless);
 }
 
 /** A negative total has been reported as out of range. */

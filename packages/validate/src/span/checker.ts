@@ -14,7 +14,7 @@ import type { PartListener } from "./events.js";
 import { sumOf } from "./gen-ai.js";
 import { UNDECLARED } from "./links.js";
 import { createResourceReader, NO_RESOURCE, type Resource } from "./resources.js";
-import { checkShape, hasSoundIds, type ReadFacts } from "./shape.js";
+import { checkShape, hasSoundIds, pointsNowhere, type ReadFacts } from "./shape.js";
 import type { TypeRules } from "./type-rules.js";
 import { wrongType } from "./values.js";
 
@@ -88,7 +88,7 @@ export class SpanChecker implements PartListener {
     });
     if (rules) {
       this.#census.addSpan(original, record, rules, resource.service);
-      if (classified.fault) this.onFault(classified.fault);
+      classified.faults?.forEach(this.onFault);
       this.#checkConventions(record, rules, duration);
       this.#checkResource(resource, rules.edition);
       if (place.oddities.length > 0) this.#checkWholeDoubles(place, rules);
@@ -157,6 +157,7 @@ export class SpanChecker implements PartListener {
       const use = links && !unmarked ? links.identify(link) : UNDECLARED;
       if (use === UNDECLARED && !unmarked) links?.checkUndeclared(link, this);
       if (soundIds || hasSoundIds(link)) this.#facts.addLink(record, link, use);
+      else if (use !== UNDECLARED && pointsNowhere(link)) links?.reportNoTarget(use, this);
     }
     if (!unmarked) links?.checkRequired(record, this);
   }

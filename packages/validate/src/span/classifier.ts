@@ -6,6 +6,7 @@ import { type Converter, createConverter, createDetector, type Detector, type So
 import { Edition } from "../edition.js";
 import { type Fault, quote } from "../findings.js";
 import { TypeRules } from "./type-rules.js";
+import { renamedAttribute } from "./undeclared.js";
 
 const KINDS = ["INTERNAL", "CLIENT", "SERVER"] as const;
 
@@ -14,7 +15,7 @@ interface Classified {
   /** The record to judge: the one given, or its conversion if only that has a type. */
   record: SpanRecord;
   /** Why it could not simply be judged as it states. */
-  fault?: Fault;
+  faults?: Fault[];
 }
 
 /** Finds the versions that a span follows and its type there, and so the rules that it is held to. */
@@ -54,7 +55,7 @@ export class Classifier {
       edition = this.#editionOf(source);
     }
     const rules = edition.rulesFor(record);
-    if (source.unreadable) return { rules, record, fault: unknownVersion(source.unknown) };
+    if (source.unreadable) return { rules, record, faults: [unknownVersion(source.unknown)] };
     return rules.type ? { rules, record } : (this.#classifyConverted(record, source) ?? { rules, record });
   }
 
@@ -79,7 +80,8 @@ export class Classifier {
     const attribute = ATTR_GEN_AI_OPERATION_NAME;
     const message = `The span is in ${dialect.name}'s own format, without ${quote(attribute)} or the conventions' name.`;
     const deviation = source === asked ? "It was checked as its shim converts it." : undefined;
-    return { rules, record, fault: { code: "unconverted-span", attribute, message, deviation } };
+    const renamed = this.#editionOf(asked).renamedKeys(original, deviation);
+    return { rules, record, faults: [{ code: "unconverted-span", attribute, message, deviation }, ...renamed] };
   }
 }
 
@@ -105,6 +107,15 @@ class EditionRules {
   isContradicted({ attributes }: SpanRecord): boolean {
     for (const { key, own } of this.#renames) if (hasKey(attributes, key) && !hasKey(attributes, own)) return true;
     return false;
+  }
+
+  /** The keys that a shim renames. Where the span is excused, its library's own keys go without saying. */
+  renamedKeys({ attributes }: SpanRecord, deviation: string | undefined): Fault[] {
+    const { edition } = this;
+    const version = edition.dialect?.base ?? edition.source.label;
+    return Object.keys(attributes)
+      .filter((key) => (deviation === undefined || edition.isOurs(key)) && !hasKey(attributes, edition.spell(key)))
+      .map((key) => ({ ...renamedAttribute(key, edition.spell(key), version), deviation }));
   }
 
   rulesFor(record: SpanRecord): TypeRules {

@@ -47,6 +47,12 @@ export class LinkRules {
     });
   }
 
+  reportNoTarget(use: number, listener: PartListener): void {
+    const { name } = this.uses[use] as LinkUse;
+    const message = `The link ${quote(name)} points at no span: it has an id of all zeros.`;
+    listener.onFault({ code: "wrong-link-target", about: name, message });
+  }
+
   checkRequired({ links }: SpanRecord, listener: PartListener): void {
     for (const index of this.#required) {
       if (links.some((link) => this.identify(link) === index)) continue;

@@ -13,7 +13,7 @@ const EARLIEST = Date.UTC(2000, 0) * 1000;
 const LATEST = Date.UTC(new Date().getUTCFullYear() + 10, 0) * 1000;
 const NONZERO_HEX = /^0*[1-9a-f][0-9a-f]*$/i;
 const ZEROS = /^0+$/;
-const TRACE_STATE_MEMBER = /^\s*(?:[a-z0-9][\w*/@-]{0,255}=[ -+\--<>-~]{1,256})?\s*$/;
+const TRACE_STATE_MEMBER = /^(?:[a-z0-9][\w*/@-]{0,255}=[ -+\--<>-~]{1,256})?$/;
 
 const ODDITY_RULES: Record<Oddity["code"], RuleCode | undefined> = {
   "missing-field": "invalid-record",
@@ -51,16 +51,16 @@ export function checkShape(record: SpanRecord, facts: ReadFacts, onFault: OnFaul
 
 /** Gives a reporter that is silent about the fields that the reader had to fill in. */
 function reportOddities(oddities: readonly Oddity[], onFault: OnFault): OnFault {
-  const filledIn: string[] = [];
+  const filledIn = new Set<string | undefined>();
   if (oddities.some(({ code }) => code === "base64-id")) onFault(BASE64_IDS);
   for (const { code, field, message } of oddities) {
     const rule = ODDITY_RULES[code];
     const about = field.replace(/\[\d+\]/g, "[]");
     if (rule) onFault(fault(rule, about, sentence(message.replace(field, () => quote(about)))));
-    if (rule === "invalid-record") filledIn.push(about);
+    if (rule === "invalid-record") filledIn.add(about);
   }
   return (found) => {
-    if (!filledIn.includes(found.about as string)) onFault(found);
+    if (!filledIn.has(found.about)) onFault(found);
   };
 }
 
@@ -70,7 +70,7 @@ function checkIds(record: SpanRecord, report: OnFault): void {
   if (record.parent_span_id !== null) checkId(record.parent_span_id, 16, "parent_span_id", report);
   for (const link of record.links) {
     // OpenTelemetry keeps a link to an invalid context for the sake of its attributes or its trace state.
-    if (ZEROS.test(link.span_id) && (link.trace_state || Object.keys(link.attributes).length > 0)) continue;
+    if (pointsNowhere(link) && (link.trace_state || Object.keys(link.attributes).length > 0)) continue;
     checkId(link.trace_id, 32, "links[].trace_id", report);
     checkId(link.span_id, 16, "links[].span_id", report);
   }
@@ -82,6 +82,10 @@ function checkId(id: string, digits: number, field: string, report: OnFault): vo
   report(fault("invalid-id", field, `${quote(field)} ${flaw}.`));
 }
 
+export function pointsNowhere({ trace_id, span_id }: SpanLink): boolean {
+  return ZEROS.test(span_id) || ZEROS.test(trace_id);
+}
+
 export function hasSoundIds({ trace_id, span_id }: SpanLink): boolean {
   return isSound(trace_id, 32) && isSound(span_id, 16);
 }
@@ -89,7 +93,7 @@ export function hasSoundIds({ trace_id, span_id }: SpanLink): boolean {
 const isSound = (id: string, digits: number) => id.length === digits && NONZERO_HEX.test(id);
 
 function checkTraceState(state: string, report: OnFault): void {
-  if (state.split(",").every((member) => TRACE_STATE_MEMBER.test(member))) return;
+  if (state.split(",").every((member) => TRACE_STATE_MEMBER.test(member.trim()))) return;
   report(fault("invalid-trace-state", "trace_state", "The trace state is not a list of key=value pairs."));
 }
 

@@ -1,4 +1,4 @@
-import { ATTR_AG2_SPAN_TYPE } from "#conventions/constants";
+import { ATTR_AG2_SPAN_TYPE, ATTR_MCP_METHOD_NAME, ATTR_MCP_RESOURCE_URI } from "#conventions/constants";
 import {
   compileCondition,
   createNamer,
@@ -16,7 +16,10 @@ import { EventRules } from "./events.js";
 import { type Role, roleOf, UsageRules } from "./gen-ai.js";
 import { LinkRules } from "./links.js";
 import { createFailureCheck } from "./status.js";
-import { createUntypedCheck, fitsNoType } from "./untyped.js";
+import { createMarkerCheck, createUntypedCheck } from "./untyped.js";
+
+/** The conventions let users opt in to this name. Builders never write it, so it is not among the templates. */
+const MCP_NAME_BY_URI = `{${ATTR_MCP_METHOD_NAME}} {${ATTR_MCP_RESOURCE_URI}}`;
 
 /** All the rules for the spans of one type in one edition, or for its spans with no type. Compiled on first sight. */
 export class TypeRules {
@@ -48,7 +51,7 @@ export class TypeRules {
     this.deviations = (edition.dialect?.deviations ?? [])
       .filter((deviation) => deviation.spans?.some((id) => this.lineage.includes(id)) ?? true)
       .map((deviation) => ({ deviation, applies: compileCondition(deviation.when ?? {}) }));
-    this.checkIdentity = type ? typedIdentity(type) : untypedIdentity(edition);
+    this.checkIdentity = type ? typedIdentity(type, edition) : untypedIdentity(edition);
   }
 }
 
@@ -60,13 +63,16 @@ function untypedIdentity(edition: Edition): TypeRules["checkIdentity"] {
   };
 }
 
-function typedIdentity(type: SpanType): TypeRules["checkIdentity"] {
-  const checkName = createNameCheck(type);
+function typedIdentity(type: SpanType, edition: Edition): TypeRules["checkIdentity"] {
+  const checkName = createNameCheck(type, edition);
   const findFailure = createFailureCheck(type);
-  const kinds = type.kinds.map((kind) => kind.toUpperCase());
+  // A later span type passes through a shim, so it keeps its own kind whatever that of the type it refines was.
+  const newest = edition.laterSpanTypes.has(type.id) ? newestOf(type, edition) : undefined;
+  const kinds = [...new Set([...(newest?.kinds ?? []), ...type.kinds])].map((kind) => kind.toUpperCase());
   const accepted = kinds[0] === "INTERNAL" ? [...kinds, "UNSPECIFIED"] : kinds;
   const wrongKind: Fault = { code: "span-kind", about: "kind", message: `The kind should be ${either(kinds)}.` };
   const ignoresAg2Type = type.match?.attributes?.[ATTR_AG2_SPAN_TYPE] === undefined;
+  const checkAg2Type = createMarkerCheck(ATTR_AG2_SPAN_TYPE, type, edition);
 
   return (record, onFault) => {
     const { attributes } = record;
@@ -74,23 +80,32 @@ function typedIdentity(type: SpanType): TypeRules["checkIdentity"] {
     if (misnamed) onFault(misnamed);
     if (!accepted.includes(record.kind)) onFault(wrongKind);
     if (ignoresAg2Type && attributes[ATTR_AG2_SPAN_TYPE] !== undefined) {
-      onFault(fitsNoType(ATTR_AG2_SPAN_TYPE, attributes[ATTR_AG2_SPAN_TYPE]));
+      const mistyped = checkAg2Type(attributes[ATTR_AG2_SPAN_TYPE]);
+      if (mistyped) onFault(mistyped);
     }
     const unmarked = record.status === "ERROR" ? undefined : findFailure(record);
     if (unmarked) onFault(unmarked);
   };
 }
 
+function newestOf({ id }: SpanType, { conventions }: Edition): SpanType | undefined {
+  return conventions.model.spans.find((type) => type.id === id);
+}
+
 /** The span's own name is never quoted: a wrong one may hold a prompt, and would differ from span to span. */
-function createNameCheck({ names, match }: SpanType): (record: SpanRecord) => Fault | undefined {
+function createNameCheck(type: SpanType, edition: Edition): (record: SpanRecord) => Fault | undefined {
+  const { names, match } = type;
   if (names.length === 0) return () => undefined;
   const namer = createNamer(names);
+  // A version that was only guessed may be too old.
+  const newest = edition.guessed ? newestOf(type, edition) : undefined;
+  const otherNamers = [newest?.names ?? [], [MCP_NAME_BY_URI]].map(createNamer);
   const patterns = names.map((template) => namePattern(template, match));
   const message = `The name should be ${names.map(quote).join(", or else ")}.`;
   const fault: Fault = { code: "span-name", about: "name", message };
   return ({ name, attributes }) => {
     const expected = namer(attributes);
     const fits = expected === undefined ? patterns.some((pattern) => pattern?.test(name) ?? true) : name === expected;
-    return fits ? undefined : fault;
+    return fits || otherNamers.some((other) => other(attributes) === name) ? undefined : fault;
   };
 }

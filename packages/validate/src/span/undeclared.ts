@@ -59,8 +59,11 @@ export class KeyJudge {
     const uses = (wanted: string) => signal.attributes.some((use) => use.key === wanted);
     if (this.#edition.guessed || !this.#versioned.has(key) || uses(key)) return undefined;
     const types = lineage(this.#edition.model.spans, signal.id);
+    // An older name that these versions do not have yet is as far down as a shim can bring the key.
+    const isRenamed = (from: string, to: string) =>
+      to === key || (from === key && !this.#edition.laterAttributes.has(key));
     const other = this.#renames
-      .filter(({ on, from, to }) => on?.spans?.some((id) => types.includes(id)) && (from === key || to === key))
+      .filter(({ on, from, to }) => on?.spans?.some((id) => types.includes(id)) && isRenamed(from, to))
       .flatMap(({ from, to }) => [from, to])
       .find(uses);
     return other === undefined ? undefined : this.#renamed(key, other);
@@ -72,7 +75,7 @@ export class KeyJudge {
     if (names.indexOf(key) < names.indexOf(replacement)) {
       const wasNarrower = this.#renames.some(({ to, downWhen }) => to === key && downWhen);
       if (wasNarrower || guessed || (dialect && source.by !== "flag")) return undefined;
-    }
+    } else if (this.#edition.laterAttributes.has(key)) return undefined;
     const isAlias = dialect?.changes.some(
       (change) => change.op === "convert" && Object.hasOwn(change.options?.keys ?? {}, key),
     );
@@ -82,8 +85,7 @@ export class KeyJudge {
   #renamed(key: string, replacement: string, deviation?: string): KeyFault {
     const { source, dialect } = this.#edition;
     const version = dialect && !dialect.writable ? dialect.base : source.label;
-    const message = `${quote(key)} is called ${quote(replacement)} in ${version}.`;
-    return { fault: { code: "renamed-attribute", attribute: key, message, deviation }, unless: replacement };
+    return { fault: { ...renamedAttribute(key, replacement, version), deviation }, unless: replacement };
   }
 
   #unknown(key: string, signal: Signal | undefined): KeyFault | undefined {
@@ -101,6 +103,11 @@ export class KeyJudge {
       fault: { code: "unknown-attribute", attribute, message: `${quote(attribute)} is not a declared key.${hint}` },
     };
   }
+}
+
+export function renamedAttribute(key: string, replacement: string, version: string): Fault {
+  const message = `${quote(key)} is called ${quote(replacement)} in ${version}.`;
+  return { code: "renamed-attribute", attribute: key, message };
 }
 
 /** `messages.0.role` and `messages.1.role` are one key, whose count differs from run to run. */

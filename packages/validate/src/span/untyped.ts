@@ -1,11 +1,13 @@
-import { memoize } from "#common";
+import { lazy, memoize } from "#common";
 import {
   ATTR_GEN_AI_PROVIDER_NAME,
+  ATTR_GEN_AI_REQUEST_MODEL,
   ATTR_GEN_AI_RESPONSE_MODEL,
   ATTR_GEN_AI_TOOL_NAME,
+  ATTR_GEN_AI_USAGE_INPUT_TOKENS,
   ATTR_GEN_AI_OPERATION_NAME as OPERATION,
 } from "#conventions/constants";
-import { hasKey } from "#model";
+import { createSpanMatcher, hasKey, lineage, type SpanType } from "#model";
 import type { SpanRecord } from "#records/core";
 import type { Edition } from "../edition.js";
 import { type Fault, isIdentifier, quote } from "../findings.js";
@@ -28,12 +30,19 @@ export function createUntypedCheck(edition: Edition): (record: SpanRecord) => Fa
   const members = matched.includes(OPERATION) ? edition.attributes.get(OPERATION)?.members : undefined;
   const operations = members?.map(({ value }) => String(value));
   const isSlip = memoize((operation: string) => nearMissOf(operation, operations ?? []) !== undefined);
+  // Either alone may be an application's own note on a request.
+  const usageKeys = [ATTR_GEN_AI_REQUEST_MODEL, edition.spell(ATTR_GEN_AI_USAGE_INPUT_TOKENS)];
+  const matcher = lazy(() => createSpanMatcher(edition.model));
 
-  return ({ attributes, name }) => {
+  return ({ attributes, name, kind }) => {
+    const has = (key: string) => hasKey(attributes, key);
     const operation = attributes[OPERATION];
-    if (operation === undefined && operations && callKeys.some((key) => hasKey(attributes, key))) return NO_OPERATION;
-    const marker = markers.find((key) => hasKey(attributes, key) && !callKeys.includes(key));
-    if (marker !== undefined) return fitsNoType(marker, attributes[marker]);
+    if (operation === undefined && operations && (callKeys.some(has) || usageKeys.every(has))) return NO_OPERATION;
+    const marker = markers.find((key) => has(key) && !callKeys.includes(key));
+    if (marker !== undefined) {
+      const named = matcher()({ name, kind, attributes: { ...attributes, [marker]: undefined } });
+      return named ? contradicts(marker, named) : fitsNoType(marker, attributes[marker]);
+    }
     // A wrong type and a slip are reported as such.
     if (!operations || typeof operation !== "string") return undefined;
     const isKnown = (word: string | undefined) => operations.includes(word as string);
@@ -44,7 +53,29 @@ export function createUntypedCheck(edition: Edition): (record: SpanRecord) => Fa
   };
 }
 
-export function fitsNoType(key: string, value: unknown): Fault {
+/** Judges a value of `marker` on a span that has `type` by its other attributes. */
+export function createMarkerCheck(
+  marker: string,
+  type: SpanType,
+  { model }: Edition,
+): (value: unknown) => Fault | undefined {
+  const operationsOf = ({ match }: SpanType) => match?.attributes?.[OPERATION] ?? [];
+  return (value) => {
+    const claimed = model.spans.find(({ match }) => match?.attributes?.[marker]?.some((known) => known === value));
+    if (!claimed) return fitsNoType(marker, value);
+    // What keeps the span from that refinement, its kind or its operation, is reported as such.
+    if (lineage(model.spans, claimed.id).includes(type.id)) return undefined;
+    const sameOperation = operationsOf(claimed).some((operation) => operationsOf(type).includes(operation));
+    return sameOperation ? fitsNoType(marker, value) : contradicts(marker, type);
+  };
+}
+
+function contradicts(key: string, { id }: SpanType): Fault {
+  const message = `${quote(key)} contradicts the span's name and other attributes, which are those of ${id}.`;
+  return { code: "conflicting-span-type", attribute: key, message };
+}
+
+function fitsNoType(key: string, value: unknown): Fault {
   const shown = isIdentifier(value) ? ` is ${quote(value)}, which` : "";
   const message = `${quote(key)}${shown} fits no span type with the span's other attributes, kind and name.`;
   return { code: "unknown-span-type", attribute: key, message };
