@@ -6,6 +6,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { modelAt } from "#model";
 import { diffModels, isWording, loadRegistry } from "#registry";
+import { spanwright } from "../../../test/support/cli.js";
 import { attribute, enumOf, manifest, required, span, writeFiles } from "../../../test/support/registry.js";
 import { definitions } from "../../registry/test/arbitrary.js";
 import { checkChangesets, release, writeChangeset } from "../src/index.js";
@@ -271,6 +272,22 @@ describe("release", () => {
       "base/versions.yaml": { versions: [{ version: "1.0.0" }, { version: "2.0.0", changes }] },
     });
     expect(await checkChangesets(folder)).toMatchObject({ passed: true, comparison: { changes: [] } });
+  });
+
+  it("needs a major version to drop a dependency", async () => {
+    const { folder, read, write } = await released({ "manifest.yaml": manifest("acme", [{ name: "ag2" }]) });
+    write({ "manifest.yaml": manifest("acme", [{ name: "gen-ai" }]) });
+    expect(await checkChangesets(folder)).toMatchObject({ passed: false });
+    await writeChangeset(folder);
+    expect(read(".changeset/spanwright-acme.md")).toMatch(/major.*no longer build on `ag2`/s);
+    expect(await release(write(at("1.1.0")))).toMatchObject({ passed: false });
+    expect(await release(write(at("2.0.0")))).toMatchObject({ passed: true });
+  });
+
+  it("regenerates where and what it is told to", async () => {
+    const { folder } = await released();
+    await spanwright(["release", "--out", "py", "--target", "python"], { cwd: folder });
+    expect(existsSync(join(folder, "py/conventions.py"))).toBe(true);
   });
 
   it("keeps manual versions apart from the package's", async () => {

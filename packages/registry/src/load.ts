@@ -26,7 +26,7 @@ export interface RegistryState {
   listed: string[];
   /** Those of them that come after the last release. */
   ahead: string[];
-  released?: { packageVersion: string; model: Model };
+  released?: { packageVersion: string; model: Model; dependencies: string[] };
   /** What versions.yaml says has changed since the release. */
   declared: Change[];
   /** The text of a lock file that records the present state as released. */
@@ -92,7 +92,11 @@ async function loadOne(located: Located, folders: string[], progress: Progress):
     manual: isManual(located),
     listed,
     ahead: lock ? listed.slice(lock.versions.length) : [],
-    released: release && { packageVersion: release.lock.package_version, model: release.model },
+    released: release && {
+      packageVersion: release.lock.package_version,
+      model: release.model,
+      dependencies: Object.keys(release.lock.dependencies),
+    },
     declared,
     lock: (packageVersion) => formatLock({ name, packageVersion, dependencies, versions, prefixes, definitions }),
   };

@@ -6,7 +6,7 @@ import { LOCK_FILE, type LoadOptions } from "#registry";
 import { listChanges } from "../compare/report.js";
 import { findUp, readJson, readText, replaceFile, shown } from "../files.js";
 import { type Bump, bumpBetween, covers, isBump, largestBump } from "./bump.js";
-import { loadPending, type Outcome, type Pending } from "./pending.js";
+import { isUnchanged, loadPending, type Outcome, type Pending } from "./pending.js";
 
 /** Writes the changeset for all that has changed since the last release, replacing the one that it wrote before. */
 export async function writeChangeset(registry: string, options: LoadOptions = {}): Promise<Outcome> {
@@ -14,14 +14,15 @@ export async function writeChangeset(registry: string, options: LoadOptions = {}
   const { comparison, npmPackage } = pending;
   const path = changesetPath(pending);
   if (comparison?.violations.length) return { passed: false, message: "No changeset was written.", comparison };
-  if (pending.unchanged) {
+  if (isUnchanged(pending)) {
     const message = existsSync(path) ? `Removed ${shown(path)}, whose changes are gone.` : "No changeset is needed.";
     rmSync(path, { force: true });
     return { passed: true, message, comparison };
   }
   const name = codeSpan(pending.registry.name);
+  const dropped = pending.dropped.flatMap((other) => [`They no longer build on ${codeSpan(other)}.`, ""]);
   const body = comparison
-    ? [`Changes to the ${name} conventions.`, "", ...listChanges(comparison.changes)]
+    ? [`Changes to the ${name} conventions.`, "", ...dropped, ...listChanges(comparison.changes)]
     : [`First release of the ${name} conventions.`, ""];
   const bump = neededBump(pending);
   mkdirSync(dirname(path), { recursive: true });
@@ -34,7 +35,7 @@ export async function checkChangesets(registry: string, options: LoadOptions = {
   const pending = await loadPending(registry, options);
   const { comparison, npmPackage, state } = pending;
   const outcome = (passed: boolean, message: string) => ({ passed, message, comparison });
-  if (pending.unchanged) return outcome(true, "No changeset is needed.");
+  if (isUnchanged(pending)) return outcome(true, "No changeset is needed.");
   if (comparison?.violations.length) return outcome(false, "These changes cannot be released.");
 
   const needed = neededBump(pending);
@@ -55,8 +56,8 @@ export async function checkChangesets(registry: string, options: LoadOptions = {
 }
 
 /** The first release takes the package to the version in the manifest, which spans are stamped with already. */
-function neededBump({ comparison, npmPackage, version, state }: Pending): Bump {
-  if (comparison) return largestBump([comparison.bump, "patch"]);
+function neededBump({ comparison, bump, npmPackage, version, state }: Pending): Bump {
+  if (comparison) return bump;
   if (!state.manual && version === npmPackage.version && version !== "0.0.0") return "none";
   return !state.manual && bumpBetween(npmPackage.version, version) === "major" ? "major" : "minor";
 }

@@ -3,6 +3,7 @@ import { newestVersion, type Registry } from "#model";
 import { type LoadOptions, loadRegistryState, type RegistryState } from "#registry";
 import { type Comparison, compareModels } from "../compare/compare.js";
 import { findUp, readJson, shown } from "../files.js";
+import { type Bump, largestBump } from "./bump.js";
 
 interface NpmPackage {
   path: string;
@@ -26,8 +27,10 @@ export interface Pending {
   version: string;
   npmPackage: NpmPackage;
   comparison?: Comparison;
-  /** It is as it was at its last release. */
-  unchanged: boolean;
+  /** Dependencies of the last release that it no longer has. Their builders are gone with them. */
+  dropped: string[];
+  /** What all that has changed since the last release needs. */
+  bump: Bump;
 }
 
 export async function loadPending(path: string, options: LoadOptions): Promise<Pending> {
@@ -36,6 +39,8 @@ export async function loadPending(path: string, options: LoadOptions): Promise<P
   const registry = conventions.registries.at(-1) as Registry;
   const comparison =
     released && compareModels({ before: released.model, after: conventions.model, registry: registry.name }, declared);
+  const dropped =
+    released?.dependencies.filter((name) => !conventions.registries.some((other) => other.name === name)) ?? [];
   return {
     state,
     registry,
@@ -43,8 +48,17 @@ export async function loadPending(path: string, options: LoadOptions): Promise<P
       .version,
     npmPackage: readPackage(folder),
     comparison,
-    unchanged: comparison?.changes.length === 0 && state.ahead.length === 0,
+    dropped,
+    bump:
+      dropped.length > 0
+        ? "major"
+        : largestBump([comparison?.bump ?? "none", state.ahead.length > 0 ? "patch" : "none"]),
   };
+}
+
+/** Whether it is as it was at its last release. */
+export function isUnchanged({ comparison, bump }: Pending): boolean {
+  return comparison !== undefined && bump === "none";
 }
 
 function readPackage(folder: string): NpmPackage {

@@ -6,14 +6,14 @@ import { LOCK_FILE, type LoadOptions, loadRegistryState, schemaUrlFor } from "#r
 import { readText, replaceFile } from "../files.js";
 import { toAuthored } from "./authored.js";
 import { bumpBetween, covers, releaseSize } from "./bump.js";
-import { loadPending, type Outcome, type Pending } from "./pending.js";
+import { isUnchanged, loadPending, type Outcome, type Pending } from "./pending.js";
 
 /** Records the package's present version as a version of the conventions. It runs after `changeset version`. */
 export async function release(registry: string, options: LoadOptions = {}): Promise<Outcome> {
   const pending = await loadPending(registry, options);
   const { state, comparison, npmPackage } = pending;
   const { name } = pending.registry;
-  if (pending.unchanged && state.released?.packageVersion === npmPackage.version) {
+  if (isUnchanged(pending) && state.released?.packageVersion === npmPackage.version) {
     return { passed: true, message: `${name}@${pending.version} is released already.`, comparison };
   }
   const refusal = refuse(pending);
@@ -27,7 +27,7 @@ export async function release(registry: string, options: LoadOptions = {}): Prom
   return { passed: true, message: `Released ${name}@${version}.`, comparison };
 }
 
-function refuse({ state, comparison, npmPackage, registry }: Pending): string | undefined {
+function refuse({ state, comparison, bump, npmPackage, registry }: Pending): string | undefined {
   const { name, version } = npmPackage;
   const previous = state.released?.packageVersion ?? "0.0.0";
   if (comparison?.violations.length) return "Resolve what is not allowed first.";
@@ -35,8 +35,8 @@ function refuse({ state, comparison, npmPackage, registry }: Pending): string | 
     return `${name} is still at ${version}. Run \`spanwright changeset\` and \`changeset version\` first.`;
   if (bumpBetween(version, previous) !== "none")
     return `${name} is at ${version}, which is before the released ${previous}.`;
-  if (comparison && !covers(releaseSize(previous, version), comparison.bump)) {
-    return `The changes need a ${comparison.bump} version, but ${name} went from ${previous} to ${version}. Raise it further.`;
+  if (!covers(releaseSize(previous, version), bump)) {
+    return `The changes need a ${bump} version, but ${name} went from ${previous} to ${version}. Raise it further.`;
   }
   const undeclared = newestVersion(registry).unreleased;
   if (state.manual && undeclared)

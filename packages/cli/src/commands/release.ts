@@ -4,11 +4,15 @@ import { type CommonFlags, ExitStatus } from "../command.js";
 
 interface Flags extends CommonFlags {
   generate: boolean;
+  out?: string;
+  target?: string;
 }
 
 export function declare(command: Command): void {
   command
     .description("After `changeset version`: record the new version of the conventions, and regenerate")
+    .option("--out <dir>", "as for generate")
+    .option("--target <names>", "as for generate")
     .option("--no-generate", "leave generating to a later step");
 }
 
