@@ -4,7 +4,7 @@ import { InMemoryLogRecordExporter, LoggerProvider, SimpleLogRecordProcessor } f
 import { MeterProvider, MetricReader } from "@opentelemetry/sdk-metrics";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { MAX_DEPTH, toOtlpLine } from "#records";
+import { MAX_DEPTH, scan, toOtlpLine } from "#records";
 import { spanwright } from "../../../test/support/cli.js";
 import { fileOf, hex, mirror, read, readContent, request, SEEDED, span } from "./support.js";
 
@@ -82,6 +82,7 @@ describe("broken lines", () => {
     ["{}\r{}", "carriage return"],
     ["// saved on Monday", "a comment"],
     ['{"a": "b', "cut short"],
+    ["{\n  resource: {\n    attributes: {}\n  },\n  id: 'ab'\n}", "Node's console exporter"],
   ])("%j is explained", async (line, cause) => {
     expect((await readContent(mirror(span()) + line)).problems).toMatchObject([
       { message: expect.stringContaining(cause) },
@@ -95,6 +96,15 @@ describe("broken lines", () => {
       TWO,
       ["[info] sending:", "done", "[info] sending:", "done"],
     ]);
+  });
+
+  test("a long run of other text is not held whole, and keeps its line numbers", async () => {
+    const chunks = [];
+    const task = { prepare: () => () => ({ record() {}, finish() {} }) };
+    const file = fileOf(`${mirror(span())}${`${"word ".repeat(200)}\n`.repeat(3000)}`);
+    await scan([file], { task, collect: (_, { problems }) => void chunks.push(problems.map(({ line }) => line)) });
+    expect(chunks.length).toBeGreaterThan(2);
+    expect(chunks.flat()).toEqual(Array.from({ length: 3000 }, (_, at) => at + 2));
   });
 
   test("a broken document is one problem, which names the line of the fault", async () => {
@@ -215,6 +225,12 @@ describe("oddities", () => {
     expect(await odditiesOf(request({ endTimeUnixNano }))).toEqual(["malformed endTimeUnixNano"]);
   });
 
+  test("a time that Jaeger's JSON lacks is not made up", async () => {
+    const ids = { traceID: "ab".repeat(16), spanID: hex(1, 16) };
+    const { records } = await readContent(json({ ...ids, spans: [{ ...ids, duration: 5 }] }));
+    expect(records).toMatchObject([{ start: "", end: "" }]);
+  });
+
   test("a repeated key is found each time, also after its prefix has been learnt", async () => {
     const attributes = ["a", "b", "a", "b"].map((key) => ({ key, value: { boolValue: true } }));
     const { located } = await readContent(
@@ -236,6 +252,7 @@ describe("refusals", () => {
 
   test.each([
     ["", "There are no spans in"],
+    [`${"\0".repeat(64)}${mirror(span())}`, "Line 1: the line starts with zero bytes"],
     ["just words", "Line 1: the line is not JSON"],
     [Buffer.from("28b52ffd00", "hex"), "Zstandard"],
     [Buffer.from("0000000528b52ffd00", "hex"), "nativeCompression"],

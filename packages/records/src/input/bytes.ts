@@ -21,8 +21,8 @@ const REFUSALS: [signature: RegExp, reason: string][] = [
   ],
   [/^(fffe|feff|((0[ad]|[2-7].)00){4}|(00(0[ad]|[2-7].)){4})/, "is UTF-16 text. Save it as UTF-8"],
 ];
-/** The Collector's file exporter: a four-byte length, then a request's first field. */
-const PROTOBUF = /^0[0-8].{6}0a|^0{8}/;
+/** The Collector's file exporter: a four-byte length, then a request's first field, unless it is empty. */
+const PROTOBUF = /^0[0-8].{6}0a|^0{8}(?!0{8})/;
 
 /** A source's bytes, unpacked, and how to cut them. `onRead` counts bytes as they are stored. */
 export async function openSource(

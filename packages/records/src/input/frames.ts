@@ -1,6 +1,6 @@
 import { UserError } from "#common";
 import { MAX_DOCUMENT_BYTES } from "../read/limits.js";
-import { startsValue } from "../read/text.js";
+import { awaitsValue } from "../read/text.js";
 import type { Framing, Pieces } from "./bytes.js";
 
 /** Whole lines, documents or messages of one file. Where it ends depends on the content alone, so two passes agree. */
@@ -16,7 +16,8 @@ const STORE_BYTES = FRAME_BYTES * 2;
 /** The Collector puts each message's length in front of it, big-endian. */
 export const LENGTH_BYTES = 4;
 
-const NEWLINE = 0x0a;
+const [NEWLINE, SPACE] = [0x0a, 0x20];
+const CONTINUING = [...Buffer.from('"]},:')];
 
 /** Finds where frames end, in bytes that grow from call to call. */
 interface Cutter {
@@ -94,9 +95,10 @@ function textCutter(): Cutter {
   };
 }
 
-/** Indented values are passed over: telling them needs bytes that may not have arrived. */
+/** Whether the line at `at` cannot be inside a JSON value. Indented ones are passed over: their rest may not have arrived. */
 function isCut(bytes: Buffer, at: number): boolean {
-  return bytes[at] !== 0x20 && startsValue(bytes, at);
+  const first = bytes[at] ?? SPACE;
+  return first > SPACE && !CONTINUING.includes(first) && !awaitsValue(bytes, at);
 }
 
 function lastCut(bytes: Buffer, before: number): number {

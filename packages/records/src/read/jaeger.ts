@@ -43,6 +43,7 @@ function readSpan(span: JsonObject, resource: Attributes, reading: Reading): Spa
   );
   const parent = parentAt < 0 ? undefined : links.splice(parentAt, 1)[0];
   const start = readMicros(span.startTime, "startTime", reading);
+  const duration = readMicros(span.duration, "duration", reading);
 
   // Jaeger keeps what its model has no field for among the tags.
   const {
@@ -61,7 +62,7 @@ function readSpan(span: JsonObject, resource: Attributes, reading: Reading): Spa
 
   const record: SpanRecord = {
     attributes,
-    end: timeOf(start + readMicros(span.duration, "duration", reading)),
+    end: timeOf(start === undefined || duration === undefined ? undefined : start + duration),
     events: reading.objects(span.logs, "logs").map((log) => readLog(log, reading)),
     kind: reading.member(kind, "span.kind", SPAN_KINDS),
     links,
@@ -97,15 +98,15 @@ function readLog(log: JsonObject, reading: Reading): SpanEvent {
   return { at, attributes, name };
 }
 
-function readMicros(value: unknown, field: string, reading: Reading): bigint {
+function readMicros(value: unknown, field: string, reading: Reading): bigint | undefined {
   const micros = readInt(value, reading);
   if (value == null) reading.missing(field);
   else if (micros === undefined) reading.malformed(field, "a count of microseconds", value);
   // A span that ends before it starts has a negative duration, which Jaeger prints as unsigned.
-  return BigInt.asIntN(64, BigInt(micros ?? 0));
+  return micros === undefined ? undefined : BigInt.asIntN(64, BigInt(micros));
 }
 
-const timeOf = (micros: bigint): Timestamp => timestampFromNanos(String(micros * 1000n));
+const timeOf = (micros?: bigint): Timestamp => (micros === undefined ? "" : timestampFromNanos(String(micros * 1000n)));
 
 function readTags(tags: unknown, field: string, reading: Reading): Attributes {
   const attributes: Attributes = {};

@@ -10,6 +10,7 @@ const CLOSING_BRACKETS = [...Buffer.from("]}")];
 const BEFORE_NESTED_VALUE = [...Buffer.from("[,:")];
 
 const OPENING = /^[{[][\s{[]*("|$)/;
+const INDENTED = /^\s*[{[]\s*\n\s*(["{]|resource: )/;
 const SPAN_ID_FIELD = /^([ \t]*)"span_?id"\s*:/i;
 const PIECE_OF_SPAN =
   /"(?:span_?id|parent_id|resource_?spans)"|^\{\s*"(?:name": .*"context"|attributes")|^\{\s*\n {4}"/i;
@@ -18,13 +19,17 @@ const CONSOLE_HEAD = /^\n {4}"name": .*\r?\n {4}"context": \{/;
 const UNPARSED = Symbol("unparsed");
 
 /** Whether the line at `at` starts a new JSON value, whatever the indentation and however broken the lines before it. */
-export function startsValue(bytes: Buffer, at: number): boolean {
+function startsValue(bytes: Buffer, at: number): boolean {
   let first = at;
   while (bytes[first] === SPACE) first++;
-  if (bytes[first] !== OPEN_BRACE && bytes[first] !== OPEN_BRACKET) return false;
+  return (bytes[first] === OPEN_BRACE || bytes[first] === OPEN_BRACKET) && !awaitsValue(bytes, at);
+}
+
+/** Whether the text before `at` ends where JSON needs a value. */
+export function awaitsValue(bytes: Buffer, at: number): boolean {
   let before = at - 1;
   while ((bytes[before] ?? Number.POSITIVE_INFINITY) <= SPACE) before--;
-  return !BEFORE_NESTED_VALUE.includes(bytes[before] ?? 0);
+  return BEFORE_NESTED_VALUE.includes(bytes[before] ?? 0);
 }
 
 /** Reads JSON values that follow each other, each on a line or over several. */
@@ -87,7 +92,7 @@ function findDocument(bytes: Buffer, start: number, reading: Reading): Document 
   const upTo = (end: number): Document => {
     const text = bytes.toString("utf8", start, end);
     const value = parse(text.trim(), reading);
-    return { end, text, value, isOne: value !== UNPARSED || /^\s*[{[]\s*\n\s*["{]/.test(text) };
+    return { end, text, value, isOne: value !== UNPARSED || INDENTED.test(text) };
   };
   const opened = lineEnd(bytes, start);
   const closed = valueEnd(bytes, opened, CLOSING_BRACKETS);

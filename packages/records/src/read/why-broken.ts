@@ -5,7 +5,9 @@ import { CUT_SHORT } from "./types.js";
 const SIGNS: [RegExp, string][] = [
   [/^(#|\/\/|\/\*)/, "the line is a comment, which JSON does not allow"],
   [/^```/, "the line is a Markdown fence, not JSON"],
+  [/^\0/, "the line starts with zero bytes, as a crash or a truncation under the writer leaves them"],
   [/^[^{[]/, "the line is not JSON"],
+  [/^\{\s*resource: /, "this is from Node's console exporter, which does not print JSON; use `spanwright record`"],
   [/^[^\n]*[{}\]]\r[ "{[]/, "the lines end in a carriage return alone; save the file with LF or CRLF"],
   [/^[^\n]*\},$/, `the line ends in a comma, so it is part of an array or ${CUT_SHORT}`],
 ];
