@@ -53,13 +53,14 @@ it("writes types and import-free validators that compile and work, from awkward 
     attributes: [
       ...keys.map((key) => attribute(key, { brief })),
       attribute("acme.lines", { type: "any", json_schema: lines }),
+      attribute("acme.header", { type: "template[string]" }),
     ],
     spans: [
       span("acme.class", {
         brief,
         name: "refund (all)",
         links: [{ name: "cause", requirement_level: "required" }],
-        attributes: [...keys.map(required), { ref: "acme.lines" }],
+        attributes: [...keys.map(required), required("acme.header"), { ref: "acme.lines" }],
       }),
     ],
   };

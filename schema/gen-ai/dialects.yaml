@@ -57,9 +57,6 @@ dialects:
       - rule: span-name
         spans: [gen_ai.invoke_agent.internal]
         note: The AI SDK names an agent's span after the model.
-      - rule: near-miss-value
-        attribute: gen_ai.response.finish_reasons
-        note: The AI SDK writes `tool-calls` and `content-filter`.
       - rule: unknown-attribute
         attribute: gen_ai.client.operation.duration
         note: &metric_name The AI SDK uses a metric's name as a span attribute.
@@ -150,6 +147,10 @@ dialects:
       - rule: invalid-structure
         attribute: gen_ai.tool.definitions
         note: OpenLLMetry keeps the provider's own shape for tool definitions.
+      - rule: unknown-attribute
+        attribute: gen_ai.prompt.*
+        note: &indexed_keys Older releases of OpenLLMetry write messages as indexed keys.
+      - { rule: unknown-attribute, attribute: gen_ai.completion.*, note: *indexed_keys }
       - rule: unknown-attribute
         attribute: gen_ai.openai.api_base
         note: OpenLLMetry records the provider's URL under a key of its own.

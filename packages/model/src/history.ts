@@ -41,6 +41,7 @@ export interface Deviation {
   /** The code of the rule that it would otherwise break. */
   rule: string;
   spans?: string[];
+  /** A key, or `prefix.*` for all the keys below a prefix. */
   attribute?: string;
   when?: Condition;
   note: string;

@@ -134,7 +134,7 @@ function signalAttributes({ attributes }: Signal, model: Model): JsonSchema {
 }
 
 /** A template is a prefix, and never itself a key of a span. */
-function isTemplate(key: string, { attributes }: Model): boolean {
+export function isTemplate(key: string, { attributes }: Model): boolean {
   return attributes.some(({ id, template }) => id === key && template);
 }
 

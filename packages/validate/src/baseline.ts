@@ -60,7 +60,7 @@ export function readBaseline(path: string): Baseline {
     if (error instanceof SyntaxError) throw new UserError(`The baseline ${path} is not JSON. ${remedy}`);
     if ((error as NodeJS.ErrnoException).code === "ENOENT")
       throw new UserError(`There is no baseline ${path}. ${remedy}`);
-    throw error;
+    throw new UserError(`The baseline ${path} cannot be read: ${(error as Error).message}`);
   }
   const { accepted, spans } = baseline ?? {};
   const isKeyList = (keys: unknown) => Array.isArray(keys) && keys.every((key) => typeof key === "string");

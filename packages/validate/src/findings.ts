@@ -98,7 +98,10 @@ export class Tally<Where> {
 
 /** The caller tests the deviation's `spans` and `when`. */
 export function excuses({ rule, attribute }: Deviation, fault: Fault): boolean {
-  return rule === fault.code && (attribute === undefined || attribute === (fault.attribute ?? fault.about));
+  if (rule !== fault.code) return false;
+  const subject = fault.attribute ?? fault.about ?? "";
+  if (attribute?.endsWith(".*")) return subject.startsWith(attribute.slice(0, -1));
+  return attribute === undefined || attribute === subject;
 }
 
 export function causeOf(fault: Fault, spanType?: string, within?: string, known?: Deviation): Cause {

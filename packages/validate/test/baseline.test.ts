@@ -56,6 +56,7 @@ it("never accepts an unmet expectation", async () => {
 it("refuses a baseline that is missing or is something else, and reads one saved on Windows", async () => {
   const { baseline, text } = await baselineOf(run());
   await expect(check(run(), { baseline: `${baseline}x` })).rejects.toThrow(/no baseline .* --update-baseline/);
+  await expect(check(run(), { baseline: scratch() })).rejects.toThrow(/The baseline .* cannot be read/);
   writeFileSync(baseline, `\ufeff${text.replaceAll("\n", "\r\n")}`);
   expect((await check(run(), { baseline })).passed).toBe(true);
   writeFileSync(baseline, "{}");

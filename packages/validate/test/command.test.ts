@@ -31,6 +31,12 @@ describe("validate", () => {
     );
   });
 
+  it("names a file that holds no spans, beside one that does", async () => {
+    const cwd = writeFiles({ "spans.jsonl": good, "empty.jsonl": "\n" });
+    const { stdout } = await spanwright(["validate", "spans.jsonl", "empty.jsonl"], { cwd });
+    expect(stdout).toContain("empty.jsonl holds no spans.");
+  });
+
   it("reports as JSON, from standard input too", async () => {
     const { stdout } = await spanwright(["validate", "-", "--format", "json"], { input: faulty });
     expect(JSON.parse(stdout)).toMatchObject({

@@ -63,6 +63,16 @@ it("names the replacements of a library's own keys when a version is asked for",
   ]);
 });
 
+it("takes OpenLLMetry's indexed messages for its known deviation", () => {
+  const call = http({
+    "llm.request.type": "chat",
+    "gen_ai.system": "OpenAI",
+    "gen_ai.prompt.0.role": "user",
+    "gen_ai.completion.0.content": "Hi",
+  });
+  expect(validateSpans([call])).toMatchObject({ errors: 0, warnings: 0 });
+});
+
 it("refuses a long, blank trace state at once", () => {
   expect(codesOf(validateSpans([chat({}, { trace_state: `${" ".repeat(2e6)}!` })]))).toEqual(["invalid-trace-state"]);
 });

@@ -65,6 +65,13 @@ it.each([
   ["a good span", refund({ "acme.header.accept": ["*/*"], "acme.lines": '["ab"]' }), []],
   ["a missing link", refund({}, { links: [] }), ["missing-link"]],
   ["a missing key", refund({ "acme.order.number": undefined }), ["missing-attribute"]],
+  ["a slip in the name", refund({}, { name: "Refund 7" }), ["span-name"]],
+  [
+    "a name without its key",
+    refund({ "acme.order.number": undefined, "acme.cents": 1 }, { name: "refund" }),
+    ["span-name"],
+  ],
+  ["another span with its key", refund({}, { name: "GET /orders" }), []],
   ["a wrong parent", refund({}, { parent_span_id: null }).slice(1), ["wrong-parent"]],
   ["a part above its total", refund({ "acme.cents": 5, "acme.paid": 4 }), ["exceeds-total"]],
   ["a template's type", refund({ "acme.header.accept": "*/*" }), ["wrong-type"]],

@@ -68,11 +68,19 @@ export const RELATION_CASES = {
   },
   "wrong-parent": {
     fails: {
+      "AG2's tool under its model call": [
+        chat({ "ag2.span.type": "llm" }),
+        tool({ "ag2.span.type": "tool" }, under(1, 2)),
+      ],
+      "AG2's turn under a task": [task(), agent({ "ag2.span.type": "agent" }, under(1, 2))],
       "an envelope under a turn": [agent(), envelope({}, under(1, 2))],
       "an agent's event under a turn": [agent(), http({}, under(1, 2)), ruleSet({}, under(2, 3))],
       "an agent's event as a root": ruleSet(),
     },
-    legal: { "another library's span between": [lifetime(), http({}, under(1, 2)), ruleSet({}, under(2, 3))] },
+    legal: {
+      "another library's tool under its model call": [chat(), tool({}, under(1, 2))],
+      "another library's span between": [lifetime(), http({}, under(1, 2)), ruleSet({}, under(2, 3))],
+    },
   },
   "starts-before-parent": {
     fails: {

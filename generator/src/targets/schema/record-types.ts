@@ -1,5 +1,6 @@
 import { compile } from "json-schema-to-typescript";
 import type { JsonSchema, Model, SpanType } from "#model";
+import { isTemplate } from "#model/schema";
 import { NOTICE } from "../../target.js";
 
 type Definitions = Record<string, JsonSchema>;
@@ -15,7 +16,7 @@ export async function recordTypes(model: Model, schema: JsonSchema): Promise<str
   const known = $defs.attributes?.properties as Definitions;
   const union = {
     description: "The record of a span of any type that the registries declare.",
-    anyOf: [...model.spans.map((span) => spanRecord(span, known)), { $ref: "#/$defs/record" }],
+    anyOf: [...model.spans.map((span) => spanRecord(span, known, model)), { $ref: "#/$defs/record" }],
     $defs,
   };
   // Prettier would take longer than all the rest of `generate`, and only indentation is missing without it.
@@ -31,8 +32,8 @@ function withoutConditionals(keyword: string, value: unknown): unknown {
   return kept.length > 0 ? kept : undefined;
 }
 
-function spanRecord({ id, brief, attributes, match }: SpanType, known: Definitions): JsonSchema {
-  const required = attributes.filter(({ level }) => level === "required");
+function spanRecord({ id, brief, attributes, match }: SpanType, known: Definitions, model: Model): JsonSchema {
+  const required = attributes.filter(({ key, level }) => level === "required" && !isTemplate(key, model));
   const properties = Object.fromEntries([
     ...required.map(({ key }) => [key, { ...known[key], description: undefined }]),
     ...Object.entries(match?.attributes ?? {}).map(([key, values]) => [key, { enum: values }]),

@@ -1253,11 +1253,6 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
               note: "The AI SDK names an agent's span after the model.",
             },
             {
-              rule: "near-miss-value",
-              attribute: "gen_ai.response.finish_reasons",
-              note: "The AI SDK writes `tool-calls` and `content-filter`.",
-            },
-            {
               rule: "unknown-attribute",
               attribute: "gen_ai.client.operation.duration",
               note: "The AI SDK uses a metric's name as a span attribute.",
@@ -1376,6 +1371,16 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
               rule: "invalid-structure",
               attribute: "gen_ai.tool.definitions",
               note: "OpenLLMetry keeps the provider's own shape for tool definitions.",
+            },
+            {
+              rule: "unknown-attribute",
+              attribute: "gen_ai.prompt.*",
+              note: "Older releases of OpenLLMetry write messages as indexed keys.",
+            },
+            {
+              rule: "unknown-attribute",
+              attribute: "gen_ai.completion.*",
+              note: "Older releases of OpenLLMetry write messages as indexed keys.",
             },
             {
               rule: "unknown-attribute",

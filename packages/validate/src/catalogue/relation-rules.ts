@@ -26,7 +26,8 @@ export const RELATION_RULES = {
   },
   "wrong-parent": {
     level: "error",
-    summary: "The nearest span above that has a type is not among the span type's `parents`.",
+    summary:
+      "The nearest span above that has a type is not among the span type's `parents`, or is one that Python AG2 never puts there: a channel, say, or a model call above a tool.",
     allows: "Other libraries' spans in between.",
     fix: "Start the span under a declared parent, or as a root where that is declared.",
   },

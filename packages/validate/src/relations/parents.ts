@@ -72,8 +72,9 @@ export function checkStarts(forest: Forest): void {
 
 export function checkParentTypes(forest: Forest): void {
   const { table, parents, report } = forest;
-  if (!table.profiles.some((profile) => profile.parents)) return;
-  const isConstrained = forest.rowsWhere((profile) => profile.parents !== undefined);
+  const hasConstraint = (profile: Profile) => (profile.parents ?? profile.neverUnder) !== undefined;
+  if (!table.profiles.some(hasConstraint)) return;
+  const isConstrained = forest.rowsWhere(hasConstraint);
   const typedAncestorOf = forest.nearest(({ lineage }) => lineage.length > 0);
   const verdicts = memoize((child: Profile) => memoize((above: Profile | undefined) => judgeParent(child, above)));
   for (let row = 0; row < parents.length; row++) {
@@ -85,13 +86,17 @@ export function checkParentTypes(forest: Forest): void {
   }
 }
 
-function judgeParent({ parents = [] }: Profile, above: Profile | undefined): Fault | null {
-  if ((above?.lineage ?? [ROOT_TYPE]).some((id) => parents.includes(id))) return null;
+function judgeParent({ parents, neverUnder }: Profile, above: Profile | undefined): Fault | null {
+  const lineage = above?.lineage ?? [ROOT_TYPE];
+  const about = lineage[0];
+  if (!parents) {
+    const isImpossible = lineage.some((id) => neverUnder?.includes(id));
+    return isImpossible
+      ? { code: "wrong-parent", about, message: `The span is under ${about}, where its library never puts it.` }
+      : null;
+  }
+  if (lineage.some((id) => parents.includes(id))) return null;
   const wanted = either(parents.map((id) => (id === ROOT_TYPE ? "a root" : `under ${id}`)));
-  const found = above ? `is under ${above.lineage[0]}` : "has no span of a known type above it";
-  return {
-    code: "wrong-parent",
-    about: above?.lineage[0] ?? ROOT_TYPE,
-    message: `The span should be ${wanted}, but ${found}.`,
-  };
+  const found = above ? `is under ${about}` : "has no span of a known type above it";
+  return { code: "wrong-parent", about, message: `The span should be ${wanted}, but ${found}.` };
 }

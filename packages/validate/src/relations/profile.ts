@@ -14,6 +14,8 @@ export interface Profile {
   lineage: string[];
   role: Role;
   parents?: string[];
+  /** Types that its emitter never puts above it, though the registry leaves its parent open. */
+  neverUnder?: string[];
   links: LinkProfile[];
   /** The parent is in another process. */
   remoteParent: boolean;
@@ -42,6 +44,24 @@ const HUB_TYPES: string[] = [
   constants.SPAN_AG2_AGENT_LIFETIME,
   constants.SPAN_AG2_AGENT_EVENT,
 ];
+
+const AG2_PYTHON = "ag2-python";
+
+/** Python AG2 never makes these spans current, so only a span that declares one as its parent is below it. */
+const NEVER_CURRENT_IN_AG2: string[] = [
+  constants.SPAN_AG2_NETWORK_CHANNEL,
+  constants.SPAN_AG2_NETWORK_TASK,
+  constants.SPAN_AG2_AGENT_LIFETIME,
+  constants.SPAN_AG2_AGENT_EVENT,
+  constants.SPAN_AG2_USAGE,
+];
+
+function impossibleParents({ edition, type }: TypeRules): string[] | undefined {
+  const isPythonAg2 = edition.source.by === "dialect" && edition.dialect?.name === AG2_PYTHON;
+  if (!isPythonAg2 || !type) return undefined;
+  // It runs a tool only after the model call that asked for it has ended.
+  return type.id === constants.SPAN_AG2_TOOL ? [...NEVER_CURRENT_IN_AG2, constants.SPAN_AG2_LLM] : NEVER_CURRENT_IN_AG2;
+}
 
 /** What `parents` calls having none. */
 export const ROOT_TYPE = "root";
@@ -106,6 +126,7 @@ export class Profiler {
         lineage: rules?.lineage ?? [],
         role: rules?.role ?? "none",
         parents,
+        neverUnder: rules && impossibleParents(rules),
         links: this.links,
         remoteParent,
         mayLackParent: fromHubMirror && (parents?.some((id) => id !== ROOT_TYPE && !HUB_TYPES.includes(id)) ?? true),

@@ -12,6 +12,7 @@ export function formatText(report: Report, { colour = false } = {}): string {
   const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);
   const summary = [
     ...report.skipped.map(({ path, reason }) => printable(`Skipped ${path}: ${reason}`)),
+    ...report.files.filter(({ spans }) => spans === 0).map(({ path }) => printable(`${path} holds no spans.`)),
     printable(describeInput(report)),
     paint(["bold", report.passed ? "green" : "red"], describeOutcome(report)),
   ];

@@ -10,7 +10,7 @@ import {
 import { createSpanMatcher, hasKey, lineage, type SpanType } from "#model";
 import type { SpanRecord } from "#records/core";
 import type { Edition } from "../edition.js";
-import { type Fault, isIdentifier, quote } from "../findings.js";
+import { either, type Fault, isIdentifier, quote } from "../findings.js";
 import { nearMissOf } from "../near-miss.js";
 
 const NO_OPERATION: Fault = {
@@ -32,6 +32,7 @@ export function createUntypedCheck(edition: Edition): (record: SpanRecord) => Fa
   const isSlip = memoize((operation: string) => nearMissOf(operation, operations ?? []) !== undefined);
   // Either alone may be an application's own note on a request.
   const usageKeys = [ATTR_GEN_AI_REQUEST_MODEL, edition.spell(ATTR_GEN_AI_USAGE_INPUT_TOKENS)];
+  const checkName = createNameSlipCheck(edition);
   const matcher = lazy(() => createSpanMatcher(edition.model));
 
   return ({ attributes, name, kind }) => {
@@ -43,6 +44,7 @@ export function createUntypedCheck(edition: Edition): (record: SpanRecord) => Fa
       const named = matcher()({ name, kind, attributes: { ...attributes, [marker]: undefined } });
       return named ? contradicts(marker, named) : fitsNoType(marker, attributes[marker]);
     }
+    if (operation === undefined) return checkName(name, has);
     // A wrong type and a slip are reported as such.
     if (!operations || typeof operation !== "string") return undefined;
     const isKnown = (word: string | undefined) => operations.includes(word as string);
@@ -51,6 +53,23 @@ export function createUntypedCheck(edition: Edition): (record: SpanRecord) => Fa
     const message = `The operation${isIdentifier(operation) ? ` ${quote(operation)}` : ""} is not one of the conventions'.`;
     return { code: "custom-operation", attribute: OPERATION, message };
   };
+}
+
+/** A type without a `match` is known only by its name, so a slip in the name would hide the span from every rule. */
+function createNameSlipCheck(edition: Edition): (name: string, has: (key: string) => boolean) => Fault | undefined {
+  const firstWord = (text: string) => text.split(/[ {]/, 1)[0] as string;
+  const types = edition.model.spans
+    .filter(({ match }) => !match)
+    .map(({ id, names, attributes }) => ({
+      keys: attributes.map(({ key }) => key).filter((key) => edition.isOurs(key)),
+      words: names.map(firstWord).filter((word) => word !== ""),
+      fault: {
+        code: "span-name",
+        about: id,
+        message: `To count as ${id}, the span should be named ${either(names.map(quote))}.`,
+      } as const,
+    }));
+  return (name, has) => types.find(({ keys, words }) => keys.some(has) && nearMissOf(firstWord(name), words))?.fault;
 }
 
 /** Judges a value of `marker` on a span that has `type` by its other attributes. */
