@@ -146,7 +146,9 @@ describe("the index", () => {
       const traces = [...new Set(all.map(({ trace }) => trace))];
       const index = indexRecords(records);
       expect(index.traces).toBe(traces.length);
+      const parents = all.map((_, row) => index.parentOf(row));
       expect([...index.traceOrdinals()]).toEqual(all.map(({ trace }) => traces.indexOf(trace)));
+      expect(all.map((_, row) => index.parentOf(row))).toEqual(parents);
       const firstOfTrace = all.map(({ trace }) => all.findIndex((other) => other.trace === trace));
       expect([...index.laterRoots]).toEqual(
         firstOfTrace.flatMap((at, row) => (at < row && !all[row].parent ? [row, at] : [])),

@@ -25,6 +25,8 @@ export class SpanIndex {
   readonly #lines: Uint32Array;
   readonly #firstRows: readonly number[];
   readonly #table: KeyTable;
+  /** The table holds traces, which saves a second one, and must be filled again before a span is looked up. */
+  #isLent = false;
 
   /** `firstRows` has the first row of each file. */
   constructor({ keys, parents, starts, lines }: RowData, firstRows: readonly number[]) {
@@ -70,7 +72,8 @@ export class SpanIndex {
   /** Each row's trace, numbered from 0 in the order of first appearance. */
   traceOrdinals(): Int32Array {
     const ordinals = new Int32Array(this.size).fill(-1);
-    new KeyTable(this.#keys).fill("trace", (row, first) => {
+    this.#isLent = true;
+    this.#table.fill("trace", (row, first) => {
       ordinals[row] = first;
     });
     for (let row = 0, traces = 0; row < this.size; row++) {
@@ -103,6 +106,10 @@ export class SpanIndex {
   }
 
   #rowOf(traces: Int32Array, traceAt: number, spans: Int32Array, spanAt: number): number {
+    if (this.#isLent) {
+      this.#table.fill("span", () => {});
+      this.#isLent = false;
+    }
     const row = isZero(spans, spanAt) ? -1 : this.#table.find(traces, traceAt, spans, spanAt);
     return row < 0 ? ABSENT : row;
   }
