@@ -139,6 +139,15 @@ test("when nothing arrives it says why that may be, and leaves no earlier record
   expect(stderr).toMatch(/spoke gRPC.*No spans arrived.*Only metrics.*exporter is installed.*flush/s);
 });
 
+test("a command may clear the folder that the recording goes to", async () => {
+  const cwd = folderOf({});
+  const clean = `(await import("node:fs")).rmSync("target", { recursive: true });`;
+  const command = node(post(ONE_SPAN) + clean + post(ONE_SPAN));
+  expect((await spanwright(["record", "-o", "target/spans.jsonl", "--", ...command], { cwd })).status).toBe(0);
+  expect(readdirSync(join(cwd, "target"))).toEqual(["spans.jsonl"]);
+  expect((await read(join(cwd, "target/spans.jsonl"))).records).toHaveLength(2);
+});
+
 test("a command that cannot be run leaves the old file", async () => {
   const folder = folderOf({ "spans.jsonl": "old" });
   const { status, stderr } = await spanwright(["record", "-o", "spans.jsonl", "--", "no-such-program"], {

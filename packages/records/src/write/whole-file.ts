@@ -23,14 +23,18 @@ export async function writeWhole<Value>(path: string, fill: (output: Output) => 
     dirname(target),
     `.${basename(target).slice(0, 100)}.${Math.random().toString(36).slice(2)}.tmp`,
   );
-  const file = create(temporary, path, isStream ? 0o600 : existing?.mode);
+  const mode = isStream ? 0o600 : existing?.mode;
+  const file = create(temporary, path, mode);
   const remove = removeOnExit(temporary);
   try {
-    const value = await fillAndClose(file, path.endsWith(".gz"), fill);
+    const value = await fill(await outputTo(file, path.endsWith(".gz")));
+    // A recorded command may clear the folder, as `mvn clean` does. The open file still has its bytes.
+    if (!fs.existsSync(temporary)) await copy(file, create(temporary, path, mode));
     if (isStream) await pour(temporary, path);
     else fs.renameSync(temporary, target);
     return value;
   } finally {
+    fs.closeSync(file);
     remove();
   }
 }
@@ -43,7 +47,7 @@ function followLinks(path: string): string {
 function create(temporary: string, path: string, mode: number | undefined): number {
   try {
     fs.mkdirSync(dirname(temporary), { recursive: true });
-    const file = fs.openSync(temporary, "ax", mode);
+    const file = fs.openSync(temporary, "ax+", mode);
     if (mode !== undefined) fs.fchmodSync(file, mode);
     return file;
   } catch (error) {
@@ -51,17 +55,21 @@ function create(temporary: string, path: string, mode: number | undefined): numb
   }
 }
 
-async function fillAndClose<Value>(file: number, gzip: boolean, fill: (output: Output) => Promise<Value>) {
-  try {
-    // A gzip file may be any number of members, one after another.
-    const encode = gzip ? (await import("node:zlib")).gzipSync : (data: Uint8Array | string) => data;
-    return await fill({
-      write: async (data) => fs.writeFileSync(file, encode(data)),
-      restart: async () => fs.ftruncateSync(file),
-    });
-  } finally {
-    fs.closeSync(file);
-  }
+async function outputTo(file: number, gzip: boolean): Promise<Output> {
+  // A gzip file may be any number of members, one after another.
+  const encode = gzip ? (await import("node:zlib")).gzipSync : (data: Uint8Array | string) => data;
+  return {
+    write: async (data) => fs.writeFileSync(file, encode(data)),
+    restart: async () => fs.ftruncateSync(file),
+  };
+}
+
+async function copy(from: number, to: number): Promise<void> {
+  const { pipeline } = await import("node:stream/promises");
+  await pipeline(
+    fs.createReadStream("", { fd: from, start: 0, autoClose: false }),
+    fs.createWriteStream("", { fd: to }),
+  );
 }
 
 async function pour(temporary: string, path: string): Promise<void> {
