@@ -179,6 +179,11 @@ describe("the console exporter's output", () => {
     }
   });
 
+  test("is read after megabytes of the program's own", async () => {
+    const found = await readContent(`[INFO] ${"word ".repeat(200)}\n`.repeat(3000) + printed(1));
+    expect([idsIn(found), found.problems]).toEqual([[hex(1, 16)], []]);
+  });
+
   test("migrate says that it left the program's own out", async () => {
     const { status, stdout, stderr } = await spanwright([
       "migrate",

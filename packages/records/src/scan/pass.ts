@@ -36,6 +36,8 @@ export interface Progress {
   spans: number;
 }
 
+const MAX_WAITING_FOR_FORMAT = 8;
+
 /** One trip through all the sources. */
 export class Pass {
   readonly files: InputFile[] = [];
@@ -60,10 +62,17 @@ export class Pass {
   }
 
   async *run<Setup, Result>(threads: Threads<Setup, Result>): AsyncGenerator<{ chunk: Chunk; result?: Result }> {
+    // A file's format decides which of its lines are problems, so the chunks before its first span wait for that.
+    const waiting: Outcome<Result>[] = [];
+    const release = () =>
+      waiting.splice(0).map((outcome) => ({ chunk: this.#account(outcome), result: outcome.result }));
     for await (const outcome of threads.run(this.#jobs(), this.progress.totalBytes ?? 0)) {
       this.#stores.giveBack(outcome.store);
-      yield { chunk: this.#account(outcome), result: outcome.result };
+      const file = this.files[outcome.file] as InputFile;
+      file.format ??= outcome.format;
+      if (waiting.push(outcome) > MAX_WAITING_FOR_FORMAT || file.format) yield* release();
     }
+    yield* release();
     this.#checkForSpans();
   }
 
@@ -118,9 +127,8 @@ export class Pass {
   }
 
   #account(outcome: Outcome<unknown>): Chunk {
-    const { file: position, format, held, rows, rowData } = outcome;
+    const { file: position, held, rows, rowData } = outcome;
     const file = this.files[position] as InputFile;
-    file.format ??= format;
     file.spans += held;
     const problems = file.format === "console" ? outcome.damage : outcome.problems;
     if (problems.length < outcome.problems.length) file.hasOtherOutput = true;
