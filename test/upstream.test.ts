@@ -21,7 +21,9 @@ const SPAN_TYPES = {
 const DELIBERATE = {
   "The registry defines the core attributes and event that it uses, which upstream keeps in other folders.":
     /(attributes (client|server|error|exception|jsonrpc|network|rpc|service|aws|az|azure)\.\S+|events exception): ours defined/,
-  "Spanwright's own marks may be on a span of any version.": /attributes spanwright\.\S+: ours defined/,
+  "Providers' refinements only give builders, and are the same in every version.":
+    /spans gen_ai\.client\.inference\.(openai|azure|bedrock): ours defined/,
+  "Spanwright's own marks and log event go with any version.": /(attributes|events) spanwright\.\S+: ours defined/,
   "Providers have no span types of their own. Their attributes are defined, and legal on any inference span.":
     /spans \S*(openai|ai|anthropic)\.inference\.client: ours absent|spans aws\.bedrock\.client: ours absent|client\.inference gen_ai\.openai\.\S+: ours (opt_in|cond\w+), upstream absent/,
   "The conversation id and the agent's name are handed down to every span below, as back ends expect.":

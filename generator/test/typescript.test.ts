@@ -142,6 +142,28 @@ describe("a user's registry", () => {
     );
   });
 
+  it("gates content of any type, and names a span by values that are not text", async () => {
+    const attributes = [
+      attribute("acme.header", { type: "template[string]", content: true }),
+      attribute("acme.try", { type: "int" }),
+    ];
+    const uses = ["acme.header", "acme.try", "exception.stacktrace"].map((ref) => ({ ref }));
+    const { code } = await build(
+      await load({ attributes, spans: [span("acme.call", { name: "call #{acme.try}", attributes: uses })] }),
+    );
+    const sdk = startSdk();
+    for (const captureContent of [false, true]) {
+      const fields = { header: { to: "secret" }, exceptionStacktrace: "secret", try: captureContent ? 0 : undefined };
+      code.call.start(createTelemetry({ ...sdk.providers, captureContent }), fields).end();
+    }
+
+    expect(JSON.stringify(sdk.span("call").attributes)).not.toContain("secret");
+    expect(sdk.span("call #0").attributes).toMatchObject({
+      "acme.header.to": "secret",
+      "exception.stacktrace": "secret",
+    });
+  });
+
   it("needs nothing of ours, and may be empty", async () => {
     const { code } = await build(await load({ attributes: [] }, {}, []));
 

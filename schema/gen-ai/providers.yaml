@@ -36,3 +36,27 @@ attributes:
     type: string
     stability: development
     brief: The Bedrock knowledge base that was consulted.
+# These have no `match`: their spans are judged as the inference spans that they are.
+span_refinements:
+  - id: gen_ai.client.inference.openai
+    ref: gen_ai.client.inference
+    brief: A call to a model through OpenAI's API.
+    builders: [{ name: openaiChat, fixed: { gen_ai.operation.name: chat } }]
+    attributes:
+      - { ref: openai.api.type, requirement_level: opt_in }
+      - { ref: openai.request.service_tier, requirement_level: opt_in }
+      - { ref: openai.response.service_tier, requirement_level: opt_in }
+      - { ref: openai.response.system_fingerprint, requirement_level: opt_in }
+  - id: gen_ai.client.inference.azure
+    ref: gen_ai.client.inference
+    brief: A call to a model on Azure.
+    builders: [{ name: azureChat, fixed: { gen_ai.operation.name: chat } }]
+    attributes:
+      - { ref: azure.resource_provider.namespace, requirement_level: opt_in }
+  - id: gen_ai.client.inference.bedrock
+    ref: gen_ai.client.inference
+    brief: A call to a model on AWS Bedrock.
+    builders: [{ name: bedrockChat, fixed: { gen_ai.operation.name: chat } }]
+    attributes:
+      - { ref: aws.bedrock.guardrail.id, requirement_level: opt_in }
+      - { ref: aws.bedrock.knowledge_base.id, requirement_level: opt_in }

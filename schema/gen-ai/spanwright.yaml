@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../registry.schema.json
-# Not upstream's: marks that Spanwright may put on a span of any type, in any version.
+# Not upstream's: what Spanwright may write for a span of any type, in any version.
 file_format: definition/2
 attributes:
   - key: spanwright.conventions
@@ -15,3 +15,12 @@ attributes:
     type: boolean
     stability: development
     brief: Some of the span's content was cut to fit a size limit. Either true or unset.
+events:
+  - name: spanwright.operation.details
+    severity: 5
+    stability: development
+    brief: >-
+      The attributes and content of a span whose type has no such event of its own, such as a tool call, as a log record
+      that can be stored apart from the trace.
+    attributes:
+      - ref: spanwright.conventions

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { ag2Tool, chat, executeTool, networkChannel } from "#conventions";
-import { createTelemetry, withoutMedia } from "#runtime";
+import { ag2Tool, chat, conventions, executeTool, networkChannel, plan } from "#conventions";
+import { createTelemetry, withAttributes, withoutMedia } from "#runtime";
 import { folderHook } from "#runtime/folder";
 import { validateSpans } from "#validate";
 import { scratch } from "../../../test/support/paths.js";
@@ -65,6 +65,7 @@ describe("the switch", () => {
     new Error("first\n    at MARK (file.js:1:1)"),
     Object.assign(new Error("x"), { stack: `${new Error("x").stack}\nCaused by: MARK\n    at f (a.js:1:1)` }),
     mutated,
+    Object.assign(new Error("Meet\n    at MARK (room 5)\n at MARK, 12:30"), { message: "other" }),
     "MARK",
     { message: "MARK", name: "MARK" },
   ];
@@ -82,6 +83,33 @@ describe("the switch", () => {
       expect(written[0].events[0].attributes["exception.stacktrace"]).toMatch(/^ +at .*content\.test/);
     },
   );
+
+  it.each([false, "EVENT_ONLY"])("as %s, lets withAttributes put every key on a span but those of content", (mode) => {
+    const { sdk, t } = setUp({ captureContent: mode });
+    const ours = conventions.model.attributes.filter(({ id }) => id.includes("."));
+    const older = ["gen_ai.prompt", "gen_ai.completion", "exception.stacktrace"];
+    const content = new Set([...ours.filter(({ content }) => content).map(({ id }) => id), ...older]);
+    for (const key of [...ours.map(({ id }) => id), ...older, "acme.result"]) {
+      withAttributes({ [key]: "MARK" }, () => withAttributes({}, () => plan.run(t, {}, () => {})));
+
+      expect(key in sdk.spans().at(-1).attributes, key).toBe(!content.has(key));
+    }
+  });
+
+  it("as EVENT_ONLY, sends a tool's content in Spanwright's own event, and no event without content", () => {
+    const { sdk, t } = setUp({ captureContent: "EVENT_ONLY" });
+    executeTool.run(t, { toolName: "f" }, (span) => span.set({ toolCallResult: { paid: true } }));
+    executeTool.run(t, { toolName: "g" }, () => {});
+
+    expect(sdk.span("execute_tool f").attributes).not.toHaveProperty([RESULT]);
+    expect(sdk.logs()).toMatchObject([
+      {
+        eventName: "spanwright.operation.details",
+        attributes: { "gen_ai.tool.name": "f", [RESULT]: { paid: true } },
+        spanContext: sdk.span("execute_tool f").spanContext(),
+      },
+    ]);
+  });
 
   it("writes error text when it is on", () => {
     const { sdk, t } = setUp();
@@ -122,6 +150,7 @@ describe("serialising", () => {
       twice: [shared, shared],
       at: new Date(0),
       bytes: [Buffer.alloc(3), new Float32Array(2), new ArrayBuffer(5), Buffer.alloc(0)],
+      files: [new Blob(["ab"]), new File(["abc"], "a.txt"), new DataView(new ArrayBuffer(4))],
       get broken() {
         throw new Error();
       },
@@ -132,6 +161,7 @@ describe("serialising", () => {
       twice: [{ n: "1" }, { n: "1" }],
       at: "1970-01-01T00:00:00.000Z",
       bytes: ["[Buffer: 3 bytes]", "[Float32Array: 8 bytes]", "[ArrayBuffer: 5 bytes]", "[Buffer: 0 bytes]"],
+      files: ["[Blob: 2 bytes]", "[File: 3 bytes]", "[DataView: 4 bytes]"],
       broken: "[error]",
       self: "[cycle]",
     });
@@ -246,6 +276,22 @@ describe("the hook", () => {
     expect(contentHook).not.toHaveBeenCalled();
 
     expect(setUp({ contentHook }).send([said("hi")])).not.toHaveProperty([INPUT]);
+  });
+
+  it("writes nothing for an async hook, whose reference still arrives", () => {
+    const contentHook = async (_value, _attribute, span) => span.set({ inputMessagesRef: "s3://bucket/1" });
+    const attributes = setUp({ contentHook }).send([said("hi")]);
+
+    expect(attributes).not.toHaveProperty([INPUT]);
+    expect(attributes[`${INPUT}_ref`]).toBe("s3://bucket/1");
+  });
+
+  it("can be withoutMedia", () => {
+    const image = (content) => [{ role: "user", parts: [{ type: "blob", mime_type: "image/png", content }] }];
+
+    expect(setUp({ contentHook: withoutMedia }).send(image("AAAA"))[INPUT]).toBe(
+      JSON.stringify(image("[image/png: 3 bytes]")),
+    );
   });
 
   it("moves whole messages to private files, once each, and leaves a reference", () => {

@@ -1,6 +1,6 @@
 import { context, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
 import { describe, expect, it } from "vitest";
-import { chat, executeTool, invokeAgent, networkChannel, networkEnvelope } from "#conventions";
+import { chat, executeTool, invokeAgent, networkChannel, networkEnvelope, openaiChat } from "#conventions";
 import { createTelemetry } from "#runtime";
 import { startSdk } from "../../../test/support/sdk.js";
 
@@ -32,6 +32,13 @@ describe("run", () => {
       "gen_ai.usage.input_tokens": 0,
       "spanwright.conventions": "gen-ai@1.41",
     });
+  });
+
+  it("writes a provider's own fields under the version's keys", () => {
+    const { sdk, t } = setUp({ semconv: "1.36" });
+    openaiChat.run(t, model, (span) => span.set({ openaiResponseServiceTier: "flex" }));
+
+    expect(sdk.span("chat gpt-4o-mini").attributes["gen_ai.openai.response.service_tier"]).toBe("flex");
   });
 
   it("shows the sampler the name and all attributes known at the start, but no content", () => {

@@ -72,6 +72,22 @@ it.each([
   expect(log.spanContext).toEqual(sdk.span("chat").spanContext());
 });
 
+it("takes a message that looks like frames out of an event's stack, and shows the hook a whole stack", () => {
+  const sdk = startSdk();
+  const exceptionMessage = "secret\n    at secret (b.js:1:1)";
+  const fields = { exceptionMessage, exceptionStacktrace: `Error: ${exceptionMessage}\n    at f (a.js:1:1)` };
+  const contentHook = (text) => text.replaceAll("secret", "***");
+  for (const captureContent of [false, "EVENT_ONLY"]) {
+    const t = createTelemetry({ ...sdk.providers, captureContent, contentHook });
+    generated.genAiClientInferenceException.emit(t, fields);
+  }
+
+  expect(sdk.logs().map(({ attributes }) => attributes["exception.stacktrace"])).toEqual([
+    "    at f (a.js:1:1)",
+    contentHook(fields.exceptionStacktrace),
+  ]);
+});
+
 it("adds an event to another library's span", () => {
   const sdk = startSdk();
   const span = sdk.providers.tracerProvider.getTracer("other").startSpan("work");

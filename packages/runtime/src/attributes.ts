@@ -1,7 +1,8 @@
-import type { Attributes, AttributeValue } from "@opentelemetry/api";
+import type { Attributes } from "@opentelemetry/api";
 import { admit } from "./content.js";
 import { copyContent } from "./copy.js";
-import { LAST_FRAMES } from "./failure.js";
+import type { Sink } from "./definitions.js";
+import { framesOf } from "./failure.js";
 import { ATTR_EXCEPTION_STACKTRACE } from "./generated/built-in.js";
 import { type Plan, type Values, writeTo } from "./plan.js";
 import type { BuiltSpan } from "./span.js";
@@ -12,30 +13,22 @@ export type Destination = "span" | "log" | "metric";
 export function attributesOf(plan: Plan, fields: Values | undefined, to: Destination, span?: BuiltSpan): Attributes {
   const { contentOnSpans, contentInEvents } = plan.telemetry;
   const capture = to === "span" ? contentOnSpans : to === "log" && contentInEvents;
-  const sink = new AttributeSink();
+  const attributes: Record<string, unknown> = { ...plan.fixed };
+  const sink: Sink = { put: (key, value) => (attributes[key] = value) };
   for (const field in fields) {
     const slot = plan.byField[field];
     const value = slot && fields[field];
-    if (!slot || value == null || (slot.content && !capture)) continue;
-    if (slot.content || slot.json) {
+    if (!slot || value == null) continue;
+    if (slot.content && !capture) {
+      const frames =
+        slot.key === ATTR_EXCEPTION_STACKTRACE && framesOf(`\n${value}`, `${fields.exceptionMessage ?? ""}`);
+      if (frames) sink.put(slot.key, frames);
+    } else if (slot.content || slot.json) {
       const [text, structure] = admit(plan, slot, copyContent(value), span);
-      if (text !== undefined) sink.put(slot.key, slot.json && to !== "log" ? text : structure);
-    } else if (slot.key === ATTR_EXCEPTION_STACKTRACE && !capture) {
-      // The message above the frames is content.
-      const frames = LAST_FRAMES.exec(`\n${value}`)?.[0];
-      if (frames) sink.put(slot.key, frames.slice(1));
+      if (text !== undefined) writeTo(sink, slot, slot.json && to !== "log" ? text : structure);
     } else {
       writeTo(sink, slot, value);
     }
   }
-  for (const key in plan.fixed) sink.put(key, plan.fixed[key]);
-  return sink.attributes;
-}
-
-class AttributeSink {
-  readonly attributes: Attributes = {};
-
-  put(key: string, value: unknown): void {
-    this.attributes[key] = value as AttributeValue;
-  }
+  return attributes as Attributes;
 }

@@ -2,6 +2,8 @@ import { MAX_CONTENT_DEPTH, MAX_CONTENT_VALUES } from "./constants.js";
 
 export const CUT = "...[truncated]";
 
+const BINARY = /Array|DataView|Blob|File/;
+
 type Fields = Record<string, unknown>;
 
 /**
@@ -16,10 +18,12 @@ export function copyContent(content: unknown, size = 1e9): unknown {
       let value = (owner as Fields)[key];
       if (++values > MAX_CONTENT_VALUES || depth > MAX_CONTENT_DEPTH) return CUT;
       if (typeof value === "object" && value) {
-        const binary = value as Partial<Uint8Array>;
-        if (binary.slice && (binary.byteLength as number) >= 0) {
-          return `[${value.constructor.name}: ${binary.byteLength} bytes]`;
+        const tag = (value as { [Symbol.toStringTag]?: string })[Symbol.toStringTag];
+        if (tag && BINARY.test(tag)) {
+          return `[${value.constructor.name}: ${(value as ArrayBuffer).byteLength ?? (value as Blob).size} bytes]`;
         }
+        // As an async hook returns. Its value comes too late to be written.
+        if (tag === "Promise") return undefined;
         ancestors[depth] = value;
         if (ancestors.indexOf(value) < depth) return "[cycle]";
         value = (value as { toJSON?: () => unknown }).toJSON?.() ?? value;

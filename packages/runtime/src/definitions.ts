@@ -44,8 +44,8 @@ export interface SignalDefinition {
   profile: Profile;
   /** The place in the profile of the registry whose schema URL it is written under, if that is not the first. */
   registry?: number;
-  /** Templates, of which the last can always be filled in. */
-  names: string[];
+  /** `text` gives an attribute's value by its newest key, or "" where there is none. */
+  name(text: (key: string) => string): string;
   /** What its fields' names leave out of their keys. */
   prefix: string;
   fields: Field[];

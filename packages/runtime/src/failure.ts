@@ -1,12 +1,6 @@
-import type { Attributes } from "@opentelemetry/api";
 import { STATUS_ERROR } from "./constants.js";
 import { admit } from "./content.js";
-import {
-  ATTR_EXCEPTION_MESSAGE,
-  ATTR_EXCEPTION_STACKTRACE,
-  ATTR_EXCEPTION_TYPE,
-  ERROR_TYPE_VALUE_OTHER,
-} from "./generated/built-in.js";
+import { ATTR_EXCEPTION_MESSAGE, ERROR_TYPE_VALUE_OTHER } from "./generated/built-in.js";
 import { attempt } from "./report.js";
 import type { BuiltSpan } from "./span.js";
 
@@ -19,8 +13,13 @@ export interface FailOptions {
   exception?: boolean;
 }
 
-/** The frames that end a stack, each after a line break. */
-export const LAST_FRAMES = /(\n +at .*[\d)>])+$/;
+/** As V8 prints them: with a position, or in `<anonymous>`, or at an index of `Promise.all`. */
+const LAST_FRAMES = /(\n {4}at .*(:\d+:\d+|>|index \d+)\)?)+$/;
+
+/** The frames that end a stack. The message goes first, since its own last lines may look like frames. */
+export function framesOf(stack: string, message: string): string | undefined {
+  return LAST_FRAMES.exec(stack.replace(message, ""))?.[0].slice(1);
+}
 
 /** What was thrown may be anything, and may throw again when it is read. */
 function textOf(read: () => unknown): string {
@@ -53,11 +52,10 @@ export function recordFailure(span: BuiltSpan, thrown: unknown, options: FailOpt
   span.otel.setStatus({ code: STATUS_ERROR, message: options.message ?? message });
   if (!options.exception) return;
 
-  const frames = LAST_FRAMES.exec(textOf(() => error?.stack).replace(text, ""))?.[0];
-  const attributes: Attributes = { [ATTR_EXCEPTION_TYPE]: options.type };
-  if (message) attributes[ATTR_EXCEPTION_MESSAGE] = message;
-  if (frames) {
-    attributes[ATTR_EXCEPTION_STACKTRACE] = message ? `${options.type}: ${message}${frames}` : frames.slice(1);
-  }
-  span.otel.addEvent("exception", attributes);
+  const frames = framesOf(
+    textOf(() => error?.stack),
+    text,
+  );
+  const name = span.errorType as string;
+  span.otel.recordException({ name, message, stack: frames && message ? `${name}: ${message}\n${frames}` : frames });
 }

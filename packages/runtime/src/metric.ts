@@ -1,7 +1,7 @@
 import { type Attributes, type Context, createNoopMeter, type MeterProvider, metrics } from "@opentelemetry/api";
 import { attributesOf } from "./attributes.js";
 import type { MetricDefinition, Versioned } from "./definitions.js";
-import { type Plan, planner, SCOPE_NAME, type Values } from "./plan.js";
+import { nameOf, type Plan, planner, SCOPE_NAME, type Values } from "./plan.js";
 import { attempt } from "./report.js";
 import type { Telemetry } from "./telemetry.js";
 
@@ -40,10 +40,10 @@ function measureOf(plan: MetricPlan): Measure | undefined {
 }
 
 function createInstrument(plan: MetricPlan, provider: MeterProvider): Measure | undefined {
-  const { names, unit, description, buckets, schemaUrl } = plan;
+  const { unit, description, buckets, schemaUrl } = plan;
   const meter = provider.getMeter(SCOPE_NAME, undefined, { schemaUrl });
   if (meter === createNoopMeter()) return undefined;
   const advice = buckets && { explicitBucketBoundaries: buckets };
-  const instrument = meter[`create${plan.instrument}`](names[0] as string, { unit, description, advice });
+  const instrument = meter[`create${plan.instrument}`](nameOf(plan, {}), { unit, description, advice });
   return ("add" in instrument ? instrument.add : instrument.record).bind(instrument);
 }

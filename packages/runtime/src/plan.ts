@@ -10,7 +10,7 @@ export type Values = Readonly<Record<string, unknown>>;
 export interface Slot extends FieldDefinition {
   /** Its key in the newest version. */
   newest?: string;
-  /** The signal's name may be made of it. */
+  /** A name has been made of it, so a later value may change that name. */
   named?: boolean;
 }
 
@@ -26,8 +26,6 @@ export type Plan<Definition extends SignalDefinition = SignalDefinition> = Defin
   byField: Slots;
   /** By newest key. */
   byKey: Slots;
-  /** Each name's text at even indexes, and its keys as they are written at odd ones. */
-  parts: string[][];
 };
 
 /** Gives the definition's plan for a `Telemetry`, made on first use. */
@@ -51,7 +49,7 @@ function createPlan<Definition extends SignalDefinition>(
   const atVersion = <T>(entry: Versioned<T>): T =>
     Object.assign({}, entry, ...labels.map((label) => entry.versions?.[label]));
   const definition = atVersion(newest);
-  const { registry = 0, prefix, fields, names } = definition;
+  const { registry = 0, prefix, fields } = definition;
 
   const byField: Slots = Object.create(null);
   const byKey: Slots = Object.create(null);
@@ -59,9 +57,18 @@ function createPlan<Definition extends SignalDefinition>(
     const full = typeof entry === "string" ? { key: entry } : entry;
     const field = full.field ?? full.key.replace(prefix, "").replace(/[._](.)/g, (_, letter) => letter.toUpperCase());
     const { key, values, write, content, json, inherit } = atVersion<FieldDefinition>(full);
-    const named = names.join().includes(full.key);
     // Slots that all have one shape keep the loops over them fast.
-    byKey[full.key] = byField[field] = { key, values, write, content, json, inherit, field, named, newest: full.key };
+    byKey[full.key] = byField[field] = {
+      key,
+      values,
+      write,
+      content,
+      json,
+      inherit,
+      field,
+      newest: full.key,
+      named: false,
+    };
   }
   return {
     ...definition,
@@ -70,9 +77,6 @@ function createPlan<Definition extends SignalDefinition>(
     schemaUrl: registries[registry]?.[labels[registry] as string],
     byField,
     byKey,
-    parts: names.map((name) =>
-      name.split(/\{([^{}]+)\}/).map((part, index) => (index % 2 && byKey[part]?.key) || part),
-    ),
   };
 }
 
@@ -92,17 +96,10 @@ function respell(values: unknown[][], value: unknown): unknown {
   return values.find((pair) => pair[0] === value)?.[1] ?? value;
 }
 
-/** Fills the first template whose attributes are all present. */
-export function nameOf({ parts }: Plan, attributes: Attributes): string {
-  let name = "";
-  nextTemplate: for (const template of parts) {
-    name = template[0] as string;
-    for (let index = 1; index < template.length; index += 2) {
-      const value = attributes[template[index] as string] ?? "";
-      if (value === "") continue nextTemplate;
-      name += value + (template[index + 1] as string);
-    }
-    break;
-  }
-  return name;
+export function nameOf(plan: Plan, attributes: Attributes): string {
+  return plan.name((key) => {
+    const slot = slotFor(plan, key);
+    slot.named = true;
+    return `${attributes[slot.key] ?? ""}`;
+  });
 }

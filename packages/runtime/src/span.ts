@@ -2,17 +2,20 @@ import type { Attributes, AttributeValue, Context, Span, SpanContext, TimeInput 
 import { api } from "./api.js";
 import { DEFAULT_ATTRIBUTE_LIMIT, type Limited, UNDECLARED_ATTRIBUTES } from "./constants.js";
 import { copyContent } from "./copy.js";
+import type { CustomAttributes } from "./custom.js";
 import { errorType, type FailOptions, isAbort, recordFailure } from "./failure.js";
 import { finish } from "./finish.js";
 import { follow } from "./follow.js";
 import { ATTR_ERROR_TYPE, ATTR_SPANWRIGHT_CANCELLED, ATTR_SPANWRIGHT_CONVENTIONS } from "./generated/built-in.js";
 import { CUSTOM, INHERITED, SPAN } from "./keys.js";
 import { nameOf, type Slot, slotFor, type Values, writeTo } from "./plan.js";
-import { attempt, warnOnce } from "./report.js";
+import { attempt } from "./report.js";
 import { type SpanPlan, tracerOf } from "./tracer.js";
 import type { Source, SpanOptions } from "./types.js";
 
 export type StartOptions = SpanOptions & { links?: Values };
+
+let warnedOfFlatTraces = false;
 
 /**
  * The `TypedSpan` behind every builder. It is also the context in which it is active: the API's own contexts copy
@@ -51,15 +54,17 @@ export class BuiltSpan implements Context {
 
   #start(fields: Values, options: StartOptions, parent: Context): void {
     const { plan, attributes } = this;
-    // Each of these overrides the ones before it.
+    // Each source of values overrides the ones before it.
     this.#takeByKey(plan.telemetry.options.spanAttributes);
-    this.#takeByKey(parent.getValue(CUSTOM) as Attributes | undefined);
+    this.#takeByKey((parent.getValue(CUSTOM) as CustomAttributes | undefined)?.(plan));
     this.#takeByKey(options.attributes);
-    const inherited = (options.root || options.inherit === false || parent.getValue(INHERITED)) as Attributes;
+    const inherits = !options.root && options.inherit !== false;
+    const inherited = (inherits && parent.getValue(INHERITED)) as Attributes;
     for (const key in inherited) {
-      if (slotFor(plan, key).inherit === "own") continue;
+      const slot = slotFor(plan, key);
+      if (slot.inherit === "own") continue;
       this.#inherited[key] = inherited[key];
-      this.#take(inherited[key], slotFor(plan, key));
+      this.#take(inherited[key], slot);
     }
     this.#takeByKey(plan.fixed);
     this.#takeFields(fields);
@@ -70,6 +75,7 @@ export class BuiltSpan implements Context {
     this.recording = this.otel.isRecording();
     this.attributes = this.otel.attributes ?? attributes;
     this.put(ATTR_SPANWRIGHT_CONVENTIONS, plan.stamp);
+    // Only now is it known whether the held values are worth copying.
     this.held?.forEach(this.#take, this);
   }
 
@@ -95,7 +101,6 @@ export class BuiltSpan implements Context {
   #take(value: unknown, slot: Slot | undefined): void {
     if (!slot || value == null || (slot.content && !this.plan.telemetry.capturesContent)) return;
     if (slot.content || slot.json) {
-      // Before the start, it is not known whether the copy will be needed.
       this.held ??= new Map();
       this.held.set(slot, this.recording ? copyContent(value) : value);
     } else {
@@ -133,7 +138,10 @@ export class BuiltSpan implements Context {
 
   within<Result>(work: (span: this) => Result): Result {
     return api.context.with(this, () => {
-      if (this.recording && !api.context.active().getValue(SPAN)) warnOnce("No context manager: traces will be flat.");
+      if (this.recording && !warnedOfFlatTraces && !api.context.active().getValue(SPAN)) {
+        warnedOfFlatTraces = true;
+        console.warn("spanwright: No context manager: traces will be flat.");
+      }
       return work(this);
     });
   }
@@ -172,7 +180,7 @@ export class BuiltSpan implements Context {
       const aborted = this.#options?.signal?.aborted || isAbort(error);
       if (aborted) this.cancel();
       this.put(ATTR_ERROR_TYPE, type);
-      recordFailure(this, error, { exception: !aborted, ...options, type });
+      recordFailure(this, error, { exception: !aborted, ...options });
     });
   }
 

@@ -7,8 +7,8 @@ import type { AnyShape, TypedSpan } from "./types.js";
 export type CaptureMode = "NO_CONTENT" | "SPAN_ONLY" | "EVENT_ONLY" | "SPAN_AND_EVENT";
 
 /**
- * Takes a copy of some content and returns, synchronously, what to write in its place. `undefined`, or a throw,
- * writes nothing. `field` is the attribute's name in builders, which an error's text lacks.
+ * Takes a copy of some content and returns, synchronously, what to write in its place. `undefined`, a promise or a
+ * throw writes nothing. `field` is the attribute's name in builders, which an error's text lacks.
  */
 export type ContentHook = (
   value: unknown,

@@ -1,5 +1,5 @@
 import type { Attribute, AttributeUse, Change } from "#model";
-import type { Field } from "./fields.js";
+import { type Field, isContent } from "./fields.js";
 import { Code } from "./syntax.js";
 import { differences, type OlderVersion, pastAttribute, type Table, versionsOrNothing } from "./versions.js";
 
@@ -24,7 +24,7 @@ export function fieldTable(
   versions: OlderVersion[],
   changesIn: ChangesIn,
 ): Table | string {
-  const { id: key, content, template, inherit, type } = attribute;
+  const { id: key, template, inherit, type } = attribute;
   const differing = versions.map((version): [string, Table] => {
     const past = pastAttribute(key, changesIn(version));
     const values = past.values.length > 0 ? past.values : undefined;
@@ -35,7 +35,7 @@ export function fieldTable(
   });
   const traits = {
     field: name,
-    content: content || undefined,
+    content: isContent(attribute) || undefined,
     json: type === "any" || undefined,
     write: template ? new Code("asTemplate") : undefined,
     inherit: inherit ? (use?.inherit === false ? "own" : true) : undefined,

@@ -24,6 +24,11 @@ export function createFieldFinder({ attributes }: Model): (signal: Signal) => Fi
   };
 }
 
+/** A stack trace starts with the error's message. With capture off, the runtime keeps an event's frames. */
+export function isContent({ id, content }: Attribute): boolean {
+  return content || id === "exception.stacktrace";
+}
+
 /** Every object has a `constructor` and a `toString`, so those clash too. */
 function clashing(fields: Field[]): Field[] {
   const counts = new Map<string, number>();

@@ -1,5 +1,6 @@
 // Name templates, as the runtime's tables want them.
 import { type EventType, type Model, type SpanType, templateKeys, templateParts } from "#model";
+import { Code, quote } from "./syntax.js";
 
 /** The runtime writes this event itself, through `fail`, so that its text passes the content gate. */
 const EXCEPTION_EVENT = "exception";
@@ -18,11 +19,20 @@ function fixedStart(template: string, id: string): string {
   return (rest.length > 0 ? start.replace(/[\s\p{P}]+$/u, "") : start) || id;
 }
 
-/** Ends the list with a name that can always be filled in. */
-export function withFallback(templates: string[], id: string, isFixed = (_key: string) => false): string[] {
-  const last = templates.at(-1);
-  if (last === undefined) return [id];
-  return templateKeys(last).every(isFixed) ? templates : [...templates, fixedStart(last, id)];
+/** A function that fills in the first template whose attributes are all present. `isFixed` ones always are. */
+export function nameFunction(templates: string[], id: string, isFixed = (_key: string) => false): Code {
+  const fallback = quote(fixedStart(templates.at(-1) ?? "", id));
+  const read = (key: string) => `text(${quote(key)})`;
+  const choices = templates.map((template) => {
+    const parts = templateParts(template).map((part, index) => (index % 2 ? read(part) : part && quote(part)));
+    const needed = templateKeys(template).filter((key) => !isFixed(key));
+    return { test: needed.map(read).join(" && "), name: parts.filter(Boolean).join(" + ") || fallback };
+  });
+  const body = choices.reduceRight(
+    (otherwise, { test, name }) => (test ? `${test}\n      ? ${name}\n      : ${otherwise}` : name),
+    fallback,
+  );
+  return new Code(`(${templateKeys(templates[0] ?? "").length > 0 ? "text" : ""}) => ${body}`);
 }
 
 export function inNewestKeys(template: string, pastKeys: Map<string, string>): string {

@@ -14,7 +14,7 @@ import {
 import { camelCase } from "#registry";
 import { bestPrefix, type ChangesIn, fieldTable, impliedName } from "./field-tables.js";
 import type { Field } from "./fields.js";
-import { inNewestKeys, spanEvents, withFallback } from "./names.js";
+import { inNewestKeys, nameFunction, spanEvents } from "./names.js";
 import { dataConstant, type Statement } from "./source.js";
 import { Code, oneLine, PureCall } from "./syntax.js";
 import {
@@ -22,7 +22,6 @@ import {
   entriesOrNothing,
   type OlderVersion,
   olderVersions,
-  type Past,
   pastAttribute,
   pastOf,
   registryVersions,
@@ -43,6 +42,15 @@ const BUILT_IN = ["gen-ai", "ag2"];
 /** In the order of the API's `SpanKind`, which a table cannot import without staying in every bundle. */
 const KINDS = ["internal", "server", "client", "producer", "consumer"];
 const INSTRUMENTS = { counter: "Counter", updowncounter: "UpDownCounter", gauge: "Gauge", histogram: "Histogram" };
+
+/** The version that a signal is being described in. */
+interface Era {
+  model: Model;
+  /** Those that have reached the signal since. */
+  changes: Change[];
+  /** Respells one of that version's name templates with the newest keys. */
+  inNewest(template: string): string;
+}
 
 /** Collects the tables as signals ask for them, each after those that it refers to. */
 export class Tables {
@@ -77,11 +85,9 @@ export class Tables {
 
   span(span: SpanType): Code {
     const events = spanEvents(this.#model, span).map(({ name, event }) => [name, this.event(event)]);
-    const details = lineage(this.#model.spans, span.id)
-      .map((id) => `${id}.operation.details`)
-      .find((id) => this.#model.events.some((event) => event.id === id));
-    const table = this.#signal("spans", span, (then, { changes }) => ({
-      names: withFallback(then.names, span.id, (key) => span.builders.every(({ fixed }) => Object.hasOwn(fixed, key))),
+    const isFixed = (key: string) => span.builders.every(({ fixed }) => Object.hasOwn(fixed, key));
+    const table = this.#signal("spans", span, (then, { changes, inNewest }) => ({
+      name: nameFunction(then.names.map(inNewest), span.id, isFixed),
       kind: new Code(`${KINDS.indexOf(then.kinds[0])} /* ${then.kinds[0]} */`),
       links: callOrNothing(
         "defineLinks",
@@ -92,21 +98,21 @@ export class Tables {
     return this.#declare(`${camelCase(span.id)}SpanTable`, "SpanDefinition", {
       ...table,
       events: callOrNothing("defineSpanEvents", events),
-      details,
+      details: this.#detailsEvent(span),
     });
   }
 
   event(event: EventType): Code {
-    const table = this.#signal("events", event, ({ id, name = id, severity }) => ({
-      names: withFallback([name], id),
+    const table = this.#signal("events", event, ({ id, name = id, severity }, { inNewest }) => ({
+      name: nameFunction([inNewest(name)], id),
       severity,
     }));
     return this.#declare(`${camelCase(event.id)}EventTable`, "EventDefinition", table);
   }
 
   metric(metric: Metric): Code {
-    const table = this.#signal("metrics", metric, ({ id, instrument, unit, brief, buckets }, _, model) => ({
-      names: lineage(model.metrics, id).slice(-1),
+    const table = this.#signal("metrics", metric, ({ id, instrument, unit, brief, buckets }, { model }) => ({
+      name: nameFunction([], lineage(model.metrics, id).at(-1) as string),
       instrument: INSTRUMENTS[instrument],
       unit,
       description: brief,
@@ -115,12 +121,16 @@ export class Tables {
     return this.#declare(`${camelCase(metric.id)}MetricTable`, "MetricDefinition", table);
   }
 
+  /** The log event for a span's content: its type's own, or else Spanwright's. */
+  #detailsEvent(span: SpanType): string | undefined {
+    if (!this.#fieldsOf(span).some(({ attribute }) => attribute.content)) return undefined;
+    return [...lineage(this.#model.spans, span.id), "spanwright"]
+      .map((id) => `${id}.operation.details`)
+      .find((name) => this.#model.events.some(({ id }) => id === name));
+  }
+
   /** `describe` is asked about the newest version and each older one, and only the differences are kept. */
-  #signal<S extends Signal>(
-    section: SignalSection,
-    signal: S,
-    describe: (then: S, past: Past, model: Model) => Table & { names: string[] },
-  ): Table {
+  #signal<S extends Signal>(section: SignalSection, signal: S, describe: (then: S, era: Era) => Table): Table {
     const pasts = new Map(this.#versions.map((version) => [version, pastOf(version, this.#model, section, signal)]));
     const changesIn = (version: OlderVersion) => pasts.get(version)?.changes ?? [];
     const declared = this.#fieldsOf(signal);
@@ -130,8 +140,9 @@ export class Tables {
     );
     const fields = declared.map((field) => ({ ...field, table: this.#field(field, prefix, changesIn) }));
     const fieldTables = (some: typeof fields) => some.map(({ table }) => table);
+    const today: Era = { model: this.#model, changes: [], inNewest: (template) => template };
     const newest = {
-      ...describe(signal, { id: signal.id, changes: [] }, this.#model),
+      ...describe(signal, today),
       prefix,
       fields: fieldTables(fields),
     };
@@ -139,9 +150,9 @@ export class Tables {
     const versions = [...pasts].map(([version, past]): [string, Table] => {
       // A signal that did not exist yet is written as it is now.
       const found = (version.model[section] as Signal[]).find(({ id }) => id === past.id) as S | undefined;
-      const table = describe(found ?? signal, past, found ? version.model : this.#model);
       const pastKeys = new Map(fields.map(({ use }) => [use.key, pastAttribute(use.key, past.changes).key]));
-      if (found) table.names = table.names.map((template) => inNewestKeys(template, pastKeys));
+      const era = found && { model: version.model, inNewest: (template: string) => inNewestKeys(template, pastKeys) };
+      const table = describe(found ?? signal, { ...today, ...era, changes: past.changes });
       if (found && past.splitBy) {
         const had = fields.filter(({ use }) => found.attributes.some(({ key }) => key === pastKeys.get(use.key)));
         Object.assign(table, { fields: fieldTables(had), fixed: entriesOrNothing(Object.entries(past.splitBy)) });

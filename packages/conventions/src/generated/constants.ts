@@ -2507,6 +2507,27 @@ export const SPAN_GEN_AI_CLIENT_EMBEDDINGS = "gen_ai.client.embeddings";
 export const SPAN_GEN_AI_CLIENT_INFERENCE = "gen_ai.client.inference";
 
 /**
+ * A call to a model on Azure.
+ *
+ * Stability: development.
+ */
+export const SPAN_GEN_AI_CLIENT_INFERENCE_AZURE = "gen_ai.client.inference.azure";
+
+/**
+ * A call to a model on AWS Bedrock.
+ *
+ * Stability: development.
+ */
+export const SPAN_GEN_AI_CLIENT_INFERENCE_BEDROCK = "gen_ai.client.inference.bedrock";
+
+/**
+ * A call to a model through OpenAI's API.
+ *
+ * Stability: development.
+ */
+export const SPAN_GEN_AI_CLIENT_INFERENCE_OPENAI = "gen_ai.client.inference.openai";
+
+/**
  * One call to an agent that runs elsewhere.
  *
  * Stability: development.
@@ -2793,6 +2814,13 @@ export const EVENT_INBOX_PRESSURE = "inbox_pressure";
  * Stability: development.
  */
 export const EVENT_OPENED = "opened";
+
+/**
+ * The attributes and content of a span whose type has no such event of its own, such as a tool call, as a log record that can be stored apart from the trace.
+ *
+ * Stability: development.
+ */
+export const EVENT_SPANWRIGHT_OPERATION_DETAILS = "spanwright.operation.details";
 
 /**
  * An agent threw while handling an envelope.

@@ -32,6 +32,7 @@ import {
   genAiEvaluationResultEventTable,
   genAiExecuteToolExceptionEventTable,
   genAiInvokeAgentExceptionEventTable,
+  spanwrightOperationDetailsEventTable,
 } from "./tables.js";
 
 export interface CheckpointReadEventFields {
@@ -889,6 +890,22 @@ export type OpenedEventFields = NoFields;
  * Event `opened`. Stability: development.
  */
 export const opened: EventRecorder<OpenedEventFields> = /* @__PURE__ */ defineEvent(openedEventTable);
+
+export interface SpanwrightOperationDetailsEventFields {
+  /**
+   * The versions that the span is written in. It outlives the schema URL, which many pipelines drop.
+   *
+   * `spanwright.conventions`. Stability: development.
+   */
+  conventions?: string | undefined;
+}
+
+/**
+ * The attributes and content of a span whose type has no such event of its own, such as a tool call, as a log record that can be stored apart from the trace.
+ *
+ * Event `spanwright.operation.details`. Stability: development.
+ */
+export const spanwrightOperationDetails: EventRecorder<SpanwrightOperationDetailsEventFields> = /* @__PURE__ */ defineEvent(spanwrightOperationDetailsEventTable);
 
 export interface TurnFailedEventFields {
   /**

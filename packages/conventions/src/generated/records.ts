@@ -3,7 +3,7 @@
 /**
  * The record of a span of any type that the registries declare.
  */
-export type AnySpanRecord = (A2AClientRecord | A2AServerRecord | Ag2AgentRecord | Ag2AgentEventRecord | Ag2AgentLifetimeRecord | Ag2AgentResumeSetRecord | Ag2AgentRuleSetRecord | Ag2AgentSkillSetRecord | Ag2HumanInputRecord | Ag2LlmRecord | Ag2NetworkChannelRecord | Ag2NetworkEnvelopeRecord | Ag2NetworkTaskRecord | Ag2ToolRecord | Ag2UsageRecord | GenAiClientEmbeddingsRecord | GenAiClientInferenceRecord | GenAiClientInvokeAgentRecord | GenAiCreateAgentClientRecord | GenAiExecuteToolRecord | GenAiExecuteToolCommandRecord | GenAiExecuteToolLoadSkillRecord | GenAiExecuteToolReadSkillResourceRecord | GenAiExecuteToolTransferRecord | GenAiFetchResponseClientRecord | GenAiInvokeAgentInternalRecord | GenAiInvokeRunnerInternalRecord | GenAiInvokeWorkflowInternalRecord | GenAiMemoryClientRecord | GenAiPlanInternalRecord | GenAiRealtimeInferenceClientRecord | GenAiRetrievalRecord | GenAiRetrievalClientRecord | GenAiUserSpeechInternalRecord | McpClientRecord | McpServerRecord | SpanRecord)
+export type AnySpanRecord = (A2AClientRecord | A2AServerRecord | Ag2AgentRecord | Ag2AgentEventRecord | Ag2AgentLifetimeRecord | Ag2AgentResumeSetRecord | Ag2AgentRuleSetRecord | Ag2AgentSkillSetRecord | Ag2HumanInputRecord | Ag2LlmRecord | Ag2NetworkChannelRecord | Ag2NetworkEnvelopeRecord | Ag2NetworkTaskRecord | Ag2ToolRecord | Ag2UsageRecord | GenAiClientEmbeddingsRecord | GenAiClientInferenceRecord | GenAiClientInferenceAzureRecord | GenAiClientInferenceBedrockRecord | GenAiClientInferenceOpenaiRecord | GenAiClientInvokeAgentRecord | GenAiCreateAgentClientRecord | GenAiExecuteToolRecord | GenAiExecuteToolCommandRecord | GenAiExecuteToolLoadSkillRecord | GenAiExecuteToolReadSkillResourceRecord | GenAiExecuteToolTransferRecord | GenAiFetchResponseClientRecord | GenAiInvokeAgentInternalRecord | GenAiInvokeRunnerInternalRecord | GenAiInvokeWorkflowInternalRecord | GenAiMemoryClientRecord | GenAiPlanInternalRecord | GenAiRealtimeInferenceClientRecord | GenAiRetrievalRecord | GenAiRetrievalClientRecord | GenAiUserSpeechInternalRecord | McpClientRecord | McpServerRecord | SpanRecord)
 /**
  * Calling another agent over A2A.
  */
@@ -211,6 +211,33 @@ export type GenAiClientEmbeddingsRecord = (SpanRecord & {
 export type GenAiClientInferenceRecord = (SpanRecord & {
   attributes: (KnownAttributes & {
     "gen_ai.operation.name": ("chat" | "generate_content" | "text_completion")
+    "gen_ai.provider.name": string
+  })
+})
+/**
+ * A call to a model on Azure.
+ */
+export type GenAiClientInferenceAzureRecord = (SpanRecord & {
+  attributes: (KnownAttributes & {
+    "gen_ai.operation.name": string
+    "gen_ai.provider.name": string
+  })
+})
+/**
+ * A call to a model on AWS Bedrock.
+ */
+export type GenAiClientInferenceBedrockRecord = (SpanRecord & {
+  attributes: (KnownAttributes & {
+    "gen_ai.operation.name": string
+    "gen_ai.provider.name": string
+  })
+})
+/**
+ * A call to a model through OpenAI's API.
+ */
+export type GenAiClientInferenceOpenaiRecord = (SpanRecord & {
+  attributes: (KnownAttributes & {
+    "gen_ai.operation.name": string
     "gen_ai.provider.name": string
   })
 })

@@ -36,6 +36,9 @@ import {
   ag2UsageSpanTable,
   genAiClientEmbeddingsSpanTable,
   genAiClientInferenceSpanTable,
+  genAiClientInferenceAzureSpanTable,
+  genAiClientInferenceBedrockSpanTable,
+  genAiClientInferenceOpenaiSpanTable,
   genAiClientInvokeAgentSpanTable,
   genAiCreateAgentClientSpanTable,
   genAiExecuteToolSpanTable,
@@ -2106,6 +2109,1005 @@ export type TextCompletionSpan = TypedSpan<TextCompletionShape>;
  * Span type `gen_ai.client.inference`. Named `{gen_ai.operation.name} {gen_ai.request.model}`. Stability: development.
  */
 export const textCompletion: SpanBuilder<TextCompletionShape> = /* @__PURE__ */ defineSpan(genAiClientInferenceSpanTable, { "gen_ai.operation.name": "text_completion" });
+
+export interface AzureChatFields {
+  /**
+   * Whose API the client speaks, which may not be who made the model.
+   *
+   * `gen_ai.provider.name`. Stability: development.
+   */
+  providerName: GenAiProviderNameValue;
+  /**
+   * The Azure resource provider behind the endpoint.
+   *
+   * `azure.resource_provider.namespace`. Stability: development.
+   */
+  azureResourceProviderNamespace?: string | undefined;
+  /**
+   * The class of failure, such as an error's name or a status code. Never its message.
+   *
+   * `error.type`. Required: If the operation failed. Stability: stable.
+   */
+  errorType?: ErrorTypeValue | undefined;
+  /**
+   * What the application calls the agent or workflow.
+   *
+   * `gen_ai.agent.name`. Handed down to the spans below. Stability: development.
+   */
+  agentName?: string | undefined;
+  /**
+   * The history was shortened before this call. Either true or unset.
+   *
+   * `gen_ai.conversation.compacted`. Stability: development.
+   */
+  conversationCompacted?: boolean | undefined;
+  /**
+   * The thread or session that the work belongs to.
+   *
+   * `gen_ai.conversation.id`. Required: If there is one. Handed down to the spans below. Stability: development.
+   */
+  conversationId?: string | undefined;
+  /**
+   * The history in the order sent, as messages with a role and parts.
+   *
+   * `gen_ai.input.messages`. Written only when content capture is on. Stability: development.
+   */
+  inputMessages?: readonly unknown[] | string | undefined;
+  /**
+   * Where the input messages were uploaded.
+   *
+   * `gen_ai.input.messages_ref`. Stability: development.
+   */
+  inputMessagesRef?: string | undefined;
+  /**
+   * The answers, one message for each choice.
+   *
+   * `gen_ai.output.messages`. Written only when content capture is on. Stability: development.
+   */
+  outputMessages?: readonly unknown[] | string | undefined;
+  /**
+   * Where the output messages were uploaded.
+   *
+   * `gen_ai.output.messages_ref`. Stability: development.
+   */
+  outputMessagesRef?: string | undefined;
+  /**
+   * The form of answer that was asked for.
+   *
+   * `gen_ai.output.type`. Required: If there is one. Stability: development.
+   */
+  outputType?: GenAiOutputTypeValue | undefined;
+  /**
+   * The name of the prompt template.
+   *
+   * `gen_ai.prompt.name`. Required: If there is one. Stability: development.
+   */
+  promptName?: string | undefined;
+  /**
+   * The values filled into the prompt template, by name.
+   *
+   * `gen_ai.prompt.variables`. Written only when content capture is on. Stability: development.
+   */
+  promptVariables?: unknown;
+  /**
+   * Which revision of the prompt template was used.
+   *
+   * `gen_ai.prompt.version`. Required: If there is one. Stability: development.
+   */
+  promptVersion?: string | undefined;
+  /**
+   * How many alternative answers were asked for.
+   *
+   * `gen_ai.request.choice.count`. Required: If there is one. Stability: development.
+   */
+  requestChoiceCount?: number | undefined;
+  /**
+   * Penalty on a token for each time that it has appeared.
+   *
+   * `gen_ai.request.frequency_penalty`. Stability: development.
+   */
+  requestFrequencyPenalty?: number | undefined;
+  /**
+   * The most tokens that the model may generate.
+   *
+   * `gen_ai.request.max_tokens`. Stability: development.
+   */
+  requestMaxTokens?: number | undefined;
+  /**
+   * The model that was asked for.
+   *
+   * `gen_ai.request.model`. Required: If there is one. Stability: development.
+   */
+  requestModel?: string | undefined;
+  /**
+   * Penalty on a token that has appeared at all.
+   *
+   * `gen_ai.request.presence_penalty`. Stability: development.
+   */
+  requestPresencePenalty?: number | undefined;
+  /**
+   * The stored response that this call continues from.
+   *
+   * `gen_ai.request.previous_response.id`. Stability: development.
+   */
+  requestPreviousResponseId?: string | undefined;
+  /**
+   * How much reasoning was asked for, in the provider's words.
+   *
+   * `gen_ai.request.reasoning.level`. Stability: development.
+   */
+  requestReasoningLevel?: string | undefined;
+  /**
+   * The seed for repeatable sampling.
+   *
+   * `gen_ai.request.seed`. Required: If there is one. Stability: development.
+   */
+  requestSeed?: number | undefined;
+  /**
+   * Texts at which the model stops.
+   *
+   * `gen_ai.request.stop_sequences`. Stability: development.
+   */
+  requestStopSequences?: readonly string[] | undefined;
+  /**
+   * The response was asked for in chunks.
+   *
+   * `gen_ai.request.stream`. Required: If there is one. Stability: development.
+   */
+  requestStream?: boolean | undefined;
+  /**
+   * How much randomness the sampling has.
+   *
+   * `gen_ai.request.temperature`. Stability: development.
+   */
+  requestTemperature?: number | undefined;
+  /**
+   * Sample only from this many of the likeliest tokens.
+   *
+   * `gen_ai.request.top_k`. Required: If there is one. Stability: development.
+   */
+  requestTopK?: number | undefined;
+  /**
+   * Sample only from the likeliest tokens that add up to this probability.
+   *
+   * `gen_ai.request.top_p`. Stability: development.
+   */
+  requestTopP?: number | undefined;
+  /**
+   * Why the model stopped, once for each choice.
+   *
+   * `gen_ai.response.finish_reasons`. Stability: development.
+   */
+  responseFinishReasons?: readonly string[] | undefined;
+  /**
+   * The provider's id for the response.
+   *
+   * `gen_ai.response.id`. Stability: development.
+   */
+  responseId?: string | undefined;
+  /**
+   * The model that answered.
+   *
+   * `gen_ai.response.model`. Stability: development.
+   */
+  responseModel?: string | undefined;
+  /**
+   * Seconds from sending the request to the stream's first chunk.
+   *
+   * `gen_ai.response.time_to_first_chunk`. Stability: development.
+   */
+  responseTimeToFirstChunk?: number | undefined;
+  /**
+   * Instructions that the API takes apart from the history, as a list of parts.
+   *
+   * `gen_ai.system_instructions`. Written only when content capture is on. Stability: development.
+   */
+  systemInstructions?: readonly unknown[] | string | undefined;
+  /**
+   * Where the system instructions were uploaded.
+   *
+   * `gen_ai.system_instructions_ref`. Stability: development.
+   */
+  systemInstructionsRef?: string | undefined;
+  /**
+   * The tools that were on offer.
+   *
+   * `gen_ai.tool.definitions`. Stability: development.
+   */
+  toolDefinitions?: readonly unknown[] | string | undefined;
+  /**
+   * Where the tool definitions were uploaded.
+   *
+   * `gen_ai.tool.definitions_ref`. Stability: development.
+   */
+  toolDefinitionsRef?: string | undefined;
+  /**
+   * Cached input tokens that were audio.
+   *
+   * `gen_ai.usage.audio.cache_read.input_tokens`. Stability: development.
+   */
+  usageAudioCacheReadInputTokens?: number | undefined;
+  /**
+   * Input tokens that were audio.
+   *
+   * `gen_ai.usage.audio.input_tokens`. Stability: development.
+   */
+  usageAudioInputTokens?: number | undefined;
+  /**
+   * Output tokens that were audio.
+   *
+   * `gen_ai.usage.audio.output_tokens`. Stability: development.
+   */
+  usageAudioOutputTokens?: number | undefined;
+  /**
+   * Input tokens that came from the provider's cache.
+   *
+   * `gen_ai.usage.cache_read.input_tokens`. Stability: development.
+   */
+  usageCacheReadInputTokens?: number | undefined;
+  /**
+   * Input tokens that were put into the provider's cache.
+   *
+   * `gen_ai.usage.cache_write.input_tokens`. Stability: development.
+   */
+  usageCacheWriteInputTokens?: number | undefined;
+  /**
+   * Cached input tokens that were image.
+   *
+   * `gen_ai.usage.image.cache_read.input_tokens`. Stability: development.
+   */
+  usageImageCacheReadInputTokens?: number | undefined;
+  /**
+   * Input tokens that were image.
+   *
+   * `gen_ai.usage.image.input_tokens`. Stability: development.
+   */
+  usageImageInputTokens?: number | undefined;
+  /**
+   * Output tokens that were image.
+   *
+   * `gen_ai.usage.image.output_tokens`. Stability: development.
+   */
+  usageImageOutputTokens?: number | undefined;
+  /**
+   * All tokens sent to the model, including those read from or written to a cache.
+   *
+   * `gen_ai.usage.input_tokens`. Stability: development.
+   */
+  usageInputTokens?: number | undefined;
+  /**
+   * All tokens that the model generated, including its reasoning.
+   *
+   * `gen_ai.usage.output_tokens`. Stability: development.
+   */
+  usageOutputTokens?: number | undefined;
+  /**
+   * Output tokens that were spent on reasoning.
+   *
+   * `gen_ai.usage.reasoning.output_tokens`. Stability: development.
+   */
+  usageReasoningOutputTokens?: number | undefined;
+  /**
+   * Cached input tokens that were text.
+   *
+   * `gen_ai.usage.text.cache_read.input_tokens`. Stability: development.
+   */
+  usageTextCacheReadInputTokens?: number | undefined;
+  /**
+   * Input tokens that were text.
+   *
+   * `gen_ai.usage.text.input_tokens`. Stability: development.
+   */
+  usageTextInputTokens?: number | undefined;
+  /**
+   * Output tokens that were text.
+   *
+   * `gen_ai.usage.text.output_tokens`. Stability: development.
+   */
+  usageTextOutputTokens?: number | undefined;
+  /**
+   * The server's host name, IP address or socket path.
+   *
+   * `server.address`. Stability: stable.
+   */
+  serverAddress?: string | undefined;
+  /**
+   * The server's port.
+   *
+   * `server.port`. Required: If the address is set. Stability: stable.
+   */
+  serverPort?: number | undefined;
+}
+
+export interface AzureChatShape {
+  type: "gen_ai.client.inference.azure";
+  fields: AzureChatFields;
+  events: object;
+  options: object;
+}
+
+export type AzureChatSpan = TypedSpan<AzureChatShape>;
+
+/**
+ * A call to a model on Azure.
+ *
+ * Span type `gen_ai.client.inference.azure`. Named `{gen_ai.operation.name} {gen_ai.request.model}`. Stability: development.
+ */
+export const azureChat: SpanBuilder<AzureChatShape> = /* @__PURE__ */ defineSpan(genAiClientInferenceAzureSpanTable, { "gen_ai.operation.name": "chat" });
+
+export interface BedrockChatFields {
+  /**
+   * Whose API the client speaks, which may not be who made the model.
+   *
+   * `gen_ai.provider.name`. Stability: development.
+   */
+  providerName: GenAiProviderNameValue;
+  /**
+   * The Bedrock guardrail that was applied.
+   *
+   * `aws.bedrock.guardrail.id`. Stability: development.
+   */
+  awsBedrockGuardrailId?: string | undefined;
+  /**
+   * The Bedrock knowledge base that was consulted.
+   *
+   * `aws.bedrock.knowledge_base.id`. Stability: development.
+   */
+  awsBedrockKnowledgeBaseId?: string | undefined;
+  /**
+   * The class of failure, such as an error's name or a status code. Never its message.
+   *
+   * `error.type`. Required: If the operation failed. Stability: stable.
+   */
+  errorType?: ErrorTypeValue | undefined;
+  /**
+   * What the application calls the agent or workflow.
+   *
+   * `gen_ai.agent.name`. Handed down to the spans below. Stability: development.
+   */
+  agentName?: string | undefined;
+  /**
+   * The history was shortened before this call. Either true or unset.
+   *
+   * `gen_ai.conversation.compacted`. Stability: development.
+   */
+  conversationCompacted?: boolean | undefined;
+  /**
+   * The thread or session that the work belongs to.
+   *
+   * `gen_ai.conversation.id`. Required: If there is one. Handed down to the spans below. Stability: development.
+   */
+  conversationId?: string | undefined;
+  /**
+   * The history in the order sent, as messages with a role and parts.
+   *
+   * `gen_ai.input.messages`. Written only when content capture is on. Stability: development.
+   */
+  inputMessages?: readonly unknown[] | string | undefined;
+  /**
+   * Where the input messages were uploaded.
+   *
+   * `gen_ai.input.messages_ref`. Stability: development.
+   */
+  inputMessagesRef?: string | undefined;
+  /**
+   * The answers, one message for each choice.
+   *
+   * `gen_ai.output.messages`. Written only when content capture is on. Stability: development.
+   */
+  outputMessages?: readonly unknown[] | string | undefined;
+  /**
+   * Where the output messages were uploaded.
+   *
+   * `gen_ai.output.messages_ref`. Stability: development.
+   */
+  outputMessagesRef?: string | undefined;
+  /**
+   * The form of answer that was asked for.
+   *
+   * `gen_ai.output.type`. Required: If there is one. Stability: development.
+   */
+  outputType?: GenAiOutputTypeValue | undefined;
+  /**
+   * The name of the prompt template.
+   *
+   * `gen_ai.prompt.name`. Required: If there is one. Stability: development.
+   */
+  promptName?: string | undefined;
+  /**
+   * The values filled into the prompt template, by name.
+   *
+   * `gen_ai.prompt.variables`. Written only when content capture is on. Stability: development.
+   */
+  promptVariables?: unknown;
+  /**
+   * Which revision of the prompt template was used.
+   *
+   * `gen_ai.prompt.version`. Required: If there is one. Stability: development.
+   */
+  promptVersion?: string | undefined;
+  /**
+   * How many alternative answers were asked for.
+   *
+   * `gen_ai.request.choice.count`. Required: If there is one. Stability: development.
+   */
+  requestChoiceCount?: number | undefined;
+  /**
+   * Penalty on a token for each time that it has appeared.
+   *
+   * `gen_ai.request.frequency_penalty`. Stability: development.
+   */
+  requestFrequencyPenalty?: number | undefined;
+  /**
+   * The most tokens that the model may generate.
+   *
+   * `gen_ai.request.max_tokens`. Stability: development.
+   */
+  requestMaxTokens?: number | undefined;
+  /**
+   * The model that was asked for.
+   *
+   * `gen_ai.request.model`. Required: If there is one. Stability: development.
+   */
+  requestModel?: string | undefined;
+  /**
+   * Penalty on a token that has appeared at all.
+   *
+   * `gen_ai.request.presence_penalty`. Stability: development.
+   */
+  requestPresencePenalty?: number | undefined;
+  /**
+   * The stored response that this call continues from.
+   *
+   * `gen_ai.request.previous_response.id`. Stability: development.
+   */
+  requestPreviousResponseId?: string | undefined;
+  /**
+   * How much reasoning was asked for, in the provider's words.
+   *
+   * `gen_ai.request.reasoning.level`. Stability: development.
+   */
+  requestReasoningLevel?: string | undefined;
+  /**
+   * The seed for repeatable sampling.
+   *
+   * `gen_ai.request.seed`. Required: If there is one. Stability: development.
+   */
+  requestSeed?: number | undefined;
+  /**
+   * Texts at which the model stops.
+   *
+   * `gen_ai.request.stop_sequences`. Stability: development.
+   */
+  requestStopSequences?: readonly string[] | undefined;
+  /**
+   * The response was asked for in chunks.
+   *
+   * `gen_ai.request.stream`. Required: If there is one. Stability: development.
+   */
+  requestStream?: boolean | undefined;
+  /**
+   * How much randomness the sampling has.
+   *
+   * `gen_ai.request.temperature`. Stability: development.
+   */
+  requestTemperature?: number | undefined;
+  /**
+   * Sample only from this many of the likeliest tokens.
+   *
+   * `gen_ai.request.top_k`. Required: If there is one. Stability: development.
+   */
+  requestTopK?: number | undefined;
+  /**
+   * Sample only from the likeliest tokens that add up to this probability.
+   *
+   * `gen_ai.request.top_p`. Stability: development.
+   */
+  requestTopP?: number | undefined;
+  /**
+   * Why the model stopped, once for each choice.
+   *
+   * `gen_ai.response.finish_reasons`. Stability: development.
+   */
+  responseFinishReasons?: readonly string[] | undefined;
+  /**
+   * The provider's id for the response.
+   *
+   * `gen_ai.response.id`. Stability: development.
+   */
+  responseId?: string | undefined;
+  /**
+   * The model that answered.
+   *
+   * `gen_ai.response.model`. Stability: development.
+   */
+  responseModel?: string | undefined;
+  /**
+   * Seconds from sending the request to the stream's first chunk.
+   *
+   * `gen_ai.response.time_to_first_chunk`. Stability: development.
+   */
+  responseTimeToFirstChunk?: number | undefined;
+  /**
+   * Instructions that the API takes apart from the history, as a list of parts.
+   *
+   * `gen_ai.system_instructions`. Written only when content capture is on. Stability: development.
+   */
+  systemInstructions?: readonly unknown[] | string | undefined;
+  /**
+   * Where the system instructions were uploaded.
+   *
+   * `gen_ai.system_instructions_ref`. Stability: development.
+   */
+  systemInstructionsRef?: string | undefined;
+  /**
+   * The tools that were on offer.
+   *
+   * `gen_ai.tool.definitions`. Stability: development.
+   */
+  toolDefinitions?: readonly unknown[] | string | undefined;
+  /**
+   * Where the tool definitions were uploaded.
+   *
+   * `gen_ai.tool.definitions_ref`. Stability: development.
+   */
+  toolDefinitionsRef?: string | undefined;
+  /**
+   * Cached input tokens that were audio.
+   *
+   * `gen_ai.usage.audio.cache_read.input_tokens`. Stability: development.
+   */
+  usageAudioCacheReadInputTokens?: number | undefined;
+  /**
+   * Input tokens that were audio.
+   *
+   * `gen_ai.usage.audio.input_tokens`. Stability: development.
+   */
+  usageAudioInputTokens?: number | undefined;
+  /**
+   * Output tokens that were audio.
+   *
+   * `gen_ai.usage.audio.output_tokens`. Stability: development.
+   */
+  usageAudioOutputTokens?: number | undefined;
+  /**
+   * Input tokens that came from the provider's cache.
+   *
+   * `gen_ai.usage.cache_read.input_tokens`. Stability: development.
+   */
+  usageCacheReadInputTokens?: number | undefined;
+  /**
+   * Input tokens that were put into the provider's cache.
+   *
+   * `gen_ai.usage.cache_write.input_tokens`. Stability: development.
+   */
+  usageCacheWriteInputTokens?: number | undefined;
+  /**
+   * Cached input tokens that were image.
+   *
+   * `gen_ai.usage.image.cache_read.input_tokens`. Stability: development.
+   */
+  usageImageCacheReadInputTokens?: number | undefined;
+  /**
+   * Input tokens that were image.
+   *
+   * `gen_ai.usage.image.input_tokens`. Stability: development.
+   */
+  usageImageInputTokens?: number | undefined;
+  /**
+   * Output tokens that were image.
+   *
+   * `gen_ai.usage.image.output_tokens`. Stability: development.
+   */
+  usageImageOutputTokens?: number | undefined;
+  /**
+   * All tokens sent to the model, including those read from or written to a cache.
+   *
+   * `gen_ai.usage.input_tokens`. Stability: development.
+   */
+  usageInputTokens?: number | undefined;
+  /**
+   * All tokens that the model generated, including its reasoning.
+   *
+   * `gen_ai.usage.output_tokens`. Stability: development.
+   */
+  usageOutputTokens?: number | undefined;
+  /**
+   * Output tokens that were spent on reasoning.
+   *
+   * `gen_ai.usage.reasoning.output_tokens`. Stability: development.
+   */
+  usageReasoningOutputTokens?: number | undefined;
+  /**
+   * Cached input tokens that were text.
+   *
+   * `gen_ai.usage.text.cache_read.input_tokens`. Stability: development.
+   */
+  usageTextCacheReadInputTokens?: number | undefined;
+  /**
+   * Input tokens that were text.
+   *
+   * `gen_ai.usage.text.input_tokens`. Stability: development.
+   */
+  usageTextInputTokens?: number | undefined;
+  /**
+   * Output tokens that were text.
+   *
+   * `gen_ai.usage.text.output_tokens`. Stability: development.
+   */
+  usageTextOutputTokens?: number | undefined;
+  /**
+   * The server's host name, IP address or socket path.
+   *
+   * `server.address`. Stability: stable.
+   */
+  serverAddress?: string | undefined;
+  /**
+   * The server's port.
+   *
+   * `server.port`. Required: If the address is set. Stability: stable.
+   */
+  serverPort?: number | undefined;
+}
+
+export interface BedrockChatShape {
+  type: "gen_ai.client.inference.bedrock";
+  fields: BedrockChatFields;
+  events: object;
+  options: object;
+}
+
+export type BedrockChatSpan = TypedSpan<BedrockChatShape>;
+
+/**
+ * A call to a model on AWS Bedrock.
+ *
+ * Span type `gen_ai.client.inference.bedrock`. Named `{gen_ai.operation.name} {gen_ai.request.model}`. Stability: development.
+ */
+export const bedrockChat: SpanBuilder<BedrockChatShape> = /* @__PURE__ */ defineSpan(genAiClientInferenceBedrockSpanTable, { "gen_ai.operation.name": "chat" });
+
+export interface OpenaiChatFields {
+  /**
+   * Whose API the client speaks, which may not be who made the model.
+   *
+   * `gen_ai.provider.name`. Stability: development.
+   */
+  providerName: GenAiProviderNameValue;
+  /**
+   * The class of failure, such as an error's name or a status code. Never its message.
+   *
+   * `error.type`. Required: If the operation failed. Stability: stable.
+   */
+  errorType?: ErrorTypeValue | undefined;
+  /**
+   * What the application calls the agent or workflow.
+   *
+   * `gen_ai.agent.name`. Handed down to the spans below. Stability: development.
+   */
+  agentName?: string | undefined;
+  /**
+   * The history was shortened before this call. Either true or unset.
+   *
+   * `gen_ai.conversation.compacted`. Stability: development.
+   */
+  conversationCompacted?: boolean | undefined;
+  /**
+   * The thread or session that the work belongs to.
+   *
+   * `gen_ai.conversation.id`. Required: If there is one. Handed down to the spans below. Stability: development.
+   */
+  conversationId?: string | undefined;
+  /**
+   * The history in the order sent, as messages with a role and parts.
+   *
+   * `gen_ai.input.messages`. Written only when content capture is on. Stability: development.
+   */
+  inputMessages?: readonly unknown[] | string | undefined;
+  /**
+   * Where the input messages were uploaded.
+   *
+   * `gen_ai.input.messages_ref`. Stability: development.
+   */
+  inputMessagesRef?: string | undefined;
+  /**
+   * The answers, one message for each choice.
+   *
+   * `gen_ai.output.messages`. Written only when content capture is on. Stability: development.
+   */
+  outputMessages?: readonly unknown[] | string | undefined;
+  /**
+   * Where the output messages were uploaded.
+   *
+   * `gen_ai.output.messages_ref`. Stability: development.
+   */
+  outputMessagesRef?: string | undefined;
+  /**
+   * The form of answer that was asked for.
+   *
+   * `gen_ai.output.type`. Required: If there is one. Stability: development.
+   */
+  outputType?: GenAiOutputTypeValue | undefined;
+  /**
+   * The name of the prompt template.
+   *
+   * `gen_ai.prompt.name`. Required: If there is one. Stability: development.
+   */
+  promptName?: string | undefined;
+  /**
+   * The values filled into the prompt template, by name.
+   *
+   * `gen_ai.prompt.variables`. Written only when content capture is on. Stability: development.
+   */
+  promptVariables?: unknown;
+  /**
+   * Which revision of the prompt template was used.
+   *
+   * `gen_ai.prompt.version`. Required: If there is one. Stability: development.
+   */
+  promptVersion?: string | undefined;
+  /**
+   * How many alternative answers were asked for.
+   *
+   * `gen_ai.request.choice.count`. Required: If there is one. Stability: development.
+   */
+  requestChoiceCount?: number | undefined;
+  /**
+   * Penalty on a token for each time that it has appeared.
+   *
+   * `gen_ai.request.frequency_penalty`. Stability: development.
+   */
+  requestFrequencyPenalty?: number | undefined;
+  /**
+   * The most tokens that the model may generate.
+   *
+   * `gen_ai.request.max_tokens`. Stability: development.
+   */
+  requestMaxTokens?: number | undefined;
+  /**
+   * The model that was asked for.
+   *
+   * `gen_ai.request.model`. Required: If there is one. Stability: development.
+   */
+  requestModel?: string | undefined;
+  /**
+   * Penalty on a token that has appeared at all.
+   *
+   * `gen_ai.request.presence_penalty`. Stability: development.
+   */
+  requestPresencePenalty?: number | undefined;
+  /**
+   * The stored response that this call continues from.
+   *
+   * `gen_ai.request.previous_response.id`. Stability: development.
+   */
+  requestPreviousResponseId?: string | undefined;
+  /**
+   * How much reasoning was asked for, in the provider's words.
+   *
+   * `gen_ai.request.reasoning.level`. Stability: development.
+   */
+  requestReasoningLevel?: string | undefined;
+  /**
+   * The seed for repeatable sampling.
+   *
+   * `gen_ai.request.seed`. Required: If there is one. Stability: development.
+   */
+  requestSeed?: number | undefined;
+  /**
+   * Texts at which the model stops.
+   *
+   * `gen_ai.request.stop_sequences`. Stability: development.
+   */
+  requestStopSequences?: readonly string[] | undefined;
+  /**
+   * The response was asked for in chunks.
+   *
+   * `gen_ai.request.stream`. Required: If there is one. Stability: development.
+   */
+  requestStream?: boolean | undefined;
+  /**
+   * How much randomness the sampling has.
+   *
+   * `gen_ai.request.temperature`. Stability: development.
+   */
+  requestTemperature?: number | undefined;
+  /**
+   * Sample only from this many of the likeliest tokens.
+   *
+   * `gen_ai.request.top_k`. Required: If there is one. Stability: development.
+   */
+  requestTopK?: number | undefined;
+  /**
+   * Sample only from the likeliest tokens that add up to this probability.
+   *
+   * `gen_ai.request.top_p`. Stability: development.
+   */
+  requestTopP?: number | undefined;
+  /**
+   * Why the model stopped, once for each choice.
+   *
+   * `gen_ai.response.finish_reasons`. Stability: development.
+   */
+  responseFinishReasons?: readonly string[] | undefined;
+  /**
+   * The provider's id for the response.
+   *
+   * `gen_ai.response.id`. Stability: development.
+   */
+  responseId?: string | undefined;
+  /**
+   * The model that answered.
+   *
+   * `gen_ai.response.model`. Stability: development.
+   */
+  responseModel?: string | undefined;
+  /**
+   * Seconds from sending the request to the stream's first chunk.
+   *
+   * `gen_ai.response.time_to_first_chunk`. Stability: development.
+   */
+  responseTimeToFirstChunk?: number | undefined;
+  /**
+   * Instructions that the API takes apart from the history, as a list of parts.
+   *
+   * `gen_ai.system_instructions`. Written only when content capture is on. Stability: development.
+   */
+  systemInstructions?: readonly unknown[] | string | undefined;
+  /**
+   * Where the system instructions were uploaded.
+   *
+   * `gen_ai.system_instructions_ref`. Stability: development.
+   */
+  systemInstructionsRef?: string | undefined;
+  /**
+   * The tools that were on offer.
+   *
+   * `gen_ai.tool.definitions`. Stability: development.
+   */
+  toolDefinitions?: readonly unknown[] | string | undefined;
+  /**
+   * Where the tool definitions were uploaded.
+   *
+   * `gen_ai.tool.definitions_ref`. Stability: development.
+   */
+  toolDefinitionsRef?: string | undefined;
+  /**
+   * Cached input tokens that were audio.
+   *
+   * `gen_ai.usage.audio.cache_read.input_tokens`. Stability: development.
+   */
+  usageAudioCacheReadInputTokens?: number | undefined;
+  /**
+   * Input tokens that were audio.
+   *
+   * `gen_ai.usage.audio.input_tokens`. Stability: development.
+   */
+  usageAudioInputTokens?: number | undefined;
+  /**
+   * Output tokens that were audio.
+   *
+   * `gen_ai.usage.audio.output_tokens`. Stability: development.
+   */
+  usageAudioOutputTokens?: number | undefined;
+  /**
+   * Input tokens that came from the provider's cache.
+   *
+   * `gen_ai.usage.cache_read.input_tokens`. Stability: development.
+   */
+  usageCacheReadInputTokens?: number | undefined;
+  /**
+   * Input tokens that were put into the provider's cache.
+   *
+   * `gen_ai.usage.cache_write.input_tokens`. Stability: development.
+   */
+  usageCacheWriteInputTokens?: number | undefined;
+  /**
+   * Cached input tokens that were image.
+   *
+   * `gen_ai.usage.image.cache_read.input_tokens`. Stability: development.
+   */
+  usageImageCacheReadInputTokens?: number | undefined;
+  /**
+   * Input tokens that were image.
+   *
+   * `gen_ai.usage.image.input_tokens`. Stability: development.
+   */
+  usageImageInputTokens?: number | undefined;
+  /**
+   * Output tokens that were image.
+   *
+   * `gen_ai.usage.image.output_tokens`. Stability: development.
+   */
+  usageImageOutputTokens?: number | undefined;
+  /**
+   * All tokens sent to the model, including those read from or written to a cache.
+   *
+   * `gen_ai.usage.input_tokens`. Stability: development.
+   */
+  usageInputTokens?: number | undefined;
+  /**
+   * All tokens that the model generated, including its reasoning.
+   *
+   * `gen_ai.usage.output_tokens`. Stability: development.
+   */
+  usageOutputTokens?: number | undefined;
+  /**
+   * Output tokens that were spent on reasoning.
+   *
+   * `gen_ai.usage.reasoning.output_tokens`. Stability: development.
+   */
+  usageReasoningOutputTokens?: number | undefined;
+  /**
+   * Cached input tokens that were text.
+   *
+   * `gen_ai.usage.text.cache_read.input_tokens`. Stability: development.
+   */
+  usageTextCacheReadInputTokens?: number | undefined;
+  /**
+   * Input tokens that were text.
+   *
+   * `gen_ai.usage.text.input_tokens`. Stability: development.
+   */
+  usageTextInputTokens?: number | undefined;
+  /**
+   * Output tokens that were text.
+   *
+   * `gen_ai.usage.text.output_tokens`. Stability: development.
+   */
+  usageTextOutputTokens?: number | undefined;
+  /**
+   * Which of OpenAI's APIs was called.
+   *
+   * `openai.api.type`. Stability: development.
+   */
+  openaiApiType?: OpenaiApiTypeValue | undefined;
+  /**
+   * The processing tier that was asked for.
+   *
+   * `openai.request.service_tier`. Stability: development.
+   */
+  openaiRequestServiceTier?: OpenaiRequestServiceTierValue | undefined;
+  /**
+   * The processing tier that served the call.
+   *
+   * `openai.response.service_tier`. Stability: development.
+   */
+  openaiResponseServiceTier?: string | undefined;
+  /**
+   * Changes whenever the back end's configuration does.
+   *
+   * `openai.response.system_fingerprint`. Stability: development.
+   */
+  openaiResponseSystemFingerprint?: string | undefined;
+  /**
+   * The server's host name, IP address or socket path.
+   *
+   * `server.address`. Stability: stable.
+   */
+  serverAddress?: string | undefined;
+  /**
+   * The server's port.
+   *
+   * `server.port`. Required: If the address is set. Stability: stable.
+   */
+  serverPort?: number | undefined;
+}
+
+export interface OpenaiChatShape {
+  type: "gen_ai.client.inference.openai";
+  fields: OpenaiChatFields;
+  events: object;
+  options: object;
+}
+
+export type OpenaiChatSpan = TypedSpan<OpenaiChatShape>;
+
+/**
+ * A call to a model through OpenAI's API.
+ *
+ * Span type `gen_ai.client.inference.openai`. Named `{gen_ai.operation.name} {gen_ai.request.model}`. Stability: development.
+ */
+export const openaiChat: SpanBuilder<OpenaiChatShape> = /* @__PURE__ */ defineSpan(genAiClientInferenceOpenaiSpanTable, { "gen_ai.operation.name": "chat" });
 
 export interface InvokeRemoteAgentFields {
   /**

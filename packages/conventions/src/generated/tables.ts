@@ -16,7 +16,9 @@ import { profile } from "./profile.js";
 
 export const a2aClientSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["{a2a.method.name}", "a2a.client"],
+  name: (text) => text("a2a.method.name")
+      ? text("a2a.method.name")
+      : "a2a.client",
   kind: 2 /* client */,
   prefix: "a2a.",
   fields: [
@@ -39,7 +41,9 @@ export const a2aClientSpanTable: Versioned<SpanDefinition> = {
 
 export const a2aServerSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["{a2a.method.name}", "a2a.server"],
+  name: (text) => text("a2a.method.name")
+      ? text("a2a.method.name")
+      : "a2a.server",
   kind: 1 /* server */,
   prefix: "a2a.",
   fields: [
@@ -64,14 +68,14 @@ export const a2aServerSpanTable: Versioned<SpanDefinition> = {
 
 export const checkpointReadEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["checkpoint.read"],
+  name: () => "checkpoint.read",
   prefix: "ag2.",
   fields: ["ag2.checkpoint.hit", "ag2.checkpoint.task_id"],
 };
 
 export const checkpointWriteEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["checkpoint.write"],
+  name: () => "checkpoint.write",
   prefix: "ag2.",
   fields: ["ag2.checkpoint.bytes", "ag2.checkpoint.task_id"],
 };
@@ -87,7 +91,9 @@ export const providerNameField: Field = {
 
 export const ag2AgentSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["{gen_ai.operation.name} {gen_ai.agent.name}", "{gen_ai.operation.name}"],
+  name: (text) => text("gen_ai.agent.name")
+      ? text("gen_ai.operation.name") + " " + text("gen_ai.agent.name")
+      : text("gen_ai.operation.name"),
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -134,25 +140,30 @@ export const ag2AgentSpanTable: Versioned<SpanDefinition> = {
     "checkpoint.read": checkpointReadEventTable,
     "checkpoint.write": checkpointWriteEventTable,
   }),
+  details: "spanwright.operation.details",
 };
 
 export const inboxPressureEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["inbox_pressure"],
+  name: () => "inbox_pressure",
   prefix: "ag2.",
   fields: ["ag2.inbox.cap", "ag2.inbox.pending"],
 };
 
 export const unregisteredEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["unregistered"],
+  name: () => "unregistered",
   prefix: "",
   fields: ["name"],
 };
 
 export const ag2AgentLifetimeSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["agent.lifetime {gen_ai.agent.name}", "agent.lifetime {ag2.agent.id}", "agent.lifetime"],
+  name: (text) => text("gen_ai.agent.name")
+      ? "agent.lifetime " + text("gen_ai.agent.name")
+      : text("ag2.agent.id")
+      ? "agent.lifetime " + text("ag2.agent.id")
+      : "agent.lifetime",
   kind: 0 /* internal */,
   links: /* @__PURE__ */ defineLinks({ triggeredBy: { "ag2.link.kind": "triggered_by" } }),
   prefix: "ag2.",
@@ -173,7 +184,9 @@ export const ag2AgentLifetimeSpanTable: Versioned<SpanDefinition> = {
 
 export const ag2AgentResumeSetSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["agent.resume_set {ag2.agent.id}", "agent.resume_set"],
+  name: (text) => text("ag2.agent.id")
+      ? "agent.resume_set " + text("ag2.agent.id")
+      : "agent.resume_set",
   kind: 0 /* internal */,
   prefix: "ag2.",
   fields: [
@@ -188,7 +201,9 @@ export const ag2AgentResumeSetSpanTable: Versioned<SpanDefinition> = {
 
 export const ag2AgentRuleSetSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["agent.rule_set {ag2.agent.id}", "agent.rule_set"],
+  name: (text) => text("ag2.agent.id")
+      ? "agent.rule_set " + text("ag2.agent.id")
+      : "agent.rule_set",
   kind: 0 /* internal */,
   prefix: "ag2.",
   fields: ["ag2.agent.id", "ag2.org.id", "ag2.span.type"],
@@ -196,7 +211,9 @@ export const ag2AgentRuleSetSpanTable: Versioned<SpanDefinition> = {
 
 export const ag2AgentSkillSetSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["agent.skill_set {ag2.agent.id}", "agent.skill_set"],
+  name: (text) => text("ag2.agent.id")
+      ? "agent.skill_set " + text("ag2.agent.id")
+      : "agent.skill_set",
   kind: 0 /* internal */,
   prefix: "ag2.",
   fields: ["ag2.agent.id", "ag2.agent.skill_removed", "ag2.org.id", "ag2.span.type"],
@@ -204,7 +221,9 @@ export const ag2AgentSkillSetSpanTable: Versioned<SpanDefinition> = {
 
 export const ag2HumanInputSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["await_human_input {gen_ai.agent.name}", "await_human_input"],
+  name: (text) => text("gen_ai.agent.name")
+      ? "await_human_input " + text("gen_ai.agent.name")
+      : "await_human_input",
   kind: 0 /* internal */,
   prefix: "ag2.",
   fields: [
@@ -217,6 +236,7 @@ export const ag2HumanInputSpanTable: Versioned<SpanDefinition> = {
     { key: "gen_ai.conversation.id", field: "conversationId", inherit: true },
     { key: "gen_ai.operation.name", field: "operationName" },
   ],
+  details: "spanwright.operation.details",
 };
 
 export const usageCacheWriteInputTokensField: Field = {
@@ -230,7 +250,9 @@ export const usageCacheWriteInputTokensField: Field = {
 
 export const ag2LlmSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["{gen_ai.operation.name} {gen_ai.request.model}", "{gen_ai.operation.name}"],
+  name: (text) => text("gen_ai.request.model")
+      ? text("gen_ai.operation.name") + " " + text("gen_ai.request.model")
+      : text("gen_ai.operation.name"),
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -317,14 +339,14 @@ export const ag2LlmSpanTable: Versioned<SpanDefinition> = {
 
 export const closedEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["closed"],
+  name: () => "closed",
   prefix: "",
   fields: [{ key: "reason", content: true }],
 };
 
 export const dispatchFailedEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["dispatch_failed"],
+  name: () => "dispatch_failed",
   prefix: "ag2.",
   fields: [
     { key: "ag2.error.message", content: true },
@@ -335,7 +357,7 @@ export const dispatchFailedEventTable: Versioned<EventDefinition> = {
 
 export const envelopeRejectedEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["envelope_rejected"],
+  name: () => "envelope_rejected",
   prefix: "ag2.",
   fields: [
     { key: "ag2.error.message", content: true },
@@ -347,23 +369,25 @@ export const envelopeRejectedEventTable: Versioned<EventDefinition> = {
 
 export const expectationEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["expectation.{ag2.expectation.name}", "expectation"],
+  name: (text) => text("ag2.expectation.name")
+      ? "expectation." + text("ag2.expectation.name")
+      : "expectation",
   prefix: "ag2.",
   fields: ["ag2.expectation.name", "ag2.expectation.on_violation", "ag2.expectation.violators"],
 };
 
 export const expiredEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["expired"],
+  name: () => "expired",
   prefix: "",
   fields: [{ key: "reason", content: true }],
 };
 
-export const openedEventTable: Versioned<EventDefinition> = { profile, names: ["opened"], prefix: "", fields: [] };
+export const openedEventTable: Versioned<EventDefinition> = { profile, name: () => "opened", prefix: "", fields: [] };
 
 export const turnFailedEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["turn_failed"],
+  name: () => "turn_failed",
   prefix: "ag2.",
   fields: [
     "ag2.agent.id",
@@ -375,7 +399,9 @@ export const turnFailedEventTable: Versioned<EventDefinition> = {
 
 export const ag2NetworkChannelSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["network.channel {ag2.network.manifest_type}", "network.channel"],
+  name: (text) => text("ag2.network.manifest_type")
+      ? "network.channel " + text("ag2.network.manifest_type")
+      : "network.channel",
   kind: 0 /* internal */,
   links: /* @__PURE__ */ defineLinks({ triggeredBy: { "ag2.link.kind": "triggered_by" } }),
   prefix: "ag2.",
@@ -403,7 +429,9 @@ export const ag2NetworkChannelSpanTable: Versioned<SpanDefinition> = {
 
 export const ag2NetworkEnvelopeSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["network.envelope {ag2.network.event_type}", "network.envelope"],
+  name: (text) => text("ag2.network.event_type")
+      ? "network.envelope " + text("ag2.network.event_type")
+      : "network.envelope",
   kind: 3 /* producer */,
   links: /* @__PURE__ */ defineLinks({
     inChannel: { "ag2.link.kind": "in_channel" },
@@ -429,7 +457,9 @@ export const ag2NetworkEnvelopeSpanTable: Versioned<SpanDefinition> = {
 
 export const ag2NetworkTaskSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["network.task {ag2.network.capability}", "network.task"],
+  name: (text) => text("ag2.network.capability")
+      ? "network.task " + text("ag2.network.capability")
+      : "network.task",
   kind: 0 /* internal */,
   links: /* @__PURE__ */ defineLinks({
     inChannel: { "ag2.link.kind": "in_channel" },
@@ -450,7 +480,9 @@ export const ag2NetworkTaskSpanTable: Versioned<SpanDefinition> = {
 
 export const ag2ToolSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["execute_tool {gen_ai.tool.name}", "execute_tool"],
+  name: (text) => text("gen_ai.tool.name")
+      ? "execute_tool " + text("gen_ai.tool.name")
+      : "execute_tool",
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -475,11 +507,14 @@ export const ag2ToolSpanTable: Versioned<SpanDefinition> = {
     "checkpoint.read": checkpointReadEventTable,
     "checkpoint.write": checkpointWriteEventTable,
   }),
+  details: "spanwright.operation.details",
 };
 
 export const ag2UsageSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["record_usage {ag2.usage.kind}", "record_usage"],
+  name: (text) => text("ag2.usage.kind")
+      ? "record_usage " + text("ag2.usage.kind")
+      : "record_usage",
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -509,7 +544,9 @@ export const ag2UsageSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiClientEmbeddingsSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["embeddings {gen_ai.request.model}", "embeddings"],
+  name: (text) => text("gen_ai.request.model")
+      ? "embeddings " + text("gen_ai.request.model")
+      : "embeddings",
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -531,7 +568,9 @@ export const genAiClientEmbeddingsSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiClientInferenceSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["{gen_ai.operation.name} {gen_ai.request.model}", "{gen_ai.operation.name}"],
+  name: (text) => text("gen_ai.request.model")
+      ? text("gen_ai.operation.name") + " " + text("gen_ai.request.model")
+      : text("gen_ai.operation.name"),
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -601,9 +640,246 @@ export const genAiClientInferenceSpanTable: Versioned<SpanDefinition> = {
   details: "gen_ai.client.inference.operation.details",
 };
 
+export const genAiClientInferenceAzureSpanTable: Versioned<SpanDefinition> = {
+  profile,
+  name: (text) => text("gen_ai.request.model")
+      ? text("gen_ai.operation.name") + " " + text("gen_ai.request.model")
+      : text("gen_ai.operation.name"),
+  kind: 2 /* client */,
+  prefix: "gen_ai.",
+  fields: [
+    "azure.resource_provider.namespace",
+    "error.type",
+    { key: "gen_ai.agent.name", inherit: true },
+    "gen_ai.conversation.compacted",
+    { key: "gen_ai.conversation.id", inherit: true },
+    { key: "gen_ai.input.messages", content: true, json: true },
+    "gen_ai.input.messages_ref",
+    "gen_ai.operation.name",
+    { key: "gen_ai.output.messages", content: true, json: true },
+    "gen_ai.output.messages_ref",
+    "gen_ai.output.type",
+    "gen_ai.prompt.name",
+    { key: "gen_ai.prompt.variables", content: true, json: true },
+    "gen_ai.prompt.version",
+    providerNameField,
+    "gen_ai.request.choice.count",
+    "gen_ai.request.frequency_penalty",
+    "gen_ai.request.max_tokens",
+    "gen_ai.request.model",
+    "gen_ai.request.presence_penalty",
+    "gen_ai.request.previous_response.id",
+    "gen_ai.request.reasoning.level",
+    "gen_ai.request.seed",
+    "gen_ai.request.stop_sequences",
+    "gen_ai.request.stream",
+    "gen_ai.request.temperature",
+    "gen_ai.request.top_k",
+    "gen_ai.request.top_p",
+    { key: "gen_ai.response.finish_reasons", versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } } },
+    "gen_ai.response.id",
+    "gen_ai.response.model",
+    "gen_ai.response.time_to_first_chunk",
+    { key: "gen_ai.system_instructions", content: true, json: true },
+    "gen_ai.system_instructions_ref",
+    { key: "gen_ai.tool.definitions", json: true },
+    "gen_ai.tool.definitions_ref",
+    "gen_ai.usage.audio.cache_read.input_tokens",
+    "gen_ai.usage.audio.input_tokens",
+    "gen_ai.usage.audio.output_tokens",
+    {
+      key: "gen_ai.usage.cache_read.input_tokens",
+      versions: { "ag2-python": { key: "gen_ai.usage.cache_read_input_tokens" } },
+    },
+    usageCacheWriteInputTokensField,
+    "gen_ai.usage.image.cache_read.input_tokens",
+    "gen_ai.usage.image.input_tokens",
+    "gen_ai.usage.image.output_tokens",
+    "gen_ai.usage.input_tokens",
+    "gen_ai.usage.output_tokens",
+    {
+      key: "gen_ai.usage.reasoning.output_tokens",
+      versions: { "ag2-python": { key: "gen_ai.usage.thinking_tokens" } },
+    },
+    "gen_ai.usage.text.cache_read.input_tokens",
+    "gen_ai.usage.text.input_tokens",
+    "gen_ai.usage.text.output_tokens",
+    "server.address",
+    "server.port",
+  ],
+  versions: {
+    "gen-ai@1.36": { converters: [messageFinishReasons] },
+    "gen-ai@1.41": { converters: [messageFinishReasons] },
+    "ag2-python": { converters: [messageFinishReasons, ag2TokenTotals] },
+  },
+  details: "gen_ai.client.inference.operation.details",
+};
+
+export const genAiClientInferenceBedrockSpanTable: Versioned<SpanDefinition> = {
+  profile,
+  name: (text) => text("gen_ai.request.model")
+      ? text("gen_ai.operation.name") + " " + text("gen_ai.request.model")
+      : text("gen_ai.operation.name"),
+  kind: 2 /* client */,
+  prefix: "gen_ai.",
+  fields: [
+    "aws.bedrock.guardrail.id",
+    "aws.bedrock.knowledge_base.id",
+    "error.type",
+    { key: "gen_ai.agent.name", inherit: true },
+    "gen_ai.conversation.compacted",
+    { key: "gen_ai.conversation.id", inherit: true },
+    { key: "gen_ai.input.messages", content: true, json: true },
+    "gen_ai.input.messages_ref",
+    "gen_ai.operation.name",
+    { key: "gen_ai.output.messages", content: true, json: true },
+    "gen_ai.output.messages_ref",
+    "gen_ai.output.type",
+    "gen_ai.prompt.name",
+    { key: "gen_ai.prompt.variables", content: true, json: true },
+    "gen_ai.prompt.version",
+    providerNameField,
+    "gen_ai.request.choice.count",
+    "gen_ai.request.frequency_penalty",
+    "gen_ai.request.max_tokens",
+    "gen_ai.request.model",
+    "gen_ai.request.presence_penalty",
+    "gen_ai.request.previous_response.id",
+    "gen_ai.request.reasoning.level",
+    "gen_ai.request.seed",
+    "gen_ai.request.stop_sequences",
+    "gen_ai.request.stream",
+    "gen_ai.request.temperature",
+    "gen_ai.request.top_k",
+    "gen_ai.request.top_p",
+    { key: "gen_ai.response.finish_reasons", versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } } },
+    "gen_ai.response.id",
+    "gen_ai.response.model",
+    "gen_ai.response.time_to_first_chunk",
+    { key: "gen_ai.system_instructions", content: true, json: true },
+    "gen_ai.system_instructions_ref",
+    { key: "gen_ai.tool.definitions", json: true },
+    "gen_ai.tool.definitions_ref",
+    "gen_ai.usage.audio.cache_read.input_tokens",
+    "gen_ai.usage.audio.input_tokens",
+    "gen_ai.usage.audio.output_tokens",
+    {
+      key: "gen_ai.usage.cache_read.input_tokens",
+      versions: { "ag2-python": { key: "gen_ai.usage.cache_read_input_tokens" } },
+    },
+    usageCacheWriteInputTokensField,
+    "gen_ai.usage.image.cache_read.input_tokens",
+    "gen_ai.usage.image.input_tokens",
+    "gen_ai.usage.image.output_tokens",
+    "gen_ai.usage.input_tokens",
+    "gen_ai.usage.output_tokens",
+    {
+      key: "gen_ai.usage.reasoning.output_tokens",
+      versions: { "ag2-python": { key: "gen_ai.usage.thinking_tokens" } },
+    },
+    "gen_ai.usage.text.cache_read.input_tokens",
+    "gen_ai.usage.text.input_tokens",
+    "gen_ai.usage.text.output_tokens",
+    "server.address",
+    "server.port",
+  ],
+  versions: {
+    "gen-ai@1.36": { converters: [messageFinishReasons] },
+    "gen-ai@1.41": { converters: [messageFinishReasons] },
+    "ag2-python": { converters: [messageFinishReasons, ag2TokenTotals] },
+  },
+  details: "gen_ai.client.inference.operation.details",
+};
+
+export const genAiClientInferenceOpenaiSpanTable: Versioned<SpanDefinition> = {
+  profile,
+  name: (text) => text("gen_ai.request.model")
+      ? text("gen_ai.operation.name") + " " + text("gen_ai.request.model")
+      : text("gen_ai.operation.name"),
+  kind: 2 /* client */,
+  prefix: "gen_ai.",
+  fields: [
+    "error.type",
+    { key: "gen_ai.agent.name", inherit: true },
+    "gen_ai.conversation.compacted",
+    { key: "gen_ai.conversation.id", inherit: true },
+    { key: "gen_ai.input.messages", content: true, json: true },
+    "gen_ai.input.messages_ref",
+    "gen_ai.operation.name",
+    { key: "gen_ai.output.messages", content: true, json: true },
+    "gen_ai.output.messages_ref",
+    "gen_ai.output.type",
+    "gen_ai.prompt.name",
+    { key: "gen_ai.prompt.variables", content: true, json: true },
+    "gen_ai.prompt.version",
+    providerNameField,
+    "gen_ai.request.choice.count",
+    "gen_ai.request.frequency_penalty",
+    "gen_ai.request.max_tokens",
+    "gen_ai.request.model",
+    "gen_ai.request.presence_penalty",
+    "gen_ai.request.previous_response.id",
+    "gen_ai.request.reasoning.level",
+    "gen_ai.request.seed",
+    "gen_ai.request.stop_sequences",
+    "gen_ai.request.stream",
+    "gen_ai.request.temperature",
+    "gen_ai.request.top_k",
+    "gen_ai.request.top_p",
+    { key: "gen_ai.response.finish_reasons", versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } } },
+    "gen_ai.response.id",
+    "gen_ai.response.model",
+    "gen_ai.response.time_to_first_chunk",
+    { key: "gen_ai.system_instructions", content: true, json: true },
+    "gen_ai.system_instructions_ref",
+    { key: "gen_ai.tool.definitions", json: true },
+    "gen_ai.tool.definitions_ref",
+    "gen_ai.usage.audio.cache_read.input_tokens",
+    "gen_ai.usage.audio.input_tokens",
+    "gen_ai.usage.audio.output_tokens",
+    {
+      key: "gen_ai.usage.cache_read.input_tokens",
+      versions: { "ag2-python": { key: "gen_ai.usage.cache_read_input_tokens" } },
+    },
+    usageCacheWriteInputTokensField,
+    "gen_ai.usage.image.cache_read.input_tokens",
+    "gen_ai.usage.image.input_tokens",
+    "gen_ai.usage.image.output_tokens",
+    "gen_ai.usage.input_tokens",
+    "gen_ai.usage.output_tokens",
+    {
+      key: "gen_ai.usage.reasoning.output_tokens",
+      versions: { "ag2-python": { key: "gen_ai.usage.thinking_tokens" } },
+    },
+    "gen_ai.usage.text.cache_read.input_tokens",
+    "gen_ai.usage.text.input_tokens",
+    "gen_ai.usage.text.output_tokens",
+    "openai.api.type",
+    { key: "openai.request.service_tier", versions: { "gen-ai@1.36": { key: "gen_ai.openai.request.service_tier" } } },
+    {
+      key: "openai.response.service_tier",
+      versions: { "gen-ai@1.36": { key: "gen_ai.openai.response.service_tier" } },
+    },
+    {
+      key: "openai.response.system_fingerprint",
+      versions: { "gen-ai@1.36": { key: "gen_ai.openai.response.system_fingerprint" } },
+    },
+    "server.address",
+    "server.port",
+  ],
+  versions: {
+    "gen-ai@1.36": { converters: [messageFinishReasons] },
+    "gen-ai@1.41": { converters: [messageFinishReasons] },
+    "ag2-python": { converters: [messageFinishReasons, ag2TokenTotals] },
+  },
+  details: "gen_ai.client.inference.operation.details",
+};
+
 export const genAiClientInvokeAgentSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["invoke_agent {gen_ai.agent.name}", "invoke_agent"],
+  name: (text) => text("gen_ai.agent.name")
+      ? "invoke_agent " + text("gen_ai.agent.name")
+      : "invoke_agent",
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -661,11 +937,14 @@ export const genAiClientInvokeAgentSpanTable: Versioned<SpanDefinition> = {
     "gen-ai@1.41": { converters: [messageFinishReasons] },
     "ag2-python": { converters: [messageFinishReasons, ag2TokenTotals] },
   },
+  details: "spanwright.operation.details",
 };
 
 export const genAiCreateAgentClientSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["create_agent {gen_ai.agent.name}", "create_agent"],
+  name: (text) => text("gen_ai.agent.name")
+      ? "create_agent " + text("gen_ai.agent.name")
+      : "create_agent",
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -682,11 +961,14 @@ export const genAiCreateAgentClientSpanTable: Versioned<SpanDefinition> = {
     "server.address",
     "server.port",
   ],
+  details: "spanwright.operation.details",
 };
 
 export const genAiExecuteToolSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["execute_tool {gen_ai.tool.name}", "execute_tool"],
+  name: (text) => text("gen_ai.tool.name")
+      ? "execute_tool " + text("gen_ai.tool.name")
+      : "execute_tool",
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -701,16 +983,18 @@ export const genAiExecuteToolSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.tool.name",
     "gen_ai.tool.type",
   ],
+  details: "spanwright.operation.details",
 };
 
 export const genAiExecuteToolCommandSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: [
-    "execute_tool {gen_ai.tool.name} {gen_ai.skill.name} {gen_ai.skill.resource.name}",
-    "execute_tool {gen_ai.tool.name} {gen_ai.skill.resource.name}",
-    "execute_tool {gen_ai.tool.name} {process.executable.name}",
-    "execute_tool",
-  ],
+  name: (text) => text("gen_ai.tool.name") && text("gen_ai.skill.name") && text("gen_ai.skill.resource.name")
+      ? "execute_tool " + text("gen_ai.tool.name") + " " + text("gen_ai.skill.name") + " " + text("gen_ai.skill.resource.name")
+      : text("gen_ai.tool.name") && text("gen_ai.skill.resource.name")
+      ? "execute_tool " + text("gen_ai.tool.name") + " " + text("gen_ai.skill.resource.name")
+      : text("gen_ai.tool.name") && text("process.executable.name")
+      ? "execute_tool " + text("gen_ai.tool.name") + " " + text("process.executable.name")
+      : "execute_tool",
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -732,11 +1016,14 @@ export const genAiExecuteToolCommandSpanTable: Versioned<SpanDefinition> = {
     "process.executable.path",
     "process.exit.code",
   ],
+  details: "spanwright.operation.details",
 };
 
 export const genAiExecuteToolLoadSkillSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["execute_tool {gen_ai.tool.name} {gen_ai.skill.name}", "execute_tool"],
+  name: (text) => text("gen_ai.tool.name") && text("gen_ai.skill.name")
+      ? "execute_tool " + text("gen_ai.tool.name") + " " + text("gen_ai.skill.name")
+      : "execute_tool",
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -754,11 +1041,14 @@ export const genAiExecuteToolLoadSkillSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.tool.name",
     "gen_ai.tool.type",
   ],
+  details: "spanwright.operation.details",
 };
 
 export const genAiExecuteToolReadSkillResourceSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["execute_tool {gen_ai.tool.name}", "execute_tool"],
+  name: (text) => text("gen_ai.tool.name")
+      ? "execute_tool " + text("gen_ai.tool.name")
+      : "execute_tool",
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -777,11 +1067,14 @@ export const genAiExecuteToolReadSkillResourceSpanTable: Versioned<SpanDefinitio
     "gen_ai.tool.name",
     "gen_ai.tool.type",
   ],
+  details: "spanwright.operation.details",
 };
 
 export const genAiExecuteToolTransferSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["execute_tool {gen_ai.tool.name}", "execute_tool"],
+  name: (text) => text("gen_ai.tool.name")
+      ? "execute_tool " + text("gen_ai.tool.name")
+      : "execute_tool",
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -798,11 +1091,12 @@ export const genAiExecuteToolTransferSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.transfer.mode",
     "gen_ai.transfer.target.name",
   ],
+  details: "spanwright.operation.details",
 };
 
 export const genAiFetchResponseClientSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["fetch_response"],
+  name: () => "fetch_response",
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -827,11 +1121,14 @@ export const genAiFetchResponseClientSpanTable: Versioned<SpanDefinition> = {
     "gen-ai@1.41": { converters: [messageFinishReasons] },
     "ag2-python": { converters: [messageFinishReasons] },
   },
+  details: "spanwright.operation.details",
 };
 
 export const genAiInvokeAgentInternalSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["{gen_ai.operation.name} {gen_ai.agent.name}", "{gen_ai.operation.name}"],
+  name: (text) => text("gen_ai.agent.name")
+      ? text("gen_ai.operation.name") + " " + text("gen_ai.agent.name")
+      : text("gen_ai.operation.name"),
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -871,11 +1168,14 @@ export const genAiInvokeAgentInternalSpanTable: Versioned<SpanDefinition> = {
     "gen-ai@1.41": { converters: [messageFinishReasons] },
     "ag2-python": { converters: [messageFinishReasons, ag2TokenTotals] },
   },
+  details: "spanwright.operation.details",
 };
 
 export const genAiInvokeRunnerInternalSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["{gen_ai.operation.name} {gen_ai.agent.name}", "{gen_ai.operation.name}"],
+  name: (text) => text("gen_ai.agent.name")
+      ? text("gen_ai.operation.name") + " " + text("gen_ai.agent.name")
+      : text("gen_ai.operation.name"),
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -915,6 +1215,7 @@ export const genAiInvokeRunnerInternalSpanTable: Versioned<SpanDefinition> = {
     "gen-ai@1.41": { converters: [messageFinishReasons] },
     "ag2-python": { converters: [messageFinishReasons, ag2TokenTotals] },
   },
+  details: "spanwright.operation.details",
 };
 
 export const agentNameField: Field = {
@@ -929,7 +1230,9 @@ export const agentNameField: Field = {
 
 export const genAiInvokeWorkflowInternalSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["{gen_ai.operation.name} {gen_ai.agent.name}", "{gen_ai.operation.name}"],
+  name: (text) => text("gen_ai.agent.name")
+      ? text("gen_ai.operation.name") + " " + text("gen_ai.agent.name")
+      : text("gen_ai.operation.name"),
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -969,11 +1272,12 @@ export const genAiInvokeWorkflowInternalSpanTable: Versioned<SpanDefinition> = {
     "gen-ai@1.41": { converters: [messageFinishReasons] },
     "ag2-python": { converters: [messageFinishReasons, ag2TokenTotals] },
   },
+  details: "spanwright.operation.details",
 };
 
 export const genAiMemoryClientSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["{gen_ai.operation.name}"],
+  name: (text) => text("gen_ai.operation.name"),
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -990,11 +1294,14 @@ export const genAiMemoryClientSpanTable: Versioned<SpanDefinition> = {
     "server.address",
     "server.port",
   ],
+  details: "spanwright.operation.details",
 };
 
 export const genAiPlanInternalSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["plan {gen_ai.agent.name}", "plan"],
+  name: (text) => text("gen_ai.agent.name")
+      ? "plan " + text("gen_ai.agent.name")
+      : "plan",
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -1007,7 +1314,9 @@ export const genAiPlanInternalSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiRealtimeInferenceClientSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["realtime_inference {gen_ai.request.model}", "realtime_inference"],
+  name: (text) => text("gen_ai.request.model")
+      ? "realtime_inference " + text("gen_ai.request.model")
+      : "realtime_inference",
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -1055,6 +1364,7 @@ export const genAiRealtimeInferenceClientSpanTable: Versioned<SpanDefinition> = 
     "gen-ai@1.41": { converters: [messageFinishReasons] },
     "ag2-python": { converters: [messageFinishReasons, ag2TokenTotals] },
   },
+  details: "spanwright.operation.details",
 };
 
 export const retrievalTopKField: Field = {
@@ -1068,7 +1378,7 @@ export const retrievalTopKField: Field = {
 
 export const genAiRetrievalSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["retrieval"],
+  name: () => "retrieval",
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -1080,11 +1390,14 @@ export const genAiRetrievalSpanTable: Versioned<SpanDefinition> = {
     { key: "gen_ai.retrieval.query.text", content: true },
     retrievalTopKField,
   ],
+  details: "spanwright.operation.details",
 };
 
 export const genAiRetrievalClientSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["retrieval {gen_ai.data_source.id}", "retrieval"],
+  name: (text) => text("gen_ai.data_source.id")
+      ? "retrieval " + text("gen_ai.data_source.id")
+      : "retrieval",
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -1101,11 +1414,12 @@ export const genAiRetrievalClientSpanTable: Versioned<SpanDefinition> = {
     "server.address",
     "server.port",
   ],
+  details: "spanwright.operation.details",
 };
 
 export const genAiUserSpeechInternalSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: ["user_speech"],
+  name: () => "user_speech",
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -1117,6 +1431,7 @@ export const genAiUserSpeechInternalSpanTable: Versioned<SpanDefinition> = {
     providerNameField,
     "gen_ai.realtime_session.id",
   ],
+  details: "spanwright.operation.details",
 };
 
 export const rpcStatusCodeField: Field = {
@@ -1130,12 +1445,13 @@ export const rpcStatusCodeField: Field = {
 
 export const mcpClientSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: [
-    "{mcp.method.name} {gen_ai.tool.name}",
-    "{mcp.method.name} {gen_ai.prompt.name}",
-    "{mcp.method.name}",
-    "mcp.client",
-  ],
+  name: (text) => text("mcp.method.name") && text("gen_ai.tool.name")
+      ? text("mcp.method.name") + " " + text("gen_ai.tool.name")
+      : text("mcp.method.name") && text("gen_ai.prompt.name")
+      ? text("mcp.method.name") + " " + text("gen_ai.prompt.name")
+      : text("mcp.method.name")
+      ? text("mcp.method.name")
+      : "mcp.client",
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -1159,16 +1475,18 @@ export const mcpClientSpanTable: Versioned<SpanDefinition> = {
     "server.address",
     "server.port",
   ],
+  details: "spanwright.operation.details",
 };
 
 export const mcpServerSpanTable: Versioned<SpanDefinition> = {
   profile,
-  names: [
-    "{mcp.method.name} {gen_ai.tool.name}",
-    "{mcp.method.name} {gen_ai.prompt.name}",
-    "{mcp.method.name}",
-    "mcp.server",
-  ],
+  name: (text) => text("mcp.method.name") && text("gen_ai.tool.name")
+      ? text("mcp.method.name") + " " + text("gen_ai.tool.name")
+      : text("mcp.method.name") && text("gen_ai.prompt.name")
+      ? text("mcp.method.name") + " " + text("gen_ai.prompt.name")
+      : text("mcp.method.name")
+      ? text("mcp.method.name")
+      : "mcp.server",
   kind: 1 /* server */,
   links: /* @__PURE__ */ defineLinks({ transport: {} }),
   prefix: "gen_ai.",
@@ -1198,59 +1516,72 @@ export const mcpServerSpanTable: Versioned<SpanDefinition> = {
     "gen-ai@1.41": { converters: [mcpCallerErrors] },
     "ag2-python": { converters: [mcpCallerErrors] },
   },
+  details: "spanwright.operation.details",
 };
 
 export const exceptionEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["exception"],
+  name: () => "exception",
   prefix: "",
   fields: [
     { key: "exception.escaped", json: true },
     { key: "exception.message", content: true },
-    "exception.stacktrace",
+    { key: "exception.stacktrace", content: true },
     "exception.type",
   ],
 };
 
 export const genAiClientEmbeddingsExceptionEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["gen_ai.client.embeddings.exception"],
+  name: () => "gen_ai.client.embeddings.exception",
   severity: 13,
   prefix: "",
-  fields: [{ key: "exception.message", content: true }, "exception.stacktrace", "exception.type"],
+  fields: [
+    { key: "exception.message", content: true },
+    { key: "exception.stacktrace", content: true },
+    "exception.type",
+  ],
   versions: {
-    "gen-ai@1.41": { names: ["gen_ai.client.operation.exception"] },
-    "ag2-python": { names: ["gen_ai.client.operation.exception"] },
+    "gen-ai@1.41": { name: () => "gen_ai.client.operation.exception" },
+    "ag2-python": { name: () => "gen_ai.client.operation.exception" },
   },
 };
 
 export const genAiClientFetchResponseExceptionEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["gen_ai.client.fetch_response.exception"],
+  name: () => "gen_ai.client.fetch_response.exception",
   severity: 13,
   prefix: "",
-  fields: [{ key: "exception.message", content: true }, "exception.stacktrace", "exception.type"],
+  fields: [
+    { key: "exception.message", content: true },
+    { key: "exception.stacktrace", content: true },
+    "exception.type",
+  ],
   versions: {
-    "gen-ai@1.41": { names: ["gen_ai.client.operation.exception"] },
-    "ag2-python": { names: ["gen_ai.client.operation.exception"] },
+    "gen-ai@1.41": { name: () => "gen_ai.client.operation.exception" },
+    "ag2-python": { name: () => "gen_ai.client.operation.exception" },
   },
 };
 
 export const genAiClientInferenceExceptionEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["gen_ai.client.inference.exception"],
+  name: () => "gen_ai.client.inference.exception",
   severity: 13,
   prefix: "",
-  fields: [{ key: "exception.message", content: true }, "exception.stacktrace", "exception.type"],
+  fields: [
+    { key: "exception.message", content: true },
+    { key: "exception.stacktrace", content: true },
+    "exception.type",
+  ],
   versions: {
-    "gen-ai@1.41": { names: ["gen_ai.client.operation.exception"] },
-    "ag2-python": { names: ["gen_ai.client.operation.exception"] },
+    "gen-ai@1.41": { name: () => "gen_ai.client.operation.exception" },
+    "ag2-python": { name: () => "gen_ai.client.operation.exception" },
   },
 };
 
 export const genAiClientInferenceOperationDetailsEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["gen_ai.client.inference.operation.details"],
+  name: () => "gen_ai.client.inference.operation.details",
   severity: 5,
   prefix: "gen_ai.",
   fields: [
@@ -1316,27 +1647,35 @@ export const genAiClientInferenceOperationDetailsEventTable: Versioned<EventDefi
 
 export const genAiClientInvokeAgentExceptionEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["gen_ai.client.invoke_agent.exception"],
+  name: () => "gen_ai.client.invoke_agent.exception",
   severity: 13,
   prefix: "",
-  fields: [{ key: "exception.message", content: true }, "exception.stacktrace", "exception.type"],
+  fields: [
+    { key: "exception.message", content: true },
+    { key: "exception.stacktrace", content: true },
+    "exception.type",
+  ],
   versions: {
-    "gen-ai@1.41": { names: ["gen_ai.client.operation.exception"] },
-    "ag2-python": { names: ["gen_ai.client.operation.exception"] },
+    "gen-ai@1.41": { name: () => "gen_ai.client.operation.exception" },
+    "ag2-python": { name: () => "gen_ai.client.operation.exception" },
   },
 };
 
 export const genAiClientOperationExceptionEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["gen_ai.client.operation.exception"],
+  name: () => "gen_ai.client.operation.exception",
   severity: 13,
   prefix: "",
-  fields: [{ key: "exception.message", content: true }, "exception.stacktrace", "exception.type"],
+  fields: [
+    { key: "exception.message", content: true },
+    { key: "exception.stacktrace", content: true },
+    "exception.type",
+  ],
 };
 
 export const genAiClientRealtimeSessionEndedEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["gen_ai.client.realtime_session.ended"],
+  name: () => "gen_ai.client.realtime_session.ended",
   prefix: "gen_ai.",
   fields: [
     "error.type",
@@ -1349,7 +1688,7 @@ export const genAiClientRealtimeSessionEndedEventTable: Versioned<EventDefinitio
 
 export const genAiClientRealtimeSessionStartedEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["gen_ai.client.realtime_session.started"],
+  name: () => "gen_ai.client.realtime_session.started",
   prefix: "gen_ai.",
   fields: [
     { key: "gen_ai.conversation.id", inherit: true },
@@ -1361,7 +1700,7 @@ export const genAiClientRealtimeSessionStartedEventTable: Versioned<EventDefinit
 
 export const genAiEvaluationResultEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["gen_ai.evaluation.result"],
+  name: () => "gen_ai.evaluation.result",
   prefix: "gen_ai.",
   fields: [
     "error.type",
@@ -1375,31 +1714,47 @@ export const genAiEvaluationResultEventTable: Versioned<EventDefinition> = {
 
 export const genAiExecuteToolExceptionEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["gen_ai.execute_tool.exception"],
+  name: () => "gen_ai.execute_tool.exception",
   severity: 13,
   prefix: "",
-  fields: [{ key: "exception.message", content: true }, "exception.stacktrace", "exception.type"],
+  fields: [
+    { key: "exception.message", content: true },
+    { key: "exception.stacktrace", content: true },
+    "exception.type",
+  ],
   versions: {
-    "gen-ai@1.41": { names: ["gen_ai.client.operation.exception"] },
-    "ag2-python": { names: ["gen_ai.client.operation.exception"] },
+    "gen-ai@1.41": { name: () => "gen_ai.client.operation.exception" },
+    "ag2-python": { name: () => "gen_ai.client.operation.exception" },
   },
 };
 
 export const genAiInvokeAgentExceptionEventTable: Versioned<EventDefinition> = {
   profile,
-  names: ["gen_ai.invoke_agent.exception"],
+  name: () => "gen_ai.invoke_agent.exception",
   severity: 13,
   prefix: "",
-  fields: [{ key: "exception.message", content: true }, "exception.stacktrace", "exception.type"],
+  fields: [
+    { key: "exception.message", content: true },
+    { key: "exception.stacktrace", content: true },
+    "exception.type",
+  ],
   versions: {
-    "gen-ai@1.41": { names: ["gen_ai.client.operation.exception"] },
-    "ag2-python": { names: ["gen_ai.client.operation.exception"] },
+    "gen-ai@1.41": { name: () => "gen_ai.client.operation.exception" },
+    "ag2-python": { name: () => "gen_ai.client.operation.exception" },
   },
+};
+
+export const spanwrightOperationDetailsEventTable: Versioned<EventDefinition> = {
+  profile,
+  name: () => "spanwright.operation.details",
+  severity: 5,
+  prefix: "spanwright.",
+  fields: ["spanwright.conventions"],
 };
 
 export const ag2HumanInputDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["ag2.human_input.duration"],
+  name: () => "ag2.human_input.duration",
   instrument: "Histogram",
   unit: "s",
   description: "How long an agent waited for a person.",
@@ -1410,7 +1765,7 @@ export const ag2HumanInputDurationMetricTable: Versioned<MetricDefinition> = {
 
 export const genAiClientEmbeddingsDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.client.embeddings.duration"],
+  name: () => "gen_ai.client.embeddings.duration",
   instrument: "Histogram",
   unit: "s",
   description: "How long an embeddings call took.",
@@ -1427,15 +1782,15 @@ export const genAiClientEmbeddingsDurationMetricTable: Versioned<MetricDefinitio
   ],
   versions: {
     "gen-ai@1.36": {
-      names: ["gen_ai.client.operation.duration"],
+      name: () => "gen_ai.client.operation.duration",
       description: "How long an operation that has no duration metric of its own took.",
     },
     "gen-ai@1.41": {
-      names: ["gen_ai.client.operation.duration"],
+      name: () => "gen_ai.client.operation.duration",
       description: "How long an operation that has no duration metric of its own took.",
     },
     "ag2-python": {
-      names: ["gen_ai.client.operation.duration"],
+      name: () => "gen_ai.client.operation.duration",
       description: "How long an operation that has no duration metric of its own took.",
     },
   },
@@ -1443,7 +1798,7 @@ export const genAiClientEmbeddingsDurationMetricTable: Versioned<MetricDefinitio
 
 export const genAiClientEmbeddingsOperationInputTokensMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.client.embeddings.operation.input_tokens"],
+  name: () => "gen_ai.client.embeddings.operation.input_tokens",
   instrument: "Histogram",
   unit: "{token}",
   description: "Input tokens for each embeddings call, or 0 where they are not known.",
@@ -1460,7 +1815,7 @@ export const genAiClientEmbeddingsOperationInputTokensMetricTable: Versioned<Met
   ],
   versions: {
     "gen-ai@1.36": {
-      names: ["gen_ai.client.token.usage"],
+      name: () => "gen_ai.client.token.usage",
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -1473,7 +1828,7 @@ export const genAiClientEmbeddingsOperationInputTokensMetricTable: Versioned<Met
       fixed: { "gen_ai.token.type": "input" },
     },
     "gen-ai@1.41": {
-      names: ["gen_ai.client.token.usage"],
+      name: () => "gen_ai.client.token.usage",
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -1486,7 +1841,7 @@ export const genAiClientEmbeddingsOperationInputTokensMetricTable: Versioned<Met
       fixed: { "gen_ai.token.type": "input" },
     },
     "ag2-python": {
-      names: ["gen_ai.client.token.usage"],
+      name: () => "gen_ai.client.token.usage",
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -1503,7 +1858,7 @@ export const genAiClientEmbeddingsOperationInputTokensMetricTable: Versioned<Met
 
 export const genAiClientInferenceDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.client.inference.duration"],
+  name: () => "gen_ai.client.inference.duration",
   instrument: "Histogram",
   unit: "s",
   description: "How long a model call took.",
@@ -1520,15 +1875,15 @@ export const genAiClientInferenceDurationMetricTable: Versioned<MetricDefinition
   ],
   versions: {
     "gen-ai@1.36": {
-      names: ["gen_ai.client.operation.duration"],
+      name: () => "gen_ai.client.operation.duration",
       description: "How long an operation that has no duration metric of its own took.",
     },
     "gen-ai@1.41": {
-      names: ["gen_ai.client.operation.duration"],
+      name: () => "gen_ai.client.operation.duration",
       description: "How long an operation that has no duration metric of its own took.",
     },
     "ag2-python": {
-      names: ["gen_ai.client.operation.duration"],
+      name: () => "gen_ai.client.operation.duration",
       description: "How long an operation that has no duration metric of its own took.",
     },
   },
@@ -1536,7 +1891,7 @@ export const genAiClientInferenceDurationMetricTable: Versioned<MetricDefinition
 
 export const genAiClientInferenceOperationInputTokensMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.client.inference.operation.input_tokens"],
+  name: () => "gen_ai.client.inference.operation.input_tokens",
   instrument: "Histogram",
   unit: "{token}",
   description: "Input tokens for each model call, or 0 where they are not known.",
@@ -1553,7 +1908,7 @@ export const genAiClientInferenceOperationInputTokensMetricTable: Versioned<Metr
   ],
   versions: {
     "gen-ai@1.36": {
-      names: ["gen_ai.client.token.usage"],
+      name: () => "gen_ai.client.token.usage",
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -1566,7 +1921,7 @@ export const genAiClientInferenceOperationInputTokensMetricTable: Versioned<Metr
       fixed: { "gen_ai.token.type": "input" },
     },
     "gen-ai@1.41": {
-      names: ["gen_ai.client.token.usage"],
+      name: () => "gen_ai.client.token.usage",
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -1579,7 +1934,7 @@ export const genAiClientInferenceOperationInputTokensMetricTable: Versioned<Metr
       fixed: { "gen_ai.token.type": "input" },
     },
     "ag2-python": {
-      names: ["gen_ai.client.token.usage"],
+      name: () => "gen_ai.client.token.usage",
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -1596,7 +1951,7 @@ export const genAiClientInferenceOperationInputTokensMetricTable: Versioned<Metr
 
 export const genAiClientInferenceOperationOutputTokensMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.client.inference.operation.output_tokens"],
+  name: () => "gen_ai.client.inference.operation.output_tokens",
   instrument: "Histogram",
   unit: "{token}",
   description: "Output tokens for each model call, or 0 where they are not known.",
@@ -1613,7 +1968,7 @@ export const genAiClientInferenceOperationOutputTokensMetricTable: Versioned<Met
   ],
   versions: {
     "gen-ai@1.36": {
-      names: ["gen_ai.client.token.usage"],
+      name: () => "gen_ai.client.token.usage",
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -1626,7 +1981,7 @@ export const genAiClientInferenceOperationOutputTokensMetricTable: Versioned<Met
       fixed: { "gen_ai.token.type": "output" },
     },
     "gen-ai@1.41": {
-      names: ["gen_ai.client.token.usage"],
+      name: () => "gen_ai.client.token.usage",
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -1639,7 +1994,7 @@ export const genAiClientInferenceOperationOutputTokensMetricTable: Versioned<Met
       fixed: { "gen_ai.token.type": "output" },
     },
     "ag2-python": {
-      names: ["gen_ai.client.token.usage"],
+      name: () => "gen_ai.client.token.usage",
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -1656,7 +2011,7 @@ export const genAiClientInferenceOperationOutputTokensMetricTable: Versioned<Met
 
 export const genAiClientInferenceTimePerOutputChunkMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.client.inference.time_per_output_chunk"],
+  name: () => "gen_ai.client.inference.time_per_output_chunk",
   instrument: "Histogram",
   unit: "s",
   description: "The gap before each chunk after the first.",
@@ -1671,14 +2026,14 @@ export const genAiClientInferenceTimePerOutputChunkMetricTable: Versioned<Metric
     "server.port",
   ],
   versions: {
-    "gen-ai@1.41": { names: ["gen_ai.client.operation.time_per_output_chunk"] },
-    "ag2-python": { names: ["gen_ai.client.operation.time_per_output_chunk"] },
+    "gen-ai@1.41": { name: () => "gen_ai.client.operation.time_per_output_chunk" },
+    "ag2-python": { name: () => "gen_ai.client.operation.time_per_output_chunk" },
   },
 };
 
 export const genAiClientInferenceTimeToFirstChunkMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.client.inference.time_to_first_chunk"],
+  name: () => "gen_ai.client.inference.time_to_first_chunk",
   instrument: "Histogram",
   unit: "s",
   description: "How long a streamed call waited for its first chunk.",
@@ -1693,14 +2048,14 @@ export const genAiClientInferenceTimeToFirstChunkMetricTable: Versioned<MetricDe
     "server.port",
   ],
   versions: {
-    "gen-ai@1.41": { names: ["gen_ai.client.operation.time_to_first_chunk"] },
-    "ag2-python": { names: ["gen_ai.client.operation.time_to_first_chunk"] },
+    "gen-ai@1.41": { name: () => "gen_ai.client.operation.time_to_first_chunk" },
+    "ag2-python": { name: () => "gen_ai.client.operation.time_to_first_chunk" },
   },
 };
 
 export const genAiClientInferenceUsageCacheReadInputTokensMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.client.inference.usage.cache_read.input_tokens"],
+  name: () => "gen_ai.client.inference.usage.cache_read.input_tokens",
   instrument: "Counter",
   unit: "{token}",
   description: "Input tokens that came from a cache.",
@@ -1718,7 +2073,7 @@ export const genAiClientInferenceUsageCacheReadInputTokensMetricTable: Versioned
 
 export const genAiClientInferenceUsageCacheWriteInputTokensMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.client.inference.usage.cache_write.input_tokens"],
+  name: () => "gen_ai.client.inference.usage.cache_write.input_tokens",
   instrument: "Counter",
   unit: "{token}",
   description: "Input tokens that were put into a cache.",
@@ -1736,7 +2091,7 @@ export const genAiClientInferenceUsageCacheWriteInputTokensMetricTable: Versione
 
 export const genAiClientInferenceUsageInputTokensMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.client.inference.usage.input_tokens"],
+  name: () => "gen_ai.client.inference.usage.input_tokens",
   instrument: "Counter",
   unit: "{token}",
   description: "Input tokens spent, cached ones included.",
@@ -1754,7 +2109,7 @@ export const genAiClientInferenceUsageInputTokensMetricTable: Versioned<MetricDe
 
 export const genAiClientInferenceUsageOutputTokensMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.client.inference.usage.output_tokens"],
+  name: () => "gen_ai.client.inference.usage.output_tokens",
   instrument: "Counter",
   unit: "{token}",
   description: "Output tokens spent, reasoning included.",
@@ -1772,7 +2127,7 @@ export const genAiClientInferenceUsageOutputTokensMetricTable: Versioned<MetricD
 
 export const genAiClientInferenceUsageReasoningOutputTokensMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.client.inference.usage.reasoning.output_tokens"],
+  name: () => "gen_ai.client.inference.usage.reasoning.output_tokens",
   instrument: "Counter",
   unit: "{token}",
   description: "Output tokens spent on reasoning.",
@@ -1789,7 +2144,7 @@ export const genAiClientInferenceUsageReasoningOutputTokensMetricTable: Versione
 
 export const genAiClientInvokeAgentDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.client.invoke_agent.duration"],
+  name: () => "gen_ai.client.invoke_agent.duration",
   instrument: "Histogram",
   unit: "s",
   description: "How long a call to a remote agent took.",
@@ -1806,7 +2161,7 @@ export const genAiClientInvokeAgentDurationMetricTable: Versioned<MetricDefiniti
   ],
   versions: {
     "gen-ai@1.36": {
-      names: ["gen_ai.client.operation.duration"],
+      name: () => "gen_ai.client.operation.duration",
       description: "How long an operation that has no duration metric of its own took.",
       fields: [
         "error.type",
@@ -1818,7 +2173,7 @@ export const genAiClientInvokeAgentDurationMetricTable: Versioned<MetricDefiniti
       ],
     },
     "gen-ai@1.41": {
-      names: ["gen_ai.client.operation.duration"],
+      name: () => "gen_ai.client.operation.duration",
       description: "How long an operation that has no duration metric of its own took.",
       fields: [
         "error.type",
@@ -1830,7 +2185,7 @@ export const genAiClientInvokeAgentDurationMetricTable: Versioned<MetricDefiniti
       ],
     },
     "ag2-python": {
-      names: ["gen_ai.client.operation.duration"],
+      name: () => "gen_ai.client.operation.duration",
       description: "How long an operation that has no duration metric of its own took.",
       fields: [
         "error.type",
@@ -1846,7 +2201,7 @@ export const genAiClientInvokeAgentDurationMetricTable: Versioned<MetricDefiniti
 
 export const genAiClientOperationDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.client.operation.duration"],
+  name: () => "gen_ai.client.operation.duration",
   instrument: "Histogram",
   unit: "s",
   description: "How long an operation that has no duration metric of its own took.",
@@ -1865,7 +2220,7 @@ export const genAiClientOperationDurationMetricTable: Versioned<MetricDefinition
 
 export const genAiExecuteToolDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.execute_tool.duration"],
+  name: () => "gen_ai.execute_tool.duration",
   instrument: "Histogram",
   unit: "s",
   description: "How long a tool ran.",
@@ -1876,7 +2231,7 @@ export const genAiExecuteToolDurationMetricTable: Versioned<MetricDefinition> = 
 
 export const genAiInvokeAgentDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.invoke_agent.duration"],
+  name: () => "gen_ai.invoke_agent.duration",
   instrument: "Histogram",
   unit: "s",
   description: "How long an agent or workflow in this process ran.",
@@ -1909,7 +2264,7 @@ export const genAiInvokeAgentDurationMetricTable: Versioned<MetricDefinition> = 
 
 export const genAiInvokeAgentInferenceCallsMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.invoke_agent.inference_calls"],
+  name: () => "gen_ai.invoke_agent.inference_calls",
   instrument: "Histogram",
   unit: "{inference_call}",
   description: "Model calls in one run, failed ones included. Retries and nested agents' calls are not counted.",
@@ -1920,7 +2275,7 @@ export const genAiInvokeAgentInferenceCallsMetricTable: Versioned<MetricDefiniti
 
 export const genAiInvokeAgentToolCallsMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.invoke_agent.tool_calls"],
+  name: () => "gen_ai.invoke_agent.tool_calls",
   instrument: "Histogram",
   unit: "{tool_call}",
   description: "Tool calls in one run, failed ones included. The provider's tools and nested agents' calls are not counted.",
@@ -1931,7 +2286,7 @@ export const genAiInvokeAgentToolCallsMetricTable: Versioned<MetricDefinition> =
 
 export const genAiRetrievalDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.retrieval.duration"],
+  name: () => "gen_ai.retrieval.duration",
   instrument: "Histogram",
   unit: "s",
   description: "How long a retrieval step took.",
@@ -1942,7 +2297,7 @@ export const genAiRetrievalDurationMetricTable: Versioned<MetricDefinition> = {
 
 export const genAiServerRequestDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.server.request.duration"],
+  name: () => "gen_ai.server.request.duration",
   instrument: "Histogram",
   unit: "s",
   description: "How long a model server took over a request.",
@@ -1961,7 +2316,7 @@ export const genAiServerRequestDurationMetricTable: Versioned<MetricDefinition> 
 
 export const genAiServerTimePerOutputTokenMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.server.time_per_output_token"],
+  name: () => "gen_ai.server.time_per_output_token",
   instrument: "Histogram",
   unit: "s",
   description: "How long a model server took over each token after the first.",
@@ -1979,7 +2334,7 @@ export const genAiServerTimePerOutputTokenMetricTable: Versioned<MetricDefinitio
 
 export const genAiServerTimeToFirstTokenMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["gen_ai.server.time_to_first_token"],
+  name: () => "gen_ai.server.time_to_first_token",
   instrument: "Histogram",
   unit: "s",
   description: "How long a model server took to produce the first token.",
@@ -1997,7 +2352,7 @@ export const genAiServerTimeToFirstTokenMetricTable: Versioned<MetricDefinition>
 
 export const mcpClientOperationDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["mcp.client.operation.duration"],
+  name: () => "mcp.client.operation.duration",
   instrument: "Histogram",
   unit: "s",
   description: "How long a request or notification took, as its sender saw it.",
@@ -2023,7 +2378,7 @@ export const mcpClientOperationDurationMetricTable: Versioned<MetricDefinition> 
 
 export const mcpClientSessionDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["mcp.client.session.duration"],
+  name: () => "mcp.client.session.duration",
   instrument: "Histogram",
   unit: "s",
   description: "How long a session lasted, as the client saw it.",
@@ -2041,7 +2396,7 @@ export const mcpClientSessionDurationMetricTable: Versioned<MetricDefinition> = 
 
 export const mcpServerOperationDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["mcp.server.operation.duration"],
+  name: () => "mcp.server.operation.duration",
   instrument: "Histogram",
   unit: "s",
   description: "How long a request or notification took to handle.",
@@ -2065,7 +2420,7 @@ export const mcpServerOperationDurationMetricTable: Versioned<MetricDefinition> 
 
 export const mcpServerSessionDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  names: ["mcp.server.session.duration"],
+  name: () => "mcp.server.session.duration",
   instrument: "Histogram",
   unit: "s",
   description: "How long a session lasted, as the server saw it.",

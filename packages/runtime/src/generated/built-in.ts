@@ -71,6 +71,27 @@ export const ATTR_SPANWRIGHT_TRUNCATED = "spanwright.truncated";
 
 export const LATEST_GEN_AI = "gen-ai@0.1.0";
 
+export const CONTENT_KEYS: string[] = [
+  "ag2.error.message",
+  "ag2.human_input.prompt",
+  "ag2.human_input.response",
+  "exception.message",
+  "exception.stacktrace",
+  "gen_ai.input.messages",
+  "gen_ai.memory.query.text",
+  "gen_ai.memory.records",
+  "gen_ai.output.messages",
+  "gen_ai.prompt.variables",
+  "gen_ai.retrieval.documents",
+  "gen_ai.retrieval.query.text",
+  "gen_ai.system_instructions",
+  "gen_ai.tool.call.arguments",
+  "gen_ai.tool.call.result",
+  "mcp.resource.uri",
+  "gen_ai.prompt",
+  "gen_ai.completion",
+];
+
 export const GEN_AI_VERSIONS: Record<string, string> = {
   "gen-ai@1.41": "https://opentelemetry.io/schemas/1.41.0",
   "gen-ai@1.36": "https://opentelemetry.io/schemas/1.36.0",
