@@ -1,4 +1,5 @@
 export { type Server, serverAt } from "./endpoint.js";
+export { ANTHROPIC_CLIENT_SPAN } from "./llm/client-span.js";
 export type { LlmCallInput } from "./llm/request.js";
 export { TelemetryMiddleware } from "./middleware.js";
 export type { Followed, Operation } from "./operation.js";
@@ -9,7 +10,7 @@ export type { Retrieval, RetrievalInput } from "./operations/retrieval.js";
 export { ToolExecution, type ToolInput } from "./operations/tool.js";
 export type { Turn, TurnInput } from "./operations/turn.js";
 export type { MiddlewareOptions } from "./options.js";
-export { activeOperation, addOperationSource, type StartOptions } from "./place.js";
+export { activeOperation, type StartOptions } from "./place.js";
 export type { HostedTool, PlainReply, Usage } from "./replies/reply.js";
 export type { Spend } from "./usage.js";
 export { textOf } from "./values.js";

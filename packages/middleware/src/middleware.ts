@@ -1,5 +1,4 @@
-import type { Telemetry } from "#runtime";
-import { attempt } from "#runtime";
+import { attempt, type Telemetry } from "#runtime";
 import type { LlmCallInput } from "./llm/request.js";
 import type { Followed } from "./operation.js";
 import { Embeddings, type EmbeddingsInput } from "./operations/embeddings.js";

@@ -1,9 +1,8 @@
 import { type Context, context } from "@opentelemetry/api";
-import type { FailOptions, SpanShape, TypedSpan } from "#runtime";
-import { attempt } from "#runtime";
+import { attempt, type FailOptions, type SpanShape, type TypedSpan } from "#runtime";
 import type { Turn } from "./operations/turn.js";
 import type { Settings } from "./options.js";
-import { OperationContext, type Place } from "./place.js";
+import { NOWHERE, OperationContext, type Place } from "./place.js";
 import { isAsyncIterator, watchIterable } from "./streams/iterable.js";
 
 /** A span of any type, on which only that type's fields take effect. */
@@ -26,11 +25,11 @@ export abstract class Operation<Fields extends object = object> {
   readonly span: SpanWith<Fields>;
   /** In this context, spans and operations nest under this one. */
   readonly context: Context;
-  readonly place: Place;
+  place: Place;
   /** The operation that owns the span. */
   readonly root: this;
-  /** The turn that it is part of. */
-  readonly turn: Turn | undefined;
+  /** The turn that it and the work inside it are part of. */
+  turn: Turn | undefined;
   /** Counts up in the order of starting. */
   readonly serial = started++;
   /** False once its end has been reported. */
@@ -49,7 +48,7 @@ export abstract class Operation<Fields extends object = object> {
     this.root = host?.root ?? this;
     this.span = host?.span ?? (spanOrHost as SpanWith<Fields>);
     this.context = new OperationContext(host ? place.parent : this.span.context, this);
-    this.turn = place.around?.enclosingTurn();
+    this.turn = place.around?.turn;
     this.#began = clockAt(place.startTime);
     if (host) host.#openGuests++;
   }
@@ -133,22 +132,21 @@ export abstract class Operation<Fields extends object = object> {
       attempt(() => host.absorb(this));
       host.#openGuests--;
       host.#finishIfDone(endTime);
-      return;
+    } else {
+      if (trouble === "cancelled") span.cancel();
+      else if (trouble) span.fail(trouble.error, trouble.options);
+      attempt(() => this.record(this.secondsUntil(endTime), endTime));
+      span.end(endTime);
     }
-    if (trouble === "cancelled") span.cancel();
-    else if (trouble) span.fail(trouble.error, trouble.options);
-    attempt(() => this.record(this.secondsUntil(endTime), endTime));
-    span.end(endTime);
+    this.place = NOWHERE;
   }
 
   protected secondsUntil(time?: number): number {
     return Math.max(clockAt(time) - this.#began, 0) / 1000;
   }
 
-  /** The turn that work inside this operation is part of. */
-  enclosingTurn(): Turn | undefined {
-    return this.turn;
-  }
+  /** Hears of each value that code inside this operation puts in the context, such as a span that it makes active. */
+  onContextValue(_value: unknown): void {}
 
   /** Takes over the outcome of an operation that was merged into this one. */
   protected absorb(guest: this): void {

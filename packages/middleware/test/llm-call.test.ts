@@ -168,3 +168,9 @@ it("writes what Python AG2's reader needs as ag2-python", async () => {
     "ag2.usage.total_tokens": 40,
   });
 });
+
+it("reads the usage of a last chunk that has no choices", async () => {
+  const last = { object: "chat.completion.chunk", usage: { prompt_tokens: 7, completion_tokens: 2 } };
+  await drain(new TelemetryMiddleware().onLlmCall({ model: "mock-model" }, () => streamOf([last])));
+  expect(telemetry.tokens()).toMatchObject({ input: 7, output: 2 });
+});

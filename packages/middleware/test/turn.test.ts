@@ -5,7 +5,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { context, trace } from "@opentelemetry/api";
 import { describe, expect, it, vi } from "vitest";
-import { addOperationSource, TelemetryMiddleware } from "#middleware";
+import { TelemetryMiddleware } from "#middleware";
 import { withAttributes } from "#runtime";
 import { useTelemetry } from "../../../test/support/agent-telemetry.js";
 import { MARK } from "../../../test/support/mock-model/script.js";
@@ -207,17 +207,34 @@ it("merges two reports of one tool call, but not a tool that calls itself", () =
   expect(telemetry.tree()).toEqual(["execute_tool lookup !tool_error", "execute_tool lookup", LOOKUP]);
 });
 
-it("serves a library that has only callbacks and a current span of its own", async () => {
+it("serves a library that has only callbacks", async () => {
   const adapter = agent("bob");
   const startTime = Date.now() - 5000;
   const turn = adapter.startTurn({ workflow: true }, { startTime });
   const search = adapter.startRetrieval({ query: MARK, topK: 2 }, { parent: turn.context });
-  addOperationSource(() => search);
-  agent().onEmbeddings({ provider: "cohere", model: "e5" }, () => ({ usage: { inputTokens: 3 } }));
+  search.run(() => agent().onEmbeddings({ provider: "cohere", model: "e5" }, () => ({ usage: { inputTokens: 3 } })));
   search.end([{ id: "doc", score: 1 }]);
   turn.end();
   turn.fail(new Error("too late"));
   await telemetry.settled();
   expect(telemetry.tree()).toEqual(["invoke_workflow bob", "  retrieval", "    embeddings e5"]);
   expect(telemetry.spans()[0].duration[0]).toBe(5);
+});
+
+it("takes any number of turns of which each starts the next, and lets go of the earlier ones", async () => {
+  const bob = agent("bob");
+  let turn = bob.startTurn();
+  const first = new WeakRef(turn);
+  for (let count = 0; count < 20_000; count++) {
+    const last = turn;
+    turn = last.run(() => bob.startTurn());
+    last.end();
+  }
+  turn.end();
+  expect(new Set(telemetry.spans().map((span) => span.spanContext().traceId)).size).toBe(1);
+  expect(telemetry.spans()).toHaveLength(20_001);
+  setFlagsFromString("--expose-gc");
+  await sleep(0);
+  runInNewContext("gc")();
+  expect([first.deref(), turn.open]).toEqual([undefined, false]);
 });

@@ -89,3 +89,18 @@ describe.each(STAINLESS)("%s", (_, __, request, api) => {
     expect(telemetry.tokens()).toEqual(server.billed);
   });
 });
+
+it("counts each token once beside the span that Anthropic's client writes by default", async () => {
+  const client = new Anthropic({ apiKey: "test", baseURL: server.url("text") });
+  const request = { model, messages, max_tokens: 9 };
+  const call = (next) => new TelemetryMiddleware().onLlmCall(request, next);
+  await call(() => client.messages.create(request));
+  await collect(await call(() => client.messages.create({ ...request, stream: true })));
+  await call(() => client.beta.messages.stream(request)).done();
+  expect(telemetry.named(CHAT).map(({ attributes }) => attributes["gen_ai.usage.input_tokens"])).toEqual([
+    150, 150, 150,
+  ]);
+  expect(telemetry.tokens()).toEqual(server.billed);
+  await client.messages.create(request);
+  expect(telemetry.tokens()).toEqual(server.billed);
+});

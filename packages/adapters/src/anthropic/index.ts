@@ -1,6 +1,6 @@
 import { INVALID_SPAN_CONTEXT, type Tracer, trace } from "@opentelemetry/api";
 import { GEN_AI_PROVIDER_NAME_VALUE_ANTHROPIC } from "#conventions";
-import { activeOperation, type MiddlewareOptions, TelemetryMiddleware } from "#middleware";
+import { ANTHROPIC_CLIENT_SPAN, activeOperation, type MiddlewareOptions, TelemetryMiddleware } from "#middleware";
 import { type ApiClient, type Body, type Resource, traceCopies, traceCreate } from "../api-client.js";
 
 export interface AnthropicClient extends ApiClient {
@@ -39,6 +39,6 @@ function omitOwnMessageSpans(client: ApiClient & { _tracer?: Pick<Tracer, "start
     spanContext: () => activeOperation()?.span.otel.spanContext() ?? INVALID_SPAN_CONTEXT,
   });
   client._tracer = {
-    startSpan: (name, ...rest) => (name === "anthropic.messages.create" ? standIn : tracer.startSpan(name, ...rest)),
+    startSpan: (name, ...rest) => (name === ANTHROPIC_CLIENT_SPAN ? standIn : tracer.startSpan(name, ...rest)),
   };
 }

@@ -12,7 +12,7 @@ export class HumanInput extends Operation<HumanInputFields> {
 
   constructor(settings: Settings, place: Place, { prompt }: HumanInputRequest) {
     const { around, parent, startTime } = place;
-    const agentName = around?.enclosingTurn()?.agentName ?? settings.agentName ?? UNKNOWN;
+    const agentName = around?.turn?.agentName ?? settings.agentName ?? UNKNOWN;
     const fields = { agentName, humanInputPrompt: prompt };
     super(settings, place, humanInput.start(settings.telemetry, fields, { parent, startTime }));
     this.#agentName = agentName;

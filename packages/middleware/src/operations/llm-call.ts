@@ -1,6 +1,7 @@
 import { AG2_USAGE_KIND_VALUE_MODEL_CALL, type Ag2ChatFields, genAiClientInferenceDuration } from "#conventions";
 import { attempt } from "#runtime";
 import { outputMessages } from "../content.js";
+import { withholdClientUsage } from "../llm/client-span.js";
 import { CallFacts } from "../llm/facts.js";
 import { writeHostedTool } from "../llm/hosted-tools.js";
 import { recordLlmMetrics } from "../llm/metrics.js";
@@ -99,6 +100,10 @@ export class LlmCall extends Operation<Ag2ChatFields> {
   override cancel(endTime?: number): void {
     if (this.#reply.finishReasons.length > 0) this.end(undefined, endTime);
     else super.cancel(endTime);
+  }
+
+  override onContextValue(value: unknown): void {
+    if (this.open && this.span.recording) attempt(() => withholdClientUsage(value));
   }
 
   protected override watch(result: object): object | undefined {

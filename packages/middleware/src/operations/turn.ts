@@ -73,6 +73,7 @@ export class Turn extends Operation<Ag2AgentFields> {
 
   private constructor(settings: Settings, place: Place, span: Turn["span"] | Turn, name: string, workflow: boolean) {
     super(settings, place, span);
+    this.turn = this.root;
     this.agentName = name;
     this.#workflow = workflow;
     this.#provider = settings.provider;
@@ -83,10 +84,6 @@ export class Turn extends Operation<Ag2AgentFields> {
     if (!providerName || this.#provider || this.#workflow) return;
     this.#provider = providerName;
     this.span.set({ providerName });
-  }
-
-  override enclosingTurn(): Turn {
-    return this.root;
   }
 
   /** While this turn runs, it may yet recover from what went wrong inside it. */
@@ -129,7 +126,7 @@ export class Turn extends Operation<Ag2AgentFields> {
 /** Gives `undefined` if the turn belongs where it is: a sub-agent may be handed the envelope that its caller answers. */
 function placeUnder(traceparent: unknown, { parent, around, startTime }: Place): Place | undefined {
   const envelope = parseTraceparent(traceparent);
-  const caller = around?.enclosingTurn();
+  const caller = around?.turn;
   if (!envelope || (caller?.open && caller.span.otel.spanContext().traceId === envelope.traceId)) return undefined;
   const isActive = trace.getSpanContext(parent)?.spanId === envelope.spanId;
   const detached = parent.deleteValue(OPERATION);

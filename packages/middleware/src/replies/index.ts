@@ -12,7 +12,8 @@ const ANTHROPIC_EVENT = /^(?:content_block|message)_/;
 export function readInto(reply: Reply, value: unknown): void {
   if (typeof value !== "object" || value === null) return;
   const { choices, type, object } = value as { choices?: unknown; type?: unknown; object?: unknown };
-  if (Array.isArray(choices)) readCompletion(reply, value as Completion);
+  // Some compatible servers leave `choices` out of the chunk that has the usage.
+  if (Array.isArray(choices) || object === "chat.completion.chunk") readCompletion(reply, value as Completion);
   else if (object === "response") readResponse(reply, value as ModelResponse);
   else if (type === "message") readMessage(reply, value as AnthropicMessage);
   else if (typeof type === "string" && type.startsWith("response.")) readResponseEvent(reply, value as ResponseEvent);

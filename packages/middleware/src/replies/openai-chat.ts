@@ -20,7 +20,7 @@ export interface Completion {
   model?: string;
   service_tier?: string;
   system_fingerprint?: string;
-  choices: { index?: number; finish_reason?: string | null; message?: object; delta?: Delta; text?: string }[];
+  choices?: { index?: number; finish_reason?: string | null; message?: object; delta?: Delta; text?: string }[];
   usage?: {
     prompt_tokens?: number;
     completion_tokens?: number;
@@ -47,7 +47,7 @@ export function readCompletion(reply: Reply, completion: Completion): void {
       reasoningTokens: usage.completion_tokens_details?.reasoning_tokens,
     };
   }
-  for (const choice of completion.choices) {
+  for (const choice of completion.choices ?? []) {
     if (choice.finish_reason) reply.finishReasons[indexOf(choice.index)] = choice.finish_reason;
     if (!reply.keepsContent) continue;
     if (choice.message) reply.messages[indexOf(choice.index)] = choice.message;

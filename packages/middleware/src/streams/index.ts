@@ -7,6 +7,7 @@ interface HelperStream {
   on(event: string, listener: (chunk: unknown) => void): unknown;
   done(): Promise<void>;
   ended: boolean;
+  errored: boolean;
 }
 
 interface NodeStream {
@@ -19,7 +20,8 @@ interface NodeStream {
 export function watchStream(value: object, watcher: Watcher): object | undefined {
   if (!isAsyncIterable(value)) return isResponse(value) ? watchResponse(value, watcher) : undefined;
   if (value instanceof ReadableStream) return value.locked ? undefined : watchReadable(value, watcher);
-  if ("done" in value && "on" in value && "ended" in value) return watchHelper(value as HelperStream, watcher);
+  if ("done" in value && "on" in value && "ended" in value)
+    return watchHelper(value as unknown as HelperStream, watcher);
   if ("pipe" in value && "readableEnded" in value) endOnClose(value as unknown as NodeStream, watcher);
   return watchIterable(value, watcher);
 }
@@ -31,12 +33,12 @@ function isResponse(value: object): value is Response {
 
 function watchHelper(stream: HelperStream, watcher: Watcher): object {
   for (const event of ["chunk", "event", "streamEvent"]) stream.on(event, (chunk) => watcher.chunk(chunk));
-  // A listener for errors, or an earlier `done()`, would silence a failure that the application leaves unhandled.
-  const settle = () =>
-    stream.done().then(
-      () => watcher.end(),
-      (error) => watcher.fail(error),
-    );
+  const settle = () => {
+    // At once, so that the span has ended by the time that the application has its answer.
+    if (!stream.errored) return watcher.end();
+    // A listener for errors, or an earlier `done()`, would silence a failure that the application leaves unhandled.
+    stream.done().catch((error) => watcher.fail(error));
+  };
   if (stream.ended) settle();
   else stream.on("end", settle);
   return stream;
