@@ -12,6 +12,7 @@ import {
   streamText,
   ToolLoopAgent,
   tool,
+  wrapLanguageModel,
 } from "ai";
 import { traceAI } from "spanwright/adapters/ai";
 import { TelemetryMiddleware } from "spanwright/middleware";
@@ -142,6 +143,12 @@ describe.each(Object.entries(MODELS))("%s", (_, model) => {
     await expectSpans(`${AGENT} (cancelled)`, `${CHAT} (cancelled)`);
   });
 
+  it("leaves no span open after a break from a model that has fallen silent", async () => {
+    const settings = settingsFor(model("slow"), { options: { silenceTimeoutMs: 100 } });
+    for await (const _ of streamText(settings).textStream) break;
+    await expectSpans(`${AGENT} (cancelled)`, `${CHAT} (cancelled)`);
+  });
+
   it("counts the tokens of an answer that goes on after a break", async () => {
     await interruptAfterThree(streamText(settingsFor(model("text"))).textStream, () => true);
     await telemetry.settled();
@@ -160,6 +167,22 @@ it("loses neither text nor tokens when a reader pauses for longer than the time-
   await telemetry.settled();
   expect(telemetry.tree().slice(1)).toEqual([CHAT, "  execute_tool get_weather", "    db.query", CHAT]);
   expect(telemetry.tokens()).toEqual(server.billed);
+});
+
+it("ends the spans of a reader that pauses, comes back and then leaves", async () => {
+  const model = wrapLanguageModel({
+    model: chatModel("tool"),
+    middleware: {
+      wrapStream: ({ doStream, params }) =>
+        params.prompt.at(-1).role === "tool" ? chatModel("endless").doStream(params) : doStream(),
+    },
+  });
+  for await (const { type } of streamText(settingsFor(model, { tools: { get_weather: queryDatabase } })).fullStream) {
+    if (type === "tool-input-start") await sleep(500);
+    if (type === "text-delta") break;
+  }
+  await telemetry.settled();
+  expect(telemetry.tree().at(-1)).toBe(`${CHAT} (cancelled)`);
 });
 
 it("does not take a slow tool or callback for a break", async () => {

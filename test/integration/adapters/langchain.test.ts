@@ -7,7 +7,7 @@ import { createAgent, tool } from "langchain";
 import OpenAI from "openai";
 import { traceLangChain } from "spanwright/adapters/langchain";
 import { traceOpenAI } from "spanwright/adapters/openai";
-import { activeOperation, TelemetryMiddleware } from "spanwright/middleware";
+import { TelemetryMiddleware } from "spanwright/middleware";
 import { describe, expect, it, vi } from "vitest";
 import { z } from "zod";
 import { useTelemetry } from "../../support/agent-telemetry.js";
@@ -168,8 +168,68 @@ it("records each call once beside the middleware, the openai adapter and a secon
   await expectBilledCalls(AGENT, CHAT, TOOL, `  ${CHAT}`, CHAT);
 });
 
-it("a tool can enter its own span", async () => {
-  const query = () => activeOperation().run(() => trace.getTracer("app").startSpan("db.query").end());
-  await RUNNERS.invoke(createAgent({ name: "triage", model: modelFor("tool"), tools: [toolThat(query)] }));
-  await expectBilledCalls(AGENT, CHAT, TOOL, "    db.query", CHAT);
+describe.each(Object.entries(RUNNERS))("%s", (_, run) => {
+  const tracer = () => trace.getTracer("app");
+  const agentWith = (scenario, ...tools) => createAgent({ name: "triage", model: modelFor(scenario), tools });
+
+  it("nests each parallel tool's own spans under it", async () => {
+    const query = (name) => toolThat(() => sleep(5).then(() => tracer().startSpan(`db.${name}`).end() ?? MARK), name);
+    await run(agentWith("parallel", query("a"), query("b")));
+    await expectBilledCalls(AGENT, CHAT, "  execute_tool a", "    db.a", "  execute_tool b", "    db.b", CHAT);
+  });
+
+  it("keeps a tool's own span between it and the model that it calls", async () => {
+    const ask = (span) =>
+      modelFor("text")
+        .invoke(MARK)
+        .then(() => span.end() ?? MARK);
+    await run(
+      agentWith(
+        "tool",
+        toolThat(() => tracer().startActiveSpan("plan", ask)),
+      ),
+    );
+    await expectBilledCalls(AGENT, CHAT, TOOL, "    plan", `    ${CHAT}`, CHAT);
+  });
+});
+
+const graphOf = (node, options = {}) =>
+  new StateGraph(MessagesAnnotation).addNode("work", node, options).addEdge(START, "work").compile({ name: "support" });
+
+it("records a call once that a node makes through the middleware, and parallel calls each once", async () => {
+  const ask = () => modelFor("text").invoke(MARK);
+  const node = async () => {
+    await new TelemetryMiddleware().onLlmCall({}, ask);
+    await Promise.all([ask(), sleep(1).then(ask)]);
+    return {};
+  };
+  await graphOf(node).invoke(input, traced());
+  await expectBilledCalls("invoke_workflow support", CHAT, CHAT, CHAT);
+});
+
+it("does not take the wait before a node's retry for a break", async () => {
+  const node = vi.fn(() => ({})).mockRejectedValueOnce(new Error(MARK));
+  const retryPolicy = { initialInterval: 300, jitter: false, logWarning: false };
+  await graphOf(node, { retryPolicy }).invoke(input, traced({}, { idleTimeoutMs: 50 }));
+  await expectSpans("invoke_workflow support");
+});
+
+it("ends a graph that is left between two nodes", async () => {
+  const agent = createAgent({ name: "triage", model: modelFor("tool"), tools: [toolThat(() => sleep(50, MARK))] });
+  for await (const _ of await agent.stream(input, traced({ streamMode: "updates" }, { idleTimeoutMs: 50 }))) break;
+  await telemetry.settled();
+  expect(telemetry.tree().slice(0, 2)).toEqual([`${AGENT} (cancelled)`, CHAT]);
+});
+
+it("takes a time-out for a failure", async () => {
+  const agent = createAgent({ name: "triage", model: modelFor("slow") });
+  await RUNNERS.invoke(agent, { signal: AbortSignal.timeout(500) }).catch(() => {});
+  await expectSpans(`${AGENT} !TimeoutError`, `${CHAT} !TimeoutError`);
+});
+
+it("keeps the tokens of a model's stream that goes on after the time-out", async () => {
+  const callbacks = [traceLangChain({ silenceTimeoutMs: 20 }), traceLangChain()];
+  let chunks = 0;
+  for await (const _ of await modelFor("text").stream(MARK, { callbacks })) if (++chunks === 3) await sleep(200);
+  await expectBilledCalls("chat mock-model (cancelled)", "  record_usage model_call");
 });

@@ -1,6 +1,7 @@
 import { type Embeddings, type MiddlewareOptions, TelemetryMiddleware } from "#middleware";
 import { errorType } from "#runtime";
 import { Recent } from "#runtime/envelopes";
+import { DEFAULT_IDLE_MS, DEFAULT_SILENCE_MS } from "../idle.js";
 import type {
   CallEvent,
   EndEvent,
@@ -12,11 +13,13 @@ import type {
   ToolEndEvent,
   ToolEvent,
 } from "./events.js";
-import { Run } from "./run.js";
+import { Run, type Timeouts } from "./run.js";
 
 export interface AIOptions extends MiddlewareOptions {
   /** How long a `streamText` may go unread before it counts as abandoned. 2000 by default. */
   idleTimeoutMs?: number | undefined;
+  /** The same for a model that falls silent in the middle of its text. 60,000 by default. */
+  silenceTimeoutMs?: number | undefined;
 }
 
 /** An integration for the AI SDK's `registerTelemetry`, or for `telemetry.integrations` of one call. */
@@ -32,15 +35,15 @@ let lastToStart: AITelemetry | undefined;
 // The SDK copies each event for every hook that is defined, so there are no more hooks than are needed.
 class AITelemetry {
   readonly #middleware: TelemetryMiddleware;
-  readonly #idleMs: number;
+  readonly #timeouts: Timeouts;
   readonly #runs = new Map<string, Run>();
   readonly #embeddings = new Map<string, Embeddings>();
   /** If the reader of one of these comes back, its later steps still belong to its turn. */
   readonly #abandoned = new Recent<Run>(128);
 
-  constructor({ idleTimeoutMs = 2000, ...options }: AIOptions) {
+  constructor({ idleTimeoutMs = DEFAULT_IDLE_MS, silenceTimeoutMs = DEFAULT_SILENCE_MS, ...options }: AIOptions) {
     this.#middleware = new TelemetryMiddleware(options);
-    this.#idleMs = idleTimeoutMs;
+    this.#timeouts = { idleMs: idleTimeoutMs, silenceMs: silenceTimeoutMs };
   }
 
   onStart(event: StartEvent): void {
@@ -50,7 +53,7 @@ class AITelemetry {
     if (operationId === "ai.embed" || operationId === "ai.embedMany") {
       this.#embeddings.set(callId, this.#middleware.startEmbeddings({ assumedProvider, model }));
     } else if (/^ai\.(generate|stream)(Text|Object)$/.test(operationId)) {
-      this.#runs.set(callId, new Run(this.#middleware, event, this.#idleMs, () => this.#abandon(callId)));
+      this.#runs.set(callId, new Run(this.#middleware, event, this.#timeouts, () => this.#abandon(callId)));
     }
   }
 

@@ -1,5 +1,5 @@
+import type { IdleWatch } from "../idle.js";
 import type { Part } from "./events.js";
-import type { IdleWatch } from "./idle.js";
 
 export interface StreamListener {
   onPart(part: Part): void;

@@ -9,6 +9,7 @@ import {
   type Turn,
 } from "#middleware";
 import { errorType, isAbort } from "#runtime";
+import { IdleWatch } from "../idle.js";
 import { Answer } from "./answer.js";
 import type {
   Execution,
@@ -20,7 +21,6 @@ import type {
   ToolEndEvent,
   ToolEvent,
 } from "./events.js";
-import { IdleWatch } from "./idle.js";
 import { ModelStream } from "./model-stream.js";
 
 /** How long an abandoned stream gets to give up what has already arrived. */
@@ -32,6 +32,11 @@ const BEFORE_RETRY_MS = 120_000;
 /** The SDK shows nothing of a `streamObject` between its start and its end. */
 const OBJECT_STREAM_MS = 600_000;
 
+export interface Timeouts {
+  idleMs: number;
+  silenceMs: number;
+}
+
 /** One call of `generateText`, `streamText` or the like: a turn, with its model calls and tools. */
 export class Run {
   readonly #middleware: TelemetryMiddleware;
@@ -39,8 +44,10 @@ export class Run {
   readonly #turn: Turn | undefined;
   readonly #place: { parent: Context };
   readonly #tools = new Map<string, ToolExecution>();
+  /** Only a stream has these: one watches its reader, and one its model. */
   readonly #idle: IdleWatch | undefined;
-  readonly #expiry: ReturnType<typeof setTimeout> | undefined;
+  readonly #silence: IdleWatch | undefined;
+  readonly #silenceMs: number;
   readonly #onAbandoned: () => void;
   #call: LlmCall | undefined;
   #stream: ModelStream | undefined;
@@ -48,18 +55,25 @@ export class Run {
   #failure: { error: unknown } | undefined;
   #answered = false;
 
-  constructor(middleware: TelemetryMiddleware, start: StartEvent, idleMs: number, onAbandoned: () => void) {
+  constructor(
+    middleware: TelemetryMiddleware,
+    start: StartEvent,
+    { idleMs, silenceMs }: Timeouts,
+    onAbandoned: () => void,
+  ) {
     const around = activeOperation();
     this.#middleware = middleware;
     this.#start = start;
     this.#onAbandoned = onAbandoned;
+    this.#silenceMs = silenceMs;
     // The application may use the SDK for nothing but the model call of a turn of its own.
     const isModelCall = around instanceof LlmCall && around.open;
     this.#turn = isModelCall ? undefined : middleware.startTurn({ agentName: start.functionId, merge: true });
     this.#place = { parent: this.#turn?.context ?? context.active() };
-    if (start.operationId === "ai.streamText") this.#idle = new IdleWatch(idleMs, () => this.#onIdle());
-    if (start.operationId === "ai.streamObject") this.#expiry = setTimeout(() => this.#onIdle(), OBJECT_STREAM_MS);
-    this.#expiry?.unref?.();
+    if (!start.operationId.startsWith("ai.stream")) return;
+    this.#idle = new IdleWatch(idleMs, (exiting) => this.#onIdle(exiting));
+    this.#silence = new IdleWatch(silenceMs, () => this.#abandon());
+    if (start.operationId === "ai.streamObject") this.#idle.allow(OBJECT_STREAM_MS);
   }
 
   #startCall(event: ModelEvent, request: object): LlmCall {
@@ -121,6 +135,9 @@ export class Run {
     return new ModelStream(source, idle, {
       onPart: (part) => {
         answer.add(part);
+        // Elsewhere a model may well pause for minutes, to think or to run a tool.
+        if (part.type === "text-delta") this.#silence?.allow(this.#silenceMs);
+        else if (part.type !== "raw") this.#silence?.clear();
         if (part.type === "error") fail(part.error);
         else if (part.type === "finish") this.#finishStream(call, answer);
         else if (!begun && part.type !== "stream-start") {
@@ -201,38 +218,56 @@ export class Run {
   }
 
   end(answer: unknown): void {
-    if (this.#failure) this.fail(this.#failure.error);
-    else this.#close((operation) => operation.end(operation === this.#turn ? answer : undefined));
+    this.#stopWatching();
+    this.#end(answer);
   }
 
   fail(error: unknown): void {
+    this.#stopWatching();
+    this.#fail(error);
+  }
+
+  cancel(): void {
+    this.#stopWatching();
+    this.#close((operation) => operation.cancel());
+  }
+
+  #stopWatching(): void {
+    this.#idle?.stop();
+    this.#silence?.stop();
+  }
+
+  #end(answer: unknown): void {
+    if (this.#failure) this.#fail(this.#failure.error);
+    else this.#close((operation) => operation.end(operation === this.#turn ? answer : undefined));
+  }
+
+  #fail(error: unknown): void {
     const cause = this.#failure ? this.#failure.error : error;
     this.#markFailed(this.#call, cause);
     this.#markFailed(this.#turn, cause);
     this.#close((operation) => operation.cancel());
   }
 
-  cancel(): void {
-    this.#close((operation) => operation.cancel());
-  }
-
   #close(close: (operation: Operation) => void): void {
-    this.#idle?.stop();
-    clearTimeout(this.#expiry);
     for (const operation of [...this.#tools.values(), this.#call, this.#turn]) if (operation) close(operation);
     this.#tools.clear();
   }
 
   /** No hook fires after a `break`. All that shows is that the stream is no longer read. */
-  #onIdle(): void {
-    if (this.#stream && this.#call?.open) {
+  #onIdle(exiting: boolean): void {
+    if (this.#stream && this.#call?.open && !exiting) {
       this.#stream.readAhead();
       this.#stream = undefined;
       this.#idle?.allow(READ_AHEAD_MS);
-      return;
-    }
-    if (this.#answered || this.#failure) this.end(undefined);
-    else this.cancel();
+    } else this.#abandon();
+  }
+
+  /** The watches stay, since the reader may come back and then leave again. */
+  #abandon(): void {
+    this.#silence?.clear();
+    if (this.#answered || this.#failure) this.#end(undefined);
+    else this.#close((operation) => operation.cancel());
     this.#onAbandoned();
   }
 }

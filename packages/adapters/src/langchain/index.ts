@@ -1,5 +1,7 @@
-import { GEN_AI_OPERATION_NAME_VALUE_TEXT_COMPLETION } from "#conventions";
+import { AG2_USAGE_KIND_VALUE_MODEL_CALL, GEN_AI_OPERATION_NAME_VALUE_TEXT_COMPLETION } from "#conventions";
 import { type LlmCallInput, type MiddlewareOptions, TelemetryMiddleware, type TurnInput } from "#middleware";
+import { errorType } from "#runtime";
+import { DEFAULT_IDLE_MS, DEFAULT_SILENCE_MS } from "../idle.js";
 import { type LangChainMessage, type LlmResult, toChatMessage, toReply } from "./messages.js";
 import { Run } from "./runs.js";
 
@@ -16,9 +18,9 @@ type ModelStart = [runId: string, parentId?: string, extra?: Fields, tags?: unkn
 type Start = [runId: string, parentId?: string, tags?: unknown, metadata?: unknown, ...more: unknown[]];
 
 export interface LangChainOptions extends MiddlewareOptions {
-  /** How long a graph may run no node before it counts as abandoned. 2000 by default. */
+  /** How long after its last node a graph that was left or aborted is given up. 2000 by default. */
   idleTimeoutMs?: number | undefined;
-  /** How long a model that has begun to stream text may give no more before it does. 60,000 by default. */
+  /** The same for a model that has begun to stream text, and for any other graph. 60,000 by default. */
   silenceTimeoutMs?: number | undefined;
 }
 
@@ -37,18 +39,22 @@ class LangChainTelemetry {
   readonly #idleMs: number;
   readonly #silenceMs: number;
 
-  constructor({ idleTimeoutMs = 2000, silenceTimeoutMs = 60_000, ...options }: LangChainOptions) {
+  constructor({
+    idleTimeoutMs = DEFAULT_IDLE_MS,
+    silenceTimeoutMs = DEFAULT_SILENCE_MS,
+    ...options
+  }: LangChainOptions) {
     this.#idleMs = idleTimeoutMs;
     this.#silenceMs = silenceTimeoutMs;
     this.#middleware = new TelemetryMiddleware(options);
   }
 
   handleChainStart(chain: Serialized, _inputs: unknown, ...[runId, parentId, , metadata, , runName]: Start): void {
-    const run = Run.start(runId, parentId, (options) => {
-      const turn = turnOf(chain, runName as string | undefined, (metadata ?? {}) as Fields, options === undefined);
+    const run = Run.start(runId, parentId, (options, isRoot) => {
+      const turn = turnOf(chain, runName as string | undefined, (metadata ?? {}) as Fields, isRoot);
       return turn && this.#middleware.startTurn(turn, options);
     });
-    if (isGraph(chain)) run?.abandonWhenIdle(this.#idleMs);
+    if (isGraph(chain)) run?.watchGraph(this.#idleMs, this.#silenceMs);
   }
 
   handleChatModelStart(model: Serialized, [messages = []]: LangChainMessage[][], ...start: ModelStart): void {
@@ -68,7 +74,9 @@ class LangChainTelemetry {
       request: (extra?.invocation_params as object | undefined) ?? {},
     };
     const run = Run.start(runId, parentId, (options) => this.#middleware.startLlmCall(call, options));
-    if (run) run.signal = (extra?.options as { signal?: AbortSignal } | undefined)?.signal;
+    if (!run) return;
+    run.signal = (extra?.options as { signal?: AbortSignal } | undefined)?.signal;
+    run.watchModel(this.#silenceMs);
   }
 
   handleToolStart(tool: Serialized, input: string, ...[runId, parentId, , , name, callId]: Start): void {
@@ -81,10 +89,7 @@ class LangChainTelemetry {
   }
 
   handleLLMNewToken(token: string, _indexes: unknown, runId: string): void {
-    const run = Run.find(runId);
-    run?.operation?.chunk();
-    // A model may think for minutes before its first text.
-    if (token) run?.abandonWhenSilent(this.#silenceMs);
+    Run.find(runId)?.noteChunk(token);
   }
 
   handleChainEnd(_outputs: unknown, runId: string): void {
@@ -94,6 +99,11 @@ class LangChainTelemetry {
   handleLLMEnd(result: LlmResult, runId: string): void {
     const call = Run.find(runId)?.close();
     call?.end(toReply(result, call.span.capturing));
+    const late = Run.takeAbandoned(runId)?.operation;
+    if (!late) return;
+    // Its span has ended, so these tokens are on no other.
+    const spend = { ...toReply(result, false), kind: AG2_USAGE_KIND_VALUE_MODEL_CALL };
+    if (spend.usage) this.#middleware.recordUsage(spend, { parent: late.context });
   }
 
   handleToolEnd(output: unknown, runId: string): void {
@@ -122,9 +132,11 @@ function endWithError(error: unknown, runId: string): void {
   const run = Run.find(runId);
   const operation = run?.close();
   const { is_bubble_up: isControlFlow, message = "" } = (error ?? {}) as { is_bubble_up?: boolean; message?: string };
+  const abort = run?.signal?.aborted ? run.signal : undefined;
   // LangGraph throws to pause a graph or to route between graphs, and reports an abort as a plain Error.
   if (isControlFlow) operation?.end();
-  else if (run?.signal?.aborted || /^Abort(ed)?$/.test(message)) operation?.cancel();
+  else if (errorType(abort?.reason) === "TimeoutError") operation?.fail(abort?.reason);
+  else if (abort || /^Abort(ed)?$/.test(message)) operation?.cancel();
   else operation?.fail(error);
 }
 

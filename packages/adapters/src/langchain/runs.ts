@@ -1,15 +1,12 @@
-import { context } from "@opentelemetry/api";
-import { addOperationSource, LlmCall, type Operation, type StartOptions } from "#middleware";
+import { type Context, context } from "@opentelemetry/api";
+import { activeOperation, LlmCall, type Operation, type StartOptions } from "#middleware";
 import { Recent } from "#runtime/envelopes";
-import { IdleWatch } from "../ai/idle.js";
+import { FollowingContext, settledContext } from "../following.js";
+import { IdleWatch } from "../idle.js";
+import { type ChildConfig, followStorage } from "./storage.js";
 
-interface LangChainStore {
-  extra?: Record<symbol, { callbacks?: { getParentRunId?(): string | undefined } } | undefined>;
-}
-
-// These are global symbols so that all copies of LangChain in a process share one context.
-const STORAGE = Symbol.for("ls:tracing_async_local_storage");
-const CONFIG = Symbol.for("lc:child_config");
+/** How long a model may take over its first text, which is longer than any client waits. */
+const THINKING_MS = 30 * 60_000;
 
 /** Shared by all handlers, so that two of them on one run record it once. */
 const runs = new Map<string | undefined, Run>();
@@ -20,74 +17,110 @@ const abandoned = new Recent<Run>(128);
 /** One of LangChain's open runs. Most are a graph's plumbing, and have no operation of their own. */
 export class Run {
   readonly operation: Operation | undefined;
-  /** What the caller aborts a model call with. */
+  /** What a model call is aborted with. A graph's is also aborted when its reader leaves. */
   signal: AbortSignal | undefined;
   readonly #id: string;
   readonly #parent: Run | undefined;
-  /** Its own operation, or else the nearest one above it. */
-  readonly #nearest: Operation | undefined;
+  /** The graph that it is part of, which may be the run itself. */
+  #graph: Run | undefined;
+  /** That of its own operation, or else the one in which it started. */
+  readonly #context: Context;
   readonly #children = new Set<Run>();
+  #lastModelCall: LlmCall | undefined;
   #idle: IdleWatch | undefined;
-  #silence: ReturnType<typeof setTimeout> | undefined;
+  #silenceMs = THINKING_MS;
+  #hasText = false;
+  #endedLate = false;
   #lastActive = Date.now();
 
-  static find(id: string | undefined): Run | undefined {
+  static find(id: string): Run | undefined {
     return runs.get(id);
+  }
+
+  /** For a run that was given up and has come to its end after all. Only the first handler to ask gets it. */
+  static takeAbandoned(id: string): Run | undefined {
+    const run = abandoned.get(id);
+    if (!run || run.#endedLate) return undefined;
+    run.#endedLate = true;
+    return run;
   }
 
   static start(
     id: string,
     parentId: string | undefined,
-    begin: (options?: StartOptions) => Operation | undefined,
+    begin: (options: StartOptions, isRoot: boolean) => Operation | undefined,
   ): Run | undefined {
     if (runs.has(id)) return undefined;
-    addOperationSource(Run.#runningOperation);
+    followStorage(Run.#enter);
     const parent = runs.get(parentId) ?? abandoned.get(parentId ?? "");
-    return new Run(id, parent, begin(parent && { parent: parent.#nearest?.context ?? context.active() }));
+    const around = parent ? parent.#contextForChild() : settledContext();
+    return new Run(id, parent, begin({ parent: around }, !parent), around);
   }
 
   static abandonAll(): void {
     for (const run of runs.values()) run.#abandon();
   }
 
-  /** Callbacks cannot set OpenTelemetry's context, so other adapters find their place through LangChain's own. */
-  static #runningOperation(): Operation | undefined {
-    if (runs.size === 0) return undefined;
-    const storage = (globalThis as Record<symbol, { getStore(): LangChainStore | undefined } | undefined>)[STORAGE];
-    const run = runs.get(storage?.getStore()?.extra?.[CONFIG]?.callbacks?.getParentRunId?.());
+  /** The context for the code of a node, chain or tool. A model's code runs in that of its caller. */
+  static #enter({ callbacks, configurable }: ChildConfig): Context | undefined {
+    const run = runs.get(callbacks?.getParentRunId?.());
     if (!run) return undefined;
-    return [...run.#children].findLast(({ operation }) => operation instanceof LlmCall)?.operation ?? run.#nearest;
+    if (run.#graph) run.#graph.signal ??= configurable?.__pregel_abort_signals?.externalAbortSignal;
+    return new FollowingContext(() => (run.#lastModelCall?.open ? run.#lastModelCall.context : run.#context));
   }
 
-  private constructor(id: string, parent: Run | undefined, operation: Operation | undefined) {
+  private constructor(id: string, parent: Run | undefined, operation: Operation | undefined, around: Context) {
     this.#id = id;
     this.#parent = parent;
     this.operation = operation;
-    this.#nearest = operation ?? (parent ? parent.#nearest : undefined);
+    this.#context = operation?.context ?? around;
     runs.set(id, this);
     if (!parent) return;
+    this.#graph = parent.#graph;
     parent.#children.add(this);
     parent.#idle?.enter();
+    if (operation instanceof LlmCall) parent.#lastModelCall = operation;
+  }
+
+  /** The active context, if this run's own code has entered it, as with a span or an operation around the child. */
+  #contextForChild(): Context {
+    const active = context.active();
+    if (active instanceof FollowingContext) return this.#context;
+    const operation = activeOperation(active);
+    const isInside = (operation?.serial ?? -1) >= (activeOperation(this.#context)?.serial ?? -1);
+    const isSibling = operation instanceof LlmCall && [...this.#children].some((run) => run.operation === operation);
+    return isInside && !isSibling ? active : this.#context;
   }
 
   /** No callback tells that the reader of a graph's stream has left, but no node starts from then on. */
-  abandonWhenIdle(ms: number): void {
-    this.#idle = new IdleWatch(ms, () => this.#abandon());
+  watchGraph(idleMs: number, silenceMs: number): void {
+    this.#graph = this;
+    this.#idle = new IdleWatch(idleMs, (exiting) => {
+      // A graph that has not been aborted is waiting, as for a checkpoint or to retry a node.
+      const isWaiting = this.signal?.aborted === false && Date.now() - this.#lastActive < silenceMs;
+      if (isWaiting && !exiting) this.#idle?.allow(idleMs);
+      else this.#abandon();
+    });
   }
 
-  /** Nor does one tell that the reader of a model's stream has left, but no more text arrives. */
-  abandonWhenSilent(ms: number): void {
+  /** Nor does one tell that the reader of a model's stream has left, but no more chunks arrive. */
+  watchModel(silenceMs: number): void {
+    this.#silenceMs = silenceMs;
+    this.#idle = new IdleWatch(silenceMs, () => this.#streamedWith().#abandon());
+    this.#idle.allow(THINKING_MS);
+  }
+
+  noteChunk(text: string): void {
+    this.operation?.chunk();
     this.#lastActive = Date.now();
-    clearTimeout(this.#silence);
-    this.#silence = setTimeout(() => this.#streamedWith().#abandon(), ms);
-    this.#silence.unref?.();
+    this.#hasText ||= Boolean(text);
+    this.#idle?.allow(this.#hasText ? this.#silenceMs : THINKING_MS);
   }
 
   /** Gives the operation for the caller to end. */
   close(): Operation | undefined {
     runs.delete(this.#id);
     this.#idle?.stop();
-    clearTimeout(this.#silence);
     const parent = this.#parent;
     if (parent) {
       parent.#children.delete(this);
@@ -99,12 +132,7 @@ export class Run {
 
   /** Outside a graph, the chains around a model are read through the same stream. */
   #streamedWith(): Run {
-    let outermost: Run = this;
-    for (let run = this.#parent; run; run = run.#parent) {
-      if (run.#idle) return this;
-      outermost = run;
-    }
-    return outermost;
+    return this.#parent && !this.#graph && runs.has(this.#parent.#id) ? this.#parent.#streamedWith() : this;
   }
 
   #abandon(): void {

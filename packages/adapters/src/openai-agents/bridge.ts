@@ -1,8 +1,8 @@
 import type { Context } from "@opentelemetry/api";
 import type { LlmCall, TelemetryMiddleware, Turn } from "#middleware";
+import { settledContext } from "../following.js";
 import { endWithError, plainUsage, replyOf, reportRequest } from "./outcomes.js";
 import type { AgentsSpan } from "./sdk.js";
-import { settledContext } from "./storage.js";
 
 /** What one of the SDK's open spans stands for. */
 interface Scope {
