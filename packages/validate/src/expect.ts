@@ -51,16 +51,22 @@ export function parseExpectations(expect: unknown, { model }: Conventions): Expe
 }
 
 function findSpan(name: string, spans: SpanType[]): Pick<Expectation, "spanType" | "fixed"> {
-  if (spans.some(({ id }) => id === name)) return { spanType: name, fixed: [] };
+  if (spans.some(({ id }) => id === name)) return { spanType: recognisedAs(name, spans), fixed: [] };
   const letters = (text: string) => text.replace(/[._]/g, "").toLowerCase();
   for (const { id, builders } of spans) {
     const builder = builders.find((candidate) => letters(candidate.name) === letters(name));
-    if (builder) return { spanType: id, fixed: Object.entries(builder.fixed) };
+    if (builder) return { spanType: recognisedAs(id, spans), fixed: Object.entries(builder.fixed) };
   }
   const known = spans.flatMap(({ id, builders }) => [id, ...builders.map((builder) => builder.name)]);
   const likely = closest(name, known);
   const hint = likely ? `Did you mean ${quote(likely)}?` : `Use one of: ${spans.map(({ id }) => id).join(", ")}.`;
   throw new UserError(`"expect" names ${quote(name)}, which is not a span type. ${hint}`);
+}
+
+/** Nothing tells the spans of a refinement without a `match` from those of the type that it refines. */
+function recognisedAs(id: string, spans: SpanType[]): string {
+  const type = spans.find((candidate) => candidate.id === id);
+  return type?.refines && !type.match ? recognisedAs(type.refines, spans) : id;
 }
 
 /** A key counts under its name in the span's own version. */

@@ -249,6 +249,7 @@ export const RELATION_CASES = {
     },
     legal: {
       "a refinement": expecting(["gen_ai.client.inference"], chat({ "ag2.span.type": "llm" })),
+      "a refinement without a match": expecting(["azureChat"], chat()),
       "a key under an older name": expecting([{ span: "chat", attributes: { [PROVIDER]: "openai" } }], oldChat()),
     },
   },

@@ -26,7 +26,10 @@ const anyValue = fc.constantFrom(
   undefined,
 );
 
-const records = fc.constantFrom(...spans).chain((type) => {
+/** A refinement without a match has only builders: its spans are of the type that it refines. */
+const recognisable = spans.filter(({ match }) => match);
+
+const records = fc.constantFrom(...recognisable).chain((type) => {
   const identifying = [...Object.keys(type.match.attributes ?? {}), ...(type.match.present ?? [])];
   const needed = type.attributes.filter(({ key, level }) => level === "required" || identifying.includes(key));
   const sound = Object.fromEntries(

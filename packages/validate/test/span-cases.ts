@@ -304,11 +304,13 @@ export const SPAN_CASES = {
   "unknown-event": {
     fails: {
       "on a channel": channel({}, { events: [event("exploded")] }),
+      "in a declared event's namespace": channel({}, { events: [event("checkpoint.erase")] }),
       "in our namespace": chat({}, { events: [event("gen_ai.thinking")] }),
       "against its attributes": channel({}, { events: [event("expectation.a", { "ag2.expectation.name": "b" })] }),
     },
     legal: {
       "one's own on a chat": chat({}, { events: [event("cache hit"), event("closed", { reason: 1 })] }),
+      "in one's own namespace": channel({}, { events: [event("shop.audit")] }),
       "a template": channel({}, { events: [event("expectation.a", { "ag2.expectation.name": "a" })] }),
     },
   },

@@ -142,7 +142,7 @@ export const SPAN_RULES = {
   "unknown-event": {
     level: "warning",
     summary: "An event is undeclared, and is in a registry's namespace or on a span type that lists events of its own.",
-    allows: "`exception` on any span, and your own events on GenAI spans.",
+    allows: "`exception` on any span, your own events on GenAI spans, and those in a namespace of your own.",
     fix: "Use a declared event, or declare this one in your registry.",
   },
   "near-miss-event": {

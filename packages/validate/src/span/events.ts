@@ -23,6 +23,7 @@ interface DeclaredEvent {
 }
 
 const wireName = (event: EventType) => event.name ?? event.id;
+const namespaceOf = (name: string) => name.split(".", 1)[0] as string;
 
 /** Checks the events of one span type. */
 export class EventRules {
@@ -30,12 +31,15 @@ export class EventRules {
   readonly #listed: EventType[];
   /** Applications add their own events to GenAI spans, but a type with events of its own is taken to list them all. */
   readonly #listsAll: boolean;
+  /** An event in any other namespace, such as `shop.audit`, is the application's own. */
+  readonly #namespaces: string[];
   readonly #meaningOf = memoize((name: string) => this.#interpret(name));
 
   constructor(edition: Edition, type: SpanType, base: SpanType) {
     this.#edition = edition;
     this.#listed = edition.model.events.filter(({ id }) => type.events.includes(id) || id === EVENT_EXCEPTION);
     this.#listsAll = base.registry !== GEN_AI && base.events.some((id) => id !== EVENT_EXCEPTION);
+    this.#namespaces = [...type.id.split("."), ...edition.model.events.map((event) => namespaceOf(wireName(event)))];
   }
 
   check(record: SpanRecord, listener: PartListener): void {
@@ -71,7 +75,8 @@ export class EventRules {
       const message = `The event ${quote(name)} is not declared. Did you mean ${quote(meant)}?`;
       return { code: "near-miss-event", about: name, message };
     }
-    if (name === "" || !(this.#listsAll || edition.isOurs(name))) return null;
+    const isForeign = isNamespaced(name) && !this.#namespaces.includes(namespaceOf(name));
+    if (name === "" || !(edition.isOurs(name) || (this.#listsAll && !isForeign))) return null;
     return isIdentifier(name)
       ? { code: "unknown-event", about: name, message: `The event ${quote(name)} is not declared for this span type.` }
       : { code: "unknown-event", message: "An event that is named in free text is not declared for this span type." };
