@@ -141,3 +141,12 @@ describe("writeWhole", () => {
     await expect(writeWhole(folder, async () => {})).rejects.toThrow("is a folder");
   });
 });
+
+test("a writer gives a long request as one line, again and again", () => {
+  const written = fc.sample(records, { ...SEEDED, numRuns: 20 }).flat();
+  const writer = new RecordWriter("otlp");
+  for (const part of [written.slice(0, 1), written, written]) {
+    for (const record of part) writer.add(record);
+    expect(Buffer.from(writer.take()).toString()).toBe(`${toOtlpLine(part)}\n`);
+  }
+});

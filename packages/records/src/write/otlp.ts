@@ -25,14 +25,15 @@ const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff\ue000-\uffff]/;
 
 /** One `ExportTraceServiceRequest` in OTLP/JSON, built span by span. Spans keep their order. */
 export class OtlpRequest {
-  #text = "";
+  #text = '{"resourceSpans":[';
+  #takenLength = 0;
   #resource = "";
   #scope = "";
   #last: SpanRecord | undefined;
   spans = 0;
 
   isFull(batchSize: number = USUAL_BATCH_SIZE): boolean {
-    return this.spans >= batchSize || this.#text.length >= FULL_LENGTH;
+    return this.spans >= batchSize || this.#takenLength + this.#text.length >= FULL_LENGTH;
   }
 
   add(record: SpanRecord): void {
@@ -41,8 +42,16 @@ export class OtlpRequest {
     this.spans++;
   }
 
+  /** Hands over the text so far, which `toString` then leaves out. */
+  take(): string {
+    const text = this.#text;
+    this.#takenLength += text.length;
+    this.#text = "";
+    return text;
+  }
+
   toString(): string {
-    return `{"resourceSpans":[${this.#text}${this.#last ? closeResource(this.#last) : ""}]}`;
+    return `${this.#text}${this.#last ? closeResource(this.#last) : ""}]}`;
   }
 
   /** What goes between the last span and this one: a comma, or the end of one group and the start of the next. */

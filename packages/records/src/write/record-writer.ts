@@ -5,10 +5,12 @@ import { OtlpRequest } from "./otlp.js";
 
 export type OutputFormat = "mirror" | "otlp";
 
-/** Text is encoded in short runs, while its pieces are still young garbage and in the cache. */
-const RUN_LENGTH = 1 << 14;
+/** Text is encoded in short runs: their pieces are still in the cache, and a character beyond Latin-1 slows only one. */
+const RUN_LENGTH = 1 << 12;
 /** In UTF-8, for one of a string's 16-bit units. */
 const MOST_BYTES_PER_UNIT = 3;
+/** What is taken next is likely to be about as long as what was taken last. */
+const SPARE_ROOM = 1.25;
 
 /** Turns records into the bytes of a file. */
 export class RecordWriter {
@@ -27,12 +29,13 @@ export class RecordWriter {
   /** With `place`, spans from OTLP/JSON keep their lines, so that rewriting the output gives the same bytes. */
   add(record: SpanRecord, place?: Place): void {
     if (this.#format === "mirror") {
-      this.#addLine(toMirrorLine(record));
+      this.#append(`${toMirrorLine(record)}\n`);
       return;
     }
     if (this.#request.isFull() || (place?.format === "otlp" && place.batch !== this.#batch)) this.#endRequest();
     this.#batch = place?.batch ?? 0;
     this.#request.add(record);
+    this.#append(this.#request.take());
   }
 
   /** The whole lines for the records added since the last call. */
@@ -46,19 +49,19 @@ export class RecordWriter {
 
   #endRequest(): void {
     if (this.#request.spans === 0) return;
-    this.#addLine(this.#request.toString());
+    this.#append(`${this.#request.toString()}\n`);
     this.#request = new OtlpRequest();
   }
 
-  #addLine(line: string): void {
-    this.#text += `${line}\n`;
+  #append(text: string): void {
+    this.#text += text;
     if (this.#text.length >= RUN_LENGTH) this.#encode();
   }
 
   #encode(): void {
     const room = this.#length + this.#text.length * MOST_BYTES_PER_UNIT;
     if (room > this.#bytes.length) {
-      const larger = Buffer.allocUnsafeSlow(Math.max(room, this.#lastLength) * 2);
+      const larger = Buffer.allocUnsafeSlow(Math.max(room * 2, Math.ceil(this.#lastLength * SPARE_ROOM)));
       this.#bytes.copy(larger, 0, 0, this.#length);
       this.#bytes = larger;
     }

@@ -72,6 +72,8 @@ export const task = defineTask(import.meta.url, (setup: Setup) => {
   const migrate = createMigrator(setup, observe);
   const content = setup.stripContent ? createContentFilter(setup.conventions) : undefined;
 
+  const writerFor = memoize((format: OutputFormat) => new RecordWriter(format));
+
   const withoutContent = (record: SpanRecord): SpanRecord => {
     const stripped = content?.strip(record) ?? record;
     if (stripped !== record) observe("changed", "content removed");
@@ -92,7 +94,7 @@ export const task = defineTask(import.meta.url, (setup: Setup) => {
       record(record: SpanRecord, place: Place) {
         const format = setup.format ?? (place.format === "mirror" ? "mirror" : "otlp");
         if (!result.formats.includes(format)) result.formats.push(format);
-        writer ??= new RecordWriter(format);
+        writer ??= writerFor(format);
         for (const { code, message } of place.oddities) {
           if (code === "malformed") result.damaged.push({ line: place.line, message });
           if (code === "repeated-key") observe("conflict", message);
