@@ -38,3 +38,16 @@ it("traces copies, and leaves the client's own spans to its other calls", async 
   await expect(copy.messages.countTokens(request)).rejects.toThrow();
   expect(telemetry.spans().map(({ name }) => name)).toEqual(["chat mock-model", "anthropic.messages.count_tokens"]);
 });
+
+it("gives the tool runner's spans the conventions' names", async () => {
+  const failing = { ...tool, parse: (input) => input, run: () => Promise.reject(new Error(MARK)) };
+  await client("tool").beta.messages.toolRunner({ ...request, tools: [failing] });
+  await telemetry.settled();
+  expect(telemetry.tree()).toEqual([
+    "invoke_agent",
+    "  chat mock-model",
+    "  execute_tool get_weather !tool_error",
+    "  chat mock-model",
+  ]);
+  expect(telemetry.tokens()).toEqual(server.billed);
+});

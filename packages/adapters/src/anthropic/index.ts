@@ -1,5 +1,5 @@
-import { INVALID_SPAN_CONTEXT, type Tracer, trace } from "@opentelemetry/api";
-import { GEN_AI_PROVIDER_NAME_VALUE_ANTHROPIC } from "#conventions";
+import { type Attributes, INVALID_SPAN_CONTEXT, type Tracer, trace } from "@opentelemetry/api";
+import { ATTR_GEN_AI_OPERATION_NAME, ATTR_GEN_AI_TOOL_NAME, GEN_AI_PROVIDER_NAME_VALUE_ANTHROPIC } from "#conventions";
 import { ANTHROPIC_CLIENT_SPAN, activeOperation, type MiddlewareOptions, TelemetryMiddleware } from "#middleware";
 import { type ApiClient, type Body, type Resource, traceCopies, traceCreate } from "../api-client.js";
 
@@ -24,14 +24,14 @@ function traceWith<Client extends AnthropicClient>(client: Client, middleware: T
       baseUrl: client.baseURL,
     });
 
-  omitOwnMessageSpans(client);
+  alignOwnSpans(client);
   traceCreate(client.messages, start);
   traceCreate(client.beta?.messages, start);
   return traceCopies(client, (copy) => traceWith(copy, middleware));
 }
 
-/** The client would write a second span for each call, with the same tokens. Its other spans are left as they are. */
-function omitOwnMessageSpans(client: ApiClient & { _tracer?: Pick<Tracer, "startSpan"> }): void {
+/** The client would write a second span for each call, with the same tokens. Its other spans stay. */
+function alignOwnSpans(client: ApiClient & { _tracer?: Pick<Tracer, "startSpan"> }): void {
   const tracer = client._tracer;
   if (!tracer) return;
   // The client makes this span the parent of its HTTP request, so it answers with the ids of ours.
@@ -39,6 +39,15 @@ function omitOwnMessageSpans(client: ApiClient & { _tracer?: Pick<Tracer, "start
     spanContext: () => activeOperation()?.span.otel.spanContext() ?? INVALID_SPAN_CONTEXT,
   });
   client._tracer = {
-    startSpan: (name, ...rest) => (name === ANTHROPIC_CLIENT_SPAN ? standIn : tracer.startSpan(name, ...rest)),
+    startSpan(name, options, parent) {
+      if (name === ANTHROPIC_CLIENT_SPAN) return standIn;
+      return tracer.startSpan(conventionalName(options?.attributes) ?? name, options, parent);
+    },
   };
+}
+
+/** The tool runner's spans have the conventions' attributes, but names of their own. */
+function conventionalName(attributes: Attributes = {}): string | undefined {
+  const { [ATTR_GEN_AI_OPERATION_NAME]: operation, [ATTR_GEN_AI_TOOL_NAME]: tool } = attributes;
+  return operation ? [operation, tool].filter(Boolean).join(" ") : undefined;
 }
