@@ -76,7 +76,8 @@ export async function startOtlpCollector({ output, processors = [], configs = []
   const endpoint = `127.0.0.1:${await freePort()}`;
   const collector = await startCollector(...configs, {
     receivers: { otlp: { protocols: { http: { endpoint } } } },
-    exporters: { file: { path: output } },
+    // With rotation, writes are not buffered. A Collector that is stopped just after it says it is ready does not flush.
+    exporters: { file: { path: output, rotation: { max_megabytes: 1024 } } },
     service: { pipelines: { traces: { receivers: ["otlp"], processors, exporters: ["file"] } } },
   });
   return { ...collector, url: `http://${endpoint}/v1/traces` };
