@@ -275,7 +275,9 @@ describe("the hook", () => {
     setUp({ contentHook, captureContent: false }).send([said("hi")]);
     expect(contentHook).not.toHaveBeenCalled();
 
-    expect(setUp({ contentHook }).send([said("hi")])).not.toHaveProperty([INPUT]);
+    const { sdk, send } = setUp({ contentHook, captureContent: "SPAN_AND_EVENT" });
+    expect(send([said("hi")])).not.toHaveProperty([INPUT]);
+    expect(sdk.logs()[0].attributes).not.toHaveProperty([INPUT]);
   });
 
   it("writes nothing for an async hook, whose reference still arrives", () => {
@@ -298,7 +300,7 @@ describe("the hook", () => {
     const folder = join(scratch(), "content");
     const { sdk, send, result } = setUp({ contentHook: folderHook(folder) });
     const messages = [said("x".repeat(100_000))];
-    send(messages);
+    send(JSON.stringify(messages));
     const attributes = send(messages);
 
     const file = new URL(attributes[`${INPUT}_ref`]);

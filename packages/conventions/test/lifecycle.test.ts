@@ -79,17 +79,19 @@ describe("run", () => {
     expect(trace.getActiveSpan()).toBeUndefined();
   });
 
-  it("hands back a promise subclass itself, and runs a lazy thenable once", async () => {
+  it("hands back a promise with members of its own, and runs a lazy thenable once", async () => {
     const { sdk, t } = setUp();
     class ApiPromise extends Promise {}
     const special = ApiPromise.resolve(1);
+    const cancellable = Object.assign(Promise.resolve(), { cancel() {} });
     let runs = 0;
     // biome-ignore lint/suspicious/noThenProperty: query builders are such objects
     const lazy = { then: (resolve) => resolve(++runs) };
 
     expect(chat.run(t, model, () => special)).toBe(special);
+    expect(chat.run(t, model, () => cancellable)).toBe(cancellable);
     expect(await chat.run(t, model, () => lazy)).toBe(1);
-    expect([runs, sdk.spans().length]).toEqual([1, 2]);
+    expect([runs, sdk.spans().length]).toEqual([1, 3]);
   });
 
   it("ends once, and ignores what comes later", () => {

@@ -55,9 +55,9 @@ function endWith(span: BuiltSpan, result: unknown): unknown {
     },
     (error) => rethrow(span, error),
   );
-  // A subclass, such as a model client's promise, has methods that the caller needs. Any other promise is
-  // replaced by its successor, so that a rejection which nobody handles is still reported.
-  if (!(result instanceof Promise) || result.constructor === Promise) return settled;
+  // A subclass, such as a model client's promise, has members that the caller needs, as may a promise that was added to.
+  // Any other is replaced by its successor, so that a rejection which nobody handles is still reported.
+  if (!(result instanceof Promise) || (result.constructor === Promise && !Object.keys(result).length)) return settled;
   settled.catch(() => {});
   return result;
 }

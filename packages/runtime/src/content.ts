@@ -41,6 +41,7 @@ export function admit(
   if (!text || fits(text)) return [text, whole];
 
   span?.put(ATTR_SPANWRIGHT_TRUNCATED, true);
+  // Some fields have a mark of their own, such as `toolCallResultTruncated`.
   span?.set({ [`${slot.field}Truncated`]: true });
   // Lists and their strings shrink together, so the text's length goes with the square of the size.
   for (let size = room - CUT.length; size >= 1; size = (size * Math.min((room / text.length) ** 0.5, 0.8)) | 0) {

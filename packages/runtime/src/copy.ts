@@ -2,7 +2,8 @@ import { MAX_CONTENT_DEPTH, MAX_CONTENT_VALUES } from "./constants.js";
 
 export const CUT = "...[truncated]";
 
-const BINARY = /Array|DataView|Blob|File/;
+/** The tags of typed arrays, `ArrayBuffer`, `DataView`, `Blob` and `File`. */
+const BINARY = /(Array|Buffer|View|Blob|File)$/;
 
 type Fields = Record<string, unknown>;
 
@@ -13,6 +14,7 @@ type Fields = Record<string, unknown>;
 export function copyContent(content: unknown, size = 1e9): unknown {
   const ancestors: unknown[] = [];
   let values = 0;
+  // It reads the value itself, so that a getter which throws costs only that one.
   const copy = (owner: object, key: string | number, depth: number): unknown => {
     try {
       let value = (owner as Fields)[key];
@@ -36,12 +38,11 @@ export function copyContent(content: unknown, size = 1e9): unknown {
       if (typeof value !== "object" || !value) return value;
       if (Array.isArray(value)) {
         const items = [];
-        for (
-          let index = 0;
-          index < value.length && values <= MAX_CONTENT_VALUES;
-          index = Math.max(index, value.length - size) + 1
-        ) {
+        let index = 0;
+        while (index < value.length && values <= MAX_CONTENT_VALUES) {
           items.push(copy(value, index, depth + 1));
+          // In a long list, this skips from the first item to the last ones.
+          index = Math.max(index, value.length - size) + 1;
         }
         return items;
       }

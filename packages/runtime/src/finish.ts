@@ -13,6 +13,7 @@ export function finish(span: BuiltSpan): void {
   for (const convert of plan.converters ?? []) convert(span);
   span.held?.forEach((copy, slot) => {
     const [text, structure] = admit(plan, slot, copy, span);
+    if (text === undefined) return;
     inEvent[slot.key] = structure;
     if (slot.content && !contentOnSpans) return;
     // An SDK that cannot hold a structure drops it without telling the caller.

@@ -2,6 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { fromText } from "./content.js";
 import { warnOnce } from "./report.js";
 import type { BuiltSpan } from "./span.js";
 import type { ContentHook } from "./telemetry.js";
@@ -15,7 +16,7 @@ export function folderHook(folder: string): ContentHook {
   return (value, { field }, span) => {
     const ref = `${field}Ref`;
     if (!(span as BuiltSpan | undefined)?.plan.byField[ref]) return value;
-    const text = JSON.stringify(value);
+    const text = JSON.stringify(fromText(value));
     // Named by its hash, so that instructions which every call repeats are stored once.
     const file = join(base, `${createHash("sha256").update(text).digest("hex")}.json`);
     try {

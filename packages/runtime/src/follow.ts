@@ -19,6 +19,7 @@ export function follow<Item>(span: BuiltSpan, source: Source<Item>): AsyncIterab
     try {
       const iterator = await opened;
       if (method === "return") span.cancel();
+      // A source that cannot take an error is closed instead, and the error thrown here.
       const result = await span.within(() => (iterator[method] ?? iterator.return)?.call(iterator, value));
       if (method === "throw" && !iterator.throw) throw value;
       if (!result || result.done) span.end();

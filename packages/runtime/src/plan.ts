@@ -58,17 +58,8 @@ function createPlan<Definition extends SignalDefinition>(
     const field = full.field ?? full.key.replace(prefix, "").replace(/[._](.)/g, (_, letter) => letter.toUpperCase());
     const { key, values, write, content, json, inherit } = atVersion<FieldDefinition>(full);
     // Slots that all have one shape keep the loops over them fast.
-    byKey[full.key] = byField[field] = {
-      key,
-      values,
-      write,
-      content,
-      json,
-      inherit,
-      field,
-      newest: full.key,
-      named: false,
-    };
+    const slot = { key, values, write, content, json, inherit, field, newest: full.key, named: false };
+    byKey[full.key] = byField[field] = slot;
   }
   return {
     ...definition,
@@ -96,6 +87,7 @@ function respell(values: unknown[][], value: unknown): unknown {
   return values.find((pair) => pair[0] === value)?.[1] ?? value;
 }
 
+/** Also marks the slots that the name was made of. */
 export function nameOf(plan: Plan, attributes: Attributes): string {
   return plan.name((key) => {
     const slot = slotFor(plan, key);

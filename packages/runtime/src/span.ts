@@ -41,6 +41,7 @@ export class BuiltSpan implements Context {
   constructor(plan: SpanPlan, fields: Values, options: StartOptions) {
     const active = api.context.active();
     let parent = options.parent?.getValue ? options.parent : active;
+    // `withAttributes` goes with the call, wherever its spans are put.
     if (parent !== active && active.getValue(CUSTOM)) parent = parent.setValue(CUSTOM, active.getValue(CUSTOM));
     this.plan = plan;
     this.#options = options;
