@@ -174,3 +174,14 @@ it("reads the usage of a last chunk that has no choices", async () => {
   await drain(new TelemetryMiddleware().onLlmCall({ model: "mock-model" }, () => streamOf([last])));
   expect(telemetry.tokens()).toMatchObject({ input: 7, output: 2 });
 });
+
+it("puts the tokens of a late answer on a usage span, unless a span has them", () => {
+  const middleware = new TelemetryMiddleware({ providerName: "acme", modelName: "mock-model" });
+  const reply = { usage: { inputTokens: 7, outputTokens: 2 } };
+  const [givenUp, answered] = [middleware.startLlmCall(), middleware.startLlmCall()];
+  givenUp.cancel();
+  answered.end(reply);
+  for (const call of [givenUp, givenUp, answered]) call.reportLate(reply);
+  expect(telemetry.tree()).toEqual([`${CHAT} (cancelled)`, "  record_usage model_call", CHAT]);
+  expect(telemetry.tokens()).toMatchObject({ input: 14, output: 4 });
+});

@@ -1,5 +1,4 @@
 import { type Context, context } from "@opentelemetry/api";
-import { AG2_USAGE_KIND_VALUE_MODEL_CALL } from "#conventions";
 import {
   activeOperation,
   LlmCall,
@@ -131,6 +130,7 @@ export class Run {
       call.report(answer.reply);
       call[how]();
     };
+    const finish = () => (call.open ? call.end(answer.reply) : call.reportLate(answer.reply));
     let begun = false;
     return new ModelStream(source, idle, {
       onPart: (part) => {
@@ -139,7 +139,7 @@ export class Run {
         if (part.type === "text-delta") this.#silence?.allow(this.#silenceMs);
         else if (part.type !== "raw") this.#silence?.clear();
         if (part.type === "error") fail(part.error);
-        else if (part.type === "finish") this.#finishStream(call, answer);
+        else if (part.type === "finish") finish();
         else if (!begun && part.type !== "stream-start") {
           begun = true;
           call.chunk();
@@ -152,15 +152,6 @@ export class Run {
       onEnd: () => close("end"),
       onCancel: () => close("cancel"),
     });
-  }
-
-  #finishStream(call: LlmCall, { reply }: Answer): void {
-    if (call.open) call.end(reply);
-    else if (reply.usage?.inputTokens !== undefined) {
-      // Its span ended when the reader went away, so these tokens are on no other.
-      const spend = { ...reply, kind: AG2_USAGE_KIND_VALUE_MODEL_CALL, provider: this.#start.provider };
-      this.#middleware.recordUsage(spend, { parent: call.context });
-    }
   }
 
   /** `generateObject` and `streamObject` have hooks of their own, and none that wraps the call. */

@@ -1,5 +1,5 @@
-import { AG2_USAGE_KIND_VALUE_MODEL_CALL, GEN_AI_OPERATION_NAME_VALUE_TEXT_COMPLETION } from "#conventions";
-import { type LlmCallInput, type MiddlewareOptions, TelemetryMiddleware, type TurnInput } from "#middleware";
+import { GEN_AI_OPERATION_NAME_VALUE_TEXT_COMPLETION } from "#conventions";
+import { LlmCall, type LlmCallInput, type MiddlewareOptions, TelemetryMiddleware, type TurnInput } from "#middleware";
 import { errorType } from "#runtime";
 import { DEFAULT_IDLE_MS, DEFAULT_SILENCE_MS } from "../idle.js";
 import { type LangChainMessage, type LlmResult, toChatMessage, toReply } from "./messages.js";
@@ -99,11 +99,8 @@ class LangChainTelemetry {
   handleLLMEnd(result: LlmResult, runId: string): void {
     const call = Run.find(runId)?.close();
     call?.end(toReply(result, call.span.capturing));
-    const late = Run.takeAbandoned(runId)?.operation;
-    if (!late) return;
-    // Its span has ended, so these tokens are on no other.
-    const spend = { ...toReply(result, false), kind: AG2_USAGE_KIND_VALUE_MODEL_CALL };
-    if (spend.usage) this.#middleware.recordUsage(spend, { parent: late.context });
+    const abandoned = Run.findAbandoned(runId)?.operation;
+    if (abandoned instanceof LlmCall) abandoned.reportLate(toReply(result, false));
   }
 
   handleToolEnd(output: unknown, runId: string): void {

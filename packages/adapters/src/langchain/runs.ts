@@ -30,19 +30,14 @@ export class Run {
   #idle: IdleWatch | undefined;
   #silenceMs = THINKING_MS;
   #hasText = false;
-  #endedLate = false;
   #lastActive = Date.now();
 
   static find(id: string): Run | undefined {
     return runs.get(id);
   }
 
-  /** For a run that was given up and has come to its end after all. Only the first handler to ask gets it. */
-  static takeAbandoned(id: string): Run | undefined {
-    const run = abandoned.get(id);
-    if (!run || run.#endedLate) return undefined;
-    run.#endedLate = true;
-    return run;
+  static findAbandoned(id: string): Run | undefined {
+    return abandoned.get(id);
   }
 
   static start(

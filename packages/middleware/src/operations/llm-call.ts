@@ -8,7 +8,7 @@ import { recordLlmMetrics } from "../llm/metrics.js";
 import { type LlmCallInput, requestContent } from "../llm/request.js";
 import { Operation } from "../operation.js";
 import type { Settings } from "../options.js";
-import { type Place, placeBeside } from "../place.js";
+import { type Place, placeBeside, placeOf } from "../place.js";
 import { readInto } from "../replies/index.js";
 import { Reply } from "../replies/reply.js";
 import { watchStream } from "../streams/index.js";
@@ -96,6 +96,21 @@ export class LlmCall extends Operation<Ag2ChatFields> {
     if (error) this.markFailed(error.message, error.type);
   }
 
+  /** For a call that was given up and then answered after all: its tokens go on a usage span, if no span has them. */
+  reportLate(reply: unknown): void {
+    if (this.open || this.#claimed || this.#reply.usage) return;
+    attempt(() => {
+      readInto(this.#reply, reply);
+      this.#writeUsageSpan(placeOf({ parent: this.context }));
+    });
+  }
+
+  #writeUsageSpan(place: Place): void {
+    const { usage, model } = this.#reply;
+    const provider = this.#facts.providerOf(this.#reply);
+    if (usage) writeUsageSpan(this.settings, place, { kind: AG2_USAGE_KIND_VALUE_MODEL_CALL, usage, provider, model });
+  }
+
   /** A reader that leaves once the model has finished gives nothing up. */
   override cancel(endTime?: number): void {
     if (this.#reply.finishReasons.length > 0) this.end(undefined, endTime);
@@ -121,19 +136,15 @@ export class LlmCall extends Operation<Ag2ChatFields> {
     const { settings, span } = this;
     const { telemetry } = settings;
     const reply = this.#reply;
-    const provider = this.#facts.providerOf(reply);
     const fields = this.#facts.replyFields(reply);
-    this.turn?.noteProvider(provider);
+    this.turn?.noteProvider(this.#facts.providerOf(reply));
     span.set(fields);
     if (genAiClientInferenceDuration.enabled(telemetry)) {
       recordLlmMetrics(telemetry, seconds, fields, this.#facts.metricFields(reply, span.errorType), this.context);
     }
     if (!span.recording) return;
     for (const tool of reply.hostedTools) writeHostedTool(telemetry, span, tool, endTime);
-    if (settings.writesAg2Python && reply.usage) {
-      const spend = { kind: AG2_USAGE_KIND_VALUE_MODEL_CALL, usage: reply.usage, provider, model: reply.model };
-      writeUsageSpan(settings, placeBeside(this, endTime), spend);
-    }
+    if (settings.writesAg2Python) this.#writeUsageSpan(placeBeside(this, endTime));
     if (!span.capturing) return;
     const reasons = fields.responseFinishReasons ?? [];
     span.set({ outputMessages: outputMessages(settings, reply.messages, reasons, this.trouble ? "error" : "stop") });
