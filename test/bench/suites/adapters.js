@@ -25,14 +25,15 @@ export default async function* () {
   if (!existsSync(node22)) execFileSync("npm", ["ci"], { cwd, stdio: "ignore" });
   for (const [library, title, work] of CASES) {
     const args = ["calls.js", library, JSON.stringify({ ...work, seconds: quick ? 0.2 : 8 })];
-    const { bare: _, adapter, middleware, ...peers } = JSON.parse(execFileSync(node22, args, { cwd }));
+    const { bare: _, floor, adapter, middleware, ...peers } = JSON.parse(execFileSync(node22, args, { cwd }));
     const [beside, lightest] = Object.entries(peers).toSorted(([, a], [, b]) => a - b)[0];
+    const peer = describe(lightest) + (floor ? ` (a minimal span by hand: ${floor.toFixed(1)} µs)` : "");
     for (const [name, ours] of [
       [`\`${library}\` adapter`, adapter],
       ["Middleware", middleware],
     ]) {
       if (ours === undefined) continue;
-      const row = { work: `${name}: ${title}`, beside, ours: describe(ours), peer: describe(lightest) };
+      const row = { work: `${name}: ${title}`, beside, ours: describe(ours), peer };
       const verdict = timesAsLong(ours, lightest, 0.5);
       yield { ...row, ...verdict, ...((ours <= 0 || lightest <= 0) && { result: "within the noise", met: false }) };
     }
