@@ -185,3 +185,25 @@ it("puts the tokens of a late answer on a usage span, unless a span has them", (
   expect(telemetry.tree()).toEqual([`${CHAT} (cancelled)`, "  record_usage model_call", CHAT]);
   expect(telemetry.tokens()).toMatchObject({ input: 14, output: 4 });
 });
+
+it.each([
+  ["server_error", { type: "error", code: "server_error", message: MARK }],
+  ["overloaded_error", { type: "error", error: { type: "overloaded_error", message: MARK } }],
+])("fails on a stream's %s event that the client does not throw", async (type, event) => {
+  await drain(new TelemetryMiddleware().onLlmCall({ model: "mock-model", provider: "acme" }, () => streamOf([event])));
+  await telemetry.settled();
+  expect(telemetry.tree()).toEqual([`${CHAT} !${type}`]);
+});
+
+it.each([
+  ["anthropic", "stop", { stop_reason: "end_turn", content: [] }],
+  ["openai", "stop", { status: "completed", output: [] }],
+  ["openai", "stop", { object: "response", status: "completed", output: null }],
+  ["gcp.gemini", "content_filter", { promptFeedback: { blockReason: "SAFETY" } }],
+])("knows a sparse response of %s", (provider, reason, response) => {
+  new TelemetryMiddleware().onLlmCall({ model: "mock-model" }, () => response);
+  expect(telemetry.span(CHAT).attributes).toMatchObject({
+    "gen_ai.provider.name": provider,
+    "gen_ai.response.finish_reasons": [reason],
+  });
+});

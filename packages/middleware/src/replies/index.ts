@@ -1,5 +1,5 @@
-import { GEN_AI_PROVIDER_NAME_VALUE_AWS_BEDROCK } from "#conventions";
-import { sumOf } from "../values.js";
+import { ERROR_TYPE_VALUE_OTHER, GEN_AI_PROVIDER_NAME_VALUE_AWS_BEDROCK } from "#conventions";
+import { sumOf, textOf } from "../values.js";
 import { type AnthropicEvent, type AnthropicMessage, readMessage, readMessageEvent } from "./anthropic.js";
 import { type GeminiResponse, readGeneratedContent } from "./gemini.js";
 import { type Completion, readCompletion } from "./openai-chat.js";
@@ -7,20 +7,37 @@ import { type ModelResponse, type ResponseEvent, readResponse, readResponseEvent
 import type { PlainReply, Reply } from "./reply.js";
 
 const ANTHROPIC_EVENT = /^(?:content_block|message)_/;
+const GEMINI_KEYS = ["candidates", "usageMetadata", "promptFeedback"];
 
 /** Adds to `reply` what a response, or one chunk of a stream, says. Its shape tells whose it is. */
 export function readInto(reply: Reply, value: unknown): void {
   if (typeof value !== "object" || value === null) return;
-  const { choices, type, object } = value as { choices?: unknown; type?: unknown; object?: unknown };
-  // Some compatible servers leave `choices` out of the chunk that has the usage.
+  const { choices, type, object } = value as Record<string, unknown>;
+  // Compatible servers and gateways leave fields out, so a format is known by its tag or by its shape.
   if (Array.isArray(choices) || object === "chat.completion.chunk") readCompletion(reply, value as Completion);
-  else if (object === "response") readResponse(reply, value as ModelResponse);
-  else if (type === "message") readMessage(reply, value as AnthropicMessage);
+  else if (object === "response" || ("output" in value && "status" in value))
+    readResponse(reply, value as ModelResponse);
   else if (typeof type === "string" && type.startsWith("response.")) readResponseEvent(reply, value as ResponseEvent);
   else if (typeof type === "string" && ANTHROPIC_EVENT.test(type)) readMessageEvent(reply, value as AnthropicEvent);
-  else if ("candidates" in value || "usageMetadata" in value) readGeneratedContent(reply, value as GeminiResponse);
+  else if (type === "message" || ("stop_reason" in value && "content" in value))
+    readMessage(reply, value as AnthropicMessage);
+  else if (type === "error") readErrorEvent(reply, value);
+  else if (GEMINI_KEYS.some((key) => key in value)) readGeneratedContent(reply, value as GeminiResponse);
   else if ("stopReason" in value && "$metadata" in value) readConverse(reply, value as Converse);
   else readPlain(reply, value);
+}
+
+/** OpenAI's has the details at the top, and Anthropic's under `error`. */
+interface ErrorEvent {
+  code?: unknown;
+  message?: unknown;
+  error?: { code?: unknown; type?: unknown; message?: unknown };
+}
+
+/** Not every client throws when a stream reports a failure. */
+function readErrorEvent(reply: Reply, { code, message, error }: ErrorEvent): void {
+  const type = textOf(code ?? error?.code ?? error?.type) ?? ERROR_TYPE_VALUE_OTHER;
+  reply.error = { type, message: message ?? error?.message };
 }
 
 interface Converse {

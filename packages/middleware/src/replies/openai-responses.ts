@@ -17,7 +17,7 @@ export interface ModelResponse {
   model?: string;
   status?: string;
   service_tier?: string;
-  output?: Item[];
+  output?: Item[] | null;
   error?: { code?: string; message?: string } | null;
   incomplete_details?: { reason?: string } | null;
   usage?: {
@@ -44,7 +44,8 @@ export function readResponse(reply: Reply, response: ModelResponse): void {
   reply.id = response.id;
   reply.model = response.model;
   reply.serviceTier = response.service_tier;
-  const { usage, error, status, output = [] } = response;
+  const { usage, error, status } = response;
+  const output = response.output ?? [];
   if (usage) {
     reply.usage = {
       inputTokens: usage.input_tokens,
