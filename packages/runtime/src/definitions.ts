@@ -1,13 +1,15 @@
 // The tables that generated code hands to the runtime. They describe the newest model, and under `versions` what
 // differs in each other version, by its label: `gen-ai@1.36`, `ag2-python`.
 // Whatever only some signals need is a function in their table, so that a bundle without them leaves it out.
-import type { Link, SpanKind, TimeInput } from "@opentelemetry/api";
+import type { Attributes, Link, SpanKind, TimeInput } from "@opentelemetry/api";
 import type { Values } from "./plan.js";
 import type { BuiltSpan } from "./span.js";
 
 export type Scalar = string | number | boolean;
 
 export type Versioned<T> = T & { versions?: Record<string, Partial<T>> };
+
+export type NameOf = (attributes: Attributes) => string;
 
 export interface Sink {
   put(key: string, value: unknown): void;
@@ -44,8 +46,8 @@ export interface SignalDefinition {
   profile: Profile;
   /** The place in the profile of the registry whose schema URL it is written under, if that is not the first. */
   registry?: number;
-  /** `text` gives an attribute's value by its newest key, or "" where there is none. */
-  name(text: (key: string) => string): string;
+  /** `keyOf` takes an attribute's newest key, and gives the one that it is written under. */
+  name(keyOf: (key: string) => string): NameOf;
   /** What its fields' names leave out of their keys. */
   prefix: string;
   fields: Field[];
@@ -69,7 +71,7 @@ export type Converter = (span: BuiltSpan) => void;
 export interface SpanDefinition extends SignalDefinition {
   kind: SpanKind;
   events?: (span: BuiltSpan, name: string, fields?: Values, time?: TimeInput) => void;
-  links?: (targets: Values) => Link[];
+  links?: (targets?: Values) => Link[];
   /** The name of the log event that carries the span's content. */
   details?: string;
   converters?: Converter[];

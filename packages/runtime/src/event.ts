@@ -3,7 +3,7 @@ import { api } from "./api.js";
 import { attributesOf } from "./attributes.js";
 import type { EventDefinition, SpanDefinition, Versioned } from "./definitions.js";
 import { emitLog } from "./logs.js";
-import { nameOf, planner, type Values } from "./plan.js";
+import { planner, type Values } from "./plan.js";
 import { attempt } from "./report.js";
 import type { Telemetry } from "./telemetry.js";
 
@@ -22,7 +22,7 @@ export function defineEvent<Fields extends object>(definition: Versioned<EventDe
       attempt(() => {
         const plan = planFor(telemetry);
         const attributes = attributesOf(plan, fields as Values, "log");
-        emitLog(plan, { eventName: nameOf(plan, attributes), severityNumber: plan.severity, attributes, context });
+        emitLog(plan, { eventName: plan.nameOf(attributes), severityNumber: plan.severity, attributes, context });
       });
     },
     addTo(telemetry, span, fields) {
@@ -30,7 +30,7 @@ export function defineEvent<Fields extends object>(definition: Versioned<EventDe
         if (!span?.isRecording()) return;
         const plan = planFor(telemetry);
         const attributes = attributesOf(plan, fields as Values, "span");
-        span.addEvent(nameOf(plan, attributes), attributes);
+        span.addEvent(plan.nameOf(attributes), attributes);
       });
     },
   };
@@ -43,6 +43,6 @@ export function defineSpanEvents(definitions: Record<string, Versioned<EventDefi
     const plan = planners.get(name)?.(span.plan.telemetry);
     if (!plan) return;
     const attributes = attributesOf(plan, fields, "span", span);
-    span.otel.addEvent(nameOf(plan, attributes), attributes, time);
+    span.otel.addEvent(plan.nameOf(attributes), attributes, time);
   };
 }

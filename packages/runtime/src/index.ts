@@ -7,6 +7,7 @@ export { errorType, type FailOptions, isAbort } from "./failure.js";
 export { defineLinks } from "./links.js";
 export { withoutMedia } from "./media.js";
 export { defineMetric, type MetricRecorder } from "./metric.js";
+export { fixedName } from "./names.js";
 export { attempt, warnOnce } from "./report.js";
 export {
   type CaptureMode,

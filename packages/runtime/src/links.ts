@@ -9,9 +9,10 @@ function contextOf(target: SpanOfType | Span | SpanContext): SpanContext {
 }
 
 /** Called by generated code, with the attributes that each link carries. Targets that were never real spans are left out. */
-export function defineLinks(links: Record<string, Record<string, Scalar>>): (targets: Values) => Link[] {
+export function defineLinks(links: Record<string, Record<string, Scalar>>): (targets?: Values) => Link[] {
   return (targets) => {
     const found: Link[] = [];
+    if (!targets) return found;
     for (const name in links) {
       const named = Object.hasOwn(targets, name) && targets[name];
       for (const target of Array.isArray(named) ? named : [named]) {

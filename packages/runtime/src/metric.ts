@@ -1,7 +1,7 @@
 import { type Attributes, type Context, createNoopMeter, type MeterProvider, metrics } from "@opentelemetry/api";
 import { attributesOf } from "./attributes.js";
 import type { MetricDefinition, Versioned } from "./definitions.js";
-import { nameOf, type Plan, planner, SCOPE_NAME, type Values } from "./plan.js";
+import { type Plan, planner, SCOPE_NAME, type Values } from "./plan.js";
 import { attempt } from "./report.js";
 import type { Telemetry } from "./telemetry.js";
 
@@ -44,6 +44,6 @@ function createInstrument(plan: MetricPlan, provider: MeterProvider): Measure | 
   const meter = provider.getMeter(SCOPE_NAME, undefined, { schemaUrl });
   if (meter === createNoopMeter()) return undefined;
   const advice = buckets && { explicitBucketBoundaries: buckets };
-  const instrument = meter[`create${plan.instrument}`](nameOf(plan, {}), { unit, description, advice });
+  const instrument = meter[`create${plan.instrument}`](plan.nameOf({}), { unit, description, advice });
   return ("add" in instrument ? instrument.add : instrument.record).bind(instrument);
 }

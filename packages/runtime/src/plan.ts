@@ -1,5 +1,4 @@
-import type { Attributes } from "@opentelemetry/api";
-import type { FieldDefinition, SignalDefinition, Sink, Versioned } from "./definitions.js";
+import type { FieldDefinition, NameOf, SignalDefinition, Sink, Versioned } from "./definitions.js";
 import { chooseVersion, type Telemetry } from "./telemetry.js";
 
 export const SCOPE_NAME = "spanwright";
@@ -10,7 +9,7 @@ export type Values = Readonly<Record<string, unknown>>;
 export interface Slot extends FieldDefinition {
   /** Its key in the newest version. */
   newest?: string;
-  /** A name has been made of it, so a later value may change that name. */
+  /** The signal's name may be made of it. */
   named?: boolean;
 }
 
@@ -26,6 +25,7 @@ export type Plan<Definition extends SignalDefinition = SignalDefinition> = Defin
   byField: Slots;
   /** By newest key. */
   byKey: Slots;
+  nameOf: NameOf;
 };
 
 /** Gives the definition's plan for a `Telemetry`, made on first use. */
@@ -58,8 +58,7 @@ function createPlan<Definition extends SignalDefinition>(
     const field = full.field ?? full.key.replace(prefix, "").replace(/[._](.)/g, (_, letter) => letter.toUpperCase());
     const { key, values, write, content, json, inherit } = atVersion<FieldDefinition>(full);
     // Slots that all have one shape keep the loops over them fast.
-    const slot = { key, values, write, content, json, inherit, field, newest: full.key, named: false };
-    byKey[full.key] = byField[field] = slot;
+    byKey[full.key] = byField[field] = { key, values, write, content, json, inherit, field, newest: full.key };
   }
   return {
     ...definition,
@@ -68,6 +67,11 @@ function createPlan<Definition extends SignalDefinition>(
     schemaUrl: registries[registry]?.[labels[registry] as string],
     byField,
     byKey,
+    nameOf: definition.name((key) => {
+      const slot = byKey[key] ?? { key };
+      slot.named = true;
+      return slot.key;
+    }),
   };
 }
 
@@ -85,13 +89,4 @@ export function writeTo(sink: Sink, { key, values, write }: Slot, value: unknown
 function respell(values: unknown[][], value: unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => respell(values, item));
   return values.find((pair) => pair[0] === value)?.[1] ?? value;
-}
-
-/** Also marks the slots that the name was made of. */
-export function nameOf(plan: Plan, attributes: Attributes): string {
-  return plan.name((key) => {
-    const slot = slotFor(plan, key);
-    slot.named = true;
-    return `${attributes[slot.key] ?? ""}`;
-  });
 }

@@ -8,7 +8,7 @@ import { finish } from "./finish.js";
 import { follow } from "./follow.js";
 import { ATTR_ERROR_TYPE, ATTR_SPANWRIGHT_CANCELLED, ATTR_SPANWRIGHT_CONVENTIONS } from "./generated/built-in.js";
 import { CUSTOM, INHERITED, SPAN } from "./keys.js";
-import { nameOf, type Slot, slotFor, type Values, writeTo } from "./plan.js";
+import { type Slot, slotFor, type Values, writeTo } from "./plan.js";
 import { attempt } from "./report.js";
 import { type SpanPlan, tracerOf } from "./tracer.js";
 import type { Source, SpanOptions } from "./types.js";
@@ -70,9 +70,14 @@ export class BuiltSpan implements Context {
     this.#takeByKey(plan.fixed);
     this.#takeFields(fields);
 
-    const { name = nameOf(plan, attributes), kind = plan.kind, links, root, startTime } = options;
-    const details = { kind, attributes, links: links && plan.links?.(links), root, startTime };
-    this.otel = plan.tracer?.startSpan(name, details, parent) as Span;
+    const details = {
+      kind: options.kind ?? plan.kind,
+      attributes,
+      links: plan.links?.(options.links),
+      root: options.root,
+      startTime: options.startTime,
+    };
+    this.otel = plan.tracer?.startSpan(options.name ?? plan.nameOf(attributes), details, parent) as Span;
     this.recording = this.otel.isRecording();
     this.attributes = this.otel.attributes ?? attributes;
     this.put(ATTR_SPANWRIGHT_CONVENTIONS, plan.stamp);
@@ -82,6 +87,7 @@ export class BuiltSpan implements Context {
 
   /** An undeclared key is written only while that leaves room for every declared one. */
   #takeByKey(values: Attributes | undefined): void {
+    if (!values) return;
     const { plan } = this;
     const limit = plan.tracer?._spanLimits?.attributeCountLimit ?? DEFAULT_ATTRIBUTE_LIMIT;
     for (const key in values) {
@@ -107,7 +113,7 @@ export class BuiltSpan implements Context {
     } else {
       writeTo(this, slot, value);
       if (slot.inherit) this.#inherited[slot.newest as string] = value as AttributeValue;
-      if (slot.named) this.otel?.updateName(this.#options?.name ?? nameOf(this.plan, this.attributes));
+      if (slot.named) this.otel?.updateName(this.#options?.name ?? this.plan.nameOf(this.attributes));
     }
   }
 

@@ -18,6 +18,7 @@ const RUNTIME_VALUES = [
   "defineSpan",
   "defineLinks",
   "defineSpanEvents",
+  "fixedName",
   "asNumber",
   "asTemplate",
   "asText",

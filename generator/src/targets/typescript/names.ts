@@ -1,6 +1,7 @@
 // Name templates, as the runtime's tables want them.
 import { type EventType, type Model, type SpanType, templateKeys, templateParts } from "#model";
-import { Code, quote } from "./syntax.js";
+import { camelCase } from "#registry";
+import { Code, createNames, PureCall, quote, templateText } from "./syntax.js";
 
 /** The runtime writes this event itself, through `fail`, so that its text passes the content gate. */
 const EXCEPTION_EVENT = "exception";
@@ -19,20 +20,40 @@ function fixedStart(template: string, id: string): string {
   return (rest.length > 0 ? start.replace(/[\s\p{P}]+$/u, "") : start) || id;
 }
 
-/** A function that fills in the first template whose attributes are all present. `isFixed` ones always are. */
-export function nameFunction(templates: string[], id: string, isFixed = (_key: string) => false): Code {
-  const fallback = quote(fixedStart(templates.at(-1) ?? "", id));
-  const read = (key: string) => `text(${quote(key)})`;
-  const choices = templates.map((template) => {
-    const parts = templateParts(template).map((part, index) => (index % 2 ? read(part) : part && quote(part)));
+/**
+ * Fills in the first template whose attributes are all present, as `isFixed` ones always are. It is code because that
+ * is both smaller and quicker than a runtime that reads templates.
+ */
+export function nameFunction(
+  model: Model,
+  templates: string[],
+  id: string,
+  isFixed = (_key: string) => false,
+): Code | PureCall {
+  const alwaysFits = templates.findIndex((template) => templateKeys(template).every(isFixed));
+  const tried = alwaysFits < 0 ? templates : templates.slice(0, alwaysFits + 1);
+  const fallback = fixedStart(templates.at(-1) ?? "", id);
+  const claim = createNames(["keyOf", "values"]);
+  const variables = new Map([...new Set(tried.flatMap(templateKeys))].map((key) => [key, claim(camelCase(key))]));
+  if (variables.size === 0) return new PureCall("fixedName", tried[0] ?? fallback);
+
+  const read = (key: string) => `values[${variables.get(key)}]`;
+  const isText = (key: string) => model.attributes.some(({ id, type }) => id === key && type === "string");
+  const isPresent = (key: string) => (isText(key) ? read(key) : `${read(key)} !== undefined`);
+  const returns = tried.map((template) => {
+    const parts = templateParts(template).map((part, index) => (index % 2 ? `\${${read(part)}}` : templateText(part)));
     const needed = templateKeys(template).filter((key) => !isFixed(key));
-    return { test: needed.map(read).join(" && "), name: parts.filter(Boolean).join(" + ") || fallback };
+    const test = needed.map(isPresent).join(" && ");
+    return `${test && `if (${test}) `}return \`${parts.join("")}\`;`;
   });
-  const body = choices.reduceRight(
-    (otherwise, { test, name }) => (test ? `${test}\n      ? ${name}\n      : ${otherwise}` : name),
-    fallback,
-  );
-  return new Code(`(${templateKeys(templates[0] ?? "").length > 0 ? "text" : ""}) => ${body}`);
+  if (alwaysFits < 0) returns.push(`return ${quote(fallback)};`);
+  const lines = [
+    ...[...variables].map(([key, name]) => `const ${name} = keyOf(${quote(key)});`),
+    "return (values) => {",
+    ...returns.map((line) => `  ${line}`),
+    "};",
+  ];
+  return new Code(`(keyOf) => {\n${lines.map((line) => `  ${line}\n`).join("")}}`);
 }
 
 export function inNewestKeys(template: string, pastKeys: Map<string, string>): string {

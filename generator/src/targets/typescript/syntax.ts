@@ -37,6 +37,11 @@ export function quote(value: string | number | boolean | null): string {
   );
 }
 
+/** Text as it goes between the backticks of a template literal. */
+export function templateText(text: string): string {
+  return quote(text).slice(1, -1).replace(/[`$]/g, "\\$&");
+}
+
 export function propertyName(name: string): string {
   // Unless it is computed, this one sets the prototype.
   if (name === "__proto__") return `[${quote(name)}]`;
@@ -87,7 +92,8 @@ function layOut(value: unknown): Layout {
 }
 
 function wrap({ line, brackets, items }: Layout, column: number, indent: string): string {
-  if (!brackets || !items?.length || column + line.length < LINE_WIDTH) return line;
+  if (!brackets || !items?.length) return line.replaceAll("\n", `\n${indent}`);
+  if (column + line.length < LINE_WIDTH && !line.includes("\n")) return line;
   // A call hugs its one argument.
   if (brackets[1] === ")" && items.length === 1)
     return `${brackets[0]}${wrap((items[0] as Item).layout, LINE_WIDTH, indent)})`;

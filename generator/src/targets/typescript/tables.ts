@@ -87,7 +87,7 @@ export class Tables {
     const events = spanEvents(this.#model, span).map(({ name, event }) => [name, this.event(event)]);
     const isFixed = (key: string) => span.builders.every(({ fixed }) => Object.hasOwn(fixed, key));
     const table = this.#signal("spans", span, (then, { changes, inNewest }) => ({
-      name: nameFunction(then.names.map(inNewest), span.id, isFixed),
+      name: nameFunction(this.#model, then.names.map(inNewest), span.id, isFixed),
       kind: new Code(`${KINDS.indexOf(then.kinds[0])} /* ${then.kinds[0]} */`),
       links: callOrNothing(
         "defineLinks",
@@ -104,7 +104,7 @@ export class Tables {
 
   event(event: EventType): Code {
     const table = this.#signal("events", event, ({ id, name = id, severity }, { inNewest }) => ({
-      name: nameFunction([inNewest(name)], id),
+      name: nameFunction(this.#model, [inNewest(name)], id),
       severity,
     }));
     return this.#declare(`${camelCase(event.id)}EventTable`, "EventDefinition", table);
@@ -112,7 +112,7 @@ export class Tables {
 
   metric(metric: Metric): Code {
     const table = this.#signal("metrics", metric, ({ id, instrument, unit, brief, buckets }, { model }) => ({
-      name: nameFunction([], lineage(model.metrics, id).at(-1) as string),
+      name: nameFunction(this.#model, [], lineage(model.metrics, id).at(-1) as string),
       instrument: INSTRUMENTS[instrument],
       unit,
       description: brief,

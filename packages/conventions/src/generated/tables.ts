@@ -3,6 +3,7 @@
 import {
   defineLinks,
   defineSpanEvents,
+  fixedName,
   ag2TokenTotals,
   messageFinishReasons,
   mcpCallerErrors,
@@ -16,9 +17,13 @@ import { profile } from "./profile.js";
 
 export const a2aClientSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("a2a.method.name")
-      ? text("a2a.method.name")
-      : "a2a.client",
+  name: (keyOf) => {
+    const a2aMethodName = keyOf("a2a.method.name");
+    return (values) => {
+      if (values[a2aMethodName]) return `${values[a2aMethodName]}`;
+      return "a2a.client";
+    };
+  },
   kind: 2 /* client */,
   prefix: "a2a.",
   fields: [
@@ -41,9 +46,13 @@ export const a2aClientSpanTable: Versioned<SpanDefinition> = {
 
 export const a2aServerSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("a2a.method.name")
-      ? text("a2a.method.name")
-      : "a2a.server",
+  name: (keyOf) => {
+    const a2aMethodName = keyOf("a2a.method.name");
+    return (values) => {
+      if (values[a2aMethodName]) return `${values[a2aMethodName]}`;
+      return "a2a.server";
+    };
+  },
   kind: 1 /* server */,
   prefix: "a2a.",
   fields: [
@@ -68,14 +77,14 @@ export const a2aServerSpanTable: Versioned<SpanDefinition> = {
 
 export const checkpointReadEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "checkpoint.read",
+  name: /* @__PURE__ */ fixedName("checkpoint.read"),
   prefix: "ag2.",
   fields: ["ag2.checkpoint.hit", "ag2.checkpoint.task_id"],
 };
 
 export const checkpointWriteEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "checkpoint.write",
+  name: /* @__PURE__ */ fixedName("checkpoint.write"),
   prefix: "ag2.",
   fields: ["ag2.checkpoint.bytes", "ag2.checkpoint.task_id"],
 };
@@ -91,9 +100,14 @@ export const providerNameField: Field = {
 
 export const ag2AgentSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.agent.name")
-      ? text("gen_ai.operation.name") + " " + text("gen_ai.agent.name")
-      : text("gen_ai.operation.name"),
+  name: (keyOf) => {
+    const genAiOperationName = keyOf("gen_ai.operation.name");
+    const genAiAgentName = keyOf("gen_ai.agent.name");
+    return (values) => {
+      if (values[genAiAgentName]) return `${values[genAiOperationName]} ${values[genAiAgentName]}`;
+      return `${values[genAiOperationName]}`;
+    };
+  },
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -145,25 +159,29 @@ export const ag2AgentSpanTable: Versioned<SpanDefinition> = {
 
 export const inboxPressureEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "inbox_pressure",
+  name: /* @__PURE__ */ fixedName("inbox_pressure"),
   prefix: "ag2.",
   fields: ["ag2.inbox.cap", "ag2.inbox.pending"],
 };
 
 export const unregisteredEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "unregistered",
+  name: /* @__PURE__ */ fixedName("unregistered"),
   prefix: "",
   fields: ["name"],
 };
 
 export const ag2AgentLifetimeSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.agent.name")
-      ? "agent.lifetime " + text("gen_ai.agent.name")
-      : text("ag2.agent.id")
-      ? "agent.lifetime " + text("ag2.agent.id")
-      : "agent.lifetime",
+  name: (keyOf) => {
+    const genAiAgentName = keyOf("gen_ai.agent.name");
+    const ag2AgentId = keyOf("ag2.agent.id");
+    return (values) => {
+      if (values[genAiAgentName]) return `agent.lifetime ${values[genAiAgentName]}`;
+      if (values[ag2AgentId]) return `agent.lifetime ${values[ag2AgentId]}`;
+      return "agent.lifetime";
+    };
+  },
   kind: 0 /* internal */,
   links: /* @__PURE__ */ defineLinks({ triggeredBy: { "ag2.link.kind": "triggered_by" } }),
   prefix: "ag2.",
@@ -184,9 +202,13 @@ export const ag2AgentLifetimeSpanTable: Versioned<SpanDefinition> = {
 
 export const ag2AgentResumeSetSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("ag2.agent.id")
-      ? "agent.resume_set " + text("ag2.agent.id")
-      : "agent.resume_set",
+  name: (keyOf) => {
+    const ag2AgentId = keyOf("ag2.agent.id");
+    return (values) => {
+      if (values[ag2AgentId]) return `agent.resume_set ${values[ag2AgentId]}`;
+      return "agent.resume_set";
+    };
+  },
   kind: 0 /* internal */,
   prefix: "ag2.",
   fields: [
@@ -201,9 +223,13 @@ export const ag2AgentResumeSetSpanTable: Versioned<SpanDefinition> = {
 
 export const ag2AgentRuleSetSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("ag2.agent.id")
-      ? "agent.rule_set " + text("ag2.agent.id")
-      : "agent.rule_set",
+  name: (keyOf) => {
+    const ag2AgentId = keyOf("ag2.agent.id");
+    return (values) => {
+      if (values[ag2AgentId]) return `agent.rule_set ${values[ag2AgentId]}`;
+      return "agent.rule_set";
+    };
+  },
   kind: 0 /* internal */,
   prefix: "ag2.",
   fields: ["ag2.agent.id", "ag2.org.id", "ag2.span.type"],
@@ -211,9 +237,13 @@ export const ag2AgentRuleSetSpanTable: Versioned<SpanDefinition> = {
 
 export const ag2AgentSkillSetSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("ag2.agent.id")
-      ? "agent.skill_set " + text("ag2.agent.id")
-      : "agent.skill_set",
+  name: (keyOf) => {
+    const ag2AgentId = keyOf("ag2.agent.id");
+    return (values) => {
+      if (values[ag2AgentId]) return `agent.skill_set ${values[ag2AgentId]}`;
+      return "agent.skill_set";
+    };
+  },
   kind: 0 /* internal */,
   prefix: "ag2.",
   fields: ["ag2.agent.id", "ag2.agent.skill_removed", "ag2.org.id", "ag2.span.type"],
@@ -221,9 +251,13 @@ export const ag2AgentSkillSetSpanTable: Versioned<SpanDefinition> = {
 
 export const ag2HumanInputSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.agent.name")
-      ? "await_human_input " + text("gen_ai.agent.name")
-      : "await_human_input",
+  name: (keyOf) => {
+    const genAiAgentName = keyOf("gen_ai.agent.name");
+    return (values) => {
+      if (values[genAiAgentName]) return `await_human_input ${values[genAiAgentName]}`;
+      return `await_human_input`;
+    };
+  },
   kind: 0 /* internal */,
   prefix: "ag2.",
   fields: [
@@ -250,9 +284,14 @@ export const usageCacheWriteInputTokensField: Field = {
 
 export const ag2LlmSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.request.model")
-      ? text("gen_ai.operation.name") + " " + text("gen_ai.request.model")
-      : text("gen_ai.operation.name"),
+  name: (keyOf) => {
+    const genAiOperationName = keyOf("gen_ai.operation.name");
+    const genAiRequestModel = keyOf("gen_ai.request.model");
+    return (values) => {
+      if (values[genAiRequestModel]) return `${values[genAiOperationName]} ${values[genAiRequestModel]}`;
+      return `${values[genAiOperationName]}`;
+    };
+  },
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -339,14 +378,14 @@ export const ag2LlmSpanTable: Versioned<SpanDefinition> = {
 
 export const closedEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "closed",
+  name: /* @__PURE__ */ fixedName("closed"),
   prefix: "",
   fields: [{ key: "reason", content: true }],
 };
 
 export const dispatchFailedEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "dispatch_failed",
+  name: /* @__PURE__ */ fixedName("dispatch_failed"),
   prefix: "ag2.",
   fields: [
     { key: "ag2.error.message", content: true },
@@ -357,7 +396,7 @@ export const dispatchFailedEventTable: Versioned<EventDefinition> = {
 
 export const envelopeRejectedEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "envelope_rejected",
+  name: /* @__PURE__ */ fixedName("envelope_rejected"),
   prefix: "ag2.",
   fields: [
     { key: "ag2.error.message", content: true },
@@ -369,25 +408,34 @@ export const envelopeRejectedEventTable: Versioned<EventDefinition> = {
 
 export const expectationEventTable: Versioned<EventDefinition> = {
   profile,
-  name: (text) => text("ag2.expectation.name")
-      ? "expectation." + text("ag2.expectation.name")
-      : "expectation",
+  name: (keyOf) => {
+    const ag2ExpectationName = keyOf("ag2.expectation.name");
+    return (values) => {
+      if (values[ag2ExpectationName]) return `expectation.${values[ag2ExpectationName]}`;
+      return "expectation";
+    };
+  },
   prefix: "ag2.",
   fields: ["ag2.expectation.name", "ag2.expectation.on_violation", "ag2.expectation.violators"],
 };
 
 export const expiredEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "expired",
+  name: /* @__PURE__ */ fixedName("expired"),
   prefix: "",
   fields: [{ key: "reason", content: true }],
 };
 
-export const openedEventTable: Versioned<EventDefinition> = { profile, name: () => "opened", prefix: "", fields: [] };
+export const openedEventTable: Versioned<EventDefinition> = {
+  profile,
+  name: /* @__PURE__ */ fixedName("opened"),
+  prefix: "",
+  fields: [],
+};
 
 export const turnFailedEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "turn_failed",
+  name: /* @__PURE__ */ fixedName("turn_failed"),
   prefix: "ag2.",
   fields: [
     "ag2.agent.id",
@@ -399,9 +447,13 @@ export const turnFailedEventTable: Versioned<EventDefinition> = {
 
 export const ag2NetworkChannelSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("ag2.network.manifest_type")
-      ? "network.channel " + text("ag2.network.manifest_type")
-      : "network.channel",
+  name: (keyOf) => {
+    const ag2NetworkManifestType = keyOf("ag2.network.manifest_type");
+    return (values) => {
+      if (values[ag2NetworkManifestType]) return `network.channel ${values[ag2NetworkManifestType]}`;
+      return `network.channel`;
+    };
+  },
   kind: 0 /* internal */,
   links: /* @__PURE__ */ defineLinks({ triggeredBy: { "ag2.link.kind": "triggered_by" } }),
   prefix: "ag2.",
@@ -429,9 +481,13 @@ export const ag2NetworkChannelSpanTable: Versioned<SpanDefinition> = {
 
 export const ag2NetworkEnvelopeSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("ag2.network.event_type")
-      ? "network.envelope " + text("ag2.network.event_type")
-      : "network.envelope",
+  name: (keyOf) => {
+    const ag2NetworkEventType = keyOf("ag2.network.event_type");
+    return (values) => {
+      if (values[ag2NetworkEventType]) return `network.envelope ${values[ag2NetworkEventType]}`;
+      return `network.envelope`;
+    };
+  },
   kind: 3 /* producer */,
   links: /* @__PURE__ */ defineLinks({
     inChannel: { "ag2.link.kind": "in_channel" },
@@ -457,9 +513,13 @@ export const ag2NetworkEnvelopeSpanTable: Versioned<SpanDefinition> = {
 
 export const ag2NetworkTaskSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("ag2.network.capability")
-      ? "network.task " + text("ag2.network.capability")
-      : "network.task",
+  name: (keyOf) => {
+    const ag2NetworkCapability = keyOf("ag2.network.capability");
+    return (values) => {
+      if (values[ag2NetworkCapability]) return `network.task ${values[ag2NetworkCapability]}`;
+      return "network.task";
+    };
+  },
   kind: 0 /* internal */,
   links: /* @__PURE__ */ defineLinks({
     inChannel: { "ag2.link.kind": "in_channel" },
@@ -480,9 +540,13 @@ export const ag2NetworkTaskSpanTable: Versioned<SpanDefinition> = {
 
 export const ag2ToolSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.tool.name")
-      ? "execute_tool " + text("gen_ai.tool.name")
-      : "execute_tool",
+  name: (keyOf) => {
+    const genAiToolName = keyOf("gen_ai.tool.name");
+    return (values) => {
+      if (values[genAiToolName]) return `execute_tool ${values[genAiToolName]}`;
+      return `execute_tool`;
+    };
+  },
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -512,9 +576,13 @@ export const ag2ToolSpanTable: Versioned<SpanDefinition> = {
 
 export const ag2UsageSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("ag2.usage.kind")
-      ? "record_usage " + text("ag2.usage.kind")
-      : "record_usage",
+  name: (keyOf) => {
+    const ag2UsageKind = keyOf("ag2.usage.kind");
+    return (values) => {
+      if (values[ag2UsageKind]) return `record_usage ${values[ag2UsageKind]}`;
+      return "record_usage";
+    };
+  },
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -544,9 +612,13 @@ export const ag2UsageSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiClientEmbeddingsSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.request.model")
-      ? "embeddings " + text("gen_ai.request.model")
-      : "embeddings",
+  name: (keyOf) => {
+    const genAiRequestModel = keyOf("gen_ai.request.model");
+    return (values) => {
+      if (values[genAiRequestModel]) return `embeddings ${values[genAiRequestModel]}`;
+      return `embeddings`;
+    };
+  },
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -568,9 +640,14 @@ export const genAiClientEmbeddingsSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiClientInferenceSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.request.model")
-      ? text("gen_ai.operation.name") + " " + text("gen_ai.request.model")
-      : text("gen_ai.operation.name"),
+  name: (keyOf) => {
+    const genAiOperationName = keyOf("gen_ai.operation.name");
+    const genAiRequestModel = keyOf("gen_ai.request.model");
+    return (values) => {
+      if (values[genAiRequestModel]) return `${values[genAiOperationName]} ${values[genAiRequestModel]}`;
+      return `${values[genAiOperationName]}`;
+    };
+  },
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -642,9 +719,14 @@ export const genAiClientInferenceSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiClientInferenceAzureSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.request.model")
-      ? text("gen_ai.operation.name") + " " + text("gen_ai.request.model")
-      : text("gen_ai.operation.name"),
+  name: (keyOf) => {
+    const genAiOperationName = keyOf("gen_ai.operation.name");
+    const genAiRequestModel = keyOf("gen_ai.request.model");
+    return (values) => {
+      if (values[genAiRequestModel]) return `${values[genAiOperationName]} ${values[genAiRequestModel]}`;
+      return `${values[genAiOperationName]}`;
+    };
+  },
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -717,9 +799,14 @@ export const genAiClientInferenceAzureSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiClientInferenceBedrockSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.request.model")
-      ? text("gen_ai.operation.name") + " " + text("gen_ai.request.model")
-      : text("gen_ai.operation.name"),
+  name: (keyOf) => {
+    const genAiOperationName = keyOf("gen_ai.operation.name");
+    const genAiRequestModel = keyOf("gen_ai.request.model");
+    return (values) => {
+      if (values[genAiRequestModel]) return `${values[genAiOperationName]} ${values[genAiRequestModel]}`;
+      return `${values[genAiOperationName]}`;
+    };
+  },
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -793,9 +880,14 @@ export const genAiClientInferenceBedrockSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiClientInferenceOpenaiSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.request.model")
-      ? text("gen_ai.operation.name") + " " + text("gen_ai.request.model")
-      : text("gen_ai.operation.name"),
+  name: (keyOf) => {
+    const genAiOperationName = keyOf("gen_ai.operation.name");
+    const genAiRequestModel = keyOf("gen_ai.request.model");
+    return (values) => {
+      if (values[genAiRequestModel]) return `${values[genAiOperationName]} ${values[genAiRequestModel]}`;
+      return `${values[genAiOperationName]}`;
+    };
+  },
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -877,9 +969,13 @@ export const genAiClientInferenceOpenaiSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiClientInvokeAgentSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.agent.name")
-      ? "invoke_agent " + text("gen_ai.agent.name")
-      : "invoke_agent",
+  name: (keyOf) => {
+    const genAiAgentName = keyOf("gen_ai.agent.name");
+    return (values) => {
+      if (values[genAiAgentName]) return `invoke_agent ${values[genAiAgentName]}`;
+      return `invoke_agent`;
+    };
+  },
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -942,9 +1038,13 @@ export const genAiClientInvokeAgentSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiCreateAgentClientSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.agent.name")
-      ? "create_agent " + text("gen_ai.agent.name")
-      : "create_agent",
+  name: (keyOf) => {
+    const genAiAgentName = keyOf("gen_ai.agent.name");
+    return (values) => {
+      if (values[genAiAgentName]) return `create_agent ${values[genAiAgentName]}`;
+      return `create_agent`;
+    };
+  },
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -966,9 +1066,13 @@ export const genAiCreateAgentClientSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiExecuteToolSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.tool.name")
-      ? "execute_tool " + text("gen_ai.tool.name")
-      : "execute_tool",
+  name: (keyOf) => {
+    const genAiToolName = keyOf("gen_ai.tool.name");
+    return (values) => {
+      if (values[genAiToolName]) return `execute_tool ${values[genAiToolName]}`;
+      return `execute_tool`;
+    };
+  },
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -988,13 +1092,18 @@ export const genAiExecuteToolSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiExecuteToolCommandSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.tool.name") && text("gen_ai.skill.name") && text("gen_ai.skill.resource.name")
-      ? "execute_tool " + text("gen_ai.tool.name") + " " + text("gen_ai.skill.name") + " " + text("gen_ai.skill.resource.name")
-      : text("gen_ai.tool.name") && text("gen_ai.skill.resource.name")
-      ? "execute_tool " + text("gen_ai.tool.name") + " " + text("gen_ai.skill.resource.name")
-      : text("gen_ai.tool.name") && text("process.executable.name")
-      ? "execute_tool " + text("gen_ai.tool.name") + " " + text("process.executable.name")
-      : "execute_tool",
+  name: (keyOf) => {
+    const genAiToolName = keyOf("gen_ai.tool.name");
+    const genAiSkillName = keyOf("gen_ai.skill.name");
+    const genAiSkillResourceName = keyOf("gen_ai.skill.resource.name");
+    const processExecutableName = keyOf("process.executable.name");
+    return (values) => {
+      if (values[genAiToolName] && values[genAiSkillName] && values[genAiSkillResourceName]) return `execute_tool ${values[genAiToolName]} ${values[genAiSkillName]} ${values[genAiSkillResourceName]}`;
+      if (values[genAiToolName] && values[genAiSkillResourceName]) return `execute_tool ${values[genAiToolName]} ${values[genAiSkillResourceName]}`;
+      if (values[genAiToolName] && values[processExecutableName]) return `execute_tool ${values[genAiToolName]} ${values[processExecutableName]}`;
+      return "execute_tool";
+    };
+  },
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -1021,9 +1130,14 @@ export const genAiExecuteToolCommandSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiExecuteToolLoadSkillSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.tool.name") && text("gen_ai.skill.name")
-      ? "execute_tool " + text("gen_ai.tool.name") + " " + text("gen_ai.skill.name")
-      : "execute_tool",
+  name: (keyOf) => {
+    const genAiToolName = keyOf("gen_ai.tool.name");
+    const genAiSkillName = keyOf("gen_ai.skill.name");
+    return (values) => {
+      if (values[genAiToolName] && values[genAiSkillName]) return `execute_tool ${values[genAiToolName]} ${values[genAiSkillName]}`;
+      return "execute_tool";
+    };
+  },
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -1046,9 +1160,13 @@ export const genAiExecuteToolLoadSkillSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiExecuteToolReadSkillResourceSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.tool.name")
-      ? "execute_tool " + text("gen_ai.tool.name")
-      : "execute_tool",
+  name: (keyOf) => {
+    const genAiToolName = keyOf("gen_ai.tool.name");
+    return (values) => {
+      if (values[genAiToolName]) return `execute_tool ${values[genAiToolName]}`;
+      return `execute_tool`;
+    };
+  },
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -1072,9 +1190,13 @@ export const genAiExecuteToolReadSkillResourceSpanTable: Versioned<SpanDefinitio
 
 export const genAiExecuteToolTransferSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.tool.name")
-      ? "execute_tool " + text("gen_ai.tool.name")
-      : "execute_tool",
+  name: (keyOf) => {
+    const genAiToolName = keyOf("gen_ai.tool.name");
+    return (values) => {
+      if (values[genAiToolName]) return `execute_tool ${values[genAiToolName]}`;
+      return `execute_tool`;
+    };
+  },
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -1096,7 +1218,7 @@ export const genAiExecuteToolTransferSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiFetchResponseClientSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: () => "fetch_response",
+  name: /* @__PURE__ */ fixedName("fetch_response"),
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -1126,9 +1248,14 @@ export const genAiFetchResponseClientSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiInvokeAgentInternalSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.agent.name")
-      ? text("gen_ai.operation.name") + " " + text("gen_ai.agent.name")
-      : text("gen_ai.operation.name"),
+  name: (keyOf) => {
+    const genAiOperationName = keyOf("gen_ai.operation.name");
+    const genAiAgentName = keyOf("gen_ai.agent.name");
+    return (values) => {
+      if (values[genAiAgentName]) return `${values[genAiOperationName]} ${values[genAiAgentName]}`;
+      return `${values[genAiOperationName]}`;
+    };
+  },
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -1173,9 +1300,14 @@ export const genAiInvokeAgentInternalSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiInvokeRunnerInternalSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.agent.name")
-      ? text("gen_ai.operation.name") + " " + text("gen_ai.agent.name")
-      : text("gen_ai.operation.name"),
+  name: (keyOf) => {
+    const genAiOperationName = keyOf("gen_ai.operation.name");
+    const genAiAgentName = keyOf("gen_ai.agent.name");
+    return (values) => {
+      if (values[genAiAgentName]) return `${values[genAiOperationName]} ${values[genAiAgentName]}`;
+      return `${values[genAiOperationName]}`;
+    };
+  },
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -1230,9 +1362,14 @@ export const agentNameField: Field = {
 
 export const genAiInvokeWorkflowInternalSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.agent.name")
-      ? text("gen_ai.operation.name") + " " + text("gen_ai.agent.name")
-      : text("gen_ai.operation.name"),
+  name: (keyOf) => {
+    const genAiOperationName = keyOf("gen_ai.operation.name");
+    const genAiAgentName = keyOf("gen_ai.agent.name");
+    return (values) => {
+      if (values[genAiAgentName]) return `${values[genAiOperationName]} ${values[genAiAgentName]}`;
+      return `${values[genAiOperationName]}`;
+    };
+  },
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -1277,7 +1414,12 @@ export const genAiInvokeWorkflowInternalSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiMemoryClientSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.operation.name"),
+  name: (keyOf) => {
+    const genAiOperationName = keyOf("gen_ai.operation.name");
+    return (values) => {
+      return `${values[genAiOperationName]}`;
+    };
+  },
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -1299,9 +1441,13 @@ export const genAiMemoryClientSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiPlanInternalSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.agent.name")
-      ? "plan " + text("gen_ai.agent.name")
-      : "plan",
+  name: (keyOf) => {
+    const genAiAgentName = keyOf("gen_ai.agent.name");
+    return (values) => {
+      if (values[genAiAgentName]) return `plan ${values[genAiAgentName]}`;
+      return `plan`;
+    };
+  },
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -1314,9 +1460,13 @@ export const genAiPlanInternalSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiRealtimeInferenceClientSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.request.model")
-      ? "realtime_inference " + text("gen_ai.request.model")
-      : "realtime_inference",
+  name: (keyOf) => {
+    const genAiRequestModel = keyOf("gen_ai.request.model");
+    return (values) => {
+      if (values[genAiRequestModel]) return `realtime_inference ${values[genAiRequestModel]}`;
+      return `realtime_inference`;
+    };
+  },
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -1378,7 +1528,7 @@ export const retrievalTopKField: Field = {
 
 export const genAiRetrievalSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: () => "retrieval",
+  name: /* @__PURE__ */ fixedName("retrieval"),
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -1395,9 +1545,13 @@ export const genAiRetrievalSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiRetrievalClientSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("gen_ai.data_source.id")
-      ? "retrieval " + text("gen_ai.data_source.id")
-      : "retrieval",
+  name: (keyOf) => {
+    const genAiDataSourceId = keyOf("gen_ai.data_source.id");
+    return (values) => {
+      if (values[genAiDataSourceId]) return `retrieval ${values[genAiDataSourceId]}`;
+      return `retrieval`;
+    };
+  },
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -1419,7 +1573,7 @@ export const genAiRetrievalClientSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiUserSpeechInternalSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: () => "user_speech",
+  name: /* @__PURE__ */ fixedName("user_speech"),
   kind: 0 /* internal */,
   prefix: "gen_ai.",
   fields: [
@@ -1445,13 +1599,17 @@ export const rpcStatusCodeField: Field = {
 
 export const mcpClientSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("mcp.method.name") && text("gen_ai.tool.name")
-      ? text("mcp.method.name") + " " + text("gen_ai.tool.name")
-      : text("mcp.method.name") && text("gen_ai.prompt.name")
-      ? text("mcp.method.name") + " " + text("gen_ai.prompt.name")
-      : text("mcp.method.name")
-      ? text("mcp.method.name")
-      : "mcp.client",
+  name: (keyOf) => {
+    const mcpMethodName = keyOf("mcp.method.name");
+    const genAiToolName = keyOf("gen_ai.tool.name");
+    const genAiPromptName = keyOf("gen_ai.prompt.name");
+    return (values) => {
+      if (values[mcpMethodName] && values[genAiToolName]) return `${values[mcpMethodName]} ${values[genAiToolName]}`;
+      if (values[mcpMethodName] && values[genAiPromptName]) return `${values[mcpMethodName]} ${values[genAiPromptName]}`;
+      if (values[mcpMethodName]) return `${values[mcpMethodName]}`;
+      return "mcp.client";
+    };
+  },
   kind: 2 /* client */,
   prefix: "gen_ai.",
   fields: [
@@ -1480,13 +1638,17 @@ export const mcpClientSpanTable: Versioned<SpanDefinition> = {
 
 export const mcpServerSpanTable: Versioned<SpanDefinition> = {
   profile,
-  name: (text) => text("mcp.method.name") && text("gen_ai.tool.name")
-      ? text("mcp.method.name") + " " + text("gen_ai.tool.name")
-      : text("mcp.method.name") && text("gen_ai.prompt.name")
-      ? text("mcp.method.name") + " " + text("gen_ai.prompt.name")
-      : text("mcp.method.name")
-      ? text("mcp.method.name")
-      : "mcp.server",
+  name: (keyOf) => {
+    const mcpMethodName = keyOf("mcp.method.name");
+    const genAiToolName = keyOf("gen_ai.tool.name");
+    const genAiPromptName = keyOf("gen_ai.prompt.name");
+    return (values) => {
+      if (values[mcpMethodName] && values[genAiToolName]) return `${values[mcpMethodName]} ${values[genAiToolName]}`;
+      if (values[mcpMethodName] && values[genAiPromptName]) return `${values[mcpMethodName]} ${values[genAiPromptName]}`;
+      if (values[mcpMethodName]) return `${values[mcpMethodName]}`;
+      return "mcp.server";
+    };
+  },
   kind: 1 /* server */,
   links: /* @__PURE__ */ defineLinks({ transport: {} }),
   prefix: "gen_ai.",
@@ -1521,7 +1683,7 @@ export const mcpServerSpanTable: Versioned<SpanDefinition> = {
 
 export const exceptionEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "exception",
+  name: /* @__PURE__ */ fixedName("exception"),
   prefix: "",
   fields: [
     { key: "exception.escaped", json: true },
@@ -1533,7 +1695,7 @@ export const exceptionEventTable: Versioned<EventDefinition> = {
 
 export const genAiClientEmbeddingsExceptionEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "gen_ai.client.embeddings.exception",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.embeddings.exception"),
   severity: 13,
   prefix: "",
   fields: [
@@ -1542,14 +1704,14 @@ export const genAiClientEmbeddingsExceptionEventTable: Versioned<EventDefinition
     "exception.type",
   ],
   versions: {
-    "gen-ai@1.41": { name: () => "gen_ai.client.operation.exception" },
-    "ag2-python": { name: () => "gen_ai.client.operation.exception" },
+    "gen-ai@1.41": { name: /* @__PURE__ */ fixedName("gen_ai.client.operation.exception") },
+    "ag2-python": { name: /* @__PURE__ */ fixedName("gen_ai.client.operation.exception") },
   },
 };
 
 export const genAiClientFetchResponseExceptionEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "gen_ai.client.fetch_response.exception",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.fetch_response.exception"),
   severity: 13,
   prefix: "",
   fields: [
@@ -1558,14 +1720,14 @@ export const genAiClientFetchResponseExceptionEventTable: Versioned<EventDefinit
     "exception.type",
   ],
   versions: {
-    "gen-ai@1.41": { name: () => "gen_ai.client.operation.exception" },
-    "ag2-python": { name: () => "gen_ai.client.operation.exception" },
+    "gen-ai@1.41": { name: /* @__PURE__ */ fixedName("gen_ai.client.operation.exception") },
+    "ag2-python": { name: /* @__PURE__ */ fixedName("gen_ai.client.operation.exception") },
   },
 };
 
 export const genAiClientInferenceExceptionEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "gen_ai.client.inference.exception",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.inference.exception"),
   severity: 13,
   prefix: "",
   fields: [
@@ -1574,14 +1736,14 @@ export const genAiClientInferenceExceptionEventTable: Versioned<EventDefinition>
     "exception.type",
   ],
   versions: {
-    "gen-ai@1.41": { name: () => "gen_ai.client.operation.exception" },
-    "ag2-python": { name: () => "gen_ai.client.operation.exception" },
+    "gen-ai@1.41": { name: /* @__PURE__ */ fixedName("gen_ai.client.operation.exception") },
+    "ag2-python": { name: /* @__PURE__ */ fixedName("gen_ai.client.operation.exception") },
   },
 };
 
 export const genAiClientInferenceOperationDetailsEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "gen_ai.client.inference.operation.details",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.inference.operation.details"),
   severity: 5,
   prefix: "gen_ai.",
   fields: [
@@ -1647,7 +1809,7 @@ export const genAiClientInferenceOperationDetailsEventTable: Versioned<EventDefi
 
 export const genAiClientInvokeAgentExceptionEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "gen_ai.client.invoke_agent.exception",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.invoke_agent.exception"),
   severity: 13,
   prefix: "",
   fields: [
@@ -1656,14 +1818,14 @@ export const genAiClientInvokeAgentExceptionEventTable: Versioned<EventDefinitio
     "exception.type",
   ],
   versions: {
-    "gen-ai@1.41": { name: () => "gen_ai.client.operation.exception" },
-    "ag2-python": { name: () => "gen_ai.client.operation.exception" },
+    "gen-ai@1.41": { name: /* @__PURE__ */ fixedName("gen_ai.client.operation.exception") },
+    "ag2-python": { name: /* @__PURE__ */ fixedName("gen_ai.client.operation.exception") },
   },
 };
 
 export const genAiClientOperationExceptionEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "gen_ai.client.operation.exception",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.operation.exception"),
   severity: 13,
   prefix: "",
   fields: [
@@ -1675,7 +1837,7 @@ export const genAiClientOperationExceptionEventTable: Versioned<EventDefinition>
 
 export const genAiClientRealtimeSessionEndedEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "gen_ai.client.realtime_session.ended",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.realtime_session.ended"),
   prefix: "gen_ai.",
   fields: [
     "error.type",
@@ -1688,7 +1850,7 @@ export const genAiClientRealtimeSessionEndedEventTable: Versioned<EventDefinitio
 
 export const genAiClientRealtimeSessionStartedEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "gen_ai.client.realtime_session.started",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.realtime_session.started"),
   prefix: "gen_ai.",
   fields: [
     { key: "gen_ai.conversation.id", inherit: true },
@@ -1700,7 +1862,7 @@ export const genAiClientRealtimeSessionStartedEventTable: Versioned<EventDefinit
 
 export const genAiEvaluationResultEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "gen_ai.evaluation.result",
+  name: /* @__PURE__ */ fixedName("gen_ai.evaluation.result"),
   prefix: "gen_ai.",
   fields: [
     "error.type",
@@ -1714,7 +1876,7 @@ export const genAiEvaluationResultEventTable: Versioned<EventDefinition> = {
 
 export const genAiExecuteToolExceptionEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "gen_ai.execute_tool.exception",
+  name: /* @__PURE__ */ fixedName("gen_ai.execute_tool.exception"),
   severity: 13,
   prefix: "",
   fields: [
@@ -1723,14 +1885,14 @@ export const genAiExecuteToolExceptionEventTable: Versioned<EventDefinition> = {
     "exception.type",
   ],
   versions: {
-    "gen-ai@1.41": { name: () => "gen_ai.client.operation.exception" },
-    "ag2-python": { name: () => "gen_ai.client.operation.exception" },
+    "gen-ai@1.41": { name: /* @__PURE__ */ fixedName("gen_ai.client.operation.exception") },
+    "ag2-python": { name: /* @__PURE__ */ fixedName("gen_ai.client.operation.exception") },
   },
 };
 
 export const genAiInvokeAgentExceptionEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "gen_ai.invoke_agent.exception",
+  name: /* @__PURE__ */ fixedName("gen_ai.invoke_agent.exception"),
   severity: 13,
   prefix: "",
   fields: [
@@ -1739,14 +1901,14 @@ export const genAiInvokeAgentExceptionEventTable: Versioned<EventDefinition> = {
     "exception.type",
   ],
   versions: {
-    "gen-ai@1.41": { name: () => "gen_ai.client.operation.exception" },
-    "ag2-python": { name: () => "gen_ai.client.operation.exception" },
+    "gen-ai@1.41": { name: /* @__PURE__ */ fixedName("gen_ai.client.operation.exception") },
+    "ag2-python": { name: /* @__PURE__ */ fixedName("gen_ai.client.operation.exception") },
   },
 };
 
 export const spanwrightOperationDetailsEventTable: Versioned<EventDefinition> = {
   profile,
-  name: () => "spanwright.operation.details",
+  name: /* @__PURE__ */ fixedName("spanwright.operation.details"),
   severity: 5,
   prefix: "spanwright.",
   fields: ["spanwright.conventions"],
@@ -1754,7 +1916,7 @@ export const spanwrightOperationDetailsEventTable: Versioned<EventDefinition> = 
 
 export const ag2HumanInputDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "ag2.human_input.duration",
+  name: /* @__PURE__ */ fixedName("ag2.human_input.duration"),
   instrument: "Histogram",
   unit: "s",
   description: "How long an agent waited for a person.",
@@ -1765,7 +1927,7 @@ export const ag2HumanInputDurationMetricTable: Versioned<MetricDefinition> = {
 
 export const genAiClientEmbeddingsDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.client.embeddings.duration",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.embeddings.duration"),
   instrument: "Histogram",
   unit: "s",
   description: "How long an embeddings call took.",
@@ -1782,15 +1944,15 @@ export const genAiClientEmbeddingsDurationMetricTable: Versioned<MetricDefinitio
   ],
   versions: {
     "gen-ai@1.36": {
-      name: () => "gen_ai.client.operation.duration",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.operation.duration"),
       description: "How long an operation that has no duration metric of its own took.",
     },
     "gen-ai@1.41": {
-      name: () => "gen_ai.client.operation.duration",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.operation.duration"),
       description: "How long an operation that has no duration metric of its own took.",
     },
     "ag2-python": {
-      name: () => "gen_ai.client.operation.duration",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.operation.duration"),
       description: "How long an operation that has no duration metric of its own took.",
     },
   },
@@ -1798,7 +1960,7 @@ export const genAiClientEmbeddingsDurationMetricTable: Versioned<MetricDefinitio
 
 export const genAiClientEmbeddingsOperationInputTokensMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.client.embeddings.operation.input_tokens",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.embeddings.operation.input_tokens"),
   instrument: "Histogram",
   unit: "{token}",
   description: "Input tokens for each embeddings call, or 0 where they are not known.",
@@ -1815,7 +1977,7 @@ export const genAiClientEmbeddingsOperationInputTokensMetricTable: Versioned<Met
   ],
   versions: {
     "gen-ai@1.36": {
-      name: () => "gen_ai.client.token.usage",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.token.usage"),
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -1828,7 +1990,7 @@ export const genAiClientEmbeddingsOperationInputTokensMetricTable: Versioned<Met
       fixed: { "gen_ai.token.type": "input" },
     },
     "gen-ai@1.41": {
-      name: () => "gen_ai.client.token.usage",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.token.usage"),
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -1841,7 +2003,7 @@ export const genAiClientEmbeddingsOperationInputTokensMetricTable: Versioned<Met
       fixed: { "gen_ai.token.type": "input" },
     },
     "ag2-python": {
-      name: () => "gen_ai.client.token.usage",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.token.usage"),
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -1858,7 +2020,7 @@ export const genAiClientEmbeddingsOperationInputTokensMetricTable: Versioned<Met
 
 export const genAiClientInferenceDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.client.inference.duration",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.inference.duration"),
   instrument: "Histogram",
   unit: "s",
   description: "How long a model call took.",
@@ -1875,15 +2037,15 @@ export const genAiClientInferenceDurationMetricTable: Versioned<MetricDefinition
   ],
   versions: {
     "gen-ai@1.36": {
-      name: () => "gen_ai.client.operation.duration",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.operation.duration"),
       description: "How long an operation that has no duration metric of its own took.",
     },
     "gen-ai@1.41": {
-      name: () => "gen_ai.client.operation.duration",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.operation.duration"),
       description: "How long an operation that has no duration metric of its own took.",
     },
     "ag2-python": {
-      name: () => "gen_ai.client.operation.duration",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.operation.duration"),
       description: "How long an operation that has no duration metric of its own took.",
     },
   },
@@ -1891,7 +2053,7 @@ export const genAiClientInferenceDurationMetricTable: Versioned<MetricDefinition
 
 export const genAiClientInferenceOperationInputTokensMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.client.inference.operation.input_tokens",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.inference.operation.input_tokens"),
   instrument: "Histogram",
   unit: "{token}",
   description: "Input tokens for each model call, or 0 where they are not known.",
@@ -1908,7 +2070,7 @@ export const genAiClientInferenceOperationInputTokensMetricTable: Versioned<Metr
   ],
   versions: {
     "gen-ai@1.36": {
-      name: () => "gen_ai.client.token.usage",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.token.usage"),
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -1921,7 +2083,7 @@ export const genAiClientInferenceOperationInputTokensMetricTable: Versioned<Metr
       fixed: { "gen_ai.token.type": "input" },
     },
     "gen-ai@1.41": {
-      name: () => "gen_ai.client.token.usage",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.token.usage"),
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -1934,7 +2096,7 @@ export const genAiClientInferenceOperationInputTokensMetricTable: Versioned<Metr
       fixed: { "gen_ai.token.type": "input" },
     },
     "ag2-python": {
-      name: () => "gen_ai.client.token.usage",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.token.usage"),
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -1951,7 +2113,7 @@ export const genAiClientInferenceOperationInputTokensMetricTable: Versioned<Metr
 
 export const genAiClientInferenceOperationOutputTokensMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.client.inference.operation.output_tokens",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.inference.operation.output_tokens"),
   instrument: "Histogram",
   unit: "{token}",
   description: "Output tokens for each model call, or 0 where they are not known.",
@@ -1968,7 +2130,7 @@ export const genAiClientInferenceOperationOutputTokensMetricTable: Versioned<Met
   ],
   versions: {
     "gen-ai@1.36": {
-      name: () => "gen_ai.client.token.usage",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.token.usage"),
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -1981,7 +2143,7 @@ export const genAiClientInferenceOperationOutputTokensMetricTable: Versioned<Met
       fixed: { "gen_ai.token.type": "output" },
     },
     "gen-ai@1.41": {
-      name: () => "gen_ai.client.token.usage",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.token.usage"),
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -1994,7 +2156,7 @@ export const genAiClientInferenceOperationOutputTokensMetricTable: Versioned<Met
       fixed: { "gen_ai.token.type": "output" },
     },
     "ag2-python": {
-      name: () => "gen_ai.client.token.usage",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.token.usage"),
       description: "Input or output tokens for each call.",
       fields: [
         "gen_ai.operation.name",
@@ -2011,7 +2173,7 @@ export const genAiClientInferenceOperationOutputTokensMetricTable: Versioned<Met
 
 export const genAiClientInferenceTimePerOutputChunkMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.client.inference.time_per_output_chunk",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.inference.time_per_output_chunk"),
   instrument: "Histogram",
   unit: "s",
   description: "The gap before each chunk after the first.",
@@ -2026,14 +2188,14 @@ export const genAiClientInferenceTimePerOutputChunkMetricTable: Versioned<Metric
     "server.port",
   ],
   versions: {
-    "gen-ai@1.41": { name: () => "gen_ai.client.operation.time_per_output_chunk" },
-    "ag2-python": { name: () => "gen_ai.client.operation.time_per_output_chunk" },
+    "gen-ai@1.41": { name: /* @__PURE__ */ fixedName("gen_ai.client.operation.time_per_output_chunk") },
+    "ag2-python": { name: /* @__PURE__ */ fixedName("gen_ai.client.operation.time_per_output_chunk") },
   },
 };
 
 export const genAiClientInferenceTimeToFirstChunkMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.client.inference.time_to_first_chunk",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.inference.time_to_first_chunk"),
   instrument: "Histogram",
   unit: "s",
   description: "How long a streamed call waited for its first chunk.",
@@ -2048,14 +2210,14 @@ export const genAiClientInferenceTimeToFirstChunkMetricTable: Versioned<MetricDe
     "server.port",
   ],
   versions: {
-    "gen-ai@1.41": { name: () => "gen_ai.client.operation.time_to_first_chunk" },
-    "ag2-python": { name: () => "gen_ai.client.operation.time_to_first_chunk" },
+    "gen-ai@1.41": { name: /* @__PURE__ */ fixedName("gen_ai.client.operation.time_to_first_chunk") },
+    "ag2-python": { name: /* @__PURE__ */ fixedName("gen_ai.client.operation.time_to_first_chunk") },
   },
 };
 
 export const genAiClientInferenceUsageCacheReadInputTokensMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.client.inference.usage.cache_read.input_tokens",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.inference.usage.cache_read.input_tokens"),
   instrument: "Counter",
   unit: "{token}",
   description: "Input tokens that came from a cache.",
@@ -2073,7 +2235,7 @@ export const genAiClientInferenceUsageCacheReadInputTokensMetricTable: Versioned
 
 export const genAiClientInferenceUsageCacheWriteInputTokensMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.client.inference.usage.cache_write.input_tokens",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.inference.usage.cache_write.input_tokens"),
   instrument: "Counter",
   unit: "{token}",
   description: "Input tokens that were put into a cache.",
@@ -2091,7 +2253,7 @@ export const genAiClientInferenceUsageCacheWriteInputTokensMetricTable: Versione
 
 export const genAiClientInferenceUsageInputTokensMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.client.inference.usage.input_tokens",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.inference.usage.input_tokens"),
   instrument: "Counter",
   unit: "{token}",
   description: "Input tokens spent, cached ones included.",
@@ -2109,7 +2271,7 @@ export const genAiClientInferenceUsageInputTokensMetricTable: Versioned<MetricDe
 
 export const genAiClientInferenceUsageOutputTokensMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.client.inference.usage.output_tokens",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.inference.usage.output_tokens"),
   instrument: "Counter",
   unit: "{token}",
   description: "Output tokens spent, reasoning included.",
@@ -2127,7 +2289,7 @@ export const genAiClientInferenceUsageOutputTokensMetricTable: Versioned<MetricD
 
 export const genAiClientInferenceUsageReasoningOutputTokensMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.client.inference.usage.reasoning.output_tokens",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.inference.usage.reasoning.output_tokens"),
   instrument: "Counter",
   unit: "{token}",
   description: "Output tokens spent on reasoning.",
@@ -2144,7 +2306,7 @@ export const genAiClientInferenceUsageReasoningOutputTokensMetricTable: Versione
 
 export const genAiClientInvokeAgentDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.client.invoke_agent.duration",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.invoke_agent.duration"),
   instrument: "Histogram",
   unit: "s",
   description: "How long a call to a remote agent took.",
@@ -2161,7 +2323,7 @@ export const genAiClientInvokeAgentDurationMetricTable: Versioned<MetricDefiniti
   ],
   versions: {
     "gen-ai@1.36": {
-      name: () => "gen_ai.client.operation.duration",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.operation.duration"),
       description: "How long an operation that has no duration metric of its own took.",
       fields: [
         "error.type",
@@ -2173,7 +2335,7 @@ export const genAiClientInvokeAgentDurationMetricTable: Versioned<MetricDefiniti
       ],
     },
     "gen-ai@1.41": {
-      name: () => "gen_ai.client.operation.duration",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.operation.duration"),
       description: "How long an operation that has no duration metric of its own took.",
       fields: [
         "error.type",
@@ -2185,7 +2347,7 @@ export const genAiClientInvokeAgentDurationMetricTable: Versioned<MetricDefiniti
       ],
     },
     "ag2-python": {
-      name: () => "gen_ai.client.operation.duration",
+      name: /* @__PURE__ */ fixedName("gen_ai.client.operation.duration"),
       description: "How long an operation that has no duration metric of its own took.",
       fields: [
         "error.type",
@@ -2201,7 +2363,7 @@ export const genAiClientInvokeAgentDurationMetricTable: Versioned<MetricDefiniti
 
 export const genAiClientOperationDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.client.operation.duration",
+  name: /* @__PURE__ */ fixedName("gen_ai.client.operation.duration"),
   instrument: "Histogram",
   unit: "s",
   description: "How long an operation that has no duration metric of its own took.",
@@ -2220,7 +2382,7 @@ export const genAiClientOperationDurationMetricTable: Versioned<MetricDefinition
 
 export const genAiExecuteToolDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.execute_tool.duration",
+  name: /* @__PURE__ */ fixedName("gen_ai.execute_tool.duration"),
   instrument: "Histogram",
   unit: "s",
   description: "How long a tool ran.",
@@ -2231,7 +2393,7 @@ export const genAiExecuteToolDurationMetricTable: Versioned<MetricDefinition> = 
 
 export const genAiInvokeAgentDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.invoke_agent.duration",
+  name: /* @__PURE__ */ fixedName("gen_ai.invoke_agent.duration"),
   instrument: "Histogram",
   unit: "s",
   description: "How long an agent or workflow in this process ran.",
@@ -2264,7 +2426,7 @@ export const genAiInvokeAgentDurationMetricTable: Versioned<MetricDefinition> = 
 
 export const genAiInvokeAgentInferenceCallsMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.invoke_agent.inference_calls",
+  name: /* @__PURE__ */ fixedName("gen_ai.invoke_agent.inference_calls"),
   instrument: "Histogram",
   unit: "{inference_call}",
   description: "Model calls in one run, failed ones included. Retries and nested agents' calls are not counted.",
@@ -2275,7 +2437,7 @@ export const genAiInvokeAgentInferenceCallsMetricTable: Versioned<MetricDefiniti
 
 export const genAiInvokeAgentToolCallsMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.invoke_agent.tool_calls",
+  name: /* @__PURE__ */ fixedName("gen_ai.invoke_agent.tool_calls"),
   instrument: "Histogram",
   unit: "{tool_call}",
   description: "Tool calls in one run, failed ones included. The provider's tools and nested agents' calls are not counted.",
@@ -2286,7 +2448,7 @@ export const genAiInvokeAgentToolCallsMetricTable: Versioned<MetricDefinition> =
 
 export const genAiRetrievalDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.retrieval.duration",
+  name: /* @__PURE__ */ fixedName("gen_ai.retrieval.duration"),
   instrument: "Histogram",
   unit: "s",
   description: "How long a retrieval step took.",
@@ -2297,7 +2459,7 @@ export const genAiRetrievalDurationMetricTable: Versioned<MetricDefinition> = {
 
 export const genAiServerRequestDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.server.request.duration",
+  name: /* @__PURE__ */ fixedName("gen_ai.server.request.duration"),
   instrument: "Histogram",
   unit: "s",
   description: "How long a model server took over a request.",
@@ -2316,7 +2478,7 @@ export const genAiServerRequestDurationMetricTable: Versioned<MetricDefinition> 
 
 export const genAiServerTimePerOutputTokenMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.server.time_per_output_token",
+  name: /* @__PURE__ */ fixedName("gen_ai.server.time_per_output_token"),
   instrument: "Histogram",
   unit: "s",
   description: "How long a model server took over each token after the first.",
@@ -2334,7 +2496,7 @@ export const genAiServerTimePerOutputTokenMetricTable: Versioned<MetricDefinitio
 
 export const genAiServerTimeToFirstTokenMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "gen_ai.server.time_to_first_token",
+  name: /* @__PURE__ */ fixedName("gen_ai.server.time_to_first_token"),
   instrument: "Histogram",
   unit: "s",
   description: "How long a model server took to produce the first token.",
@@ -2352,7 +2514,7 @@ export const genAiServerTimeToFirstTokenMetricTable: Versioned<MetricDefinition>
 
 export const mcpClientOperationDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "mcp.client.operation.duration",
+  name: /* @__PURE__ */ fixedName("mcp.client.operation.duration"),
   instrument: "Histogram",
   unit: "s",
   description: "How long a request or notification took, as its sender saw it.",
@@ -2378,7 +2540,7 @@ export const mcpClientOperationDurationMetricTable: Versioned<MetricDefinition> 
 
 export const mcpClientSessionDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "mcp.client.session.duration",
+  name: /* @__PURE__ */ fixedName("mcp.client.session.duration"),
   instrument: "Histogram",
   unit: "s",
   description: "How long a session lasted, as the client saw it.",
@@ -2396,7 +2558,7 @@ export const mcpClientSessionDurationMetricTable: Versioned<MetricDefinition> = 
 
 export const mcpServerOperationDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "mcp.server.operation.duration",
+  name: /* @__PURE__ */ fixedName("mcp.server.operation.duration"),
   instrument: "Histogram",
   unit: "s",
   description: "How long a request or notification took to handle.",
@@ -2420,7 +2582,7 @@ export const mcpServerOperationDurationMetricTable: Versioned<MetricDefinition> 
 
 export const mcpServerSessionDurationMetricTable: Versioned<MetricDefinition> = {
   profile,
-  name: () => "mcp.server.session.duration",
+  name: /* @__PURE__ */ fixedName("mcp.server.session.duration"),
   instrument: "Histogram",
   unit: "s",
   description: "How long a session lasted, as the server saw it.",
