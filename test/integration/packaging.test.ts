@@ -81,6 +81,32 @@ test.each([
   await node("--input-type=module", "-e", libraries.map((path) => `import "spanwright${path.slice(1)}";`).join(""));
 });
 
+test("the workspaces also work as packages of their own", async () => {
+  const cwd = scratch();
+  const output = await succeed("npm", [
+    "pack",
+    "--workspaces",
+    "--ignore-scripts",
+    "--json",
+    "--pack-destination",
+    cwd,
+  ]);
+  const packed = JSON.parse(output.slice(output.indexOf("["))).filter(({ name }) => name !== "spanwright");
+  // Without the overrides, npm would ask the registry for each sibling.
+  const dependencies = Object.fromEntries(packed.map(({ name, filename }) => [name, `file:${filename}`]));
+  const overrides = Object.fromEntries(packed.map(({ name }) => [name, `$${name}`]));
+  writeFileSync(join(cwd, "package.json"), JSON.stringify({ type: "module", dependencies, overrides }));
+  await succeed("npm", ["install", "--prefer-offline"], { cwd });
+
+  const command = (...args) => succeed(join(cwd, "node_modules/.bin/spanwright"), args, { cwd });
+  await command("init", "acme");
+  await command("generate", "--registry", "acme", "--out", "generated");
+  writeFileSync(join(cwd, "app.js"), PROGRAM.replaceAll('"spanwright/', '"@spanwright/'));
+  await succeed("npm", ["install", "--prefer-offline", ...SDK], { cwd });
+  await succeed(process.execPath, ["app.js"], { cwd });
+  expect(await command("validate", "store", "--registry", "acme")).toContain("Checked 2 spans");
+});
+
 test("on a fresh clone, npm start alone runs the example and leaves the tree clean", async () => {
   const cwd = await freshRepository();
   expect(await succeed("npm", ["start"], { cwd })).toMatch(/invoke_agent bob/);

@@ -1,5 +1,5 @@
 import { existsSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
@@ -9,9 +9,6 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 /** Real span files and upstream's models, which are not part of the repository. Suites that need them skip without. */
 export const shared = (...parts) => join(root, "../shared", ...parts);
 export const hasShared = existsSync(shared("corpus"));
-
-/** Where programs that tests build or install are kept between runs. */
-export const toolCache = (...parts) => join(homedir(), ".cache/spanwright", ...parts);
 
 /** A new folder outside the checkout, removed when the test ends. */
 export function scratch() {

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
+import { createRequire } from "node:module";
 import { basename, dirname, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { UserError } from "#common";
 import { BUILT_IN_REGISTRIES } from "#model";
 import { type Diagnostic, suggest } from "./diagnostics.js";
@@ -33,7 +33,7 @@ export function isManual({ manifest }: Located): boolean {
 }
 
 function builtInPath(name: string): string {
-  return fileURLToPath(new URL(`../../../schema/${name}`, import.meta.url));
+  return dirname(createRequire(import.meta.url).resolve(`#schema/${name}`));
 }
 
 /** A registry and all that it builds on, dependencies first. */
