@@ -60,9 +60,9 @@ function transformations(change: Change): Transformation[] {
 
   // Spans are left out: a schema file picks them by their exact names, which a span type does not fix.
   const { events = [], metrics = [] } = change.on;
-  const only = (section: SchemaSection, field: string, signals: string[]): Transformation[] =>
+  const renamesIn = (section: SchemaSection, field: string, signals: string[]): Transformation[] =>
     signals.length > 0 ? [[section, { rename_attributes: { attribute_map: names, [field]: signals } }]] : [];
-  return [...only("span_events", "apply_to_events", events), ...only("metrics", "apply_to_metrics", metrics)];
+  return [...renamesIn("span_events", "apply_to_events", events), ...renamesIn("metrics", "apply_to_metrics", metrics)];
 }
 
 function isLeftOut(change: Change): boolean {
