@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { unlessEmpty } from "#common";
 import {
   type Attribute,
   type AttributeUse,
@@ -188,8 +189,4 @@ function annotations(entry: object): Fields | undefined {
     ([field, value]) => ANNOTATED.has(field) && value !== undefined && !isDeepStrictEqual(value, []),
   );
   return fields.length > 0 ? { spanwright: Object.fromEntries(fields) } : undefined;
-}
-
-function unlessEmpty<T>(items: T[]): T[] | undefined {
-  return items.length > 0 ? items : undefined;
 }

@@ -1,3 +1,4 @@
+import { escapeRegExp } from "#common";
 import type { Condition, Model, Scalar, SpanKind, SpanType } from "./definitions.js";
 import { lineage } from "./lineage.js";
 import { hasKey, templateParts } from "./names.js";
@@ -110,12 +111,11 @@ function nameMatcher(types: SpanType[]): SpanMatcher {
 
 /** The names that a template can give. One with no fixed text would fit every name, so it has no pattern. */
 export function namePattern(template: string, match?: Condition): RegExp | undefined {
-  const escaped = (text: Scalar) => String(text).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   let fixed = false;
   const parts = templateParts(template).map((part, index) => {
     const values = index % 2 === 0 ? [part] : match?.attributes?.[part];
     fixed ||= values?.some((value) => String(value).trim() !== "") ?? false;
-    return values ? `(?:${values.map(escaped).join("|")})` : ".+";
+    return values ? `(?:${values.map(String).map(escapeRegExp).join("|")})` : ".+";
   });
   return fixed ? new RegExp(`^${parts.join("")}$`, "s") : undefined;
 }

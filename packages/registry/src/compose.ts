@@ -1,3 +1,4 @@
+import { byId } from "#common";
 import {
   type Entry,
   type Model,
@@ -12,7 +13,6 @@ import {
 import type { Located } from "./dependencies.js";
 import { suggest } from "./diagnostics.js";
 import type { Definitions } from "./format/definitions.js";
-import { byId } from "./json.js";
 import { NOTHING, type Owner, type Resolved } from "./resolve/context.js";
 import { resolveDefinitions } from "./resolve/index.js";
 import { declareSignal, signalsOf } from "./resolve/signals.js";

@@ -1,13 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { closest, UserError } from "#common";
+import { closest, isMapping, UserError } from "#common";
 import { type Diagnostic, RegistryError } from "./diagnostics.js";
 import { type Definitions, mergeDefinitions } from "./format/definitions.js";
 import { DEFINITION_KEYS, definitionFile, type Manifest, manifestFile } from "./format/files.js";
 import { convertGroup } from "./format/groups.js";
 import { type AuthoredDialect, dialectsFile, type VersionsFile, versionsFile } from "./format/history.js";
-import { isMapping, read, type Shape } from "./format/shape.js";
+import { read, type Shape } from "./format/shape.js";
 import { Place, placeOf, Source } from "./source.js";
 
 const MANIFEST = /^(registry_)?manifest\.ya?ml$/;

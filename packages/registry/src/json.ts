@@ -1,5 +1,5 @@
+import { isMapping } from "#common";
 import { compareText } from "./diagnostics.js";
-import { isMapping } from "./format/shape.js";
 
 /** The same object without its `undefined` values, so that a model equals its own JSON. */
 export function compact<T extends object>(value: T): T {
@@ -21,8 +21,4 @@ export function same(a: unknown, b: unknown): boolean {
 
 export function sortedBy<T>(items: Iterable<T>, key: (item: T) => string): T[] {
   return [...items].sort((a, b) => compareText(key(a), key(b)));
-}
-
-export function byId<T extends { id: string }>(entries: readonly T[]): Map<string, T> {
-  return new Map(entries.map((entry) => [entry.id, entry]));
 }

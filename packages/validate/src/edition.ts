@@ -1,4 +1,4 @@
-import { memoize } from "#common";
+import { byId, memoize } from "#common";
 import {
   type Attribute,
   type Change,
@@ -71,10 +71,6 @@ export class Edition {
 
 function addsSignals(change: Change): boolean {
   return change.op === "add" && change.section !== "attributes";
-}
-
-function byId(attributes: Attribute[]): Map<string, Attribute> {
-  return new Map(attributes.map((attribute) => [attribute.id, attribute]));
 }
 
 function removedAttributes(changes: Change[]): Attribute[] {

@@ -1,4 +1,4 @@
-import { closest, plural, UserError } from "#common";
+import { closest, isMapping, plural, UserError } from "#common";
 import { type Conventions, hasKey, type Scalar, type SpanType } from "#model";
 import type { SpanRecord } from "#records/core";
 import { type Cause, quote } from "./findings.js";
@@ -23,9 +23,6 @@ export interface Expectation {
 }
 
 const SHAPE = "Write each as a span type, or as { span: TYPE, attributes: [KEY, …] or { KEY: VALUE }, at_least: N }.";
-
-const isMapping = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Reads `expect`, which may come straight from YAML. */
 export function parseExpectations(expect: unknown, { model }: Conventions): Expectation[] {

@@ -1,4 +1,4 @@
-import { plural } from "#common";
+import { plural, unlessEmpty } from "#common";
 import { conventions as base } from "#conventions/data";
 import { createSpanMatcher, type Model, type SpanType, templateKeys } from "#model";
 import { UNEXPLAINED } from "./names.js";
@@ -15,7 +15,6 @@ export interface Draft {
 const stability = "development";
 const BUILT_IN_KEYS = new Set(base.model.attributes.map(({ id }) => id));
 const inOrder = <T>(table: Map<string, T>) => [...table].sort(([a], [b]) => (a < b ? -1 : 1));
-const unlessEmpty = <T>(items: T[]) => (items.length > 0 ? items : undefined);
 
 /** Drafts definitions under which the spans in `inputs` validate. They hold keys and names, but no value. */
 export async function draftRegistry(inputs: string[], fallbackPrefix: string): Promise<Draft> {

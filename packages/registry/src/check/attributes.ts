@@ -1,7 +1,6 @@
+import { byId, isMapping } from "#common";
 import type { Attribute } from "#model";
 import type { Authored } from "../format/definitions.js";
-import { isMapping } from "../format/shape.js";
-import { byId } from "../json.js";
 import { canHold } from "../resolve/conditions.js";
 import type { Context } from "../resolve/context.js";
 import { declare, inDependencyOrder } from "../resolve/declarations.js";

@@ -1,5 +1,5 @@
+import { byId } from "#common";
 import { type Condition, type SpanType, templateParts } from "#model";
-import { byId } from "../json.js";
 import { narrow } from "../resolve/signals.js";
 
 export function isImpossible(condition: Condition): boolean {

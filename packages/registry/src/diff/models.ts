@@ -1,3 +1,4 @@
+import { byId } from "#common";
 import {
   type Attribute,
   type Change,
@@ -12,7 +13,7 @@ import {
   undoChanges,
   withRefinements,
 } from "#model";
-import { byId, same } from "../json.js";
+import { same } from "../json.js";
 import { NOTHING } from "../resolve/context.js";
 import { requirementOf } from "../resolve/uses.js";
 import { completeDeclared } from "./declared.js";

@@ -1,5 +1,5 @@
+import { isMapping } from "#common";
 import type { Change } from "#model";
-import { isMapping } from "../format/shape.js";
 import { canonical } from "../json.js";
 
 const PROSE = ["brief", "note", "examples", "condition", "samplingRelevant"];

@@ -1,4 +1,4 @@
-import { closest } from "#common";
+import { closest, isMapping } from "#common";
 import type { JsonSchema } from "#model";
 import { suggest } from "../diagnostics.js";
 import { PLACE, type Place, type Placed } from "../source.js";
@@ -24,10 +24,6 @@ export function read<T>(shape: Shape<T>, value: unknown, place: Place): T | unde
   if (shape.fits(value)) return shape.take(value as never, place);
   const found = Array.isArray(value) ? "a list" : isMapping(value) ? "a mapping" : JSON.stringify(value);
   return place.report("wrong-value", `${place.label} must be ${shape.expected}, not ${found}.`);
-}
-
-export function isMapping(value: unknown): value is Mapping {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 export function plain<T>(expected: string, schema: JsonSchema, fits: (value: unknown) => value is T): Shape<T> {

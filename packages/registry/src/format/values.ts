@@ -1,10 +1,10 @@
+import { isMapping } from "#common";
 import type { Scalar } from "#model";
 import {
   choice,
   described,
   dictionary,
   either,
-  isMapping,
   oneOrMore,
   plain,
   refined,

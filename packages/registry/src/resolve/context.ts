@@ -1,6 +1,7 @@
+import { byId } from "#common";
 import { type AttributeUse, type Model, NOUNS, SECTIONS, type Section } from "#model";
 import { suggest } from "../diagnostics.js";
-import { byId, sortedBy } from "../json.js";
+import { sortedBy } from "../json.js";
 import type { Place } from "../source.js";
 
 /** A use as a group holds it. Without a level of its own, it leaves an inherited one as it is. */

@@ -1,7 +1,8 @@
+import { isMapping } from "#common";
 import { finishReason, providerName } from "#model";
 import type { Draft } from "../draft.js";
 import { toToolDefinitions } from "../messages/messages.js";
-import { isFields, listOf, textOf } from "../messages/shape.js";
+import { listOf, textOf } from "../messages/shape.js";
 import { conflictBetween } from "../move.js";
 import { recordKind } from "../signal-steps.js";
 import { nameFor } from "../span-types.js";
@@ -68,6 +69,6 @@ export const toolDefinitions: NamedConverter = {
     const text = draft.text(TOOL_DEFINITIONS);
     if (text !== undefined && !/"function"\s*:|"input_?[sS]chema"/.test(text)) return;
     const tools = listOf(draft.json(TOOL_DEFINITIONS));
-    if (tools.length > 0 && tools.every(isFields)) draft.setJson(TOOL_DEFINITIONS, toToolDefinitions(tools));
+    if (tools.length > 0 && tools.every(isMapping)) draft.setJson(TOOL_DEFINITIONS, toToolDefinitions(tools));
   },
 };

@@ -1,7 +1,8 @@
+import { isMapping } from "#common";
 import type { AttributeDraft, Draft } from "../draft.js";
 import { parseJson } from "../json.js";
 import { toMessages } from "../messages/messages.js";
-import { type Fields, fieldsOf, isFields, listOf, textOf } from "../messages/shape.js";
+import { type Fields, fieldsOf, listOf, textOf } from "../messages/shape.js";
 import type { NamedConverter } from "./converter.js";
 import { INPUT_MESSAGES, OUTPUT_MESSAGES } from "./keys.js";
 import { isFree, withFinishReasons } from "./messages.js";
@@ -13,8 +14,8 @@ function writeMessages(draft: Draft, key: string, messages: unknown[]): void {
 
 /** OpenAI's messages or choices as JSON were only recommended, so any other text is one message. */
 function readContent(text: string, role: string): unknown[] {
-  const items = listOf(parseJson(text)).map((item) => (isFields(item) && item.message ? fromChoice(item) : item));
-  const areMessages = items.length > 0 && items.every((item) => isFields(item) && "role" in item);
+  const items = listOf(parseJson(text)).map((item) => (isMapping(item) && item.message ? fromChoice(item) : item));
+  const areMessages = items.length > 0 && items.every((item) => isMapping(item) && "role" in item);
   return areMessages ? items : [{ role, content: text }];
 }
 
@@ -51,7 +52,7 @@ const MESSAGE_EVENT = /^gen_ai\.(system|user|assistant|tool)\.message$/;
 /** A span event has no body, so libraries write it as one JSON attribute, or field by field. */
 function bodyOf(event: AttributeDraft): Fields {
   const whole = event.json("gen_ai.event.content");
-  if (isFields(whole)) return whole;
+  if (isMapping(whole)) return whole;
   const { attributes } = event;
   const message = event.json("message") ?? (attributes.message && { content: attributes.message });
   return { ...attributes, message, tool_calls: event.json("tool_calls") };

@@ -1,9 +1,9 @@
-import { memoize } from "#common";
+import { isMapping, memoize } from "#common";
 import { type Conventions, finishReason } from "#model";
 import type { Draft } from "../draft.js";
 import { isPlainJson, isStructure } from "../json.js";
 import { toMessages, toOpenAIMessages } from "../messages/messages.js";
-import { isFields, listOf, type Message, type Part, textOf } from "../messages/shape.js";
+import { listOf, type Message, type Part, textOf } from "../messages/shape.js";
 import { conflictBetween } from "../move.js";
 import type { NamedConverter } from "./converter.js";
 import { FINISH_REASONS, INPUT_MESSAGES, OUTPUT_MESSAGES, TOOL_ARGUMENTS, TOOL_RESULT } from "./keys.js";
@@ -28,14 +28,14 @@ export function withFinishReasons(messages: unknown[], draft: Draft, spell = fin
   if (reasons.length !== messages.length) return messages;
   const filled = messages.map((message, index) => {
     const reason = reasons[index];
-    const lacksReason = isFields(message) && "parts" in message && message.finish_reason === undefined;
+    const lacksReason = isMapping(message) && "parts" in message && message.finish_reason === undefined;
     return lacksReason && typeof reason === "string" ? { ...message, finish_reason: spell(reason) } : message;
   });
   return filled.some((message, index) => message !== messages[index]) ? filled : messages;
 }
 
 function hasParts(message: unknown): message is Message {
-  return isFields(message) && Array.isArray(message.parts) && message.parts.every(isFields);
+  return isMapping(message) && Array.isArray(message.parts) && message.parts.every(isMapping);
 }
 
 export const openAIMessages: NamedConverter = {

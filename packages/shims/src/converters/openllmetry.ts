@@ -1,5 +1,6 @@
+import { isMapping } from "#common";
 import { asOneAnswer, toMessages, toToolDefinitions } from "../messages/messages.js";
-import { compact, type Fields, isFields, parseArguments } from "../messages/shape.js";
+import { compact, type Fields, parseArguments } from "../messages/shape.js";
 import { createMove } from "../move.js";
 import type { NamedConverter } from "./converter.js";
 import { IndexedItem } from "./indexed.js";
@@ -95,7 +96,7 @@ const BLOCK_TYPES = new Set<unknown>(["text", "image", "image_url", "input_text"
 /** A list of content blocks is written as JSON text, which has to be told from an answer that is JSON. */
 function readContent(content: unknown): unknown {
   const blocks = typeof content === "string" && content.startsWith("[{") ? parseArguments(content) : undefined;
-  const areBlocks = Array.isArray(blocks) && blocks.every((block) => isFields(block) && BLOCK_TYPES.has(block.type));
+  const areBlocks = Array.isArray(blocks) && blocks.every((block) => isMapping(block) && BLOCK_TYPES.has(block.type));
   return areBlocks ? blocks : content;
 }
 

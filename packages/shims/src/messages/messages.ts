@@ -1,11 +1,12 @@
+import { isMapping } from "#common";
 import { finishReason } from "#model";
 import { toolResponse, toParts, toToolCalls } from "./parts.js";
-import { compact, type Fields, fieldsOf, isFields, listOf, type Message, type Part, textOf } from "./shape.js";
+import { compact, type Fields, fieldsOf, listOf, type Message, type Part, textOf } from "./shape.js";
 
 /** Reads a history in the shape of OpenAI, Anthropic, Gemini, the Vercel AI SDK or the conventions themselves. */
 export function toMessages(messages: readonly unknown[]): Message[] {
   return messages.map((message) => {
-    if (!isFields(message)) return { role: "user", parts: toParts(message) };
+    if (!isMapping(message)) return { role: "user", parts: toParts(message) };
     const isBareItem = message.role === undefined && !("parts" in message) && message.type !== "message";
     return isBareItem ? fromItem(message) : fromMessage(message);
   });
@@ -89,7 +90,7 @@ function openAIBlock(part: Part): object {
 /** Reads the tool lists of OpenAI, Anthropic, Gemini and the Vercel AI SDK. */
 export function toToolDefinitions(tools: readonly unknown[]): object[] {
   return tools
-    .filter(isFields)
+    .filter(isMapping)
     .flatMap((tool) => (tool.functionDeclarations ? listOf(tool.functionDeclarations).map(fieldsOf) : [tool]))
     .map(toToolDefinition);
 }

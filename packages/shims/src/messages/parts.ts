@@ -1,4 +1,5 @@
-import { compact, type Fields, fieldsOf, isFields, listOf, type Part, parseArguments, textOf } from "./shape.js";
+import { isMapping } from "#common";
+import { compact, type Fields, fieldsOf, listOf, type Part, parseArguments, textOf } from "./shape.js";
 
 type BlockReader = (block: Fields) => Part;
 
@@ -63,7 +64,7 @@ function openAIToolCall(call: Fields): Part {
 }
 
 function file(block: Fields): Part {
-  if (isFields(block.file)) return openAIFile(block.file);
+  if (isMapping(block.file)) return openAIFile(block.file);
   if (block.data === undefined) return block as Part;
   // Version 7 of the AI SDK tags the data; version 6 gives it bare.
   const tagged = fieldsOf(block.data);
@@ -76,7 +77,7 @@ function vercelToolCall({ toolCallId, toolName, input, args, providerExecuted }:
 }
 
 function vercelToolResult({ toolCallId, toolName, output, result, providerExecuted }: Fields): Part {
-  const response = isFields(output) && "type" in output && "value" in output ? output.value : (output ?? result);
+  const response = isMapping(output) && "type" in output && "value" in output ? output.value : (output ?? result);
   return providerExecuted ? serverToolResponse(toolCallId, toolName, response) : toolResponse(toolCallId, response);
 }
 
@@ -100,13 +101,13 @@ const BLOCK_READERS = new Map<unknown, BlockReader>(
     image_url: ({ image_url }) => media(fieldsOf(image_url).url ?? image_url, undefined, "image"),
     input_image: (block) => fileOrMedia(block.file_id, block.image_url ?? block.image, undefined, "image"),
     image: (block) =>
-      isFields(block.source) ? anthropicMedia(block.source, "image") : media(block.image, block.mediaType, "image"),
+      isMapping(block.source) ? anthropicMedia(block.source, "image") : media(block.image, block.mediaType, "image"),
     document: (block) => anthropicMedia(fieldsOf(block.source), "document"),
     input_audio: openAIAudio,
     input_file: openAIFile,
     file,
     function: openAIToolCall,
-    custom: (block) => (isFields(block.custom) ? openAIToolCall(block) : (block as Part)),
+    custom: (block) => (isMapping(block.custom) ? openAIToolCall(block) : (block as Part)),
     function_call: openAIToolCall,
     custom_tool_call: openAIToolCall,
     function_call_output: openAIToolOutput,
@@ -135,17 +136,17 @@ function hostedTool(type: string, { type: _, id, ...details }: Fields): Part | u
 function geminiPart(part: Fields): Part {
   if (part.text !== undefined) return part.thought ? reasoning(part.text) : text(part.text);
   const { functionCall: call, functionResponse: result, executableCode: code, codeExecutionResult: output } = part;
-  if (isFields(call)) return toolCall(call.id, call.name, call.args);
-  if (isFields(result)) return toolResponse(result.id, result.response);
-  if (isFields(code)) return serverToolCall(undefined, "code_execution", code);
-  if (isFields(output)) return serverToolResponse(undefined, "code_execution", output);
+  if (isMapping(call)) return toolCall(call.id, call.name, call.args);
+  if (isMapping(result)) return toolResponse(result.id, result.response);
+  if (isMapping(code)) return serverToolCall(undefined, "code_execution", code);
+  if (isMapping(output)) return serverToolResponse(undefined, "code_execution", output);
   const source = part.inlineData ?? part.fileData;
-  if (isFields(source)) return media(source.data ?? source.fileUri, source.mimeType);
+  if (isMapping(source)) return media(source.data ?? source.fileUri, source.mimeType);
   return { ...part, type: "unknown" };
 }
 
 function toPart(block: unknown): Part {
-  if (!isFields(block)) return text(Array.isArray(block) ? block : textOf(block));
+  if (!isMapping(block)) return text(Array.isArray(block) ? block : textOf(block));
   if (typeof block.type !== "string") return geminiPart(block);
   return BLOCK_READERS.get(block.type)?.(block) ?? hostedTool(block.type, block) ?? (block as Part);
 }

@@ -1,3 +1,5 @@
+import { isMapping } from "#common";
+
 /** One piece of a message in the conventions' shape, such as `text` or `tool_call`. */
 export interface Part {
   type: string;
@@ -13,12 +15,8 @@ export interface Message {
 
 export type Fields = Record<string, unknown>;
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function fieldsOf(value: unknown): Fields {
-  return isFields(value) ? value : {};
+  return isMapping(value) ? value : {};
 }
 
 export function listOf(value: unknown): unknown[] {
