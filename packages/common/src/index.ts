@@ -1,4 +1,5 @@
 export { UserError } from "./errors.js";
 export { lazy, memoize } from "./memoize.js";
+export { type OptionNames, refuseUnknownOptions } from "./options.js";
 export { closest, codeSpan, escapeRegExp, plural, printable } from "./text.js";
 export { byId, isMapping, unlessEmpty } from "./values.js";
