@@ -7,14 +7,25 @@ import { framesOf, holdsMessage, isFixedText } from "./error-text.js";
 import { textOf } from "./messages/shape.js";
 import { SpanTypes } from "./span-types.js";
 
-export type ContentPlace =
-  { in: "attribute" | "link"; key: string } | { in: "event"; event: string; key: string } | { in: "status" };
+export interface ContentPlace {
+  in: "attribute" | "event" | "link" | "resource" | "scope" | "status";
+  /** What `keepText` would have to name to keep it. The keys of one list share a name, such as `llm.prompts.*`. */
+  key: string;
+  reason: "content" | "sensitive" | "undeclared";
+  /** The name of the event that holds it. */
+  event?: string;
+}
+
+export interface ContentOptions {
+  /** Keys whose text stays. */
+  keepText?: string[];
+}
 
 export interface ContentFilter {
   /** Where a span of any version or dialect holds content, error text included. */
   find(record: SpanRecord): ContentPlace[];
   /** A copy of the span without it, or the span itself if it has none. Error types and stack frames stay. */
-  strip(record: SpanRecord): SpanRecord;
+  strip(record: SpanRecord, onRemove?: (place: ContentPlace) => void): SpanRecord;
   isContentKey(key: string): boolean;
 }
 
@@ -39,11 +50,15 @@ const MIXED_KEYS = new Map([
 const MESSAGE_EVENT = /^gen_ai\.(?:\w+\.message|choice)$/;
 const MESSAGE_FIELD = /^(?:content|message|tool_calls)(?:\.|$)/;
 
-export function createContentFilter(conventions: Conventions): ContentFilter {
-  const test = createContentTest(conventions);
+export function createContentFilter(conventions: Conventions, { keepText = [] }: ContentOptions = {}): ContentFilter {
+  const nameOf = createContentTest(conventions);
+  const test: ContentTest = (attributes, key, event) => {
+    const name = nameOf(attributes, key, event);
+    return name !== undefined && keepText.includes(name) ? undefined : name;
+  };
   return {
     find: (record) => findContent(record, test),
-    strip: (record) => stripContent(record, test),
+    strip: (record, onRemove) => stripContent(record, test, onRemove),
     isContentKey: (key) => test({}, key) !== undefined,
   };
 }
@@ -79,14 +94,15 @@ function createBareKeyTest({ model }: Conventions): (key: string, event: string 
 
 function findContent(record: SpanRecord, test: ContentTest): ContentPlace[] {
   const places: ContentPlace[] = [];
-  for (const key of namesIn(record.attributes, test)) places.push({ in: "attribute", key });
+  for (const key of namesIn(record.attributes, test)) places.push({ in: "attribute", key, reason: "content" });
   for (const { attributes, name } of record.events) {
-    for (const key of namesIn(attributes, test, name)) places.push({ in: "event", event: name, key });
+    for (const key of namesIn(attributes, test, name))
+      places.push({ in: "event", event: name, key, reason: "content" });
   }
   for (const { attributes } of record.links) {
-    for (const key of namesIn(attributes, test)) places.push({ in: "link", key });
+    for (const key of namesIn(attributes, test)) places.push({ in: "link", key, reason: "content" });
   }
-  if (hasErrorText(record, test)) places.push({ in: "status" });
+  if (hasErrorText(record, test)) places.push({ in: "status", key: "status_message", reason: "content" });
   return places;
 }
 
@@ -107,8 +123,10 @@ function hasErrorText({ status_message: text, attributes, events }: SpanRecord, 
   return !repeats(attributes) && !events.some((event) => repeats(event.attributes, event.name));
 }
 
-function stripContent(record: SpanRecord, test: ContentTest): SpanRecord {
-  if (findContent(record, test).length === 0) return record;
+function stripContent(record: SpanRecord, test: ContentTest, onRemove?: (place: ContentPlace) => void): SpanRecord {
+  const places = findContent(record, test);
+  if (places.length === 0) return record;
+  for (const place of places) onRemove?.(place);
   return {
     ...withoutContent(record, test),
     events: record.events.map((event) => withoutContent(event, test, event.name)),

@@ -1,5 +1,5 @@
 export { STAMP } from "#model";
-export { type ContentFilter, type ContentPlace, createContentFilter } from "./content.js";
+export { type ContentFilter, type ContentOptions, type ContentPlace, createContentFilter } from "./content.js";
 export { type Converter, type ConverterOptions, createConverter } from "./convert.js";
 export { createDetector, type Detector } from "./detect.js";
 export type { Observer, Outcome } from "./draft.js";

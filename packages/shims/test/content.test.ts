@@ -31,7 +31,7 @@ it.each([
   "input.images.0.image.url",
 ])("finds and removes %s", (key) => {
   const record = span({ [key]: "SECRET", "gen_ai.prompt.name": "greeting" });
-  expect(find(record)).toEqual([{ in: "attribute", key: key.replace(/\.\d.*/, ".*") }]);
+  expect(find(record)).toEqual([{ in: "attribute", key: key.replace(/\.\d.*/, ".*"), reason: "content" }]);
   expect(strip(record)).toEqual(span({ "gen_ai.prompt.name": "greeting" }));
   expect(record.attributes[key]).toBe("SECRET");
 });

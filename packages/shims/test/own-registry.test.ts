@@ -102,6 +102,8 @@ describe("a user's registry", () => {
   });
 
   it("has its content found under an older name", async () => {
-    expect(createContentFilter(await loadAcme()).find(first)).toEqual([{ in: "attribute", key: "acme.note" }]);
+    expect(createContentFilter(await loadAcme()).find(first)).toEqual([
+      { in: "attribute", key: "acme.note", reason: "content" },
+    ]);
   });
 });

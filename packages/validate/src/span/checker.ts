@@ -199,6 +199,7 @@ function contentFault(place: ContentPlace): Cause {
   const code = "forbidden-content";
   if (place.in === "status") return { code, about: "status_message", message: "The status message holds error text." };
   const fault = { code, attribute: place.key, message: `${quote(place.key)} holds content.` } as const;
-  if (place.in === "event") return { ...fault, within: isIdentifier(place.event) ? `event ${place.event}` : "event" };
+  if (place.event !== undefined)
+    return { ...fault, within: isIdentifier(place.event) ? `event ${place.event}` : "event" };
   return place.in === "link" ? { ...fault, within: "link" } : fault;
 }
