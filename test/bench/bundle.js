@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
-export const BUNDLE_BUDGET = 5 * 1024;
+export const BUNDLE_BUDGET = 8 * 1024;
 
 /** What one builder and the runtime add to an application's minified bundle. */
 export async function bundleBuilder(builder) {

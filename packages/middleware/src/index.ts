@@ -9,7 +9,7 @@ export { LlmCall } from "./operations/llm-call.js";
 export type { Retrieval, RetrievalInput } from "./operations/retrieval.js";
 export { ToolExecution, type ToolInput } from "./operations/tool.js";
 export type { Turn, TurnInput } from "./operations/turn.js";
-export type { MiddlewareOptions } from "./options.js";
+export { MIDDLEWARE_OPTIONS, type MiddlewareOptions } from "./options.js";
 export { activeOperation, type StartOptions } from "./place.js";
 export type { HostedTool, PlainReply, Usage } from "./replies/reply.js";
 export type { Spend } from "./usage.js";

@@ -1,5 +1,12 @@
 import { ATTR_GEN_AI_TOOL_CALL_RESULT } from "#conventions";
-import { createTelemetry, type Telemetry, type TelemetryOptions } from "#runtime";
+import {
+  createTelemetry,
+  knownOptions,
+  type OptionNames,
+  TELEMETRY_OPTIONS,
+  type Telemetry,
+  type TelemetryOptions,
+} from "#runtime";
 import { providerName } from "#shims/messages";
 
 export interface MiddlewareOptions extends TelemetryOptions {
@@ -12,6 +19,14 @@ export interface MiddlewareOptions extends TelemetryOptions {
   /** The most of a tool's result that is captured: 8192 by default, `null` for no limit but `maxContentBytes`. */
   maxToolResultChars?: number | null | undefined;
 }
+
+export const MIDDLEWARE_OPTIONS: OptionNames<MiddlewareOptions> = {
+  ...TELEMETRY_OPTIONS,
+  agentName: true,
+  providerName: true,
+  modelName: true,
+  maxToolResultChars: true,
+};
 
 /** What every operation of one middleware works with. */
 export interface Settings {
@@ -27,17 +42,23 @@ export interface Settings {
 /** Stands for a name that the conventions require and nobody gave. */
 export const UNKNOWN = "unknown";
 
-export function resolveSettings(options: MiddlewareOptions): Settings {
-  const { maxToolResultChars = 8192 } = options;
+export function resolveSettings(given: MiddlewareOptions): Settings {
+  const {
+    agentName,
+    providerName: provider,
+    modelName,
+    maxToolResultChars = 8192,
+    ...options
+  } = knownOptions(given, MIDDLEWARE_OPTIONS);
   const telemetry = createTelemetry({
     ...options,
     maxContentChars: { [ATTR_GEN_AI_TOOL_CALL_RESULT]: maxToolResultChars ?? undefined, ...options.maxContentChars },
   });
   return {
     telemetry,
-    agentName: options.agentName || undefined,
-    provider: options.providerName ? providerName(options.providerName) : undefined,
-    model: options.modelName || undefined,
+    agentName: agentName || undefined,
+    provider: provider ? providerName(provider) : undefined,
+    model: modelName || undefined,
     writesAg2Python: telemetry.semconv === "ag2-python",
     checkedSetUp: false,
   };

@@ -8,11 +8,13 @@ export { defineLinks } from "./links.js";
 export { withoutMedia } from "./media.js";
 export { defineMetric, type MetricRecorder } from "./metric.js";
 export { fixedName } from "./names.js";
+export { knownOptions, type OptionNames } from "./options.js";
 export { attempt, warnOnce } from "./report.js";
 export {
   type CaptureMode,
   type ContentHook,
   createTelemetry,
+  TELEMETRY_OPTIONS,
   type Telemetry,
   type TelemetryOptions,
 } from "./telemetry.js";

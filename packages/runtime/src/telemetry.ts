@@ -2,6 +2,7 @@ import type { Attributes, MeterProvider, TracerProvider } from "@opentelemetry/a
 import type { Profile } from "./definitions.js";
 import { GEN_AI_VERSIONS, LATEST_GEN_AI } from "./generated/built-in.js";
 import type { LoggerProvider } from "./logs.js";
+import { knownOptions, type OptionNames } from "./options.js";
 import type { AnyShape, TypedSpan } from "./types.js";
 
 export type CaptureMode = "NO_CONTENT" | "SPAN_ONLY" | "EVENT_ONLY" | "SPAN_AND_EVENT";
@@ -36,6 +37,19 @@ export interface TelemetryOptions {
   contentHook?: ContentHook;
 }
 
+export const TELEMETRY_OPTIONS: OptionNames<TelemetryOptions> = {
+  tracerProvider: true,
+  meterProvider: true,
+  loggerProvider: true,
+  semconv: true,
+  conventions: true,
+  spanAttributes: true,
+  captureContent: true,
+  maxContentBytes: true,
+  maxContentChars: true,
+  contentHook: true,
+};
+
 /** The settings that builders and recorders take. Make one and share it: they keep their tables by it. */
 export interface Telemetry {
   readonly options: TelemetryOptions;
@@ -50,6 +64,7 @@ export interface Telemetry {
 
 /** Throws if `semconv` names a version that builders cannot write. */
 export function createTelemetry(options: TelemetryOptions = {}): Telemetry {
+  knownOptions(options, TELEMETRY_OPTIONS);
   const env = globalThis.process?.env ?? {};
   const mode = `${
     options.captureContent ??

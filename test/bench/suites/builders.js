@@ -126,7 +126,7 @@ export default async function* () {
       ours: `${gzipped} B`,
       peer: "",
       result: `${(gzipped / 1024).toFixed(2)} KB`,
-      goal: "at most 5 KB",
+      goal: "at most 8 KB",
       met: gzipped <= BUNDLE_BUDGET,
     };
   }

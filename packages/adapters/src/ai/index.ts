@@ -1,5 +1,5 @@
-import { type Embeddings, type MiddlewareOptions, TelemetryMiddleware } from "#middleware";
-import { errorType } from "#runtime";
+import { type Embeddings, MIDDLEWARE_OPTIONS, type MiddlewareOptions, TelemetryMiddleware } from "#middleware";
+import { errorType, knownOptions } from "#runtime";
 import { Recent } from "#runtime/envelopes";
 import { DEFAULT_IDLE_MS, DEFAULT_SILENCE_MS } from "../idle.js";
 import type {
@@ -24,7 +24,7 @@ export interface AIOptions extends MiddlewareOptions {
 
 /** An integration for the AI SDK's `registerTelemetry`, or for `telemetry.integrations` of one call. */
 export function traceAI(options: AIOptions = {}): AITelemetry {
-  return new AITelemetry(options);
+  return new AITelemetry(knownOptions(options, { ...MIDDLEWARE_OPTIONS, idleTimeoutMs: true, silenceTimeoutMs: true }));
 }
 
 export type { AITelemetry };

@@ -1,6 +1,13 @@
 import { GEN_AI_OPERATION_NAME_VALUE_TEXT_COMPLETION } from "#conventions";
-import { LlmCall, type LlmCallInput, type MiddlewareOptions, TelemetryMiddleware, type TurnInput } from "#middleware";
-import { errorType } from "#runtime";
+import {
+  LlmCall,
+  type LlmCallInput,
+  MIDDLEWARE_OPTIONS,
+  type MiddlewareOptions,
+  TelemetryMiddleware,
+  type TurnInput,
+} from "#middleware";
+import { errorType, knownOptions } from "#runtime";
 import { DEFAULT_IDLE_MS, DEFAULT_SILENCE_MS } from "../idle.js";
 import { type LangChainMessage, type LlmResult, toChatMessage, toReply } from "./messages.js";
 import { Run } from "./runs.js";
@@ -26,7 +33,9 @@ export interface LangChainOptions extends MiddlewareOptions {
 
 /** A handler for `callbacks`, in the config of a call or of `withConfig`. */
 export function traceLangChain(options: LangChainOptions = {}): LangChainTelemetry {
-  return new LangChainTelemetry(options);
+  return new LangChainTelemetry(
+    knownOptions(options, { ...MIDDLEWARE_OPTIONS, idleTimeoutMs: true, silenceTimeoutMs: true }),
+  );
 }
 
 export type { LangChainTelemetry };

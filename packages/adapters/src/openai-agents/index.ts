@@ -1,5 +1,5 @@
-import { type MiddlewareOptions, TelemetryMiddleware } from "#middleware";
-import { attempt } from "#runtime";
+import { MIDDLEWARE_OPTIONS, type MiddlewareOptions, TelemetryMiddleware } from "#middleware";
+import { attempt, knownOptions } from "#runtime";
 import { Bridge } from "./bridge.js";
 import type { AgentsSdk, Processor } from "./sdk.js";
 import { createStorage } from "./storage.js";
@@ -13,7 +13,8 @@ export interface OpenAIAgentsOptions extends MiddlewareOptions {
  * Traces every run of the OpenAI Agents SDK, given as `import * as agents from "@openai/agents"`.
  * It replaces the SDK's exporter, so that no trace goes to OpenAI. Call it once, before any run.
  */
-export function traceOpenAIAgents(sdk: AgentsSdk, { keepProcessors, ...options }: OpenAIAgentsOptions = {}): void {
+export function traceOpenAIAgents(sdk: AgentsSdk, given: OpenAIAgentsOptions = {}): void {
+  const { keepProcessors, ...options } = knownOptions(given, { ...MIDDLEWARE_OPTIONS, keepProcessors: true });
   const bridge = new Bridge(new TelemetryMiddleware(options), () => sdk.getCurrentTrace()?.groupId ?? undefined);
   const ignore = async () => {};
   const processor: Processor = {
