@@ -1,10 +1,9 @@
 // Writes what src/bundle.ts loads. It runs after `tsc -b`.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { execFileSync } from "node:child_process";
+import { readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { build } from "esbuild";
-import { toMirrorLine, toOtlpLine } from "#records/core";
-import { BUNDLE, BUNDLED_COMMANDS, CODE_CACHE, loadBundle } from "../dist/bundle.js";
+import { BUNDLE, BUNDLED_COMMANDS, CODE_CACHE } from "../dist/bundle.js";
 
 /** These load on every run. Other libraries load on demand, from where they are installed. */
 const INLINED = { commander: "LICENSE", "fastest-levenshtein": "LICENSE.md" };
@@ -20,36 +19,6 @@ function load({ path }) {
 
 function licenceOf([name, file]) {
   return `/*! ${name}\n${readFileSync(join(dist, "../../../node_modules", name, file), "utf8")}*/`;
-}
-
-/** V8 caches only the functions that have run. */
-async function warmUp(main) {
-  const time = new Date().toISOString();
-  const attributes = {
-    "gen_ai.operation.name": "chat",
-    "gen_ai.provider.name": "openai",
-    "gen_ai.input.messages": "[]",
-  };
-  const record = {
-    ...{ attributes, events: [], links: [], kind: "CLIENT", name: "chat", start: time, end: time },
-    ...{ trace_id: "1".repeat(32), span_id: "1".repeat(16), parent_span_id: null, status: "OK", status_message: null },
-  };
-  const [home, folder] = [process.cwd(), mkdtempSync(join(tmpdir(), "spanwright-"))];
-  const { write } = process.stdout;
-  process.chdir(folder);
-  process.stdout.write = () => true;
-  try {
-    for (const toLine of [toMirrorLine, (span) => toOtlpLine([span])]) {
-      writeFileSync("spans.jsonl", toLine(record));
-      for (const command of BUNDLED_COMMANDS) {
-        if ((await main([command, "spans.jsonl"])) !== 0) throw new Error(`The bundled \`${command}\` failed.`);
-      }
-    }
-  } finally {
-    process.stdout.write = write;
-    process.chdir(home);
-    rmSync(folder, { recursive: true });
-  }
 }
 
 rmSync(CODE_CACHE, { force: true });
@@ -75,6 +44,5 @@ await build({
     },
   ],
 });
-const { main, script } = loadBundle({ cached: false });
-await warmUp(main);
-writeFileSync(CODE_CACHE, script.createCachedData());
+// In a process of its own, so that what the commands print is not shown.
+execFileSync(process.execPath, [join(dist, "../scripts/code-cache.js")], { stdio: ["ignore", "pipe", "inherit"] });

@@ -1,6 +1,6 @@
 import { Option } from "commander";
 import type { Outcome } from "#authoring";
-import { printable } from "#common";
+import { print, printable } from "#common";
 import { type CommonFlags, ExitStatus } from "./command.js";
 import { loadSettings } from "./settings.js";
 
@@ -21,6 +21,7 @@ export async function report(outcome: Outcome, json: boolean): Promise<number> {
   const { passed, message, comparison } = outcome;
   const { formatComparison } = await import("#authoring");
   const changes = comparison?.changes.length ? `${formatComparison(comparison)}\n` : "";
-  console.log(json ? JSON.stringify({ passed, message, ...comparison }, null, 2) : changes + printable(message));
+  const text = json ? JSON.stringify({ passed, message, ...comparison }, null, 2) : changes + printable(message);
+  await print(`${text}\n`);
   return passed ? ExitStatus.passed : ExitStatus.found;
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { Command, CommanderError, InvalidArgumentError } from "commander";
-import { printable, UserError } from "#common";
+import { print, printable, printError, UserError } from "#common";
 import { type CommandModule, ExitStatus } from "./command.js";
 import { findNearest } from "./settings.js";
 
@@ -24,32 +24,45 @@ const COMMANDS = [
 
 /** Runs one command line and gives its exit status. */
 export async function main(args: string[]): Promise<number> {
-  let status: number = ExitStatus.passed;
-  process.stdout.on("error", ignoreClosedPipe);
   try {
-    const program = new Command("spanwright")
-      .description("Typed span builders, validators and version shims from one registry of OpenTelemetry conventions")
-      .enablePositionalOptions()
-      .exitOverride();
-    const chosen = COMMANDS.filter((name) => name === args[0]);
-    if (chosen.length === 0) program.version(packageVersion());
-    for (const name of chosen.length > 0 ? chosen : COMMANDS) {
-      const { declare, run }: CommandModule = await import(`./commands/${name}.js`);
-      const command = program
-        .command(name)
-        .option("--registry <dir>", "your own registry")
-        .option("--dependency <name=dir>", "another folder for one of its dependencies", addDependency);
-      declare(command);
-      command.action(async () => {
-        status = await run(command.opts(), ...command.processedArgs);
-      });
-    }
+    return await runCommand(args);
+  } catch (error) {
+    // If even this cannot be written, the exit status is all that is left to say it.
+    await printError(`spanwright: ${describe(error).split("\n").map(printable).join("\n")}\n`).catch(() => {});
+    return ExitStatus.unable;
+  }
+}
+
+async function runCommand(args: string[]): Promise<number> {
+  let status: number = ExitStatus.passed;
+  // Commander's help and complaints are gathered, since it would not notice a write that fails.
+  const said = { out: "", error: "" };
+  const program = new Command("spanwright")
+    .description("Typed span builders, validators and version shims from one registry of OpenTelemetry conventions")
+    .enablePositionalOptions()
+    .configureOutput({ writeOut: (text) => (said.out += text), writeErr: (text) => (said.error += text) })
+    .exitOverride();
+  const chosen = COMMANDS.filter((name) => name === args[0]);
+  if (chosen.length === 0) program.version(packageVersion());
+  for (const name of chosen.length > 0 ? chosen : COMMANDS) {
+    const { declare, run }: CommandModule = await import(`./commands/${name}.js`);
+    const command = program
+      .command(name)
+      .option("--registry <dir>", "your own registry")
+      .option("--dependency <name=dir>", "another folder for one of its dependencies", addDependency);
+    declare(command);
+    command.action(async () => {
+      status = await run(command.opts(), ...command.processedArgs);
+    });
+  }
+  try {
     await program.parseAsync(args, { from: "user" });
     return status;
   } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? ExitStatus.passed : ExitStatus.unable;
-    console.error(`spanwright: ${describe(error).split("\n").map(printable).join("\n")}`);
-    return ExitStatus.unable;
+    if (!(error instanceof CommanderError)) throw error;
+    if (said.out) await print(said.out);
+    if (said.error) await printError(said.error);
+    return error.exitCode === 0 ? ExitStatus.passed : ExitStatus.unable;
   }
 }
 
@@ -71,9 +84,4 @@ function addDependency(value: string, earlier: Record<string, string> = {}): Rec
 function describe(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   return error instanceof UserError || "syscall" in error ? error.message : (error.stack ?? error.message);
-}
-
-/** `spanwright tree … | head` is not a failure. */
-function ignoreClosedPipe(error: NodeJS.ErrnoException): void {
-  if (error.code !== "EPIPE") throw error;
 }

@@ -7,6 +7,7 @@ import { BasicTracerProvider, InMemorySpanExporter, SimpleSpanProcessor } from "
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fromSdkSpan, RecordWriter, toOtlpLine, toPythonJson, WholeDouble, writeWhole } from "#records";
+import { widestMode } from "../src/permissions.js";
 import { folderOf, mirror, readContent, records, request, SEEDED, span } from "./support.js";
 
 async function rewrite(content, format) {
@@ -132,6 +133,25 @@ describe("writeWhole", () => {
       "new",
       0o600,
     ]);
+  });
+
+  test.each([
+    ["a private input", [0o600], undefined, 0o600],
+    ["the narrowest of several inputs", [0o644, 0o640], undefined, 0o640],
+    ["a private input, over an open file", [0o600], 0o666, 0o600],
+    ["the old file, when the input is open", [0o666], 0o600, 0o600],
+  ])("gives no more permissions than %s", async (_, modes, oldMode, expected) => {
+    const folder = folderOf({ 0: "a", 1: "b", ...(oldMode && { out: "old" }) });
+    const madeFrom = modes.map((_, at) => join(folder, String(at)));
+    for (const [at, mode] of modes.entries()) chmodSync(madeFrom[at], mode);
+    if (oldMode) chmodSync(join(folder, "out"), oldMode);
+    await writeWhole(join(folder, "out"), (output) => output.write("new"), { madeFrom });
+    expect(statSync(join(folder, "out")).mode & 0o777).toBe(expected & (oldMode ? 0o777 : ~process.umask()));
+  });
+
+  test("gives a group nothing of what an input gives to another group", () => {
+    expect(widestMode([{ mode: 0o640, gid: 4 }], 100)).toBe(0o600);
+    expect(widestMode([{ mode: 0o664, gid: 4 }], 100)).toBe(0o644);
   });
 
   test("compresses a .gz file, and refuses a folder", async () => {

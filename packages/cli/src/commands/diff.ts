@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
+import { print } from "#common";
 import { authoringSettings, type ReportFlags, reportFormat } from "../authoring.js";
 import { ExitStatus } from "../command.js";
 
@@ -21,6 +22,6 @@ export async function run(flags: ReportFlags, older: string, newer?: string): Pr
   // Beside a folder, a bare ref means that folder as it was.
   const before = await loadFolderOrRef(older, newer !== undefined && existsSync(newer) ? newer : registry, options);
   const comparison = compareConventions(before, after);
-  console.log(json ? JSON.stringify(comparison, null, 2) : formatComparison(comparison));
+  await print(`${json ? JSON.stringify(comparison, null, 2) : formatComparison(comparison)}\n`);
   return comparison.changes.length > 0 ? ExitStatus.found : ExitStatus.passed;
 }

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { print } from "#common";
 import { type CommonFlags, ExitStatus } from "../command.js";
 import { loadConventions, loadSettings } from "../settings.js";
 
@@ -18,10 +19,10 @@ export async function run(flags: Flags, name: string | undefined): Promise<numbe
   const { explain, formatExplanation, formatRuleList, listRules, toPrintableJson } = await import("#validate/explain");
   const json = settings.format === "json";
   if (name === undefined) {
-    process.stdout.write(json ? toPrintableJson(listRules()) : formatRuleList());
+    await print(json ? toPrintableJson(listRules()) : formatRuleList());
   } else {
     const found = explain(name, await loadConventions(settings));
-    process.stdout.write(json ? toPrintableJson(found) : found.map(formatExplanation).join("\n"));
+    await print(json ? toPrintableJson(found) : found.map(formatExplanation).join("\n"));
   }
   return ExitStatus.passed;
 }

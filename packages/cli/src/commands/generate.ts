@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { join, relative } from "node:path";
 import type { Command } from "commander";
-import { plural, printable, UserError } from "#common";
+import { plural, print, printable, printError, UserError } from "#common";
 import type { Outcome } from "#generator";
 import { type CommonFlags, ExitStatus } from "../command.js";
 import { loadSettings } from "../settings.js";
@@ -41,11 +41,11 @@ export async function run(flags: Flags): Promise<number> {
   const stopped = new AbortController();
   Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]).then(() => stopped.abort());
   const job = async () => {
-    await generateOnce(flags).catch((error) => {
+    await generateOnce(flags).catch(async (error) => {
       if (!(error instanceof UserError || "syscall" in error)) throw error;
-      console.error(error.message.split("\n").map(printable).join("\n"));
+      await printError(`${error.message.split("\n").map(printable).join("\n")}\n`);
     });
-    console.error("Watching for changes.");
+    await printError("Watching for changes.\n");
   };
   await watchRegistry(() => registryFolders(registry, { dependencies: dependency }), job, stopped.signal);
   return ExitStatus.passed;
@@ -63,7 +63,7 @@ async function generateOnce(flags: Flags): Promise<number> {
     ? generator.generateCheckout(conventions, check)
     : generator.generate(conventions, { out: folder, targets, check, imports, semconv: to ?? semconv }));
 
-  console.log(format === "json" ? JSON.stringify(outcome, null, 2) : describe(outcome, folder, check));
+  await print(`${format === "json" ? JSON.stringify(outcome, null, 2) : describe(outcome, folder, check)}\n`);
   return check && outcome.written.length + outcome.removed.length > 0 ? ExitStatus.found : ExitStatus.passed;
 }
 

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { printable } from "#common";
+import { print, printable } from "#common";
 import { type CommonFlags, ExitStatus } from "../command.js";
 
 interface Flags extends CommonFlags {
@@ -26,6 +26,6 @@ export async function run({ from, registry }: Flags, dir?: string): Promise<numb
     ...notes,
     `Next: describe the spans of "${name}" in spans.yaml, then run \`spanwright generate\`${folder === "." ? "" : ` in ${folder}`}.`,
   ];
-  console.log(lines.map(printable).join("\n"));
+  await print(`${lines.map(printable).join("\n")}\n`);
   return ExitStatus.passed;
 }

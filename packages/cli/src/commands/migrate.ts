@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { UserError } from "#common";
+import { print, printError, UserError } from "#common";
 import type { MigrateOptions } from "#shims/migrate";
 import { type CommonFlags, ExitStatus } from "../command.js";
 import { loadConventions, loadSettings } from "../settings.js";
@@ -33,7 +33,7 @@ export async function run(flags: Flags, inputs: string[]): Promise<number> {
     loadConventions(settings),
   ]);
   const report = await migrateFiles(inputs, { ...settings, to, conventions });
-  const print = settings.output === "-" ? console.error : console.log;
-  print(settings.format === "json" ? JSON.stringify(report, null, 2) : formatMigration(report));
+  const show = settings.output === "-" ? printError : print;
+  await show(`${settings.format === "json" ? JSON.stringify(report, null, 2) : formatMigration(report)}\n`);
   return ExitStatus.passed;
 }

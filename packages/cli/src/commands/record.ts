@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { printError } from "#common";
 import type { CommonFlags } from "../command.js";
 
 interface Flags extends CommonFlags {
@@ -18,6 +19,6 @@ export async function run({ output }: Flags, command: string[]): Promise<number>
   const { formatRecording, recordCommand } = await import("#records/http");
   const recording = await recordCommand(command, { output });
   // Standard output is the command's.
-  console.error(formatRecording(recording));
+  await printError(`${formatRecording(recording)}\n`);
   return recording.status;
 }

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { UserError } from "#common";
+import { print, UserError } from "#common";
 import type { ReplayOptions } from "#records/http";
 import { type CommonFlags, ExitStatus } from "../command.js";
 import { loadConventions, loadSettings } from "../settings.js";
@@ -38,6 +38,6 @@ export async function run(flags: Flags, inputs: string[]): Promise<number> {
     loadConventions(settings),
   ]);
   const report = await replay(inputs, { ...settings, endpoint, arrayKeys: arrayKeys(conventions) });
-  console.log(settings.format === "json" ? JSON.stringify(report, null, 2) : formatReplay(report));
+  await print(`${settings.format === "json" ? JSON.stringify(report, null, 2) : formatReplay(report)}\n`);
   return report.rejected + report.unsent > 0 ? ExitStatus.found : ExitStatus.passed;
 }

@@ -1,6 +1,7 @@
-import { readdirSync, statSync } from "node:fs";
+import { fstatSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { memoize, UserError } from "#common";
+import { type Access, accessOf } from "../permissions.js";
 
 export interface Source {
   /** As the user would write it. `-` is standard input. */
@@ -13,6 +14,7 @@ export interface Source {
   found: boolean;
   /** In a hub's store, where files other than the mirror are nothing to remark on. */
   inStore: boolean;
+  access: Access;
 }
 
 /** The older parts of a mirror are `spans.000001.jsonl` and so on, beside `spans.jsonl`. */
@@ -34,6 +36,7 @@ export async function listSources(inputs: Inputs): Promise<readonly Source[]> {
       size: stats?.isFile() ? Number(stats.size) : undefined,
       found,
       inStore,
+      access: accessOf(stats ?? fstatSync(0, { bigint: true })),
     };
     sources.set(identity, { ...source, found: source.found && found });
   };
