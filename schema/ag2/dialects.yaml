@@ -4,6 +4,7 @@ dialects:
     base: gen-ai@1.41,ag2@0.1.0
     schema_url: https://opentelemetry.io/schemas/1.11.0
     writable: true
+    capture_off: Pass `capture_content=False` to AG2's TelemetryMiddleware.
     match:
       - scope: opentelemetry.instrumentation.ag2
       - present: [ag2.span.type]

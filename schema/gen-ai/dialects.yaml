@@ -63,6 +63,44 @@ dialects:
       - { rule: unknown-attribute, attribute: gen_ai.client.operation.time_to_first_chunk, note: *metric_name }
       - { rule: unknown-attribute, attribute: gen_ai.client.operation.time_per_output_chunk, note: *metric_name }
       - { rule: unknown-attribute, attribute: gen_ai.execute_tool.duration, note: *metric_name }
+    capture_off: Set `recordInputs` and `recordOutputs` to false in the AI SDK's telemetry settings.
+    keys:
+      content:
+        [
+          ai.prompt,
+          ai.prompt.messages,
+          ai.result.*,
+          ai.value,
+          ai.values,
+          ai.embedding,
+          ai.embeddings,
+          ai.documents,
+          ai.query,
+          ai.response.text,
+          ai.response.reasoning,
+          ai.response.object,
+          ai.response.toolCalls,
+          ai.response.files,
+        ]
+      sensitive: [ai.request.headers.*, ai.response.providerMetadata]
+      content_if:
+        ai.response.providerMetadata: '"(logprobs|text|content|reasoning\w*|grounding\w*)"\s*:\s*[["{]'
+      safe:
+        [
+          ai.operationId,
+          operation.name,
+          resource.name,
+          ai.prompt.format,
+          ai.prompt.tools,
+          ai.prompt.toolChoice,
+          ai.response.finishReason,
+          ai.response.timestamp,
+          ai.schema,
+          ai.schema.name,
+          ai.schema.description,
+          ai.settings.output,
+          ai.settings.mode,
+        ]
 
   - name: openinference
     brief: Arize's OpenInference instrumentations, which write `llm.*` keys and index their lists.
@@ -97,6 +135,57 @@ dialects:
       - rule: missing-attribute
         attribute: error.type
         note: OpenInference sets no error.type.
+    capture_off: Set OPENINFERENCE_HIDE_INPUTS and OPENINFERENCE_HIDE_OUTPUTS to true.
+    keys:
+      content:
+        [
+          input.value,
+          output.value,
+          input.images.*,
+          output.images.*,
+          input.documents.*,
+          output.documents.*,
+          llm.input_messages,
+          llm.input_messages.*,
+          llm.output_messages,
+          llm.output_messages.*,
+          llm.function_call,
+          llm.prompts,
+          llm.prompts.*,
+          llm.completions.*,
+          llm.choices.*,
+          llm.prompt_template.template,
+          llm.prompt_template.variables,
+          embedding.embeddings.*,
+          retrieval.documents,
+          retrieval.documents.*,
+          reranker.query,
+          reranker.input_documents.*,
+          reranker.output_documents.*,
+        ]
+      # They are meant for settings and a schema, but some instrumentations put the whole request or the arguments there.
+      sensitive: [llm.invocation_parameters, embedding.invocation_parameters, tool.parameters]
+      content_if:
+        llm.invocation_parameters: '"(instructions|system|system_instruction|prompt|input|messages|contents|prediction)"'
+        embedding.invocation_parameters: '"input"'
+        tool.parameters: '^(?!.*"properties"\s*:).*":'
+      safe:
+        [
+          openinference.span.kind,
+          input.mime_type,
+          output.mime_type,
+          llm.system,
+          llm.provider,
+          llm.model_name,
+          llm.finish_reason,
+          llm.tools.*.tool.json_schema,
+          llm.prompt_template.version,
+          tool.json_schema,
+          reranker.model_name,
+          graph.node.id,
+          graph.node.name,
+          graph.node.parent_id,
+        ]
 
   - name: openllmetry
     brief: Traceloop's OpenLLMetry instrumentations, with messages as JSON or, in older releases, as indexed keys.
@@ -154,3 +243,36 @@ dialects:
       - rule: unknown-attribute
         attribute: gen_ai.openai.api_base
         note: OpenLLMetry records the provider's URL under a key of its own.
+    capture_off: Set TRACELOOP_TRACE_CONTENT to false.
+    keys:
+      content:
+        [
+          gen_ai.prompt.*,
+          gen_ai.completion.*,
+          gen_ai.task.input,
+          gen_ai.task.output,
+          traceloop.entity.input,
+          traceloop.entity.output,
+          traceloop.prompt.template,
+          traceloop.prompt.template_variables.*,
+          mcp.response.value,
+        ]
+      sensitive: [gen_ai.openai.api_base]
+      safe:
+        [
+          gen_ai.prompt.*.role,
+          gen_ai.completion.*.role,
+          gen_ai.completion.*.finish_reason,
+          gen_ai.task.id,
+          gen_ai.task.name,
+          gen_ai.task.parent.id,
+          gen_ai.task.status,
+          gen_ai.workflow.nodes,
+          gen_ai.workflow.edges,
+          llm.request.type,
+          llm.request.functions.*,
+          traceloop.span.kind,
+          traceloop.workflow.name,
+          traceloop.entity.name,
+          traceloop.entity.path,
+        ]

@@ -39,3 +39,13 @@ export function codeSpan(text: string): string {
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
+
+/** In the pattern, `*` stands for any text. */
+export function fitsWildcard(pattern: string, text: string): boolean {
+  const [first = "", ...parts] = pattern.split("*");
+  const last = parts.pop();
+  if (last === undefined) return text === first;
+  let end = text.startsWith(first) ? first.length : Infinity;
+  for (const part of parts) end = text.includes(part, end) ? text.indexOf(part, end) + part.length : Infinity;
+  return text.endsWith(last) && end <= text.length - last.length;
+}

@@ -53,6 +53,19 @@ export interface DialectMatch extends Condition {
   scope?: string;
 }
 
+/** What is in the text of some keys. In a key or an event's name, `*` stands for any text. */
+export interface KeyLists {
+  /** The lists hold only on events with these names. */
+  events?: string[];
+  /** Names, ids and settings. Stripping keeps them. */
+  safe?: string[];
+  /** May hold secrets or personal data, but any service writes them. They are stripped, and do not fail the gate. */
+  sensitive?: string[];
+  content?: string[];
+  /** Keys that are content when their value matches a regular expression. */
+  contentIf?: Record<string, string>;
+}
+
 /** One emitter's departure from a version. */
 export interface Dialect {
   name: string;
@@ -66,6 +79,10 @@ export interface Dialect {
   match: DialectMatch[];
   changes: Change[];
   deviations: Deviation[];
+  /** The emitter's own keys. They count on any span, since a converted span no longer shows its dialect. */
+  keys?: KeyLists;
+  /** How to make the emitter leave content out. */
+  captureOff?: string;
 }
 
 export interface Registry {
@@ -78,6 +95,8 @@ export interface Registry {
   /** What builders write unless told otherwise, where that is not the newest version. */
   defaultVersion?: string;
   dialects: Dialect[];
+  /** Keys that anyone may write, and that the registry need not define. */
+  otherKeys?: KeyLists[];
 }
 
 /** A registry with all that it builds on: what every command, emitter and shim works from. */

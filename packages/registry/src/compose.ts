@@ -1,4 +1,4 @@
-import { byId } from "#common";
+import { byId, fitsWildcard } from "#common";
 import {
   type Entry,
   type Model,
@@ -91,15 +91,6 @@ function importedIds({ imports }: Definitions, owner: Owner, base: Resolved): st
       });
     }),
   );
-}
-
-function fitsWildcard(pattern: string, id: string): boolean {
-  const [first = "", ...parts] = pattern.split("*");
-  const last = parts.pop();
-  if (last === undefined) return id === first;
-  let end = id.startsWith(first) ? first.length : Infinity;
-  for (const part of parts) end = id.includes(part, end) ? id.indexOf(part, end) + part.length : Infinity;
-  return id.endsWith(last) && end <= id.length - last.length;
 }
 
 /** The model without the signals of selective registries that nothing asks for. */

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { closest, isMapping, UserError } from "#common";
+import type { KeyLists } from "#model";
 import { type Diagnostic, RegistryError } from "./diagnostics.js";
 import { type Definitions, mergeDefinitions } from "./format/definitions.js";
 import { DEFINITION_KEYS, definitionFile, type Manifest, manifestFile } from "./format/files.js";
@@ -25,6 +26,8 @@ export interface Folder {
   definitions: Definitions;
   history?: VersionsFile;
   dialects: AuthoredDialect[];
+  /** They change how spans are read, not what is written, so they are no part of a release. */
+  otherKeys: KeyLists[];
   /** The text of files that could not be parsed. What they mention may well be defined there. */
   unparsed: string[];
 }
@@ -85,7 +88,7 @@ export function readManifest(folder: string, diagnostics: Diagnostic[]): Manifes
 
 /** Reads all but the manifest. `excluded` are the folders of its dependencies, which may lie inside it. */
 export function readFolder(path: string, excluded: string[], diagnostics: Diagnostic[]): Folder {
-  const folder: Omit<Folder, "definitions"> = { dialects: [], unparsed: [] };
+  const folder: Omit<Folder, "definitions"> = { dialects: [], otherKeys: [], unparsed: [] };
   const parts: Partial<Definitions>[] = [];
   const project = isProject(path);
   for (const file of yamlFiles(path, excluded).sort()) {
@@ -99,7 +102,8 @@ export function readFolder(path: string, excluded: string[], diagnostics: Diagno
     if (VERSIONS.test(name)) folder.history = readAs(versionsFile);
     else if (DIALECTS.test(name)) folder.dialects = readAs(dialectsFile)?.dialects ?? [];
     else if (!project || looksLikeDefinitions(value)) {
-      const { groups = [], imports, ...lists } = readAs(definitionFile) ?? {};
+      const { groups = [], imports, other_keys = [], ...lists } = readAs(definitionFile) ?? {};
+      folder.otherKeys.push(...other_keys);
       parts.push({ ...lists, imports: imports && [imports] }, ...groups.map(convertGroup));
     }
   }

@@ -2,6 +2,7 @@ import type { JsonSchema } from "#model";
 import { definitionLists, imports } from "./definitions.js";
 import { group } from "./groups.js";
 import { dialectsFile, versionsFile } from "./history.js";
+import { keyLists } from "./key-lists.js";
 import { choice, described, either, list, oneOrMore, type Read, refined, required, struct } from "./shape.js";
 import { id, prose, stability, text } from "./values.js";
 
@@ -32,13 +33,14 @@ export const manifestFile = struct({
   dependencies: list(dependency),
 });
 
-export const DEFINITION_KEYS = ["groups", "imports", ...Object.keys(definitionLists)];
+export const DEFINITION_KEYS = ["groups", "imports", "other_keys", ...Object.keys(definitionLists)];
 
 export const definitionFile = struct({
   file_format: choice("definition/1", "definition/2"),
   ...definitionLists,
   imports,
   groups: list(group),
+  other_keys: described("What the text may hold under keys that need no definition.", oneOrMore(keyLists)),
 });
 
 export type Manifest = Read<typeof manifestFile>;

@@ -11,6 +11,7 @@ import {
   span,
   spanRefinement,
 } from "./definitions.js";
+import { keyLists } from "./key-lists.js";
 import { choice, described, dictionary, either, keyed, list, oneOrMore, type Read, required, struct } from "./shape.js";
 import {
   anything,
@@ -97,6 +98,8 @@ export const dialectsFile = struct({
       match: required(oneOrMore(struct({ ...conditionFields, scope: text })), []),
       changes,
       deviations: list(deviation),
+      keys: described("Its own keys, by what their text may hold.", keyLists),
+      capture_off: described("How to make it leave content out.", prose),
     }),
   ),
 });

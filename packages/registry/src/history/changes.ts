@@ -115,7 +115,7 @@ function toRemovedSignal<S extends SignalSection>(section: S, definition: unknow
 }
 
 export function toDialect(authored: AuthoredDialect, changes: Change[]): Dialect {
-  const { name, brief, base, schema_url, writable, match, deviations = [] } = authored;
+  const { name, brief, base, schema_url, writable, match, deviations = [], keys, capture_off } = authored;
   return compact({
     name,
     brief,
@@ -127,5 +127,7 @@ export function toDialect(authored: AuthoredDialect, changes: Change[]): Dialect
     deviations: deviations.map(({ rule, spans, attribute, when, note }) =>
       compact({ rule, spans, attribute, when: when && toCondition(when), note }),
     ),
+    keys,
+    captureOff: capture_off,
   });
 }

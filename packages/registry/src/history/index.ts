@@ -1,3 +1,4 @@
+import { unlessEmpty } from "#common";
 import type { Change, Model, Registry, Version } from "#model";
 import { isManual, type Located } from "../dependencies.js";
 import { suggest } from "../diagnostics.js";
@@ -59,6 +60,7 @@ export function resolveHistory(input: HistoryInput): { registry: Registry; decla
     versions: isManual(located) ? all : markWritable(all),
     defaultVersion,
     dialects: dialects.map(({ authored, changes }) => toDialect(authored, bare(changes))),
+    otherKeys: unlessEmpty(folder.otherKeys),
   });
   checkDialects(dialects, { registries: [...input.dependencies, registry], model }, owner);
   return { registry, declared: bare(sinceRelease) };

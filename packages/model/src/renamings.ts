@@ -1,0 +1,30 @@
+import type { Change, Conventions } from "./history.js";
+
+/** Every registry's changes in the order in which they were made. */
+export function allChanges({ registries }: Conventions): Change[] {
+  return registries.flatMap(({ versions }) => versions.flatMap(({ changes }) => changes));
+}
+
+/** The pairs of keys in the options of the converter `alias_keys`. */
+export function aliasesIn(options: Record<string, unknown> | undefined): [from: string, to: string][] {
+  return Object.entries((options?.keys ?? {}) as Record<string, string>);
+}
+
+interface Renaming {
+  from: string;
+  to: string;
+  /** Only on some spans, so elsewhere the two keys are different things. */
+  partial: boolean;
+}
+
+/** Every change of a key's name, dialects' included. */
+export function renamings(conventions: Conventions): Renaming[] {
+  const dialects = conventions.registries.flatMap((registry) => registry.dialects);
+  return [...dialects.flatMap(({ changes }) => changes), ...allChanges(conventions)].flatMap((change) => {
+    if (change.op === "rename" && change.section === "attributes") {
+      return [{ from: change.from, to: change.to, partial: change.on !== undefined }];
+    }
+    if (change.op !== "convert" || change.converter !== "alias_keys") return [];
+    return aliasesIn(change.options).map(([from, to]) => ({ from, to, partial: false }));
+  });
+}

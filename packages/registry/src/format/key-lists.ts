@@ -1,0 +1,26 @@
+import type { KeyLists } from "#model";
+import { compact } from "../json.js";
+import { described, dictionary, oneOrMore, refined, struct } from "./shape.js";
+import { id, text } from "./values.js";
+
+const patterns = oneOrMore(id);
+
+const regularExpression = refined(text, (source, place) => {
+  try {
+    new RegExp(source);
+    return source;
+  } catch (error) {
+    return place.report("wrong-value", `${(error as Error).message}. Write one that JavaScript accepts.`);
+  }
+});
+
+export const keyLists = refined(
+  struct({
+    events: described("The lists hold only on events with these names.", patterns),
+    safe: described("Stripping keeps their text.", patterns),
+    sensitive: described("Stripped, but only a note under `--forbid-content`.", patterns),
+    content: described("Stripped, and an error under `--forbid-content`.", patterns),
+    content_if: described("Content when the value matches the regular expression.", dictionary(regularExpression)),
+  }),
+  ({ content_if, ...lists }): KeyLists => compact({ ...lists, contentIf: content_if }),
+);
