@@ -51,7 +51,7 @@ export class Agents {
 
   constructor(recorder: Recorder) {
     this.#recorder = recorder;
-    this.spans = new OpenSpans(recorder);
+    this.spans = new OpenSpans(recorder, "agents", (id) => this.#names.delete(id));
   }
 
   nameOf(id: string): string | undefined {
@@ -91,7 +91,6 @@ export class Agents {
     const name = givenName || this.nameOf(id) || id;
     if (!this.spans.recentlyEnded(id)) this.resume(id, name);
     this.spans.end(id, (span) => span.addEvent(EVENT_UNREGISTERED, { name }));
-    this.#names.delete(id);
   }
 
   /** An agent that reconnects may register again. Its lifetime goes on, and takes the name if it had none. */

@@ -13,7 +13,7 @@ export class Channels {
 
   constructor(recorder: Recorder) {
     this.#recorder = recorder;
-    this.spans = new OpenSpans(recorder);
+    this.spans = new OpenSpans(recorder, "channels");
   }
 
   onEvent(id: string, kind: string, { metadata, reason }: ChannelPayload): void {

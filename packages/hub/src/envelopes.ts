@@ -54,6 +54,7 @@ export class Envelopes {
   }
 
   begin(sent: Envelope): Delivery {
+    if (this.#underWay.size >= this.#recorder.maxOpenSpans) this.#cutShortOldest();
     const span = this.#startSpan(sent, this.#channels.spans.get(sent.channel_id));
     const context = span.otel.spanContext();
     const delivery = { span, key: keyOf(sent), stamped: stamp(sent, context), failures: 0 };
@@ -114,11 +115,20 @@ export class Envelopes {
   }
 
   readonly cutShort = (): void => {
-    for (const delivery of this.#underWay.values()) {
-      delivery.span.set({ spanCutShort: true });
-      this.#end(delivery);
-    }
+    for (const delivery of this.#underWay.values()) this.#cutShort(delivery);
   };
+
+  /** Deliveries that never settle would otherwise pile up. */
+  #cutShortOldest(): void {
+    this.#recorder.reportTooManyOpen("envelopes");
+    const [oldest] = this.#underWay.values();
+    if (oldest) this.#cutShort(oldest);
+  }
+
+  #cutShort(delivery: Delivery): void {
+    delivery.span.set({ spanCutShort: true });
+    this.#end(delivery);
+  }
 
   #startSpan(envelope: Envelope, inChannel: NetworkChannelSpan | undefined): NetworkEnvelopeSpan {
     const fields = {

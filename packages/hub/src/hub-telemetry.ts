@@ -1,6 +1,6 @@
 import { EVENT_DISPATCH_FAILED, EVENT_EXPECTATION, EVENT_TURN_FAILED } from "#conventions";
 import type { MirrorStats, MirrorStore } from "#mirror/internal";
-import { createTelemetry, type TelemetryOptions } from "#runtime";
+import { createTelemetry, knownOptions, TELEMETRY_OPTIONS, type TelemetryOptions } from "#runtime";
 import { Agents } from "./agents.js";
 import { Channels } from "./channels.js";
 import { recordRead, recordWrite } from "./checkpoints.js";
@@ -23,6 +23,8 @@ import { recordTask } from "./tasks.js";
 export interface HubTelemetryOptions extends TelemetryOptions {
   /** Where hub spans are mirrored. Without it they only go to the tracer provider. */
   store?: MirrorStore;
+  /** How many channels, how many agents and how many envelopes may have an open span. The default is 20,000. */
+  maxOpenSpans?: number;
 }
 
 /** Traces a hub's envelopes, channels, tasks and agents. No method throws an error of its own, or needs awaiting. */
@@ -32,8 +34,10 @@ export class HubTelemetry {
   readonly #agents: Agents;
   readonly #envelopes: Envelopes;
 
-  constructor({ store, ...options }: HubTelemetryOptions = {}) {
-    this.#recorder = new Recorder(createTelemetry(options), store);
+  constructor(options: HubTelemetryOptions = {}) {
+    const known = knownOptions(options, { ...TELEMETRY_OPTIONS, store: true, maxOpenSpans: true });
+    const { store, maxOpenSpans = 20_000, ...telemetryOptions } = known;
+    this.#recorder = new Recorder(createTelemetry(telemetryOptions), store, maxOpenSpans);
     this.#channels = new Channels(this.#recorder);
     this.#agents = new Agents(this.#recorder);
     this.#envelopes = new Envelopes(this.#recorder, this.#channels, this.#agents);

@@ -7,21 +7,38 @@ interface LongLivedSpan extends Endable {
   set(fields: { spanCutShort?: boolean; spanDroppedEvents?: number }): void;
 }
 
+interface Entry<Span> {
+  span: Span;
+  events: EventBuffer<Span>;
+  /** Higher for a later use. */
+  lastUse: number;
+}
+
+/** Ending this share of the spans at once spreads the cost of finding the idlest. */
+const SHARE_ENDED_WHEN_FULL = 0.01;
 /** Late callbacks come within moments of an end, so few ended spans need remembering. */
 const REMEMBERED_ENDS = 256;
 
 /** The spans of channels, or of agents, by id: each lasts from one callback to another. */
 export class OpenSpans<Span extends LongLivedSpan> {
   readonly #recorder: Recorder;
-  readonly #open = new Map<string, { span: Span; events: EventBuffer<Span> }>();
+  readonly #open = new Map<string, Entry<Span>>();
   readonly #ended = new Recent<Span>(REMEMBERED_ENDS);
+  readonly #subjects: string;
+  readonly #onEnd: ((id: string) => void) | undefined;
+  #uses = 0;
 
-  constructor(recorder: Recorder) {
+  /** `subjects` is what the spans stand for, for messages. */
+  constructor(recorder: Recorder, subjects: string, onEnd?: (id: string) => void) {
     this.#recorder = recorder;
+    this.#subjects = subjects;
+    this.#onEnd = onEnd;
   }
 
   get(id: string): Span | undefined {
-    return this.#open.get(id)?.span;
+    const entry = this.#open.get(id);
+    if (entry) entry.lastUse = ++this.#uses;
+    return entry?.span;
   }
 
   /** Nothing once the id is in use again. */
@@ -30,8 +47,9 @@ export class OpenSpans<Span extends LongLivedSpan> {
   }
 
   open(id: string, span: Span): Span {
+    if (this.#open.size >= this.#recorder.maxOpenSpans) this.#makeRoom();
     // One place is kept for the event that says how it ended.
-    this.#open.set(id, { span, events: new EventBuffer(eventLimit(span.otel) - 1) });
+    this.#open.set(id, { span, events: new EventBuffer(eventLimit(span.otel) - 1), lastUse: ++this.#uses });
     runAtExit(this.cutShort);
     return span;
   }
@@ -42,20 +60,38 @@ export class OpenSpans<Span extends LongLivedSpan> {
   }
 
   /** `conclude` runs after the held events have been added. */
-  end(id: string, conclude?: (span: Span) => void): void {
+  end(id: string, conclude: (span: Span) => void): void {
+    const span = this.get(id);
+    if (span) this.#ended.set(id, span);
+    this.#finish(id, conclude);
+  }
+
+  readonly cutShort = (): void => {
+    for (const id of [...this.#open.keys()]) this.end(id, markCutShort);
+  };
+
+  /** The idlest spans are not remembered as ended, so the next callback about one resumes it. */
+  #makeRoom(): void {
+    this.#recorder.reportTooManyOpen(this.#subjects);
+    const idlestFirst = [...this.#open].sort(([, a], [, b]) => a.lastUse - b.lastUse);
+    const count = Math.ceil(idlestFirst.length * SHARE_ENDED_WHEN_FULL);
+    for (const [id] of idlestFirst.slice(0, count)) this.#finish(id, markCutShort);
+  }
+
+  #finish(id: string, conclude: (span: Span) => void): void {
     const entry = this.#open.get(id);
     if (!entry) return;
     const { span, events } = entry;
     this.#open.delete(id);
-    this.#ended.set(id, span);
+    this.#onEnd?.(id);
     if (this.#open.size === 0) withdrawFromExit(this.cutShort);
     events.release(span);
     if (events.dropped > 0) span.set({ spanDroppedEvents: events.dropped });
-    conclude?.(span);
+    conclude(span);
     this.#recorder.finish(span);
   }
+}
 
-  readonly cutShort = (): void => {
-    for (const id of [...this.#open.keys()]) this.end(id, (span) => span.set({ spanCutShort: true }));
-  };
+function markCutShort(span: LongLivedSpan): void {
+  span.set({ spanCutShort: true });
 }

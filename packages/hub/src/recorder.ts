@@ -19,14 +19,16 @@ const UNRECORDED_UNTIL_REPORT = 100_000;
 /** Ends the hub's spans, and hands each to the mirror and the subscribers. */
 export class Recorder {
   readonly telemetry: Telemetry;
+  readonly maxOpenSpans: number;
   readonly subscribers = new Set<Subscriber>();
   readonly #mirror: Mirror | undefined;
   #hasRecorded = false;
   #unrecorded = 0;
   #reported = false;
 
-  constructor(telemetry: Telemetry, store: MirrorStore | undefined) {
+  constructor(telemetry: Telemetry, store: MirrorStore | undefined, maxOpenSpans: number) {
     this.telemetry = telemetry;
+    this.maxOpenSpans = maxOpenSpans;
     this.#mirror = store && Mirror.of(store);
   }
 
@@ -67,6 +69,13 @@ export class Recorder {
     if (this.#hasRecorded || this.#unrecorded === 0) return;
     this.#reportEmptyMirror("the tracer provider recorded none of the hub's spans. Check its sampler");
   };
+
+  reportTooManyOpen(subjects: string): void {
+    warnOnce(
+      `More than ${this.maxOpenSpans} ${subjects} have an open span, so the idlest are ended early, marked as cut short. ` +
+        "If so many are really in use, raise maxOpenSpans.",
+    );
+  }
 
   /** At first, a sampler that takes nothing cannot be told from one that takes little. */
   #countUnrecorded(): void {
