@@ -1,7 +1,8 @@
-import { attempt, warnOnce } from "#runtime";
+import { CURRENT_NAME, rotate } from "#records/rotation";
+import { attempt, knownOptions, warnOnce } from "#runtime";
 import { path } from "./node.js";
 import { OpenFile } from "./open-file.js";
-import { applyRetention, type Retention, rotate } from "./rotation.js";
+import { type Retention, Sweeper } from "./retention.js";
 import type { MirrorStore } from "./store.js";
 
 export interface FileStoreOptions {
@@ -11,7 +12,6 @@ export interface FileStoreOptions {
   retention?: Retention;
 }
 
-const RETENTION_INTERVAL_MS = 60_000;
 /** A store has no `close`, so it keeps its file open only for a moment. */
 const KEEP_OPEN_MS = 100;
 
@@ -20,32 +20,40 @@ export class FileStore implements MirrorStore {
   /** The absolute path of the current file. */
   readonly location: string;
   readonly maxAppendBytes: number;
-  readonly #folder: string;
-  readonly #retention: Retention | undefined;
-  #retentionDue = 0;
+  readonly #sweeper: Sweeper | undefined;
+  #sweepDue = 0;
   #file: OpenFile | undefined;
   #closing: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(folder: string, { maxFileBytes = 64 * 2 ** 20, retention }: FileStoreOptions = {}) {
+  constructor(folder: string, options: FileStoreOptions = {}) {
+    const known = knownOptions(options, { maxFileBytes: true, retention: true });
+    const { maxFileBytes = 64 * 2 ** 20 } = known;
+    const retention = known.retention && knownOptions(known.retention, { maxFiles: true, maxAgeMs: true });
     for (const [name, value] of Object.entries({ maxFileBytes, ...retention })) {
       if (value !== undefined && !(value > 0)) throw new RangeError(`${name} must be above zero, but is ${value}.`);
     }
-    this.#folder = path().resolve(folder, "telemetry");
-    this.location = path().join(this.#folder, "spans.jsonl");
+    this.location = path().resolve(folder, "telemetry", CURRENT_NAME);
     this.maxAppendBytes = maxFileBytes;
-    this.#retention = retention;
+    this.#sweeper = retention && new Sweeper(this.location, retention);
+    if (this.#sweeper && retention?.maxAgeMs) {
+      // Records grow old while nothing is written, too.
+      this.#sweep();
+      FileStore.#keepSweeping(new WeakRef(this), this.#sweeper.intervalMs);
+    }
   }
 
   append(lines: string): void {
+    // Before the write, since it may make room on a full disk.
+    this.#sweepIfDue();
     let file = this.#file?.isUntouched() ? this.#file : this.#reopen();
     if (file.size > 0 && file.size + lines.length > this.maxAppendBytes) {
-      rotate(this.location, file.size);
-      this.#retentionDue = 0;
+      const { inode } = file;
+      this.#tidy(() => rotate(this.location, inode));
+      this.#sweep();
       file = this.#reopen();
     }
-    // Before the write, since it may make room on a full disk.
-    this.#retain();
     file.append(lines);
+    if (file.wasRemovedMeanwhile()) this.#reopen().append(lines);
   }
 
   #reopen(): OpenFile {
@@ -64,14 +72,38 @@ export class FileStore implements MirrorStore {
     this.#file = undefined;
   }
 
-  #retain(): void {
-    if (!this.#retention || Date.now() < this.#retentionDue) return;
-    this.#retentionDue = Date.now() + RETENTION_INTERVAL_MS;
+  /** The timer keeps neither the store nor the process alive. */
+  static #keepSweeping(reference: WeakRef<FileStore>, intervalMs: number): void {
+    const timer = setInterval(() => {
+      const store = reference.deref();
+      if (store) store.#sweep();
+      else clearInterval(timer);
+    }, intervalMs);
+    timer.unref?.();
+  }
+
+  #sweepIfDue(): void {
+    if (!this.#sweeper || Date.now() < this.#sweepDue) return;
+    this.#sweepDue = Date.now() + this.#sweeper.intervalMs;
+    this.#sweep();
+  }
+
+  #sweep(): void {
+    if (!this.#sweeper) return;
+    // The open file may be about to be rotated and deleted.
+    this.#close();
+    this.#tidy(() => this.#sweeper?.sweep());
+  }
+
+  /** A failure is not thrown, since a record matters more than the size or age of its file. */
+  #tidy(work: () => void): void {
     try {
-      applyRetention(this.#folder, this.#retention);
+      work();
     } catch (error) {
-      // Not thrown: new records matter more than the removal of old ones.
-      warnOnce(`Old files in ${this.#folder} could not be deleted: ${error}`);
+      const { code } = error as NodeJS.ErrnoException;
+      // Either there is no folder yet, or writing will fail too and say so.
+      if (code === "ENOENT" || code === "ENOTDIR") return;
+      warnOnce(`Files beside ${this.location} cannot be rotated or deleted (${code}), so the mirror keeps growing.`);
     }
   }
 }

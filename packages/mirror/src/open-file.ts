@@ -5,33 +5,35 @@ const WRITER_PATIENCE_MS = 20;
 // A look at the file costs as much as a write. So a flood that has had the file to itself looks only now and then.
 const LOOKS_UNTIL_ALONE = 256;
 const LOOK_INTERVAL_MS = 0.1;
+/** No file is rotated, compressed and removed in less time than this. */
+const STALL_MS = 1;
 
 /** A file opened for appending lines. Other processes may append to it too, rename it or remove it. */
 export class OpenFile {
   /** As it was found, plus what has been appended here. */
   size: number;
+  readonly inode: number;
   readonly #fs = fs();
   readonly #location: string;
   readonly #descriptor: number;
-  readonly #inode: number;
   #hasAppended = false;
   #looks = 0;
-  #nextLook = 0;
+  #lookedAt = performance.now();
 
   constructor(location: string) {
     this.#location = location;
     this.#descriptor = openPrivately(location);
-    ({ ino: this.#inode, size: this.size } = this.#fs.fstatSync(this.#descriptor));
+    ({ ino: this.inode, size: this.size } = this.#fs.fstatSync(this.#descriptor));
   }
 
   /** Whether it still has its name, and nobody else has written to it. */
   isUntouched(): boolean {
     const now = performance.now();
-    if (this.#looks >= LOOKS_UNTIL_ALONE && now < this.#nextLook) return true;
+    if (this.#looks >= LOOKS_UNTIL_ALONE && now < this.#lookedAt + LOOK_INTERVAL_MS) return true;
     this.#looks++;
-    this.#nextLook = now + LOOK_INTERVAL_MS;
-    const found = this.#fs.statSync(this.#location, { throwIfNoEntry: false });
-    return found?.ino === this.#inode && found.size === this.size;
+    this.#lookedAt = now;
+    const found = this.#statByName();
+    return found?.ino === this.inode && found.size === this.size;
   }
 
   /** One write, which the system keeps whole among those of other processes. */
@@ -45,6 +47,12 @@ export class OpenFile {
     }
     this.size += written;
     this.#hasAppended = true;
+  }
+
+  /** Whether this process stalled between its last look and its write, and the file was removed in that time. */
+  wasRemovedMeanwhile(): boolean {
+    if (performance.now() < this.#lookedAt + STALL_MS) return false;
+    return this.#statByName()?.ino !== this.inode && this.#fs.fstatSync(this.#descriptor).nlink === 0;
   }
 
   close(): void {
@@ -63,6 +71,10 @@ export class OpenFile {
       if (newSize !== size) return this.#endsTorn(newSize);
     }
     return true;
+  }
+
+  #statByName() {
+    return this.#fs.statSync(this.#location, { throwIfNoEntry: false });
   }
 
   #sizeNow(): number {

@@ -9,4 +9,6 @@ export interface MirrorStore {
   readonly location?: string;
   /** No call is given more than this, unless a single record is larger. */
   readonly maxAppendBytes?: number;
+  /** A flush stops waiting once a call has run this long. The default is 5 seconds. */
+  readonly flushTimeoutMs?: number;
 }

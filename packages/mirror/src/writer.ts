@@ -1,5 +1,5 @@
-import { warnOnce } from "#runtime";
 import { isExiting, listenForExit, runAtExit, withdrawFromExit } from "./exit.js";
+import { Outages } from "./outages.js";
 import type { MirrorStore } from "./store.js";
 
 export interface MirrorStats {
@@ -25,6 +25,10 @@ interface Batch {
 const BATCH_BYTES = 64 * 1024;
 const MAX_PENDING_BYTES = 16 * 2 ** 20;
 const RETRY_MS = 250;
+/** Half of what a container is usually given to stop. */
+const FLUSH_TIMEOUT_MS = 5000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const BACKLOG = `Up to ${MAX_PENDING_BYTES / 2 ** 20} MiB wait in memory until they can; the rest are counted in stats.dropped.`;
 
 /**
  * Takes lines to a store in order, without throwing and in bounded memory. Each goes at once, since no timer fires
@@ -32,20 +36,19 @@ const RETRY_MS = 250;
  */
 export class LineWriter {
   readonly #store: MirrorStore;
-  readonly #storeName: string;
+  readonly #outages: Outages;
   readonly #batchBytes: number;
   readonly #batches: Batch[] = [];
   readonly #stats: MirrorStats = { written: 0, bytes: 0, pending: 0, dropped: 0, failures: 0 };
   #pendingBytes = 0;
   /** Zero while the store works. */
   #retryAt = 0;
-  #reported = false;
-  #appending: Promise<void> | undefined;
+  #appending: { settled: Promise<void>; since: number } | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(store: MirrorStore, storeName: string) {
     this.#store = store;
-    this.#storeName = storeName;
+    this.#outages = new Outages(storeName);
     this.#batchBytes = Math.min(BATCH_BYTES, store.maxAppendBytes ?? Infinity);
     listenForExit();
   }
@@ -59,19 +62,23 @@ export class LineWriter {
     if (this.#retryAt === 0 || performance.now() >= this.#retryAt || isExiting()) this.#drain();
   }
 
-  /** Resolves once the lines given so far are in the store, or the store has refused them. */
+  /** Resolves once the lines given so far are in the store, or the store has refused them or hangs. */
   async flush(): Promise<void> {
     const { written, pending, failures } = this.#stats;
     this.#drain();
     while (this.#appending && this.#stats.written < written + pending && this.#stats.failures === failures) {
-      await this.#appending;
+      const { settled, since } = this.#appending;
+      const timeoutMs = this.#store.flushTimeoutMs ?? FLUSH_TIMEOUT_MS;
+      if (await settlesWithin(settled, since + timeoutMs - performance.now())) continue;
+      this.#outages.report(`it has not answered in ${timeoutMs} ms. ${BACKLOG}`);
+      return;
     }
   }
 
   #enqueue(line: string): void {
     if (this.#pendingBytes >= MAX_PENDING_BYTES) {
       this.#stats.dropped++;
-      this.#report("it is too slow");
+      this.#outages.report(`it is too slow. ${BACKLOG}`);
       return;
     }
     const last = this.#batches.at(-1);
@@ -107,7 +114,8 @@ export class LineWriter {
 
   #await(appending: Promise<void>, batch: Batch): void {
     batch.sealed = true;
-    this.#appending = Promise.resolve(appending).then(
+    runAtExit(this.#atExit);
+    const settled = Promise.resolve(appending).then(
       () => {
         this.#appending = undefined;
         this.#accept(batch);
@@ -118,11 +126,15 @@ export class LineWriter {
         this.#fail(error);
       },
     );
+    this.#appending = { settled, since: performance.now() };
   }
 
   #accept({ lines, records }: Batch): void {
     this.#batches.shift();
-    if (this.#retryAt > 0) withdrawFromExit(this.#drain);
+    if (this.#batches.length === 0) {
+      withdrawFromExit(this.#atExit);
+      this.#outages.end();
+    }
     this.#retryAt = 0;
     this.#pendingBytes -= lines.length;
     this.#stats.pending -= records;
@@ -133,12 +145,12 @@ export class LineWriter {
   #fail(error: unknown): void {
     this.#stats.failures++;
     this.#retryAt = performance.now() + RETRY_MS;
-    this.#report(error instanceof Error ? error.message : "it refused");
+    this.#outages.report(`${error instanceof Error ? error.message : "it refused"}. ${BACKLOG}`);
     this.#retryLater();
   }
 
   #retryLater(): void {
-    runAtExit(this.#drain);
+    runAtExit(this.#atExit);
     if (this.#timer) return;
     this.#timer = setTimeout(() => {
       this.#timer = undefined;
@@ -148,12 +160,20 @@ export class LineWriter {
     this.#timer.unref?.();
   }
 
-  #report(cause: string): void {
-    if (this.#reported) return;
-    this.#reported = true;
-    warnOnce(
-      `Spans cannot be written to ${this.#storeName}: ${cause}. ` +
-        `Up to ${MAX_PENDING_BYTES / 2 ** 20} MiB wait in memory until they can; the rest are counted in stats.dropped.`,
-    );
-  }
+  readonly #atExit = (): void => {
+    this.#drain();
+    const { pending } = this.#stats;
+    if (pending > 0) this.#outages.report(`the process ended with ${pending} of them waiting. Await shutdown() first.`);
+  };
+}
+
+async function settlesWithin(settled: Promise<void>, ms: number): Promise<boolean> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  // This timer keeps the process alive, so that what comes after `await shutdown()` runs.
+  const timeout = new Promise<false>((resolve) => {
+    timer = setTimeout(resolve, Math.min(Math.max(ms, 0), LONGEST_TIMER_MS), false);
+  });
+  const inTime = await Promise.race([settled.then(() => true), timeout]);
+  clearTimeout(timer);
+  return inTime;
 }

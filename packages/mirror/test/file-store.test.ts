@@ -1,10 +1,10 @@
 import {
   appendFileSync,
   existsSync,
-  mkdirSync,
   readdirSync,
   readlinkSync,
   realpathSync,
+  renameSync,
   rmSync,
   statSync,
   utimesSync,
@@ -13,9 +13,10 @@ import {
 import { join } from "node:path";
 import { AlwaysOffSampler, BasicTracerProvider, SamplingDecision } from "@opentelemetry/sdk-trace-base";
 import fc from "fast-check";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { FileStore, MirrorProcessor } from "#mirror";
 import { readRecords } from "#records";
+import { before } from "../../../test/support/interleave.js";
 import { scratch } from "../../../test/support/paths.js";
 import {
   captureWarnings,
@@ -26,6 +27,13 @@ import {
   mirrorTo,
   numbered,
 } from "./support.js";
+
+const namesIn = (folder) => readdirSync(join(folder, "telemetry")).sort();
+
+function useFakeClock() {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+}
 
 describe("FileStore", () => {
   it("creates nothing until a span ends, and then files that only their owner can read", () => {
@@ -100,6 +108,15 @@ describe("FileStore", () => {
     await vi.waitFor(() => expect(isOpen()).toBe(false));
   });
 
+  it("warns of a misspelt option, also within the retention", () => {
+    const warnings = captureWarnings();
+    new FileStore(scratch(), { max_file_bytes: 1, retention: { maxAge: 1 } });
+    expect(warnings).toEqual([
+      expect.stringContaining('Did you mean "maxFileBytes"?'),
+      expect.stringContaining('"maxAge"'),
+    ]);
+  });
+
   it("refuses limits that would lose everything", () => {
     expect(() => new FileStore("x", { maxFileBytes: Number.NaN })).toThrow("maxFileBytes must be above zero");
     expect(() => new FileStore("x", { retention: { maxFiles: -1 } })).toThrow("maxFiles must be above zero");
@@ -134,23 +151,113 @@ describe("rotation", () => {
     expect(warnings).toEqual([]);
   });
 
-  it("deletes by age, also in a store that does not rotate again", () => {
+  it("never reuses the number of a file that has been compressed", () => {
     const folder = scratch();
-    numbered(3).forEach((name) => void mirrorTo(new FileStore(folder, { maxFileBytes: 1 })).emit(name));
-    utimesSync(mirrorFiles(folder)[0], 0, 0);
-    mirrorTo(new FileStore(folder, { retention: { maxAgeMs: 60_000 } })).emit("3");
-    expect(mirrorNames(folder)).toEqual(["1", "2", "3"]);
-  });
-
-  it("resumes after a process died holding the lock", () => {
-    const folder = scratch();
-    const lock = join(folder, "telemetry/.rotating");
-    mkdirSync(lock, { recursive: true });
-    utimesSync(lock, 0, 0);
     const { emit } = mirrorTo(new FileStore(folder, { maxFileBytes: 1 }));
     numbered(3).forEach((name) => void emit(name));
+    renameSync(join(folder, "telemetry/spans.000001.jsonl"), join(folder, "telemetry/spans.000001.jsonl.gz"));
+    renameSync(join(folder, "telemetry/spans.000002.jsonl"), join(folder, "telemetry/spans.999999.jsonl.xz"));
+    emit("3");
+    expect(namesIn(folder)).toEqual([
+      "spans.000001.jsonl.gz",
+      "spans.1000000.jsonl",
+      "spans.999999.jsonl.xz",
+      "spans.jsonl",
+    ]);
+  });
+
+  it("writes on while another process holds the claim, and steps over one that was abandoned", () => {
+    const folder = scratch();
+    const { emit } = mirrorTo(new FileStore(folder, { maxFileBytes: 1 }));
+    emit("0");
+    const claim = join(folder, "telemetry/.rotating.1");
+    writeFileSync(claim, "");
+    emit("1");
+    expect(namesIn(folder)).toEqual([".rotating.1", "spans.jsonl"]);
+    utimesSync(claim, 0, 0);
+    emit("2");
+    expect([namesIn(folder), mirrorNames(folder)]).toEqual([["spans.000002.jsonl", "spans.jsonl"], numbered(3)]);
+  });
+
+  it("does not overwrite the file of a process that rotated between its own listing and claim", () => {
+    const folder = scratch();
+    const writers = [1, 2].map(() => mirrorTo(new FileStore(folder, { maxFileBytes: 1 })));
+    writers[0].emit("0");
+    before("writeFileSync", () => writers[1].emit("1"));
+    writers[0].emit("2");
     expect(mirrorNames(folder)).toEqual(numbered(3));
-    expect(mirrorFiles(folder)).toHaveLength(2);
+  });
+
+  it("writes at once, and says so, when it cannot rotate", () => {
+    const warnings = captureWarnings();
+    const folder = scratch();
+    const { emit, processor } = mirrorTo(new FileStore(folder, { maxFileBytes: 1 }));
+    emit("0");
+    before("renameSync", () => {
+      throw Object.assign(new Error("denied"), { code: "EACCES" });
+    });
+    emit("1");
+    expect([mirrorNames(folder), processor.stats.failures]).toEqual([numbered(2), 0]);
+    expect(warnings).toEqual([expect.stringContaining("cannot be rotated or deleted (EACCES)")]);
+  });
+
+  it("writes a record again if it stalled while its file was rotated and removed", () => {
+    const folder = scratch();
+    const store = new FileStore(folder);
+    const { emit } = mirrorTo(store);
+    emit("archived");
+    before("writeSync", () => {
+      rmSync(store.location);
+      const clock = vi.spyOn(performance, "now").mockReturnValue(performance.now() + 1000);
+      onTestFinished(() => clock.mockRestore());
+    });
+    emit("late");
+    expect(mirrorNames(folder)).toEqual(["late"]);
+  });
+});
+
+describe("retention by age", () => {
+  const DAY = 86_400_000;
+
+  /** Writes with the fake clock's time on the file. */
+  function emitterTo(store) {
+    const { emit } = mirrorTo(store);
+    return (name) => {
+      emit(name);
+      utimesSync(store.location, new Date(), new Date());
+    };
+  }
+
+  it("deletes old files when a store starts, the current one and compressed ones too", () => {
+    const folder = scratch();
+    numbered(3).forEach((name) => void mirrorTo(new FileStore(folder, { maxFileBytes: 1 })).emit(name));
+    for (const file of mirrorFiles(folder)) utimesSync(file, 0, 0);
+    renameSync(mirrorFiles(folder)[0], `${mirrorFiles(folder)[0]}.gz`);
+    mirrorTo(new FileStore(folder, { retention: { maxAgeMs: DAY } })).emit("today");
+    expect([namesIn(folder), mirrorNames(folder)]).toEqual([["spans.jsonl"], ["today"]]);
+  });
+
+  it.each([{}, { maxFiles: 2 }])("expires a trickle of records on time and not before, with %o", (more) => {
+    useFakeClock();
+    const folder = scratch();
+    const emit = emitterTo(new FileStore(folder, { retention: { maxAgeMs: 10 * DAY, ...more } }));
+    for (let day = 0; day < 40; day++) {
+      vi.setSystemTime(Date.now() + DAY);
+      emit(day);
+      const kept = mirrorNames(folder).length;
+      expect(kept).toBeGreaterThanOrEqual(Math.min(day + 1, 10));
+      expect(kept).toBeLessThanOrEqual(more.maxFiles ? 15 : 12);
+    }
+  });
+
+  it("expires records while nothing is written", () => {
+    useFakeClock();
+    const folder = scratch();
+    emitterTo(new FileStore(folder, { retention: { maxAgeMs: 60_000 } }))("only");
+    vi.advanceTimersByTime(59_000);
+    expect(mirrorNames(folder)).toEqual(["only"]);
+    vi.advanceTimersByTime(6000);
+    expect(namesIn(folder)).toEqual([]);
   });
 });
 
@@ -170,6 +277,47 @@ describe("an unwritable store", () => {
     emit("later");
     expect(mirrorNames(folder)).toEqual([...numbered(16), "later"]);
     expect(warnings).toEqual([expect.stringContaining(join(folder, "telemetry/spans.jsonl"))]);
+  });
+});
+
+describe("a store of one's own", () => {
+  it("is reported for each outage, but does not flood the log", () => {
+    useFakeClock();
+    const warnings = captureWarnings();
+    const append = vi.fn();
+    const { emit } = mirrorTo({ append, location: "a flaky store" });
+    const outage = () => {
+      append.mockImplementationOnce(() => JSON.parse("")).mockImplementationOnce(() => JSON.parse(""));
+      emit("span");
+      vi.advanceTimersByTime(1000);
+    };
+    numbered(10).forEach(outage);
+    expect(warnings).toHaveLength(3);
+    vi.advanceTimersByTime(60_000);
+    outage();
+    expect(warnings).toHaveLength(4);
+  });
+
+  it.each([
+    [undefined, 5000],
+    [20_000, 20_000],
+  ])("that hangs, with a flushTimeoutMs of %s, holds up shutdown for %i ms", async (flushTimeoutMs, expected) => {
+    useFakeClock();
+    const warnings = captureWarnings();
+    const answers = [];
+    const append = () => new Promise((resolve) => answers.push(resolve));
+    const { emit, processor } = mirrorTo({ append, flushTimeoutMs });
+    numbered(3).forEach((name) => void emit(name));
+    const done = vi.fn();
+    processor.shutdown().then(done);
+    await vi.advanceTimersByTimeAsync(expected - 1);
+    expect(done).not.toHaveBeenCalled();
+    await vi.advanceTimersByTimeAsync(1);
+    expect([done.mock.calls.length, processor.stats.pending]).toEqual([1, 3]);
+    expect(warnings).toEqual([expect.stringContaining(`has not answered in ${expected} ms`)]);
+
+    while (answers.length > 0) await Promise.resolve(answers.pop()()).then(() => vi.advanceTimersByTimeAsync(0));
+    expect(processor.stats).toMatchObject({ written: 3, pending: 0 });
   });
 });
 

@@ -38,7 +38,30 @@ describe("the end of a process", () => {
   });
 });
 
-describe("two processes", () => {
+describe("an asynchronous store", () => {
+  it("that still has spans when the process ends is reported", async () => {
+    const body = `const hanging = new MirrorProcessor({ append: () => new Promise(() => {}) });
+      const other = new BasicTracerProvider({ spanProcessors: [hanging] }).getTracer("test");
+      for (const name of ["a", "b"]) other.startSpan(name).end();`;
+    const { status, stderr } = await run(process.execPath, writer(scratch(), body));
+    expect([status, stderr]).toEqual([0, expect.stringContaining("the process ended with 2 of them waiting")]);
+  });
+});
+
+describe("processes that share a folder", () => {
+  it("lose nothing and warn of nothing when they rotate all the time and are killed", async () => {
+    const folder = scratch();
+    const body = (who) => `for (let n = 0; n < 1500; n++) emit(n, { who: ${who} }); ${KILL}`;
+    const writers = [0, 1, 2, 3];
+    const results = await Promise.all(
+      writers.map((who) => run(process.execPath, writer(folder, body(who), { maxFileBytes: 10_000 }))),
+    );
+    expect(results.map(({ stderr }) => stderr).join("")).toBe("");
+    const records = mirrorRecords(folder);
+    const namesOf = (who) => records.filter(({ attributes }) => attributes.who === who).map(({ name }) => name);
+    for (const who of writers) expect(namesOf(who)).toEqual(numbered(1500));
+  });
+
   it.each([{}, { maxFileBytes: 3 * 2 ** 20 }])(
     "write whole records of 1 MB, each in order, with %o",
     async (options) => {
