@@ -112,7 +112,7 @@ test("a signal after the command has ended does not cost the recording", async (
   expect([status, stderr]).toEqual([143, expect.stringContaining("Recorded 1 span")]);
 });
 
-test("bad requests are refused and reported, and good ones still saved", async () => {
+test("a refused request fails the recording, though good ones are still saved", async () => {
   const posts = [
     post("{"),
     post("\u00ff", { type: "application/x-protobuf" }),
@@ -120,7 +120,8 @@ test("bad requests are refused and reported, and good ones still saved", async (
     post(ONE_SPAN, { path: "/" }),
     post(ONE_SPAN),
   ];
-  const { stdout, stderr } = await record(node(posts.join("")));
+  const { status, stdout, stderr } = await record(node(posts.join("")));
+  expect(status).toBe(2);
   expect(stdout.split("\n")).toEqual(["400", "400", "415", "404", "200", ""]);
   expect(stderr).toMatch(/^(Refused 1 request: .*\n){4}Recorded 1 span/);
 });
@@ -135,7 +136,7 @@ test("when nothing arrives it says why that may be, and leaves no earlier record
     "--",
     ...node(post("{}", { path: "/v1/metrics" }) + grpc),
   ]);
-  expect([status, readFileSync(output, "utf8")]).toEqual([0, ""]);
+  expect([status, readFileSync(output, "utf8")]).toEqual([2, ""]);
   expect(stderr).toMatch(/spoke gRPC.*No spans arrived.*Only metrics.*exporter is installed.*flush/s);
 });
 

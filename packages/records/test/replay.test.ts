@@ -50,13 +50,20 @@ test("headers come from the standard variables, and no message shows them", asyn
   const { endpoint, requests } = await backEnd([401, {}, '{"message": "bad key c2VjcmV0=="}']);
   const env = {
     OTEL_EXPORTER_OTLP_HEADERS: "Authorization=Basic%20c2VjcmV0==, team = a,",
-    OTEL_EXPORTER_OTLP_TRACES_HEADERS: "Team=b",
+    OTEL_EXPORTER_OTLP_TRACES_HEADERS: " ",
   };
   await expect(replay(three(), { endpoint, env })).rejects.toThrow("401 Unauthorized: bad key …. Check the key");
-  expect(requests).toMatchObject([{ headers: { authorization: "Basic c2VjcmV0==", team: "b" } }]);
+  expect(requests).toMatchObject([{ headers: { authorization: "Basic c2VjcmV0==", team: "a" } }]);
   await expect(replay(three(), { endpoint, env: { OTEL_EXPORTER_OTLP_HEADERS: "a=b,key=x%0Ay" } })).rejects.toThrow(
     /^Entry 2 of OTEL_EXPORTER_OTLP_HEADERS is not a valid header/,
   );
+});
+
+test("the headers for traces replace the general ones, which may be another back end's", async () => {
+  const { endpoint, requests } = await backEnd();
+  const env = { OTEL_EXPORTER_OTLP_HEADERS: "other-key=a", OTEL_EXPORTER_OTLP_TRACES_HEADERS: "own-key=b" };
+  await replay(three(), { endpoint, env });
+  expect([requests[0].headers["own-key"], requests[0].headers["other-key"]]).toEqual(["b", undefined]);
 });
 
 test("a key is not shown in a partial success either, nor where a long message is cut", async () => {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { printError } from "#common";
-import type { CommonFlags } from "../command.js";
+import { type CommonFlags, ExitStatus } from "../command.js";
 
 interface Flags extends CommonFlags {
   output: string;
@@ -20,5 +20,5 @@ export async function run({ output }: Flags, command: string[]): Promise<number>
   const recording = await recordCommand(command, { output });
   // Standard output is the command's.
   await printError(`${formatRecording(recording)}\n`);
-  return recording.status;
+  return recording.status || (recording.refused.length > 0 ? ExitStatus.unable : ExitStatus.passed);
 }

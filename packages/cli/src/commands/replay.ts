@@ -37,7 +37,14 @@ export async function run(flags: Flags, inputs: string[]): Promise<number> {
     import("#shims/core"),
     loadConventions(settings),
   ]);
-  const report = await replay(inputs, { ...settings, endpoint, arrayKeys: arrayKeys(conventions) });
+  const { protocol, batchSize, serviceName } = settings;
+  const report = await replay(inputs, {
+    endpoint,
+    protocol,
+    batchSize,
+    serviceName,
+    arrayKeys: arrayKeys(conventions),
+  });
   await print(`${settings.format === "json" ? JSON.stringify(report, null, 2) : formatReplay(report)}\n`);
   return report.rejected + report.unsent > 0 ? ExitStatus.found : ExitStatus.passed;
 }

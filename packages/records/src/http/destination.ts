@@ -15,6 +15,8 @@ export interface Destination {
   timeoutMs: number;
 }
 
+const GENERAL_HEADERS = "OTEL_EXPORTER_OTLP_HEADERS";
+const TRACES_HEADERS = "OTEL_EXPORTER_OTLP_TRACES_HEADERS";
 const DEFAULT_TIMEOUT_MS = 10_000;
 
 /** The endpoint, with the settings of the exporters' standard variables. */
@@ -28,10 +30,8 @@ export function destinationOf(endpoint: string, protocol: Protocol | undefined, 
   return {
     url,
     name: url.origin + url.pathname,
-    headers: {
-      ...headersIn("OTEL_EXPORTER_OTLP_HEADERS", env),
-      ...headersIn("OTEL_EXPORTER_OTLP_TRACES_HEADERS", env),
-    },
+    // Never both: the general ones may hold the key of another back end.
+    headers: headersIn(env[TRACES_HEADERS]?.trim() ? TRACES_HEADERS : GENERAL_HEADERS, env),
     protocol: Object.hasOwn(CONTENT_TYPES, chosen) ? (chosen as Protocol) : undefined,
     gzip: exporterVariable("COMPRESSION", env)?.toLowerCase() === "gzip",
     timeoutMs: timeoutMs > 0 ? Math.min(timeoutMs, 2 ** 31 - 1) : DEFAULT_TIMEOUT_MS,

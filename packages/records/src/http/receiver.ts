@@ -107,7 +107,9 @@ export class Receiver {
 
 function whyNotHttp(packet: Buffer | undefined): string | undefined {
   if (packet?.toString("latin1", 0, 12) === "PRI * HTTP/2") return "the exporter spoke gRPC; use the OTLP/HTTP one";
-  return packet?.[0] === 0x16 ? "the exporter spoke TLS, as gRPC ones do; use the OTLP/HTTP one" : undefined;
+  if (packet?.[0] === 0x16) return "the exporter spoke TLS, as gRPC ones do; use the OTLP/HTTP one";
+  // Without a packet, a connection was only reset.
+  return packet?.length ? "the request was not valid HTTP" : undefined;
 }
 
 const tooLarge = () => new Refusal(413, `the body was over ${MAX_DOCUMENT_BYTES >> 20} MiB`);

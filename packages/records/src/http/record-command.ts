@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import { setTimeout } from "node:timers/promises";
 import { isatty } from "node:tty";
-import { plural, UserError } from "#common";
+import { plural, refuseUnknownOptions, UserError } from "#common";
 import { STOP_SIGNALS } from "../temporary.js";
 import { writeWhole } from "../write/whole-file.js";
 import { pointedAt, settingsThatDropSpans } from "./environment.js";
@@ -19,6 +19,7 @@ export interface Recording {
   /** The command's exit status, or 128 plus the number of the signal that ended it. */
   status: number;
   spans: number;
+  /** If there are any, the recording is not the whole run. */
   refused: { reason: string; requests: number }[];
   /** Why spans may be missing. */
   hints: string[];
@@ -29,6 +30,7 @@ const AFTER_SIGNAL_MS = 1000;
 
 /** Runs a command, and saves the spans that it exports over OTLP/HTTP as OTLP/JSON lines. */
 export async function recordCommand(command: readonly string[], options: RecordOptions): Promise<Recording> {
+  refuseUnknownOptions(options, { output: true, env: true });
   const { output, env = process.env } = options;
   const [program, ...args] = command;
   if (!program) throw new UserError("Name a command to run, such as: spanwright record -o spans.jsonl -- pytest");
@@ -85,5 +87,6 @@ export function formatRecording({ output, spans, refused, hints }: Recording): s
     ...refused.map(({ reason, requests }) => `Refused ${plural(requests, "request")}: ${reason}.`),
     spans > 0 ? `Recorded ${plural(spans, "span")} in ${output}.` : "No spans arrived. This may be why:",
     ...hints.map((hint) => `  - ${hint}`),
+    ...(spans > 0 && refused.length > 0 ? ["That is only part of the run, so the recording has failed."] : []),
   ].join("\n");
 }

@@ -1,5 +1,5 @@
-import { plural, printable, UserError } from "#common";
-import { nameOf } from "../input/files.js";
+import { plural, printable, refuseUnknownOptions, UserError } from "#common";
+import { nameOf } from "../input/source.js";
 import type { ReadOptions } from "../read/types.js";
 import type { Chunk, SkippedFile } from "../scan/pass.js";
 import { scan } from "../scan/scan.js";
@@ -38,6 +38,14 @@ const MAX_EXAMPLES = 10;
 
 /** Sends every span in the inputs to a back end, with its ids, links and times as they are. */
 export async function replay(inputs: readonly string[], options: ReplayOptions): Promise<ReplayReport> {
+  refuseUnknownOptions(options, {
+    endpoint: true,
+    protocol: true,
+    batchSize: true,
+    serviceName: true,
+    env: true,
+    arrayKeys: true,
+  });
   const { env = process.env, batchSize = USUAL_BATCH_SIZE, arrayKeys } = options;
   const serviceName = options.serviceName ?? (env.OTEL_SERVICE_NAME || "unknown_service");
   const destination = destinationOf(options.endpoint, options.protocol, env);

@@ -114,9 +114,10 @@ function receiptOf({ headers, body }: Answer): Receipt {
   return { rejected, message: String(partial.errorMessage ?? partial.error_message ?? "") };
 }
 
+const CHECK_KEY = "Check the key in OTEL_EXPORTER_OTLP_HEADERS, or in OTEL_EXPORTER_OTLP_TRACES_HEADERS if that is set";
 const ADVICE: Record<number, string> = {
-  401: "Check the key in OTEL_EXPORTER_OTLP_HEADERS",
-  403: "Check the key in OTEL_EXPORTER_OTLP_HEADERS",
+  401: CHECK_KEY,
+  403: CHECK_KEY,
   404: "Check the endpoint's path",
   413: "Use a smaller --batch-size",
 };
