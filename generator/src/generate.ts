@@ -1,4 +1,4 @@
-import { closest, UserError } from "#common";
+import { closest, refuseUnknownOptions, UserError } from "#common";
 import type { Conventions } from "#model";
 import { type Outcome, syncOutput } from "./output.js";
 import type { GeneratedFile, Target } from "./target.js";
@@ -15,7 +15,8 @@ export interface GenerateOptions {
   semconv?: string;
 }
 
-export function generate(conventions: Conventions, options: GenerateOptions): Promise<Outcome> {
+export async function generate(conventions: Conventions, options: GenerateOptions): Promise<Outcome> {
+  refuseUnknownOptions(options, { out: true, targets: true, check: true, imports: true, semconv: true });
   return generateWith(TARGETS, conventions, options);
 }
 

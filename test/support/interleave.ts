@@ -19,5 +19,7 @@ export function before(name, action, when = (..._args) => true) {
     }
     return real(...args);
   });
-  onTestFinished(() => replaceWith(real));
+  const cancel = () => replaceWith(real);
+  onTestFinished(cancel);
+  return cancel;
 }

@@ -1,6 +1,6 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { UserError } from "#common";
+import { UserError, writeFailure } from "#common";
 
 /** The nearest `name` in or above a folder, within its git repository. */
 export function findUp(folder: string, name: string): string | undefined {
@@ -26,8 +26,13 @@ export function readJson(path: string): Record<string, unknown> {
 /** A failure leaves the old file as it was. */
 export function replaceFile(path: string, text: string): void {
   const draft = `${path}.${process.pid}.tmp`;
-  writeFileSync(draft, text);
-  renameSync(draft, path);
+  try {
+    writeFileSync(draft, text);
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw writeFailure(shown(path), error);
+  }
 }
 
 /** A path as the user would type it here. */

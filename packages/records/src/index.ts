@@ -2,7 +2,7 @@ export * from "./core.js";
 export { Column, type TypedArray } from "./ids/column.js";
 export { hashText, KEY_WORDS, pushKey } from "./ids/keys.js";
 export { ABSENT, indexRecords, ROOT, SpanIndex } from "./ids/span-index.js";
-export type { Inputs } from "./input/files.js";
+export type { Inputs } from "./input/source.js";
 export { MAX_DEPTH } from "./read/limits.js";
 export {
   type Fact,
@@ -17,5 +17,8 @@ export type { Chunk, InputFile, Progress, SkippedFile } from "./scan/pass.js";
 export { type LocatedRecord, type ReadRecordsOptions, readRecords } from "./scan/read-records.js";
 export { type ScanOptions, type ScanSummary, scan, withRereadable } from "./scan/scan.js";
 export { type ChunkVisitor, defineTask, type Task } from "./scan/task.js";
+export { dropUnknownFields, otlpFieldsOf, unknownFieldsOf } from "./unknown-fields.js";
+export type { Output } from "./write/draft.js";
 export { type OutputFormat, RecordWriter } from "./write/record-writer.js";
-export { type Output, writeWhole } from "./write/whole-file.js";
+export { type Rewrite, rewriteFiles } from "./write/rewrite.js";
+export { writeWhole } from "./write/whole-file.js";

@@ -14,8 +14,10 @@ export function accessOf(stats: BigIntStats): Access {
 }
 
 /** The most that a file of the group `gid` may allow, if it is to allow nobody more than each input does. */
-export function widestMode(inputs: readonly Access[], gid: number): number {
-  return inputs.reduce((widest, input) => widest & (input.gid === gid ? input.mode : inAnyGroup(input.mode)), 0o777);
+export function widestMode(inputs: readonly (Access | undefined)[], gid: number | undefined): number {
+  let widest = 0o777;
+  for (const input of inputs) if (input) widest &= input.gid === gid ? input.mode : inAnyGroup(input.mode);
+  return widest;
 }
 
 /** In another group, both its members and the rest get only what the input gives to everyone. */

@@ -1,5 +1,5 @@
 // Fields that neither the mirror nor OTLP defines. Rewriting a file carries them over.
-import { type Attributes, type SpanRecord, setAttribute } from "./record.js";
+import { type Attributes, type AttributeValue, type SpanRecord, setAttribute } from "./record.js";
 
 const RECORD_FIELDS = Object.keys({
   attributes: true,
@@ -72,13 +72,25 @@ export function unknownFieldsOf(owner: object, part: Part): Attributes | undefin
   return unknown;
 }
 
-export function dropUnknownFields(record: ExactRecord): void {
+type FieldTest = (name: string, value: AttributeValue) => boolean;
+
+/** Removes them from the record itself, or only those that are not to `stay`. A name is such as `span.tenant`. */
+export function dropUnknownFields(record: ExactRecord, stay: FieldTest = () => false): void {
   const drop = (owner: object, part: Part) => {
-    for (const field in unknownFieldsOf(owner, part)) delete (owner as Attributes)[field];
+    const unknown = unknownFieldsOf(owner, part);
+    for (const field in unknown) {
+      if (!stay(`${part}.${field}`, unknown[field] ?? null)) delete (owner as Attributes)[field];
+    }
   };
   drop(record, "span");
   for (const event of record.events) drop(event, "event");
   for (const link of record.links) drop(link, "link");
   if (record.scope) drop(record.scope, "scope");
-  delete record[OTLP_FIELDS];
+  for (const [part, fields] of otlpFieldsOf(record)) drop(fields, part);
+}
+
+/** The unknown fields that a mirror has no place for, by part. */
+export function otlpFieldsOf(record: ExactRecord): [keyof OtlpFields, Attributes][] {
+  const fields = record[OTLP_FIELDS];
+  return fields ? (Object.entries(fields) as [keyof OtlpFields, Attributes][]) : [];
 }

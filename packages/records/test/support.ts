@@ -53,7 +53,8 @@ export async function read(inputs, options = {}) {
     onProblem: (problem) => found.problems.push(problem),
     onSkipped: (file) => found.skipped.push(file),
   };
-  for await (const located of readRecords([inputs].flat(), { ...listeners, ...options })) found.located.push(located);
+  for await (const located of readRecords(typeof inputs === "string" ? [inputs] : inputs, { ...listeners, ...options }))
+    found.located.push(located);
   return { ...found, records: found.located.map(({ record }) => record) };
 }
 

@@ -51,6 +51,7 @@ export async function draftRegistry(inputs: string[], fallbackPrefix: string): P
   const notes = spans
     .filter(({ name, match }) => !name && !match)
     .map(({ type }) => `Nothing tells a "${type}" span from others. Give it a name template or a match.`);
+  for (const { path, reason } of survey.skipped) notes.push(`Skipped ${path}, which ${reason}.`);
   if (survey.others > 0) notes.push(`Left alone: ${plural(survey.others, "span")} of other libraries.`);
   if (lists.length === 0) notes.push("These spans add nothing to the built-in conventions, so the draft is empty.");
   return {

@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { UserError } from "#common";
+import { refuseUnknownOptions, UserError, writeFailure } from "#common";
 import { FORMAT_SCHEMA_FILE } from "#registry";
 import { findUp, readJson, shown } from "../files.js";
 import { git } from "../git.js";
@@ -16,7 +16,9 @@ export interface InitResult {
 }
 
 /** Starts a registry in `folder`, drafted from the spans in `from` if that is given. It never overwrites a file. */
-export async function initRegistry(folder: string, { from }: { from?: string[] } = {}): Promise<InitResult> {
+export async function initRegistry(folder: string, options: { from?: string[] } = {}): Promise<InitResult> {
+  refuseUnknownOptions(options, { from: true });
+  const { from } = options;
   const taken = ["manifest.yaml", "manifest.yml", "registry_manifest.yaml", "spans.yaml"]
     .map((file) => join(folder, file))
     .find(existsSync);
@@ -39,8 +41,14 @@ export async function initRegistry(folder: string, { from }: { from?: string[] }
   };
   const result: InitResult = { name, written: [], kept: [], notes: [...(draft?.notes ?? []), ...notes] };
   for (const [file, text] of Object.entries(files)) {
-    const path = join(folder, file);
-    result[create(path, text) ? "written" : "kept"].push(shown(path));
+    const path = shown(join(folder, file));
+    try {
+      result[create(path, text) ? "written" : "kept"].push(path);
+    } catch (error) {
+      // Half a registry would stand in the way of the next try.
+      for (const written of [...result.written, path].filter(existsSync)) rmSync(written);
+      throw writeFailure(path, error);
+    }
   }
   return result;
 }
@@ -64,14 +72,10 @@ function baseBranch(folder: string): string {
 }
 
 function create(path: string, text: string): boolean {
+  if (existsSync(path)) return false;
   mkdirSync(dirname(path), { recursive: true });
-  try {
-    writeFileSync(path, text, { flag: "wx" });
-    return true;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;
-    throw error;
-  }
+  writeFileSync(path, text, { flag: "wx" });
+  return true;
 }
 
 function nameFor(folder: string): string {

@@ -1,6 +1,6 @@
 import { UserError } from "#common";
 import { type Conventions, createSpanMatcher, findDialect, lineage } from "#model";
-import { type Attributes, readRecords, type SpanRecord } from "#records";
+import { type Attributes, readRecords, type SkippedFile, type SpanRecord } from "#records";
 import { createConverter, createDetector, keyNames } from "#shims/core";
 import { inferTemplate, slugOf, withoutIds } from "./names.js";
 import { KeyTally, SignalTally } from "./tally.js";
@@ -38,6 +38,7 @@ export interface Survey {
   events: Map<string, SignalTally>;
   /** Spans of other libraries, which are left alone. */
   others: number;
+  skipped: SkippedFile[];
 }
 
 export async function surveySpans(inputs: string[], conventions: Conventions): Promise<Survey> {
@@ -48,6 +49,7 @@ export async function surveySpans(inputs: string[], conventions: Conventions): P
     builtIn: new Map(),
     events: new Map(),
     others: 0,
+    skipped: [],
   };
   const detect = createDetector(conventions);
   const convert = createConverter(conventions, { skipContent: true });
@@ -61,7 +63,8 @@ export async function surveySpans(inputs: string[], conventions: Conventions): P
     }
   };
 
-  for await (const { record: raw } of readRecords(inputs, { exact: true })) {
+  const onSkipped = (file: SkippedFile) => survey.skipped.push(file);
+  for await (const { record: raw } of readRecords(inputs, { exact: true, onSkipped })) {
     const source = detect(raw);
     const record = source ? convert(raw, source) : raw;
     const type = typeOf(record);

@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { print, printError, UserError } from "#common";
 import type { MigrateOptions } from "#shims/migrate";
 import { type CommonFlags, ExitStatus } from "../command.js";
+import { commaSeparated } from "../inspection.js";
 import { loadConventions, loadSettings } from "../settings.js";
 
 interface Flags extends CommonFlags, Omit<MigrateOptions, "to" | "conventions"> {
@@ -20,7 +21,9 @@ export function declare(command: Command): void {
       new Option("--output-format <format>", "(default: mirror for mirrors, else otlp)").choices(["mirror", "otlp"]),
     )
     .option("--keep-old", "write each old key beside the new one")
-    .option("--strip-content", "remove prompts, answers, arguments, results and error text")
+    .option("--strip-content", "remove prompts, answers, error text and all other text that is not declared safe")
+    .option("--keep-text <key>", "a key, such as 'acme.*', whose text is not stripped; may be repeated", commaSeparated)
+    .option("--force", "strip undeclared keys even from a file that is rewritten in place")
     .option("--skip-broken", "leave out what cannot be read, instead of writing nothing")
     .addOption(new Option("--format <format>", "of the report").choices(["text", "json"]));
 }
@@ -32,8 +35,10 @@ export async function run(flags: Flags, inputs: string[]): Promise<number> {
     import("#shims/migrate"),
     loadConventions(settings),
   ]);
-  const report = await migrateFiles(inputs, { ...settings, to, conventions });
-  const show = settings.output === "-" ? printError : print;
+  const { output, from, keepOld, stripContent, keepText, force, outputFormat, skipBroken } = settings;
+  const options = { output, from, keepOld, stripContent, keepText, force, outputFormat, skipBroken };
+  const report = await migrateFiles(inputs, { ...options, to, conventions });
+  const show = output === "-" ? printError : print;
   await show(`${settings.format === "json" ? JSON.stringify(report, null, 2) : formatMigration(report)}\n`);
   return ExitStatus.passed;
 }

@@ -1,6 +1,9 @@
-import { closeSync, createReadStream, openSync, readSync } from "node:fs";
+import { closeSync, createReadStream, readSync } from "node:fs";
+import { basename } from "node:path";
 import { UserError } from "#common";
-import { nameOf, type Source } from "./files.js";
+import { parseRotatedName } from "../rotation/names.js";
+import { openIfSame } from "./snapshot.js";
+import { nameOf, type Source } from "./source.js";
 
 /** Each piece may be overwritten by the next. */
 export type Pieces = AsyncIterable<Buffer> | Iterable<Buffer>;
@@ -21,45 +24,75 @@ const REFUSALS: [signature: RegExp, reason: string][] = [
   ],
   [/^(fffe|feff|((0[ad]|[2-7].)00){4}|(00(0[ad]|[2-7].)){4})/, "is UTF-16 text. Save it as UTF-8"],
 ];
+/** These could hold anything, so in a folder they are passed over. */
+const ARCHIVES: [signature: RegExp, reason: string][] = Object.entries({
+  xz: /^fd377a585a00/,
+  bzip2: /^425a683.31415926/,
+  LZ4: /^04224d18/,
+  zip: /^504b0304/,
+}).map(([name, signature]) => [signature, `is compressed with ${name}, which is not read. Unpack it, or use gzip`]);
 /** The Collector's file exporter: a four-byte length, then a request's first field, unless it is empty. */
 const PROTOBUF = /^0[0-8].{6}0a|^0{8}(?!0{8})/;
 
-/** A source's bytes, unpacked, and how to cut them. `onRead` counts bytes as they are stored. */
+/** A source's bytes, unpacked, and how to cut them, or else why it is skipped. `onRead` counts bytes as they are stored. */
 export async function openSource(
   source: Source,
   onRead: (bytes: number) => void,
-): Promise<{ framing: Framing; pieces: Pieces }> {
+): Promise<{ framing: Framing; pieces: Pieces } | { whySkipped: string }> {
+  const { whySkipped, origin } = source;
+  if (whySkipped !== undefined) return { whySkipped };
+  if (source.mayBeUnfinished && !(await unpacksWhole(source))) {
+    return { whySkipped: "is not a whole gzip file yet, but its original is read" };
+  }
   const stored = counted(storedBytes(source), onRead);
   let { head, pieces } = await peek(stored);
   if (GZIP.test(head)) ({ head, pieces } = await peek(gunzip(pieces, source)));
-  const refusal = REFUSALS.find(([signature]) => signature.test(head));
-  if (refusal) {
-    await stored.return();
-    throw new UserError(`${nameOf(source)} ${refusal[1]}.`);
-  }
-  return { framing: PROTOBUF.test(head) ? "protobuf" : "text", pieces };
+  const reasonIn = (table: typeof REFUSALS) => table.find(([signature]) => signature.test(head))?.[1];
+  const reason = reasonIn(REFUSALS) ?? reasonIn(ARCHIVES);
+  if (reason === undefined) return { framing: PROTOBUF.test(head) ? "protobuf" : "text", pieces };
+  await stored.return();
+  const isPassedOver = origin !== "named" && (reasonIn(ARCHIVES) || parseRotatedName(basename(source.path)));
+  if (isPassedOver) return { whySkipped: reason };
+  throw new UserError(`${nameOf(source)} ${reason}.`);
 }
 
-export function storedBytes({ path, copy, size }: Source): Pieces {
-  if (size !== undefined) return readFile(copy ?? path, size);
+export function storedBytes(source: Source): Pieces {
+  const { path, size } = source;
+  if (size !== undefined) return readFile(source, size);
   if (path !== "-") return createReadStream(path, { highWaterMark: PIECE_BYTES });
   if (process.stdin.isTTY) throw new UserError("Nothing is piped to standard input, which `-` stands for.");
   return process.stdin;
 }
 
 /** Blocking reads: the thread pool would only compete with the workers for the same cores. */
-function* readFile(path: string, size: number): Iterable<Buffer> {
-  const file = openSync(path, "r");
+function* readFile(source: Source, size: number): Iterable<Buffer> {
+  const isHeld = source.descriptor !== undefined;
+  const file = source.descriptor ?? openIfSame(source);
+  if (file === undefined) throw lostMeanwhile(source, "was renamed or deleted before its turn came");
   try {
     const piece = Buffer.allocUnsafe(Math.min(size, PIECE_BYTES));
     for (let position = 0; position < size; ) {
       const length = readSync(file, piece, 0, Math.min(piece.length, size - position), position);
-      if (length === 0) return;
+      if (length === 0) throw lostMeanwhile(source, "was cut short while it was being read");
       position += length;
       yield piece.subarray(0, length);
     }
   } finally {
-    closeSync(file);
+    if (!isHeld) closeSync(file);
+  }
+}
+
+function lostMeanwhile(source: Source, what: string): UserError {
+  return new UserError(`${source.path} ${what}, so spans would be missing. Try again.`);
+}
+
+async function unpacksWhole(source: Source): Promise<boolean> {
+  try {
+    for await (const _ of gunzip(storedBytes(source), source));
+    return true;
+  } catch (error) {
+    if (error instanceof UserError) return false;
+    throw error;
   }
 }
 

@@ -1,25 +1,44 @@
-import { mkdtempSync, statSync } from "node:fs";
-import { writeFile } from "node:fs/promises";
+import { mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { removeOnExit } from "../temporary.js";
+import { writeFailure } from "#common";
 import { storedBytes } from "./bytes.js";
-import type { Source } from "./files.js";
+import { nameOf, type Source } from "./source.js";
 
-/** Saves what can be read only once, so that it can be read twice. Gives the way to remove the copies. */
-export async function spoolPipes(sources: readonly Source[]): Promise<() => void> {
+/** Saves what can be read only once, so that it can be read twice. The copies last until the snapshot is closed. */
+export async function spoolPipes(sources: readonly Source[]): Promise<void> {
+  // All at once, since one program may be writing to several of them.
+  await Promise.all(sources.filter(({ size }) => size === undefined).map(spool));
+}
+
+async function spool(source: Source): Promise<void> {
+  const pieces = storedBytes(source);
+  const copy = writing(source, openNameless);
+  source.descriptor = copy;
+  let size = 0;
+  for await (const piece of pieces) {
+    // The failure of another pipe has closed the snapshot.
+    if (source.descriptor !== copy) return;
+    writing(source, () => writeFileSync(copy, piece));
+    size += piece.length;
+  }
+  source.size = size;
+}
+
+/** A file without a name leaves nothing behind, however the process ends. */
+function openNameless(): number {
   const folder = mkdtempSync(join(tmpdir(), "spanwright-"));
-  const remove = removeOnExit(folder);
   try {
-    for (const [at, source] of sources.entries()) {
-      if (source.size !== undefined) continue;
-      const copy = join(folder, String(at));
-      await writeFile(copy, storedBytes(source));
-      Object.assign(source, { copy, size: statSync(copy).size });
-    }
-    return remove;
+    return openSync(join(folder, "copy"), "w+", 0o600);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function writing<Value>(source: Source, write: () => Value): Value {
+  try {
+    return write();
   } catch (error) {
-    remove();
-    throw error;
+    throw writeFailure(`A copy of ${nameOf(source)} in ${tmpdir()}`, error);
   }
 }

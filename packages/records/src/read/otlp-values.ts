@@ -5,13 +5,18 @@ import { MAX_DEPTH, TooDeep } from "./limits.js";
 import type { Reading } from "./reading.js";
 
 const VALUE_FIELDS = ["stringValue", "intValue", "doubleValue", "boolValue", "arrayValue", "kvlistValue", "bytesValue"];
+const PAIR_FIELDS = ["key", "value"];
+const LIST_FIELDS = ["values"];
 const INTEGER = /^[+-]?\d{1,20}$/;
 
 /** Reads a list of OTLP's `KeyValue`. */
 export function readKeyValues(list: unknown, field: string, reading: Reading, depth = 0): Attributes {
   const attributes: Attributes = {};
   let path: KeyPath | undefined = KeyPath.empty();
-  for (const { key, value } of reading.objects(list, field)) {
+  for (const pair of reading.objects(list, field)) {
+    const { key, value } = pair;
+    if (reading.exact && (value === undefined || countFields(pair) > 2))
+      reading.passOver(pair, "attribute", PAIR_FIELDS);
     if (typeof key !== "string") {
       reading.malformed(`${field}[].key`, "a string", key);
       continue;
@@ -27,21 +32,29 @@ export function readKeyValues(list: unknown, field: string, reading: Reading, de
   return attributes;
 }
 
+function countFields(source: JsonObject): number {
+  let fields = 0;
+  for (const _ in source) fields++;
+  return fields;
+}
+
 function readAnyValue(any: unknown, key: string, reading: Reading, depth: number): AttributeValue | undefined {
   if (any == null) return null;
   if (!isObject(any)) {
     reading.malformed(key, 'a typed value such as {"stringValue": "…"}', any);
     return undefined;
   }
-  let fields = 0;
-  for (const _ in any) fields++;
+  const fields = countFields(any);
   if (fields === 1 && typeof any.stringValue === "string") return any.stringValue;
 
   if (fields > 1 && VALUE_FIELDS.filter((name) => any[name] != null).length > 1) {
     reading.note("malformed", key, `${key} has values of more than one type`);
   }
   const value = decode(any, key, reading, depth);
-  if (value !== undefined) return value;
+  if (value !== undefined) {
+    if (reading.exact && fields > 1) reading.passOver(any, "value", VALUE_FIELDS);
+    return value;
+  }
   const type = VALUE_FIELDS.find((name) => any[name] != null);
   if (!type && Object.values(any).every((member) => member === null)) return null;
   reading.note("malformed", key, type ? `the ${type} of ${key} is not valid` : `${key} has none of OTLP's value types`);
@@ -55,6 +68,8 @@ function decode(any: JsonObject, key: string, reading: Reading, depth: number): 
   if (typeof any.stringValue === "string") return any.stringValue;
   if (typeof any.bytesValue === "string") return new Uint8Array(Buffer.from(any.bytesValue, "base64"));
   if (depth === MAX_DEPTH) throw new TooDeep();
+  const list = any.kvlistValue ?? any.arrayValue;
+  if (reading.exact && isObject(list)) reading.passOver(list, "list", LIST_FIELDS);
   if (isObject(any.kvlistValue)) return readKeyValues(any.kvlistValue.values, key, reading, depth + 1);
   const items = isObject(any.arrayValue) ? (any.arrayValue.values ?? []) : undefined;
   return Array.isArray(items) ? items.map((item) => readAnyValue(item, key, reading, depth + 1) ?? null) : undefined;

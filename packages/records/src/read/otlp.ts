@@ -23,6 +23,11 @@ const JAEGER_WARNINGS = "@jaeger@warnings";
 
 type ResourceDetails = Pick<SpanRecord, `resource_${string}` & keyof SpanRecord>;
 
+export function readRequest(request: JsonObject, format: Format, reading: Reading): void {
+  if (reading.exact) reading.passOver(request, "request", ["resourceSpans"]);
+  readOtlp(request.resourceSpans, format, reading);
+}
+
 /** Reads the `resourceSpans` of an export request. */
 export function readOtlp(resourceSpans: unknown, format: Format, reading: Reading): void {
   for (const group of reading.objects(resourceSpans, "resourceSpans")) {
@@ -51,7 +56,7 @@ export function readOtlp(resourceSpans: unknown, format: Format, reading: Readin
 export function readSnakeCaseOtlp(request: JsonObject, reading: Reading): void {
   checkDepth(request, MAX_JSON_DEPTH);
   reading.note("snake-case", "resource_spans", "field names are in snake_case, where OTLP has camelCase");
-  readOtlp(inCamelCase(request.resource_spans), "otlp", reading);
+  readRequest(inCamelCase(request) as JsonObject, "otlp", reading);
 }
 
 function inCamelCase(value: unknown): unknown {

@@ -22,6 +22,7 @@ export class Reading {
   readonly #sink: RecordSink;
   readonly #place: Place;
   #oddities: readonly Oddity[] = NONE;
+  #unkept: readonly string[] = NONE;
   #spanLines: readonly number[] = NONE;
   #spansInBatch = 0;
 
@@ -35,6 +36,7 @@ export class Reading {
       line: 0,
       batch: 0,
       oddities: NONE,
+      unkept: NONE,
       start: Number.NaN,
       end: Number.NaN,
       soundIds: false,
@@ -57,10 +59,12 @@ export class Reading {
     place.format = format;
     place.line = this.#spanLines.length === 0 ? place.batch : (this.#spanLines[this.#spansInBatch++] ?? place.batch);
     place.oddities = this.#oddities;
+    place.unkept = this.#unkept;
     place.start = microsOf(record.start);
     place.end = microsOf(record.end);
     place.soundIds = decodeIds(record, this.ids) || decodeIds(withLowerCaseIds(record), this.ids);
     this.#oddities = NONE;
+    this.#unkept = NONE;
     this.#sink.record(record, place);
   }
 
@@ -81,6 +85,15 @@ export class Reading {
   note(code: Oddity["code"], field: string, message: string): void {
     if (this.#oddities === NONE) this.#oddities = [];
     (this.#oddities as Oddity[]).push({ code, field, message });
+  }
+
+  /** Notes, for the next record, the fields of a part that are not among the `known` ones. */
+  passOver(source: JsonObject, part: string, known: readonly string[]): void {
+    for (const field in source) {
+      if (known.includes(field)) continue;
+      if (this.#unkept === NONE) this.#unkept = [];
+      (this.#unkept as string[]).push(`${part}.${field}`);
+    }
   }
 
   malformed(field: string, expected: string, value: unknown): void {

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { parseJson } from "./json.js";
+import { isObject, parseJson } from "./json.js";
 import type { Reading } from "./reading.js";
 import { readValue } from "./values.js";
 import { whyBroken } from "./why-broken.js";
@@ -16,6 +16,8 @@ const PIECE_OF_SPAN =
   /"(?:span_?id|parent_id|resource_?spans)"|^\{\s*"(?:name": .*"context"|attributes")|^\{\s*\n {4}"/i;
 /** The second and third lines of what Python's console exporter prints. */
 const CONSOLE_HEAD = /^\n {4}"name": .*\r?\n {4}"context": \{/;
+const RECORD_START = '{"attributes": {';
+const MAX_RECORD_STARTS = 8;
 const UNPARSED = Symbol("unparsed");
 
 /** Whether the line at `at` starts a new JSON value, whatever the indentation and however broken the lines before it. */
@@ -57,6 +59,7 @@ export function readText(bytes: Buffer, firstLine: number, reading: Reading): vo
       } else {
         linesUntil = document?.end ?? linesUntil;
         reportBroken(text, "line", reading);
+        if (allUtf8) readSwallowedRecord(text, reading);
       }
     } else if (value !== undefined && (allUtf8 || checkUtf8(bytes.subarray(start, end), reading))) {
       readValue(value, reading);
@@ -77,6 +80,20 @@ function isConsoleHead(bytes: Buffer, at: number): boolean {
 
 function reportBroken(text: string, unit: "line" | "document", reading: Reading): void {
   reading.problem("broken", whyBroken(text, unit, reading.line), PIECE_OF_SPAN.test(text));
+}
+
+/** A writer that has not seen another's torn line appends its own record to it. */
+function readSwallowedRecord(line: string, reading: Reading): void {
+  if (!line.startsWith("{") || line.includes("\r")) return;
+  // A link starts as a record does, so there may be several places to try.
+  for (let at = 0, tries = 0; tries < MAX_RECORD_STARTS; tries++) {
+    at = line.indexOf(RECORD_START, at + 1);
+    if (at < 0) return;
+    const value = parse(line.slice(at), reading);
+    if (!isObject(value) || value.status_message === undefined) continue;
+    readValue(value, reading);
+    return;
+  }
 }
 
 interface Document {

@@ -51,6 +51,8 @@ export interface Place {
   /** The line on which the enclosing line or document starts. */
   batch: number;
   oddities: readonly Oddity[];
+  /** With `exact`: fields that no format defines and the record has no place for, such as `request.tenant`. */
+  unkept: readonly string[];
   /** What `microsOf` gives for the record's two times. */
   start: number;
   end: number;

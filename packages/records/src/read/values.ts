@@ -2,7 +2,7 @@ import { isConsoleSpan, readConsole } from "./console.js";
 import { isJaegerTrace, readJaegerTrace } from "./jaeger.js";
 import { isObject, type JsonObject } from "./json.js";
 import { isMirrorRecord, readMirror } from "./mirror.js";
-import { readOtlp, readSnakeCaseOtlp } from "./otlp.js";
+import { readOtlp, readRequest, readSnakeCaseOtlp } from "./otlp.js";
 import { describeType, type Reading } from "./reading.js";
 
 /** Reads one parsed line or document, in whichever format its fields show it to be. */
@@ -13,7 +13,7 @@ export function readValue(value: unknown, reading: Reading): void {
 
 function readItem(value: unknown, reading: Reading): void {
   if (!isObject(value)) reading.problem("not-a-span", `this is ${describeType(value)}, not a span`);
-  else if (value.resourceSpans !== undefined) readOtlp(value.resourceSpans, "otlp", reading);
+  else if (value.resourceSpans !== undefined) readRequest(value, "otlp", reading);
   else if (isMirrorRecord(value) && value.severity_number === undefined) readMirror(value, reading);
   else if (isConsoleSpan(value)) readConsole(value, reading);
   else readWrapped(value, reading);
@@ -24,8 +24,8 @@ function readItem(value: unknown, reading: Reading): void {
 function readWrapped(value: JsonObject, reading: Reading): void {
   const { result, trace, batches, data } = value;
   const signal = otherSignalIn(value);
-  if (isObject(result) && result.resourceSpans !== undefined) readOtlp(result.resourceSpans, "jaeger-v3", reading);
-  else if (isObject(trace) && trace.resourceSpans !== undefined) readOtlp(trace.resourceSpans, "otlp", reading);
+  if (isObject(result) && result.resourceSpans !== undefined) readRequest(result, "jaeger-v3", reading);
+  else if (isObject(trace) && trace.resourceSpans !== undefined) readRequest(trace, "otlp", reading);
   else if (Array.isArray(batches)) readOtlp(batches, "otlp", reading);
   else if (value.resource_spans !== undefined) readSnakeCaseOtlp(value, reading);
   else if (isJaegerTrace(value)) readJaegerTrace(value, reading);

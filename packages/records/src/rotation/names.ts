@@ -3,16 +3,13 @@
 export const CURRENT_NAME = "spans.jsonl";
 
 /** The number is the writer's own, as in `spans.000001.jsonl`, or a log rotator's, as in `spans.jsonl.1`. */
-const ROTATED =
-  /^(?<stem>.+?)(?:\.(?<number>\d{6,})\.jsonl|\.jsonl[.-]\d[\d-]*)(?<packing>\.(?:gz|xz|zst|bz2|lz4|br|zip))?$/;
+const ROTATED = /^(?<stem>.+?)(?:\.(?<number>\d{6,})\.jsonl|\.jsonl[.-]\d[\d-]*)(?:\.(?:gz|xz|zst|bz2|lz4|br|zip))?$/;
 
 export interface RotatedName {
   /** The name of the file that it is an older part of. */
   current: string;
   /** The oldest has the lowest. A log rotator's files have none. */
   number: number | undefined;
-  /** The ending that compressing it added, such as `.gz`. */
-  packing: string;
 }
 
 export function rotatedName(number: number): string {
@@ -20,9 +17,13 @@ export function rotatedName(number: number): string {
 }
 
 export function parseRotatedName(name: string): RotatedName | undefined {
-  const { stem, number, packing = "" } = ROTATED.exec(name)?.groups ?? {};
+  const { stem, number } = ROTATED.exec(name)?.groups ?? {};
   const current = `${stem}.jsonl`;
   // A mirror may have been renamed, but `run.202701.jsonl` and `run.jsonl.1` are more likely runs of their own.
   if (current !== CURRENT_NAME && !number?.startsWith("0")) return undefined;
-  return { current, number: number === undefined ? undefined : Number(number), packing };
+  return { current, number: number === undefined ? undefined : Number(number) };
+}
+
+export function isOfMirror(name: string): boolean {
+  return name === CURRENT_NAME || parseRotatedName(name) !== undefined;
 }

@@ -1,9 +1,11 @@
+import { basename } from "node:path";
 import { UserError } from "#common";
 import { type RowData, Rows } from "../ids/rows.js";
 import { openSource } from "../input/bytes.js";
-import { nameOf, type Source } from "../input/files.js";
 import { type Frame, FrameStores, framesOf } from "../input/frames.js";
+import { nameOf, type Source } from "../input/source.js";
 import { CUT_SHORT, type Format, type Problem } from "../read/types.js";
+import { isOfMirror } from "../rotation/names.js";
 import type { Job, Needs, Outcome } from "./job.js";
 import type { Threads } from "./threads.js";
 
@@ -41,6 +43,8 @@ const MAX_WAITING_FOR_FORMAT = 8;
 /** One trip through all the sources. */
 export class Pass {
   readonly files: InputFile[] = [];
+  /** What each of `files` was read from. */
+  readonly sourcesRead: Source[] = [];
   readonly skipped: SkippedFile[] = [];
   readonly progress: Progress;
   readonly #sources: readonly Source[];
@@ -109,16 +113,23 @@ export class Pass {
 
   /** Lists the source as a file or as skipped, and gives its frames if it is to be read. */
   async *#framesOf(source: Source): AsyncGenerator<Frame> {
-    const { framing, pieces } = await openSource(source, (bytes) => {
+    const { path } = source;
+    const opened = await openSource(source, (bytes) => {
       this.progress.bytes += bytes;
     });
-    const frames = framesOf(pieces, framing, nameOf(source), this.#stores);
+    if ("whySkipped" in opened) return void this.skipped.push({ path, reason: opened.whySkipped });
+    const frames = framesOf(opened.pieces, opened.framing, nameOf(source), this.#stores);
     try {
       const { value: first } = await frames.next();
-      const reason = source.found ? await whyNoSpans(first || undefined) : undefined;
-      if (!reason) this.files.push({ path: source.path, format: undefined, spans: 0 });
-      else if (!source.inStore) this.skipped.push({ path: source.path, reason });
-      if (reason || !first) return;
+      const reason = source.origin === "found" ? await whyNoSpans(first || undefined) : undefined;
+      if (reason) {
+        const isNewMirror = !first && isOfMirror(basename(path));
+        if (!source.isHubFile && !isNewMirror) this.skipped.push({ path, reason });
+        return;
+      }
+      this.files.push({ path, format: undefined, spans: 0 });
+      this.sourcesRead.push(source);
+      if (!first) return;
       yield first;
       yield* frames;
     } finally {

@@ -1,5 +1,5 @@
-import { UserError } from "#common";
-import { type Inputs, nameOf } from "../input/files.js";
+import { refuseUnknownOptions, UserError } from "#common";
+import { type Inputs, nameOf } from "../input/source.js";
 import type { Format, Oddity, Problem, ReadOptions } from "../read/types.js";
 import type { SpanRecord } from "../record.js";
 import type { SkippedFile } from "./pass.js";
@@ -33,10 +33,12 @@ const gather: Task<undefined, LocatedRecord[]> = {
 /** Every span in the inputs, once, on the calling thread. `scan` is the way to use every core. */
 export async function* readRecords(
   inputs: Inputs,
-  { onProblem = refuse, onSkipped, ...options }: ReadRecordsOptions = {},
+  options: ReadRecordsOptions = {},
 ): AsyncGenerator<LocatedRecord, void> {
+  refuseUnknownOptions(options, { onProblem: true, onSkipped: true, exact: true, arrayKeys: true });
+  const { onProblem = refuse, onSkipped, ...readOptions } = options;
   const chunks = async function* () {
-    const { skipped } = yield* scanChunks(inputs, { ...options, task: gather, setup: undefined });
+    const { skipped } = yield* scanChunks(inputs, { ...readOptions, task: gather, setup: undefined });
     for (const file of skipped) onSkipped?.(file);
   };
   for await (const { result, chunk } of chunks()) {

@@ -1,6 +1,8 @@
+import { type OptionNames, refuseUnknownOptions } from "#common";
 import { findCopies } from "../ids/copies.js";
 import { SpanIndex } from "../ids/span-index.js";
-import { type Inputs, listSources, type Source } from "../input/files.js";
+import { takeSnapshot, withSnapshot } from "../input/snapshot.js";
+import type { Inputs, Source } from "../input/source.js";
 import type { ReadOptions } from "../read/types.js";
 import { type Chunk, type InputFile, Pass, type Progress, type SkippedFile } from "./pass.js";
 import type { Task } from "./task.js";
@@ -21,9 +23,20 @@ export interface ScanOptions<Setup, Result> extends ReadOptions {
   onProgress?(progress: Progress): void;
 }
 
+const SCAN_OPTIONS: OptionNames<ScanOptions<unknown, unknown>> = {
+  task: true,
+  setup: true,
+  collect: true,
+  restart: true,
+  index: true,
+  onProgress: true,
+  exact: true,
+  arrayKeys: true,
+};
+
 export interface ScanSummary {
   files: InputFile[];
-  /** Files in a folder or a glob that hold no spans. */
+  /** What came with a folder, a glob or a mirror, and holds no spans or cannot be read. */
   skipped: SkippedFile[];
   spans: number;
   /** The poorer copies that were left out. */
@@ -38,6 +51,7 @@ export async function scan<Setup, Result>(
 ): Promise<Required<ScanSummary>>;
 export async function scan<Setup, Result>(inputs: Inputs, options: ScanOptions<Setup, Result>): Promise<ScanSummary>;
 export async function scan<Setup, Result>(inputs: Inputs, options: ScanOptions<Setup, Result>) {
+  refuseUnknownOptions(options, SCAN_OPTIONS);
   const chunks = scanChunks(inputs, options);
   try {
     for (let step = await chunks.next(); ; step = await chunks.next()) {
@@ -50,19 +64,15 @@ export async function scan<Setup, Result>(inputs: Inputs, options: ScanOptions<S
 }
 
 /** Lets `use` scan the inputs several times and see the same rows, even from a pipe or a file that is growing. */
-export async function withRereadable<Value>(inputs: Inputs, use: (inputs: Inputs) => Promise<Value>): Promise<Value> {
-  const sources = await listSources(inputs);
-  const removeCopies = await makeRereadable(sources);
-  try {
-    return await use({ sources });
-  } finally {
-    removeCopies?.();
-  }
+export function withRereadable<Value>(inputs: Inputs, use: (inputs: Inputs) => Promise<Value>): Promise<Value> {
+  return withSnapshot(inputs, async ({ sources }) => {
+    await makeRereadable(sources);
+    return use({ sources });
+  });
 }
 
-async function makeRereadable(sources: readonly Source[]): Promise<(() => void) | undefined> {
-  if (sources.every(({ size }) => size !== undefined)) return undefined;
-  return (await import("../input/spool.js")).spoolPipes(sources);
+async function makeRereadable(sources: readonly Source[]): Promise<void> {
+  if (sources.some(({ size }) => size === undefined)) await (await import("../input/spool.js")).spoolPipes(sources);
 }
 
 type Chunks<Result, Return> = AsyncGenerator<{ result: Result; chunk: Chunk }, Return>;
@@ -72,17 +82,17 @@ export async function* scanChunks<Setup, Result>(
   inputs: Inputs,
   options: PassOptions<Setup, Result>,
 ): Chunks<Result, ScanSummary> {
-  const sources = await listSources(inputs);
-  const removeCopies = sources.length > 1 ? await makeRereadable(sources) : undefined;
+  const { sources, close } = await takeSnapshot(inputs);
   const threads = new Threads(options.task, options.setup, { exact: options.exact, arrayKeys: options.arrayKeys });
   try {
+    if (sources.length > 1) await makeRereadable(sources);
     const found = sources.length > 1 ? yield* lookForCopies(sources, threads, options) : [];
     if (!Array.isArray(found)) return found;
     const pass = new Pass(sources, { visit: true, index: options.index ?? false, likeness: false }, found);
     yield* results(pass, threads, options);
     return summarize(pass, options.index ? new SpanIndex(pass.rowData(), pass.firstRows()) : undefined);
   } finally {
-    removeCopies?.();
+    close();
     await threads.close();
   }
 }
@@ -97,8 +107,7 @@ async function* lookForCopies<Setup, Result>(
   const pass = new Pass(sources, { visit, index: true, likeness: true });
   for await (const step of results(pass, threads, options)) if (visit) yield step;
   const index = new SpanIndex(pass.rowData(), pass.firstRows());
-  const paths = pass.files.map(({ path }) => path);
-  const poorer = findCopies(index, pass.rowData(), paths);
+  const poorer = findCopies(index, pass.rowData(), pass.sourcesRead);
   if (!poorer) return visit ? summarize(pass, index) : [];
   await options.restart?.();
   return pass.byChunk(poorer);

@@ -1,11 +1,12 @@
-import { plural, UserError } from "#common";
+import { type OptionNames, plural, printable, refuseUnknownOptions, UserError } from "#common";
 import { conventions as builtIn } from "#conventions/data";
 import { type Conventions, formatStamp, parseSelection } from "#model";
-import { type OutputFormat, scan, writeWhole } from "#records";
+import { type OutputFormat, type Rewrite, rewriteFiles, scan } from "#records";
 import { parseTarget } from "../destination.js";
 import { arrayKeys } from "../key-names.js";
+import { describeRemoved, removedIn } from "./removed.js";
 import { type BrokenLine, type Counted, describeBroken, type MigrationReport } from "./report.js";
-import { addTally, emptyTally } from "./tally.js";
+import { addCounts, addTally, emptyTally } from "./tally.js";
 import { type ChunkResult, type LineFault, type Setup, task } from "./task.js";
 
 export interface MigrateOptions {
@@ -17,12 +18,29 @@ export interface MigrateOptions {
   from?: string;
   keepOld?: boolean;
   stripContent?: boolean;
+  /** Keys whose text `stripContent` leaves, such as `acme.*`. */
+  keepText?: string[];
+  /** Lets `stripContent` remove undeclared keys from a file that it replaces. */
+  force?: boolean;
   /** The default is a mirror if every input is one, and else OTLP. */
   outputFormat?: OutputFormat;
   /** Leaves out what cannot be read, and reports it. By default nothing is written then. */
   skipBroken?: boolean;
   conventions?: Conventions;
 }
+
+const OPTIONS: OptionNames<MigrateOptions> = {
+  to: true,
+  output: true,
+  from: true,
+  keepOld: true,
+  stripContent: true,
+  keepText: true,
+  force: true,
+  outputFormat: true,
+  skipBroken: true,
+  conventions: true,
+};
 
 const LISTED_LINES = 10;
 
@@ -32,18 +50,27 @@ class MixedFormats extends UserError {
 
 /** Rewrites span files in other versions. The output appears whole or not at all. */
 export async function migrateFiles(inputs: string[], options: MigrateOptions): Promise<MigrationReport> {
-  try {
-    return await migrate(inputs, options);
-  } catch (error) {
-    const canStartAgain = !inputs.includes("-") && options.output !== "-";
-    if (error instanceof MixedFormats && canStartAgain) return migrate(inputs, { ...options, outputFormat: "otlp" });
-    throw error;
-  }
+  refuseUnknownOptions(options, OPTIONS);
+  const { conventions = builtIn, keepOld = false, stripContent = false, keepText, outputFormat: format } = options;
+  const to = parseTarget(conventions, options.to);
+  const from = options.from === undefined ? undefined : parseSelection(conventions, options.from);
+  const setup: Setup = { conventions, to, from, keepOld, stripContent, keepText, format };
+  return rewriteFiles(inputs, options.output, async (rewrite) => {
+    try {
+      return await migrate(rewrite, setup, options);
+    } catch (error) {
+      if (!(error instanceof MixedFormats && rewrite.canReadAgain)) throw error;
+      await rewrite.restart();
+      return migrate(rewrite, { ...setup, format: "otlp" }, options);
+    }
+  });
 }
 
 /** The chunks' results, put together. */
 class Totals {
   readonly tally = emptyTally();
+  /** The undeclared keys that were removed from files that the output replaces. */
+  readonly irreplaceable = emptyTally();
   readonly formats = new Set<OutputFormat>();
   readonly broken: BrokenLine[] = [];
   brokenLines = 0;
@@ -66,37 +93,44 @@ class Totals {
   }
 }
 
-function migrate(inputs: string[], options: MigrateOptions): Promise<MigrationReport> {
-  const { conventions = builtIn, keepOld = false, stripContent = false, output: path } = options;
-  const to = parseTarget(conventions, options.to);
-  const from = options.from === undefined ? undefined : parseSelection(conventions, options.from);
-  const setup: Setup = { conventions, to, from, keepOld, stripContent, format: options.outputFormat };
-
-  return writeWhole(path, async (output) => {
-    let totals = new Totals();
-    const { spans, copies, files, skipped } = await scan(inputs, {
-      task,
-      setup,
-      exact: true,
-      arrayKeys: arrayKeys(conventions),
-      async collect(result, { file, problems }) {
-        totals.add(result, file.path, problems);
-        await output.write(result.bytes);
-      },
-      async restart() {
-        totals = new Totals();
-        await output.restart();
-      },
-    });
-    if (totals.brokenLines > 0 && !options.skipBroken) throw refusal(totals);
-    for (const file of files.filter(({ hasOtherOutput }) => hasOtherOutput)) {
-      skipped.push({ path: file.path, reason: "what the program printed between its spans" });
-    }
-    return { to: formatStamp(conventions, to), output: path, spans, copies, skipped, ...summarize(totals, spans) };
+async function migrate(rewrite: Rewrite, setup: Setup, options: MigrateOptions): Promise<MigrationReport> {
+  let totals = new Totals();
+  const { spans, copies, files, skipped } = await scan(rewrite.inputs, {
+    task,
+    setup,
+    exact: true,
+    arrayKeys: arrayKeys(setup.conventions),
+    async collect(result, { file, problems }) {
+      totals.add(result, file.path, problems);
+      if (rewrite.replaces(file)) addCounts(totals.irreplaceable.undeclared, result.tally.undeclared);
+      await rewrite.write(result.bytes, file);
+    },
+    async restart() {
+      totals = new Totals();
+      await rewrite.restart();
+    },
   });
+  if (totals.brokenLines > 0 && !options.skipBroken) throw refusalOfBroken(totals);
+  if (totals.irreplaceable.undeclared.size > 0 && !options.force) throw refusalOfUndeclared(totals);
+  rewrite.refuseUnread(skipped);
+  for (const file of files.filter(({ hasOtherOutput }) => hasOtherOutput)) {
+    skipped.push({ path: file.path, reason: "what the program printed between its spans" });
+  }
+  const written = {
+    to: formatStamp(setup.conventions, setup.to),
+    output: options.output,
+    rotated: rewrite.rotatedPaths,
+  };
+  return { ...written, spans, copies, skipped, ...summarize(totals, spans) };
 }
 
-function refusal(totals: Totals): UserError {
+function refusalOfUndeclared({ irreplaceable }: Totals): UserError {
+  const problem = "Nothing was written, because the only copy would lose text under keys that no registry declares:";
+  const wayOut = "Keep those that are safe with these flags, remove them with --force, or write to another file.";
+  return new UserError([problem, ...describeRemoved(removedIn(irreplaceable)).map(printable), wayOut].join("\n"));
+}
+
+function refusalOfBroken(totals: Totals): UserError {
   const problem = `Nothing was written, because ${plural(totals.brokenLines, "line")} cannot be read whole:`;
   const wayOut = "Repair the input, or leave out what is broken with --skip-broken.";
   return new UserError([problem, ...describeBroken(totals), wayOut].join("\n"));
@@ -113,6 +147,8 @@ function summarize({ tally, formats, changedSpans, brokenLines, broken }: Totals
     conflicts: mostFirst(tally.conflict),
     unconverted: mostFirst(tally.unconverted),
     missing: mostFirst(tally.missing),
+    removed: removedIn(tally),
+    dropped: mostFirst(tally.dropped),
     brokenLines,
     broken,
   };

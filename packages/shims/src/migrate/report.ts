@@ -1,5 +1,6 @@
 import { plural, printable } from "#common";
 import type { OutputFormat } from "#records";
+import { describeRemoved, type Removed } from "./removed.js";
 
 export interface Counted {
   description: string;
@@ -16,6 +17,8 @@ export interface MigrationReport {
   /** The versions that were asked for. */
   to: string;
   output: string;
+  /** The rotated files of the output, if it is an input. Each was rewritten in its own place. */
+  rotated: string[];
   format: OutputFormat;
   /** How many were written. */
   spans: number;
@@ -33,10 +36,14 @@ export interface MigrationReport {
   unconverted: Counted[];
   /** Attributes that the target requires and the source never recorded. */
   missing: Counted[];
+  /** What `stripContent` took out. */
+  removed: Removed[];
+  /** Fields that no format defines, and for which the output has no place. */
+  dropped: Counted[];
   /** How many lines could not be read whole, and the first of them. */
   brokenLines: number;
   broken: BrokenLine[];
-  /** Files in a folder or glob that hold no spans. */
+  /** What came with a folder, a glob or a mirror, and holds no spans or cannot be read. */
   skipped: { path: string; reason: string }[];
 }
 
@@ -57,8 +64,9 @@ export function formatMigration(report: MigrationReport): string {
   const { spans, changedSpans, otherSpans, copies } = report;
   const sources = Object.entries(report.from).map(([description, count]) => ({ description, count }));
   if (otherSpans > 0) sources.push({ description: "other libraries' spans", count: otherSpans });
+  const rotated = report.rotated.length > 0 ? ` and ${plural(report.rotated.length, "rotated file")}` : "";
   const lines = [
-    `Wrote ${plural(spans, "span")} as ${report.to} to ${report.output} (${report.format}); ${changedSpans} changed.`,
+    `Wrote ${plural(spans, "span")} as ${report.to} to ${report.output}${rotated} (${report.format}); ${changedSpans} changed.`,
     ...(copies > 0 ? [`Left out ${plural(copies, "copy", "copies")} of spans that another input holds.`] : []),
     ...report.skipped.map(({ path, reason }) => `Skipped ${path}: ${reason}`),
     ...section("From", rows(sources)),
@@ -66,6 +74,8 @@ export function formatMigration(report: MigrationReport): string {
     ...section("Conflicts", rows(report.conflicts)),
     ...section("Not converted", rows(report.unconverted)),
     ...section("Missing: required, but the source never recorded it", rows(report.missing)),
+    ...section("Removed text, with the flag that would keep it", describeRemoved(report.removed)),
+    ...section("Left out: fields that no format defines", rows(report.dropped)),
     ...section("Broken lines: what could not be read is left out", describeBroken(report)),
   ];
   return lines.map(printable).join("\n");

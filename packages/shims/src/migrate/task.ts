@@ -4,16 +4,17 @@ import {
   defineTask,
   type InstrumentationScope,
   type OutputFormat,
+  otlpFieldsOf,
   type Place,
   RecordWriter,
   type SpanRecord,
 } from "#records";
-import { createContentFilter } from "../content.js";
 import { createConverter } from "../convert.js";
 import { createDestinations, createScopeCopier } from "../destination.js";
 import { createDetector } from "../detect.js";
 import type { Source } from "../evidence.js";
 import { createGapFinder } from "./gaps.js";
+import { createStripper } from "./strip.js";
 import { count, emptyTally, type Tally, type Topic } from "./tally.js";
 
 export interface Setup {
@@ -22,6 +23,7 @@ export interface Setup {
   from: Selection | undefined;
   keepOld: boolean;
   stripContent: boolean;
+  keepText: string[] | undefined;
   /** Without it, a mirror gives a mirror and any other input OTLP. */
   format: OutputFormat | undefined;
 }
@@ -48,6 +50,7 @@ function createMigrator(setup: Setup, observe: (topic: Topic, description: strin
   const convert = createConverter(conventions, { to, keepOld, structured: true, exact: true, observe });
   const destinationOf = createDestinations(conventions, to);
   const scopeWith = createScopeCopier<InstrumentationScope>("schema_url");
+  const describeUrlChange = memoize((from: string) => memoize((to: string) => `schema URL: ${from} → ${to}`));
   const gapFinderFor = memoize((source: Source) =>
     createGapFinder(conventions, source.selection, destinationOf(source).selection, observe),
   );
@@ -58,6 +61,8 @@ function createMigrator(setup: Setup, observe: (topic: Topic, description: strin
     gapFinderFor(source)(converted, record);
     const url = record.scope && schemaUrl(converted);
     const scope = record.scope && url ? scopeWith(record.scope, url) : record.scope;
+    const oldUrl = record.scope?.schema_url;
+    if (oldUrl && url && url !== oldUrl) observe("changed", describeUrlChange(oldUrl)(url));
     if (scope === record.scope && converted.attributes[STAMP] === stamp) return converted;
     // The reader's records are ours to change, which spares a copy of the attributes.
     converted.attributes[STAMP] = stamp;
@@ -70,12 +75,14 @@ export const task = defineTask(import.meta.url, (setup: Setup) => {
   const observe = (topic: Topic, description: string) => count(tally[topic], description);
   const detect = createDetector(setup.conventions, setup.from);
   const migrate = createMigrator(setup, observe);
-  const content = setup.stripContent ? createContentFilter(setup.conventions) : undefined;
+  const strip = setup.stripContent
+    ? createStripper(setup.conventions, setup.keepText, ({ reason, key }) => observe(reason, key))
+    : undefined;
 
   const writerFor = memoize((format: OutputFormat) => new RecordWriter(format));
 
   const withoutContent = (record: SpanRecord): SpanRecord => {
-    const stripped = content?.strip(record) ?? record;
+    const stripped = strip?.(record) ?? record;
     if (stripped !== record) observe("changed", "content removed");
     return stripped;
   };
@@ -105,6 +112,10 @@ export const task = defineTask(import.meta.url, (setup: Setup) => {
         if (source) observe("source", source.label);
         const migrated = withoutContent(source ? migrate(record, source) : record);
         if (migrated !== record) result.changedSpans++;
+        for (const name of place.unkept) observe("dropped", name);
+        for (const [part, fields] of format === "mirror" ? otlpFieldsOf(migrated) : []) {
+          for (const field in fields) observe("dropped", `${part}.${field}`);
+        }
         writer.add(migrated, place);
       },
       finish: (): ChunkResult => ({ ...result, bytes: writer?.take() ?? new Uint8Array() }),

@@ -1,0 +1,35 @@
+import type { ContentPlace } from "../content.js";
+import { OTHERS, type Tally } from "./tally.js";
+
+export interface Removed {
+  key: string;
+  reason: ContentPlace["reason"];
+  count: number;
+  /** What would keep it, ready for a shell. The entry that sums up the keys past the first thousand has none. */
+  flag?: string;
+}
+
+/** The keys that a user is least likely to have expected come first. */
+const REASONS = ["undeclared", "sensitive", "content"] as const;
+
+/** What cannot be typed, or would be taken for the end of a key. */
+const UNTYPABLE = /[\p{C}\p{Zl}\p{Zp},]+|^\s|\s$/gu;
+
+export function removedIn(tally: Tally): Removed[] {
+  return REASONS.flatMap((reason) =>
+    [...tally[reason]]
+      .map(([key, count]) => ({ key, reason, count, flag: key === OTHERS ? undefined : flagFor(key) }))
+      .sort((a, b) => b.count - a.count),
+  );
+}
+
+function flagFor(key: string): string {
+  const pattern = key.replace(UNTYPABLE, "*");
+  return `--keep-text ${/^\w[\w.:/-]*$/.test(pattern) ? pattern : `'${pattern.replaceAll("'", "'\\''")}'`}`;
+}
+
+export function describeRemoved(removed: Removed[]): string[] {
+  return removed.map(
+    ({ count, reason, key, flag }) => `${String(count).padStart(9)}  ${reason.padEnd(10)}  ${flag ?? key}`,
+  );
+}

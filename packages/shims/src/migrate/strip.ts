@@ -1,0 +1,25 @@
+import type { Conventions } from "#model";
+import { dropUnknownFields, type SpanRecord } from "#records";
+import { type ContentPlace, createContentFilter } from "../content.js";
+
+/** Gives a function that removes a record's content, also from fields that no format defines. */
+export function createStripper(
+  conventions: Conventions,
+  keepText: string[] | undefined,
+  onRemove: (place: ContentPlace) => void,
+): (record: SpanRecord) => SpanRecord {
+  const filter = createContentFilter(conventions, { keepText });
+  return (record) => {
+    let hasDropped = false;
+    // Such a field is judged as an undeclared attribute would be.
+    dropUnknownFields(record, (name, value) => {
+      const places = filter.find({ ...record, attributes: { [name]: value }, events: [], links: [] });
+      const place = places.find(({ in: where }) => where === "attribute");
+      if (place) onRemove(place);
+      hasDropped ||= place !== undefined;
+      return place === undefined;
+    });
+    const stripped = filter.strip(record, onRemove);
+    return hasDropped ? { ...stripped } : stripped;
+  };
+}
