@@ -1,8 +1,9 @@
 export { type Server, serverAt } from "./endpoint.js";
 export { ANTHROPIC_CLIENT_SPAN } from "./llm/client-span.js";
 export type { LlmCallInput } from "./llm/request.js";
+export { replaceMethod } from "./members.js";
 export { TelemetryMiddleware } from "./middleware.js";
-export type { Followed, Operation } from "./operation.js";
+export type { Operation } from "./operation.js";
 export type { Embeddings, EmbeddingsInput } from "./operations/embeddings.js";
 export type { HumanInput, HumanInputRequest } from "./operations/human-input.js";
 export { LlmCall } from "./operations/llm-call.js";

@@ -1,6 +1,5 @@
 import { attempt, type Telemetry } from "#runtime";
 import type { LlmCallInput } from "./llm/request.js";
-import type { Followed } from "./operation.js";
 import { Embeddings, type EmbeddingsInput } from "./operations/embeddings.js";
 import { HumanInput, type HumanInputRequest } from "./operations/human-input.js";
 import { LlmCall } from "./operations/llm-call.js";
@@ -33,28 +32,28 @@ export class TelemetryMiddleware {
   }
 
   /** If `next` gives an async iterable, a `ReadableStream` or a `Response`, the turn lasts until that is read. */
-  onTurn<Result>(turn: TurnInput, next: Next<Turn, Result>): Followed<Result> {
+  onTurn<Result>(turn: TurnInput, next: Next<Turn, Result>): Result {
     return this.startTurn(turn).perform(next);
   }
 
   /** `next` gives the provider's own response or stream, or a `PlainReply`. */
-  onLlmCall<Result>(call: LlmRequest, next: Next<LlmCall, Result>): Followed<Result> {
+  onLlmCall<Result>(call: LlmRequest, next: Next<LlmCall, Result>): Result {
     return this.startLlmCall(call).perform(next);
   }
 
-  onToolExecution<Result>(tool: ToolInput, next: Next<ToolExecution, Result>): Followed<Result> {
+  onToolExecution<Result>(tool: ToolInput, next: Next<ToolExecution, Result>): Result {
     return this.startToolExecution(tool).perform(next);
   }
 
-  onHumanInput<Result>(request: HumanInputRequest, next: Next<HumanInput, Result>): Followed<Result> {
+  onHumanInput<Result>(request: HumanInputRequest, next: Next<HumanInput, Result>): Result {
     return this.startHumanInput(request).perform(next);
   }
 
-  onEmbeddings<Result>(call: EmbeddingsInput, next: Next<Embeddings, Result>): Followed<Result> {
+  onEmbeddings<Result>(call: EmbeddingsInput, next: Next<Embeddings, Result>): Result {
     return this.startEmbeddings(call).perform(next);
   }
 
-  onRetrieval<Result>(search: RetrievalInput, next: Next<Retrieval, Result>): Followed<Result> {
+  onRetrieval<Result>(search: RetrievalInput, next: Next<Retrieval, Result>): Result {
     return this.startRetrieval(search).perform(next);
   }
 

@@ -3,13 +3,11 @@ import { attempt, type FailOptions, type SpanShape, type TypedSpan } from "#runt
 import type { Turn } from "./operations/turn.js";
 import type { Settings } from "./options.js";
 import { NOWHERE, OperationContext, type Place } from "./place.js";
+import { watchPromise } from "./promises/index.js";
 import { isAsyncIterator, watchIterable } from "./streams/iterable.js";
 
 /** A span of any type, on which only that type's fields take effect. */
 type SpanWith<Fields extends object> = TypedSpan<SpanShape & { fields: Fields }>;
-
-/** What a caller gets back for a `Value` that is followed to its end. */
-export type Followed<Value> = Value extends PromiseLike<infer Result> ? Promise<Result> : Value;
 
 type Trouble = { error: unknown; options?: FailOptions | undefined } | "cancelled";
 
@@ -67,7 +65,7 @@ export abstract class Operation<Fields extends object = object> {
   }
 
   /** Runs `work` in this operation's context, and ends with its outcome. */
-  perform<Result>(work: (operation: this) => Result): Followed<Result> {
+  perform<Result>(work: (operation: this) => Result): Result {
     try {
       return this.follow(this.run(work));
     } catch (error) {
@@ -77,18 +75,17 @@ export abstract class Operation<Fields extends object = object> {
   }
 
   /** Ends once `value` has settled and, if it is a stream, has been read. Gives what to hand to the caller. */
-  follow<Value>(value: Value): Followed<Value> {
-    if (!isPromiseLike(value)) return this.#take(value) as Followed<Value>;
-    return Promise.resolve(value).then(
-      (result) => this.#take(result),
-      (error) => {
-        this.fail(error);
-        throw error;
-      },
-    ) as Followed<Value>;
+  follow<Value>(value: Value): Value {
+    if (!isPromiseLike(value)) return this.settle(value) as Value;
+    // A tool runner may be awaited or iterated.
+    attempt(() => Symbol.asyncIterator in value && this.watch(value));
+    const watched = attempt(() => watchPromise(value, this));
+    if (!watched) this.end();
+    return (watched ?? value) as Value;
   }
 
-  #take(result: unknown): unknown {
+  /** `follow`, for a result that is not a promise. */
+  settle(result: unknown): unknown {
     const stream = typeof result === "object" && result !== null ? attempt(() => this.watch(result)) : undefined;
     if (!stream) this.end(result);
     return stream ?? result;

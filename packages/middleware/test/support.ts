@@ -25,3 +25,28 @@ export async function drain(stream) {
 }
 
 export const parsed = (span, key) => JSON.parse(span.attributes[key]);
+
+/** A response with state that no copy could have. */
+export class Receipt extends Response {
+  #number = 7;
+
+  get number() {
+    return this.#number;
+  }
+}
+
+/** A stream whose own iterator goes straight to the standard one, as that of Mistral's client does. */
+export class Feed extends ReadableStream {
+  constructor(source) {
+    const pull = async (controller) => {
+      const { done, value } = await source.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    };
+    super({ pull, cancel: () => source.return() }, { highWaterMark: 0 });
+  }
+
+  [Symbol.asyncIterator]() {
+    return super.values();
+  }
+}

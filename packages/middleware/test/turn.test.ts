@@ -9,7 +9,7 @@ import { TelemetryMiddleware } from "#middleware";
 import { withAttributes } from "#runtime";
 import { useTelemetry } from "../../../test/support/agent-telemetry.js";
 import { MARK } from "../../../test/support/mock-model/script.js";
-import { drain } from "./support.js";
+import { drain, Feed, Receipt } from "./support.js";
 
 const telemetry = useTelemetry();
 const agent = (agentName) => new TelemetryMiddleware({ agentName });
@@ -50,6 +50,8 @@ describe.each([
   ["an async generator", (source) => source, (result) => result],
   ["an async iterable", (source) => Object.freeze({ [Symbol.asyncIterator]: () => source }), (result) => result],
   ["a ReadableStream", (source) => ReadableStream.from(source), (result) => result],
+  ["a subclass of ReadableStream", (source) => new Feed(source), (result) => result],
+  ["a subclass of Response", (source) => new Receipt(ReadableStream.from(source)), (result) => result.body],
   ["a Response", (source) => new Response(ReadableStream.from(source)), (result) => result.body],
 ])("a turn that returns %s", (_, wrap, open) => {
   async function start(...failures) {

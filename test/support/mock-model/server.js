@@ -17,12 +17,20 @@ const APIS = [
 /** Enough for three pieces of text to have reached the reader, in every format. */
 const EVENTS_BEFORE_A_BREAK = 6;
 
+/** Ways not to answer at all, by scenario. */
+export const FAULTS = new Map([
+  ["http-error", (response) => refuse(response, 400)],
+  ["rate-limit", (response) => refuse(response, 429)],
+  ["reset", (response) => response.socket.resetAndDestroy()],
+  ["silent", () => {}],
+]);
+
 export const serverSentEvent = (event) =>
   `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`;
 
 /**
  * Serves OpenAI's, Anthropic's and Gemini's APIs on loopback. The first segment of the path picks the scenario:
- * text, tool, parallel, handoff, hosted, http-error, retry, and three that start to answer and then hang (slow),
+ * text, tool, parallel, handoff, hosted, retry, those of `FAULTS`, and three that start to answer and then hang (slow),
  * repeat themselves (endless) or drop the socket (cut).
  */
 export async function startModelServer() {
@@ -51,7 +59,7 @@ export async function startModelServer() {
       body: await json(request),
     };
     model.requests.push(call);
-    if (call.scenario === "http-error") return refuse(response, 400);
+    if (FAULTS.has(call.scenario)) return FAULTS.get(call.scenario)(response);
     if (call.scenario === "retry" && model.requests.length <= 2) return refuse(response, 429);
     if (!answer(api, call, response)) return unfinished.push(response);
     for (const [key, count] of Object.entries(api.usage)) model.billed[key] += count;

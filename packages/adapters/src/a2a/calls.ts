@@ -14,6 +14,7 @@ import {
   type A2aClientSpan,
   type A2aServerSpan,
 } from "#conventions";
+import { replaceMethod } from "#middleware";
 import { attempt } from "#runtime";
 import { type Reply, reasonOf, replyFields } from "./payloads.js";
 
@@ -65,14 +66,14 @@ export function traceMethods(
   for (const [property, methodName] of Object.entries(methodNames)) {
     const method = methods[property]?.bind(target);
     if (!method) continue;
-    methods[property] = (...args) => {
+    replaceMethod(methods, property, (...args) => {
       const streams = STREAMED.includes(methodName);
       const makeCall = () => {
         const call = attempt(() => begin(methodName, method, args));
         return call ? (streams ? stream : settle)(methodName, call) : method(...args);
       };
       return streams ? whenRead(context.bind(context.active(), makeCall)) : makeCall();
-    };
+    });
   }
   return true;
 }
@@ -106,7 +107,7 @@ function invoke({ span, invoke }: Call): unknown {
 function settle(methodName: string, call: Call): Promise<unknown> {
   return Promise.resolve(invoke(call)).then(
     (reply) => {
-      note(methodName, call.span, reply);
+      attempt(() => note(methodName, call.span, reply));
       call.span.end();
       return reply;
     },
@@ -119,7 +120,7 @@ function stream(methodName: string, call: Call): AsyncIterable<unknown> {
   async function* noted() {
     try {
       for await (const event of events) {
-        note(methodName, call.span, event);
+        attempt(() => note(methodName, call.span, event));
         yield event;
       }
     } catch (error) {

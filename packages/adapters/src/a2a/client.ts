@@ -45,8 +45,7 @@ export function traceA2aClient<Client extends A2aClient>(client: Client, options
     const asksForCard = methodName === A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD;
     // Without an extended card, the client answers from memory.
     if (asksForCard && !internals.agentCard?.capabilities?.extendedAgentCard) return undefined;
-    const optionsAt = asksForCard ? 0 : 1;
-    const given = args[optionsAt] as RequestOptions | undefined;
+    const given = args[asksForCard ? 0 : 1] as RequestOptions | undefined;
     const fields = {
       ...requestFields(methodName, asksForCard ? undefined : (args[0] as Request)),
       ...cardFields(internals.agentCard),
@@ -55,7 +54,10 @@ export function traceA2aClient<Client extends A2aClient>(client: Client, options
     };
     const span = a2aClient.start(telemetry, fields, { signal: given?.signal });
     const sent = { ...given, serviceParameters: { ...given?.serviceParameters, ...carrierFor(span.context) } };
-    return { span, invoke: () => method(...args.toSpliced(optionsAt, 1, sent)) };
+    return {
+      span,
+      invoke: () => (asksForCard ? method(sent, ...args.slice(1)) : method(args[0], sent, ...args.slice(2))),
+    };
   });
   return client;
 }

@@ -7,7 +7,7 @@ import {
   type ToolExecution,
   type Turn,
 } from "#middleware";
-import { errorType, isAbort } from "#runtime";
+import { attempt, errorType, isAbort } from "#runtime";
 import { IdleWatch } from "../idle.js";
 import { Answer } from "./answer.js";
 import type {
@@ -89,7 +89,7 @@ export class Run {
     this.#idle?.enter();
     return call.run(event.execute).then(
       (result) => {
-        this.#takeResult(call, result as ModelResult);
+        attempt(() => this.#takeResult(call, result as ModelResult));
         this.#idle?.leave();
         return result;
       },

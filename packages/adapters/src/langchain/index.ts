@@ -7,7 +7,7 @@ import {
   TelemetryMiddleware,
   type TurnInput,
 } from "#middleware";
-import { errorType, knownOptions } from "#runtime";
+import { attempt, errorType, knownOptions } from "#runtime";
 import { DEFAULT_IDLE_MS, DEFAULT_SILENCE_MS } from "../idle.js";
 import { type LangChainMessage, type LlmResult, toChatMessage, toReply } from "./messages.js";
 import { Run } from "./runs.js";
@@ -107,9 +107,9 @@ class LangChainTelemetry {
 
   handleLLMEnd(result: LlmResult, runId: string): void {
     const call = Run.find(runId)?.close();
-    call?.end(toReply(result, call.span.capturing));
+    call?.end(attempt(() => toReply(result, call.span.capturing)));
     const abandoned = Run.findAbandoned(runId)?.operation;
-    if (abandoned instanceof LlmCall) abandoned.reportLate(toReply(result, false));
+    if (abandoned instanceof LlmCall) abandoned.reportLate(attempt(() => toReply(result, false)));
   }
 
   handleToolEnd(output: unknown, runId: string): void {

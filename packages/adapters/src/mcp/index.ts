@@ -1,4 +1,5 @@
 import { context } from "@opentelemetry/api";
+import { replaceMethod } from "#middleware";
 import { attempt, createTelemetry, type TelemetryOptions } from "#runtime";
 import type { Message } from "./messages.js";
 import { Session } from "./session.js";
@@ -28,15 +29,15 @@ export function traceMcp<Transport extends McpTransport>(transport: Transport, o
 /** Only version 2 tells a transport which protocol versions it supports, as it connects. */
 function watchForVersion2(transport: McpTransport, session: Session): void {
   const tell = transport.setSupportedProtocolVersions?.bind(transport);
-  transport.setSupportedProtocolVersions = (versions) => {
+  replaceMethod(transport, "setSupportedProtocolVersions", (versions) => {
     session.isVersion2 = true;
     tell?.(versions);
-  };
+  });
 }
 
 function traceSending(transport: McpTransport, session: Session): void {
   const send = transport.send.bind(transport);
-  transport.send = (message, options) => {
+  replaceMethod(transport, "send", (message, options) => {
     const sending = attempt(() => session.send(message));
     if (!sending) return send(message, options);
     return context
@@ -45,7 +46,7 @@ function traceSending(transport: McpTransport, session: Session): void {
         sending.failed(error);
         throw error;
       });
-  };
+  });
 }
 
 function traceReceiving(transport: McpTransport, session: Session): void {
@@ -73,8 +74,8 @@ function traceReceiving(transport: McpTransport, session: Session): void {
   if (transport.onmessage) wrapHandlers();
   // The SDK installs its handlers and then starts the transport.
   const start = transport.start.bind(transport);
-  transport.start = () => {
+  replaceMethod(transport, "start", () => {
     wrapHandlers();
     return start();
-  };
+  });
 }

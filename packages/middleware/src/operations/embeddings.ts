@@ -7,6 +7,7 @@ import {
   genAiClientEmbeddingsOperationInputTokens,
 } from "#conventions";
 import { Endpoint, type Target } from "../endpoint.js";
+import { fieldsOf } from "../members.js";
 import { Operation } from "../operation.js";
 import { type Settings, UNKNOWN } from "../options.js";
 import { type Place, placeBeside } from "../place.js";
@@ -64,7 +65,7 @@ export class Embeddings extends Operation<EmbeddingsFields> {
   }
 
   protected read(result: unknown): void {
-    if (!this.#claimed && typeof result === "object" && result !== null) this.#result = result;
+    if (!this.#claimed && typeof result === "object" && result !== null) this.#result = fieldsOf(result);
   }
 
   protected record(seconds: number): void {

@@ -6,6 +6,7 @@ import { CallFacts } from "../llm/facts.js";
 import { writeHostedTool } from "../llm/hosted-tools.js";
 import { recordLlmMetrics } from "../llm/metrics.js";
 import { type LlmCallInput, requestContent } from "../llm/request.js";
+import { fieldOf, fieldsOf } from "../members.js";
 import { Operation } from "../operation.js";
 import type { Settings } from "../options.js";
 import { type Place, placeBeside, placeOf } from "../place.js";
@@ -85,7 +86,8 @@ export class LlmCall extends Operation<Ag2ChatFields> {
     // The body of a raw HTTP response comes in pieces whether or not the answer is streamed.
     if (ArrayBuffer.isView(chunk)) return;
     if (this.#listening) this.#facts.firstChunk ??= this.root.secondsUntil();
-    this.report(chunk);
+    // Copying each chunk would be slow, and plain ones are parsed JSON, which has no getters.
+    this.report(isInstance(chunk) ? attempt(() => fieldsOf(chunk)) : chunk);
   }
 
   /** Tells what is known of the reply so far, without ending the call. */
@@ -129,7 +131,7 @@ export class LlmCall extends Operation<Ag2ChatFields> {
 
   protected read(result: unknown): void {
     if (typeof result === "string") this.report({ messages: [result] });
-    else if (typeof result === "object" && result !== null) this.report(bodyOf(result));
+    else if (typeof result === "object" && result !== null) this.report(fieldsOf(bodyOf(result)));
   }
 
   protected record(seconds: number, endTime: number | undefined): void {
@@ -153,6 +155,10 @@ export class LlmCall extends Operation<Ag2ChatFields> {
 
 /** `withResponse()` gives the body beside the HTTP response. */
 function bodyOf(result: object): object {
-  const { data, response } = result as { data?: unknown; response?: { headers?: unknown } };
-  return typeof data === "object" && data !== null && response?.headers ? data : result;
+  const data = fieldOf(result, "data");
+  return typeof data === "object" && data !== null && "headers" in Object(fieldOf(result, "response")) ? data : result;
+}
+
+function isInstance(value: unknown): value is object {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) !== Object.prototype;
 }

@@ -5,6 +5,7 @@ import {
   genAiExecuteToolDuration,
 } from "#conventions";
 import { attempt, withoutMedia } from "#runtime";
+import { fieldOf } from "../members.js";
 import { Operation } from "../operation.js";
 import { type Settings, UNKNOWN } from "../options.js";
 import type { Place } from "../place.js";
@@ -96,7 +97,7 @@ export class ToolExecution extends Operation<Ag2ToolFields> {
   protected read(result: unknown): void {
     if (result instanceof Error) this.markFailed(result);
     else if (this.span.capturing) this.span.set({ toolCallResult: withoutMedia(result) });
-    if ((result as { isError?: unknown } | null)?.isError === true) this.markFailed();
+    if (fieldOf(result, "isError") === true) this.markFailed();
   }
 
   protected record(seconds: number): void {

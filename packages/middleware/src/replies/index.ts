@@ -4,7 +4,7 @@ import { type AnthropicEvent, type AnthropicMessage, readMessage, readMessageEve
 import { type GeminiResponse, readGeneratedContent } from "./gemini.js";
 import { type Completion, readCompletion } from "./openai-chat.js";
 import { type ModelResponse, type ResponseEvent, readResponse, readResponseEvent } from "./openai-responses.js";
-import type { PlainReply, Reply } from "./reply.js";
+import type { PlainReply, Reply, Usage } from "./reply.js";
 
 const ANTHROPIC_EVENT = /^(?:content_block|message)_/;
 const GEMINI_KEYS = ["candidates", "usageMetadata", "promptFeedback"];
@@ -24,6 +24,7 @@ export function readInto(reply: Reply, value: unknown): void {
   else if (type === "error") readErrorEvent(reply, value);
   else if (GEMINI_KEYS.some((key) => key in value)) readGeneratedContent(reply, value as GeminiResponse);
   else if ("stopReason" in value && "$metadata" in value) readConverse(reply, value as Converse);
+  else if ("totalUsage" in value && "steps" in value) readGeneratedText(reply, value as GeneratedText);
   else readPlain(reply, value);
 }
 
@@ -64,6 +65,16 @@ function readConverse(reply: Reply, { stopReason, usage, output }: Converse): vo
       cacheWriteTokens: usage.cacheWriteInputTokens,
     },
   });
+}
+
+/** The fields behind the getters of the AI SDK's `generateText` result. */
+interface GeneratedText {
+  totalUsage: Usage;
+  steps: PlainReply[];
+}
+
+function readGeneratedText(reply: Reply, { totalUsage, steps }: GeneratedText): void {
+  readPlain(reply, { usage: totalUsage, finishReason: steps.at(-1)?.finishReason });
 }
 
 function readPlain(reply: Reply, plain: PlainReply): void {

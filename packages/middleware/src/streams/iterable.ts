@@ -1,3 +1,4 @@
+import { replaceMethod } from "../members.js";
 import { cancelIfDropped, finished, type Watcher } from "./watcher.js";
 
 /** The streams of OpenAI's and Anthropic's clients have these two. */
@@ -12,34 +13,43 @@ export function isAsyncIterator(value: object): value is AsyncIterableIterator<u
   return isAsyncIterable(value) && typeof (value as Partial<AsyncIterator<unknown>>).next === "function";
 }
 
-/** Watches the object itself and not a wrapper of it, so that its class and its other methods stay as they are. */
-export function watchIterable(source: Source, watcher: Watcher): object {
+/**
+ * Watches the object itself and not a wrapper of it, so that its class and its other methods stay as they are.
+ * It gives `undefined` for one that can be neither changed nor copied.
+ */
+export function watchIterable(source: Source, watcher: Watcher): object | undefined {
+  if (Object.isExtensible(source)) {
+    hook(source, watcher);
+    return source;
+  }
+  // An instance of a class may have private fields, which a copy would lack.
+  if (Object.getPrototypeOf(source) !== Object.prototype) return undefined;
+  const copy = { ...source };
+  hook(copy, watcher);
+  return Object.freeze(copy);
+}
+
+function hook(source: Source, watcher: Watcher): void {
   const reading = new Reading(source, watcher);
   if (isAsyncIterator(source)) {
     const { next, return: exit, throw: raise } = source;
     reading.open(() => ({ next: next.bind(source), return: exit?.bind(source), throw: raise?.bind(source) }));
-    if (!Object.isExtensible(source)) return reading;
-    return Object.defineProperties(source, {
-      next: method(reading.next.bind(reading)),
-      return: method(reading.return.bind(reading)),
-      throw: method(reading.throw.bind(reading)),
-    });
+    replaceMethod(source, "next", reading.next.bind(reading));
+    replaceMethod(source, "return", reading.return.bind(reading));
+    if (raise) replaceMethod(source, "throw", reading.throw.bind(reading));
+    return;
   }
   // Up to version 6, `tee()` of an OpenAI stream goes to `iterator` directly.
   const viaField = source.controller && !Object.hasOwn(source, Symbol.asyncIterator);
   const key = viaField && typeof source.iterator === "function" ? "iterator" : Symbol.asyncIterator;
-  const open = source[key] as () => AsyncIterator<unknown>;
+  const open = source[key] as (...args: unknown[]) => AsyncIterator<unknown>;
   let first: Reading | undefined = reading;
-  const openWatched = () => {
+  replaceMethod(source, key, (...args: unknown[]) => {
     const unopened = first;
     first = undefined;
-    return unopened ? unopened.open(() => open.call(source)) : open.call(source);
-  };
-  if (Object.hasOwn(source, key) && Reflect.set(source, key, openWatched)) return source;
-  return Object.defineProperty(Object.isExtensible(source) ? source : Object.create(source), key, method(openWatched));
+    return unopened ? unopened.open(() => open.apply(source, args)) : open.apply(source, args);
+  });
 }
-
-const method = (value: unknown): PropertyDescriptor => ({ value, writable: true, configurable: true });
 
 /** The first reading of a stream, as an iterator in front of the stream's own. */
 class Reading implements AsyncIterableIterator<unknown> {

@@ -1,0 +1,66 @@
+import { beforeOwnMethods, replaceMethod } from "../members.js";
+import { cancelIfDropped, finished } from "../streams/watcher.js";
+import { isApiPromise, watchApiPromise } from "./api-promise.js";
+import { type PromiseWatcher, successorOf } from "./outcome.js";
+
+export type { PromiseWatcher };
+
+type Method = (...args: unknown[]) => unknown;
+type Thenable = PromiseLike<unknown> & Partial<Record<"catch" | "finally", Method>>;
+
+const SUBSCRIBING_METHODS = ["then", "catch", "finally"] as const;
+
+/**
+ * Reports a promise's outcome to `watcher`, and gives one of the same class and members for the application.
+ * It gives `undefined` for one that can be neither changed nor replaced.
+ */
+export function watchPromise(promise: PromiseLike<unknown>, watcher: PromiseWatcher): object | undefined {
+  if (isNative(promise)) return withMembersOf(promise, successorOf(promise, watcher));
+  if (!Object.isExtensible(promise)) return undefined;
+  return isApiPromise(promise) ? watchApiPromise(promise, watcher) : watchThenable(promise, watcher);
+}
+
+/** By name, since a test runner's sandbox has a `Promise` of its own beside Node's. */
+function isNative(promise: object): boolean {
+  return promise.constructor?.name === "Promise" && Reflect.get(promise, Symbol.toStringTag) === "Promise";
+}
+
+/** Such as the `child` on the promise of `execFile`. A method of this kind may wait on the original promise. */
+function withMembersOf(original: object, successor: Promise<unknown>): Promise<unknown> {
+  const keys = Object.getOwnPropertyNames(original);
+  if (keys.length === 0) return successor;
+  const markAsTaken = () => Promise.prototype.then.call(successor, undefined, () => {});
+  for (const key of keys) {
+    Object.defineProperty(successor, key, Object.getOwnPropertyDescriptor(original, key) as PropertyDescriptor);
+  }
+  beforeOwnMethods(successor, markAsTaken);
+  return successor;
+}
+
+/**
+ * A query builder or a tool runner starts its work when `then` is called, and can be used in other ways until then.
+ * So this waits for the application's call. Only a subclass that keeps the standard `then` is known to be under way.
+ */
+function watchThenable(thenable: Thenable, watcher: PromiseWatcher): object {
+  const underWay = thenable.then === Promise.prototype.then ? successorOf(thenable, watcher) : undefined;
+  const methods = SUBSCRIBING_METHODS.filter((name) => name in thenable);
+  const originals = methods.map((name) => [name, Object.getOwnPropertyDescriptor(thenable, name)] as const);
+
+  function subscribe(): Promise<unknown> {
+    for (const [name, original] of originals) {
+      if (original) Object.defineProperty(thenable, name, original);
+      else Reflect.deleteProperty(thenable, name);
+    }
+    if (underWay) return underWay;
+    finished(watcher);
+    // A bare `then` need not return a promise.
+    return successorOf(thenable.catch ? thenable : Promise.resolve(thenable), watcher);
+  }
+
+  for (const name of methods) {
+    const forward: Method = (...args) => (subscribe()[name] as Method)(...args);
+    replaceMethod(thenable, name, forward as never);
+  }
+  if (!underWay) cancelIfDropped(thenable, watcher);
+  return thenable;
+}
