@@ -52,6 +52,7 @@ const READERS: Record<keyof Config, Reader> = {
   semconv: commaSeparated,
   complete: toggle,
   forbidContent: toggle,
+  keepText: list,
   failOn: oneOf("error", "warning"),
   rules: structure,
   baseline: path,

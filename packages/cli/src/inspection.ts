@@ -28,9 +28,12 @@ export function declareInspection(command: Command, description: string): Comman
 
 export async function inspect<Flags extends InspectionFlags, Result>(
   flags: Flags,
-  work: (library: typeof import("#inspect"), options: Settings<Flags> & InspectOptions) => Promise<Result>,
+  work: (library: typeof import("#inspect"), options: InspectOptions, settings: Settings<Flags>) => Promise<Result>,
 ): Promise<Result> {
   const settings = await loadSettings(flags);
   const [library, conventions] = await Promise.all([import("#inspect"), loadConventions(settings)]);
-  return withProgress((onProgress) => work(library, { ...settings, conventions, onProgress }));
+  const { where, errors, trace, since } = settings;
+  return withProgress((onProgress) =>
+    work(library, { where, errors, trace, since, conventions, onProgress }, settings),
+  );
 }

@@ -15,6 +15,7 @@ export interface Config {
   semconv?: string;
   complete?: boolean;
   forbidContent?: boolean;
+  keepText?: string[];
   failOn?: "error" | "warning";
   rules?: unknown;
   baseline?: string;

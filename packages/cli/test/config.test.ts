@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { spanwright } from "../../../test/support/cli.js";
 import { scratch } from "../../../test/support/paths.js";
-import { mirrorFile, node } from "../../../test/support/span-files.js";
+import { mirrorFile, node, tool } from "../../../test/support/span-files.js";
 import { readConfig } from "../src/config.js";
 
 function configFile(text, folder = scratch()) {
@@ -62,7 +62,7 @@ test("is found by walking up, and flags win", async () => {
   const cwd = join(folder, "a/b");
   mkdirSync(cwd, { recursive: true });
   configFile("fail_on: warning\n", folder);
-  const orphan = mirrorFile(node("job", {}, [], { parent_span_id: "f".repeat(16) }));
+  const orphan = mirrorFile(tool("job", [], {}, { parent_span_id: "f".repeat(16) }));
   expect((await spanwright(["validate", orphan], { cwd })).status).toBe(1);
   expect((await spanwright(["validate", orphan, "--fail-on", "error"], { cwd })).status).toBe(0);
 });

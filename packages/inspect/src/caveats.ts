@@ -10,6 +10,9 @@ export interface Caveat {
   message: string;
 }
 
+const FILES_SHOWN = 20;
+const LINES_SHOWN = 3;
+
 const DOUBTS: Record<Doubt, (count: number) => string> = {
   "call-without-usage": (count) => `${plural(count, "model call")} recorded no usage, so more may have been spent.`,
   "unmatched-roll-up": (count) =>
@@ -32,7 +35,8 @@ export class Caveats {
     else if (reported && hasTokens(reported)) this.#repeats++;
   }
 
-  list({ unread, index }: Table): Caveat[] {
+  /** `nameOf` gives what to call a file. */
+  list({ unread, index }: Table, nameOf = (path: string) => path): Caveat[] {
     const caveats: Caveat[] = [...this.#doubts]
       .sort()
       .map(([code, count]) => ({ code, count, message: DOUBTS[code](count) }));
@@ -49,7 +53,9 @@ export class Caveats {
       caveats.push({ code: "repeated-id", count: index.repeats.length, message });
     }
     if (unread.length > 0) {
-      const places = `${unread.slice(0, 3).join(", ")}${unread.length > 3 ? ", …" : ""}`;
+      const shown = unread.filter(({ line }, at) => at < (line === undefined ? FILES_SHOWN : LINES_SHOWN));
+      const names = shown.map(({ file, line }) => (line === undefined ? nameOf(file) : `${nameOf(file)}:${line}`));
+      const places = `${names.join(", ")}${unread.length > shown.length ? ", …" : ""}`;
       const message = `${plural(unread.length, "line or file", "lines or files")} gave no span (${places}). \`validate\` says why.`;
       caveats.push({ code: "unread-input", count: unread.length, message });
     }

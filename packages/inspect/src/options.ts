@@ -1,3 +1,4 @@
+import type { OptionNames } from "#common";
 import type { Conventions } from "#model";
 import type { Filters } from "./table/filters.js";
 import type { TableOptions } from "./table/table.js";
@@ -6,3 +7,12 @@ export interface InspectOptions extends Filters, Pick<TableOptions, "onProgress"
   /** From code generated for your own registry. */
   conventions?: Conventions;
 }
+
+export const INSPECT_OPTIONS: OptionNames<InspectOptions> = {
+  where: true,
+  errors: true,
+  trace: true,
+  since: true,
+  conventions: true,
+  onProgress: true,
+};

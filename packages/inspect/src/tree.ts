@@ -1,7 +1,8 @@
-import { plural, printable } from "#common";
+import { plural, printable, refuseUnknownOptions } from "#common";
 import { ATTR_EXCEPTION_STACKTRACE, EVENT_EXCEPTION } from "#conventions/constants";
 import { withRereadable } from "#records";
-import type { InspectOptions } from "./options.js";
+import { parseKeepText } from "#shims/core";
+import { INSPECT_OPTIONS, type InspectOptions } from "./options.js";
 import { formatDuration, formatTime, formatTokens } from "./page/figures.js";
 import { loadRun } from "./run/load.js";
 import type { Channel, Run, RunSpan, SpanPlace, Trace } from "./run/types.js";
@@ -14,10 +15,13 @@ const MAX_VALUE_LENGTH = 120;
 export interface TreeOptions extends InspectOptions {
   /** Also show error text and the free text in events. */
   content?: boolean;
+  /** Keys whose text is shown even without `content`, such as `acme.*`. */
+  keepText?: readonly string[];
 }
 
-export function loadTree(inputs: string[], options: TreeOptions = {}): Promise<Run> {
-  const details = { content: options.content ?? false, attributes: false };
+export async function loadTree(inputs: string[], options: TreeOptions = {}): Promise<Run> {
+  refuseUnknownOptions(options, { ...INSPECT_OPTIONS, content: true, keepText: true });
+  const details = { content: options.content ?? false, keepText: parseKeepText(options.keepText), attributes: false };
   return withRereadable(inputs, (files) => loadRun(files, options, details, MAX_SPANS));
 }
 

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { basename } from "node:path";
-import { UserError } from "#common";
+import { refuseUnknownOptions, UserError } from "#common";
 import { withRereadable, writeWhole } from "#records";
+import { parseKeepText } from "#shims/core";
 import type { CheckOptions, Example, Finding } from "#validate";
-import type { InspectOptions } from "./options.js";
+import { INSPECT_OPTIONS, type InspectOptions } from "./options.js";
 import { checkTextLength, loadRun } from "./run/load.js";
 import { sourceName } from "./run/traces.js";
 import type { PageData, PageFinding, Run } from "./run/types.js";
@@ -17,25 +18,35 @@ const PAGE_MODULES = ["figures", "dom", "list", "places", "details", "waterfall"
 
 export interface ViewOptions
   extends InspectOptions,
-    Pick<CheckOptions, "semconv" | "complete" | "forbidContent" | "rules"> {
+    Pick<CheckOptions, "semconv" | "complete" | "forbidContent" | "keepText" | "rules"> {
   /** Include prompts, replies, tool values, error text and the text of undeclared attributes. */
   content?: boolean;
 }
 
 /** Writes one self-contained HTML page, and gives the number of spans on it. */
-export function writeView(inputs: string[], path: string, options: ViewOptions = {}): Promise<number> {
+export async function writeView(inputs: string[], path: string, options: ViewOptions = {}): Promise<number> {
+  refuseUnknownOptions(options, {
+    ...INSPECT_OPTIONS,
+    content: true,
+    keepText: true,
+    semconv: true,
+    complete: true,
+    forbidContent: true,
+    rules: true,
+  });
   const { content = false, conventions, semconv, complete, forbidContent, rules } = options;
+  const keepText = parseKeepText(options.keepText);
   return withRereadable(inputs, async (files) => {
-    const run = await loadRun(files, options, { content, attributes: true }, MAX_SPANS);
+    const run = await loadRun(files, options, { content, keepText, attributes: true }, MAX_SPANS);
     const { validateFiles } = await import("#validate");
-    const checks = { conventions, semconv, complete, forbidContent, rules };
+    const checks = { conventions, semconv, complete, forbidContent, keepText, rules };
     const report = await validateFiles(files, { ...checks, maxExamples: Number.POSITIVE_INFINITY });
     if (report.files.some((file) => isSameFile(file.path, path))) {
       throw new UserError(`${path} is an input, and the page would replace it. Choose another name.`);
     }
     const findings = placeFindings(run, report.findings);
     const html = page({ ...run, findings, content, title: inputs.map((input) => basename(input)).join(", ") });
-    await writeWhole(path, (output) => output.write(html));
+    await writeWhole(path, (output) => output.write(html), { madeFrom: files });
     return run.traces.reduce((sum, { spans }) => sum + spans.length, 0);
   });
 }

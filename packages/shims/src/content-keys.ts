@@ -1,44 +1,93 @@
-import { memoize } from "#common";
-import type { Attribute, Conventions } from "#model";
-import { allChanges, withEarlierNames } from "./key-names.js";
+import { fitsWildcard, memoize } from "#common";
+import { conventions as builtIn } from "#conventions/data";
+import {
+  type Attribute,
+  type Conventions,
+  type KeyDeclaration,
+  keyDeclarations,
+  PRIVACIES,
+  type Privacy,
+} from "#model";
+import type { ValueSort } from "./content-values.js";
+import { withoutIndexes } from "./key-names.js";
 
-/** Where other libraries keep prompts, answers, arguments, results and error text. `.*` adds all keys below. */
-const FOREIGN_CONTENT = [
-  ["error.message", "exception.message", "gen_ai.event.content", "gen_ai.prompt", "gen_ai.completion"],
-  ["ai.prompt", "ai.prompt.messages", "ai.result.*", "ai.value", "ai.values", "ai.embedding", "ai.embeddings"],
-  ["ai.response.text", "ai.response.reasoning", "ai.response.object", "ai.response.toolCalls", "ai.response.files"],
-  ["ai.documents", "ai.query"],
-  ["input.value", "output.value", "llm.input_messages.*", "llm.output_messages.*", "llm.function_call"],
-  ["input.images.*", "output.images.*", "input.documents.*", "output.documents.*"],
-  ["llm.prompts.*", "llm.completions.*", "llm.choices.*", "embedding.embeddings.*"],
-  ["llm.prompt_template.template", "llm.prompt_template.variables", "retrieval.documents.*"],
-  ["reranker.query", "reranker.input_documents.*", "reranker.output_documents.*"],
-  ["traceloop.entity.input", "traceloop.entity.output", "gen_ai.task.input", "gen_ai.task.output"],
-  ["traceloop.prompt.template", "traceloop.prompt.template_variables.*"],
-  ["mcp.request.argument.*", "mcp.response.value"],
-  ["openai.agents.input", "openai.agents.output", "openai.agents.error"],
-  ["openai.agents._input", "openai.agents._response"],
-].flat();
+/** All that can be decided about a key without seeing its value. */
+export interface KeyRule {
+  /** What to report it by, which is one name for all the keys of a list. */
+  name: string;
+  /** It is `kept` when the user asks for it by name, whatever it holds. */
+  privacy: Privacy | "undeclared" | "kept";
+  /** What a safe key may hold. Anything else is as good as undeclared. */
+  sort: ValueSort;
+  /** A value that matches one of these is content. */
+  contentIf: RegExp[];
+  /** What to write in place of a removed value, where the key has a value for "unknown". */
+  substitute?: string;
+}
 
-/** Unlike `gen_ai.prompt.name`, these hold messages. */
-const INDEXED_MESSAGE = /^(gen_ai\.(?:prompt|completion))\.\d+\.(?!role$|finish_reason$)/;
+export type KeyRules = (key: string) => KeyRule;
 
-/** Gives the name to report a content key by, which is one for all of a list's keys, or `null` for any other key. */
-export function createContentKeys(conventions: Conventions): (key: string) => string | null {
-  const removed = allChanges(conventions).flatMap((change) =>
-    change.op === "remove" && change.section === "attributes" ? [change.definition as Attribute] : [],
-  );
-  const marked = [...conventions.model.attributes, ...removed].filter(({ content }) => content);
-  const namesOf = (attributes: Attribute[]) => [
-    ...withEarlierNames(conventions, new Set(attributes.map(({ id }) => id))),
-  ];
-  const prefixes = namesOf(marked.filter(({ template }) => template));
-  const patterns = new Set([...FOREIGN_CONTENT, ...namesOf(marked), ...prefixes.map((prefix) => `${prefix}.*`)]);
-  const families = [...patterns].filter((pattern) => pattern.endsWith(".*"));
+const OTHER = "_OTHER";
 
-  return memoize((key: string) => {
-    if (patterns.has(key)) return key;
-    const list = INDEXED_MESSAGE.exec(key)?.[1];
-    return list ? `${list}.*` : (families.find((family) => `${key}.`.startsWith(family.slice(0, -1))) ?? null);
+/** Gives the rules for the keys of the named event or, without a name, for keys anywhere else. */
+export function createKeyRules(conventions: Conventions, keepText: readonly string[]): (event?: string) => KeyRules {
+  // A registry that does not build on the built-in ones still meets their keys, in other libraries' spans.
+  const all = [...new Set([builtIn, conventions])].flatMap(keyDeclarations);
+  const general = all.filter(({ events }) => !events);
+  const scoped = all.filter(({ events }) => events);
+  const generalRules = rulesFrom(general, keepText);
+  const rulesOn = memoize((event: string) => {
+    const own = scoped.filter(({ events }) => events?.some((pattern) => fitsWildcard(pattern, event)));
+    return own.length === 0 ? generalRules : rulesFrom([...general, ...own], keepText);
   });
+  return (event) => (event === undefined ? generalRules : rulesOn(event));
+}
+
+function rulesFrom(declarations: KeyDeclaration[], keepText: readonly string[]): KeyRules {
+  const families = declarations.filter(isFamily);
+  const byKey = new Map<string, KeyDeclaration[]>();
+  for (const exact of declarations.filter((declaration) => !isFamily(declaration))) {
+    byKey.set(exact.pattern, [...(byKey.get(exact.pattern) ?? []), exact]);
+  }
+  return memoize((key: string) => {
+    const fitting = [...(byKey.get(key) ?? []), ...families.filter(({ pattern }) => fitsWildcard(pattern, key))];
+    return withKept(ruleOf(key, fitting), key, keepText);
+  });
+}
+
+function ruleOf(key: string, declarations: KeyDeclaration[]): KeyRule {
+  const [closest] = declarations.filter(({ when }) => when === undefined).sort(byPrecedence);
+  const privacy = closest?.privacy ?? "undeclared";
+  return {
+    name: closest?.privacy === "content" ? closest.pattern : withoutIndexes(key),
+    privacy,
+    sort: sortOf(closest?.attribute),
+    contentIf: declarations.flatMap(({ when }) => (when === undefined ? [] : new RegExp(when, "s"))),
+    substitute: closest?.attribute?.members?.some(({ value }) => value === OTHER) ? OTHER : undefined,
+  };
+}
+
+/** A key's own entry comes first, then the longest pattern, then the most guarded. */
+function byPrecedence(a: KeyDeclaration, b: KeyDeclaration): number {
+  return (
+    Number(isFamily(a)) - Number(isFamily(b)) ||
+    b.pattern.length - a.pattern.length ||
+    PRIVACIES.indexOf(b.privacy) - PRIVACIES.indexOf(a.privacy)
+  );
+}
+
+function isFamily({ pattern }: KeyDeclaration): boolean {
+  return pattern.includes("*");
+}
+
+function sortOf(attribute: Attribute | undefined): ValueSort {
+  if (attribute?.type === "any") return "anything";
+  return !attribute || attribute.type.startsWith("string") ? "text" : "number-or-boolean";
+}
+
+/** A pattern such as `gen_ai.*` must not let prompts through, so content is kept only by its own name. */
+function withKept(rule: KeyRule, key: string, keepText: readonly string[]): KeyRule {
+  if (keepText.includes(key) || keepText.includes(rule.name)) return { ...rule, privacy: "kept" };
+  if (rule.privacy === "content" || !keepText.some((pattern) => fitsWildcard(pattern, key))) return rule;
+  return { ...rule, privacy: "safe", sort: "anything" };
 }

@@ -1,148 +1,176 @@
-import { lazy } from "#common";
-import type { Conventions, Signal } from "#model";
-import type { Attributes, SpanRecord } from "#records/core";
-import { createContentKeys } from "./content-keys.js";
-import { AttributeDraft } from "./draft.js";
-import { framesOf, holdsMessage, isFixedText } from "./error-text.js";
-import { textOf } from "./messages/shape.js";
-import { SpanTypes } from "./span-types.js";
+import { refuseUnknownOptions, UserError } from "#common";
+import type { Conventions } from "#model";
+import type { Attributes, InstrumentationScope, SpanEvent, SpanLink, SpanRecord } from "#records/core";
+import { type ContentPlace, type Holder, type OnRemove, stripAttributes } from "./content-attributes.js";
+import { createKeyRules } from "./content-keys.js";
+import { MAX_TOKEN_LENGTH } from "./content-values.js";
+import { isFixedText } from "./error-text.js";
 
-export interface ContentPlace {
-  in: "attribute" | "event" | "link" | "resource" | "scope" | "status";
-  /** What `keepText` would have to name to keep it. The keys of one list share a name, such as `llm.prompts.*`. */
-  key: string;
-  reason: "content" | "sensitive" | "undeclared";
-  /** The name of the event that holds it. */
-  event?: string;
-}
+export type { ContentPlace };
 
 export interface ContentOptions {
-  /** Keys whose text stays. */
-  keepText?: string[];
+  /** Keys whose text stays. `*` stands for any text, but a pattern never keeps what is known to be content. */
+  keepText?: readonly string[];
 }
 
+/** The one policy for text: numbers, booleans, names and keys that are declared safe stay, and all else goes. */
 export interface ContentFilter {
-  /** Where a span of any version or dialect holds content, error text included. */
+  /** All that `strip` would remove. */
   find(record: SpanRecord): ContentPlace[];
-  /** A copy of the span without it, or the span itself if it has none. Error types and stack frames stay. */
-  strip(record: SpanRecord, onRemove?: (place: ContentPlace) => void): SpanRecord;
-  isContentKey(key: string): boolean;
+  /** A copy of the span without that text, or the span itself if it has none. Error types and stack frames stay. */
+  strip(record: SpanRecord, onRemove?: OnRemove): SpanRecord;
+  /** The same for any one set of attributes. */
+  stripAttributes(attributes: Attributes, holder: Holder, onRemove?: OnRemove): Attributes;
 }
 
-/** Gives the name to report an attribute by, if it is content on a span or link, or on the named event. */
-type ContentTest = (attributes: Attributes, key: string, event?: string) => string | undefined;
+/** Text that is in no attribute goes by these names, in reports and in `keepText`. */
+const STATUS_MESSAGE = "status_message";
+const TRACE_STATE = "trace_state";
+const EVENT_NAME = "event_name";
 
-const STACK = "exception.stacktrace";
+const REMOVED_NAME = "[removed]";
 
-/** Keys that hold settings, with content among them only when one of these fields is there. */
-const MIXED_KEYS = new Map([
-  [
-    "llm.invocation_parameters",
-    /"(?:instructions|system|system_instruction|prompt|input|messages|contents|prediction)"/,
-  ],
-  ["embedding.invocation_parameters", /"input"/],
-  // It is meant for a schema, but some instrumentations put the arguments there.
-  ["tool.parameters", /^(?!.*"properties"\s*:).*":/s],
-  ["ai.response.providerMetadata", /"(?:logprobs|text|content|reasoning\w*|grounding\w*)"\s*:\s*[["{]/],
-]);
+const ignore: OnRemove = () => {};
 
-/** The conventions' older events for messages, whose attributes have plain names such as `content`. */
-const MESSAGE_EVENT = /^gen_ai\.(?:\w+\.message|choice)$/;
-const MESSAGE_FIELD = /^(?:content|message|tool_calls)(?:\.|$)/;
-
-export function createContentFilter(conventions: Conventions, { keepText = [] }: ContentOptions = {}): ContentFilter {
-  const nameOf = createContentTest(conventions);
-  const test: ContentTest = (attributes, key, event) => {
-    const name = nameOf(attributes, key, event);
-    return name !== undefined && keepText.includes(name) ? undefined : name;
-  };
+export function createContentFilter(conventions: Conventions, options: ContentOptions = {}): ContentFilter {
+  refuseUnknownOptions(options, { keepText: true });
+  const stripper = new Stripper(conventions, parseKeepText(options.keepText));
   return {
-    find: (record) => findContent(record, test),
-    strip: (record, onRemove) => stripContent(record, test, onRemove),
-    isContentKey: (key) => test({}, key) !== undefined,
+    find(record) {
+      const places: ContentPlace[] = [];
+      stripper.span(record, (place) => places.push(place));
+      return places;
+    },
+    strip: (record, onRemove = ignore) => stripper.span(record, onRemove),
+    stripAttributes: (attributes, holder, onRemove = ignore) => stripper.attributes(attributes, holder, onRemove),
   };
 }
 
-function createContentTest(conventions: Conventions): ContentTest {
-  const contentKey = createContentKeys(conventions);
-  const isDeclaredElsewhere = createBareKeyTest(conventions);
-  return (attributes, key, event) => {
-    if (key === STACK) return holdsMessage(attributes) ? key : undefined;
-    if (event !== undefined && MESSAGE_FIELD.test(key) && MESSAGE_EVENT.test(event)) return key;
-    const name = contentKey(key);
-    if (name === null) return MIXED_KEYS.get(key)?.test(textOf(attributes[key])) ? key : undefined;
-    // An event's error or reason may be a fixed text. As a tool's result, `expired` is content.
-    const isFixed = event !== undefined && isFixedText(attributes[key]);
-    return isFixed || isDeclaredElsewhere(key, event) ? undefined : name;
-  };
+export function parseKeepText(keys: unknown = []): string[] {
+  if (Array.isArray(keys) && keys.every((key) => typeof key === "string")) return keys.map((key) => key.trim());
+  throw new UserError('"keepText" must be a list of keys, such as ["acme.*"].');
 }
 
-/** A key without a namespace, such as `reason`, is ours only on the events that declare it. */
-function createBareKeyTest({ model }: Conventions): (key: string, event: string | undefined) => boolean {
-  const types = lazy(() => new SpanTypes(model, []));
-  const declares = (key: string) => (signal: Signal) => signal.attributes.some((use) => use.key === key);
-  const eventsByKey = new Map(
-    model.attributes
-      .filter(({ id, content }) => content && !id.includes(".") && !model.spans.some(declares(id)))
-      .map(({ id }) => [id, model.events.filter(declares(id)).map((event) => event.id)]),
+/** Each method gives a copy without the text that must go, or what it was given if that has none. */
+class Stripper {
+  readonly #rulesOn: ReturnType<typeof createKeyRules>;
+  readonly #keepText: string[];
+  readonly #resource = sharing((resource: Attributes, onRemove) =>
+    this.attributes(resource, { in: "resource" }, onRemove),
   );
-  return (key, event) => {
-    const events = eventsByKey.get(key);
-    return events !== undefined && events.length > 0 && (event === undefined || !types().isEvent(event, events));
+  readonly #scope = sharing((scope: InstrumentationScope, onRemove) =>
+    withChanges(scope, {
+      attributes: scope.attributes && this.attributes(scope.attributes, { in: "scope" }, onRemove),
+    }),
+  );
+
+  constructor(conventions: Conventions, keepText: string[]) {
+    this.#rulesOn = createKeyRules(conventions, keepText);
+    this.#keepText = keepText;
+  }
+
+  attributes(attributes: Attributes, holder: Holder, onRemove: OnRemove): Attributes {
+    return stripAttributes(attributes, this.#rulesOn(holder.event), holder, onRemove);
+  }
+
+  span(record: SpanRecord, onRemove: OnRemove): SpanRecord {
+    const attributes = this.attributes(record.attributes, { in: "attribute" }, onRemove);
+    const events = mapChanged(record.events, (event) => this.#event(event, onRemove));
+    return withChanges(record, {
+      name: attributes === record.attributes ? record.name : this.#spanName(record, attributes),
+      attributes,
+      events,
+      links: mapChanged(record.links, (link) => this.#link(link, onRemove)),
+      status_message: this.#statusMessage(record.status_message, [{ attributes }, ...events], onRemove),
+      trace_state: this.#traceState(record.trace_state, "attribute", onRemove),
+      resource: record.resource && this.#resource(record.resource, onRemove),
+      scope: record.scope?.attributes ? this.#scope(record.scope, onRemove) : record.scope,
+    });
+  }
+
+  #event(event: SpanEvent, onRemove: OnRemove): SpanEvent {
+    const name = this.#eventName(event.name, onRemove);
+    return withChanges(event, {
+      name,
+      attributes: this.attributes(event.attributes, { in: "event", event: name }, onRemove),
+    });
+  }
+
+  #link(link: SpanLink, onRemove: OnRemove): SpanLink {
+    return withChanges(link, {
+      attributes: this.attributes(link.attributes, { in: "link" }, onRemove),
+      trace_state: this.#traceState(link.trace_state, "link", onRemove),
+    });
+  }
+
+  /** A name may quote a removed value, as MCP's `resources/read URI` does. A single word is more likely a coincidence. */
+  #spanName({ name, attributes }: SpanRecord, kept: Attributes): string {
+    let rest = name;
+    for (const key in attributes) {
+      const value = attributes[key];
+      if (typeof value !== "string" || !rest.includes(value) || !/\S \S|:\/\//.test(value)) continue;
+      // Frameworks repeat a span's name under keys of their own, which does not make it content.
+      const isGuarded = this.#rulesOn()(key).privacy !== "undeclared" && !Object.values(kept).includes(value);
+      if (isGuarded) rest = rest.replaceAll(value, "").trim() || REMOVED_NAME;
+    }
+    return rest;
+  }
+
+  /** Bridges from loggers name each event by its message. A few words are still a name. */
+  #eventName(name: string, onRemove: OnRemove): string {
+    const isMessage = /^[[{]\s*["[{]|\n/.test(name) || (name.length > MAX_TOKEN_LENGTH && name.includes(" "));
+    if (!isMessage || this.#keepText.includes(EVENT_NAME)) return name;
+    onRemove({ in: "event", event: REMOVED_NAME, key: EVENT_NAME, reason: "undeclared", freeText: true });
+    return REMOVED_NAME;
+  }
+
+  #statusMessage(text: string | null, stripped: { attributes: Attributes }[], onRemove: OnRemove): string | null {
+    if (text === null || isFixedText(text) || this.#keepText.includes(STATUS_MESSAGE)) return text;
+    // An error's type or an outcome says nothing that the stripped span does not say already.
+    if (stripped.some(({ attributes }) => Object.values(attributes).includes(text))) return text;
+    onRemove({ in: "status", key: STATUS_MESSAGE, reason: "content" });
+    return null;
+  }
+
+  /** Vendors put users' ids there. OpenTelemetry's own member holds the sampling threshold, which counts depend on. */
+  #traceState(state: string | undefined, where: "attribute" | "link", onRemove: OnRemove): string | undefined {
+    if (!state || this.#keepText.includes(TRACE_STATE)) return state;
+    const own = state.split(",").find((member) => member.trim().startsWith("ot="));
+    if (own === state) return state;
+    onRemove({ in: where, key: TRACE_STATE, reason: "sensitive" });
+    return own?.trim();
+  }
+}
+
+/** Spans share a resource or a scope, and writers group them by that object, so they must share its copy too. */
+function sharing<Shared extends object>(strip: (shared: Shared, onRemove: OnRemove) => Shared) {
+  const results = new WeakMap<Shared, { stripped: Shared; places: ContentPlace[] }>();
+  return (shared: Shared, onRemove: OnRemove): Shared => {
+    let result = results.get(shared);
+    if (!result) {
+      const places: ContentPlace[] = [];
+      result = { stripped: strip(shared, (place) => places.push(place)), places };
+      results.set(shared, result);
+    }
+    for (const place of result.places) onRemove(place);
+    return result.stripped;
   };
 }
 
-function findContent(record: SpanRecord, test: ContentTest): ContentPlace[] {
-  const places: ContentPlace[] = [];
-  for (const key of namesIn(record.attributes, test)) places.push({ in: "attribute", key, reason: "content" });
-  for (const { attributes, name } of record.events) {
-    for (const key of namesIn(attributes, test, name))
-      places.push({ in: "event", event: name, key, reason: "content" });
+/** The original, if it has these values already. A field that becomes `undefined` is left out of the copy. */
+function withChanges<Original extends object>(original: Original, changes: Partial<Original>): Original {
+  let copy: Partial<Original> | undefined;
+  for (const field in changes) {
+    if (changes[field] === original[field]) continue;
+    copy ??= { ...original };
+    if (changes[field] === undefined) delete copy[field];
+    else copy[field] = changes[field];
   }
-  for (const { attributes } of record.links) {
-    for (const key of namesIn(attributes, test)) places.push({ in: "link", key, reason: "content" });
-  }
-  if (hasErrorText(record, test)) places.push({ in: "status", key: "status_message", reason: "content" });
-  return places;
+  return (copy ?? original) as Original;
 }
 
-function namesIn(attributes: Attributes, test: ContentTest, event?: string): string[] {
-  const names: string[] = [];
-  for (const key in attributes) {
-    const name = test(attributes, key, event);
-    if (name !== undefined && !names.includes(name)) names.push(name);
-  }
-  return names;
-}
-
-function hasErrorText({ status_message: text, attributes, events }: SpanRecord, test: ContentTest): boolean {
-  if (text === null || isFixedText(text)) return false;
-  // An error's type or an outcome says nothing that the span does not say already.
-  const repeats = (values: Attributes, event?: string) =>
-    Object.keys(values).some((key) => values[key] === text && test(values, key, event) === undefined);
-  return !repeats(attributes) && !events.some((event) => repeats(event.attributes, event.name));
-}
-
-function stripContent(record: SpanRecord, test: ContentTest, onRemove?: (place: ContentPlace) => void): SpanRecord {
-  const places = findContent(record, test);
-  if (places.length === 0) return record;
-  for (const place of places) onRemove?.(place);
-  return {
-    ...withoutContent(record, test),
-    events: record.events.map((event) => withoutContent(event, test, event.name)),
-    links: record.links.map((link) => withoutContent(link, test)),
-    status_message: hasErrorText(record, test) ? null : record.status_message,
-  };
-}
-
-function withoutContent<Holder extends { attributes: Attributes }>(holder: Holder, test: ContentTest, event?: string) {
-  const { attributes } = holder;
-  const draft = new AttributeDraft(attributes, () => {});
-  for (const key in attributes) {
-    if (test(attributes, key, event) === undefined) continue;
-    const frames = key === STACK && framesOf(attributes);
-    if (frames) draft.set(key, frames);
-    else draft.take(key);
-  }
-  return { ...holder, attributes: draft.attributes };
+/** The same list, if no item changed. */
+function mapChanged<Item>(items: Item[], change: (item: Item) => Item): Item[] {
+  const changed = items.map(change);
+  return changed.every((item, index) => item === items[index]) ? items : changed;
 }

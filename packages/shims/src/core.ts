@@ -1,7 +1,13 @@
 export { STAMP } from "#model";
-export { type ContentFilter, type ContentOptions, type ContentPlace, createContentFilter } from "./content.js";
+export {
+  type ContentFilter,
+  type ContentOptions,
+  type ContentPlace,
+  createContentFilter,
+  parseKeepText,
+} from "./content.js";
 export { type Converter, type ConverterOptions, createConverter } from "./convert.js";
 export { createDetector, type Detector } from "./detect.js";
 export type { Observer, Outcome } from "./draft.js";
 export type { Source } from "./evidence.js";
-export { allChanges, arrayKeys, keyNames, renamings } from "./key-names.js";
+export { allChanges, arrayKeys, keyNames, renamings, withoutIndexes } from "./key-names.js";

@@ -24,3 +24,8 @@ export function withEarlierNames(conventions: Conventions, keys: Set<string>): S
   for (const { from, to } of renamings(conventions).toReversed()) if (keys.has(to)) keys.add(from);
   return keys;
 }
+
+/** `messages.0.role` and `messages.1.role` are one key, whose count differs from run to run. */
+export function withoutIndexes(key: string): string {
+  return key.replace(/\.\d+(?=\.|$)/g, ".*");
+}

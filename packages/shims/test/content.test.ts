@@ -1,3 +1,5 @@
+import { inspect } from "node:util";
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { conventions } from "#conventions/data";
 import { createContentFilter } from "#shims/core";
@@ -44,9 +46,16 @@ it.each([
 });
 
 it.each([
-  [{ "llm.invocation_parameters": '{"model":"m"}' }, {}],
-  [{ "tool.parameters": '{"type":"object","properties":{}}' }, {}],
-  [{ reason: "audit" }, { events: [event("retry", { reason: "slow" })] }],
+  [{ "acme.count": 3, "acme.paid": true, "acme.scores": [0.5, 1], "acme.usage": { input: 1 }, "acme.none": "" }, {}],
+  [{ "gen_ai.system": "openai", "ai.model.id": "m", "gen_ai.workflow.name": "Old name", "llm.system": "openai" }, {}],
+  [
+    { "gen_ai.usage.input_tokens": "12", "llm.is_streaming": "False", "gen_ai.tool.definitions": [{ name: "a b" }] },
+    {},
+  ],
+  [{ "http.route": "/orders/:id", "db.system.name": "postgresql", "process.executable.name": "git" }, {}],
+  [{ "error.type": "Too Many Requests", "gen_ai.input.messages": "" }, { trace_state: "ot=th:8" }],
+  [{}, { resource: { "service.name": "My shop", "telemetry.sdk.language": "nodejs", "k8s.pod.name": "a" } }],
+  [{}, { events: [event("unregistered", { name: "Ann" }), event("First Token Stream Event", {})] }],
   [{}, { events: [event("closed", { reason: "consulting_complete" })] }],
   [{ "error.type": "Timeout" }, { status_message: "Timeout" }],
   [{}, { status_message: "2 dispatch failure(s)" }],
@@ -68,6 +77,140 @@ it.each([
   expect(JSON.stringify([find(record), strip(record)])).not.toContain("SECRET");
 });
 
+const bytes = new TextEncoder().encode("SECRET");
+const scope = (attributes) => ({ name: "lib", attributes });
+
+it.each([
+  ["attribute", "answer", "undeclared", { answer: "SECRET" }],
+  ["attribute", "acme.*.text", "undeclared", { "acme.0.text": "SECRET", "acme.1.text": "SECRET" }],
+  ["attribute", "deep", "undeclared", { deep: [1, { a: [{ b: "SECRET" }] }] }],
+  ["attribute", "votes", "undeclared", { votes: { "the SECRET one": 1 } }],
+  ["attribute", "blob", "undeclared", { blob: bytes }],
+  ["attribute", "__proto__", "undeclared", JSON.parse('{"__proto__":"SECRET"}')],
+  ["attribute", "name", "undeclared", { name: "SECRET" }],
+  ["attribute", "reason", "undeclared", { reason: "SECRET" }],
+  ["attribute", "gen_ai.usage.input_tokens", "undeclared", { "gen_ai.usage.input_tokens": "SECRET" }],
+  ["attribute", "gen_ai.agent.name", "undeclared", { "gen_ai.agent.name": { prompt: "SECRET" } }],
+  ["attribute", "gen_ai.agent.id", "undeclared", { "gen_ai.agent.id": bytes }],
+  ["attribute", "error.type", "content", { "error.type": "Error: SECRET" }],
+  ["attribute", "server.address", "content", { "server.address": "https://a.test/?key=SECRET" }],
+  ["attribute", "gen_ai.input.messages_ref", "content", { "gen_ai.input.messages_ref": "data:,SECRET" }],
+  ["attribute", "url.full", "sensitive", { "url.full": "https://a.test/SECRET" }],
+  ["attribute", "llm.invocation_parameters", "sensitive", { "llm.invocation_parameters": '{"user":"SECRET"}' }],
+  ["attribute", "trace_state", "sensitive", {}, { trace_state: "dd=t.usr.id:SECRET,ot=th:8" }],
+  ["event", "detail", "undeclared", {}, { events: [event("retry", { detail: "SECRET" })] }],
+  ["event", "event_name", "undeclared", {}, { events: [event("got a prompt:\nSECRET", {})] }],
+  [
+    "event",
+    "exception.stacktrace",
+    "content",
+    {},
+    { events: [event("exception", { "exception.stacktrace": ["SECRET"] })] },
+  ],
+  ["link", "why", "undeclared", {}, { links: [{ attributes: { why: "SECRET" } }] }],
+  ["link", "trace_state", "sensitive", {}, { links: [{ attributes: {}, trace_state: "a=SECRET" }] }],
+  ["resource", "gen_ai.system_instructions", "content", {}, { resource: { "gen_ai.system_instructions": "SECRET" } }],
+  ["resource", "process.command_args", "sensitive", {}, { resource: { "process.command_args": ["node", "SECRET"] } }],
+  ["resource", "k8s.pod.annotation.a.name", "sensitive", {}, { resource: { "k8s.pod.annotation.a.name": "SECRET" } }],
+  ["scope", "public_key", "undeclared", {}, { scope: scope({ public_key: "SECRET" }) }],
+  ["status", "status_message", "content", {}, { status_message: "SECRET" }],
+])("in: %s, removes %s as %s, unless it is asked to keep it", (where, key, reason, attributes, fields = {}) => {
+  const record = span(attributes, fields);
+  const before = inspect(record, { depth: null });
+  const removed = [];
+  const stripped = strip(record, (place) => removed.push(place));
+  expect(removed).toEqual([expect.objectContaining({ in: where, key, reason })]);
+  expect(find(record)).toEqual(removed);
+  expect(inspect([removed, stripped], { depth: null })).not.toMatch(/SECRET|Uint8Array/);
+  expect(find(stripped)).toEqual([]);
+  expect(inspect(record, { depth: null })).toBe(before);
+  expect(createContentFilter(conventions, { keepText: [key] }).strip(record)).toBe(record);
+});
+
+it("does not trust a status message that only a removed attribute repeats", () => {
+  expect(strip(span({ "acme.error": "SECRET" }, { status_message: "SECRET" }))).toEqual(span({}));
+});
+
+it("leaves an error type, and the sampling threshold", () => {
+  const record = span({ "error.type": "no order for Ann Smith" }, { trace_state: "dd=s:1, ot=th:8" });
+  expect(strip(record)).toEqual(span({ "error.type": "_OTHER" }, { trace_state: "ot=th:8" }));
+});
+
+it.each([
+  ["resources/read file:///SECRET", { "mcp.resource.uri": "file:///SECRET" }, "resources/read"],
+  ["Where is SECRET?", { "input.value": "Where is SECRET?" }, "[removed]"],
+  ["execute_tool weather", { "gen_ai.tool.call.result": "weather" }, "execute_tool weather"],
+  ["running tool", { "logfire.msg": "running tool" }, "running tool"],
+  ["invoke_agent Ask me", { "gen_ai.agent.name": "Ask me", "input.value": "Ask me" }, "invoke_agent Ask me"],
+])("cuts from the name %j only what quotes content", (name, attributes, expected) => {
+  expect(strip(span(attributes, { name })).name).toBe(expected);
+});
+
+it("gives spans that share a resource and a scope one copy of each, and reports them for every span", () => {
+  const shared = { resource: { "process.owner": "ann" }, scope: scope({ key: "k" }) };
+  const removed = [];
+  const [first, second] = [1, 2].map(() => strip(span({}, shared), ({ key }) => removed.push(key)));
+  expect(first.resource).toBe(second.resource);
+  expect(first.scope).toBe(second.scope);
+  expect(removed).toEqual(["process.owner", "key", "process.owner", "key"]);
+});
+
+describe("keepText", () => {
+  it("keeps no known content by a pattern", () => {
+    const kept = { "acme.note": "a b", "url.full": "https://a.test", "acme.map": { a: "b" } };
+    const content = { "gen_ai.input.messages": "SECRET", "llm.invocation_parameters": '{"system":"SECRET"}' };
+    const filter = createContentFilter(conventions, { keepText: ["*"] });
+    expect(filter.strip(span({ ...kept, ...content }, { status_message: "SECRET" }))).toEqual(span(kept));
+  });
+
+  it.each([[{ keepText: "acme.*" }], [{ keep_text: [] }]])("is refused as %j", (options) => {
+    expect(() => createContentFilter(conventions, options)).toThrow('"keepText"');
+  });
+});
+
+it("knows the built-in keys under a registry that does not build on them", () => {
+  const alone = { registries: [], model: { attributes: [], spans: [], events: [], metrics: [], entities: [] } };
+  const record = span({ "http.route": "/", "url.full": "a", "gen_ai.input.messages": "a" });
+  expect(
+    createContentFilter(alone)
+      .find(record)
+      .map(({ reason }) => reason),
+  ).toEqual(["sensitive", "content"]);
+});
+
+it("leaves no text of any shape under an undeclared key, and nothing to strip twice", () => {
+  const secret = fc.string().map((text) => `${text}SECRET`);
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 3 },
+      secret,
+      fc.integer(),
+      fc.boolean(),
+      fc.array(tie("value"), { maxLength: 3 }),
+      fc.dictionary(fc.constantFrom("a", "b"), tie("value")),
+    ),
+  }));
+  const key = fc.constantFrom("a", "name", "acme.0.b", "url.path", "input.value", "gen_ai.request.seed");
+  const attributes = fc.dictionary(key, value, { maxKeys: 4 });
+  const record = fc.tuple(attributes, attributes, secret).map(([own, other, text]) =>
+    span(own, {
+      events: [event("step", other)],
+      links: [{ attributes: other }],
+      resource: other,
+      scope: scope(own),
+      status_message: text,
+    }),
+  );
+  fc.assert(
+    fc.property(record, (original) => {
+      const stripped = strip(original);
+      expect(JSON.stringify(stripped)).not.toContain("SECRET");
+      expect(strip(stripped)).toBe(stripped);
+    }),
+    { seed: 7731, numRuns: 200 },
+  );
+});
+
 describe("a stack trace", () => {
   const frames = "    at run (file:///app/a.js:1:2)\n    at async Promise.all (index 0)";
   const python = 'Traceback (most recent call last):\n  File "a.py", line 3, in run';
@@ -76,6 +219,8 @@ describe("a stack trace", () => {
     [`a.Boom: SECRET\n${frames}`, "SECRET", frames],
     [`Error: no\n    at SECRET (b.js:1:1)\n${frames}`, "no\n    at SECRET (b.js:1:1)", `Error:\n${frames}`],
     [`${frames}\nCaused by: Error: SECRET\n    at the SECRET station`, "outer", frames],
+    [`Error\n    at SECRET Main Street (10:30:00)\n${frames}`, "changed", `Error\n${frames}`],
+    [`    at run (data:text/javascript,SECRET/a:1:2)\n${frames}`, "other", frames],
     [`${python}\n    raise Boom("SECRET")\na.Boom: SECRET\n`, "SECRET", python],
   ])("%#: keeps only its frames", (stack, message, expected) => {
     const stripped = strip(failed(stack, message));
@@ -83,7 +228,19 @@ describe("a stack trace", () => {
     expect(find(stripped)).toEqual([]);
   });
 
-  it.each([frames, `TypeError\n${frames}`, `${python}\n    call(next)\n    ^^^^\na.Boom`])(
+  const others = [
+    "    at file:///app/a.js:1:2",
+    "    at new Client (C:\\Program Files (x86)\\a.js:1:2) {",
+    "    at async Object.run [as go] (node:internal/main:1:2)",
+    "    at TCP.emit (node:events:1:2)",
+    "    at eval (eval at run (/app/a.js:1:2), <anonymous>:1:1)",
+    "    at Array.map (<anonymous>)",
+    "    at [eval]:1:7",
+    "\tat com.acme.Shop.run(Shop.java:12)",
+    "\t... 3 more",
+  ];
+
+  it.each([...others, frames, `TypeError\n${frames}`, `${python}\n    call(next)\n    ^^^^\na.Boom`])(
     "%#: is no content without a message",
     (stack) => {
       const record = failed(stack, "");

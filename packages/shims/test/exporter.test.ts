@@ -1,7 +1,8 @@
-import { SpanKind, SpanStatusCode } from "@opentelemetry/api";
+import { createTraceState, ROOT_CONTEXT, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
 import { JsonTraceSerializer } from "@opentelemetry/otlp-transformer";
-import { InMemorySpanExporter, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-base";
-import { expect, it } from "vitest";
+import { resourceFromAttributes } from "@opentelemetry/resources";
+import { BasicTracerProvider, InMemorySpanExporter, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-base";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { fromSdkSpan } from "#records/core";
 import { ShimExporter } from "#shims";
 import { startSdk } from "../../../test/support/sdk.js";
@@ -87,4 +88,41 @@ it.each([
   [undefined, /which version/],
 ])("refuses the target %s at once", (to, message) => {
   expect(() => new ShimExporter(new InMemorySpanExporter(), { to })).toThrow(message);
+});
+
+it("strips every part of a span, and warns once of each undeclared key", async () => {
+  const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  const memory = new InMemorySpanExporter();
+  const exporter = new ShimExporter(memory, { to: "1.41", stripContent: true, keepText: ["acme.*"] });
+  const resource = resourceFromAttributes({ "service.name": "shop", "process.command_args": ["SECRET"] });
+  const provider = new BasicTracerProvider({ resource, spanProcessors: [new SimpleSpanProcessor(exporter)] });
+  const traceState = createTraceState("dd=SECRET,ot=th:8");
+  const context = { traceId: "1".repeat(32), spanId: "1".repeat(16), traceFlags: 1, traceState };
+  const attributes = { ...OLD, final_result: "SECRET", "gen_ai.prompt": "SECRET", "acme.tenant": "t1" };
+  const links = [{ context, attributes: { why: "SECRET" } }];
+  for (const _ of [1, 2]) {
+    const span = provider
+      .getTracer("lib")
+      .startSpan("chat m", { attributes, links }, trace.setSpanContext(ROOT_CONTEXT, context));
+    span.instrumentationScope.attributes = { key: "SECRET" };
+    span.addEvent("step", { final_result: "SECRET" }).end();
+  }
+  await provider.forceFlush();
+
+  const spans = memory.getFinishedSpans();
+  const request = new TextDecoder().decode(JsonTraceSerializer.serializeRequest(spans));
+  const rest = [spans[0].resource.getRawAttributes(), spans[0].parentSpanContext.traceState.serialize()];
+  expect(request + JSON.stringify(rest)).not.toContain("SECRET");
+  const [group, ...others] = JSON.parse(request).resourceSpans;
+  expect(others).toEqual([]);
+  expect(group.resource.attributes).toEqual([{ key: "service.name", value: { stringValue: "shop" } }]);
+  expect(group.scopeSpans[0].spans).toMatchObject([{ traceState: "ot=th:8" }, {}]);
+  expect(spans[0].attributes["acme.tenant"]).toBe("t1");
+  expect(warn.mock.calls.map(([message]) => /"(.*)"/.exec(message)[1])).toEqual(["final_result", "why", "key"]);
+});
+
+it("refuses a misspelt option, which would let content through", () => {
+  const options = { to: "1.41", strip_content: true };
+  expect(() => new ShimExporter(new InMemorySpanExporter(), options)).toThrow('Did you mean "stripContent"?');
 });

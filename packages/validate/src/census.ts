@@ -1,13 +1,13 @@
 import { memoize } from "#common";
 import { STAMP } from "#model";
 import type { SpanRecord } from "#records/core";
+import { withoutIndexes } from "#shims/core";
 import type { Edition } from "./edition.js";
 import { type Expectation, meets } from "./expect.js";
 import { type Cause, quote } from "./findings.js";
 import type { Spelling } from "./span/attributes.js";
 import type { CheckSetup, Sighting } from "./span/checker.js";
-import type { TypeRules } from "./span/type-rules.js";
-import { withoutIndexes } from "./span/undeclared.js";
+import type { Classified } from "./span/classifier.js";
 
 /** Keys that hold ids would otherwise grow a baseline without end. */
 const MAX_KEYS_PER_TYPE = 10_000;
@@ -20,6 +20,8 @@ export interface ChunkCensus {
   expected: number[];
   /** By span type, as written. */
   keys: Map<string, Set<string>>;
+  /** Some span fell under the conventions. */
+  sawConventions: boolean;
 }
 
 /** A version that was only guessed, or was given by a flag, says nothing against another. */
@@ -45,12 +47,14 @@ export class Census {
   constructor(setup: CheckSetup, sighting: () => Sighting) {
     this.#setup = setup;
     this.#sighting = sighting;
-    this.#result = { spellings: [], expected: setup.expectations.map(() => 0), keys: new Map() };
+    this.#result = { spellings: [], expected: setup.expectations.map(() => 0), keys: new Map(), sawConventions: false };
   }
 
-  addSpan(original: SpanRecord, record: SpanRecord, rules: TypeRules, service: string): void {
+  addSpan(original: SpanRecord, { record, rules, unknownRegistries }: Classified, service: string): void {
     if (service !== this.#service) [this.#service, this.#seen] = [service, this.#seenIn(service)];
     const { edition, type } = rules;
+    // A span without a type may be of one that only the missing registry has.
+    if (type || unknownRegistries.length === 0) this.#result.sawConventions = true;
     if (!type) return;
     if (!this.#seen.has(edition)) {
       this.#seen.add(edition);
@@ -79,10 +83,12 @@ export class Census {
 export class CensusTotals {
   readonly expected: number[] = [];
   readonly keys = new Map<string, Set<string>>();
+  sawConventions = false;
   /** By service, then family, then name. */
   readonly #spellings = new Map<string, Map<string, Map<string, Sighting>>>();
 
-  add({ spellings, expected, keys }: ChunkCensus, firstRow: number): void {
+  add({ spellings, expected, keys, sawConventions }: ChunkCensus, firstRow: number): void {
+    this.sawConventions ||= sawConventions;
     for (const [index, count] of expected.entries()) this.expected[index] = (this.expected[index] ?? 0) + count;
     for (const [type, seen] of keys) addKeys(this.keys, type, [...seen].map(withoutIndexes));
     for (const { service, family, name, row, spanId } of spellings) {

@@ -1,9 +1,9 @@
-import { UserError } from "#common";
+import { refuseUnknownOptions, UserError } from "#common";
 import { conventions as builtIn } from "#conventions/data";
 import { type Inputs, type Progress, scan, writeWhole } from "#records";
 import { arrayKeys } from "#shims/core";
 import { readBaseline } from "./baseline.js";
-import type { CheckOptions } from "./options.js";
+import { CHECK_OPTIONS, type CheckOptions } from "./options.js";
 import type { Report } from "./report.js";
 import { Run, type SpansRead } from "./run.js";
 import { task } from "./task.js";
@@ -16,6 +16,7 @@ export interface FileOptions extends CheckOptions {
 
 /** Checks files, folders, globs and `-` together. Throws a `UserError` if they cannot be read or hold no spans. */
 export async function validateFiles(paths: Inputs, options: FileOptions = {}): Promise<Report> {
+  refuseUnknownOptions(options, { ...CHECK_OPTIONS, updateBaseline: true, onProgress: true });
   const { conventions = builtIn, baseline: baselinePath, updateBaseline, onProgress } = options;
   if (updateBaseline && baselinePath === undefined) throw new UserError("--update-baseline needs --baseline FILE.");
   let baseline = baselinePath === undefined || updateBaseline ? undefined : readBaseline(baselinePath);
@@ -46,7 +47,8 @@ export async function validateFiles(paths: Inputs, options: FileOptions = {}): P
   run.finish(inputs);
   if (updateBaseline && baselinePath !== undefined) {
     baseline = run.toBaseline();
-    await writeWhole(baselinePath, (output) => output.write(`${JSON.stringify(baseline, null, 2)}\n`));
+    const text = `${JSON.stringify(baseline, null, 2)}\n`;
+    await writeWhole(baselinePath, (output) => output.write(text), { madeFrom: paths });
   }
   return run.report(inputs, baseline);
 }

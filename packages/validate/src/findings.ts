@@ -1,5 +1,5 @@
 import type { Deviation } from "#model";
-import type { RuleCode } from "./catalogue/index.js";
+import type { FindingLevel, RuleCode } from "./catalogue/index.js";
 
 /** What a rule found. Its text holds nothing that differs from span to span, so that copies of it group. */
 export interface Fault {
@@ -14,8 +14,13 @@ export interface Fault {
 
 export interface Cause extends Fault {
   spanType?: string;
-  /** Where the attribute is, if not on the span itself: `event closed`, `link` or `resource`. */
+  /** Where the attribute is, if not on the span itself: `event closed`, `link`, `resource` or `scope`. */
   within?: string;
+  /** In place of the rule's own. */
+  level?: FindingLevel;
+  fix?: string;
+  /** As notes, the causes that share this text are one finding, which goes on to list their attributes. */
+  listed?: string;
 }
 
 export type OnFault = (fault: Fault) => void;
@@ -43,7 +48,7 @@ const MAX_QUOTED_LENGTH = 120;
 export class Tally<Where> {
   readonly groups: Group<Where>[] = [];
   readonly #byMessage = new Map<string, Group<Where>[]>();
-  readonly #causesPerRule = new Map<RuleCode, number>();
+  readonly #causesPerRule = new Map<string, number>();
   readonly #maxExamples: number;
 
   constructor(maxExamples: number) {
@@ -68,15 +73,18 @@ export class Tally<Where> {
   #groupOf(cause: Cause): Group<Where> {
     const found = this.#find(cause);
     if (found) return found;
-    const { code, deviation } = cause;
-    const causes = this.#causesPerRule.get(code) ?? 0;
-    this.#causesPerRule.set(code, causes + 1);
+    const { code, deviation, level, listed } = cause;
+    // Notes must not use up the room of a rule's errors.
+    const sort = `${code} ${level} ${deviation === undefined}`;
+    const causes = this.#causesPerRule.get(sort) ?? 0;
+    this.#causesPerRule.set(sort, causes + 1);
     if (causes < MAX_CAUSES_PER_RULE) return this.#open(cause);
-    const rest = { code, message: "There are more causes than can be listed.", about: "others", deviation };
+    const message = "There are more causes than can be listed.";
+    const rest = { code, message, about: "others", deviation, level, listed };
     return this.#find(rest) ?? this.#open(rest);
   }
 
-  #find({ code, message, spanType, within, deviation }: Cause): Group<Where> | undefined {
+  #find({ code, message, spanType, within, deviation, level, fix }: Cause): Group<Where> | undefined {
     return this.#byMessage
       .get(message)
       ?.find(
@@ -84,7 +92,9 @@ export class Tally<Where> {
           cause.spanType === spanType &&
           cause.code === code &&
           cause.within === within &&
-          cause.deviation === deviation,
+          cause.deviation === deviation &&
+          cause.level === level &&
+          cause.fix === fix,
       );
   }
 

@@ -1,4 +1,4 @@
-import { closest, UserError } from "#common";
+import { closest, type OptionNames, UserError } from "#common";
 import type { Conventions } from "#model";
 import { type FindingLevel, isRuleCode, RULES, type RuleCode } from "./catalogue/index.js";
 import type { Expect } from "./expect.js";
@@ -14,6 +14,8 @@ export interface CheckOptions {
   /** The input is a whole run, so a missing parent or link target is an error. */
   complete?: boolean;
   forbidContent?: boolean;
+  /** Keys whose text `forbidContent` accepts, such as `acme.*`. */
+  keepText?: readonly string[];
   failOn?: "error" | "warning";
   rules?: Partial<Record<RuleCode, RuleLevel>>;
   expect?: Expect;
@@ -22,6 +24,19 @@ export interface CheckOptions {
   /** How many places each finding lists. The default is 5. */
   maxExamples?: number;
 }
+
+export const CHECK_OPTIONS: OptionNames<CheckOptions> = {
+  conventions: true,
+  semconv: true,
+  complete: true,
+  forbidContent: true,
+  keepText: true,
+  failOn: true,
+  rules: true,
+  expect: true,
+  baseline: true,
+  maxExamples: true,
+};
 
 const LEVELS: RuleLevel[] = ["error", "warning", "note", "off"];
 const LEVEL_SPELLINGS = new Map([

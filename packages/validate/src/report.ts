@@ -1,6 +1,6 @@
 import type { Format } from "#records";
 import { type FindingLevel, RULES, type RuleCode } from "./catalogue/index.js";
-import type { Cause, Example, Group } from "./findings.js";
+import { type Cause, type Example, type Group, quote } from "./findings.js";
 
 export interface Finding {
   code: RuleCode;
@@ -36,6 +36,8 @@ export interface Report {
   findings: Finding[];
 }
 
+const MAX_LISTED_KEYS = 20;
+
 const SEVERITY: Record<FindingLevel, number> = { error: 2, warning: 1, note: 0 };
 
 export function fails({ level }: Pick<Finding, "level">, failOn: Report["failOn"]): boolean {
@@ -43,17 +45,29 @@ export function fails({ level }: Pick<Finding, "level">, failOn: Report["failOn"
 }
 
 export function toFinding({ cause, count, examples }: Group<Example>, level: FindingLevel): Finding {
-  const { code, spanType, attribute, deviation } = cause;
+  const { code, spanType, attribute, deviation, fix } = cause;
   return {
     code,
     level,
     count,
     message: describe(cause),
-    fix: deviation ?? RULES[code].fix,
+    fix: deviation ?? fix ?? RULES[code].fix,
     spanType,
     attribute,
     examples,
   };
+}
+
+/** Notes that differ only in their attribute, as one. */
+export function toListingNote(groups: Group<Example>[], maxExamples: number): Finding {
+  const [{ cause }] = groups as [Group<Example>];
+  const keys = groups.flatMap(({ cause }) => cause.attribute ?? []).sort();
+  const others = keys.length > MAX_LISTED_KEYS ? ` and ${keys.length - MAX_LISTED_KEYS} more` : "";
+  const message = `${cause.listed}: ${keys.slice(0, MAX_LISTED_KEYS).map(quote).join(", ")}${others}.`;
+  const count = groups.reduce((sum, group) => sum + group.count, 0);
+  const examples = groups.flatMap((group) => group.examples).slice(0, maxExamples);
+  const attribute = keys.length === 1 ? keys[0] : undefined;
+  return toFinding({ cause: { ...cause, attribute, message }, count, examples }, "note");
 }
 
 function describe({ spanType, within, message }: Cause): string {

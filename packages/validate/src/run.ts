@@ -1,5 +1,6 @@
 import { type Conventions, parseSelection } from "#model";
 import type { Problem, SpanIndex } from "#records";
+import { parseKeepText } from "#shims/core";
 import { type Baseline, createBaseline, fingerprint, lostSince } from "./baseline.js";
 import { isRunRule, RULES } from "./catalogue/index.js";
 import { CensusTotals } from "./census.js";
@@ -8,11 +9,16 @@ import { type Cause, type Example, type Group, Tally } from "./findings.js";
 import { type CheckOptions, parseFailOn, parseRuleLevels, type RuleLevel } from "./options.js";
 import { checkRelations } from "./relations/index.js";
 import { FactTable } from "./relations/table.js";
-import { compareFindings, type Finding, fails, type Report, toFinding } from "./report.js";
+import { compareFindings, type Finding, fails, type Report, toFinding, toListingNote } from "./report.js";
 import type { CheckSetup, ChunkResult, Sighting } from "./span/checker.js";
 import { sentence } from "./span/shape.js";
 
 const DEFAULT_MAX_EXAMPLES = 5;
+
+const NOTHING_CHECKED: Cause = {
+  code: "nothing-checked",
+  message: "No span falls under the conventions that were given, so none was held to them.",
+};
 
 export interface SpansRead extends Pick<Report, "files" | "skipped"> {
   index: SpanIndex;
@@ -36,6 +42,7 @@ export class Run {
       conventions,
       semconv: semconv === undefined ? undefined : parseSelection(conventions, semconv),
       forbidContent,
+      keepText: parseKeepText(options.keepText),
       expectations: parseExpectations(expect, conventions),
       listKeys: options.baseline !== undefined,
       maxExamples,
@@ -67,9 +74,10 @@ export class Run {
     for (const [cause, examples] of this.#census.mixedVersions())
       this.#findings.merge({ cause, count: 1, examples }, locate);
     for (const cause of unmetExpectations(this.setup.expectations, this.#census.expected)) this.#findings.add(cause);
+    if (!this.#census.sawConventions) this.#findings.add(NOTHING_CHECKED);
   }
 
-  /** Accepts every finding about the spans, but not an unmet `expect`. */
+  /** Accepts every finding about the spans, but none about the run as a whole. */
   toBaseline(): Baseline {
     const causes = this.#findings.groups.map(({ cause }) => cause);
     const acceptable = (cause: Cause) => !isRunRule(cause.code) && ["error", "warning"].includes(this.#levelOf(cause));
@@ -85,13 +93,17 @@ export class Run {
       ...lost.map((cause) => ({ cause, count: 1, examples: [] })),
     ];
     const findings: Finding[] = [];
+    const lists = new Map<string, Group<Example>[]>();
     let accepted = 0;
     for (const group of groups) {
       const level = this.#levelOf(group.cause);
       if (level === "off") continue;
-      if (level !== "note" && known.has(fingerprint(group.cause))) accepted += group.count;
+      const { listed } = group.cause;
+      if (level === "note" && listed) lists.set(listed, [...(lists.get(listed) ?? []), group]);
+      else if (level !== "note" && known.has(fingerprint(group.cause))) accepted += group.count;
       else findings.push(toFinding(group, level));
     }
+    for (const list of lists.values()) findings.push(toListingNote(list, this.setup.maxExamples));
     const countAt = (level: RuleLevel) =>
       findings.reduce((sum, finding) => sum + (finding.level === level ? finding.count : 0), 0);
     return {
@@ -110,10 +122,10 @@ export class Run {
     };
   }
 
-  #levelOf({ code, deviation }: Cause): RuleLevel {
+  #levelOf({ code, deviation, level: own }: Cause): RuleLevel {
     const chosen = this.#levels?.[code];
     if (deviation !== undefined && chosen !== "off") return "note";
     const { level, needsWholeRun } = RULES[code];
-    return chosen ?? (needsWholeRun && this.#options.complete ? "error" : level);
+    return chosen ?? own ?? (needsWholeRun && this.#options.complete ? "error" : level);
   }
 }

@@ -1,9 +1,9 @@
-import { UserError } from "#common";
+import { refuseUnknownOptions, UserError } from "#common";
 import { conventions as builtIn } from "#conventions/data";
 import { indexRecords } from "#records";
 import { fromSdkSpan, microsOf, type SdkSpan, type SpanRecord } from "#records/core";
 import { readBaseline } from "./baseline.js";
-import type { CheckOptions } from "./options.js";
+import { CHECK_OPTIONS, type CheckOptions } from "./options.js";
 import type { Report } from "./report.js";
 import { formatText } from "./reports/text.js";
 import { Run, type SpansRead } from "./run.js";
@@ -14,6 +14,7 @@ export type Spans = readonly (SdkSpan | SpanRecord)[];
 
 /** Checks spans in memory. Throws a `UserError` if there are none, since that would pass anything. */
 export function validateSpans(spans: Spans, options: CheckOptions = {}): Report {
+  refuseUnknownOptions(options, CHECK_OPTIONS);
   const records = toRecords(spans);
   const run = new Run(options.conventions ?? builtIn, options);
   const checker = new SpanChecker(run.setup);

@@ -98,11 +98,11 @@ describe.skipIf(!hasShared)("recordings of JavaScript libraries", () => {
     ["traceloop-openai", ["unknown-attribute gen_ai.usage.total_tokens", "invalid-structure gen_ai.tool.definitions"]],
     ["openinference-openai", ["unconverted-span gen_ai.operation.name", "missing-attribute error.type"]],
     ["mcp-sdk-2", ["span-name"]],
-    ["openai-agents-bridge", ["missing-parent"]],
+    ["openai-agents-bridge", ["missing-parent", "nothing-checked"]],
   ])("finds the deviations of %s", async (name, deviations) => {
     const report = await validateFiles([shared("corpus/js-frameworks", `${name}.otlp.jsonl`)]);
     expect(causes(report)).toEqual(expect.arrayContaining(deviations));
-    expect(report.passed).toBe(name !== "otel-openai");
+    expect(report.passed).toBe(!["otel-openai", "openai-agents-bridge"].includes(name));
   });
 
   it.each(["collector.jsonl", "collector.pb", "jaeger.json", "jaeger-v3.json"])(

@@ -105,6 +105,23 @@ export const RECORD_CASES = {
     },
     legal: { "a count of zero": chat({}, { dropped_events_count: 0 }) },
   },
+  "undeclared-text": {
+    fails: {
+      "a sentence": forbidding(chat({ question: "Where is it?" })),
+      "a long word": forbidding(chat({ question: "a".repeat(65) })),
+      JSON: forbidding(chat({ question: '{"a":1}' })),
+      "one in a list": forbidding(chat({ question: ["a", "b c"] })),
+      "a token, as a note": forbidding(chat({ "acme.order": "A-1" })),
+    },
+    legal: {
+      numbers: forbidding(chat({ "acme.scores": [1, 2.5], "acme.paid": true })),
+      "without the flag": chat({ question: "Where is it?" }),
+    },
+  },
+  "sensitive-text": {
+    fails: { "a query": forbidding(chat({ "db.query.text": "SELECT 1" })) },
+    legal: { "a route": forbidding(chat({ "http.route": "/orders/:id" })) },
+  },
   "forbidden-content": {
     fails: {
       messages: forbidding(chat({ [MESSAGES]: "[]" })),

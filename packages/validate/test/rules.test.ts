@@ -6,14 +6,16 @@ import { RELATION_CASES } from "./relation-cases.js";
 import { SPAN_CASES } from "./span-cases.js";
 
 const CASES = { ...RECORD_CASES, ...SPAN_CASES, ...RELATION_CASES };
-/** These need a registry or a baseline of their own, so registry.test.ts and baseline.test.ts have their cases. */
-const TESTED_ELSEWHERE = ["missing-link", "lost-span-type", "lost-attribute"];
+/** These need a setting of their own, so registry.test.ts, baseline.test.ts and content.test.ts have their cases. */
+const TESTED_ELSEWHERE = ["missing-link", "lost-span-type", "lost-attribute", "nothing-checked"];
+/** Many cases are one span of another library. */
+const RULES_OFF = { "nothing-checked": "off" };
 
 /** A case with several spans is also run backwards, since order must not matter. */
 async function reportsOn(example) {
   const { input, options } = example.options ? example : { input: example };
   const inputs = Array.isArray(input) ? [input, input.toReversed()] : [input];
-  return Promise.all(inputs.map((spans) => check(spans, options)));
+  return Promise.all(inputs.map((spans) => check(spans, { rules: RULES_OFF, ...options })));
 }
 
 it("has cases for every rule in the catalogue", () => {

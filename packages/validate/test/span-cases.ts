@@ -32,7 +32,11 @@ const vercel6 = http({ "ai.operationId": "ai.toolCall", "gen_ai.tool.name": "sea
 export const SPAN_CASES = {
   "unknown-version": {
     fails: { "a later release": chat(stamp("gen-ai@9.0.0")) },
-    legal: { "someone else's registry": chat(stamp("gen-ai@1.41,acme@2.0.0")) },
+    legal: { "a known release": chat(stamp("gen-ai@1.41")) },
+  },
+  "unknown-registry": {
+    fails: { "someone else's registry": chat(stamp("gen-ai@1.41,acme@2.0.0")) },
+    legal: { "a dialect": chat(stamp("openllmetry")) },
   },
   "unconverted-span": {
     fails: { "as a note": vercel6, "under a flag": as("1.41", vercel6) },

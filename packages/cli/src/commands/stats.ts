@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { printable } from "#common";
+import { print, printable, printError } from "#common";
 import { ExitStatus } from "../command.js";
 import { commaSeparated, declareInspection, type InspectionFlags, inspect } from "../inspection.js";
 
@@ -18,13 +18,13 @@ export function declare(command: Command): void {
 }
 
 export async function run(flags: Flags, inputs: string[]): Promise<number> {
-  const report = await inspect(flags, async ({ computeStats, statsAsCsv, statsAsText }, options) => {
-    const stats = await computeStats(inputs, options);
-    if (options.format === "json") return `${JSON.stringify(stats, null, 2)}\n`;
-    if (options.format !== "csv") return statsAsText(stats);
-    for (const { message } of stats.caveats) console.error(`Caveat: ${printable(message)}`);
+  const report = await inspect(flags, async ({ computeStats, statsAsCsv, statsAsText }, options, { by, format }) => {
+    const stats = await computeStats(inputs, { ...options, by });
+    if (format === "json") return `${JSON.stringify(stats, null, 2)}\n`;
+    if (format !== "csv") return statsAsText(stats);
+    for (const { message } of stats.caveats) await printError(`Caveat: ${printable(message)}\n`);
     return statsAsCsv(stats);
   });
-  process.stdout.write(report);
+  await print(report);
   return ExitStatus.passed;
 }

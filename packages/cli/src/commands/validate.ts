@@ -1,6 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { print } from "#common";
 import type { FileOptions, ReportFormat } from "#validate";
 import { type CommonFlags, ExitStatus } from "../command.js";
+import { commaSeparated } from "../inspection.js";
 import { withProgress } from "../progress.js";
 import { loadConventions, loadSettings } from "../settings.js";
 
@@ -20,8 +22,9 @@ export function declare(command: Command): void {
     .option("--semconv <version>", "hold every span to this version (default: each span's own)")
     .option("--complete", "the input is a whole run, so a missing parent or link target is an error")
     .option("--no-complete", "overrule the config")
-    .option("--forbid-content", "fail on prompts, answers, arguments, results and error text")
+    .option("--forbid-content", "fail on prompts, answers, arguments, results, error text and undeclared free text")
     .option("--no-forbid-content", "overrule the config")
+    .option("--keep-text <key>", "accept this key's text, such as 'acme.*'; may be repeated", commaSeparated)
     .addOption(
       new Option("--fail-on <level>", "the lowest level that fails (default: error)").choices(["error", "warning"]),
     )
@@ -46,11 +49,22 @@ export async function run(flags: Flags, inputs: string[]): Promise<number> {
   ]);
   const rules = { ...parseRuleLevels(settings.rules ?? {}), ...parseRuleLevels(settings.rule ?? {}) };
   const expect = settings.expect as FileOptions["expect"];
-  const report = await withProgress((onProgress) =>
-    validateFiles(inputs, { ...settings, conventions, rules, expect, onProgress }),
-  );
+  const { semconv, complete, forbidContent, keepText, failOn, baseline, updateBaseline } = settings;
+  const options = {
+    conventions,
+    semconv,
+    complete,
+    forbidContent,
+    keepText,
+    failOn,
+    rules,
+    expect,
+    baseline,
+    updateBaseline,
+  };
+  const report = await withProgress((onProgress) => validateFiles(inputs, { ...options, onProgress }));
   // The config's format may be meant for another command.
   const format = FORMATS.find((known) => known === settings.format) ?? "text";
-  process.stdout.write(await formatReport(report, format, { colour: process.stdout.hasColors?.() ?? false }));
+  await print(await formatReport(report, format, { colour: process.stdout.hasColors?.() ?? false }));
   return report.passed ? ExitStatus.passed : ExitStatus.found;
 }

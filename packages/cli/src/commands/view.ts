@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { plural, printable } from "#common";
+import { plural, printable, printError } from "#common";
 import { ExitStatus } from "../command.js";
-import { declareInspection, type InspectionFlags, inspect } from "../inspection.js";
+import { commaSeparated, declareInspection, type InspectionFlags, inspect } from "../inspection.js";
 
 interface Flags extends InspectionFlags {
   output: string;
@@ -11,14 +11,17 @@ export function declare(command: Command): void {
   declareInspection(command, "Write a run as one self-contained HTML page")
     .requiredOption("-o, --output <file>", "the page to write")
     .option("--content", "include prompts, replies, tool values and error text")
-    .option("--no-content", "overrule the config");
+    .option("--no-content", "overrule the config")
+    .option("--keep-text <key>", "show this key's text, such as 'acme.*'; may be repeated", commaSeparated);
 }
 
 export async function run(flags: Flags, inputs: string[]): Promise<number> {
-  const spans = await inspect(flags, async ({ writeView }, options) => {
+  const spans = await inspect(flags, async ({ writeView }, options, settings) => {
     const { parseRuleLevels } = await import("#validate");
-    return writeView(inputs, flags.output, { ...options, rules: parseRuleLevels(options.rules ?? {}) });
+    const { content, keepText, semconv, complete, forbidContent } = settings;
+    const rules = parseRuleLevels(settings.rules ?? {});
+    return writeView(inputs, flags.output, { ...options, content, keepText, semconv, complete, forbidContent, rules });
   });
-  console.error(`Wrote ${plural(spans, "span")} to ${printable(flags.output)}`);
+  await printError(`Wrote ${plural(spans, "span")} to ${printable(flags.output)}\n`);
   return ExitStatus.passed;
 }

@@ -10,28 +10,34 @@ import {
   ATTR_SPANWRIGHT_CANCELLED,
 } from "#conventions/constants";
 import type { Conventions, SpanType } from "#model";
-import { type Attributes, microsOf, type SpanLink } from "#records";
-import { createContentFilter } from "#shims/core";
+import { type Attributes, microsOf, type SpanLink, type SpanRecord } from "#records";
+import type { ContentFilter } from "#shims/core";
 import { asText, createReader, type Reading } from "../table/reading.js";
-import { allFields, createSafeFields } from "./fields.js";
+import { fieldsOf } from "./fields.js";
 import { MESSAGE_KEYS, readMessages } from "./messages.js";
 import type { SpanDetail } from "./types.js";
 
 export interface DetailOptions {
   /** Keep prompts, replies, tool values and error text. */
   content: boolean;
+  /** Keys whose text is kept in any case. */
+  keepText: string[];
   /** Keep attributes and messages, which only the page shows. */
   attributes: boolean;
 }
 
-export function createDescriber(conventions: Conventions, options: DetailOptions): (reading: Reading) => SpanDetail {
-  const filter = options.content ? undefined : createContentFilter(conventions);
-  const fields = options.content ? allFields : createSafeFields(conventions);
+/** `record` is the reading's own, after `filter` has stripped it. */
+export type Describer = (reading: Reading, record: SpanRecord) => SpanDetail;
+
+export function createDescriber(conventions: Conventions, options: DetailOptions, filter?: ContentFilter): Describer {
   const readInFull =
     options.content && options.attributes ? createReader(conventions, { structured: true, exact: true }) : undefined;
 
-  return ({ record: original, attributes, type, role }) => {
-    const record = filter?.strip(original) ?? original;
+  return ({ record: original, attributes: newest, type, role }, record) => {
+    const attributes =
+      newest === original.attributes
+        ? record.attributes
+        : (filter?.stripAttributes(newest, { in: "attribute" }) ?? newest);
     const start = microsOf(record.start);
     const failure = [...new Set([asText(attributes[ATTR_ERROR_TYPE]), record.status_message])].filter(Boolean);
     return {
@@ -49,12 +55,16 @@ export function createDescriber(conventions: Conventions, options: DetailOptions
       channelId: asText(attributes[ATTR_AG2_NETWORK_CHANNEL_ID]),
       agentName: asText(attributes[ATTR_GEN_AI_AGENT_NAME]),
       envelope: role === "envelope" ? envelope(attributes) : undefined,
-      events: record.events.map(({ name, at, attributes }) => ({ name, at: microsOf(at), fields: fields(attributes) })),
+      events: record.events.map(({ name, at, attributes }, index) => ({
+        name,
+        at: microsOf(at),
+        fields: fieldsOf(original.events[index]?.attributes ?? {}, attributes),
+      })),
       links: record.links.map((link) => ({ name: linkName(link, type), traceId: link.trace_id, spanId: link.span_id })),
       attributes: options.attributes
-        ? fields(record.attributes).filter(([key]) => !MESSAGE_KEYS.includes(key))
+        ? fieldsOf(original.attributes, record.attributes).filter(([key]) => !MESSAGE_KEYS.includes(key))
         : undefined,
-      resource: options.attributes && record.resource ? fields(record.resource) : undefined,
+      resource: options.attributes && record.resource ? fieldsOf(original.resource ?? {}, record.resource) : undefined,
       messages: readInFull && readMessages(readInFull(record).attributes),
     };
   };

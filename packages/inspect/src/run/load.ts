@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { plural, UserError } from "#common";
 import { conventions as builtIn } from "#conventions/data";
 import { Column, type Inputs, pushKey } from "#records";
@@ -50,7 +51,8 @@ export async function loadRun(
   for (const span of table.kept.values()) resolveNames(span, table);
   const caveats = new Caveats();
   const traces = buildTraces(table, caveats);
-  return { traces, channels: findChannels(traces), caveats: caveats.list(table) };
+  // A run is made to be passed on, and a folder's path may name its owner.
+  return { traces, channels: findChannels(traces), caveats: caveats.list(table, basename) };
 }
 
 const linkKey = new Column(Int32Array);

@@ -1,7 +1,8 @@
+import { refuseUnknownOptions } from "#common";
 import { conventions as builtIn } from "#conventions/data";
 import { countTokens } from "../accounting/count.js";
 import { type Caveat, Caveats } from "../caveats.js";
-import type { InspectOptions } from "../options.js";
+import { INSPECT_OPTIONS, type InspectOptions } from "../options.js";
 import { findDimension } from "../table/dimensions.js";
 import { parseFilters } from "../table/filters.js";
 import { stepsByTrace, tracesWhere } from "../table/steps.js";
@@ -29,6 +30,7 @@ export interface Stats {
 }
 
 export async function computeStats(inputs: string[], options: StatsOptions = {}): Promise<Stats> {
+  refuseUnknownOptions(options, { ...INSPECT_OPTIONS, by: true });
   const { conventions = builtIn, onProgress } = options;
   const by = options.by?.length ? [...new Set(options.by)] : ["type"];
   const filters = parseFilters(options);

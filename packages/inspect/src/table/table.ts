@@ -21,8 +21,8 @@ export interface Table extends Facts {
   agentNames: Map<string, string>;
   /** The spans that were to be described, by row. */
   kept: Map<number, SpanDetail>;
-  /** What was passed over: `file:line` of broken lines, and files that hold no spans. */
-  unread: string[];
+  /** What was passed over: whole files, then broken lines. */
+  unread: { file: string; line?: number }[];
   locate(row: number): { file: string; line: number };
 }
 
@@ -46,7 +46,7 @@ export async function readTable(inputs: Inputs, options: TableOptions): Promise<
       gathered.add(result);
       for (const [offset, span] of result.kept) if (keepRow(firstRow + offset)) gathered.keep(firstRow + offset, span);
       checkSize?.(gathered.kept.size, gathered.keptCharacters);
-      for (const { line } of problems) gathered.unread.push(`${file.path}:${line}`);
+      for (const { line } of problems) gathered.unread.push({ file: file.path, line });
     },
     restart: () => {
       gathered = new Gathered(setup);
@@ -63,7 +63,7 @@ export async function readTable(inputs: Inputs, options: TableOptions): Promise<
     if (findDimension(setup.conventions, dimension).inherited) inherit(labelled[column] as Int32Array, order, parents);
   }
   const { labels, agentNames, kept } = gathered;
-  const unread = [...gathered.unread, ...skipped.map(({ path }) => path)];
+  const unread = [...skipped.map(({ path }) => ({ file: path })), ...gathered.unread];
   const locate = (row: number) => {
     const { file, line } = index.locate(row);
     return { file: files[file]?.path as string, line };
@@ -105,7 +105,7 @@ class Gathered {
   readonly columns = createColumns();
   readonly labels = new Labels();
   readonly agentNames = new Map<string, string>();
-  readonly unread: string[] = [];
+  readonly unread: Table["unread"] = [];
   readonly labelled: ReturnType<typeof createLabelled>[];
   readonly kept: Table["kept"] = new Map();
   keptCharacters = 0;

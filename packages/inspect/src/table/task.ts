@@ -8,6 +8,7 @@ import {
 } from "#conventions/constants";
 import type { Conventions } from "#model";
 import { Column, defineTask, hashText, type Place, type SpanRecord } from "#records";
+import { createContentFilter } from "#shims/core";
 import { createDescriber, type DetailOptions } from "../run/describe.js";
 import type { SpanDetail } from "../run/types.js";
 import { type ColumnSpec, createColumnReader, findDimension } from "./dimensions.js";
@@ -64,7 +65,8 @@ export const task = defineTask(import.meta.url, (setup: TableSetup) => {
   const { conventions, keep } = setup;
   const readsAnyKey = keep || setup.columns.some(({ dimension }) => findDimension(conventions, dimension).keys);
   const read = createReader(conventions, { skipContent: true, skipHubSpans: !readsAnyKey });
-  const describe = keep && createDescriber(conventions, keep);
+  const filter = keep && !keep.content ? createContentFilter(conventions, { keepText: keep.keepText }) : undefined;
+  const describe = keep && createDescriber(conventions, keep, filter);
   const isMarked = createMarker(setup);
   const columns = createColumns();
   const labelled = setup.columns.map((spec) => ({
@@ -81,11 +83,14 @@ export const task = defineTask(import.meta.url, (setup: TableSetup) => {
         const marked = isMarked(record, place);
         const mayNameAgent = describe && record.attributes[ATTR_AG2_AGENT_ID] !== undefined;
         const reading = marked || mayNameAgent ? read(record) : unread(record);
-        if (describe && marked) kept.push([columns.role.length, describe(reading)]);
+        const visible = filter?.strip(record) ?? record;
+        if (describe && marked) kept.push([columns.role.length, describe(reading, visible)]);
         if (describe && reading.role === "lifetime") agentNames.push(agentName(reading));
         addRow(columns, labels, reading, marked);
         columns.duration.push(place.end - place.start);
-        for (const { read, column } of labelled) column.push(labels.number(read(reading)));
+        // A link shows its target's name from these, also where the target itself is not shown.
+        const shown = visible === record ? reading : { ...reading, record: visible };
+        for (const { read, column } of labelled) column.push(labels.number(read(shown)));
       },
       finish: (): TableChunk => ({
         facts: Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, column.take()])) as Facts,

@@ -76,6 +76,19 @@ export const RECORD_RULES = {
     summary:
       "With `--forbid-content`: a span holds messages, tool arguments or results, or error text, in any dialect.",
     allows: "Error types, and stack traces of frames alone.",
-    fix: "Turn content capture off, or remove it with `spanwright migrate --strip-content`.",
+    fix: "Turn content capture off in the library that wrote it, or remove it with `spanwright migrate --strip-content`.",
+  },
+  "undeclared-text": {
+    level: "error",
+    summary:
+      "With `--forbid-content`: a key that nothing declares holds free text: over 64 characters, or with whitespace, or JSON, or bytes. Shorter tokens are one note.",
+    allows: "Numbers, booleans, and keys that `--keep-text` names.",
+    fix: "If it is safe, name the key with `--keep-text`. If not, stop writing it, or remove it with `spanwright migrate --strip-content`.",
+  },
+  "sensitive-text": {
+    level: "note",
+    summary:
+      "With `--forbid-content`: a well-known key that may hold secrets or personal data has text, such as `url.full` or `db.query.text`.",
+    fix: "Ordinary services write them. `--strip-content` removes them, unless `--keep-text` names the key.",
   },
 } satisfies Record<string, Rule>;

@@ -1,6 +1,11 @@
 import type { Rule } from "./rule.js";
 
 export const RUN_RULES = {
+  "nothing-checked": {
+    level: "error",
+    summary: "No span of the input falls under any convention.",
+    fix: "Check that the instrumentation is loaded and that this is its file. If the conventions are your own, give them with `--registry`.",
+  },
   "missing-span": {
     level: "error",
     summary: "The run lacks a span that `expect:` in the config asks for.",

@@ -4,8 +4,13 @@ export const SPAN_RULES = {
   "unknown-version": {
     level: "warning",
     summary: "A span is stamped with a version that the registry does not have, so it is judged by its keys.",
-    allows: "A stamp that also names someone else's registry.",
     fix: "Upgrade spanwright or your registry.",
+  },
+  "unknown-registry": {
+    level: "note",
+    summary:
+      "A span's stamp names a registry that was not given. With `--forbid-content` it is an error if the span holds undeclared text, which that registry may call content.",
+    fix: "Give the registry with `--registry`, or as `conventions` in code.",
   },
   "unconverted-span": {
     level: "error",

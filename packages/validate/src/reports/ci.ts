@@ -1,11 +1,11 @@
 import { isAbsolute, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
-import { plural, printable } from "#common";
+import { plural, printable, unlessEmpty } from "#common";
 import { fingerprint } from "../baseline.js";
 import { type FindingLevel, RULES } from "../catalogue/index.js";
 import type { Example } from "../findings.js";
 import { type Finding, fails, type Report } from "../report.js";
-import { adviceOf, describeOutcome, placesOf } from "./text.js";
+import { adviceOf, describeOutcome, describeSkipped, placesOf } from "./text.js";
 
 /** CI systems judge by level, so a warning that fails the run is shown as an error. */
 function levelIn(report: Report, finding: Finding): FindingLevel {
@@ -36,7 +36,8 @@ export function formatGitHub(report: Report): string {
     const place = first ? `file=${property(pathOf(first.file))},line=${first.line},` : "";
     return `::${level === "note" ? "notice" : level} ${place}title=${finding.code}::${data(linesOf(finding).join("\n"))}`;
   });
-  return `${[...annotations, describeOutcome(report)].join("\n")}\n`;
+  const skipped = describeSkipped(report).map((text) => `::notice title=skipped::${data(text)}`);
+  return `${[...annotations, ...skipped, describeOutcome(report)].join("\n")}\n`;
 }
 
 export function formatSarif(report: Report): object {
@@ -65,7 +66,9 @@ export function formatSarif(report: Report): object {
       partialFingerprints: { "cause/v1": fingerprint({ ...finding, about: finding.message }) },
     };
   });
-  const invocations = [{ executionSuccessful: true, exitCode: report.passed ? 0 : 1 }];
+  const skipped = describeSkipped(report).map((text) => ({ level: "note", message: { text } }));
+  const exitCode = report.passed ? 0 : 1;
+  const invocations = [{ executionSuccessful: true, exitCode, toolExecutionNotifications: unlessEmpty(skipped) }];
   return {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
     version: "2.1.0",
@@ -90,6 +93,7 @@ export function formatJUnit(report: Report): string {
   });
   // Many readers take a suite without tests for a failure.
   const wasRead = `    <testcase classname="spanwright" name="The input holds spans"/>`;
+  const skipped = describeSkipped(report);
   const totals = `tests="${cases.length + 1}" failures="${failing.length}" errors="0"`;
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
@@ -97,6 +101,7 @@ export function formatJUnit(report: Report): string {
     `  <testsuite name="spanwright validate" ${totals}>`,
     wasRead,
     ...cases,
+    ...(skipped.length > 0 ? [`    <system-out>${skipped.map(xml).join("\n")}</system-out>`] : []),
     "  </testsuite>",
     "</testsuites>\n",
   ].join("\n");

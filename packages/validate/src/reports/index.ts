@@ -1,11 +1,16 @@
-import { printable } from "#common";
+import { printable, refuseUnknownOptions } from "#common";
 import type { Report } from "../report.js";
 import { formatText } from "./text.js";
 
 export type ReportFormat = "text" | "json" | "sarif" | "github" | "junit";
 
-export async function formatReport(report: Report, format: ReportFormat, { colour = false } = {}): Promise<string> {
-  if (format === "text") return formatText(report, { colour });
+export async function formatReport(
+  report: Report,
+  format: ReportFormat,
+  options: { colour?: boolean } = {},
+): Promise<string> {
+  refuseUnknownOptions(options, { colour: true });
+  if (format === "text") return formatText(report, options);
   if (format === "json") return toPrintableJson(report);
   const { formatGitHub, formatJUnit, formatSarif } = await import("./ci.js");
   if (format === "sarif") return toPrintableJson(formatSarif(report));

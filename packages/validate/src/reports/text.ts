@@ -11,7 +11,7 @@ const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
 export function formatText(report: Report, { colour = false } = {}): string {
   const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);
   const summary = [
-    ...report.skipped.map(({ path, reason }) => printable(`Skipped ${path}: ${reason}`)),
+    ...describeSkipped(report),
     ...report.files.filter(({ spans }) => spans === 0).map(({ path }) => printable(`${path} holds no spans.`)),
     printable(describeInput(report)),
     paint(["bold", report.passed ? "green" : "red"], describeOutcome(report)),
@@ -42,6 +42,10 @@ export function placesOf({ level, count, examples: all }: Finding): string[] {
 function describePlace({ file, line, column, spanId, spanName }: Example): string {
   const where = file === undefined ? `"${spanName}"` : `${file}:${line}${column ? `:${column}` : ""}`;
   return spanId ? `at ${where}, span ${spanId}` : `at ${where}`;
+}
+
+export function describeSkipped({ skipped }: Report): string[] {
+  return skipped.map(({ path, reason }) => printable(`Skipped ${path}: ${reason}`));
 }
 
 function describeInput({ spans, traces, files, versions, otherSpans }: Report): string {

@@ -1,15 +1,15 @@
-import { lazy, memoize } from "#common";
+import { memoize } from "#common";
 import type { Conventions, Selection } from "#model";
 import { loses } from "#records";
 import type { Attributes, SpanRecord } from "#records/core";
-import { type ContentPlace, createContentFilter } from "#shims/core";
 import { Census, type ChunkCensus } from "../census.js";
 import type { Edition } from "../edition.js";
 import type { Expectation } from "../expect.js";
-import { type Cause, causeOf, excuses, type Fault, type Group, isIdentifier, quote, Tally } from "../findings.js";
+import { type Cause, causeOf, excuses, type Fault, type Group, quote, Tally } from "../findings.js";
 import { type ChunkFacts, FactWriter } from "../relations/facts.js";
 import { AttributeRules, exceeds, type Spelling } from "./attributes.js";
 import { Classifier } from "./classifier.js";
+import { ContentGate } from "./content.js";
 import type { PartListener } from "./events.js";
 import { sumOf } from "./gen-ai.js";
 import { UNDECLARED } from "./links.js";
@@ -23,6 +23,7 @@ export interface CheckSetup {
   conventions: Conventions;
   semconv: Selection | undefined;
   forbidContent: boolean;
+  keepText: string[];
   expectations: Expectation[];
   /** Whether to list the keys of each span type, for a baseline. */
   listKeys: boolean;
@@ -45,7 +46,7 @@ export interface ChunkResult {
 export class SpanChecker implements PartListener {
   readonly #setup: CheckSetup;
   readonly #classifier: Classifier;
-  readonly #content = lazy(() => createContentFilter(this.#setup.conventions));
+  readonly #gate: ContentGate | undefined;
   readonly #resourceOf = createResourceReader();
   readonly #resourceFaults = memoize((edition: Edition) => createResourceCheck(edition));
   readonly #facts = new FactWriter();
@@ -63,6 +64,7 @@ export class SpanChecker implements PartListener {
   constructor(setup: CheckSetup) {
     this.#setup = setup;
     this.#classifier = new Classifier(setup.conventions, setup.semconv);
+    this.#gate = setup.forbidContent ? new ContentGate(setup.conventions, setup.keepText) : undefined;
     this.#tally = new Tally(setup.maxExamples);
     this.#census = new Census(setup, this.#sighting);
   }
@@ -79,7 +81,7 @@ export class SpanChecker implements PartListener {
 
     const duration = place.end - place.start;
     checkShape(original, place, this.#onGeneralFault);
-    if (this.#setup.forbidContent) this.#forbidContent(original);
+    this.#checkText(original, classified?.unknownRegistries);
     this.#facts.addSpan(record, rules, {
       format: place.format,
       resource: resource.hash,
@@ -87,7 +89,7 @@ export class SpanChecker implements PartListener {
       damaged: this.#damaged,
     });
     if (rules) {
-      this.#census.addSpan(original, record, rules, resource.service);
+      this.#census.addSpan(original, classified, resource.service);
       classified.faults?.forEach(this.onFault);
       this.#checkConventions(record, rules, duration);
       this.#checkResource(resource, rules.edition);
@@ -162,10 +164,11 @@ export class SpanChecker implements PartListener {
     if (!unmarked) links?.checkRequired(record, this);
   }
 
-  /** No dialect excuses content. */
-  #forbidContent(record: SpanRecord): void {
-    for (const place of this.#content().find(record)) {
-      this.#tally.add({ ...contentFault(place), spanType: this.#rules?.type?.id }, this.#sighting);
+  /** No dialect excuses these. */
+  #checkText(record: SpanRecord, unknownRegistries: readonly string[] = []): void {
+    for (const registry of unknownRegistries) this.#tally.add(unknownRegistry(registry), this.#sighting);
+    for (const cause of this.#gate?.check(record, this.#rules?.type?.id, unknownRegistries) ?? []) {
+      this.#tally.add(cause, this.#sighting);
     }
   }
 
@@ -195,11 +198,10 @@ function createResourceCheck(edition: Edition): (resource: Resource) => Fault[] 
   });
 }
 
-function contentFault(place: ContentPlace): Cause {
-  const code = "forbidden-content";
-  if (place.in === "status") return { code, about: "status_message", message: "The status message holds error text." };
-  const fault = { code, attribute: place.key, message: `${quote(place.key)} holds content.` } as const;
-  if (place.event !== undefined)
-    return { ...fault, within: isIdentifier(place.event) ? `event ${place.event}` : "event" };
-  return place.in === "link" ? { ...fault, within: "link" } : fault;
+function unknownRegistry(about: string): Cause {
+  return {
+    code: "unknown-registry",
+    about,
+    message: `The stamp names ${quote(about)}, a registry that was not given.`,
+  };
 }

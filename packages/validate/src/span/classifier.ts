@@ -10,12 +10,14 @@ import { renamedAttribute } from "./undeclared.js";
 
 const KINDS = ["INTERNAL", "CLIENT", "SERVER"] as const;
 
-interface Classified {
+export interface Classified {
   rules: TypeRules;
   /** The record to judge: the one given, or its conversion if only that has a type. */
   record: SpanRecord;
   /** Why it could not simply be judged as it states. */
   faults?: Fault[];
+  /** Those that its stamp names, with their versions, and that were not given. */
+  unknownRegistries: readonly string[];
 }
 
 /** Finds the versions that a span follows and its type there, and so the rules that it is held to. */
@@ -32,6 +34,11 @@ export class Classifier {
     this.#editions.set(key, edition);
     return edition;
   });
+  readonly #unknownRegistries = memoize(({ unknown }: Source) =>
+    unknown.filter(
+      (item) => item.includes("@") && !this.#conventions.registries.some(({ name }) => item.startsWith(`${name}@`)),
+    ),
+  );
   readonly #currentKeys = lazy(() => new Set(this.#conventions.model.attributes.map(({ id }) => id)));
   readonly #toNewest = lazy(() => createConverter(this.#conventions, { skipContent: true }));
   readonly #toBase = memoize((base: string): Converter => {
@@ -55,8 +62,9 @@ export class Classifier {
       edition = this.#editionOf(source);
     }
     const rules = edition.rulesFor(record);
-    if (source.unreadable) return { rules, record, faults: [unknownVersion(source.unknown)] };
-    return rules.type ? { rules, record } : (this.#classifyConverted(record, source) ?? { rules, record });
+    const classified = { rules, record, unknownRegistries: this.#unknownRegistries(source) };
+    if (source.unreadable) return { ...classified, faults: [unknownVersion(source.unknown)] };
+    return rules.type ? classified : { ...classified, ...this.#classifyConverted(record, source) };
   }
 
   toNewest(record: SpanRecord, source: Source): SpanRecord {
@@ -69,7 +77,7 @@ export class Classifier {
     return { ...record, attributes: Object.fromEntries(current) };
   }
 
-  #classifyConverted(original: SpanRecord, asked: Source): Classified | undefined {
+  #classifyConverted(original: SpanRecord, asked: Source): Omit<Classified, "unknownRegistries"> | undefined {
     const source = asked.selection.dialect ? asked : this.#detectOwn?.()(original);
     const edition = source && this.#editionOf(source);
     const dialect = edition?.edition.dialect;

@@ -1,6 +1,6 @@
 import { closest, memoize } from "#common";
 import { isNamespaced, lineage, type Signal } from "#model";
-import { allChanges } from "#shims/core";
+import { allChanges, withoutIndexes } from "#shims/core";
 import type { Edition } from "../edition.js";
 import { type Fault, quote } from "../findings.js";
 import { nearMissOf } from "../near-miss.js";
@@ -108,9 +108,4 @@ export class KeyJudge {
 export function renamedAttribute(key: string, replacement: string, version: string): Fault {
   const message = `${quote(key)} is called ${quote(replacement)} in ${version}.`;
   return { code: "renamed-attribute", attribute: key, message };
-}
-
-/** `messages.0.role` and `messages.1.role` are one key, whose count differs from run to run. */
-export function withoutIndexes(key: string): string {
-  return key.replace(/\.\d+(?=\.|$)/g, ".*");
 }

@@ -1,0 +1,115 @@
+import { memoize } from "#common";
+import { type Conventions, findDialect } from "#model";
+import type { SpanRecord } from "#records/core";
+import { type ContentFilter, type ContentPlace, createContentFilter, createDetector, type Detector } from "#shims/core";
+import { type Cause, isIdentifier, quote } from "../findings.js";
+
+/** The instrumentation scope of generated builders, and so of the middleware, the hub and the adapters. */
+const OWN_SCOPE = "spanwright";
+const ERROR_TEXT = /^status_message$|(?:^|\.)(?:error|exception)\.(?:message|stacktrace)$/;
+const STRIP = "a ShimExporter with `stripContent`, or `spanwright migrate --strip-content`";
+const ONLY_TOKENS = "They look like ids or names. `--strip-content` removes them, unless `--keep-text` names the key.";
+
+/** Who wrote a span, which decides what its reader can do about its content. */
+interface Author {
+  isOurs: boolean;
+  name: string;
+  /** How to make it leave content out, where its dialect says. */
+  captureOff?: string;
+}
+
+/** The rules of `--forbid-content`: one cause for each piece of text that stripping would remove. */
+export class ContentGate {
+  readonly #conventions: Conventions;
+  readonly #filter: ContentFilter;
+  readonly #detect: Detector;
+  readonly #authors = memoize((scope: string) => memoize((dialect: string) => this.#describeAuthor(scope, dialect)));
+  /** Wording a cause takes longer than finding it, and a file repeats the same few. */
+  readonly #causes = memoize((_: Author) => memoize((_: string) => [] as [ContentPlace, Cause][]));
+
+  constructor(conventions: Conventions, keepText: string[]) {
+    this.#conventions = conventions;
+    this.#filter = createContentFilter(conventions, { keepText });
+    this.#detect = createDetector(conventions);
+  }
+
+  /** `unknownRegistries` are those that the span's stamp names, and that were not given. */
+  check(record: SpanRecord, spanType: string | undefined, unknownRegistries: readonly string[]): Cause[] {
+    const places = this.#filter.find(record);
+    if (places.length === 0) return [];
+    const author = this.#authors(record.scope?.name ?? "")(this.#detect(record)?.selection.dialect ?? "");
+    return places.flatMap((place) => {
+      const cause = this.#causeOf(place, author);
+      const isOnSpan = place.in !== "resource" && place.in !== "scope";
+      const typed = isOnSpan && !cause.listed ? { ...cause, spanType } : cause;
+      if (!isOnSpan || place.reason !== "undeclared") return typed;
+      return [typed, ...unknownRegistries.map((registry) => mayBeContent(place, registry))];
+    });
+  }
+
+  #causeOf(place: ContentPlace, author: Author): Cause {
+    const known = this.#causes(author)(place.key);
+    const found = known.find(([other]) => isAlike(place, other));
+    if (found) return found[1];
+    const cause = describe(place, author);
+    // An event's name may hold an id, and then each would be remembered in vain.
+    if (known.length < 16) known.push([place, cause]);
+    return cause;
+  }
+
+  #describeAuthor(scope: string, dialect: string): Author {
+    const name = scope === "" ? "the library that wrote the span" : quote(scope);
+    return { isOurs: scope === OWN_SCOPE, name, captureOff: findDialect(this.#conventions, dialect)?.captureOff };
+  }
+}
+
+function isAlike(a: ContentPlace, b: ContentPlace): boolean {
+  return a.in === b.in && a.event === b.event && a.reason === b.reason && a.freeText === b.freeText;
+}
+
+function describe(place: ContentPlace, author: Author): Cause {
+  const { key, reason } = place;
+  if (reason === "sensitive") {
+    const message = `${quote(key)} may hold secrets or personal data.`;
+    return { code: "sensitive-text", attribute: key, message, listed: "These keys may hold secrets or personal data" };
+  }
+  if (reason === "undeclared" && !place.freeText) {
+    const listed = "These keys are undeclared, and hold short text";
+    return { code: "undeclared-text", attribute: key, message: quote(key), deviation: ONLY_TOKENS, listed };
+  }
+  const where = { attribute: key, within: withinOf(place) };
+  if (reason === "undeclared") {
+    const message = `${quote(key)} holds free text, and nothing declares that to be safe.`;
+    return { code: "undeclared-text", ...where, message, fix: adviceOnUndeclared(place, author) };
+  }
+  const content = { code: "forbidden-content", fix: adviceOnContent(place, author) } as const;
+  if (place.in === "status") return { ...content, about: key, message: "The status message holds error text." };
+  return { ...content, ...where, message: `${quote(key)} holds content.` };
+}
+
+function withinOf(place: ContentPlace): string | undefined {
+  if (place.in === "attribute" || place.in === "status") return undefined;
+  return isIdentifier(place.event) ? `event ${place.event}` : place.in;
+}
+
+function adviceOnContent(place: ContentPlace, { isOurs, name, captureOff }: Author): string {
+  if (place.in === "resource") return "Take it out of the SDK's resource, or of OTEL_RESOURCE_ATTRIBUTES.";
+  if (isOurs) {
+    return "Set `captureContent: false`. If capture is off, the application set this itself, as through `span.otel`.";
+  }
+  // Few libraries count their errors as content.
+  if (ERROR_TEXT.test(place.key)) return `It comes from ${name}, not from Spanwright. Remove it with ${STRIP}.`;
+  return `${captureOff ?? `Turn content capture off in ${name}.`} Or remove it with ${STRIP}.`;
+}
+
+function adviceOnUndeclared(place: ContentPlace, { isOurs, name }: Author): string {
+  const ifSafe = `If it is safe, pass \`--keep-text '${place.key.replaceAll("'", "'\\''")}'\`.`;
+  if (place.in === "resource") return `${ifSafe} If not, take it out of the SDK's resource.`;
+  if (isOurs) return `${ifSafe} If not, declare it in your registry with \`content: true\`, or stop setting it.`;
+  return `${ifSafe} If not, turn content capture off in ${name}, or remove it with ${STRIP}.`;
+}
+
+function mayBeContent(place: ContentPlace, registry: string): Cause {
+  const message = `${quote(place.key)} may be content in ${quote(registry)}, which the stamp names and which was not given.`;
+  return { code: "unknown-registry", level: "error", attribute: place.key, within: withinOf(place), message };
+}
