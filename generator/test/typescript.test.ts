@@ -164,6 +164,35 @@ describe("a user's registry", () => {
     });
   });
 
+  it("keeps content off every span under each name that it has had", async () => {
+    const attributes = [
+      attribute("acme.note", { content: true }),
+      attribute("acme.header", { type: "template[string]", content: true }),
+    ];
+    const changes = [
+      { rename: "attributes", from: "acme.memo", to: "acme.note" },
+      { remove: "attributes", definition: attribute("acme.letter", { content: true }) },
+    ];
+    const history = { "versions.yaml": { versions: [{ version: "0.9.0" }, { version: "1.0.0", changes }] } };
+    const { code } = await build(await load({ attributes, spans: [span("acme.call", { name: "call" })] }, history));
+    const sdk = startSdk();
+    const keys = ["acme.note", "acme.memo", "acme.letter", "acme.header.to", "gen_ai.prompt"];
+    const custom = { ...Object.fromEntries(keys.map((key) => [key, "secret"])), "acme.notes": "kept" };
+    const { conventions } = code;
+    for (const [builder, options] of [
+      [code.call, {}],
+      [code.call, { conventions: builtIn.conventions }],
+      [code.call, { conventions, semconv: "acme@0.9.0" }],
+      [builtIn.plan, { conventions }],
+    ]) {
+      const t = createTelemetry({ ...sdk.providers, ...options, spanAttributes: custom });
+      withAttributes(custom, () => builder.start(t, {}, { attributes: custom }).end());
+    }
+
+    expect(sdk.spans().map(({ attributes }) => attributes["acme.notes"])).toEqual(Array(4).fill("kept"));
+    expect(JSON.stringify(sdk.spans().map(({ attributes }) => attributes))).not.toContain("secret");
+  });
+
   it("needs nothing of ours, and may be empty", async () => {
     const { code } = await build(await load({ attributes: [] }, {}, []));
 

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { ag2Tool, chat, conventions, executeTool, networkChannel, plan } from "#conventions";
-import { createTelemetry, withAttributes, withoutMedia } from "#runtime";
+import { ag2Tool, chat, executeTool, networkChannel } from "#conventions";
+import { createTelemetry, withoutMedia } from "#runtime";
 import { folderHook } from "#runtime/folder";
 import { validateSpans } from "#validate";
 import { scratch } from "../../../test/support/paths.js";
@@ -83,18 +83,6 @@ describe("the switch", () => {
       expect(written[0].events[0].attributes["exception.stacktrace"]).toMatch(/^ +at .*content\.test/);
     },
   );
-
-  it.each([false, "EVENT_ONLY"])("as %s, lets withAttributes put every key on a span but those of content", (mode) => {
-    const { sdk, t } = setUp({ captureContent: mode });
-    const ours = conventions.model.attributes.filter(({ id }) => id.includes("."));
-    const older = ["gen_ai.prompt", "gen_ai.completion", "exception.stacktrace"];
-    const content = new Set([...ours.filter(({ content }) => content).map(({ id }) => id), ...older]);
-    for (const key of [...ours.map(({ id }) => id), ...older, "acme.result"]) {
-      withAttributes({ [key]: "MARK" }, () => withAttributes({}, () => plan.run(t, {}, () => {})));
-
-      expect(key in sdk.spans().at(-1).attributes, key).toBe(!content.has(key));
-    }
-  });
 
   it("as EVENT_ONLY, sends a tool's content in Spanwright's own event, and no event without content", () => {
     const { sdk, t } = setUp({ captureContent: "EVENT_ONLY" });

@@ -2,7 +2,7 @@ import type { Attributes } from "@opentelemetry/api";
 import { admit } from "./content.js";
 import { copyContent } from "./copy.js";
 import type { Sink } from "./definitions.js";
-import { framesOf } from "./failure.js";
+import { framesOf } from "./frames.js";
 import { ATTR_EXCEPTION_STACKTRACE } from "./generated/built-in.js";
 import { type Plan, type Values, writeTo } from "./plan.js";
 import type { BuiltSpan } from "./span.js";
@@ -21,7 +21,7 @@ export function attributesOf(plan: Plan, fields: Values | undefined, to: Destina
     if (!slot || value == null) continue;
     if (slot.content && !capture) {
       const frames =
-        slot.key === ATTR_EXCEPTION_STACKTRACE && framesOf(`\n${value}`, `${fields.exceptionMessage ?? ""}`);
+        slot.key === ATTR_EXCEPTION_STACKTRACE && framesOf(`${value}`, fields.exceptionMessage?.toString());
       if (frames) sink.put(slot.key, frames);
     } else if (slot.content || slot.json) {
       const [text, structure] = admit(plan, slot, copyContent(value), span);

@@ -40,6 +40,8 @@ export interface Profile {
   registries: Record<string, Record<string, string>>;
   /** Attributes that need care even on a span that does not declare them. */
   attributes?: Field[];
+  /** Regular expressions for the content keys that the built-in registries lack, under the names of all versions. */
+  contentKeys?: string[];
 }
 
 export interface SignalDefinition {

@@ -1,5 +1,6 @@
 import { STATUS_ERROR } from "./constants.js";
 import { admit } from "./content.js";
+import { framesOf } from "./frames.js";
 import { ATTR_EXCEPTION_MESSAGE, ERROR_TYPE_VALUE_OTHER } from "./generated/built-in.js";
 import { attempt } from "./report.js";
 import type { BuiltSpan } from "./span.js";
@@ -11,14 +12,6 @@ export interface FailOptions {
   message?: string;
   /** `false` records no exception event. */
   exception?: boolean;
-}
-
-/** As V8 prints them: with a position, or in `<anonymous>`, or at an index of `Promise.all`. */
-const LAST_FRAMES = /(\n {4}at .*(:\d+:\d+|>|index \d+)\)?)+$/;
-
-/** The frames that end a stack. The message goes first, since its own last lines may look like frames. */
-export function framesOf(stack: string, message: string): string | undefined {
-  return LAST_FRAMES.exec(stack.replace(message, ""))?.[0].slice(1);
 }
 
 /** What was thrown may be anything, and may throw again when it is read. */

@@ -1,3 +1,4 @@
+import { contentKeysOf } from "./content-keys.js";
 import type { FieldDefinition, NameOf, SignalDefinition, Sink, Versioned } from "./definitions.js";
 import { chooseVersion, type Telemetry } from "./telemetry.js";
 
@@ -25,6 +26,8 @@ export type Plan<Definition extends SignalDefinition = SignalDefinition> = Defin
   byField: Slots;
   /** By newest key. */
   byKey: Slots;
+  /** Those of the builder's own registries, and of any other in the `conventions` option. */
+  contentKeys: RegExp[];
   nameOf: NameOf;
 };
 
@@ -67,6 +70,7 @@ function createPlan<Definition extends SignalDefinition>(
     schemaUrl: registries[registry]?.[labels[registry] as string],
     byField,
     byKey,
+    contentKeys: [...new Set([newest.profile, profile])].map(contentKeysOf),
     nameOf: definition.name((key) => {
       const slot = byKey[key] ?? { key };
       slot.named = true;
@@ -75,8 +79,9 @@ function createPlan<Definition extends SignalDefinition>(
   };
 }
 
+/** A key that the signal does not declare is written as it is, but may be content all the same. */
 export function slotFor(plan: Plan, key: string): Slot {
-  return plan.byKey[key] ?? { key };
+  return plan.byKey[key] ?? { key, content: plan.contentKeys.some((keys) => keys.test(key)) };
 }
 
 /** Writes a value under the key, and in the spelling, of the version being written. */

@@ -2,7 +2,6 @@ import type { Attributes, AttributeValue, Context, Span, SpanContext, TimeInput 
 import { api } from "./api.js";
 import { DEFAULT_ATTRIBUTE_LIMIT, type Limited, UNDECLARED_ATTRIBUTES } from "./constants.js";
 import { copyContent } from "./copy.js";
-import type { CustomAttributes } from "./custom.js";
 import { errorType, type FailOptions, isAbort, recordFailure } from "./failure.js";
 import { finish } from "./finish.js";
 import { follow } from "./follow.js";
@@ -57,7 +56,7 @@ export class BuiltSpan implements Context {
     const { plan, attributes } = this;
     // Each source of values overrides the ones before it.
     this.#takeByKey(plan.telemetry.options.spanAttributes);
-    this.#takeByKey((parent.getValue(CUSTOM) as CustomAttributes | undefined)?.(plan));
+    this.#takeByKey(parent.getValue(CUSTOM) as Attributes | undefined);
     this.#takeByKey(options.attributes);
     const inherits = !options.root && options.inherit !== false;
     const inherited = (inherits && parent.getValue(INHERITED)) as Attributes;
@@ -85,14 +84,14 @@ export class BuiltSpan implements Context {
     this.held?.forEach(this.#take, this);
   }
 
-  /** An undeclared key is written only while that leaves room for every declared one. */
+  /** An undeclared key is written only while that leaves room for every declared one. Content always waits for the end. */
   #takeByKey(values: Attributes | undefined): void {
     if (!values) return;
     const { plan } = this;
     const limit = plan.tracer?._spanLimits?.attributeCountLimit ?? DEFAULT_ATTRIBUTE_LIMIT;
     for (const key in values) {
       const slot = slotFor(plan, key);
-      if (slot.field || Object.keys(this.attributes).length + plan.fields.length + UNDECLARED_ATTRIBUTES < limit) {
+      if (slot.field || slot.content || this.#hasRoomBelow(limit)) {
         this.#take(values[key], slot);
       } else {
         this.overflow ??= {};
@@ -101,10 +100,15 @@ export class BuiltSpan implements Context {
     }
   }
 
+  #hasRoomBelow(limit: number): boolean {
+    return Object.keys(this.attributes).length + this.plan.fields.length + UNDECLARED_ATTRIBUTES < limit;
+  }
+
   #takeFields(fields: Values): void {
     for (const field in fields) this.#take(fields[field], this.plan.byField[field]);
   }
 
+  /** Every value comes through here, by whatever route it was given, so this is where content is stopped. */
   #take(value: unknown, slot: Slot | undefined): void {
     if (!slot || value == null || (slot.content && !this.plan.telemetry.capturesContent)) return;
     if (slot.content || slot.json) {

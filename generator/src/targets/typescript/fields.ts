@@ -24,9 +24,11 @@ export function createFieldFinder({ attributes }: Model): (signal: Signal) => Fi
   };
 }
 
+export const STACK_TRACE = "exception.stacktrace";
+
 /** A stack trace starts with the error's message. With capture off, the runtime keeps an event's frames. */
 export function isContent({ id, content }: Attribute): boolean {
-  return content || id === "exception.stacktrace";
+  return content || id === STACK_TRACE;
 }
 
 /** Every object has a `constructor` and a `toString`, so those clash too. */

@@ -1,7 +1,7 @@
-import { type Attribute, type Conventions, GEN_AI, newestVersion, type Registry } from "#model";
+import { type Conventions, GEN_AI, newestVersion, type Registry } from "#model";
 import type { GeneratedFile } from "../../target.js";
 import { constantsOf } from "./constants.js";
-import { isContent } from "./fields.js";
+import { contentKeys } from "./content-keys.js";
 import { constant, dataConstant, printFiles } from "./source.js";
 import { createNames, quote } from "./syntax.js";
 import { registryVersions } from "./versions.js";
@@ -21,16 +21,4 @@ export function emit(conventions: Conventions): GeneratedFile[] {
       dataConstant("GEN_AI_VERSIONS", "Record<string, string>", registryVersions(conventions)[GEN_AI]),
     ],
   });
-}
-
-/** Past and present. A key without a namespace, such as `reason`, is ours only on the signals that declare it. */
-function contentKeys({ model, registries }: Conventions): string[] {
-  const removed = registries
-    .flatMap(({ versions }) => versions.flatMap(({ changes }) => changes))
-    .flatMap((change) =>
-      change.op === "remove" && change.section === "attributes" ? [change.definition as Attribute] : [],
-    );
-  return [...model.attributes, ...removed]
-    .filter((attribute) => isContent(attribute) && attribute.id.includes("."))
-    .map(({ id }) => id);
 }

@@ -12,6 +12,7 @@ import {
   type SpanType,
 } from "#model";
 import { camelCase } from "#registry";
+import { contentKeys } from "./content-keys.js";
 import { bestPrefix, type ChangesIn, fieldTable, impliedName } from "./field-tables.js";
 import type { Field } from "./fields.js";
 import { inNewestKeys, nameFunction, spanEvents } from "./names.js";
@@ -80,7 +81,24 @@ export class Tables {
       .filter(({ registry, template }) => !BUILT_IN.includes(registry) && !template)
       .map((attribute) => fieldTable({ attribute }, this.#versions, everywhere))
       .filter((field) => typeof field !== "string");
-    return { registries: registryVersions(this.#conventions), attributes: attributes.length ? attributes : undefined };
+    const ownContent = this.#ownContentKeys();
+    return {
+      registries: registryVersions(this.#conventions),
+      attributes: attributes.length ? attributes : undefined,
+      contentKeys: ownContent.length ? ownContent : undefined,
+    };
+  }
+
+  /** The runtime knows the built-in ones by itself. */
+  #ownContentKeys(): string[] {
+    const builtIn = contentKeys({
+      registries: this.#conventions.registries.filter(({ name }) => BUILT_IN.includes(name)),
+      model: {
+        ...this.#model,
+        attributes: this.#model.attributes.filter(({ registry }) => BUILT_IN.includes(registry)),
+      },
+    });
+    return contentKeys(this.#conventions).filter((key) => !builtIn.includes(key));
   }
 
   span(span: SpanType): Code {
