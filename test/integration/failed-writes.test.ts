@@ -6,7 +6,15 @@ import { bin, run } from "../support/cli.js";
 import { root, scratch } from "../support/paths.js";
 import { writeFiles } from "../support/registry.js";
 
-const SPANS = mirror(...Array.from({ length: 200 }, (_, at) => span(at + 1, { name: `step number ${at}` })));
+const attributes = {
+  "gen_ai.operation.name": "chat",
+  "gen_ai.provider.name": "openai",
+  "gen_ai.usage.input_tokens": 1,
+  "gen_ai.usage.output_tokens": 1,
+};
+const SPANS = mirror(
+  ...Array.from({ length: 200 }, (_, at) => span(at + 1, { name: `step number ${at}`, attributes })),
+);
 /** No file may grow past 1 KiB, so a write is taken in part and then refused, as on a disk that fills up. */
 const SMALL_DISK = "ulimit -f 1;";
 

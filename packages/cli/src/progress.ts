@@ -1,4 +1,4 @@
-import { plural } from "#common";
+import { plural, printError } from "#common";
 import type { Progress } from "#records";
 
 /** In milliseconds. A terminal's line is redrawn, whereas a log keeps every line. */
@@ -20,9 +20,14 @@ export async function withProgress<Result>(
       due = Date.now() + (isTTY ? TERMINAL_INTERVAL : LOG_INTERVAL);
       shown = true;
       const line = `Read ${plural(spans, "span")}${totalBytes ? ` (${Math.floor((bytes / totalBytes) * 100)}%)` : ""}`;
-      process.stderr.write(isTTY ? CLEAR_LINE + line : `${line}\n`);
+      show(isTTY ? CLEAR_LINE + line : `${line}\n`);
     });
   } finally {
-    if (shown && isTTY) process.stderr.write(CLEAR_LINE);
+    if (shown && isTTY) show(CLEAR_LINE);
   }
+}
+
+/** Progress is no part of the result, so the work goes on if it cannot be shown. */
+function show(text: string): void {
+  printError(text).catch(() => {});
 }

@@ -17,6 +17,9 @@ const SECRET = { "gen_ai.input.messages": '[{"role": "user", "parts": [{"type": 
 const call = (n, attributes = {}) =>
   span(n, { attributes: { n, "gen_ai.operation.name": "chat", "gen_ai.system": "openai", ...SECRET, ...attributes } });
 
+const shell = (line, cwd) =>
+  run("bash", ["-c", `"$0" "$1" migrate --to ${to} ${line}`, process.execPath, bin], { cwd });
+
 const numbersIn = async (path) => (await read(path)).records.map(({ attributes }) => attributes.n);
 
 function contentsOf(folder) {
@@ -179,9 +182,49 @@ describe("an output among its inputs", () => {
   });
 });
 
+describe("stripping", () => {
+  const own = { "acme.note": "a note", "url.full": "https://example.com/?q=a" };
+
+  it("in place removes undeclared keys only when they are forced out, in any file of the mirror", async () => {
+    const { folder, strip } = storeOf({ "telemetry/spans.000002.jsonl": mirror(call(3, own)) });
+    const original = contentsOf(folder);
+    await expect(strip()).rejects.toThrow(/Nothing was written.*\n +1 +undeclared +--keep-text acme.note\n.*--force/);
+    expect(contentsOf(folder)).toEqual(original);
+
+    await strip(undefined, { keepText: ["acme.*"] });
+    expect(
+      Object.values(contentsOf(folder))
+        .join()
+        .match(/SECRET|example.com|a note/g),
+    ).toEqual(["a note"]);
+    await strip(undefined, { force: true });
+    expect(Object.values(contentsOf(folder)).join()).not.toContain("a note");
+  });
+
+  it("needs no force for an input that stays, however often it runs", async () => {
+    const folder = folderOf({ in: mirror(call(1, own)) });
+    for (const _ of [1, 2]) {
+      const { removed } = await migrateFiles([folder], { to, output: join(folder, "out"), stripContent: true });
+      expect(removed.map(({ reason, flag }) => `${reason} ${flag}`)).toEqual([
+        "undeclared --keep-text acme.note",
+        "sensitive --keep-text url.full",
+        "content --keep-text gen_ai.input.messages",
+      ]);
+    }
+  });
+
+  it("prints flags that keep each key when they are pasted into a shell", async () => {
+    const keys = ["it's $(touch hit)", "a b;c", "-x", "one,two", "line\nbreak", " padded ", "acme.0.text", "é*"];
+    const cwd = folderOf({ in: mirror(call(1, Object.fromEntries(keys.map((key) => [key, "some text"])))) });
+    const { stdout } = await shell("in --strip-content -o out", cwd);
+    const flags = stdout.match(/--keep-text .*/g).join(" ");
+    expect((await shell(`in --strip-content -o in ${flags}`, cwd)).stdout).not.toContain("Removed");
+    const [{ attributes }] = (await read(join(cwd, "in"))).records;
+    expect([keys.filter((key) => !(key in attributes)), fs.readdirSync(cwd)]).toEqual([[], ["in", "out"]]);
+  });
+});
+
 describe("pipes", () => {
-  const shell = (line, cwd) =>
-    run("bash", ["-c", `"$0" "$1" migrate --to ${to} ${line}`, process.execPath, bin], { cwd });
   const files = () => folderOf({ a: mirror(call(1)), b: `${toOtlpLine([call(2)])}\n`, c: mirror(call(3)) });
 
   it("of another format are read whole beside other inputs, and give a private file", async () => {
@@ -217,6 +260,13 @@ describe("fields that no format defines", () => {
       text: expect.stringMatching(/"why":"SECRET".*"own":"SECRET"/),
     });
     expect((await migrated({ outputFormat: "mirror" })).dropped).toEqual([...NO_PLACE, "status.why"]);
+  });
+
+  it("are stripped of text as undeclared keys are", async () => {
+    const { text, removed } = await migrated({ stripContent: true });
+    expect([text.includes("SECRET"), text.includes('"rank":1')]).toEqual([false, true]);
+    expect(removed.map(({ key }) => key)).toEqual(["span.own", "status.why"]);
+    expect((await migrated({ stripContent: true, keepText: ["span.own"] })).text).toContain('"own":"SECRET"');
   });
 });
 
