@@ -27,30 +27,43 @@ export function stripAttributes(
   holder: Holder,
   onRemove: OnRemove,
 ): Attributes {
-  let removed: Map<string, ContentPlace> | undefined;
-  const kept: Attributes = {};
+  let removed: Map<string, ContentPlace["reason"]> | undefined;
   for (const key in attributes) {
     const rule = rules(key);
+    const reason = key === STACK ? reasonForStack(rule, attributes) : reasonFor(rule, attributes[key], holder);
+    if (reason === undefined) continue;
+    removed ??= new Map();
+    removed.set(key, reason);
+  }
+  if (!removed) return attributes;
+
+  const kept: Attributes = {};
+  const places = new Map<string, ContentPlace>();
+  for (const key in attributes) {
     const value = attributes[key] as AttributeValue;
-    const reason = key === STACK ? reasonForStack(rule, attributes) : reasonFor(rule, value, holder);
+    const reason = removed.get(key);
     if (reason === undefined) {
       setAttribute(kept, key, value);
       continue;
     }
-    const substitute = key === STACK ? framesOf(attributes) : rule.substitute;
-    if (substitute) setAttribute(kept, key, substitute);
-    const place: ContentPlace = { ...holder, key: rule.name, reason };
+    const { name, substitute } = rules(key);
+    const rest = key === STACK ? framesOf(attributes) : substitute;
+    if (rest) setAttribute(kept, key, rest);
+    const place: ContentPlace = { in: holder.in, key: name, reason };
+    if (holder.event !== undefined) place.event = holder.event;
     if (reason === "undeclared" && textIn(value) === "free") place.freeText = true;
-    removed ??= new Map();
     // One item of free text speaks for its whole list.
-    if (place.freeText || !removed.has(rule.name)) removed.set(rule.name, place);
+    if (place.freeText || !places.has(name)) places.set(name, place);
   }
-  if (!removed) return attributes;
-  for (const place of removed.values()) onRemove(place);
+  for (const place of places.values()) onRemove(place);
   return kept;
 }
 
-function reasonFor(rule: KeyRule, value: AttributeValue, holder: Holder): ContentPlace["reason"] | undefined {
+function reasonFor(
+  rule: KeyRule,
+  value: AttributeValue | undefined,
+  holder: Holder,
+): ContentPlace["reason"] | undefined {
   const { privacy, sort, contentIf } = rule;
   if (privacy === "kept") return undefined;
   if (privacy === "content") {
@@ -68,7 +81,7 @@ function reasonForStack({ privacy }: KeyRule, exception: Attributes): "content" 
   return privacy !== "kept" && isMoreThanFrames ? "content" : undefined;
 }
 
-function matchesAny(value: AttributeValue, patterns: RegExp[]): boolean {
+function matchesAny(value: AttributeValue | undefined, patterns: RegExp[]): boolean {
   if (textIn(value) === "none") return false;
   const text = typeof value === "string" ? value : stringifyJson(value);
   return patterns.some((pattern) => pattern.test(text));

@@ -14,7 +14,7 @@ const MAX_FRAME_LENGTH = 1000;
 const FRAME = /^\s+at (?:[^(]*\((.*)\)|(?:async )?(.*?))(?: \{)?$/;
 const LOCATIONS = [
   // A path or a URL, a file's bare name, or one of the engine's own scripts. `10:30:00` is none of them.
-  /^(?:.*[/\\].*|[\w$[\]-]+\.[\w.<>-]+|node:\w+|\[\w+\](?:-wrapper)?|REPL\d*|.*<anonymous>):\d+(?::\d+)?$/,
+  /^(?:[^/\\]*[/\\].*|[\w$[\]-]+\.[\w.<>-]+|node:\w+|\[\w+\](?:-wrapper)?|REPL\d*|.*<anonymous>):\d+(?::\d+)?$/,
   /^(?:<anonymous>|native|Native Method|Unknown Source|index \d+)$/,
 ];
 const OMITTED_FRAMES = /^\s+\.\.\. \d+ (?:more|lines? matching cause stack trace \.\.\.)$/;

@@ -31,6 +31,11 @@ describe("undeclared text", () => {
     ]);
   });
 
+  it("is found in a field that the mirror does not define", async () => {
+    const report = await check(chat({}, { input: "a b" }), { forbidContent: true });
+    expect(summary(report)).toEqual([["error", "undeclared-text", "span.input"]]);
+  });
+
   it("passes where keepText names the key", () => {
     expect(gate(chat({ "acme.note": "a b", "acme.id": "1" }), { keepText: ["acme.*"] }).findings).toEqual([]);
   });

@@ -1,14 +1,17 @@
 import { memoize } from "#common";
 import { type Conventions, findDialect } from "#model";
-import type { SpanRecord } from "#records/core";
+import { type SpanRecord, unknownFieldsOf } from "#records";
 import { type ContentFilter, type ContentPlace, createContentFilter, createDetector, type Detector } from "#shims/core";
 import { type Cause, isIdentifier, quote } from "../findings.js";
 
 /** The instrumentation scope of generated builders, and so of the middleware, the hub and the adapters. */
 const OWN_SCOPE = "spanwright";
 const ERROR_TEXT = /^status_message$|(?:^|\.)(?:error|exception)\.(?:message|stacktrace)$/;
-const STRIP = "a ShimExporter with `stripContent`, or `spanwright migrate --strip-content`";
+const STRIP = "ShimExporter's `stripContent` or `spanwright migrate --strip-content`";
 const ONLY_TOKENS = "They look like ids or names. `--strip-content` removes them, unless `--keep-text` names the key.";
+
+/** An event's name may hold an id, and then each would be remembered in vain. */
+const MAX_CAUSES_PER_KEY = 16;
 
 /** Who wrote a span, which decides what its reader can do about its content. */
 interface Author {
@@ -36,6 +39,10 @@ export class ContentGate {
   /** `unknownRegistries` are those that the span's stamp names, and that were not given. */
   check(record: SpanRecord, spanType: string | undefined, unknownRegistries: readonly string[]): Cause[] {
     const places = this.#filter.find(record);
+    this.#addUnknownFields(record, "span", places);
+    for (const event of record.events) this.#addUnknownFields(event, "event", places);
+    for (const link of record.links) this.#addUnknownFields(link, "link", places);
+    if (record.scope) this.#addUnknownFields(record.scope, "scope", places);
     if (places.length === 0) return [];
     const author = this.#authors(record.scope?.name ?? "")(this.#detect(record)?.selection.dialect ?? "");
     return places.flatMap((place) => {
@@ -47,13 +54,20 @@ export class ContentGate {
     });
   }
 
+  /** A mirror's line may have fields of its own. As in `migrate`, each counts as a key such as `span.FIELD`. */
+  #addUnknownFields(owner: object, part: "span" | "event" | "link" | "scope", places: ContentPlace[]): void {
+    const fields = unknownFieldsOf(owner, part);
+    if (!fields) return;
+    const attributes = Object.fromEntries(Object.entries(fields).map(([field, value]) => [`${part}.${field}`, value]));
+    this.#filter.stripAttributes(attributes, { in: "attribute" }, (place) => places.push(place));
+  }
+
   #causeOf(place: ContentPlace, author: Author): Cause {
     const known = this.#causes(author)(place.key);
     const found = known.find(([other]) => isAlike(place, other));
     if (found) return found[1];
     const cause = describe(place, author);
-    // An event's name may hold an id, and then each would be remembered in vain.
-    if (known.length < 16) known.push([place, cause]);
+    if (known.length < MAX_CAUSES_PER_KEY) known.push([place, cause]);
     return cause;
   }
 
