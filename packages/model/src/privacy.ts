@@ -1,4 +1,3 @@
-import { fitsWildcard } from "#common";
 import type { Attribute, Model, Signal } from "./definitions.js";
 import type { Conventions, KeyLists } from "./history.js";
 import { allChanges, renamings } from "./renamings.js";
@@ -28,16 +27,6 @@ export function keyDeclarations(conventions: Conventions): KeyDeclaration[] {
     ...dialects.flatMap(({ keys }) => keys ?? []),
   ]);
   return [...definedKeys(conventions), ...lists.flatMap(listedKeys)];
-}
-
-/** The keys that hold content wherever they are, each exact or `prefix.*`. No pattern covers a key that is safe. */
-export function contentKeyPatterns(conventions: Conventions): string[] {
-  const general = keyDeclarations(conventions).filter(({ events, when }) => !events && !when);
-  const patternsOf = (wanted: Privacy) =>
-    general.filter(({ privacy }) => privacy === wanted).map(({ pattern }) => pattern);
-  const safe = patternsOf("safe");
-  const coversSafeKey = (pattern: string) => safe.some((key) => key !== pattern && fitsWildcard(pattern, key));
-  return [...new Set(patternsOf("content"))].filter((pattern) => !coversSafeKey(pattern));
 }
 
 function definedKeys(conventions: Conventions): KeyDeclaration[] {

@@ -1,3 +1,4 @@
+import { refuseUnknownOptions } from "#common";
 import type { Change, Conventions, Model, Registry } from "#model";
 import { checkJsonSchemas } from "./check/attributes.js";
 import { checkDefinitions } from "./check/index.js";
@@ -46,6 +47,7 @@ export async function loadRegistry(registry: string, options: LoadOptions = {}):
 }
 
 export async function loadRegistryState(registry: string, options: LoadOptions = {}): Promise<RegistryState> {
+  refuseUnknownOptions(options, { dependencies: true, fallback: true });
   const progress: Progress = { composition: EMPTY, registries: [], diagnostics: [] };
   const all = locateAll(registry, options, progress.diagnostics);
   const folders = all.map(({ path }) => path);

@@ -18,13 +18,13 @@ export function declare(command: Command): void {
 }
 
 export async function run(flags: Flags, inputs: string[]): Promise<number> {
-  const report = await inspect(flags, async ({ computeStats, statsAsCsv, statsAsText }, options, { by, format }) => {
-    const stats = await computeStats(inputs, { ...options, by });
-    if (format === "json") return `${JSON.stringify(stats, null, 2)}\n`;
-    if (format !== "csv") return statsAsText(stats);
-    for (const { message } of stats.caveats) await printError(`Caveat: ${printable(message)}\n`);
-    return statsAsCsv(stats);
+  const { report, caveats = [] } = await inspect(flags, async (library, options, { by, format }) => {
+    const stats = await library.computeStats(inputs, { ...options, by });
+    if (format === "json") return { report: `${JSON.stringify(stats, null, 2)}\n` };
+    if (format === "csv") return { report: library.statsAsCsv(stats), caveats: stats.caveats };
+    return { report: library.statsAsText(stats) };
   });
   await print(report);
+  for (const { message } of caveats) await printError(`Caveat: ${printable(message)}\n`);
   return ExitStatus.passed;
 }
