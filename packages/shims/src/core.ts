@@ -10,4 +10,4 @@ export { type Converter, type ConverterOptions, createConverter } from "./conver
 export { createDetector, type Detector } from "./detect.js";
 export type { Observer, Outcome } from "./draft.js";
 export type { Source } from "./evidence.js";
-export { allChanges, arrayKeys, keyNames, renamings, withoutIndexes } from "./key-names.js";
+export { arrayKeys, keyNames, withoutIndexes } from "./key-names.js";

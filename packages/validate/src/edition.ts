@@ -7,9 +7,10 @@ import {
   type Dialect,
   findDialect,
   type Model,
+  renamings,
   undoChanges,
 } from "#model";
-import { keyNames, renamings, type Source } from "#shims/core";
+import { keyNames, type Source } from "#shims/core";
 import { KeyJudge } from "./span/undeclared.js";
 
 /** The conventions as one span is held to them: its versions' definitions, and what later versions added. */

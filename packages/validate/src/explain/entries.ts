@@ -1,5 +1,6 @@
 import {
   type Attribute,
+  allChanges,
   type Conventions,
   type Dialect,
   describeChange,
@@ -13,7 +14,7 @@ import {
   type Signal,
   type SpanType,
 } from "#model";
-import { allChanges, keyNames } from "#shims/core";
+import { keyNames } from "#shims/core";
 import { quote } from "../findings.js";
 import type { Explanation } from "./explanation.js";
 import { historyOf } from "./history.js";

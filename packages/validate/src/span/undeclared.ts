@@ -1,6 +1,6 @@
 import { closest, memoize } from "#common";
-import { isNamespaced, lineage, type Signal } from "#model";
-import { allChanges, withoutIndexes } from "#shims/core";
+import { allChanges, isNamespaced, lineage, type Signal } from "#model";
+import { withoutIndexes } from "#shims/core";
 import type { Edition } from "../edition.js";
 import { type Fault, quote } from "../findings.js";
 import { nearMissOf } from "../near-miss.js";

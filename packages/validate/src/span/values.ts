@@ -10,8 +10,7 @@ import {
   GEN_AI_PROVIDER_NAME_VALUE_AZURE_AI_INFERENCE,
   GEN_AI_PROVIDER_NAME_VALUE_AZURE_AI_OPENAI,
 } from "#conventions/constants";
-import type { Attribute, Scalar, ScalarType } from "#model";
-import { allChanges } from "#shims/core";
+import { type Attribute, allChanges, type Scalar, type ScalarType } from "#model";
 import type { Edition } from "../edition.js";
 import { type Fault, quote } from "../findings.js";
 import { nearMissOf } from "../near-miss.js";
