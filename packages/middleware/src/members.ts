@@ -21,15 +21,3 @@ export function replaceMethod<Target extends object, Key extends keyof Target>(
 ): void {
   Object.defineProperty(target, key, { value: method, writable: true, configurable: true });
 }
-
-/** Has `listener` called before each call of one of the object's own methods. */
-export function beforeOwnMethods(target: object, listener: () => void): void {
-  for (const key of Object.getOwnPropertyNames(target)) {
-    const method = fieldOf(target, key);
-    if (typeof method !== "function") continue;
-    Reflect.set(target, key, (...args: unknown[]) => {
-      listener();
-      return method.apply(target, args);
-    });
-  }
-}

@@ -1,8 +1,8 @@
 // OpenAI's and Anthropic's clients come from one generator, so their promises are watched in one way.
 import { attempt } from "#runtime";
-import { beforeOwnMethods, replaceMethod } from "../members.js";
+import { replaceMethod } from "../members.js";
 import { cancelIfDropped, finished } from "../streams/watcher.js";
-import { failWith, markHandled, type PromiseWatcher } from "./outcome.js";
+import { failWith, type Method, type PromiseWatcher, takingOutcome } from "./outcome.js";
 
 interface Exchange {
   response: Response;
@@ -56,8 +56,13 @@ export function watchApiPromise(promise: ApiPromise, watcher: PromiseWatcher): A
   function watch(watched: ApiPromise): ApiPromise {
     const derive = watched._thenUnwrap;
     watched.responsePromise = answered;
-    // Methods that the client puts on the promise itself hold on to the first `responsePromise`.
-    beforeOwnMethods(watched, () => markHandled(answered));
+    const members = watched as unknown as Record<string, unknown>;
+    for (const key of Object.keys(members)) {
+      const member = members[key];
+      // The client calls `parseResponse` itself, once the response is there.
+      if (typeof member === "function" && key !== "parseResponse")
+        members[key] = takingOutcome(member as Method, watched, answered);
+    }
     const { parse, asResponse } = watched;
     let parsed: Promise<unknown> | undefined;
     replaceMethod(watched, "parse", () => {

@@ -1,11 +1,10 @@
-import { beforeOwnMethods, replaceMethod } from "../members.js";
+import { replaceMethod } from "../members.js";
 import { cancelIfDropped, finished } from "../streams/watcher.js";
 import { isApiPromise, watchApiPromise } from "./api-promise.js";
-import { type PromiseWatcher, successorOf } from "./outcome.js";
+import { type Method, type PromiseWatcher, successorOf, takingOutcome } from "./outcome.js";
 
 export type { PromiseWatcher };
 
-type Method = (...args: unknown[]) => unknown;
 type Thenable = PromiseLike<unknown> & Partial<Record<"catch" | "finally", Method>>;
 
 const SUBSCRIBING_METHODS = ["then", "catch", "finally"] as const;
@@ -25,15 +24,15 @@ function isNative(promise: object): boolean {
   return promise.constructor?.name === "Promise" && Reflect.get(promise, Symbol.toStringTag) === "Promise";
 }
 
-/** Such as the `child` on the promise of `execFile`. A method of this kind may wait on the original promise. */
+/** Such as the `child` on the promise of `execFile`. */
 function withMembersOf(original: object, successor: Promise<unknown>): Promise<unknown> {
   const keys = Object.getOwnPropertyNames(original);
   if (keys.length === 0) return successor;
-  const markAsTaken = () => Promise.prototype.then.call(successor, undefined, () => {});
   for (const key of keys) {
-    Object.defineProperty(successor, key, Object.getOwnPropertyDescriptor(original, key) as PropertyDescriptor);
+    const member = Object.getOwnPropertyDescriptor(original, key) as PropertyDescriptor;
+    if (typeof member.value === "function") member.value = takingOutcome(member.value, original, successor);
+    Object.defineProperty(successor, key, member);
   }
-  beforeOwnMethods(successor, markAsTaken);
   return successor;
 }
 
