@@ -15,6 +15,11 @@ attributes:
     type: boolean
     stability: development
     brief: Some of the span's content was cut to fit a size limit. Either true or unset.
+  - key: spanwright.original_name
+    type: string
+    stability: development
+    brief: The name that the span had before a conversion gave it the conventions' name.
+    examples: [ChatCompletion]
 events:
   - name: spanwright.operation.details
     severity: 5

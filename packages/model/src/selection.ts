@@ -76,6 +76,9 @@ export function formatSelection(conventions: Pick<Conventions, "registries">, se
 /** The attribute that says which versions a span follows, since many pipelines drop the schema URL. */
 export const STAMP = "spanwright.conventions";
 
+/** The attribute that keeps the name of a span that a conversion renamed. */
+export const ORIGINAL_NAME = "spanwright.original_name";
+
 const AG2 = "ag2";
 
 /** The stamp of spans in these versions. It leaves out `ag2` while that has only one version to be in. */

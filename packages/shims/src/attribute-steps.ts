@@ -1,10 +1,11 @@
 import { lazy } from "#common";
-import { compileCondition, type Scalar, type Scope, type ValueType } from "#model";
+import { allChanges, compileCondition, type Scalar, type Scope, type ValueType } from "#model";
 import type { AttributeValue } from "#records/core";
 import { cast } from "./cast.js";
-import type { AttributeDraft, Draft } from "./draft.js";
-import { allChanges, keyNames } from "./key-names.js";
+import type { AttributeDraft } from "./draft.js";
+import { keyNames } from "./key-names.js";
 import { createMove } from "./move.js";
+import type { Draft } from "./span-draft.js";
 import { nameFor } from "./span-types.js";
 import { type AttributeStep, type ChangeOf, oriented, type Step, type StepContext } from "./step.js";
 
@@ -69,22 +70,20 @@ function valueMeaning(key: string, { conventions }: StepContext): (value: Attrib
 
 export function valueMapStep({ key, values }: ChangeOf<"map_values">, context: StepContext): KeyStep {
   const pairs = values.map(([old, current]) => oriented(context, old, current));
-  const mappings = new Map<unknown, { to?: Scalar; description: string }>();
-  for (const [from, to] of pairs) {
-    const merged = { description: `${key}: ${from} stands for several older values` };
-    mappings.set(from, mappings.has(from) ? merged : { to, description: `${key}: ${from} → ${to}` });
-  }
+  // A value that stands for several older ones has no way back.
+  const mappings = new Map<unknown, Scalar | undefined>();
+  for (const [from, to] of pairs) mappings.set(from, mappings.has(from) ? undefined : to);
   const isMapped = (value: unknown) => mappings.has(value);
   const isAffected = (value: unknown) => (Array.isArray(value) ? value.some(isMapped) : isMapped(value));
   const edit = (draft: AttributeDraft) => {
-    const value = draft.get(key);
-    if (value === undefined || !isAffected(value)) return;
-    const map = (item: AttributeValue) => {
-      const mapping = mappings.get(item);
-      if (mapping) draft.observe(mapping.to === undefined ? "unconverted" : "changed", mapping.description);
-      return mapping?.to ?? item;
-    };
-    draft.set(key, Array.isArray(value) ? value.map(map) : map(value));
+    if (!isAffected(draft.get(key))) return;
+    draft.respell(key, (word) => {
+      const mapped = mappings.get(word);
+      if (mapped === undefined && isMapped(word)) {
+        draft.observe("unconverted", `${key}: ${word} stands for several older values`);
+      }
+      return mapped ?? word;
+    });
   };
   return everywhere(key, edit, (draft) => isAffected(draft.get(key)) && keepingName(draft, context, edit));
 }
@@ -92,9 +91,9 @@ export function valueMapStep({ key, values }: ChangeOf<"map_values">, context: S
 /** A span that is named after its attributes still is after they change. */
 function keepingName(draft: Draft, context: StepContext, edit: Step): void {
   const type = context.before().match(draft);
-  const named = type && nameFor(type, draft) === draft.name ? type : undefined;
+  const templated = type && nameFor(type, draft);
   edit(draft);
-  if (named) draft.update("name", nameFor(named, draft) ?? draft.name);
+  if (type && templated === draft.name) draft.rename(nameFor(type, draft) ?? templated, templated);
 }
 
 export function typeStep(change: ChangeOf<"edit">, context: StepContext): KeyStep {

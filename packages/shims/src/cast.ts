@@ -1,5 +1,6 @@
 import type { ScalarType, ValueType } from "#model";
 import { type AttributeValue, WholeDouble } from "#records/core";
+import { parseJson } from "./json.js";
 
 /** The same value in another type, or `undefined` if something would be lost. `exact` tells 1.0 from 1. */
 export function cast(value: unknown, type: ValueType, exact: boolean): AttributeValue | undefined {
@@ -29,3 +30,13 @@ const BOOLEANS = new Map<unknown, boolean>([
   [false, false],
   ["false", false],
 ]);
+
+const PYTHON_LIST = /^\['[^"\\]*'\]$/;
+
+/** Reads a number, a flag or a list of strings that a library wrote as text, as JSON or as Python prints it. */
+export function fromText(text: string, type: ValueType, exact = false): AttributeValue | undefined {
+  if (type === "boolean") return text.length > "false".length ? undefined : BOOLEANS.get(text.toLowerCase());
+  if (type !== "string[]") return cast(text, type, exact);
+  const list = parseJson(PYTHON_LIST.test(text) ? text.replaceAll("'", '"') : text);
+  return Array.isArray(list) && list.every((item) => typeof item === "string") ? list : undefined;
+}

@@ -3,11 +3,12 @@ import type { Conventions, Selection } from "#model";
 import type { Attributes, SpanRecord } from "#records/core";
 import { type KeyStep, renameStep, typeStep, valueMapStep } from "./attribute-steps.js";
 import { converterStep } from "./converters/index.js";
-import { AttributeDraft, Draft, type Observer } from "./draft.js";
+import { AttributeDraft, type Observer } from "./draft.js";
 import { overlay, type Source } from "./evidence.js";
 import { keyNames } from "./key-names.js";
 import { type Leg, newestSelection, route } from "./route.js";
 import { eventNameStep, kindStep, nameStep } from "./signal-steps.js";
+import { Draft } from "./span-draft.js";
 import { SpanTypes } from "./span-types.js";
 import type { Step, StepContext, StepSettings } from "./step.js";
 
@@ -44,7 +45,10 @@ function compile(conventions: Conventions, legs: Leg[], options: ConverterOption
   const convertResource = resourceConverter(conventions, compiled, keepOld);
   return (record) => {
     const draft = new Draft(record, observe);
-    for (const step of steps) step(draft);
+    for (const step of steps) {
+      step(draft);
+      draft.settle();
+    }
     const converted = draft.finish(keepOld);
     const resource = record.resource && convertResource?.(record.resource);
     return resource && resource !== record.resource ? { ...converted, resource } : converted;
@@ -83,7 +87,10 @@ function resourceConverter(conventions: Conventions, compiled: (Step | KeyStep)[
   return (resource: Attributes) => {
     if (!converted.has(resource)) {
       const draft = new AttributeDraft(resource, () => {});
-      for (const { onResource } of steps) onResource(draft);
+      for (const { onResource } of steps) {
+        onResource(draft);
+        draft.settle();
+      }
       converted.set(resource, draft.result(keepOld));
     }
     return converted.get(resource);

@@ -1,28 +1,36 @@
-import { type Attributes, type AttributeValue, type SpanRecord, setAttribute } from "#records/core";
-import { isStructure, parseJson, stringifyJson } from "./json.js";
+import { type Attributes, type AttributeValue, setAttribute, WholeDouble } from "#records/core";
+import { isStructure, parseJson } from "./json.js";
+import { Ledger, type Observer } from "./ledger.js";
 
-/** What became of a change on one span. */
-export type Outcome = "changed" | "conflict" | "unconverted";
+export type { Observer, Outcome } from "./ledger.js";
 
-/** Hears of each outcome. Descriptions come from the conventions, and never quote a span's values. */
-export type Observer = (outcome: Outcome, description: string) => void;
-
-/** Attributes that are copied when first changed, so that the original is never touched. */
+/**
+ * Attributes that are copied when first changed, so that the original is never touched. A step may overwrite or take
+ * any value, but `settle` then puts back those that it did not carry over whole.
+ */
 export class AttributeDraft {
-  attributes: Attributes;
   /** Counts the changes made. */
   revision = 0;
-  readonly original: Attributes;
   readonly observe: Observer;
+  #attributes: Attributes;
+  readonly #original: Attributes;
+  readonly #ledger: Ledger;
+  /** By key, what its JSON text holds. */
+  #parsed: Map<string, object | undefined> | undefined;
 
-  constructor(attributes: Attributes, observe: Observer) {
-    this.attributes = attributes;
-    this.original = attributes;
+  constructor(attributes: Attributes, observe: Observer, ledger = new Ledger(observe)) {
+    this.#attributes = attributes;
+    this.#original = attributes;
     this.observe = observe;
+    this.#ledger = ledger;
+  }
+
+  get attributes(): Readonly<Attributes> {
+    return this.#attributes;
   }
 
   get(key: string): AttributeValue | undefined {
-    return Object.hasOwn(this.attributes, key) ? this.attributes[key] : undefined;
+    return Object.hasOwn(this.#attributes, key) ? this.#attributes[key] : undefined;
   }
 
   has(key: string): boolean {
@@ -37,113 +45,88 @@ export class AttributeDraft {
   /** A list or object, whether the span holds it as such or as JSON text. */
   json(key: string): object | undefined {
     const value = this.get(key);
-    if (typeof value === "string") return parseJson(value);
-    return isStructure(value) ? value : undefined;
+    if (typeof value !== "string") return isStructure(value) ? value : undefined;
+    this.#parsed ??= new Map();
+    if (!this.#parsed.has(key)) this.#parsed.set(key, parseJson(value));
+    return this.#parsed.get(key);
+  }
+
+  /** The value, parsed if `json` has read it. */
+  content(key: string): unknown {
+    return this.#parsed?.get(key) ?? this.get(key);
   }
 
   set(key: string, value: AttributeValue): void {
-    if (this.get(key) !== value) setAttribute(this.#writable(), key, value);
+    const old = this.get(key);
+    this.#ledger.writing(this, key);
+    if (old === value) return;
+    if (old !== undefined) this.#removing(key, old);
+    this.overwrite(key, value);
   }
 
-  /** Sets a key only if it has no value, and there is one to give. */
+  /** Sets a key only if it has no value, and there is one to give. A value that it has may stand in for one that is taken. */
   fill(key: string, value: AttributeValue | undefined): void {
-    if (value !== undefined && value !== null && !this.has(key)) this.set(key, value);
+    if (value !== undefined && value !== null) this.set(key, this.has(key) ? (this.get(key) as AttributeValue) : value);
   }
 
   take(key: string): AttributeValue | undefined {
     const value = this.get(key);
-    if (value !== undefined) delete this.#writable()[key];
+    if (value === undefined) return undefined;
+    this.#removing(key, value);
+    delete this.#writable(key)[key];
     return value;
   }
 
-  result(keepOld: boolean): Attributes {
-    return keepOld && this.attributes !== this.original ? { ...this.original, ...this.attributes } : this.attributes;
-  }
-
-  #writable(): Attributes {
-    if (this.attributes === this.original) this.attributes = { ...this.original };
-    this.revision++;
-    return this.attributes;
-  }
-}
-
-const NONE: AttributeDraft[] = [];
-
-/** A span on its way from one version to another. */
-export class Draft extends AttributeDraft {
-  name: string;
-  kind: SpanRecord["kind"];
-  status: SpanRecord["status"];
-  events: SpanRecord["events"];
-  /** In step with `events`. */
-  eventAttributes: AttributeDraft[];
-  readonly linkAttributes: AttributeDraft[];
-  readonly #record: SpanRecord;
-  /** Values that are held parsed from step to step, and become JSON text at the end. */
-  #textValues: Set<unknown> | undefined;
-
-  constructor(record: SpanRecord, observe: Observer) {
-    super(record.attributes, observe);
-    this.#record = record;
-    this.name = record.name;
-    this.kind = record.kind;
-    this.status = record.status;
-    this.events = record.events;
-    this.eventAttributes = draftsOf(record.events, observe);
-    this.linkAttributes = draftsOf(record.links, observe);
-  }
-
-  update<Field extends "name" | "kind" | "status" | "events">(field: Field, value: this[Field]): void {
-    if (this[field] === value) return;
-    this[field] = value;
-    this.revision++;
-  }
-
-  removeEvents(drafts: AttributeDraft[]): void {
-    const unwanted = new Set(drafts);
-    const kept = this.events.filter((_, index) => !unwanted.has(this.eventAttributes[index] as AttributeDraft));
-    if (kept.length < this.events.length) this.update("events", kept);
-    this.eventAttributes = this.eventAttributes.filter((draft) => !unwanted.has(draft));
-  }
-
-  /** Writes JSON text, unless the key held a structure or `form` says otherwise. */
-  setJson(key: string, value: object, form: "text" | "structure" = this.#formOf(key)): void {
-    if (form !== this.#formOf(key)) this.revision++;
-    this.#textValues ??= new Set();
-    if (form === "text") this.#textValues.add(value);
-    else this.#textValues.delete(value);
-    this.set(key, value as AttributeValue);
-  }
-
-  #formOf(key: string): "text" | "structure" {
+  /** Changes a word of a vocabulary, or each in a list, to another that means the same. The report names both. */
+  respell(key: string, spell: (word: AttributeValue) => AttributeValue): void {
     const value = this.get(key);
-    return typeof value === "object" && !this.#textValues?.has(value) ? "structure" : "text";
-  }
-
-  /** The converted span, which is the original itself if nothing changed. */
-  finish(keepOld: boolean): SpanRecord {
-    if (this.#textValues?.size) this.#writeText(this.#textValues);
-    const keepsRemoved = keepOld && this.events.length < this.#record.events.length;
-    const events = keepsRemoved ? this.#record.events : withAttributes(this.events, this.eventAttributes, keepOld);
-    const links = withAttributes(this.#record.links, this.linkAttributes, keepOld);
-    if (this.revision === 0 && events === this.#record.events && links === this.#record.links) return this.#record;
-    const { name, kind, status } = this;
-    return { ...this.#record, attributes: this.result(keepOld), events, kind, links, name, status };
-  }
-
-  #writeText(values: Set<unknown>): void {
-    for (const key in this.attributes) {
-      const value = this.attributes[key];
-      if (typeof value === "object" && values.has(value)) this.set(key, stringifyJson(value));
+    if (value === undefined) return;
+    const words = Array.isArray(value) ? value : [value];
+    const spelt = words.map(spell);
+    for (const [index, word] of words.entries()) {
+      if (spelt[index] !== word) this.observe("changed", `${key}: ${word} → ${spelt[index]}`);
+    }
+    if (spelt.some((word, index) => word !== words[index])) {
+      this.overwrite(key, Array.isArray(value) ? spelt : (spelt[0] as AttributeValue));
     }
   }
-}
 
-function draftsOf(holders: { attributes: Attributes }[], observe: Observer): AttributeDraft[] {
-  return holders.length === 0 ? NONE : holders.map(({ attributes }) => new AttributeDraft(attributes, observe));
-}
+  /** Corrects a count. One that is not a number is a fault for `validate` to report, and stays. */
+  add(key: string, amount: number): void {
+    const sum = this.count(key) + amount;
+    if (!Number.isNaN(sum)) this.overwrite(key, sum);
+  }
 
-function withAttributes<Holder>(holders: Holder[], drafts: AttributeDraft[], keepOld: boolean): Holder[] {
-  if (drafts.every(({ revision }) => revision === 0)) return holders;
-  return holders.map((holder, index) => ({ ...holder, attributes: drafts[index]?.result(keepOld) }));
+  /** 0 if there is no value, and `NaN` if it is not a number. */
+  count(key: string): number {
+    const value = this.get(key) ?? 0;
+    if (value instanceof WholeDouble) return value.value;
+    return typeof value === "number" ? value : Number.NaN;
+  }
+
+  /** Ends a step. */
+  settle(): void {
+    this.#ledger.settle();
+  }
+
+  result(keepOld: boolean): Attributes {
+    const isChanged = this.#attributes !== this.#original;
+    return keepOld && isChanged ? { ...this.#original, ...this.#attributes } : this.#attributes;
+  }
+
+  /** The one write that the ledger does not check, so steps have no access to it. */
+  protected overwrite(key: string, value: AttributeValue): void {
+    setAttribute(this.#writable(key), key, value);
+  }
+
+  #removing(key: string, value: AttributeValue): void {
+    this.#ledger.removing({ key, content: this.content(key), putBack: () => this.overwrite(key, value) });
+  }
+
+  #writable(key: string): Attributes {
+    if (this.#attributes === this.#original) this.#attributes = { ...this.#original };
+    this.#parsed?.delete(key);
+    this.revision++;
+    return this.#attributes;
+  }
 }

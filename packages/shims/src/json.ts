@@ -9,15 +9,35 @@ export function isStructure(value: unknown): value is object {
   return typeof value === "object" && value !== null && !(value instanceof WholeDouble || value instanceof Uint8Array);
 }
 
-/** The list or object in JSON text, with every number as it was written. Other text gives `undefined`. */
+/** The list or object in JSON text, with every number as it was written. Text that it cannot keep whole gives `undefined`. */
 export function parseJson(text: string): object | undefined {
   if (!/^\s*[[{]/.test(text)) return undefined;
   try {
     const value = parseExactly(text, true) as object;
-    return nestsWithin(value, MAX_PARSED_DEPTH) ? value : undefined;
+    // Parsing keeps only the last value of a key that is repeated.
+    return nestsWithin(value, MAX_PARSED_DEPTH) && stringsIn(value) === stringsWritten(text) ? value : undefined;
   } catch {
     return undefined;
   }
+}
+
+/** How many strings a value has, keys included. */
+function stringsIn(value: unknown): number {
+  if (!isStructure(value)) return typeof value === "string" ? 1 : 0;
+  const items = Array.isArray(value) ? value : Object.values(value);
+  let count = items === value ? 0 : items.length;
+  for (const item of items) count += stringsIn(item);
+  return count;
+}
+
+function stringsWritten(json: string): number {
+  let quotes = 0;
+  for (let at = json.indexOf('"'); at >= 0; at = json.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (json[at - 1 - backslashes] === "\\") backslashes++;
+    if (backslashes % 2 === 0) quotes++;
+  }
+  return quotes / 2;
 }
 
 export function stringifyJson(value: unknown): string {

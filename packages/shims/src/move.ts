@@ -20,10 +20,20 @@ export function createMove(
     const existing = draft.get(to);
     if (existing !== undefined && !isSame(meaning(existing), meaning(value)))
       return draft.observe("conflict", conflict);
+    if (existing !== undefined && !isSame(existing, value)) draft.respell(from, () => existing);
+    draft.set(to, existing ?? value);
     draft.take(from);
-    if (existing === undefined) draft.set(to, value);
     draft.observe("changed", moved);
   };
+}
+
+/** Moves a word to a key that says the same by `word`. Gives `false`, and leaves both, if that key says otherwise. */
+export function moveWord(draft: AttributeDraft, from: string, to: string, word: string): boolean {
+  draft.fill(to, word);
+  if (draft.get(to) !== word) return false;
+  draft.respell(from, () => word);
+  draft.take(from);
+  return true;
 }
 
 export function conflictBetween(from: string, to: string): string {

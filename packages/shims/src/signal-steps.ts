@@ -1,7 +1,7 @@
 import { lazy } from "#common";
 import { createNamer, type SpanKind } from "#model";
 import type { SpanRecord } from "#records/core";
-import type { Draft } from "./draft.js";
+import type { Draft } from "./span-draft.js";
 import { nameFor } from "./span-types.js";
 import { type ChangeOf, oriented, type Step, type StepContext } from "./step.js";
 
@@ -38,11 +38,13 @@ export function nameStep(change: ChangeOf<"edit">, context: StepContext): Step |
   const unconverted = `${change.id} lacks the attributes for the name ${templates[0]}`;
   return (draft) => {
     const types = editedTypes(draft, change.id, context);
-    if (!types || (types.before.names.length > 0 && nameFor(types.before, draft) !== draft.name)) return;
+    if (!types) return;
+    const templated = nameFor(types.before, draft);
+    if (types.before.names.length > 0 && templated !== draft.name) return;
     const name = nameFor(types.after, draft);
     if (name === undefined) return draft.observe("unconverted", unconverted);
     if (name === draft.name) return;
-    draft.update("name", name);
+    draft.rename(name, templated);
     draft.observe("changed", changed);
   };
 }
@@ -59,9 +61,7 @@ export function eventNameStep(oldId: string, currentId: string, context: StepCon
       const { from, to, description } = naming();
       const { attributes } = draft.eventAttributes[index] ?? event;
       const name = from(attributes) === event.name ? to(attributes) : undefined;
-      if (name === undefined || name === event.name) continue;
-      draft.update("events", draft.events.with(index, { ...event, name }));
-      draft.observe("changed", description);
+      if (name !== undefined) draft.renameEvent(index, name, description);
     }
   };
 }

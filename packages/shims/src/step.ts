@@ -1,5 +1,6 @@
 import type { Change, Conventions } from "#model";
-import type { AttributeDraft, Draft } from "./draft.js";
+import type { AttributeDraft } from "./draft.js";
+import type { Draft } from "./span-draft.js";
 import type { SpanTypes } from "./span-types.js";
 
 export type ChangeOf<Op extends Change["op"]> = Extract<Change, { op: Op }>;

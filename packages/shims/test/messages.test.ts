@@ -33,6 +33,14 @@ describe("toMessages", () => {
         { role: "user", parts: [{ functionResponse: { id: "c1", response: "sunny" } }] },
       ],
     ],
+    [
+      "Bedrock",
+      [
+        { role: "user", content: [{ text: "Oslo?" }] },
+        { role: "assistant", content: [{ toolUse: { toolUseId: "c1", name: "weather", input: { city: "Oslo" } } }] },
+        { role: "user", content: [{ toolResult: { toolUseId: "c1", content: "sunny" } }] },
+      ],
+    ],
   ])("reads %s", (_, history) => {
     const messages = toMessages(history);
     expect(messages.map(({ parts }) => parts)).toEqual([[text("Oslo?")], [call], [result]]);
@@ -96,6 +104,15 @@ it.each([
     { type: "web_search_call", id: "w", status: "done" },
     { type: "server_tool_call", id: "w", name: "web_search", server_tool_call: { type: "web_search", status: "done" } },
   ],
+  [{ reasoningContent: { reasoningText: { text: "Hm." } } }, { type: "reasoning", content: "Hm." }],
+  [
+    { image: { format: "png", source: { bytes: "AAAA" } } },
+    { type: "blob", modality: "image", mime_type: "image/png", content: "AAAA" },
+  ],
+  [
+    { video: { format: "mp4", source: { s3Location: { uri: "s3://a/b" } } } },
+    { type: "uri", modality: "video", uri: "s3://a/b" },
+  ],
   [{ type: "tool_call_response", id: "c1", result: "sunny" }, result],
   [
     { type: "constructor", x: 1 },
@@ -120,6 +137,10 @@ it("reads every provider's tool definitions", () => {
     { functionDeclarations: [{ name: "f", parameters }] },
   ];
   expect(toToolDefinitions(written)).toEqual(Array(3).fill({ type: "function", name: "f", parameters }));
+  expect(toToolDefinitions([{ ...written[2], googleSearch: {} }])).toMatchObject([
+    { name: "f" },
+    { name: "googleSearch" },
+  ]);
   expect(toToolDefinitions([{ googleSearch: {} }])).toMatchObject([{ type: "googleSearch", name: "googleSearch" }]);
 });
 

@@ -22,7 +22,7 @@ describe("openinference", () => {
     const record = llm({ "llm.invocation_parameters": '{"n": 2, "stop": "END", "temperature": 0.0, "seed": null}' });
     expect(convert(record, "1.41").attributes).toEqual({
       ...{ "openinference.span.kind": "LLM", "llm.invocation_parameters": expect.any(String) },
-      ...{ "gen_ai.operation.name": "chat", "gen_ai.provider.name": "openai" },
+      ...{ "gen_ai.operation.name": "chat", "gen_ai.provider.name": "openai", "spanwright.original_name": "work" },
       ...under("gen_ai.request", { "choice.count": 2, stop_sequences: ["END"], temperature: 0 }),
     });
     const { attributes } = convert(record, "1.41", { exact: true });

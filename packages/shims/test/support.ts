@@ -1,5 +1,5 @@
 import { conventions as builtIn } from "#conventions/data";
-import { parseSelection } from "#model";
+import { ORIGINAL_NAME, parseSelection } from "#model";
 import { createConverter, createDetector, STAMP } from "#shims/core";
 
 export const span = (attributes, fields = {}) => ({
@@ -49,9 +49,10 @@ export function converterTo(to, { conventions = builtIn, from, ...options } = {}
 
 export const convert = (record, to, options = {}) => converterTo(to, options)(record);
 
-/** The attributes in 1.41, with JSON text parsed. */
+/** The attributes in 1.41, with JSON text parsed, and without the span's former name. */
 export function upgraded(record) {
-  const { attributes, name, kind } = convert(record, "1.41");
+  const { attributes: all, name, kind } = convert(record, "1.41");
+  const { [ORIGINAL_NAME]: _, ...attributes } = all;
   const parse = (key, value) => (/messages$|definitions$|instructions$/.test(key) ? JSON.parse(value) : value);
   return {
     name,

@@ -3,12 +3,14 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { generate } from "#generator";
-import { formatStamp, STAMP } from "#model";
+import { FINISH_REASON_NAMES, formatStamp, PROVIDER_NAMES, STAMP } from "#model";
 import { readRecords, toOtlpLine } from "#records";
 import { loadRegistry } from "#registry";
 import { migrateFiles } from "#shims/migrate";
 import { AWKWARD, AWKWARD_KEY, loadAwkwardRegistry } from "../../support/awkward-registry.js";
+import { awkwardSpans, sourcesOf } from "../../support/awkward-spans.js";
 import { collectorBinary, startOtlpCollector } from "../../support/collector.js";
+import { lostText } from "../../support/lost-text.js";
 import { hasShared, scratch, shared } from "../../support/paths.js";
 
 const builtIn = await loadRegistry("ag2");
@@ -57,9 +59,14 @@ async function collect(conventions, to, lines) {
   };
 }
 
-async function migrate(conventions, to, lines) {
+function fileOf(lines) {
   const path = join(scratch(), "spans.jsonl");
   writeFileSync(path, lines.join("\n"));
+  return path;
+}
+
+async function migrate(conventions, to, lines) {
+  const path = fileOf(lines);
   await migrateFiles([path], { to, output: path, conventions });
   return spansIn(path);
 }
@@ -105,8 +112,8 @@ function lineOf(
 const idOf = (index) => String(index + 1).padStart(16, "0");
 
 describe.skipIf(!hasShared)("on the corpus", () => {
-  const lines = () =>
-    ["ag2", "js-frameworks"].flatMap((folder) =>
+  const lines = (folders = ["ag2", "js-frameworks"]) =>
+    folders.flatMap((folder) =>
       readdirSync(shared("corpus", folder))
         .filter((name) => name.endsWith(".otlp.jsonl"))
         .flatMap((name) =>
@@ -117,7 +124,7 @@ describe.skipIf(!hasShared)("on the corpus", () => {
     );
 
   test.each(["1.36", "1.41", "0.1.0"])("agrees with migrate to %s on every change that it claims", async (to) => {
-    const spans = await expectAgreement(builtIn, to, lines());
+    const spans = await expectAgreement(builtIn, to, lines(["ag2", "js-frameworks", "frameworks"]));
     expect(Object.keys(spans).length).toBeGreaterThan(800);
   });
 
@@ -213,6 +220,43 @@ describe("on spans made from all of history", () => {
     expect(collected[idOf(0)].attributes[STAMP]).toBe(formatStamp(builtIn, { versions: { "gen-ai": to } }));
     expect(collected[idOf(5)].attributes).toEqual(particular[5].attributes);
   });
+});
+
+test.each(["1.36", "1.41", "0.1.0"])("loses no text of awkward spans on the way to %s", async (to) => {
+  const records = sourcesOf(builtIn).flatMap((source, seed) => awkwardSpans(source, 30, seed));
+  const { spans } = await collect(builtIn, to, records.map(lineOf));
+  // It has no report, so the docs name the words that it translates.
+  const words = [...FINISH_REASON_NAMES.keys(), ...PROVIDER_NAMES.keys(), "Anthropic", "json_schema"];
+  expect(records.flatMap((record, index) => lostText(record, spans[idOf(index)], words))).toEqual([]);
+});
+
+test("reads what a dialect wrote as text, and keeps a span's own name, as migrate does", async () => {
+  const call = (attributes) => ({ attributes: { "llm.request.type": "chat", ...attributes } });
+  const old = (name) => ({ name, attributes: { [STAMP]: "gen-ai@1.26", "gen_ai.system": "openai", ...operation } });
+  const operation = { "gen_ai.operation.name": "chat", "gen_ai.request.model": "m" };
+  const reasons = ['["end_turn"]', "['stop', 'length']", "[]", '["sto', "[1]"];
+  const lines = [
+    call({ "llm.is_streaming": "False", "gen_ai.usage.prompt_tokens": "12", "llm.presence_penalty": "0.5" }),
+    old("summarize"),
+    old("m"),
+    ...reasons.map((text) => call({ "gen_ai.response.finish_reasons": text })),
+  ].map(lineOf);
+  const [typed, own, held, ...rest] = Object.values(await expectAgreement(builtIn, "1.41", lines));
+  expect(typed.attributes).toMatchObject({
+    "gen_ai.request.stream": false,
+    "gen_ai.usage.input_tokens": 12,
+    "gen_ai.request.presence_penalty": 0.5,
+  });
+  expect([own, held].map(({ name, attributes }) => [name, attributes["spanwright.original_name"]])).toEqual([
+    ["chat m", "summarize"],
+    ["chat m", undefined],
+  ]);
+  expect(rest.map(({ attributes }) => attributes["gen_ai.response.finish_reasons"])).toEqual([
+    ["stop"],
+    ["stop", "length"],
+    [],
+    ...reasons.slice(3),
+  ]);
 });
 
 test("leaves a span alone if its stamp names a version that is not known", async () => {

@@ -23,7 +23,9 @@ import {
   mapItems,
   matches,
   move,
+  not,
   oneOf,
+  rename,
   set,
   spanKind,
 } from "./ottl.js";
@@ -134,11 +136,13 @@ function keepingName(types: SpanType[], crossing: Crossing, edit: string[]): str
     });
     return [set(path, '""'), ...filling];
   };
+  const withoutTemplate = types.filter(({ names }) => names.length === 0);
+  const isTemplated = withoutTemplate.length === 0 || not(isExactly(crossing.before(), withoutTemplate));
   return [
     ...fill(OLD_NAME, crossing.before()),
     ...edit,
     ...fill(NEW_NAME, crossing.after()),
-    set("span.name", NEW_NAME, `${OLD_NAME} == span.name`, `${NEW_NAME} != ""`),
+    ...rename(NEW_NAME, all(`${OLD_NAME} == span.name`, `${NEW_NAME} != ""`), isTemplated),
   ];
 }
 

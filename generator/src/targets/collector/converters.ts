@@ -1,5 +1,6 @@
 // The shims' converters, as far as OTTL can say them. A test holds the two to the same results.
 import {
+  aliasesIn,
   type Change,
   FINISH_REASON_NAMES,
   INCLUDE_CACHE,
@@ -14,6 +15,7 @@ import {
   alternatives,
   any,
   attribute,
+  fromText,
   holds,
   isSet,
   isUnset,
@@ -23,7 +25,7 @@ import {
   move,
   not,
   oneOf,
-  remove,
+  removeIfHeld,
   set,
 } from "./ottl.js";
 
@@ -35,7 +37,9 @@ const CACHED = 'span.cache["cached"]';
 const ERROR_TYPE = attribute("error.type");
 const FAILED = holds({ status: "error" });
 
-type Converter = Partial<Record<Crossing["direction"], (options: Record<string, unknown>) => Statements>>;
+type Converter = Partial<
+  Record<Crossing["direction"], (options: Record<string, unknown>, crossing: Crossing) => Statements>
+>;
 
 /** Each conventional value with the words that mean it. */
 function byMeaning(words: Iterable<[string, string]>): [value: string, words: string[]][] {
@@ -81,7 +85,8 @@ function finishReasons(): Statements {
     `(?i)${alternatives(words)}`,
     value,
   ]);
-  return { span: [set(path, `[${path}]`, `IsString(${path})`), ...mapItems(path, "span", patterns)] };
+  const wrapping = set(path, `[${path}]`, `IsString(${path})`, not(`HasPrefix(${path}, "[")`));
+  return { span: [...fromText(path, "string[]"), wrapping, ...mapItems(path, "span", patterns)] };
 }
 
 function sumInto(total: string, keys: string[]): string[] {
@@ -150,7 +155,10 @@ function translate(from: string, values: string[], to: string, value: string, te
   const applies = all(oneOf(attribute(from), values), test);
   return [
     set(attribute(to), literal(value), applies, isUnset(attribute(to))),
-    remove(from, "span", applies, oneOf(attribute(to), [value])),
+    removeIfHeld(from, to, {
+      test: all(applies, oneOf(attribute(to), [value])),
+      synonyms: values.map((word) => [word, value]),
+    }),
   ];
 }
 
@@ -176,7 +184,8 @@ function toolNameFromName(): Statements {
   return { span: [set(tool, 'Trim(TrimPrefix(span.name, "execute_tool"), " ")', isUnset(tool), isNamed)] };
 }
 
-const STATUS_CODE = attribute("rpc.status_code");
+const STATUS_CODE_KEY = "rpc.status_code";
+const STATUS_CODE = attribute(STATUS_CODE_KEY);
 const IS_CALLER_ERROR = all(
   holds({ present: ["mcp.method.name"], kinds: ["server"] }),
   oneOf(STATUS_CODE, ["-32700", "-32600", "-32601", "-32602", "-32002"]),
@@ -189,7 +198,7 @@ const mcpCallerErrors: Converter = {
       span: [
         set(excused, "true", IS_CALLER_ERROR, FAILED, `${ERROR_TYPE} == ${STATUS_CODE}`),
         set("span.status.code", "STATUS_CODE_UNSET", isSet(excused)),
-        remove("error.type", "span", isSet(excused)),
+        removeIfHeld("error.type", STATUS_CODE_KEY, { test: isSet(excused) }),
       ],
     };
   },
@@ -204,8 +213,11 @@ const mcpCallerErrors: Converter = {
   },
 };
 
-function aliasKeys({ keys = {} }: Record<string, unknown>): Statements {
-  return { span: Object.entries(keys as Record<string, string>).flatMap(([from, to]) => move(from, to)) };
+function aliasKeys(options: Record<string, unknown>, crossing: Crossing): Statements {
+  const typeOf = (key: string) => crossing.after().attributes.find(({ id }) => id === key)?.type;
+  return {
+    span: aliasesIn(options).flatMap(([from, to]) => [...fromText(attribute(from), typeOf(to)), ...move(from, to)]),
+  };
 }
 
 const nothing = (): Statements => ({});
@@ -228,9 +240,9 @@ const CONVERTERS = new Map<string, Converter>([
 
 export function converterStatements(
   { converter, on, options = {} }: Extract<Change, { op: "convert" }>,
-  { direction }: Crossing,
+  crossing: Crossing,
 ): Statements | undefined {
-  return on ? undefined : CONVERTERS.get(converter)?.[direction]?.(options);
+  return on ? undefined : CONVERTERS.get(converter)?.[crossing.direction]?.(options, crossing);
 }
 
 /** The test that a span needs nothing of a converter that OTTL cannot say, if there is a way to tell. */

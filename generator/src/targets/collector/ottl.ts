@@ -1,6 +1,6 @@
 // The one owner of how text from a registry becomes OTTL, the language of the Collector's transform processor.
 import { escapeRegExp, printable } from "#common";
-import { type Condition, type Scalar, templateKeys, templateParts } from "#model";
+import { type Condition, ORIGINAL_NAME, type Scalar, templateKeys, templateParts, type ValueType } from "#model";
 
 /** The Collector expands `${…}` in its configuration, and `$$` is how to write a dollar sign. */
 export function literal(value: Scalar): string {
@@ -72,10 +72,6 @@ export function set(path: string, value: string, ...tests: Test[]): string {
   return where(`set(${path}, ${value})`, ...tests);
 }
 
-export function remove(key: string, holder: Holder, ...tests: Test[]): string {
-  return where(`delete_key(${holder}.attributes, ${literal(key)})`, ...tests);
-}
-
 /** Puts into `path` the first of the name templates whose attributes are all present. */
 export function fillName(path: string, templates: readonly string[], test: string): string[] {
   return templates.toReversed().map((template) => {
@@ -85,9 +81,12 @@ export function fillName(path: string, templates: readonly string[], test: strin
   });
 }
 
+const ONLY_STRINGS = String.raw`^\[("([^"\\]|\\.)*",?)*\]$`;
+
 /**
  * Replaces the items of a list of strings that fit a pattern. OTTL has no loops, so this edits the list's JSON text,
- * where only the start of an item has a quote straight after a bracket or a comma.
+ * where only the start of an item has a quote straight after a bracket or a comma. A list with other items stays as it
+ * is, since they would not come back from JSON as they were.
  */
 export function mapItems(path: string, holder: Holder, replacements: [pattern: string, item: string][]): string[] {
   const text = `${holder}.cache["items"]`;
@@ -99,7 +98,7 @@ export function mapItems(path: string, holder: Holder, replacements: [pattern: s
   return [
     set(text, `String(${path})`, isList),
     ...replacements.map(replace),
-    set(path, `ParseJSON(${text})`, isList, `${text} != String(${path})`),
+    set(path, `ParseJSON(${text})`, isList, `${text} != String(${path})`, matches(text, ONLY_STRINGS)),
   ];
 }
 
@@ -111,8 +110,53 @@ interface MoveOptions {
 }
 
 /** Moves a value to another key. A value that is already there stays, and so does a differing one under its own key. */
-export function move(from: string, to: string, { holder = "span", test, synonyms = [] }: MoveOptions = {}): string[] {
-  const [source, target] = [attribute(from, holder), attribute(to, holder)];
+export function move(from: string, to: string, options: MoveOptions = {}): string[] {
+  const [source, target] = [attribute(from, options.holder), attribute(to, options.holder)];
+  return [set(target, source, isSet(source), isUnset(target), options.test), removeIfHeld(from, to, options)];
+}
+
+/** The one way to remove a key. A statement runs even if the one before it failed, so it checks the other key itself. */
+export function removeIfHeld(key: string, by: string, { holder = "span", test, synonyms = [] }: MoveOptions): string {
+  const [source, target] = [attribute(key, holder), attribute(by, holder)];
   const agree = any(`${source} == ${target}`, ...synonyms.map((pair) => all(oneOf(source, pair), oneOf(target, pair))));
-  return [set(target, source, isSet(source), isUnset(target), test), remove(from, holder, isSet(source), test, agree)];
+  return where(`delete_key(${holder}.attributes, ${literal(key)})`, isSet(source), test, agree);
+}
+
+/** The one way to rename a span. The old name is kept in an attribute, unless one holds it or it `isTemplated`. */
+export function rename(name: string, test: string, isTemplated: string | true): string[] {
+  if (isTemplated === true) return [set("span.name", name, test)];
+  const original = attribute(ORIGINAL_NAME);
+  const isHeld = any(isTemplated, 'span.name == ""', "ContainsValue(Values(span.attributes), span.name)");
+  return [
+    set(original, "span.name", test, `span.name != ${name}`, isUnset(original), not(isHeld)),
+    set("span.name", name, test, isHeld),
+  ];
+}
+
+const JSON_STRING = String.raw`"([^"\\\x00-\x1f]|\\["\\/bfnrt])*"`;
+const PYTHON_STRING = String.raw`'[^"'\\\x00-\x1f]*'`;
+
+/** The test that a value is text that writes a list of these items. */
+function isListOf(path: string, item: string): string {
+  return all(`IsString(${path})`, matches(path, String.raw`^\[(${item}(, ?${item})*)?\]$`));
+}
+
+/** Reads a number, a flag or a list of strings that a library wrote as text. Other text stays. */
+export function fromText(path: string, type: ValueType | undefined): string[] {
+  const read = (value: string, pattern: string) => [set(path, value, `IsString(${path})`, matches(path, pattern))];
+  switch (type) {
+    case "boolean":
+      return read(`Bool(ToLowerCase(${path}))`, "(?i)^(true|false)$");
+    case "int":
+      return read(`Int(${path})`, "^(0|-?[1-9][0-9]{0,14})$");
+    case "double":
+      return read(`Double(${path})`, String.raw`^(0|[1-9][0-9]{0,6})(\.[0-9]{0,5}[1-9])?$`);
+    case "string[]":
+      return [
+        where(`replace_pattern(${path}, "'", ${literal('"')})`, isListOf(path, PYTHON_STRING)),
+        set(path, `ParseJSON(${path})`, isListOf(path, JSON_STRING)),
+      ];
+    default:
+      return [];
+  }
 }

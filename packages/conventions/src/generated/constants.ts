@@ -2381,6 +2381,13 @@ export const ATTR_SPANWRIGHT_CANCELLED = "spanwright.cancelled";
 export const ATTR_SPANWRIGHT_CONVENTIONS = "spanwright.conventions";
 
 /**
+ * The name that the span had before a conversion gave it the conventions' name.
+ *
+ * Stability: development.
+ */
+export const ATTR_SPANWRIGHT_ORIGINAL_NAME = "spanwright.original_name";
+
+/**
  * Some of the span's content was cut to fit a size limit. Either true or unset.
  *
  * Stability: development.

@@ -4024,6 +4024,15 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         examples: ["gen-ai@1.41,acme@2.0.0"],
       },
       {
+        id: "spanwright.original_name",
+        registry: "gen-ai",
+        type: "string",
+        field: "originalName",
+        brief: "The name that the span had before a conversion gave it the conventions' name.",
+        stability: "development",
+        examples: ["ChatCompletion"],
+      },
+      {
         id: "spanwright.truncated",
         registry: "gen-ai",
         type: "boolean",

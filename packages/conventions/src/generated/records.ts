@@ -1141,6 +1141,10 @@ export interface KnownAttributes {
    */
   "spanwright.conventions"?: string
   /**
+   * The name that the span had before a conversion gave it the conventions' name.
+   */
+  "spanwright.original_name"?: string
+  /**
    * Some of the span's content was cut to fit a size limit. Either true or unset.
    */
   "spanwright.truncated"?: boolean

@@ -1,4 +1,4 @@
-import type { Draft } from "../draft.js";
+import type { Draft } from "../span-draft.js";
 import type { StepContext } from "../step.js";
 
 type Conversion = (draft: Draft, context: StepContext) => void;

@@ -1,10 +1,12 @@
 import { isMapping } from "#common";
 import { finishReason, providerName } from "#model";
-import type { Draft } from "../draft.js";
+import type { AttributeValue } from "#records/core";
+import { fromText } from "../cast.js";
 import { toToolDefinitions } from "../messages/messages.js";
 import { listOf, textOf } from "../messages/shape.js";
 import { conflictBetween } from "../move.js";
 import { recordKind } from "../signal-steps.js";
+import type { Draft } from "../span-draft.js";
 import { nameFor } from "../span-types.js";
 import type { NamedConverter } from "./converter.js";
 import { ERROR_TYPE, FINISH_REASONS, OPERATION, PROVIDER, TOOL_DEFINITIONS } from "./keys.js";
@@ -16,16 +18,24 @@ export const providerNames: NamedConverter = {
     if (provider === undefined) return;
     const name = providerName(provider);
     // The dialects are based on 1.41, which had the older spelling.
-    draft.set(PROVIDER, name === "mistral" ? "mistral_ai" : name);
+    const spelling = name === "mistral" ? "mistral_ai" : name;
+    if (spelling !== provider) draft.respell(PROVIDER, () => spelling);
   },
 };
+
+/** Some libraries write one reason bare, and others the whole list as text. */
+function listedReasons(draft: Draft): AttributeValue | undefined {
+  const value = draft.get(FINISH_REASONS);
+  if (typeof value !== "string") return value;
+  return value.startsWith("[") ? fromText(value, "string[]") : [value];
+}
 
 /** Moves a library's single finish reason into the list. */
 export function takeFinishReason(draft: Draft, key: string): void {
   const reason = draft.text(key);
   if (reason === undefined) return;
   draft.fill(FINISH_REASONS, [reason]);
-  const [first] = listOf(draft.get(FINISH_REASONS));
+  const [first] = listOf(listedReasons(draft));
   if (finishReason(textOf(first)) === finishReason(reason)) draft.take(key);
   else draft.observe("conflict", conflictBetween(key, FINISH_REASONS));
 }
@@ -33,12 +43,11 @@ export function takeFinishReason(draft: Draft, key: string): void {
 export const finishReasons: NamedConverter = {
   summary: "finish reasons → the conventions'",
   up(draft) {
-    const value = draft.get(FINISH_REASONS);
-    const reasons = typeof value === "string" ? [value] : value;
+    const reasons = listedReasons(draft);
     if (!Array.isArray(reasons)) return;
     const mapped = reasons.map((reason) => (typeof reason === "string" ? finishReason(reason) : reason));
-    if (reasons !== value || mapped.some((reason, index) => reason !== reasons[index]))
-      draft.set(FINISH_REASONS, mapped);
+    const isChanged = reasons !== draft.get(FINISH_REASONS) || mapped.some((reason, at) => reason !== reasons[at]);
+    if (isChanged) draft.set(FINISH_REASONS, mapped);
   },
 };
 
@@ -56,7 +65,7 @@ export const conventionalNames: NamedConverter = {
   up(draft, context) {
     const type = draft.has(OPERATION) ? context.after().match(draft) : undefined;
     if (!type) return;
-    draft.update("name", nameFor(type, draft) ?? draft.name);
+    draft.rename(nameFor(type, draft) ?? draft.name);
     // These libraries leave every span's kind at the default, also for a call to a provider.
     if (draft.kind === "INTERNAL") draft.update("kind", recordKind(type.kinds[0]));
   },

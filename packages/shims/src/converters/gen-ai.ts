@@ -1,7 +1,7 @@
-import type { Draft } from "../draft.js";
-import { conflictBetween } from "../move.js";
+import { conflictBetween, moveWord } from "../move.js";
+import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
-import { ERROR_TYPE, OPERATION, SYSTEM, TOOL_NAME } from "./keys.js";
+import { ERROR_TYPE, EXECUTE_TOOL, OPERATION, SYSTEM, TOOL_NAME } from "./keys.js";
 
 const RESPONSE_FORMAT = "gen_ai.openai.request.response_format";
 const OUTPUT_TYPE = "gen_ai.output.type";
@@ -16,19 +16,16 @@ export const responseFormat: NamedConverter = {
   up(draft) {
     const type = OUTPUT_TYPES.get(draft.get(RESPONSE_FORMAT));
     if (type === undefined) return;
-    draft.fill(OUTPUT_TYPE, type);
-    if (draft.get(OUTPUT_TYPE) === type) draft.take(RESPONSE_FORMAT);
-    else draft.observe("conflict", conflictBetween(RESPONSE_FORMAT, OUTPUT_TYPE));
+    if (!moveWord(draft, RESPONSE_FORMAT, OUTPUT_TYPE, type)) {
+      draft.observe("conflict", conflictBetween(RESPONSE_FORMAT, OUTPUT_TYPE));
+    }
   },
   // `json` stands for two older values, and the other types have none.
   down(draft) {
     if (draft.get(OUTPUT_TYPE) !== "text" || draft.get(SYSTEM) !== "openai") return;
-    draft.fill(RESPONSE_FORMAT, "text");
-    if (draft.get(RESPONSE_FORMAT) === "text") draft.take(OUTPUT_TYPE);
+    moveWord(draft, OUTPUT_TYPE, RESPONSE_FORMAT, "text");
   },
 };
-
-const EXECUTE_TOOL = "execute_tool";
 
 export const operationFromName: NamedConverter = {
   summary: `${OPERATION} from a tool span's name`,
@@ -47,9 +44,13 @@ export const toolNameFromName: NamedConverter = {
 
 const CALLER_ERRORS = ["-32700", "-32600", "-32601", "-32602", "-32002"];
 
+function statusCodeKey(draft: Draft): string {
+  return draft.text("rpc.status_code") === undefined ? "rpc.response.status_code" : "rpc.status_code";
+}
+
 function callerError(draft: Draft): string | undefined {
   if (draft.kind !== "SERVER" || !draft.has("mcp.method.name")) return undefined;
-  const code = draft.text("rpc.status_code") ?? draft.text("rpc.response.status_code");
+  const code = draft.get(statusCodeKey(draft));
   return CALLER_ERRORS.find((known) => known === code);
 }
 
@@ -58,7 +59,7 @@ export const mcpCallerErrors: NamedConverter = {
   up(draft) {
     const code = callerError(draft);
     if (code === undefined || draft.status !== "ERROR" || draft.get(ERROR_TYPE) !== code) return;
-    draft.take(ERROR_TYPE);
+    moveWord(draft, ERROR_TYPE, statusCodeKey(draft), code);
     draft.update("status", "UNSET");
   },
   down(draft) {

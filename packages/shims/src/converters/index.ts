@@ -1,4 +1,7 @@
-import { aliasesIn } from "../key-names.js";
+import { lazy } from "#common";
+import { aliasesIn } from "#model";
+import { fromText } from "../cast.js";
+import { keyNames } from "../key-names.js";
 import { createMove } from "../move.js";
 import type { ChangeOf, Step, StepContext } from "../step.js";
 import type { NamedConverter } from "./converter.js";
@@ -62,10 +65,27 @@ function namedStep(name: string, context: StepContext): Step | undefined {
 }
 
 /** Renames that leave the model alone, for a dialect that writes either name. They only go up. */
-function aliasStep({ options }: ChangeOf<"convert">, { direction }: StepContext): Step | undefined {
-  if (direction === "down") return undefined;
-  const moves = new Map(aliasesIn(options).map(([from, to]) => [from, createMove(from, to)]));
+function aliasStep({ options }: ChangeOf<"convert">, context: StepContext): Step | undefined {
+  if (context.direction === "down") return undefined;
+  const moves = new Map(aliasesIn(options).map(([from, to]) => [from, createAlias(from, to, context)]));
   return (draft) => {
     for (const key of Object.keys(draft.attributes)) moves.get(key)?.(draft);
+  };
+}
+
+/** A library's own key may hold as text what the conventions' key holds as a number, a flag or a list. */
+function createAlias(from: string, to: string, { conventions, exact }: StepContext): Step {
+  const move = createMove(from, to);
+  const target = lazy(() => {
+    const [newest] = keyNames(conventions, to);
+    return conventions.model.attributes.find(({ id }) => id === newest) ?? { type: "any" as const };
+  });
+  return (draft) => {
+    const text = draft.text(from);
+    if (text !== undefined) {
+      draft.set(from, fromText(text, target().type, exact) ?? text);
+      draft.settle();
+    }
+    move(draft);
   };
 }

@@ -1,5 +1,5 @@
 import type { AttributeValue } from "#records/core";
-import type { Draft } from "../draft.js";
+import type { Draft } from "../span-draft.js";
 import { isFree } from "./messages.js";
 
 /** One item of a list that was flattened into keys such as `llm.input_messages.0.message.role`. */

@@ -1,5 +1,6 @@
 // The keys as the converters' own versions spell them. They must not follow the newest model's constants.
 export const OPERATION = "gen_ai.operation.name";
+export const EXECUTE_TOOL = "execute_tool";
 export const PROVIDER = "gen_ai.provider.name";
 export const SYSTEM = "gen_ai.system";
 export const AGENT_NAME = "gen_ai.agent.name";

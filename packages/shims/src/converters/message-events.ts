@@ -1,14 +1,15 @@
 import { isMapping } from "#common";
-import type { AttributeDraft, Draft } from "../draft.js";
+import type { AttributeDraft } from "../draft.js";
 import { parseJson } from "../json.js";
-import { toMessages } from "../messages/messages.js";
-import { type Fields, fieldsOf, listOf, textOf } from "../messages/shape.js";
+import { compact, type Fields, fieldsOf, listOf, textOf } from "../messages/shape.js";
+import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
-import { INPUT_MESSAGES, OUTPUT_MESSAGES } from "./keys.js";
+import { EXECUTE_TOOL, INPUT_MESSAGES, OPERATION, OUTPUT_MESSAGES, TOOL_NAME } from "./keys.js";
 import { isFree, withFinishReasons } from "./messages.js";
+import { readBlocks, wholeMessages } from "./reshaping.js";
 
 function writeMessages(draft: Draft, key: string, messages: unknown[]): void {
-  const reshaped = toMessages(messages);
+  const reshaped = wholeMessages(messages, draft);
   draft.setJson(key, key === OUTPUT_MESSAGES ? withFinishReasons(reshaped, draft) : reshaped);
 }
 
@@ -16,72 +17,99 @@ function writeMessages(draft: Draft, key: string, messages: unknown[]): void {
 function readContent(text: string, role: string): unknown[] {
   const items = listOf(parseJson(text)).map((item) => (isMapping(item) && item.message ? fromChoice(item) : item));
   const areMessages = items.length > 0 && items.every((item) => isMapping(item) && "role" in item);
-  return areMessages ? items : [{ role, content: text }];
+  return areMessages ? items : [{ role, content: readBlocks(text) }];
 }
 
-function fromChoice({ message, index: _, ...choice }: Fields): Fields {
-  return { role: "assistant", ...choice, ...fieldsOf(message) };
+function fromChoice({ message, ...choice }: Fields): Fields {
+  const fields = isMapping(message) ? message : compact({ content: readBlocks(message) });
+  return { role: "assistant", ...choice, ...fields };
 }
 
 const CONTENT_KEYS = [
-  { from: "gen_ai.prompt", to: INPUT_MESSAGES, role: "user" },
-  { from: "gen_ai.completion", to: OUTPUT_MESSAGES, role: "assistant" },
+  { from: "gen_ai.prompt", event: "gen_ai.content.prompt", to: INPUT_MESSAGES, role: "user" },
+  { from: "gen_ai.completion", event: "gen_ai.content.completion", to: OUTPUT_MESSAGES, role: "assistant" },
 ];
 
 export const contentEvents: NamedConverter = {
   summary: "gen_ai.prompt and gen_ai.completion → messages",
   content: true,
   up(draft) {
-    for (const { from, to, role } of CONTENT_KEYS) {
+    for (const { from, event, to, role } of CONTENT_KEYS) {
       const holders = [draft, ...draft.eventAttributes].filter((holder) => holder.text(from) !== undefined);
       if (holders.length === 0 || !isFree(draft, from, to)) continue;
       const texts = new Set(holders.map((holder) => holder.take(from) as string));
-      writeMessages(
-        draft,
-        to,
-        [...texts].flatMap((text) => readContent(text, role)),
-      );
-      draft.removeEvents(holders.filter(({ attributes }) => Object.keys(attributes).length === 0));
+      const messages = [...texts].flatMap((text) => readContent(text, role));
+      writeMessages(draft, to, messages);
+      for (const { attributes, name } of eventsOf(draft)) if (name === event) draft.dropIfEmptied(attributes);
     }
   },
 };
 
 const CHOICE = "gen_ai.choice";
 const MESSAGE_EVENT = /^gen_ai\.(system|user|assistant|tool)\.message$/;
-
-/** A span event has no body, so libraries write it as one JSON attribute, or field by field. */
-function bodyOf(event: AttributeDraft): Fields {
-  const whole = event.json("gen_ai.event.content");
-  if (isMapping(whole)) return whole;
-  const { attributes } = event;
-  const message = event.json("message") ?? (attributes.message && { content: attributes.message });
-  return { ...attributes, message, tool_calls: event.json("tool_calls") };
-}
+const WHOLE_BODY = "gen_ai.event.content";
+const MESSAGE_FIELDS = ["role", "content", "tool_calls"];
 
 export const messageEvents: NamedConverter = {
   summary: "one event for each message → messages",
   content: true,
   up(draft) {
     if (draft.events.length === 0) return;
-    const events = draft.eventAttributes.map((event, index) => ({ event, name: draft.events[index]?.name ?? "" }));
+    const events = eventsOf(draft);
     const inputs = events.filter(({ name }) => MESSAGE_EVENT.test(name));
     const choices = events.filter(({ name }) => name === CHOICE);
 
     if (inputs.length > 0 && isFree(draft, "gen_ai.*.message events", INPUT_MESSAGES)) {
-      const messages = inputs.map(({ event, name }) => {
-        const { id, ...body } = bodyOf(event);
-        const role = name.split(".")[1];
-        return { role, ...body, tool_call_id: role === "tool" ? id : undefined };
-      });
+      const messages = inputs.map(({ attributes, name }) => readInput(takeBody(attributes, draft), name, draft));
       writeMessages(draft, INPUT_MESSAGES, messages);
-      draft.removeEvents(inputs.map(({ event }) => event));
     }
     if (choices.length > 0 && isFree(draft, `${CHOICE} events`, OUTPUT_MESSAGES)) {
-      const bodies = choices
-        .map(({ event }) => bodyOf(event))
-        .sort((a, b) => Number(textOf(a.index)) - Number(textOf(b.index)));
-      writeMessages(draft, OUTPUT_MESSAGES, bodies.map(fromChoice));
-      draft.removeEvents(choices.map(({ event }) => event));
+      const messages = choices
+        .map(({ attributes }) => takeBody(attributes, draft))
+        .sort((a, b) => Number(textOf(a.index)) - Number(textOf(b.index)))
+        .flatMap((body) => readChoice(body, draft));
+      writeMessages(draft, OUTPUT_MESSAGES, messages);
     }
   },
 };
+
+function eventsOf(draft: Draft): { name: string; attributes: AttributeDraft }[] {
+  return draft.eventAttributes.map((attributes, index) => ({ name: draft.events[index]?.name ?? "", attributes }));
+}
+
+/** A span event has no body, so libraries write it as one JSON attribute, or field by field. */
+function takeBody(event: AttributeDraft, span: Draft): Fields {
+  const [whole, message, calls] = [event.json(WHOLE_BODY), event.json("message"), event.json("tool_calls")];
+  const fields = new Map<string, unknown>();
+  for (const key of Object.keys(event.attributes)) {
+    const value = event.take(key);
+    // Events repeat some of their span's attributes, such as the provider.
+    if (value === span.get(key)) span.fill(key, value);
+    else fields.set(key === WHOLE_BODY ? "content" : key.replace(/^message\./, ""), value);
+  }
+  span.dropIfEmptied(event);
+  if (isMapping(whole)) fields.delete("content");
+  if (isMapping(message) && MESSAGE_FIELDS.some((field) => field in message)) fields.set("message", message);
+  if (calls) fields.set("tool_calls", calls);
+  return { ...Object.fromEntries(fields), ...fieldsOf(whole) };
+}
+
+/** On a tool's own span, Strands writes the call as a tool message and the result as a choice. */
+function isToolSpan(draft: Draft): boolean {
+  return draft.get(OPERATION) === EXECUTE_TOOL && draft.has(TOOL_NAME);
+}
+
+function readInput(body: Fields, eventName: string, draft: Draft): Fields {
+  const role = eventName.split(".")[1];
+  if (role !== "tool") return { role, ...body, content: readBlocks(body.content) };
+  const { id, content, ...rest } = body;
+  if (!isToolSpan(draft)) return { role, tool_call_id: id, ...rest, content: readBlocks(content) };
+  return { role, ...rest, content: [{ type: "function_call", id, name: draft.get(TOOL_NAME), arguments: content }] };
+}
+
+/** Strands also puts the results of the tools that an answer called into its choice. */
+function readChoice({ "tool.result": results, ...choice }: Fields, draft: Draft): Fields[] {
+  const { id, ...rest } = choice;
+  const answer = isToolSpan(draft) ? { ...fromChoice(rest), role: "tool", tool_call_id: id } : fromChoice(choice);
+  return results === undefined ? [answer] : [answer, { role: "tool", content: readBlocks(results) }];
+}

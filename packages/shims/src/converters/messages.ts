@@ -1,12 +1,13 @@
 import { isMapping, memoize } from "#common";
 import { type Conventions, finishReason } from "#model";
-import type { Draft } from "../draft.js";
-import { isPlainJson, isStructure } from "../json.js";
+import { isPlainJson, isStructure, stringifyJson } from "../json.js";
 import { toMessages, toOpenAIMessages } from "../messages/messages.js";
 import { listOf, type Message, type Part, textOf } from "../messages/shape.js";
 import { conflictBetween } from "../move.js";
+import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
 import { FINISH_REASONS, INPUT_MESSAGES, OUTPUT_MESSAGES, TOOL_ARGUMENTS, TOOL_RESULT } from "./keys.js";
+import { wholeMessages, withExtra } from "./reshaping.js";
 
 /** A key's list or object. If it has a value of another sort, such as JSON that was cut short, that is reported. */
 export function readJson(draft: Draft, key: string): object | undefined {
@@ -45,17 +46,31 @@ export const openAIMessages: NamedConverter = {
     for (const key of [INPUT_MESSAGES, OUTPUT_MESSAGES]) {
       const messages = listOf(readJson(draft, key));
       if (messages.every(hasParts)) continue;
-      const reshaped = toMessages(messages);
+      const reshaped = wholeMessages(messages, draft);
       draft.setJson(key, key === OUTPUT_MESSAGES ? withFinishReasons(reshaped, draft) : reshaped);
     }
   },
   down(draft) {
     for (const key of [INPUT_MESSAGES, OUTPUT_MESSAGES]) {
       const messages = listOf(readJson(draft, key));
-      if (messages.length > 0 && messages.every(hasParts)) draft.setJson(key, toOpenAIMessages(messages), "text");
+      if (messages.length === 0 || !messages.every(hasParts)) continue;
+      const reasons = key === OUTPUT_MESSAGES ? listFinishReasons(messages, draft) : [];
+      const reshaped = messages.flatMap((message) => {
+        const written = toOpenAIMessages(toMessages([message]), stringifyJson);
+        return withExtra(written, message, draft, { finish_reasons: reasons });
+      });
+      draft.setJson(key, reshaped, "text");
     }
   },
 };
+
+/** The span's finish reasons, which are its messages' own if it had none. */
+function listFinishReasons(messages: Message[], draft: Draft): unknown[] {
+  const own = messages.map(({ finish_reason }) => finish_reason);
+  if (!own.every((reason) => typeof reason === "string")) return [];
+  draft.fill(FINISH_REASONS, own);
+  return listOf(draft.get(FINISH_REASONS));
+}
 
 export const messageFinishReasons: NamedConverter = {
   summary: `finish_reason in output messages → ${FINISH_REASONS}`,
@@ -63,10 +78,9 @@ export const messageFinishReasons: NamedConverter = {
   up(draft) {
     const messages = listOf(draft.json(OUTPUT_MESSAGES));
     if (messages.length === 0 || !messages.every(hasParts)) return;
-    const own = messages.map(({ finish_reason }) => finish_reason);
-    if (!own.every((reason) => typeof reason === "string")) return;
-    draft.fill(FINISH_REASONS, own);
-    const reasons = listOf(draft.get(FINISH_REASONS)).map(textOf);
+    const own = messages.map(({ finish_reason }) => textOf(finish_reason));
+    const reasons = listFinishReasons(messages, draft).map(textOf);
+    if (reasons.length === 0) return;
     if (reasons.map(finishReason).join() !== own.map(finishReason).join()) {
       return draft.observe("conflict", conflictBetween("finish_reason in output messages", FINISH_REASONS));
     }

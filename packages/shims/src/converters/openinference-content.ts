@@ -1,8 +1,8 @@
-import type { Draft } from "../draft.js";
 import { parseJson } from "../json.js";
-import { asOneAnswer, toMessages, toToolDefinitions } from "../messages/messages.js";
+import { asOneAnswer, toToolDefinitions } from "../messages/messages.js";
 import { compact, type Fields, listOf, type Message, parseArguments, textOf } from "../messages/shape.js";
 import { createMove } from "../move.js";
+import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
 import { IndexedItem } from "./indexed.js";
 import {
@@ -16,6 +16,7 @@ import {
 } from "./keys.js";
 import { isFree, withFinishReasons } from "./messages.js";
 import { INVOCATION_PARAMETERS, KIND } from "./openinference.js";
+import { wholeMessages } from "./reshaping.js";
 
 const MOVES_BY_KIND = new Map<unknown, ReturnType<typeof createMove>[]>([
   ["TOOL", [createMove("input.value", TOOL_ARGUMENTS), createMove("output.value", TOOL_RESULT)]],
@@ -28,7 +29,7 @@ export const openInferenceMessages: NamedConverter = {
   up(draft) {
     for (const move of MOVES_BY_KIND.get(draft.get(KIND)) ?? []) move(draft);
     const span = new IndexedItem(draft);
-    span.gather("llm.input_messages", INPUT_MESSAGES, (items) => toMessages(items.map(readMessage)));
+    span.gather("llm.input_messages", INPUT_MESSAGES, (items) => wholeMessages(items.map(readMessage), draft));
     span.gather("llm.output_messages", OUTPUT_MESSAGES, (items) => readAnswers(items, draft));
     span.gather("llm.tools", TOOL_DEFINITIONS, (items) => toToolDefinitions(items.map(readTool)));
     span.gather("retrieval.documents", "gen_ai.retrieval.documents", (items) => items.map(readDocument));
@@ -38,18 +39,21 @@ export const openInferenceMessages: NamedConverter = {
 
 function convertCompletion(draft: Draft, span: IndexedItem): void {
   if (draft.has("llm.prompts") && isFree(draft, "llm.prompts", INPUT_MESSAGES)) {
-    draft.setJson(INPUT_MESSAGES, toMessages(listOf(draft.take("llm.prompts"))));
+    draft.setJson(INPUT_MESSAGES, wholeMessages(listOf(draft.take("llm.prompts")), draft));
   }
-  span.gather("llm.prompts", INPUT_MESSAGES, (items) => toMessages(items.map((item) => item.take("prompt.text"))));
+  span.gather("llm.prompts", INPUT_MESSAGES, (items) => {
+    const prompts = items.map((item) => item.take("prompt.text"));
+    return wholeMessages(prompts, draft);
+  });
   span.gather("llm.choices", OUTPUT_MESSAGES, (items) => {
     const choices = items.map((item) => ({ role: "assistant", content: item.take("completion.text") }));
-    return withFinishReasons(toMessages(choices), draft);
+    return withFinishReasons(wholeMessages(choices, draft), draft);
   });
 }
 
 /** Where one choice was asked for, several messages are the items of one answer, as in OpenAI's Responses API. */
 function readAnswers(items: IndexedItem[], draft: Draft): unknown[] {
-  const messages: Message[] = toMessages(items.map(readMessage));
+  const messages: Message[] = wholeMessages(items.map(readMessage), draft);
   const isOneChoice = draft.has(INVOCATION_PARAMETERS) && (draft.get(CHOICE_COUNT) ?? 1) === 1;
   const areItems = isOneChoice && messages.length > 1 && messages.every(({ role }) => role === "assistant");
   return withFinishReasons(areItems ? [asOneAnswer(messages)] : messages, draft);

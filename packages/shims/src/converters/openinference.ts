@@ -1,11 +1,11 @@
 import type { ValueType } from "#model";
 import { cast } from "../cast.js";
-import type { Draft } from "../draft.js";
 import { fieldsOf } from "../messages/shape.js";
 import { createMove } from "../move.js";
+import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
 import { takeFinishReason } from "./dialects.js";
-import { CHOICE_COUNT, OPERATION, PROVIDER, REQUEST_MODEL, RESPONSE_MODEL, STREAM } from "./keys.js";
+import { AGENT_NAME, CHOICE_COUNT, OPERATION, PROVIDER, REQUEST_MODEL, RESPONSE_MODEL, STREAM } from "./keys.js";
 
 export const KIND = "openinference.span.kind";
 export const INVOCATION_PARAMETERS = "llm.invocation_parameters";
@@ -50,8 +50,16 @@ export const openInferenceOperation: NamedConverter = {
     convertProvider(draft);
     convertParameters(draft, exact);
     convertModel(draft);
+    if (operation === "invoke_agent") draft.fill(AGENT_NAME, agentInName(draft));
   },
 };
+
+/** An agent's span is named after the agent and a method: `triage.run`, or in CrewAI the graph's node and more. */
+function agentInName(draft: Draft): string | undefined {
+  const node = draft.text("graph.node.id");
+  if (node && `${draft.name}.`.startsWith(`${node}.`)) return node;
+  return /^(.+)\.run$/s.exec(draft.name)?.[1];
+}
 
 /** `llm.provider` is who hosts the model, and `llm.system` whose API it is. */
 function convertProvider(draft: Draft): void {

@@ -1,7 +1,7 @@
-import { isMapping } from "#common";
-import { asOneAnswer, toMessages, toToolDefinitions } from "../messages/messages.js";
-import { compact, type Fields, parseArguments } from "../messages/shape.js";
-import { createMove } from "../move.js";
+import { asOneAnswer, toToolDefinitions } from "../messages/messages.js";
+import { compact, type Fields, type Message, parseArguments } from "../messages/shape.js";
+import { createMove, moveWord } from "../move.js";
+import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
 import { IndexedItem } from "./indexed.js";
 import {
@@ -15,6 +15,7 @@ import {
   TOOL_NAME,
   TOOL_RESULT,
 } from "./keys.js";
+import { readBlocks, wholeMessages } from "./reshaping.js";
 
 const REQUEST_TYPE = "llm.request.type";
 const REQUESTS = new Map<unknown, string>(
@@ -38,8 +39,8 @@ export const openLLMetryOperation: NamedConverter = {
     // Older releases give Anthropic's Messages API the type `completion`.
     const operation = requested && draft.name === "anthropic.chat" ? "chat" : requested;
     const entity = ENTITIES.get(draft.get(KIND));
-    draft.fill(OPERATION, operation ?? entity?.operation);
-    if (operation && draft.get(OPERATION) === operation) draft.take(REQUEST_TYPE);
+    if (operation) moveWord(draft, REQUEST_TYPE, OPERATION, operation);
+    else draft.fill(OPERATION, entity?.operation);
     if (entity) draft.fill(entity.nameKey, draft.text("traceloop.entity.name"));
 
     if (!draft.has("gen_ai.completion.0.finish_reason")) return;
@@ -60,8 +61,8 @@ export const openLLMetryMessages: NamedConverter = {
   up(draft) {
     if (draft.get(KIND) === "tool") for (const move of TOOL_MOVES) move(draft);
     const span = new IndexedItem(draft);
-    span.gather("gen_ai.prompt", INPUT_MESSAGES, (items) => toMessages(items.map((item) => readMessage(item, "user"))));
-    span.gather("gen_ai.completion", OUTPUT_MESSAGES, readAnswers);
+    span.gather("gen_ai.prompt", INPUT_MESSAGES, (items) => readMessages(items, "user", draft));
+    span.gather("gen_ai.completion", OUTPUT_MESSAGES, (items) => readAnswers(items, draft));
     span.gather("llm.request.functions", TOOL_DEFINITIONS, (items) => toToolDefinitions(items.map(readFunction)));
   },
 };
@@ -71,17 +72,22 @@ function isThinking(item: IndexedItem): boolean {
   return item.get("role") === "thinking";
 }
 
-function readAnswers(items: IndexedItem[]): unknown[] {
+function readAnswers(items: IndexedItem[], draft: Draft): unknown[] {
   const isOneAnswer = items.some(isThinking);
-  const messages = toMessages(items.map((item) => readMessage(item, "assistant")));
+  const messages = readMessages(items, "assistant", draft);
   return isOneAnswer ? [asOneAnswer(messages)] : messages;
+}
+
+function readMessages(items: IndexedItem[], usualRole: string, draft: Draft): Message[] {
+  const sources = items.map((item) => readMessage(item, usualRole));
+  return wholeMessages(sources, draft);
 }
 
 function readMessage(item: IndexedItem, usualRole: string): Fields {
   return compact({
     reasoning_content: item.take(isThinking(item) ? "content" : "reasoning"),
     role: item.take("role") ?? usualRole,
-    content: readContent(item.take("content") ?? item.take("user")),
+    content: readBlocks(item.take("content") ?? item.take("user")),
     refusal: item.take("refusal"),
     finish_reason: item.take("finish_reason"),
     tool_call_id: item.take("tool_call_id"),
@@ -89,15 +95,6 @@ function readMessage(item: IndexedItem, usualRole: string): Fields {
       .items("tool_calls")
       .map((call) => ({ id: call.take("id"), name: call.take("name"), arguments: call.take("arguments") })),
   });
-}
-
-const BLOCK_TYPES = new Set<unknown>(["text", "image", "image_url", "input_text", "tool_use", "tool_result"]);
-
-/** A list of content blocks is written as JSON text, which has to be told from an answer that is JSON. */
-function readContent(content: unknown): unknown {
-  const blocks = typeof content === "string" && content.startsWith("[{") ? parseArguments(content) : undefined;
-  const areBlocks = Array.isArray(blocks) && blocks.every((block) => isMapping(block) && BLOCK_TYPES.has(block.type));
-  return areBlocks ? blocks : content;
 }
 
 function readFunction(item: IndexedItem): Fields {

@@ -1,6 +1,5 @@
 import { INCLUDE_CACHE, LEAVE_OUT_CACHE, LEAVE_OUT_REASONING, providerName, STAMP } from "#model";
-import { WholeDouble } from "#records/core";
-import type { Draft } from "../draft.js";
+import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
 import { INPUT_TOKENS, OUTPUT_TOKENS, PROVIDER } from "./keys.js";
 
@@ -13,42 +12,30 @@ const AG2_CACHE_WRITE = "gen_ai.usage.cache_creation_input_tokens";
 const AG2_REASONING = "gen_ai.usage.thinking_tokens";
 const AG2_TOTAL = "ag2.usage.total_tokens";
 
-/** A count that is not a number is a fault for `validate` to report. As `NaN`, it fails every test here. */
-function count(draft: Draft, key: string): number {
-  const value = draft.get(key) ?? 0;
-  if (value instanceof WholeDouble) return value.value;
-  return typeof value === "number" ? value : Number.NaN;
-}
-
-function add(draft: Draft, key: string, amount: number): void {
-  const sum = count(draft, key) + amount;
-  if (!Number.isNaN(sum)) draft.set(key, sum);
-}
-
 function providerOf(draft: Draft): string {
   return providerName(draft.text(PROVIDER) ?? "");
 }
 
 function provesCacheLeftOut(draft: Draft, cached: number): boolean {
-  return cached > count(draft, INPUT_TOKENS) && !INCLUDE_CACHE.includes(providerOf(draft));
+  return cached > draft.count(INPUT_TOKENS) && !INCLUDE_CACHE.includes(providerOf(draft));
 }
 
 /** Where nothing says whether the cache is counted, it is added only when the numbers show that it is not. */
 export const cachedTokens: NamedConverter = {
   summary: "input tokens include the cache",
   up(draft) {
-    const cached = count(draft, CACHE_READ) + count(draft, CACHE_WRITE);
-    if (cached > 0 && draft.has(INPUT_TOKENS) && provesCacheLeftOut(draft, cached)) add(draft, INPUT_TOKENS, cached);
+    const cached = draft.count(CACHE_READ) + draft.count(CACHE_WRITE);
+    if (cached > 0 && draft.has(INPUT_TOKENS) && provesCacheLeftOut(draft, cached)) draft.add(INPUT_TOKENS, cached);
   },
 };
 
 function ag2Cache(draft: Draft): number {
-  return count(draft, AG2_CACHE_READ) + count(draft, AG2_CACHE_WRITE);
+  return draft.count(AG2_CACHE_READ) + draft.count(AG2_CACHE_WRITE);
 }
 
 function addAg2Cache(draft: Draft, amount: number): void {
-  add(draft, INPUT_TOKENS, amount);
-  if (draft.has(AG2_TOTAL)) add(draft, AG2_TOTAL, amount);
+  draft.add(INPUT_TOKENS, amount);
+  if (draft.has(AG2_TOTAL)) draft.add(AG2_TOTAL, amount);
 }
 
 /** The conventions' keys beside AG2's mean that the totals were put right before, unless we wrote both as AG2's. */
@@ -68,19 +55,19 @@ export const ag2TokenTotals: NamedConverter = {
   summary: "input tokens include the cache, and output tokens reasoning",
   up(draft) {
     includeAg2Cache(draft);
-    const reasoning = count(draft, AG2_REASONING);
+    const reasoning = draft.count(AG2_REASONING);
     if (reasoning > 0 && !isCorrected(draft, REASONING) && LEAVE_OUT_REASONING.includes(providerOf(draft))) {
-      add(draft, OUTPUT_TOKENS, reasoning);
+      draft.add(OUTPUT_TOKENS, reasoning);
     }
   },
   down(draft) {
     const cached = ag2Cache(draft);
-    const reasoning = count(draft, AG2_REASONING);
-    if (cached > 0 && cached <= count(draft, INPUT_TOKENS) && LEAVE_OUT_CACHE.includes(providerOf(draft))) {
+    const reasoning = draft.count(AG2_REASONING);
+    if (cached > 0 && cached <= draft.count(INPUT_TOKENS) && LEAVE_OUT_CACHE.includes(providerOf(draft))) {
       addAg2Cache(draft, -cached);
     }
-    if (reasoning > 0 && reasoning <= count(draft, OUTPUT_TOKENS) && LEAVE_OUT_REASONING.includes(providerOf(draft))) {
-      add(draft, OUTPUT_TOKENS, -reasoning);
+    if (reasoning > 0 && reasoning <= draft.count(OUTPUT_TOKENS) && LEAVE_OUT_REASONING.includes(providerOf(draft))) {
+      draft.add(OUTPUT_TOKENS, -reasoning);
     }
   },
 };

@@ -1,9 +1,9 @@
 import { cast } from "../cast.js";
-import type { Draft } from "../draft.js";
 import { parseJson } from "../json.js";
-import { toMessages, toToolDefinitions } from "../messages/messages.js";
+import { toToolDefinitions } from "../messages/messages.js";
 import { toParts } from "../messages/parts.js";
 import { fieldsOf, listOf, type Part } from "../messages/shape.js";
+import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
 import { takeFinishReason } from "./dialects.js";
 import {
@@ -16,6 +16,7 @@ import {
   TOOL_DEFINITIONS,
 } from "./keys.js";
 import { isFree, readJson, withFinishReasons } from "./messages.js";
+import { wholeMessages, withExtra } from "./reshaping.js";
 
 const OPERATION_ID = "ai.operationId";
 const TIME_TO_FIRST_CHUNK = "gen_ai.response.time_to_first_chunk";
@@ -73,9 +74,9 @@ function convertPrompt(draft: Draft, key: string): void {
   const history = Array.isArray(value) ? value : messages;
   if (history === undefined) return;
   draft.take(key);
-  draft.setJson(INPUT_MESSAGES, toMessages(listOf(history)));
-  const parts = listOf(instructions).flatMap((item) => toParts(fieldsOf(item).content ?? item));
-  if (parts.length > 0 && !draft.has(INSTRUCTIONS)) draft.setJson(INSTRUCTIONS, parts);
+  draft.setJson(INPUT_MESSAGES, wholeMessages(listOf(history), draft));
+  const parts = listOf(instructions).flatMap((item) => withExtra(toParts(fieldsOf(item).content ?? item), item, draft));
+  if (parts.length > 0 && isFree(draft, key, INSTRUCTIONS)) draft.setJson(INSTRUCTIONS, parts);
 }
 
 const TOOL_CALLS = "ai.response.toolCalls";
@@ -93,7 +94,9 @@ function convertResponse(draft: Draft): void {
     .map(([key, type]) => ({ type, content: draft.take(key) }))
     .filter(({ content }) => content);
   if (calls) draft.take(TOOL_CALLS);
-  const callParts = toParts(listOf(calls).map((call) => ({ ...fieldsOf(call), type: "tool-call" })));
+  const callParts = listOf(calls).flatMap((call) =>
+    withExtra(toParts({ ...fieldsOf(call), type: "tool-call" }), call, draft),
+  );
   draft.setJson(OUTPUT_MESSAGES, withFinishReasons([{ role: "assistant", parts: [...parts, ...callParts] }], draft));
 }
 

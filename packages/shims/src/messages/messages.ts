@@ -3,7 +3,7 @@ import { finishReason } from "#model";
 import { toolResponse, toParts, toToolCalls } from "./parts.js";
 import { compact, type Fields, fieldsOf, listOf, type Message, type Part, textOf } from "./shape.js";
 
-/** Reads a history in the shape of OpenAI, Anthropic, Gemini, the Vercel AI SDK or the conventions themselves. */
+/** Reads a history in the shape of OpenAI, Anthropic, Gemini, Bedrock, the Vercel AI SDK or the conventions themselves. */
 export function toMessages(messages: readonly unknown[]): Message[] {
   return messages.map((message) => {
     if (!isMapping(message)) return { role: "user", parts: toParts(message) };
@@ -48,10 +48,12 @@ function partsOf(message: Fields): Part[] {
 }
 
 /** OpenAI's chat shape, in which each tool result is a message. Parts that it has no form for stay as they are. */
-export function toOpenAIMessages(messages: readonly Message[]): object[] {
+export function toOpenAIMessages(messages: readonly Message[], stringify: Stringify = JSON.stringify): object[] {
   return messages.flatMap(({ role, parts, name }) => {
-    const results = parts.filter(({ type }) => type === "tool_call_response").map(openAIResult);
-    const calls = parts.filter(({ type }) => type === "tool_call").map(openAICall);
+    const results = parts
+      .filter(({ type }) => type === "tool_call_response")
+      .map((part) => openAIResult(part, stringify));
+    const calls = parts.filter(({ type }) => type === "tool_call").map((part) => openAICall(part, stringify));
     const rest = parts.filter(({ type }) => type !== "tool_call" && type !== "tool_call_response");
     if (results.length > 0 && results.length === parts.length) return results;
     const extras = compact({ name, tool_calls: calls.length > 0 ? calls : undefined });
@@ -59,16 +61,18 @@ export function toOpenAIMessages(messages: readonly Message[]): object[] {
   });
 }
 
-function asText(value: unknown): string | undefined {
-  return typeof value === "string" ? value : JSON.stringify(value);
+type Stringify = (value: unknown) => string | undefined;
+
+function asText(value: unknown, stringify: Stringify): string | undefined {
+  return typeof value === "string" ? value : stringify(value);
 }
 
-function openAIResult({ id, response }: Part): object {
-  return compact({ role: "tool", tool_call_id: id, content: asText(response) });
+function openAIResult({ id, response }: Part, stringify: Stringify): object {
+  return compact({ role: "tool", tool_call_id: id, content: asText(response, stringify) });
 }
 
-function openAICall({ id, name, arguments: input }: Part): object {
-  return compact({ id, type: "function", function: compact({ arguments: asText(input), name }) });
+function openAICall({ id, name, arguments: input }: Part, stringify: Stringify): object {
+  return compact({ id, type: "function", function: compact({ arguments: asText(input, stringify), name }) });
 }
 
 /** Readers of this shape take the answer from a `content` string, so reasoning is kept out of it. */
@@ -89,10 +93,15 @@ function openAIBlock(part: Part): object {
 
 /** Reads the tool lists of OpenAI, Anthropic, Gemini and the Vercel AI SDK. */
 export function toToolDefinitions(tools: readonly unknown[]): object[] {
-  return tools
-    .filter(isMapping)
-    .flatMap((tool) => (tool.functionDeclarations ? listOf(tool.functionDeclarations).map(fieldsOf) : [tool]))
-    .map(toToolDefinition);
+  return tools.filter(isMapping).flatMap(unbundle).map(toToolDefinition);
+}
+
+/** One of Gemini's entries can list functions, and name a built-in tool beside them. */
+function unbundle(tool: Fields): Fields[] {
+  const { functionDeclarations, ...rest } = tool;
+  if (!functionDeclarations) return [tool];
+  const functions = listOf(functionDeclarations).map(fieldsOf);
+  return Object.keys(compact(rest)).length > 0 ? [...functions, rest] : functions;
 }
 
 function toToolDefinition(tool: Fields): object {

@@ -3,7 +3,7 @@ import { compact, type Fields, fieldsOf, listOf, type Part, parseArguments, text
 
 type BlockReader = (block: Fields) => Part;
 
-const DATA_URL = /^data:([^;,]*)(?:;[^;,]*)*?;base64,/;
+export const DATA_URL = /^data:([^;,]*)(?:;[^;,]*)*?;base64,/;
 
 const text = (content: unknown): Part => ({ type: "text", content: content ?? "" });
 const reasoning = (content: unknown): Part => ({ type: "reasoning", content: content ?? "" });
@@ -133,7 +133,7 @@ function hostedTool(type: string, { type: _, id, ...details }: Fields): Part | u
 }
 
 /** Gemini tells its parts apart by which field is set. */
-function geminiPart(part: Fields): Part {
+function geminiPart(part: Fields): Part | undefined {
   if (part.text !== undefined) return part.thought ? reasoning(part.text) : text(part.text);
   const { functionCall: call, functionResponse: result, executableCode: code, codeExecutionResult: output } = part;
   if (isMapping(call)) return toolCall(call.id, call.name, call.args);
@@ -141,17 +141,32 @@ function geminiPart(part: Fields): Part {
   if (isMapping(code)) return serverToolCall(undefined, "code_execution", code);
   if (isMapping(output)) return serverToolResponse(undefined, "code_execution", output);
   const source = part.inlineData ?? part.fileData;
-  if (isMapping(source)) return media(source.data ?? source.fileUri, source.mimeType);
-  return { ...part, type: "unknown" };
+  return isMapping(source) ? media(source.data ?? source.fileUri, source.mimeType) : undefined;
+}
+
+/** So does Bedrock's Converse API, whose shape Strands also uses. Its text is written as Gemini's is. */
+function bedrockPart(block: Fields): Part | undefined {
+  const { toolUse: call, toolResult: result, reasoningContent: thought } = block;
+  if (isMapping(call)) return toolCall(call.toolUseId, call.name, call.input);
+  if (isMapping(result)) return toolResponse(result.toolUseId, result.content);
+  if (isMapping(thought)) return reasoning(fieldsOf(thought.reasoningText).text);
+  const modality = ["image", "audio", "video", "document"].find((name) => isMapping(block[name]));
+  if (modality === undefined) return undefined;
+  const { source, format } = fieldsOf(block[modality]);
+  const { bytes, s3Location } = fieldsOf(source);
+  const data = bytes ?? fieldsOf(s3Location).uri;
+  // Only for images is the format also the name of the media type.
+  const mimeType = modality === "image" && typeof format === "string" ? `image/${format}` : undefined;
+  return data === undefined ? undefined : media(data, mimeType, modality);
 }
 
 function toPart(block: unknown): Part {
   if (!isMapping(block)) return text(Array.isArray(block) ? block : textOf(block));
-  if (typeof block.type !== "string") return geminiPart(block);
+  if (typeof block.type !== "string") return geminiPart(block) ?? bedrockPart(block) ?? { ...block, type: "unknown" };
   return BLOCK_READERS.get(block.type)?.(block) ?? hostedTool(block.type, block) ?? (block as Part);
 }
 
-/** Reads text, or content blocks of OpenAI, Anthropic, Gemini or the Vercel AI SDK. Unknown blocks pass through. */
+/** Reads text, or content blocks of OpenAI, Anthropic, Gemini, Bedrock or the Vercel AI SDK. Unknown blocks pass through. */
 export function toParts(content: unknown): Part[] {
   return listOf(content).map(toPart);
 }
