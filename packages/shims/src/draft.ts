@@ -77,6 +77,16 @@ export class AttributeDraft {
     return value;
   }
 
+  /** Moves a value whole, and gives `true`, if the other key has no value or the very same. */
+  move(from: string, to: string): boolean {
+    const value = this.get(from);
+    const existing = this.get(to);
+    if (value === undefined || (existing !== undefined && existing !== value)) return false;
+    delete this.#writable(from)[from];
+    this.overwrite(to, value);
+    return true;
+  }
+
   /** Changes a word of a vocabulary, or each in a list, to another that means the same. The report names both. */
   respell(key: string, spell: (word: AttributeValue) => AttributeValue): void {
     const value = this.get(key);

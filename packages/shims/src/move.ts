@@ -17,12 +17,13 @@ export function createMove(
   return (draft: AttributeDraft) => {
     const value = draft.get(from);
     if (value === undefined) return;
-    const existing = draft.get(to);
-    if (existing !== undefined && !isSame(meaning(existing), meaning(value)))
-      return draft.observe("conflict", conflict);
-    if (existing !== undefined && !isSame(existing, value)) draft.respell(from, () => existing);
-    draft.set(to, existing ?? value);
-    draft.take(from);
+    if (!draft.move(from, to)) {
+      const existing = draft.get(to) as AttributeValue;
+      if (!isSame(meaning(existing), meaning(value))) return draft.observe("conflict", conflict);
+      if (!isSame(existing, value)) draft.respell(from, () => existing);
+      draft.fill(to, value);
+      draft.take(from);
+    }
     draft.observe("changed", moved);
   };
 }

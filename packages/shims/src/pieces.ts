@@ -5,6 +5,7 @@ import { WholeDouble } from "#records/core";
 import { fromText } from "./cast.js";
 import { isStructure, parseJson, stringifyJson } from "./json.js";
 import { DATA_URL } from "./messages/parts.js";
+import type { Fields } from "./messages/shape.js";
 
 const SHAPE_FIELDS = new Set(["type", "role", "modality"]);
 /** The words in those fields that only tell the shapes' messages, blocks and sources apart. */
@@ -16,6 +17,7 @@ const SHAPE_WORDS = new Set<unknown>([
   ...["function_call_output", "function_call_result", "tool_call_response", "tool-result", "tool_result"],
 ]);
 const FINISH_REASON_FIELDS = new Set(["finish_reason", "finish_reasons", "finishReason"]);
+const MAY_HOLD_MORE = /^(?:\s*[[{]|data:)/;
 
 /** The texts, numbers and flags in some values, at any depth and also inside JSON text. */
 export class Pieces {
@@ -32,12 +34,12 @@ export class Pieces {
     if (Array.isArray(value)) {
       for (const item of value) this.add(item, field);
     } else if (isStructure(value)) {
-      for (const [name, item] of Object.entries(value)) this.add(item, name);
+      for (const name in value) this.add((value as Fields)[name], name);
     } else if (!isBlank(value)) {
       const piece = pieceOf(value, field);
       this.#held.add(piece);
       if (FINISH_REASON_FIELDS.has(field)) this.#reasons.set(finishReason(piece), piece);
-      if (typeof value === "string") this.#unopened.push([value, field]);
+      if (typeof value === "string" && MAY_HOLD_MORE.test(value)) this.#unopened.push([value, field]);
     }
     return this;
   }
@@ -50,8 +52,8 @@ export class Pieces {
     }
     if (!isStructure(value)) return this.#holds(value, field) ? undefined : value;
     const rest: [string, unknown][] = [];
-    for (const [name, item] of Object.entries(value)) {
-      const missing = this.missing(item, name);
+    for (const name in value) {
+      const missing = this.missing((value as Fields)[name], name);
       if (missing !== undefined) rest.push([name, missing]);
     }
     return unlessEmpty(rest) && Object.fromEntries(rest);

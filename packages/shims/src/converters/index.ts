@@ -82,8 +82,9 @@ function createAlias(from: string, to: string, { conventions, exact }: StepConte
   });
   return (draft) => {
     const text = draft.text(from);
-    if (text !== undefined) {
-      draft.set(from, fromText(text, target().type, exact) ?? text);
+    const typed = text === undefined ? undefined : fromText(text, target().type, exact);
+    if (typed !== undefined && typed !== text) {
+      draft.set(from, typed);
       draft.settle();
     }
     move(draft);
