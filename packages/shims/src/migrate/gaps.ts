@@ -1,5 +1,6 @@
 import { lazy, memoize } from "#common";
 import {
+  aliasesIn,
   type Conventions,
   compileCondition,
   createSpanMatcher,
@@ -10,7 +11,8 @@ import {
   type SpanType,
 } from "#model";
 import type { SpanRecord } from "#records/core";
-import { aliasesIn, keyNames } from "../key-names.js";
+import { keyNames } from "../key-names.js";
+import { keyFamily } from "../ledger.js";
 import { typesAt } from "../route.js";
 
 export type GapObserver = (gap: "missing" | "unconverted", description: string) => void;
@@ -43,7 +45,7 @@ export function createGapFinder(
     const hasPlace = model.attributes.some(
       ({ id, template }) => names.includes(id) || (template && key.startsWith(id)),
     );
-    return hasPlace ? null : `${key.replace(/\.\d+\..*/, ".*")} has no place in the target, and stays`;
+    return hasPlace ? null : `${keyFamily(key)} has no place in the target, and stays`;
   });
 
   // A span may lack the very attribute that its type is now recognised by.
