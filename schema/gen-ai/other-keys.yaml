@@ -253,7 +253,7 @@ other_keys:
     sensitive: [next.span_name]
 
   # Keys that this registry defines, when they hold more than they are meant to.
-  - sensitive: [gen_ai.evaluation.explanation]
+  - sensitive: [gen_ai.evaluation.explanation, spanwright.original_name]
     content_if:
       error.type: &message ': |\n|( \S+){3}'
       exception.type: *message

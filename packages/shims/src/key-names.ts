@@ -1,7 +1,5 @@
 import { type Conventions, renamings } from "#model";
 
-export { aliasesIn, allChanges } from "#model";
-
 /** Every name that a key has in any version or dialect, the newest first. */
 export function keyNames(conventions: Conventions, key: string): string[] {
   const current = new Set(conventions.model.attributes.map(({ id }) => id));

@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
+import { conventions } from "#conventions/data";
 import { ORIGINAL_NAME } from "#model";
+import { createContentFilter } from "#shims/core";
 import { Draft } from "../src/span-draft.js";
 import { chat, convert, event, span, upgraded } from "./support.js";
 
@@ -170,4 +172,14 @@ it.each([
 ])("loses nothing of the name %s", (name, attributes, newName, kept) => {
   const converted = convert(span(attributes, { name }), "1.41");
   expect([converted.name, converted.attributes[ORIGINAL_NAME]]).toEqual([newName, kept]);
+});
+
+it("strips an old name, which may quote a prompt that is now inside a message", () => {
+  const record = span(
+    { "llm.request.type": "chat", "gen_ai.prompt.0.content": "my secret" },
+    { name: "ask my secret" },
+  );
+  const converted = convert(record, "1.41");
+  expect(converted.attributes[ORIGINAL_NAME]).toBe("ask my secret");
+  expect(JSON.stringify(createContentFilter(conventions).strip(converted))).not.toContain("secret");
 });

@@ -1756,7 +1756,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
           sensitive: ["next.span_name"],
         },
         {
-          sensitive: ["gen_ai.evaluation.explanation"],
+          sensitive: ["gen_ai.evaluation.explanation", "spanwright.original_name"],
           contentIf: {
             "error.type": ": |\\n|( \\S+){3}",
             "exception.type": ": |\\n|( \\S+){3}",
