@@ -1,10 +1,10 @@
 import { type Span, trace } from "@opentelemetry/api";
 import { ATTR_AG2_SPAN_DROPPED_EVENTS, checkpointRead, checkpointWrite } from "#conventions";
-import type { Telemetry } from "#runtime";
+import { shared, type Telemetry } from "#runtime";
 import { eventLimit } from "./event-buffer.js";
 
 type Kind = "writes" | "reads";
-const counts = new WeakMap<Span, Record<Kind | "dropped", number>>();
+const counts = /* @__PURE__ */ shared("checkpoints", () => new WeakMap<Span, Record<Kind | "dropped", number>>());
 
 export function recordWrite(telemetry: Telemetry, checkpointTaskId: string, state: unknown): void {
   const span = activeSpanWithRoom("writes");

@@ -1,5 +1,6 @@
 // What the hub and the middleware share: the trace context that an envelope carries, and who answered which envelope.
 import { isSpanContextValid, type SpanContext } from "@opentelemetry/api";
+import { shared } from "./shared.js";
 
 const TRACEPARENT = /^(?!ff)[\da-f]{2}-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})(?:-|$)/;
 
@@ -38,7 +39,7 @@ export class Recent<Value> {
 }
 
 /** By envelope id, then by agent name: a broadcast starts a turn in each recipient. */
-const turns = /* @__PURE__ */ new Recent<Map<string, SpanContext>>(1024);
+const turns = /* @__PURE__ */ shared("turns", () => new Recent<Map<string, SpanContext>>(1024));
 
 /** A reply is usually posted after its turn has ended, when the context no longer says which turn that was. */
 export function rememberTurn(envelopeId: unknown, agentName: string, turn: SpanContext): void {

@@ -10,6 +10,7 @@ export { defineMetric, type MetricRecorder } from "./metric.js";
 export { fixedName } from "./names.js";
 export { knownOptions, type OptionNames } from "./options.js";
 export { attempt, warnOnce } from "./report.js";
+export { shared } from "./shared.js";
 export {
   type CaptureMode,
   type ContentHook,

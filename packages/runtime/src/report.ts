@@ -1,9 +1,9 @@
 import { api } from "./api.js";
-
-const warned = new Set<string>();
+import { shared } from "./shared.js";
 
 /** For set-up mistakes. It goes to the console, since few applications listen to `diag`. */
 export function warnOnce(message: string): void {
+  const warned = shared("warnings", () => new Set<string>());
   if (!warned.has(message)) console.warn(`spanwright: ${message}`);
   warned.add(message);
 }
