@@ -10,7 +10,7 @@ import { root } from "./support/paths.js";
 const LAYERS = [
   ["common", "runtime"],
   ["model", "records"],
-  ["registry"],
+  ["registry", "providers"],
   ["generator"],
   ["conventions"],
   ["mirror", "shims"],

@@ -1,6 +1,7 @@
 // Brings content into the conventions' shape. The runtime gates it, copies it safely and bounds it.
+
+import { type Message, toMessages, toOpenAIMessages } from "#providers";
 import { attempt, withoutMedia } from "#runtime";
-import { type Message, toMessages, toOpenAIMessages } from "#shims/messages";
 import type { Settings } from "./options.js";
 
 /** One message or a list of them, in any known provider's shape. A function is called only if content is captured. */

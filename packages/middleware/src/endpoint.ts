@@ -12,8 +12,8 @@ import {
   GEN_AI_PROVIDER_NAME_VALUE_GCP_VERTEX_AI as VERTEX,
   GEN_AI_PROVIDER_NAME_VALUE_X_AI as X_AI,
 } from "#conventions";
+import { providerName } from "#providers";
 import { Recent } from "#runtime/envelopes";
-import { providerName } from "#shims/messages";
 import type { Settings } from "./options.js";
 import { textOf } from "./values.js";
 

@@ -1,4 +1,5 @@
 import { ATTR_GEN_AI_TOOL_CALL_RESULT } from "#conventions";
+import { providerName } from "#providers";
 import {
   createTelemetry,
   knownOptions,
@@ -7,7 +8,6 @@ import {
   type Telemetry,
   type TelemetryOptions,
 } from "#runtime";
-import { providerName } from "#shims/messages";
 
 export interface MiddlewareOptions extends TelemetryOptions {
   /** `unknown` by default. */

@@ -1,5 +1,5 @@
+import { textOf } from "#providers";
 import type { Attributes } from "#records/core";
-import { textOf } from "./messages/shape.js";
 
 /** What libraries write in place of a message, and AG2's own reasons for closing a channel or ending a task. */
 const FIXED_TEXTS = [

@@ -1,5 +1,5 @@
+import { nestsWithin } from "#providers";
 import { MAX_DEPTH, parseJson as parseExactly, toPythonJson, WholeDouble } from "#records/core";
-import { nestsWithin } from "./messages/shape.js";
 
 /** Leaves room for the tool arguments that reshaping unfolds, so that what is written can be read again. */
 const MAX_PARSED_DEPTH = MAX_DEPTH / 2;

@@ -1,11 +1,11 @@
 // Tells whether one value says all that another does, whatever their shapes.
 import { unlessEmpty } from "#common";
 import { finishReason } from "#model";
+import type { Fields } from "#providers";
+import { DATA_URL } from "#providers";
 import { WholeDouble } from "#records/core";
 import { fromText } from "./cast.js";
 import { isStructure, parseJson, stringifyJson } from "./json.js";
-import { DATA_URL } from "./messages/parts.js";
-import type { Fields } from "./messages/shape.js";
 
 const SHAPE_FIELDS = new Set(["type", "role", "modality"]);
 /** The words in those fields that only tell the shapes' messages, blocks and sources apart. */

@@ -3,8 +3,8 @@ import {
   ATTR_GEN_AI_OUTPUT_MESSAGES,
   ATTR_GEN_AI_SYSTEM_INSTRUCTIONS,
 } from "#conventions/constants";
+import { type Part, toMessages, toParts } from "#providers";
 import type { Attributes } from "#records";
-import { type Part, toMessages, toParts } from "#shims/messages";
 import { asText } from "../table/reading.js";
 import type { SpanDetail } from "./types.js";
 

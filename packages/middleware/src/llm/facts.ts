@@ -9,7 +9,7 @@ import {
   GEN_AI_PROVIDER_NAME_VALUE_OPENAI,
   type GenAiClientInferenceDurationFields,
 } from "#conventions";
-import { finishReason } from "#shims/messages";
+import { finishReason } from "#providers";
 import { Endpoint, knownAs } from "../endpoint.js";
 import { type Settings, UNKNOWN } from "../options.js";
 import type { Reply } from "../replies/reply.js";

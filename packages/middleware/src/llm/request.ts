@@ -1,5 +1,5 @@
 import { type Ag2ChatFields, GEN_AI_OUTPUT_TYPE_VALUE_JSON, GEN_AI_OUTPUT_TYPE_VALUE_TEXT } from "#conventions";
-import { toToolDefinitions } from "#shims/messages";
+import { toToolDefinitions } from "#providers";
 import { inputMessages, type Messages, systemInstructions } from "../content.js";
 import type { Target } from "../endpoint.js";
 import type { Settings } from "../options.js";

@@ -1,9 +1,8 @@
 import { isMapping } from "#common";
 import { finishReason, providerName } from "#model";
+import { listOf, textOf, toToolDefinitions } from "#providers";
 import type { AttributeValue } from "#records/core";
 import { fromText } from "../cast.js";
-import { toToolDefinitions } from "../messages/messages.js";
-import { listOf, textOf } from "../messages/shape.js";
 import { conflictBetween } from "../move.js";
 import { recordKind } from "../signal-steps.js";
 import type { Draft } from "../span-draft.js";

@@ -1,7 +1,7 @@
 import { isMapping } from "#common";
+import { compact, type Fields, fieldsOf, listOf, textOf } from "#providers";
 import type { AttributeDraft } from "../draft.js";
 import { parseJson } from "../json.js";
-import { compact, type Fields, fieldsOf, listOf, textOf } from "../messages/shape.js";
 import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
 import { EXECUTE_TOOL, INPUT_MESSAGES, OPERATION, OUTPUT_MESSAGES, TOOL_NAME } from "./keys.js";

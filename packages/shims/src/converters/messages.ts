@@ -1,8 +1,7 @@
 import { isMapping, memoize } from "#common";
 import { type Conventions, finishReason } from "#model";
+import { listOf, type Message, type Part, textOf, toMessages, toOpenAIMessages } from "#providers";
 import { isPlainJson, isStructure, stringifyJson } from "../json.js";
-import { toMessages, toOpenAIMessages } from "../messages/messages.js";
-import { listOf, type Message, type Part, textOf } from "../messages/shape.js";
 import { conflictBetween } from "../move.js";
 import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";

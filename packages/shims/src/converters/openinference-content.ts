@@ -1,6 +1,14 @@
+import {
+  asOneAnswer,
+  compact,
+  type Fields,
+  listOf,
+  type Message,
+  parseArguments,
+  textOf,
+  toToolDefinitions,
+} from "#providers";
 import { parseJson } from "../json.js";
-import { asOneAnswer, toToolDefinitions } from "../messages/messages.js";
-import { compact, type Fields, listOf, type Message, parseArguments, textOf } from "../messages/shape.js";
 import { createMove } from "../move.js";
 import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";

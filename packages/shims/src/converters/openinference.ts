@@ -1,6 +1,6 @@
 import type { ValueType } from "#model";
+import { fieldsOf } from "#providers";
 import { cast } from "../cast.js";
-import { fieldsOf } from "../messages/shape.js";
 import { createMove } from "../move.js";
 import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";

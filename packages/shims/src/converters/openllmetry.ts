@@ -1,5 +1,4 @@
-import { asOneAnswer, toToolDefinitions } from "../messages/messages.js";
-import { compact, type Fields, type Message, parseArguments } from "../messages/shape.js";
+import { asOneAnswer, compact, type Fields, type Message, parseArguments, toToolDefinitions } from "#providers";
 import { createMove, moveWord } from "../move.js";
 import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";

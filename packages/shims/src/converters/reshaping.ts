@@ -1,8 +1,8 @@
 // The readers in `messages/` keep what the conventions have fields for. A conversion must keep the rest too.
 import { isMapping } from "#common";
+import type { Message } from "#providers";
+import { toMessages } from "#providers";
 import { parseJson } from "../json.js";
-import { toMessages } from "../messages/messages.js";
-import type { Message } from "../messages/shape.js";
 import { Pieces } from "../pieces.js";
 import type { Draft } from "../span-draft.js";
 

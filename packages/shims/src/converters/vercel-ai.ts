@@ -1,8 +1,6 @@
+import { fieldsOf, listOf, type Part, toParts, toToolDefinitions } from "#providers";
 import { cast } from "../cast.js";
 import { parseJson } from "../json.js";
-import { toToolDefinitions } from "../messages/messages.js";
-import { toParts } from "../messages/parts.js";
-import { fieldsOf, listOf, type Part } from "../messages/shape.js";
 import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
 import { takeFinishReason } from "./dialects.js";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { finishReason, providerName, toMessages, toOpenAIMessages, toParts, toToolDefinitions } from "#shims/messages";
+import { finishReason, providerName, toMessages, toOpenAIMessages, toParts, toToolDefinitions } from "#providers";
 
 const text = (content) => ({ type: "text", content });
 const call = { type: "tool_call", id: "c1", name: "weather", arguments: { city: "Oslo" } };
