@@ -15,7 +15,7 @@ import { suggest } from "./diagnostics.js";
 import type { Definitions } from "./format/definitions.js";
 import { NOTHING, type Owner, type Resolved } from "./resolve/context.js";
 import { resolveDefinitions } from "./resolve/index.js";
-import { declareSignal, signalsOf } from "./resolve/signals.js";
+import { idsIn } from "./resolve/signals.js";
 import { GROUP } from "./resolve/uses.js";
 import { placeOf } from "./source.js";
 
@@ -55,13 +55,8 @@ export function compose(
 /** A dependency without a manifest gives way, as core does to the conventions that have moved out of it. */
 function withoutRedefined(model: Model, definitions: Definitions, libraries: string[]): Model {
   if (libraries.length === 0) return model;
-  const signals = signalsOf(definitions);
   return filterModel(model, (section) => {
-    const own =
-      section === "attributes"
-        ? definitions.attributes.map(({ key }) => key)
-        : signals[section].map((signal) => declareSignal(signal).id);
-    const ids = new Set(own);
+    const ids = new Set(idsIn(definitions, section));
     return ({ id, registry }) => !(ids.has(id) && libraries.includes(registry));
   });
 }

@@ -21,15 +21,12 @@ export interface Located {
   name: string;
   schemaUrl: string;
   builtIn: boolean;
+  /** Its versions are written by hand, and are not its package's. */
+  manual: boolean;
   manifest?: Manifest;
   dependencies: Located[];
   /** One of its dependencies, direct or not, could not be found. */
   incomplete: boolean;
-}
-
-/** Its versions are written by hand, and are not its package's. */
-export function isManual({ manifest }: Located): boolean {
-  return manifest?.versioning === "manual";
 }
 
 function builtInPath(name: string): string {
@@ -65,6 +62,7 @@ export function locateAll(registry: string, options: LoadOptions, diagnostics: D
       manifest,
       ...identify(path, manifest, declared),
       builtIn: BUILT_IN_REGISTRIES.some((name) => builtInPath(name) === path),
+      manual: manifest?.versioning === "manual",
       dependencies: followed.filter((dependency) => dependency !== undefined),
       incomplete: followed.some((dependency) => dependency?.incomplete ?? true),
     };

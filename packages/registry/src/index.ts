@@ -5,7 +5,7 @@ export { isWording, substance } from "./diff/wording.js";
 export { FORMAT_SCHEMA_FILE, formatSchema } from "./format/files.js";
 export { schemaUrlFor } from "./history/index.js";
 export { LOCK_FILE } from "./history/lock.js";
-export { canonical } from "./json.js";
+export { canonical, sortedBy } from "./json.js";
 export { loadRegistry, loadRegistryState, type RegistryState, registryFolders } from "./load.js";
 export { camelCase } from "./resolve/context.js";
 export { STRICTNESS } from "./resolve/uses.js";

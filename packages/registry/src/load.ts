@@ -3,7 +3,7 @@ import type { Change, Conventions, Model, Registry } from "#model";
 import { checkJsonSchemas } from "./check/attributes.js";
 import { checkDefinitions } from "./check/index.js";
 import { type Composition, compose, EMPTY, visibleModel } from "./compose.js";
-import { isManual, type LoadOptions, type Located, locateAll } from "./dependencies.js";
+import { type LoadOptions, type Located, locateAll } from "./dependencies.js";
 import { type Diagnostic, RegistryError } from "./diagnostics.js";
 import { readFolder } from "./folder.js";
 import { resolveHistory } from "./history/index.js";
@@ -91,7 +91,7 @@ async function loadOne(located: Located, folders: string[], progress: Progress):
     manifestFile: manifest && placeOf(manifest).source.path,
     versionsFile: history && placeOf(history).source.path,
     schemaUrl: located.schemaUrl,
-    manual: isManual(located),
+    manual: located.manual,
     listed,
     ahead: lock ? listed.slice(lock.versions.length) : [],
     released: release && {

@@ -1,15 +1,5 @@
-import {
-  type Document,
-  type ErrorCode,
-  isAlias,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  type Node,
-  parseDocument,
-} from "yaml";
+import { type ErrorCode, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, type Node, parseDocument } from "yaml";
+import { lazy } from "#common";
 import type { Diagnostic, DiagnosticCode } from "./diagnostics.js";
 import { findExcess, TOO_DEEP } from "./excess.js";
 
@@ -26,26 +16,21 @@ function likelySlip(text: string): string {
   return 'Check the indentation, and quote text that has ": " in it or starts with a symbol.';
 }
 
-/**
- * The parser reads LOG_TOKENS and LOG_STREAM from the environment for every token. That is a sixth of its time, and
- * prints the file if an application uses either name. Parsing is synchronous, so nothing else sees the empty one.
- */
-function parseYaml(text: string, lineCounter?: LineCounter): Document.Parsed {
-  const { env } = process;
-  process.env = {};
-  try {
-    return parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
-  } finally {
-    process.env = env;
-  }
-}
-
-/** One YAML or JSON file. Positions are worked out only when there is a fault to report. */
+/** One YAML or JSON file. */
 export class Source {
   readonly path: string;
   readonly text: string;
   readonly #diagnostics: Diagnostic[];
-  #syntax?: { document: Document; lines: LineCounter };
+  readonly #parsed = lazy(() => {
+    const lines = new LineCounter();
+    const document = parseDocument(this.text, {
+      lineCounter: lines,
+      prettyErrors: false,
+      merge: true,
+      logLevel: "error",
+    });
+    return { document, lines };
+  });
 
   constructor(path: string, text: string, diagnostics: Diagnostic[]) {
     this.path = path;
@@ -55,7 +40,7 @@ export class Source {
 
   /** Its value, or `undefined` if it is not well formed. */
   parse(): unknown {
-    const document = parseYaml(this.text);
+    const { document } = this.#parsed();
     for (const { code, pos, message } of document.errors) {
       if (code === "RESOURCE_EXHAUSTION") return this.report("limit", TOO_DEEP, pos[0]);
       const problem = SYNTAX_ADVICE[code] ?? `${message}. ${likelySlip(this.text)}`;
@@ -83,7 +68,7 @@ export class Source {
   /** The node at `path`, or the nearest one above it. */
   find(path: Key[], part: "key" | "value"): Node | undefined {
     const { document } = this.#parsed();
-    let node = document.contents ?? undefined;
+    let node: Node | undefined = document.contents ?? undefined;
     for (const [index, step] of path.entries()) {
       const parent = isAlias(node) ? node.resolve(document) : node;
       const pair = isMap(parent) ? parent.items.findLast(({ key }) => String(key) === step) : undefined;
@@ -93,12 +78,6 @@ export class Source {
       node = child;
     }
     return node;
-  }
-
-  #parsed() {
-    const lines = new LineCounter();
-    this.#syntax ??= { document: parseYaml(this.text, lines), lines };
-    return this.#syntax;
   }
 }
 

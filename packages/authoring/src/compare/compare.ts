@@ -1,5 +1,6 @@
 import { codeSpan } from "#common";
 import {
+  allChanges,
   type Change,
   type Conventions,
   describeChange,
@@ -54,14 +55,19 @@ export function compareConventions(before: Conventions, after: Conventions): Com
 }
 
 /** The changes in a history that a comparison cannot find, each with a key that tells it from a repeat of itself. */
-function declaredIn({ registries }: Conventions): { key: string; change: Change }[] {
+function declaredIn(conventions: Conventions): { key: string; change: Change }[] {
   const counts = new Map<string, number>();
-  const changes = registries.flatMap(({ versions }) => versions).flatMap((version) => version.changes);
-  return changes.filter(isDeclared).map((change) => {
-    const text = canonical({ ...change, note: undefined, ...("values" in change && { values: moved(change.values) }) });
-    counts.set(text, (counts.get(text) ?? 0) + 1);
-    return { key: `${counts.get(text)} ${text}`, change };
-  });
+  return allChanges(conventions)
+    .filter(isDeclared)
+    .map((change) => {
+      const text = canonical({
+        ...change,
+        note: undefined,
+        ...("values" in change && { values: moved(change.values) }),
+      });
+      counts.set(text, (counts.get(text) ?? 0) + 1);
+      return { key: `${counts.get(text)} ${text}`, change };
+    });
 }
 
 /** A release adds a merged value's mapping to itself, which does not make it another declaration. */

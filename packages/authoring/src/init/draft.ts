@@ -1,6 +1,7 @@
 import { plural, unlessEmpty } from "#common";
 import { conventions as base } from "#conventions/data";
 import { createSpanMatcher, type Model, type SpanType, templateKeys } from "#model";
+import { sortedBy } from "#registry";
 import { UNEXPLAINED } from "./names.js";
 import { type SpanTally, type Survey, surveySpans } from "./survey.js";
 import type { SignalTally } from "./tally.js";
@@ -14,7 +15,7 @@ export interface Draft {
 
 const stability = "development";
 const BUILT_IN_KEYS = new Set(base.model.attributes.map(({ id }) => id));
-const inOrder = <T>(table: Map<string, T>) => [...table].sort(([a], [b]) => (a < b ? -1 : 1));
+const inOrder = <T>(table: Map<string, T>) => sortedBy(table, ([name]) => name);
 
 /** Drafts definitions under which the spans in `inputs` validate. They hold keys and names, but no value. */
 export async function draftRegistry(inputs: string[], fallbackPrefix: string): Promise<Draft> {

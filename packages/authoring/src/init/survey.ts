@@ -3,7 +3,7 @@ import { type Conventions, createSpanMatcher, findDialect, lineage } from "#mode
 import { type Attributes, readRecords, type SkippedFile, type SpanRecord } from "#records";
 import { createConverter, createDetector, keyNames } from "#shims/core";
 import { inferTemplate, slugOf, withoutIds } from "./names.js";
-import { KeyTally, SignalTally } from "./tally.js";
+import { addTo, KeyTally, SignalTally } from "./tally.js";
 
 const MAX_DRAFTED = 2000;
 /** More names than this that differ only in words with digits are one name with an id in it. */
@@ -22,7 +22,7 @@ export class SpanTally extends SignalTally {
   override absorb(other: SpanTally): void {
     super.absorb(other);
     for (const [template, seen] of other.templates) this.templates.set(template, seen);
-    for (const [kind, count] of other.kinds) this.kinds.set(kind, (this.kinds.get(kind) ?? 0) + count);
+    for (const [kind, count] of other.kinds) addTo(this.kinds, kind, count);
   }
 }
 
@@ -93,8 +93,7 @@ function tallyName({ name, kind }: SpanRecord, attributes: Attributes, survey: S
   const template = generalise(inferTemplate(name, attributes), survey);
   const tally = entryFor(survey.spans, slugOf(template), () => new SpanTally());
   entryFor(tally.templates, template, () => ({ example: name, count: 0 })).count++;
-  const written = kind === "UNSPECIFIED" ? "internal" : kind.toLowerCase();
-  tally.kinds.set(written, (tally.kinds.get(written) ?? 0) + 1);
+  addTo(tally.kinds, kind === "UNSPECIFIED" ? "internal" : kind.toLowerCase());
   return tally;
 }
 

@@ -51,6 +51,9 @@ function widen(a: ValueType | "[]", b: ValueType | "[]"): ValueType | "[]" {
   return a.replace("int", "double") === b.replace("int", "double") ? (a.replace("int", "double") as ValueType) : "any";
 }
 
+export const addTo = (counts: Map<string, number>, name: string, more = 1) =>
+  counts.set(name, (counts.get(name) ?? 0) + more);
+
 /** How many spans or events of one sort there were, and how many of them had each key. */
 export class SignalTally {
   count = 0;
@@ -59,20 +62,17 @@ export class SignalTally {
 
   add(attributes: Attributes): void {
     this.count++;
-    for (const [key, value] of Object.entries(attributes)) this.#count(key, value === null || value === "" ? 0 : 1);
+    for (const [key, value] of Object.entries(attributes))
+      addTo(this.keys, key, value === null || value === "" ? 0 : 1);
   }
 
   absorb(other: SignalTally): void {
     this.count += other.count;
-    for (const [key, count] of other.keys) this.#count(key, count);
+    for (const [key, count] of other.keys) addTo(this.keys, key, count);
     for (const event of other.events) this.events.add(event);
   }
 
   always(key: string): boolean {
     return this.keys.get(key) === this.count;
-  }
-
-  #count(key: string, more: number): void {
-    this.keys.set(key, (this.keys.get(key) ?? 0) + more);
   }
 }

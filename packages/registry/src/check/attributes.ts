@@ -3,7 +3,7 @@ import type { Attribute } from "#model";
 import type { Authored } from "../format/definitions.js";
 import { canHold } from "../resolve/conditions.js";
 import type { Context } from "../resolve/context.js";
-import { declare, inDependencyOrder } from "../resolve/declarations.js";
+import { declare, declaredBy, inDependencyOrder } from "../resolve/declarations.js";
 import { placeOf } from "../source.js";
 
 export function checkAttribute(authored: Authored<"attributes">, attribute: Attribute, context: Context): void {
@@ -19,16 +19,10 @@ export function checkAttribute(authored: Authored<"attributes">, attribute: Attr
   if (typeof authored.type === "string") return;
 
   const { members } = authored.type;
-  declare(
-    "member",
-    members.map((member) => ({ id: member.id, place: placeOf(member, "id"), authored: member })),
-  );
+  declare("member", declaredBy("id", members));
   // A deprecated member may share its value with the one that replaces it.
   const current = members.filter(({ deprecated, value }) => !deprecated && value !== undefined);
-  declare(
-    "value",
-    current.map((member) => ({ id: String(member.value), place: placeOf(member, "value"), authored: member })),
-  );
+  declare("value", declaredBy("value", current));
   for (const member of members.filter(({ id, value = id }) => !canHold(attribute, value))) {
     placeOf(member, "value").report(
       "wrong-value",

@@ -1,8 +1,8 @@
 import type { Model, Section } from "#model";
 import type { Definitions } from "../format/definitions.js";
 import { Context, type Owner, type Resolved } from "../resolve/context.js";
-import type { Declaration } from "../resolve/declarations.js";
-import { declareAttribute, declareSignal, signalsOf } from "../resolve/signals.js";
+import { type Declaration, declaredBy } from "../resolve/declarations.js";
+import { declareSignal, signalsOf } from "../resolve/signals.js";
 import { placeOf } from "../source.js";
 import { checkAttribute, checkSuccessors } from "./attributes.js";
 import { checkEvent, checkMetric, checkRelations, checkSpan } from "./signals.js";
@@ -24,7 +24,7 @@ export function checkDefinitions(definitions: Definitions, owner: Owner, resolve
     }
   };
   const declaredSpans = spans.map(declareSignal);
-  checkEach("attributes", definitions.attributes.map(declareAttribute), checkAttribute);
+  checkEach("attributes", declaredBy("key", definitions.attributes), checkAttribute);
   checkEach("spans", declaredSpans, checkSpan);
   checkEach("events", events.map(declareSignal), checkEvent);
   for (const metric of metrics) checkMetric(metric);

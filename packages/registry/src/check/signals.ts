@@ -3,7 +3,7 @@ import { suggest } from "../diagnostics.js";
 import type { Authored } from "../format/definitions.js";
 import { checkCondition, checkValues } from "../resolve/conditions.js";
 import type { Context } from "../resolve/context.js";
-import { declare } from "../resolve/declarations.js";
+import { declare, declaredBy } from "../resolve/declarations.js";
 import type { AuthoredSignals } from "../resolve/signals.js";
 import { type Place, placeOf } from "../source.js";
 import { isImpossible } from "./ties.js";
@@ -60,14 +60,10 @@ export function checkRelations(
   context: Context,
 ): void {
   for (const event of events) context.find("events", event.ref, placeOf(event, "ref"));
-  declare(
-    "link",
-    links.map((link) => ({ id: link.name, place: placeOf(link, "name"), authored: link })),
-  );
+  declare("link", declaredBy("name", links));
   for (const link of links) {
-    for (const [index, id] of (link.ref ?? []).entries()) context.find("spans", id, placeOf(link, "ref", index));
-    for (const [index, key] of (link.agrees_on ?? []).entries())
-      context.find("attributes", key, placeOf(link, "agrees_on", index));
+    context.findAll("spans", link.ref, placeOf(link, "ref"));
+    context.findAll("attributes", link.agrees_on, placeOf(link, "agrees_on"));
     for (const [key, value] of Object.entries(link.attributes ?? {}))
       checkValues(key, [value], placeOf(link, "attributes", key), context);
   }

@@ -1,5 +1,4 @@
-import { byId } from "#common";
-import { type Condition, type SpanType, templateParts } from "#model";
+import { type Condition, lineage, type SpanType, templateParts } from "#model";
 import { narrow } from "../resolve/signals.js";
 
 export function isImpossible(condition: Condition): boolean {
@@ -20,13 +19,10 @@ interface Candidate {
 
 /** Each of `registry`'s span types that one span could be with no more right than another type. */
 export function findTies(spans: SpanType[], registry: string): [own: SpanType, other: SpanType][] {
-  const table = byId(spans);
-  const depthOf = ({ refines }: SpanType): number =>
-    refines === undefined ? 0 : 1 + depthOf(table.get(refines) as SpanType);
   const seen = new Map<string, Candidate[]>();
   const ties: [SpanType, SpanType][] = [];
   for (const span of spans.toSorted((a, b) => Number(a.registry === registry) - Number(b.registry === registry))) {
-    const candidate = toCandidate(span, depthOf(span));
+    const candidate = toCandidate(span, span.refines === undefined ? 0 : lineage(spans, span.id).length - 1);
     const others = span.registry === registry ? candidate.traits.flatMap((trait) => seen.get(trait) ?? []) : [];
     const rival = others.find((other) => areTied(candidate, other));
     if (rival) ties.push([span, rival.span]);

@@ -1,6 +1,6 @@
 import { unlessEmpty } from "#common";
 import type { Change, Model, Registry, Version } from "#model";
-import { isManual, type Located } from "../dependencies.js";
+import type { Located } from "../dependencies.js";
 import { suggest } from "../diagnostics.js";
 import { diffModels } from "../diff/models.js";
 import { isWording } from "../diff/wording.js";
@@ -8,7 +8,7 @@ import type { Folder } from "../folder.js";
 import type { AuthoredChange, AuthoredVersion } from "../format/history.js";
 import { compact } from "../json.js";
 import { Context, type Owner, type Resolved } from "../resolve/context.js";
-import { declare } from "../resolve/declarations.js";
+import { declare, declaredBy } from "../resolve/declarations.js";
 import { placeOf } from "../source.js";
 import { toChange, toDialect } from "./changes.js";
 import { checkAgainstRelease, Inventory, type PlacedChange } from "./check.js";
@@ -57,7 +57,7 @@ export function resolveHistory(input: HistoryInput): { registry: Registry; decla
     name: owner.name,
     description: located.manifest?.description,
     prefixes: owner.prefixes,
-    versions: isManual(located) ? all : markWritable(all),
+    versions: located.manual ? all : markWritable(all),
     defaultVersion,
     dialects: dialects.map(({ authored, changes }) => toDialect(authored, bare(changes))),
     otherKeys: unlessEmpty(folder.otherKeys),
@@ -90,7 +90,7 @@ function withUnreleased(versions: Version[], declared: Change[], { located, mode
     const schemaUrl = schemaUrlFor(located.schemaUrl, version);
     return changes.length > 0 ? [...versions, { version, schemaUrl, unreleased: true, changes }] : versions;
   };
-  if (!release || isManual(located)) return append(declared);
+  if (!release || located.manual) return append(declared);
   const complete = (known: Change[]) => diffModels(release.model, model, known).filter((change) => !isWording(change));
   const ahead = versions.length - release.lock.versions.length;
   if (ahead === 0) return append(complete(declared));
@@ -120,11 +120,7 @@ function withKeysInPlace(declared: PlacedChange[]): PlacedChange[] {
 }
 
 function checkVersions({ history }: Folder): void {
-  const declarations = (history?.versions ?? []).map((item) => ({
-    id: item.version,
-    place: placeOf(item, "version"),
-    authored: item,
-  }));
+  const declarations = declaredBy("version", history?.versions ?? []);
   const versions = declare("version", declarations);
   for (const { id, place } of declarations.filter(({ id }) => /[\s,@/\\]/.test(id))) {
     place.report(

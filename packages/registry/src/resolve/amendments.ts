@@ -8,9 +8,11 @@ import { completeUses, overlay, requirementOf, resolveUses, STRICTNESS } from ".
 
 type Amendment = Authored<"amendments">;
 
-function isLooser({ level }: PartialUse, existing: PartialUse | undefined): boolean {
-  return level !== undefined && existing?.level !== undefined && STRICTNESS[level] < STRICTNESS[existing.level];
+function isLooser({ key, level }: PartialUse, signal: Signal): boolean {
+  return level !== undefined && STRICTNESS[level] < STRICTNESS[levelOn(signal, key) ?? "opt_in"];
 }
+
+const levelOn = (signal: Signal, key: string) => signal.attributes.find((use) => use.key === key)?.level;
 
 /** Changes dependencies' signals. It runs before the registry's own exist, so that its refinements inherit the result. */
 export function applyAmendments(amendments: Amendment[], ownIds: Set<string>, context: Context): void {
@@ -69,21 +71,15 @@ function checkNewLinks(amendment: Amendment, span: SpanType | undefined, all: Am
 }
 
 function checkTightens(use: PartialUse, signal: Signal, place: Place): void {
-  const existing = signal.attributes.find(({ key }) => key === use.key);
-  if (!isLooser(use, existing)) return;
-  const fact = `"${use.key}" is ${existing?.level} on "${signal.id}", and an amendment may only tighten.`;
-  place.report("conflict", `${fact} Write ${existing?.level}, or define a refinement.`);
+  if (!isLooser(use, signal)) return;
+  const existing = levelOn(signal, use.key);
+  const fact = `"${use.key}" is ${existing} on "${signal.id}", and an amendment may only tighten.`;
+  place.report("conflict", `${fact} Write ${existing}, or define a refinement.`);
 }
 
 function amend(signal: Signal | SpanType, uses: PartialUse[], amendment: Amendment): Signal {
   // A refinement may already ask for more than the amendment of its base does.
-  const tighter = uses.filter(
-    (use) =>
-      !isLooser(
-        use,
-        signal.attributes.find(({ key }) => key === use.key),
-      ),
-  );
+  const tighter = uses.filter((use) => !isLooser(use, signal));
   const attributes = completeUses(overlay(signal.attributes, tighter));
   return { ...signal, attributes, ...("links" in signal && withRelations(signal, amendment)) };
 }

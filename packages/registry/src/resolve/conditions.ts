@@ -7,11 +7,8 @@ export function checkCondition(condition: AuthoredCondition, context: Context): 
   for (const [key, values] of Object.entries(condition.attributes ?? {})) {
     checkValues(key, values, placeOf(condition, "attributes", key), context);
   }
-  for (const part of ["present", "absent"] as const) {
-    for (const [index, key] of (condition[part] ?? []).entries()) {
-      context.find("attributes", key, placeOf(condition, part, index));
-    }
-  }
+  context.findAll("attributes", condition.present, placeOf(condition, "present"));
+  context.findAll("attributes", condition.absent, placeOf(condition, "absent"));
 }
 
 /** Checks that the attribute exists and can have these values. */

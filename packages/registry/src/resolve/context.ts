@@ -52,6 +52,11 @@ export class Context {
     return this.tables[section].get(id) ?? this.unknown(NOUNS[section], id, this.tables[section].keys(), place);
   }
 
+  /** Reports each id of a list that is not defined. */
+  findAll(section: Section, ids: string[] | undefined, place: Place): void {
+    for (const [index, id] of (ids ?? []).entries()) this.find(section, id, place.at(index));
+  }
+
   unknown(noun: string, id: string, known: Iterable<string>, place: Place): undefined {
     if (this.owner.mayBeDefined(id)) return;
     const successor = this.owner.successorOf(id);

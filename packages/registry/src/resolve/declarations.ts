@@ -1,10 +1,15 @@
-import type { Place } from "../source.js";
+import { type Place, type Placed, placeOf } from "../source.js";
 
 /** A definition, and where its id is written. */
 export interface Declaration<T> {
   id: string;
   place: Place;
   authored: T;
+}
+
+/** The definitions whose id is under `key`. */
+export function declaredBy<T extends Placed>(key: keyof T & string, definitions: T[]): Declaration<T>[] {
+  return definitions.map((authored) => ({ id: String(authored[key]), place: placeOf(authored, key), authored }));
 }
 
 /** Keeps the first of each id, and reports the others. */

@@ -4,26 +4,22 @@ import { placeOf } from "../source.js";
 import { applyAmendments } from "./amendments.js";
 import { nameBuildersApart } from "./builders.js";
 import { Context, type Owner, type Resolved } from "./context.js";
-import { type Declaration, declare, inDependencyOrder } from "./declarations.js";
-import { type AuthoredSignals, CONVERTERS, declareAttribute, declareSignal, signalsOf } from "./signals.js";
+import { type Declaration, declare, declaredBy, inDependencyOrder } from "./declarations.js";
+import { type AuthoredSignals, CONVERTERS, declareSignal, idsIn, signalsOf } from "./signals.js";
 import { resolveGroups } from "./uses.js";
 import { toAttribute } from "./values.js";
 
 /** Adds one registry's definitions to what it builds on. Faults are reported where they were written. */
 export function resolveDefinitions(definitions: Definitions, owner: Owner, base: Resolved): Resolved {
   const context = new Context(owner, base);
-  const attributes = definitions.attributes.map(declareAttribute);
+  const attributes = declaredBy("key", definitions.attributes);
   for (const { id, authored } of declareNew("attributes", attributes, context).values()) {
     context.tables.attributes.set(id, toAttribute(authored, context));
   }
   resolveGroups(definitions.attribute_groups, context);
 
   const signals = signalsOf(definitions);
-  const ownIds = new Set(
-    Object.values(signals)
-      .flat()
-      .map((signal) => declareSignal(signal).id),
-  );
+  const ownIds = new Set(SIGNAL_SECTIONS.flatMap((section) => idsIn(definitions, section)));
   applyAmendments(definitions.amendments, ownIds, context);
   for (const section of SIGNAL_SECTIONS) resolveSignals(section, signals[section], context);
   nameBuildersApart(signals.spans, context);

@@ -6,6 +6,7 @@ import type {
   LinkUse,
   Metric,
   Model,
+  Section,
   Signal,
   SignalSection,
   SpanType,
@@ -37,8 +38,10 @@ export function signalsOf(definitions: Definitions): { [S in SignalSection]: Aut
   };
 }
 
-export function declareAttribute(authored: Authored<"attributes">): Declaration<Authored<"attributes">> {
-  return { id: authored.key, place: placeOf(authored, "key"), authored };
+/** The ids that the definitions give, by section. */
+export function idsIn(definitions: Definitions, section: Section): string[] {
+  if (section === "attributes") return definitions.attributes.map(({ key }) => key);
+  return signalsOf(definitions)[section].map((signal) => declareSignal(signal).id);
 }
 
 export function declareSignal<T extends AuthoredSignal>(authored: T): Declaration<T> {

@@ -4,7 +4,7 @@ import { compact, same, sortedBy } from "../json.js";
 import { placeOf } from "../source.js";
 import { checkCondition } from "./conditions.js";
 import type { Context, PartialUse } from "./context.js";
-import { declare, inDependencyOrder } from "./declarations.js";
+import { declare, declaredBy, inDependencyOrder } from "./declarations.js";
 import { toRequirement } from "./values.js";
 
 type AttributeReference = Extract<AuthoredUse, { ref: string }>;
@@ -13,8 +13,7 @@ export const GROUP = "attribute group";
 export const STRICTNESS: Record<Level, number> = { opt_in: 0, recommended: 1, conditionally_required: 2, required: 3 };
 
 export function resolveGroups(groups: Authored<"attribute_groups">[], context: Context): void {
-  const declarations = groups.map((authored) => ({ id: authored.id, place: placeOf(authored, "id"), authored }));
-  inDependencyOrder(declare(GROUP, declarations), ({ id, authored }, need) => {
+  inDependencyOrder(declare(GROUP, declaredBy("id", groups)), ({ id, authored }, need) => {
     const acyclic = authored.attributes?.filter(
       (use) => "ref" in use || need(use.ref_group, placeOf(use, "ref_group")),
     );
@@ -24,10 +23,10 @@ export function resolveGroups(groups: Authored<"attribute_groups">[], context: C
 
 /** Those written in the list, over those of the groups that it includes. */
 export function resolveUses(authored: AuthoredUse[] = [], context: Context): PartialUse[] {
-  const references = authored
-    .filter((use) => "ref" in use)
-    .map((use) => ({ id: use.ref, place: placeOf(use, "ref"), authored: use }));
-  const own = [...declare("reference to", references).values()].map((use) => toUse(use.authored, context));
+  const references = authored.filter((use) => "ref" in use);
+  const own = [...declare("reference to", declaredBy("ref", references)).values()].map((use) =>
+    toUse(use.authored, context),
+  );
   const included = new Map<string, PartialUse>();
   for (const item of authored.filter((use) => "ref_group" in use)) {
     const place = placeOf(item, "ref_group");
