@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { describe, expect, it } from "vitest";
 import { conventions } from "#conventions/data";
-import { recordSchema } from "#model/schema";
+import { recordSchema } from "#model/record-schema";
 import { loadRegistry } from "#registry";
 import { channel, chat, event, http, link, tool } from "../../packages/validate/test/fixtures.js";
 import { succeed } from "../../test/support/cli.js";

@@ -1,5 +1,5 @@
 import type { Conventions } from "#model";
-import { recordSchema } from "#model/schema";
+import { recordSchema } from "#model/record-schema";
 import { type GeneratedFile, NOTICE } from "../../target.js";
 import { recordTypes } from "./record-types.js";
 import { recordValidators, valueValidators } from "./validators.js";

@@ -1,6 +1,6 @@
 import { compile } from "json-schema-to-typescript";
 import type { JsonSchema, Model, SpanType } from "#model";
-import { isTemplate } from "#model/schema";
+import { isTemplate } from "#model/record-schema";
 import { NOTICE } from "../../target.js";
 
 type Definitions = Record<string, JsonSchema>;

@@ -1,0 +1,1 @@
+export { type GenerateOptions, generate, type Outcome } from "./index.js";

@@ -1,0 +1,2 @@
+export type * from "./index.js";
+export { computeStats, loadTree, writeView } from "./index.js";

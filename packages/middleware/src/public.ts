@@ -1,0 +1,2 @@
+export type * from "./index.js";
+export { activeOperation, TelemetryMiddleware } from "./index.js";

@@ -1,0 +1,2 @@
+export type * from "./definitions.js";
+export type * from "./history.js";

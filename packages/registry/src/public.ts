@@ -1,0 +1,1 @@
+export { type Diagnostic, type DiagnosticCode, type LoadOptions, loadRegistry, RegistryError } from "./index.js";

@@ -1,0 +1,1 @@
+export { type MigrateOptions, type MigrationReport, migrateFiles } from "./index.js";

@@ -1,0 +1,1 @@
+export { ShimExporter, type ShimExporterOptions } from "./exporter.js";
