@@ -5,6 +5,7 @@ const shared = { server: { deps: { external: [/\/dist\//] } } };
 
 export default defineConfig({
   test: {
+    reporters: ["default", "./test/support/skip-reporter.js"],
     projects: [
       {
         test: {
@@ -21,7 +22,11 @@ export default defineConfig({
           ...shared,
           name: "integration",
           include: ["test/integration/**/*.test.ts"],
-          exclude: ["**/node_modules/**", "test/integration/adapters/**"],
+          exclude: [
+            "**/node_modules/**",
+            "test/integration/adapters/**",
+            ...(process.env.TEST_JAEGER ? [] : ["**/jaeger.test.ts"]),
+          ],
           testTimeout: 300_000,
           hookTimeout: 1_800_000,
         },

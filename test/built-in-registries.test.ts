@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { createSpanMatcher, modelAt, parseSelection, SIGNAL_SECTIONS, templateKeys } from "#model";
 import { readRecords } from "#records";
 import { loadRegistry } from "#registry";
-import { hasShared, shared } from "./support/paths.js";
+import { recording } from "./support/paths.js";
 
 const conventions = await loadRegistry("ag2");
 const at = (version) => modelAt(conventions, parseSelection(conventions, version));
@@ -58,17 +58,17 @@ test.each(conventions.registries[0].versions.map(({ version }) => version))(
   },
 );
 
-test.skipIf(!hasShared)("every span, event, link and key that Python AG2 writes is declared", async () => {
+test("every span, event, link and key that Python AG2 writes is declared", async () => {
   const model = at("ag2-python");
   const match = createSpanMatcher(model);
-  const files = readdirSync(shared("corpus/ag2")).filter((name) => name.endsWith(".otlp.jsonl"));
+  const files = readdirSync(recording("ag2")).filter((name) => name.endsWith(".otlp.jsonl"));
   const undeclared = new Set();
   const types = new Set();
   const check = (signal, attributes) => {
     const keys = Object.keys(attributes).filter((key) => !signal.attributes.some((use) => use.key === key));
     for (const key of keys) undeclared.add(key);
   };
-  for await (const { record } of readRecords(files.map((name) => shared("corpus/ag2", name)))) {
+  for await (const { record } of readRecords(files.map((name) => recording("ag2", name)))) {
     if (!record.attributes["ag2.span.type"]) continue;
     const type = match(record);
     expect(type.match.attributes["ag2.span.type"]).toEqual([record.attributes["ag2.span.type"]]);

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
 import { describe, expect, it } from "vitest";
@@ -6,21 +6,14 @@ import { computeStats, loadTree, treeAsJson, treeAsText, writeView } from "#insp
 import { readRecords } from "#records";
 import { migrateFiles } from "#shims/migrate";
 import { validateFiles } from "#validate";
-import { hasShared, scratch, shared } from "./support/paths.js";
+import { allRecordings, scratch } from "./support/paths.js";
 
 const MARKER = /SECRET[-_]|CANARY_|MARK-|PRIVATE-/;
 const CONTENT_RULES = ["forbidden-content", "undeclared-text", "sensitive-text", "unknown-registry"];
 const SPAN_FILE =
-  /\.(otlp\.jsonl|mirror\.jsonl|otlp-base64\.json|console\.txt|collector\.(jsonl|pb)|jaeger[\w-]*\.json)$/;
+  /^cases.strip|\.(otlp\.jsonl|mirror\.jsonl|otlp-base64\.json|console\.txt|collector\.(jsonl|pb)|jaeger[\w-]*\.json)$/;
 
-const files = hasShared
-  ? [
-      ...readdirSync(shared("corpus"), { recursive: true })
-        .filter((path) => SPAN_FILE.test(path))
-        .map((path) => join("corpus", path)),
-      "cases/spans/strip-content-leaves-prompts.jsonl",
-    ]
-  : [];
+const files = allRecordings.filter(([name]) => SPAN_FILE.test(name));
 
 /** The records, not the bytes, in which a marker could hide behind an escape. */
 async function holdsMarker(path) {
@@ -35,9 +28,8 @@ async function contentFindings(path) {
   return findings.filter(({ code }) => CONTENT_RULES.includes(code));
 }
 
-describe.skipIf(!hasShared)("every span file of the corpus", () => {
-  it.each(files)("%s gives away no marker", async (name) => {
-    const input = shared(name);
+describe("every span file of the corpus", () => {
+  it.each(files)("%s gives away no marker", async (_, input) => {
     const [stripped, page] = [join(scratch(), "stripped.jsonl"), join(scratch(), "run.html")];
 
     const findings = await contentFindings(input);

@@ -42,7 +42,9 @@ describe.each(pages)("%s", (page) => {
     expect(targets.filter((target) => !existsSync(join(root, dirname(page), target)))).toEqual([]);
   });
 
-  test.runIf(isPlayedHere(page) && blocks.some(isRun))("has examples that run", async () => {
+  if (!isPlayedHere(page) || !blocks.some(isRun)) return;
+
+  test("has examples that run", async () => {
     const cwd = await newProject(page);
     const options = { cwd, env: { PATH: join(cwd, "node_modules/.bin") + delimiter + process.env.PATH } };
     const write = (file, text) => {

@@ -4,14 +4,12 @@ import { describe, expect, it } from "vitest";
 import { readRecords } from "#records";
 import { migrateFiles } from "#shims/migrate";
 import { validateFiles } from "#validate";
-import { hasShared, scratch, shared } from "./support/paths.js";
+import { recording, scratch } from "./support/paths.js";
 
 const recordings = (folder, pattern) =>
-  hasShared
-    ? readdirSync(shared("corpus", folder))
-        .filter((name) => pattern.test(name))
-        .map((name) => `${folder}/${name}`)
-    : [];
+  readdirSync(recording(folder))
+    .filter((name) => pattern.test(name))
+    .map((name) => `${folder}/${name}`);
 
 const files = [
   ...recordings("ag2", /\.otlp\.jsonl$/),
@@ -26,9 +24,9 @@ async function total(file, key, counts) {
   return sum;
 }
 
-describe.skipIf(!hasShared)("real recordings", () => {
+describe("real recordings", () => {
   it.each(files)("%s validates as it is, and as each version that it is migrated to", async (file) => {
-    const input = shared("corpus", file);
+    const input = recording(file);
     const [once, twice] = ["once", "twice"].map((name) => join(scratch(), name));
     expect(errorsIn(await validateFiles([input]))).toEqual([]);
 
@@ -46,7 +44,7 @@ describe.skipIf(!hasShared)("real recordings", () => {
 
   it.each(files)("%s has no content left after stripping", async (file) => {
     const output = join(scratch(), "out");
-    await migrateFiles([shared("corpus", file)], { to: "0.1.0", keepOld: true, stripContent: true, output });
+    await migrateFiles([recording(file)], { to: "0.1.0", keepOld: true, stripContent: true, output });
     expect(readFileSync(output, "utf8")).not.toMatch(/CANARY|MARK-/);
     const { findings } = await validateFiles([output], { forbidContent: true });
     expect(findings.filter(({ code }) => code === "forbidden-content")).toEqual([]);
@@ -56,7 +54,7 @@ describe.skipIf(!hasShared)("real recordings", () => {
     const output = join(scratch(), "out");
     const inputTokens = (type) =>
       total(output, "gen_ai.usage.input_tokens", (values) => values["ag2.span.type"] === type);
-    await migrateFiles([shared("corpus/ag2/providers.otlp.jsonl")], { to: "1.36", output });
+    await migrateFiles([recording("ag2/providers.otlp.jsonl")], { to: "1.36", output });
     for (const [to, expected] of [
       ["0.1.0", 11028],
       ["1.41", 11028],

@@ -1,4 +1,4 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { conventions } from "#conventions/data";
@@ -6,7 +6,7 @@ import { readRecords, toOtlpLine } from "#records";
 import { migrateFiles } from "#shims/migrate";
 import { awkwardSpans, sourcesOf } from "./support/awkward-spans.js";
 import { lostText } from "./support/lost-text.js";
-import { hasShared, scratch, shared } from "./support/paths.js";
+import { allRecordings, hasShared, scratch, shared } from "./support/paths.js";
 
 const WRITABLE = ["1.36", "1.41", "0.1.0", "ag2-python"];
 
@@ -33,11 +33,9 @@ async function expectNothingLost(input) {
 }
 
 describe("each piece of text in the input is in the output, or the report names it", () => {
-  const recordings = (hasShared ? readdirSync(shared("corpus"), { recursive: true }) : [])
-    .map(String)
-    .filter((path) => !/\.md$|\.(logs|metrics|callbacks|wal)\.|truth|zst|^[^.]*$/.test(path));
+  const recordings = allRecordings.filter(([name]) => !/\.(logs|metrics|callbacks)\.|zst/.test(name));
 
-  it.skipIf(!hasShared).each(recordings)("in %s", (path) => expectNothingLost(shared("corpus", path)));
+  it.each(recordings)("in %s", (_, path) => expectNothingLost(path));
 
   it.each(sourcesOf(conventions))("in generated spans of %s", async (source) => {
     const input = join(scratch(), "in.jsonl");

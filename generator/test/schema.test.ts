@@ -8,7 +8,7 @@ import { recordSchema } from "#model/record-schema";
 import { loadRegistry } from "#registry";
 import { channel, chat, event, http, link, tool } from "../../packages/validate/test/fixtures.js";
 import { succeed } from "../../test/support/cli.js";
-import { hasShared, root, shared } from "../../test/support/paths.js";
+import { recording, root } from "../../test/support/paths.js";
 import { attribute, manifest, required, span, writeFiles } from "../../test/support/registry.js";
 import { emit } from "../dist/targets/schema/index.js";
 
@@ -29,9 +29,9 @@ describe("the built-in record schema", () => {
     expect(validate(record)).toBe(verdict);
   });
 
-  it.skipIf(!hasShared)("accepts Python AG2's mirrors", () => {
+  it("accepts Python AG2's mirrors", () => {
     const lines = ["hub-faults", "hub-limits", "tasks", "identity"].flatMap((name) =>
-      readFileSync(shared("corpus/ag2", `${name}.mirror.jsonl`), "utf8")
+      readFileSync(recording("ag2", `${name}.mirror.jsonl`), "utf8")
         .trim()
         .split("\n"),
     );

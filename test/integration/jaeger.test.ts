@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { bin, succeed } from "../support/cli.js";
 import { startJaeger } from "../support/jaeger.js";
-import { hasShared, scratch, shared } from "../support/paths.js";
+import { recording, scratch } from "../support/paths.js";
 import { AG2_PACKAGES, python } from "../support/python.js";
 import { recordsIn } from "../support/records.js";
 
@@ -19,7 +19,7 @@ const detailsOf = ({ start, end, attributes, links }) => ({
 });
 
 // Opt-in, because building Jaeger takes minutes.
-describe.runIf(process.env.TEST_JAEGER)("a real Jaeger", () => {
+describe("a real Jaeger", () => {
   let jaeger: Awaited<ReturnType<typeof startJaeger>>;
   beforeAll(async () => {
     jaeger = await startJaeger();
@@ -63,8 +63,8 @@ describe.runIf(process.env.TEST_JAEGER)("a real Jaeger", () => {
     await expectJaegerToHold(store);
   });
 
-  test.skipIf(!hasShared).each(["discussion", "identity", "tasks"])("returns the replayed %s mirror", async (name) => {
-    const mirror = shared(`corpus/ag2/${name}.mirror.jsonl`);
+  test.each(["discussion", "identity", "tasks"])("returns the replayed %s mirror", async (name) => {
+    const mirror = recording(`ag2/${name}.mirror.jsonl`);
     await replay(mirror);
     await expectJaegerToHold(mirror);
   });

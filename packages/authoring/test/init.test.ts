@@ -6,7 +6,7 @@ import { globSync } from "tinyglobby";
 import { describe, expect, it } from "vitest";
 import { loadRegistry } from "#registry";
 import { validateFiles } from "#validate";
-import { hasShared, scratch, shared } from "../../../test/support/paths.js";
+import { recording, scratch } from "../../../test/support/paths.js";
 import { writeFiles } from "../../../test/support/registry.js";
 import { initRegistry } from "../src/index.js";
 
@@ -162,10 +162,10 @@ it("drafts a registry under which any spans validate", async () => {
   await fc.assert(property, { seed: 1, numRuns: 20 });
 });
 
-describe.skipIf(!hasShared)("real spans", () => {
+describe("real spans", () => {
   it("have no more errors under their draft than without it", async () => {
     for (const input of globSync(["ag2/{tools,consulting,workflow}.*.jsonl", "js-frameworks/*.jsonl"], {
-      cwd: shared("corpus"),
+      cwd: recording(),
       absolute: true,
     })) {
       expect((await draft(input)).report.errors, input).toBeLessThanOrEqual((await validateFiles([input])).errors);

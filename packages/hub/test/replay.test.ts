@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { assertConforms } from "#validate";
-import { hasShared, shared } from "../../../test/support/paths.js";
+import { recording } from "../../../test/support/paths.js";
 import { eventNames, startHub } from "./support.js";
 
 const readLines = (name) =>
-  readFileSync(shared("corpus/ag2", name), "utf8")
+  readFileSync(recording("ag2", name), "utf8")
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
@@ -37,7 +37,7 @@ async function replay(scenario) {
   return { theirs: theirs.map(essence), ours: ours.map(essence), lost: records().filter(isLost) };
 }
 
-describe.skipIf(!hasShared)("replaying Python AG2's callbacks", () => {
+describe("replaying Python AG2's callbacks", () => {
   it.each([
     ["consulting", []],
     ["identity", []],

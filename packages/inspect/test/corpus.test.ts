@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { computeStats, loadTree, writeView } from "#inspect";
 import { spanwright } from "../../../test/support/cli.js";
-import { hasShared, scratch, shared } from "../../../test/support/paths.js";
+import { recording, scratch } from "../../../test/support/paths.js";
 
-const ag2 = (name) => shared("corpus/ag2", name);
+const ag2 = (name) => recording("ag2", name);
 
 function trueAg2Totals() {
   const table = readFileSync(ag2("README.md"), "utf8").split("## Tokens")[1].split("## Markers")[0];
@@ -17,7 +17,7 @@ function trueAg2Totals() {
   });
 }
 
-describe.skipIf(!hasShared)("on real recordings", () => {
+describe("on real recordings", () => {
   test("AG2's totals are the mock's, also with the mirror beside the export", async () => {
     expect(trueAg2Totals()).toHaveLength(15);
     for (const [scenario, tokens] of trueAg2Totals()) {
@@ -44,7 +44,7 @@ describe.skipIf(!hasShared)("on real recordings", () => {
     ["traceloop-openai", 5, 0],
     ["openinference-openai", 10, 0],
   ])("%s has %i OpenAI and %i Anthropic calls with usage", async (name, openai, anthropic) => {
-    const { tokens } = await computeStats([shared(`corpus/js-frameworks/${name}.otlp.jsonl`)]);
+    const { tokens } = await computeStats([recording(`js-frameworks/${name}.otlp.jsonl`)]);
     expect(tokens).toMatchObject({ input: openai * 120 + anthropic * 150, output: (openai + anthropic) * 20 });
   });
 
@@ -63,8 +63,8 @@ describe.skipIf(!hasShared)("on real recordings", () => {
 
   test("a page holds no content unless asked", async () => {
     const page = join(scratch(), "run.html");
-    const files = readdirSync(shared("corpus/js-frameworks")).filter((name) => name.endsWith(".jsonl"));
-    const inputs = [ag2("no-content.otlp.jsonl"), ...files.map((name) => shared("corpus/js-frameworks", name))];
+    const files = readdirSync(recording("js-frameworks")).filter((name) => name.endsWith(".jsonl"));
+    const inputs = [ag2("no-content.otlp.jsonl"), ...files.map((name) => recording("js-frameworks", name))];
     await writeView(inputs, page);
     expect(readFileSync(page, "utf8").match(/.{0,80}(CANARY_|MARK-)\w+/g)).toBeNull();
     await writeView(inputs, page, { content: true });

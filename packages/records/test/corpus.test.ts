@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { microsOf, toOtlpLine } from "#records";
-import { hasShared, shared } from "../../../test/support/paths.js";
+import { recording } from "../../../test/support/paths.js";
 import { mirror, read, readContent } from "./support.js";
 
 const arrayKeys = ["gen_ai.response.finish_reasons", "ag2.network.audience"];
 const byId = (a, b) => a.span_id.localeCompare(b.span_id);
-const recordsOf = async (file) => (await read(shared("corpus", file), { exact: true, arrayKeys })).records.sort(byId);
+const recordsOf = async (file) => (await read(recording(file), { exact: true, arrayKeys })).records.sort(byId);
 
 /** What every format holds. */
 const essentials = ({ attributes, events, links, start, end, ...record }, near = (micros) => micros) => ({
@@ -19,11 +19,11 @@ const essentials = ({ attributes, events, links, start, end, ...record }, near =
 });
 const near = (micros) => expect.closeTo(micros, -0.7);
 
-describe.skipIf(!hasShared)("real files", () => {
+describe("real files", () => {
   test("every mirror of Python AG2 is written back byte for byte, and counts once beside its OTLP export", async () => {
-    const names = readdirSync(shared("corpus/ag2")).filter((name) => name.endsWith(".mirror.jsonl"));
+    const names = readdirSync(recording("ag2")).filter((name) => name.endsWith(".mirror.jsonl"));
     expect(names.length).toBeGreaterThan(10);
-    for (const path of names.map((name) => shared("corpus/ag2", name))) {
+    for (const path of names.map((name) => recording("ag2", name))) {
       const otlp = path.replace(".mirror.", ".otlp.");
       const { records } = await read(path, { exact: true });
       const throughOtlp = (await readContent(toOtlpLine(records), { exact: true })).records;
@@ -43,7 +43,7 @@ describe.skipIf(!hasShared)("real files", () => {
   ])("%s holds the spans of %s", async (file, source) => {
     const expected = (await recordsOf(source)).map((record) => essentials(record, near));
     expect((await recordsOf(file)).map((record) => essentials(record))).toEqual(expected);
-    expect((await read([file, source].map((name) => shared("corpus", name)))).records).toHaveLength(expected.length);
+    expect((await read([file, source].map((name) => recording(name)))).records).toHaveLength(expected.length);
   });
 
   test("the Collector's protobuf and JSON files give the same records", async () => {

@@ -1,17 +1,17 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { hasShared, scratch, shared } from "../../../test/support/paths.js";
+import { recording, scratch } from "../../../test/support/paths.js";
 import { validateFiles } from "../dist/index.js";
 import { check } from "./fixtures.js";
 
-const ag2 = (name) => shared("corpus/ag2", name);
+const ag2 = (name) => recording("ag2", name);
 const textOf = (name) => readFileSync(ag2(name), "utf8");
 const causes = ({ findings }, wanted = () => true) =>
   findings.filter(wanted).map(({ code, attribute }) => (attribute ? `${code} ${attribute}` : code));
 const notNotes = ({ level }) => level !== "note";
 
-describe.skipIf(!hasShared)("recordings of Python AG2", () => {
+describe("recordings of Python AG2", () => {
   const WARNINGS = {
     "hub-faults": ["missing-parent"],
     "no-shutdown": ["dangling-link", "missing-parent"],
@@ -82,7 +82,7 @@ describe.skipIf(!hasShared)("recordings of Python AG2", () => {
   });
 });
 
-describe.skipIf(!hasShared)("recordings of JavaScript libraries", () => {
+describe("recordings of JavaScript libraries", () => {
   it.each([
     [
       "vercel-ai-7",
@@ -100,7 +100,7 @@ describe.skipIf(!hasShared)("recordings of JavaScript libraries", () => {
     ["mcp-sdk-2", ["span-name"]],
     ["openai-agents-bridge", ["missing-parent", "nothing-checked"]],
   ])("finds the deviations of %s", async (name, deviations) => {
-    const report = await validateFiles([shared("corpus/js-frameworks", `${name}.otlp.jsonl`)]);
+    const report = await validateFiles([recording("js-frameworks", `${name}.otlp.jsonl`)]);
     expect(causes(report)).toEqual(expect.arrayContaining(deviations));
     expect(report.passed).toBe(!["otel-openai", "openai-agents-bridge"].includes(name));
   });
@@ -110,8 +110,8 @@ describe.skipIf(!hasShared)("recordings of JavaScript libraries", () => {
     async (suffix) => {
       const summary = async (path) =>
         (await validateFiles([path])).findings.map(({ message, count }) => [message, count]);
-      const original = await summary(shared("corpus/js-frameworks/vercel-ai-7.otlp.jsonl"));
-      expect(await summary(shared("corpus/backends", `vercel-ai-7.${suffix}`))).toEqual(original);
+      const original = await summary(recording("js-frameworks/vercel-ai-7.otlp.jsonl"));
+      expect(await summary(recording("backends", `vercel-ai-7.${suffix}`))).toEqual(original);
     },
   );
 });

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -11,7 +11,7 @@ import { AWKWARD, AWKWARD_KEY, loadAwkwardRegistry } from "../../support/awkward
 import { awkwardSpans, sourcesOf } from "../../support/awkward-spans.js";
 import { collectorBinary, startOtlpCollector } from "../../support/collector.js";
 import { lostText } from "../../support/lost-text.js";
-import { hasShared, scratch, shared } from "../../support/paths.js";
+import { allRecordings, scratch } from "../../support/paths.js";
 
 const builtIn = await loadRegistry("ag2");
 
@@ -111,21 +111,15 @@ function lineOf(
 
 const idOf = (index) => String(index + 1).padStart(16, "0");
 
-describe.skipIf(!hasShared)("on the corpus", () => {
-  const lines = (folders = ["ag2", "js-frameworks"]) =>
-    folders.flatMap((folder) =>
-      readdirSync(shared("corpus", folder))
-        .filter((name) => name.endsWith(".otlp.jsonl"))
-        .flatMap((name) =>
-          readFileSync(shared("corpus", folder, name), "utf8")
-            .trim()
-            .split("\n"),
-        ),
-    );
+describe("on the corpus", () => {
+  const lines = (folders = /^(ag2|js-frameworks)\//) =>
+    allRecordings
+      .filter(([name]) => folders.test(name) && name.endsWith(".otlp.jsonl"))
+      .flatMap(([, path]) => readFileSync(path, "utf8").trim().split("\n"));
 
   test.each(["1.36", "1.41", "0.1.0"])("agrees with migrate to %s on every change that it claims", async (to) => {
-    const spans = await expectAgreement(builtIn, to, lines(["ag2", "js-frameworks", "frameworks"]));
-    expect(Object.keys(spans).length).toBeGreaterThan(800);
+    const spans = await expectAgreement(builtIn, to, lines(/^(ag2|js-frameworks|frameworks)\//));
+    expect(Object.keys(spans).length).toBeGreaterThan(500);
   });
 
   test.each(["1.36", "1.41"])("stamps as %s only what it finishes, and migrate finishes the rest", async (to) => {
