@@ -9,6 +9,7 @@ import { TARGETS } from "./targets/index.js";
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 const OUTPUTS = [
+  { out: "packages/model/src/generated", targets: ["vocabulary"] },
   { out: "packages/runtime/src/generated", targets: ["runtime"] },
   { out: "packages/conventions/src/generated", targets: ["typescript", "schema"] },
   { out: "docs/conventions", targets: ["docs"] },
@@ -21,7 +22,11 @@ export function isOwnCheckout(folder: string): boolean {
 
 /** Regenerates all that this repository checks in. The outcome's paths are from its root. */
 export async function generateCheckout(conventions: Conventions, check?: boolean): Promise<Outcome> {
-  const available = { ...TARGETS, runtime: () => import("./targets/typescript/runtime.js") };
+  const available = {
+    ...TARGETS,
+    runtime: () => import("./targets/typescript/runtime.js"),
+    vocabulary: () => import("./targets/typescript/vocabulary.js"),
+  };
   const total: Outcome = { written: [], removed: [], unchanged: [] };
   for (const { out, targets } of OUTPUTS) {
     const outcome = await generateWith(available, conventions, { out: join(ROOT, out), targets, check, imports: "#" });

@@ -1,4 +1,5 @@
 import type { Condition, EnumMember, Model, Requirement, Scalar, Section, SignalSection } from "./definitions.js";
+import type { Vocabulary } from "./vocabulary.js";
 
 /** Some signals by id, with their refinements. */
 export type Scope = Partial<Record<SignalSection, string[]>>;
@@ -85,7 +86,7 @@ export interface Dialect {
   captureOff?: string;
 }
 
-export interface Registry {
+export interface Registry extends Vocabulary {
   name: string;
   description?: string;
   /** The namespaces that it owns, such as `gen_ai.`. */

@@ -1,5 +1,6 @@
 export * from "./definitions.js";
 export * from "./describe.js";
+export * from "./generated/vocabulary.js";
 export * from "./history.js";
 export * from "./lifetimes.js";
 export * from "./lineage.js";
@@ -9,5 +10,7 @@ export * from "./privacy.js";
 export * from "./providers.js";
 export * from "./renamings.js";
 export * from "./selection.js";
+export * from "./tokens.js";
 export * from "./undo.js";
 export * from "./value-schema.js";
+export * from "./vocabulary.js";

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { closest, isMapping, UserError } from "#common";
-import type { KeyLists } from "#model";
+import type { KeyLists, Vocabulary } from "#model";
 import { type Diagnostic, RegistryError } from "./diagnostics.js";
 import { type Definitions, mergeDefinitions } from "./format/definitions.js";
 import { DEFINITION_KEYS, definitionFile, type Manifest, manifestFile } from "./format/files.js";
@@ -22,7 +22,7 @@ const MAX_FILE_MIB = 16;
 const utf8 = new TextDecoder();
 
 /** A registry's files, read and checked one by one. */
-export interface Folder {
+export interface Folder extends Required<Vocabulary> {
   definitions: Definitions;
   history?: VersionsFile;
   dialects: AuthoredDialect[];
@@ -88,7 +88,13 @@ export function readManifest(folder: string, diagnostics: Diagnostic[]): Manifes
 
 /** Reads all but the manifest. `excluded` are the folders of its dependencies, which may lie inside it. */
 export function readFolder(path: string, excluded: string[], diagnostics: Diagnostic[]): Folder {
-  const folder: Omit<Folder, "definitions"> = { dialects: [], otherKeys: [], unparsed: [] };
+  const folder: Omit<Folder, "definitions"> = {
+    dialects: [],
+    otherKeys: [],
+    providers: [],
+    finishReasons: [],
+    unparsed: [],
+  };
   const parts: Partial<Definitions>[] = [];
   const project = isProject(path);
   for (const file of yamlFiles(path, excluded).sort()) {
@@ -102,8 +108,17 @@ export function readFolder(path: string, excluded: string[], diagnostics: Diagno
     if (VERSIONS.test(name)) folder.history = readAs(versionsFile);
     else if (DIALECTS.test(name)) folder.dialects = readAs(dialectsFile)?.dialects ?? [];
     else if (!project || looksLikeDefinitions(value)) {
-      const { groups = [], imports, other_keys = [], ...lists } = readAs(definitionFile) ?? {};
+      const {
+        groups = [],
+        imports,
+        other_keys = [],
+        providers = [],
+        finish_reasons = [],
+        ...lists
+      } = readAs(definitionFile) ?? {};
       folder.otherKeys.push(...other_keys);
+      folder.providers.push(...providers);
+      folder.finishReasons.push(...finish_reasons);
       parts.push({ ...lists, imports: imports && [imports] }, ...groups.map(convertGroup));
     }
   }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { generate } from "#generator";
-import { FINISH_REASON_NAMES, formatStamp, PROVIDER_NAMES, STAMP } from "#model";
+import { byWord, formatStamp, STAMP, vocabularyOf } from "#model";
 import { readRecords, toOtlpLine } from "#records";
 import { loadRegistry } from "#registry";
 import { migrateFiles } from "#shims/migrate";
@@ -220,7 +220,7 @@ test.each(["1.36", "1.41", "0.1.0"])("loses no text of awkward spans on the way 
   const records = sourcesOf(builtIn).flatMap((source, seed) => awkwardSpans(source, 30, seed));
   const { spans } = await collect(builtIn, to, records.map(lineOf));
   // It has no report, so the docs name the words that it translates.
-  const words = [...FINISH_REASON_NAMES.keys(), ...PROVIDER_NAMES.keys(), "Anthropic", "json_schema"];
+  const words = [...byWord(Object.values(vocabularyOf(builtIn)).flat()).keys(), "Anthropic", "json_schema"];
   expect(records.flatMap((record, index) => lostText(record, spans[idOf(index)], words))).toEqual([]);
 });
 

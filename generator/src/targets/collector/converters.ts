@@ -1,13 +1,5 @@
 // The shims' converters, as far as OTTL can say them. A test holds the two to the same results.
-import {
-  aliasesIn,
-  type Change,
-  FINISH_REASON_NAMES,
-  INCLUDE_CACHE,
-  LEAVE_OUT_CACHE,
-  LEAVE_OUT_REASONING,
-  PROVIDER_NAMES,
-} from "#model";
+import { aliasesIn, byWord, type Change, FINISH_REASONS, PROVIDERS, type Word } from "#model";
 import type { Crossing, Statements } from "./changes.js";
 import { EVIDENCE, NOTES } from "./detection.js";
 import {
@@ -29,6 +21,11 @@ import {
   set,
 } from "./ottl.js";
 
+const namesOf = (words: Word[]) => new Map([...byWord(words)].map(([word, { name }]) => [word, name]));
+const [PROVIDER_NAMES, FINISH_REASON_NAMES] = [namesOf(PROVIDERS), namesOf(FINISH_REASONS)];
+const INCLUDE_CACHE = PROVIDERS.flatMap(({ name, cache }) => (cache === "included" ? name : []));
+const LEAVE_OUT_CACHE = PROVIDERS.flatMap(({ name, cache }) => (cache === "apart" ? name : []));
+const LEAVE_OUT_REASONING = PROVIDERS.flatMap(({ name, reasoning }) => (reasoning === "apart" ? name : []));
 const PROVIDER = attribute("gen_ai.provider.name");
 const INPUT_TOKENS = attribute("gen_ai.usage.input_tokens");
 const OUTPUT_TOKENS = attribute("gen_ai.usage.output_tokens");

@@ -5,6 +5,7 @@ import { dialectsFile, versionsFile } from "./history.js";
 import { keyLists } from "./key-lists.js";
 import { choice, described, either, list, oneOrMore, type Read, refined, required, struct } from "./shape.js";
 import { id, prose, stability, text } from "./values.js";
+import { vocabularyLists } from "./vocabulary.js";
 
 const schemaUrl = either(
   id,
@@ -38,6 +39,7 @@ export const DEFINITION_KEYS = ["groups", "imports", "other_keys", ...Object.key
 export const definitionFile = struct({
   file_format: choice("definition/1", "definition/2"),
   ...definitionLists,
+  ...vocabularyLists,
   imports,
   groups: list(group),
   other_keys: described("What the text may hold under keys that need no definition.", oneOrMore(keyLists)),

@@ -60,6 +60,8 @@ export function resolveHistory(input: HistoryInput): { registry: Registry; decla
     versions: located.manual ? all : markWritable(all),
     defaultVersion,
     dialects: dialects.map(({ authored, changes }) => toDialect(authored, bare(changes))),
+    providers: unlessEmpty(folder.providers.map(compact)),
+    finishReasons: unlessEmpty(folder.finishReasons.map(compact)),
     otherKeys: unlessEmpty(folder.otherKeys),
   });
   checkDialects(dialects, { registries: [...input.dependencies, registry], model }, owner);

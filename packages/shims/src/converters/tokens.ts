@@ -1,4 +1,4 @@
-import { INCLUDE_CACHE, LEAVE_OUT_CACHE, LEAVE_OUT_REASONING, providerName, STAMP } from "#model";
+import { STAMP, type TokenRule, tokenRule } from "#model";
 import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
 import { INPUT_TOKENS, OUTPUT_TOKENS, PROVIDER } from "./keys.js";
@@ -12,12 +12,12 @@ const AG2_CACHE_WRITE = "gen_ai.usage.cache_creation_input_tokens";
 const AG2_REASONING = "gen_ai.usage.thinking_tokens";
 const AG2_TOTAL = "ag2.usage.total_tokens";
 
-function providerOf(draft: Draft): string {
-  return providerName(draft.text(PROVIDER) ?? "");
+function ruleOf(draft: Draft): TokenRule {
+  return tokenRule(draft.text(PROVIDER));
 }
 
 function provesCacheLeftOut(draft: Draft, cached: number): boolean {
-  return cached > draft.count(INPUT_TOKENS) && !INCLUDE_CACHE.includes(providerOf(draft));
+  return cached > draft.count(INPUT_TOKENS) && ruleOf(draft).cache !== "included";
 }
 
 /** Where nothing says whether the cache is counted, it is added only when the numbers show that it is not. */
@@ -46,7 +46,7 @@ function isCorrected(draft: Draft, ...keys: string[]): boolean {
 function includeAg2Cache(draft: Draft): void {
   const cached = ag2Cache(draft);
   if (!(cached > 0) || isCorrected(draft, CACHE_READ, CACHE_WRITE)) return;
-  if (LEAVE_OUT_CACHE.includes(providerOf(draft)) || provesCacheLeftOut(draft, cached)) addAg2Cache(draft, cached);
+  if (ruleOf(draft).cache === "apart" || provesCacheLeftOut(draft, cached)) addAg2Cache(draft, cached);
   else if (!draft.has(PROVIDER)) draft.observe("unconverted", "input tokens of no known provider may lack the cache");
 }
 
@@ -56,17 +56,17 @@ export const ag2TokenTotals: NamedConverter = {
   up(draft) {
     includeAg2Cache(draft);
     const reasoning = draft.count(AG2_REASONING);
-    if (reasoning > 0 && !isCorrected(draft, REASONING) && LEAVE_OUT_REASONING.includes(providerOf(draft))) {
+    if (reasoning > 0 && !isCorrected(draft, REASONING) && ruleOf(draft).reasoning === "apart") {
       draft.add(OUTPUT_TOKENS, reasoning);
     }
   },
   down(draft) {
     const cached = ag2Cache(draft);
     const reasoning = draft.count(AG2_REASONING);
-    if (cached > 0 && cached <= draft.count(INPUT_TOKENS) && LEAVE_OUT_CACHE.includes(providerOf(draft))) {
+    if (cached > 0 && cached <= draft.count(INPUT_TOKENS) && ruleOf(draft).cache === "apart") {
       addAg2Cache(draft, -cached);
     }
-    if (reasoning > 0 && reasoning <= draft.count(OUTPUT_TOKENS) && LEAVE_OUT_REASONING.includes(providerOf(draft))) {
+    if (reasoning > 0 && reasoning <= draft.count(OUTPUT_TOKENS) && ruleOf(draft).reasoning === "apart") {
       draft.add(OUTPUT_TOKENS, -reasoning);
     }
   },

@@ -1,0 +1,15 @@
+import { type Conventions, vocabularyOf } from "#model";
+import type { GeneratedFile } from "../../target.js";
+import { dataConstant, printFiles } from "./source.js";
+
+/** The built-in providers and finish reasons, for code that runs without a registry. */
+export function emit(conventions: Conventions): GeneratedFile[] {
+  const { providers, finishReasons } = vocabularyOf(conventions);
+  return printFiles({
+    "vocabulary.ts": [
+      'import type { Provider, Word } from "../vocabulary.js";',
+      dataConstant("PROVIDERS", "Provider[]", providers),
+      dataConstant("FINISH_REASONS", "Word[]", finishReasons),
+    ],
+  });
+}
