@@ -40,6 +40,11 @@ dialects:
         field: jsonSchema
         from: &openai_messages { type: array, items: { type: object, required: [role] } }
       - { edit: attributes, id: gen_ai.output.messages, field: jsonSchema, from: *openai_messages }
+    never_under:
+      # Python AG2 never makes these spans current, so only a span that declares one as its parent is below it.
+      - parents: [ag2.network.channel, ag2.network.task, ag2.agent.lifetime, ag2.agent.event, ag2.usage]
+      # It runs a tool only after the model call that asked for it has ended.
+      - { spans: [ag2.tool], parents: [ag2.llm] }
     deviations:
       - rule: missing-attribute
         attribute: error.type

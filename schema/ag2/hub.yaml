@@ -3,6 +3,7 @@ file_format: definition/2
 spans:
   - type: ag2.network.envelope
     kind: producer
+    role: envelope
     stability: development
     brief: One message, from before the hub logs it until it is queued for its recipients. It starts a trace.
     name:
@@ -49,6 +50,7 @@ spans:
 
   - type: ag2.network.channel
     kind: internal
+    role: channel
     stability: development
     brief: A channel, from its creation until it closes or expires. Only expiry is a failure.
     name:
@@ -81,6 +83,7 @@ spans:
 
   - type: ag2.network.task
     kind: internal
+    role: task
     stability: development
     brief: A task. The span is made when it ends, and dated back to its start.
     name:
@@ -104,6 +107,7 @@ spans:
 
   - type: ag2.agent.lifetime
     kind: internal
+    role: lifetime
     stability: development
     brief: An agent's time on the hub, from registering to unregistering. It joins the agent's id to its name.
     name:
@@ -125,6 +129,7 @@ spans:
 
   - type: ag2.agent.event
     kind: internal
+    role: hub_event
     stability: development
     brief: An instant at which a registered agent was changed.
     name:

@@ -80,6 +80,10 @@ spans:
 
   - type: ag2.usage
     kind: internal
+    role: usage
+    role_when:
+      - { role: usage_copy, when: { attributes: { ag2.usage.kind: model_call } } }
+      - { role: roll_up, when: { attributes: { ag2.usage.kind: subtask } } }
     stability: development
     brief: An instant that records tokens spent.
     note: Python AG2 writes one beside every model call, with the same counts. A `subtask` covers a worker and its workers.

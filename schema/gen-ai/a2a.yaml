@@ -101,6 +101,7 @@ attribute_groups:
 spans:
   - type: a2a.client
     kind: client
+    role: remote
     stability: development
     brief: Calling another agent over A2A.
     name: &name
@@ -114,6 +115,7 @@ spans:
 
   - type: a2a.server
     kind: server
+    role: remote
     stability: development
     brief: Serving an A2A call. The agent's own work is an `invoke_agent` span below it.
     name: *name

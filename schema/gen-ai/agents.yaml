@@ -3,6 +3,7 @@ file_format: definition/2
 spans:
   - type: gen_ai.invoke_agent.internal
     kind: internal
+    role: turn
     stability: development
     brief: One run of an agent in this process.
     note: Its token counts repeat those of the model calls below it, so never add the two.
@@ -37,6 +38,7 @@ spans:
 
   - type: gen_ai.client.invoke_agent
     kind: client
+    role: turn
     stability: development
     brief: One call to an agent that runs elsewhere.
     name:
@@ -106,6 +108,7 @@ spans:
 
   - type: gen_ai.execute_tool
     kind: internal
+    role: tool
     stability: development
     brief: One run of a tool.
     note: MCP's client and server spans name this operation too. Their kinds tell them apart.
@@ -133,6 +136,7 @@ spans:
 span_refinements:
   - id: gen_ai.invoke_workflow.internal
     ref: gen_ai.invoke_agent.internal
+    role: workflow
     stability: development
     brief: One run of steps whose order the application decides.
     match:
@@ -142,6 +146,7 @@ span_refinements:
 
   - id: gen_ai.invoke_runner.internal
     ref: gen_ai.invoke_agent.internal
+    role: workflow
     stability: development
     brief: One run of a framework's entry point, which drives one or more agents.
     match:

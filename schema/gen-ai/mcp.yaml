@@ -122,6 +122,8 @@ attribute_groups:
 spans:
   - type: mcp.client
     kind: client
+    role: remote
+    role_when: [{ role: tool, when: { present: [gen_ai.tool.name] } }]
     stability: development
     brief: Sending an MCP request or notification, from either side of the session.
     note: Where an `execute_tool` span already covers a tool call, add the MCP attributes to that span instead.
@@ -143,6 +145,7 @@ spans:
 
   - type: mcp.server
     kind: server
+    role: remote
     stability: development
     brief: Handling an MCP request or notification.
     note: Its parent is the context in `params._meta`. A caller's mistake, such as an unknown method, is not its failure.

@@ -3,6 +3,7 @@ file_format: definition/2
 spans:
   - type: gen_ai.client.inference
     kind: client
+    role: model_call
     other_kinds: [internal]
     stability: development
     brief: One call to a model, with its retries and the whole of its stream.
@@ -23,6 +24,7 @@ spans:
 
   - type: gen_ai.client.embeddings
     kind: client
+    role: embedding
     stability: development
     brief: One call that turns input into vectors.
     name:
@@ -72,6 +74,7 @@ spans:
 
   - type: gen_ai.realtime_inference.client
     kind: client
+    role: model_call
     stability: development
     brief: One response of a model in a live session.
     note: The choice of its attributes is Spanwright's, and has not been compared with upstream's release.

@@ -30,7 +30,7 @@ export class Caveats {
 
   add({ doubt, role, reported, counted }: Step): void {
     if (doubt) this.#doubts.set(doubt, (this.#doubts.get(doubt) ?? 0) + 1);
-    this.#sawModel ||= role === "call" || reported !== undefined;
+    this.#sawModel ||= role === "model_call" || reported !== undefined;
     if (counted && hasTokens(counted)) this.#sawSpend = true;
     else if (reported && hasTokens(reported)) this.#repeats++;
   }

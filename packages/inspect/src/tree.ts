@@ -72,7 +72,7 @@ function summary(span: RunSpan): string {
     envelope && `${envelope.sender ?? "?"} → ${envelope.audience?.join(", ") ?? "all"}`,
     formatDuration(duration),
     tokens ? formatTokens(tokens) : repeated && `(repeats ${formatTokens(repeated)})`,
-    role === "call" && !tokens && !repeated && "(no usage)",
+    role === "model_call" && !tokens && !repeated && "(no usage)",
     failure !== undefined && `✗ ERROR ${shorten(failure)}`.trimEnd(),
     remark && `(${remark})`,
     orphan && `(orphan: parent ${parentId} is missing)`,

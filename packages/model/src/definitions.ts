@@ -103,6 +103,14 @@ export interface Builder {
   fixed: Record<string, Scalar>;
 }
 
+/** The parts that a span can play in a run. `docs/registry.md` explains each. */
+export const ROLES = [
+  ...(["other", "turn", "workflow", "model_call", "embedding", "tool", "remote"] as const),
+  ...(["usage", "usage_copy", "roll_up"] as const),
+  ...(["envelope", "channel", "task", "lifetime", "hub_event"] as const),
+] as const;
+export type Role = (typeof ROLES)[number];
+
 export interface SpanType extends Signal {
   /** The kind that builders write, then any others that are legal. */
   kinds: [SpanKind, ...SpanKind[]];
@@ -112,6 +120,11 @@ export interface SpanType extends Signal {
   match?: Condition;
   /** Span types, refinements included, or `root`. Absent means any. */
   parents?: string[];
+  /** Span types, refinements included, that cannot be the nearest above it. */
+  neverUnder?: string[];
+  role?: Role;
+  /** Exceptions to `role`. The first that holds applies. */
+  roleWhen?: { role: Role; when: Condition }[];
   links: LinkUse[];
   /** Ids of the events that it may carry. */
   events: string[];

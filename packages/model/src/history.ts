@@ -80,6 +80,8 @@ export interface Dialect {
   match: DialectMatch[];
   changes: Change[];
   deviations: Deviation[];
+  /** Parents that the emitter never gives to these span types, or without `spans` to any. */
+  neverUnder?: { spans?: string[]; parents: string[] }[];
   /** The emitter's own keys. They count on any span, since a converted span no longer shows its dialect. */
   keys?: KeyLists;
   /** How to make the emitter leave content out. */

@@ -9,6 +9,7 @@ export * from "./names.js";
 export * from "./privacy.js";
 export * from "./providers.js";
 export * from "./renamings.js";
+export * from "./roles.js";
 export * from "./selection.js";
 export * from "./tokens.js";
 export * from "./undo.js";

@@ -148,6 +148,7 @@ function undoSignalRename(model: Model, { section, from, to }: ChangeOf<"rename"
     if (section === "events") span.events = span.events.map(old);
     if (section !== "spans") continue;
     span.parents &&= span.parents.map(old);
+    span.neverUnder &&= span.neverUnder.map(old);
     for (const link of span.links) link.targets = link.targets.map(old);
   }
 }

@@ -90,12 +90,13 @@ export class Reference {
     ]);
   }
 
-  #spanFacts({ builders, names, kinds, match, parents, events }: SpanType): Facts {
+  #spanFacts({ builders, names, kinds, match, parents, events, role }: SpanType): Facts {
     return {
       Builders: builders.map(({ name }) => code(name)),
       Name: names.map(code).join(", else "),
       Kind: kinds.map((kind) => kind.toUpperCase()).join(" or "),
       "Recognised when": match && describeCondition(match, code),
+      Role: role && code(role),
       Parents: parents?.map((id) => this.#link("spans", id)),
       Events: events.map((id) => this.#link("events", id)),
     };

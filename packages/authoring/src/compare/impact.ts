@@ -84,6 +84,7 @@ const EDITS: Record<string, EditRule<never>> = {
   kinds: (from: string[] | null, to: string[] | null) =>
     from?.[0] === to?.[0] && keepsAll(from, to) ? ADDITIVE : BREAKING,
   parents: (from, to) => (to === null || (from !== null && keepsAll(from, to)) ? ADDITIVE : DEMANDS_MORE),
+  neverUnder: (from, to) => (keepsAll(to, from) ? ADDITIVE : DEMANDS_MORE),
   events: (from, to) => (keepsAll(from, to) ? ADDITIVE : BREAKING),
   links,
   severity: () => PROMISES_LESS,

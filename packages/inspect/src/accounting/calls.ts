@@ -7,7 +7,7 @@ import { Pool } from "./pool.js";
 /** A call directly around others is the same call instrumented twice, or its attempts, unless the counts say otherwise. */
 export function discountWrappers(calls: Step[]): void {
   const wrapped = new Map<Step, Step[]>();
-  for (const call of calls) if (call.parent?.role === "call") append(wrapped, call.parent, call);
+  for (const call of calls) if (call.parent?.role === "model_call") append(wrapped, call.parent, call);
   // Innermost first, so that a layer without usage can stand for the one inside it.
   const stated = new Map<Step, Tokens | undefined>();
   for (const [outer, inner] of [...wrapped].reverse()) {
@@ -66,7 +66,7 @@ export function discountEchoes(steps: Step[], calls: Step[]): void {
   for (const call of calls) if (call.reported || call.doubt) unechoed.add(keyOf(call, call.reported), call);
   for (const echo of steps) {
     const { role, reported } = echo;
-    if (role !== "echo" || !reported) continue;
+    if (role !== "usage_copy" || !reported) continue;
     if (unechoed.take(keyOf(echo, reported), (call) => sameSpend(call.reported as Tokens, reported))) {
       echo.counted = undefined;
       continue;

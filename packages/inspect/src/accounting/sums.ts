@@ -28,7 +28,7 @@ export function discountRollUps(steps: Step[]): void {
   };
   // Named turns are claimed first, so that an unnamed one with the same counts is left for its own roll-up.
   const unmatched = steps
-    .filter(({ role, reported }) => role === "rollUp" && reported)
+    .filter(({ role, reported }) => role === "roll_up" && reported)
     .reverse()
     .filter((rollUp) => !claim(rollUp, rollUp.subject))
     .filter((rollUp) => !claim(rollUp, UNNAMED));
@@ -58,16 +58,16 @@ function discountTracedParts(rollUps: Step[], unclaimed: TurnTotals): void {
 export function countRemainders(steps: Step[]): void {
   for (const step of steps.toReversed()) {
     const { role, reported, spentBelow, parent } = step;
-    if (reported && (role === "agent" || role === "tool" || role === "other")) {
+    if (reported && (role === "turn" || role === "tool" || role === "other")) {
       // Breakdowns that only the sum carries are kept even where the totals agree.
       step.counted = spentBelow ? tokensBeyond(reported, spentBelow) : reported;
       if (hasTokens(step.counted)) step.doubt = "unmatched-roll-up";
-    } else if (role === "agent" && !spentBelow && !step.hasWorkBelow) {
+    } else if (role === "turn" && !spentBelow && !step.hasWorkBelow) {
       step.doubt = "turn-without-calls";
     }
     if (!parent) continue;
     parent.spentBelow = sumOf(parent.spentBelow, sumOf(spentBelow, step.counted));
-    parent.hasWorkBelow ||= role === "call" || role === "agent" || step.hasWorkBelow;
+    parent.hasWorkBelow ||= role === "model_call" || role === "turn" || step.hasWorkBelow;
   }
 }
 
@@ -78,7 +78,7 @@ export function countRemainders(steps: Step[]): void {
 export function discountStrays(steps: Step[], table: Table): void {
   const isSum = ({ doubt }: Step) => doubt === "unmatched-roll-up";
   const inOrderOfEnd = steps
-    .filter((step) => isSum(step) || (step.counted && !step.turn && step.role !== "agent"))
+    .filter((step) => isSum(step) || (step.counted && !step.turn && step.role !== "turn"))
     .sort((a, b) => endOf(table, a.row) - endOf(table, b.row) || Number(isSum(a)) - Number(isSum(b)));
   const strays: Step[] = [];
   for (const step of inOrderOfEnd) {
@@ -86,7 +86,7 @@ export function discountStrays(steps: Step[], table: Table): void {
       strays.push(step);
       continue;
     }
-    const since = startOf(table, ((step.role === "rollUp" && step.turn) || step).row);
+    const since = startOf(table, ((step.role === "roll_up" && step.turn) || step).row);
     const sum = step.counted as Tokens;
     let found: Tokens | undefined;
     while (strays.length > 0 && startOf(table, (strays.at(-1) as Step).row) >= since) {

@@ -14,8 +14,8 @@ export function findChannels(traces: Trace[]): Channel[] {
     const causes: (Message | undefined)[] = [];
     for (const [spanAt, { role, channelId, envelope, depth, start, events }] of spans.entries()) {
       const place: SpanPlace = [traceAt, spanAt];
-      if (role === "agent") causes[depth]?.turns.push(place);
-      causes[depth + 1] = role === "agent" ? undefined : causes[depth];
+      if (role === "turn") causes[depth]?.turns.push(place);
+      causes[depth + 1] = role === "turn" ? undefined : causes[depth];
       if (channelId === undefined) continue;
       if (role === "channel") {
         channelOf(channelId).span ??= place;

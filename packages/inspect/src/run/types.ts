@@ -1,5 +1,5 @@
+import type { Role } from "#model";
 import type { Caveat } from "../caveats.js";
-import type { Role } from "../table/roles.js";
 import type { Tokens } from "../tokens.js";
 
 /** Attributes as text. A `null` value was left out because it may be content. */

@@ -1,4 +1,4 @@
-import { ROLES, type Role } from "../table/roles.js";
+import { ROLES, type Role } from "#model";
 import type { Step } from "../table/steps.js";
 import type { Table } from "../table/table.js";
 import { Flag } from "../table/task.js";

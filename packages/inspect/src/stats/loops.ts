@@ -26,7 +26,7 @@ export function findLoops(steps: Step[], table: Table): [turn: Step, sign: Sign]
   for (const step of steps) {
     const { turn, role, parent, row } = step;
     if (!turn) continue;
-    if (role === "call" && !step.isRepeat) calls.set(turn, (calls.get(turn) ?? 0) + 1);
+    if (role === "model_call" && !step.isRepeat) calls.set(turn, (calls.get(turn) ?? 0) + 1);
     // A tool directly inside another is the same one, instrumented twice.
     if (role === "tool" && parent?.role !== "tool" && (table.signature[row] || hasFailed(table, row))) {
       append(suspectTools, turn, step);

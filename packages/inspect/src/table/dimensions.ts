@@ -7,10 +7,9 @@ import {
   ATTR_GEN_AI_RESPONSE_MODEL,
   ATTR_GEN_AI_TOOL_NAME,
 } from "#conventions/constants";
-import type { Conventions } from "#model";
+import type { Conventions, Role } from "#model";
 import { keyNames } from "#shims/core";
 import { asText, type Reading } from "./reading.js";
-import type { Role } from "./roles.js";
 
 /** Something that spans can be grouped or filtered by. */
 export interface Dimension {
@@ -23,27 +22,27 @@ export interface Dimension {
   keys?: string[];
 }
 
-const MODEL_ROLES: Role[] = ["call", "spend", "rollUp"];
+const MODEL_ROLES: Role[] = ["model_call", "usage", "roll_up"];
 
 const NAMED: Record<string, Dimension> = {
   type: { read: ({ type }) => type?.id },
   name: { read: ({ record }) => record.name },
   agent: {
     read: ({ attributes, role }) =>
-      (role === "rollUp" ? attributes[ATTR_AG2_USAGE_LABEL] : undefined) ?? attributes[ATTR_GEN_AI_AGENT_NAME],
+      (role === "roll_up" ? attributes[ATTR_AG2_USAGE_LABEL] : undefined) ?? attributes[ATTR_GEN_AI_AGENT_NAME],
     inherited: true,
-    timed: "agent",
+    timed: "turn",
   },
   model: {
     read: ({ attributes, role }) =>
       MODEL_ROLES.includes(role)
         ? (attributes[ATTR_GEN_AI_REQUEST_MODEL] ?? attributes[ATTR_GEN_AI_RESPONSE_MODEL])
         : undefined,
-    timed: "call",
+    timed: "model_call",
   },
   tool: { read: ({ attributes, role }) => (role === "tool" ? attributes[ATTR_GEN_AI_TOOL_NAME] : undefined) },
-  conversation: { read: ({ attributes }) => attributes[ATTR_GEN_AI_CONVERSATION_ID], inherited: true, timed: "agent" },
-  channel: { read: ({ attributes }) => attributes[ATTR_AG2_NETWORK_CHANNEL_ID], inherited: true, timed: "agent" },
+  conversation: { read: ({ attributes }) => attributes[ATTR_GEN_AI_CONVERSATION_ID], inherited: true, timed: "turn" },
+  channel: { read: ({ attributes }) => attributes[ATTR_AG2_NETWORK_CHANNEL_ID], inherited: true, timed: "turn" },
 };
 
 const SPELT_OUT: Record<string, string> = {

@@ -1,3 +1,4 @@
+import { memoize } from "#common";
 import {
   ATTR_AG2_SPAN_TYPE,
   ATTR_GEN_AI_USAGE_CACHE_READ_INPUT_TOKENS,
@@ -6,11 +7,10 @@ import {
   ATTR_GEN_AI_USAGE_OUTPUT_TOKENS,
   ATTR_GEN_AI_USAGE_REASONING_OUTPUT_TOKENS,
 } from "#conventions/constants";
-import { type Conventions, createSpanMatcher, type SpanType } from "#model";
+import { type Conventions, compileRole, createSpanMatcher, HUB_ROLES, type Role, type SpanType } from "#model";
 import type { Attributes, SpanRecord } from "#records";
 import { type ConverterOptions, createConverter, createDetector } from "#shims/core";
 import type { Tokens } from "../tokens.js";
-import { createRoleFinder, type Role } from "./roles.js";
 
 /** One span, understood. */
 export interface Reading {
@@ -29,16 +29,20 @@ export interface ReaderOptions extends ConverterOptions {
   skipHubSpans?: boolean;
 }
 
-const HUB_ROLES: Role[] = ["envelope", "channel", "lifetime"];
-
 export function createReader(conventions: Conventions, options: ReaderOptions): (record: SpanRecord) => Reading {
   const detect = createDetector(conventions);
   const convert = createConverter(conventions, options);
   const findType = createSpanMatcher(conventions.model);
-  const findRole = createRoleFinder(conventions.model);
+  const findRole = memoize(compileRole);
   const readAs = (record: SpanRecord, newest: SpanRecord): Reading => {
     const type = findType(newest);
-    return { record, attributes: newest.attributes, type, role: findRole(type, newest.attributes) };
+    const role = findRole(type)(newest);
+    return {
+      record,
+      attributes: newest.attributes,
+      type,
+      role: role === "embedding" ? "model_call" : role === "workflow" ? "turn" : role,
+    };
   };
   return (record) => {
     const asWritten = options.skipHubSpans && ATTR_AG2_SPAN_TYPE in record.attributes && readAs(record, record);

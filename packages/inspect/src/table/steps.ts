@@ -1,5 +1,5 @@
+import { ROLES, type Role } from "#model";
 import type { Tokens } from "../tokens.js";
-import { ROLES, type Role } from "./roles.js";
 import type { Table } from "./table.js";
 import { Flag } from "./task.js";
 import { skipTokens, unpackTokens } from "./usage.js";
@@ -62,7 +62,7 @@ function stepsAmong(table: Table, start: number, end: number, notes: Uint32Array
       row,
       role: ROLES[table.role[row] as number] as Role,
       parent,
-      turn: parent?.role === "agent" ? parent : parent?.turn,
+      turn: parent?.role === "turn" ? parent : parent?.turn,
       subject: table.labels[table.subject[row] as number],
       reported,
       counted: reported,

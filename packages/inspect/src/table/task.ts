@@ -7,6 +7,7 @@ import {
   ATTR_GEN_AI_TOOL_NAME,
 } from "#conventions/constants";
 import type { Conventions } from "#model";
+import { ROLES } from "#model";
 import { Column, defineTask, hashText, type Place, type SpanRecord } from "#records";
 import { createContentFilter } from "#shims/core";
 import { createDescriber, type DetailOptions } from "../run/describe.js";
@@ -14,7 +15,6 @@ import type { SpanDetail } from "../run/types.js";
 import { type ColumnSpec, createColumnReader, findDimension } from "./dimensions.js";
 import { Labels } from "./labels.js";
 import { asText, createReader, type Reading, reportedTokens, unread } from "./reading.js";
-import { ROLES } from "./roles.js";
 import { packTokens } from "./usage.js";
 
 export interface TableSetup {
@@ -117,7 +117,7 @@ function agentName({ attributes }: Reading): [id: string, name: string] {
 function addRow(columns: Columns, labels: Labels, reading: Reading, marked: boolean): void {
   const { record, role } = reading;
   const tokens = reportedTokens(reading);
-  const isStep = tokens || role === "agent" || role === "call" || role === "tool";
+  const isStep = tokens || role === "turn" || role === "model_call" || role === "tool";
   const signature = asText(signatureOf(reading));
   columns.role.push(ROLES.indexOf(role));
   columns.flags.push(
@@ -132,13 +132,13 @@ function addRow(columns: Columns, labels: Labels, reading: Reading, marked: bool
 }
 
 function subjectOf({ role, attributes, record }: Reading): unknown {
-  if (role === "call") return record.scope?.name;
-  if (role === "agent") return attributes[ATTR_GEN_AI_AGENT_NAME];
+  if (role === "model_call") return record.scope?.name;
+  if (role === "turn") return attributes[ATTR_GEN_AI_AGENT_NAME];
   if (role === "tool") return attributes[ATTR_GEN_AI_TOOL_NAME];
-  return role === "rollUp" ? attributes[ATTR_AG2_USAGE_LABEL] : undefined;
+  return role === "roll_up" ? attributes[ATTR_AG2_USAGE_LABEL] : undefined;
 }
 
 function signatureOf({ role, attributes }: Reading): unknown {
-  if (role === "call") return attributes[ATTR_GEN_AI_RESPONSE_ID];
+  if (role === "model_call") return attributes[ATTR_GEN_AI_RESPONSE_ID];
   return role === "tool" ? attributes[ATTR_GEN_AI_TOOL_CALL_ARGUMENTS] : undefined;
 }

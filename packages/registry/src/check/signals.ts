@@ -12,6 +12,9 @@ export function checkSpan(authored: AuthoredSignals["spans"], span: SpanType, co
   for (const [index, parent] of (authored.parents ?? []).entries()) {
     if (parent !== "root") context.find("spans", parent, placeOf(authored, "parents", index));
   }
+  for (const [index, parent] of (authored.never_under ?? []).entries())
+    context.find("spans", parent, placeOf(authored, "never_under", index));
+  for (const { when } of authored.role_when ?? []) checkCondition(when, context);
   checkRelations(authored, context);
   // Without its base, which is reported already, a refinement lacks most of its attributes.
   if ("ref" in authored && span.refines === undefined) return;

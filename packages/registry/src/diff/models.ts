@@ -49,10 +49,13 @@ function missingFrom(list: Model[Section], entries: Model[Section]): Model[Secti
   return entries.filter(({ id }) => !ids.has(id));
 }
 
+/** They tell readers how to count a span of any version, so they have no history. */
+const UNVERSIONED = ["role", "roleWhen"];
+
 function diffFields(section: Section, old: Entry, now: Entry, fields = Object.keys({ ...old, ...now })): Change[] {
   return fields.flatMap((field): Change[] => {
     const [from = null, to = null] = [old[field as keyof Entry], now[field as keyof Entry]];
-    return same(from, to) ? [] : [{ op: "edit", section, id: old.id, field, from, to }];
+    return same(from, to) || UNVERSIONED.includes(field) ? [] : [{ op: "edit", section, id: old.id, field, from, to }];
   });
 }
 

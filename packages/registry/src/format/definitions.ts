@@ -1,3 +1,4 @@
+import { ROLES } from "#model";
 import { PLACE, type Place, type Placed } from "../source.js";
 import {
   choice,
@@ -129,11 +130,16 @@ export const eventReferences = list(
   ),
 );
 
+const role = described("The part that it plays in a run, for totals and the rules between spans.", choice(...ROLES));
+
 const spanFields = {
   other_kinds: described("Kinds that are legal too.", oneOrMore(kind)),
   name: spanName,
   match: described("How a span of this type is recognised. Without it, the name decides.", condition),
   parents: described("Span types, or `root`.", oneOrMore(id)),
+  never_under: described("Span types that cannot be its parent.", oneOrMore(id)),
+  role,
+  role_when: list(struct({ role: required(role, "other"), when: required(condition) })),
   links: list(link),
   events: eventReferences,
   builders: list(struct({ name: required(id), brief: prose, fixed: dictionary(scalar) })),

@@ -36,6 +36,7 @@ export const EDITABLE: Record<Section, Fields> = {
     names: required(oneOrMore(id)),
     match: mapping,
     parents: oneOrMore(id),
+    neverUnder: oneOrMore(id),
     links: required(mappings),
     events: required(oneOrMore(id)),
     builders: required(mappings),

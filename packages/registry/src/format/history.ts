@@ -98,6 +98,7 @@ export const dialectsFile = struct({
       match: required(oneOrMore(struct({ ...conditionFields, scope: text })), []),
       changes,
       deviations: list(deviation),
+      never_under: list(struct({ spans: ids, parents: required(ids, []) })),
       keys: described("Its own keys, by what their text may hold.", keyLists),
       capture_off: described("How to make it leave content out.", prose),
     }),

@@ -128,6 +128,7 @@ export function toDialect(authored: AuthoredDialect, changes: Change[]): Dialect
       compact({ rule, spans, attribute, when: when && toCondition(when), note }),
     ),
     keys,
+    neverUnder: authored.never_under?.map(({ spans, parents }) => compact({ spans, parents })),
     captureOff: capture_off,
   });
 }

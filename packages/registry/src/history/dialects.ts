@@ -26,6 +26,9 @@ export function checkDialects(dialects: PlacedDialect[], conventions: Convention
     for (const deviation of authored.deviations ?? []) {
       inventory.expectScope({ spans: deviation.spans }, placeOf(deviation));
     }
+    for (const rule of authored.never_under ?? []) {
+      inventory.expectScope({ spans: [...(rule.spans ?? []), ...rule.parents] }, placeOf(rule));
+    }
     const base = findBase(authored, conventions);
     if (!base) continue;
     const later = changesAfter(conventions, base).map((change) => ({ change, place: unreported() }));

@@ -118,6 +118,11 @@ function toSpan(authored: AuthoredSignals["spans"], base: SpanType | undefined, 
     // With only its base's match, a refinement would take every span of its base.
     match: authored.match && match,
     parents: authored.parents ?? base?.parents,
+    neverUnder: authored.never_under ?? base?.neverUnder,
+    role: authored.role ?? base?.role,
+    roleWhen:
+      authored.role_when?.map(({ role, when }) => ({ role, when: toCondition(when) })) ??
+      (authored.role ? undefined : base?.roleWhen),
     ...withRelations(base ?? { links: [], events: [] }, authored),
     builders: builders.map((builder) => toBuilder(builder, match)),
   });

@@ -26,10 +26,10 @@ function compareIds(calls: Int32Array, a: number, b: number): number {
 
 export function checkNestedCalls(forest: Forest): void {
   const { table, parents } = forest;
-  if (!table.profiles.some(inRoles("model", "tool"))) return;
-  const isCall = forest.rowsWhere(inRoles("model", "tool"));
-  const isModel = forest.rowsWhere(inRoles("model"));
-  const outerOf = forest.nearest(inRoles("agent", "workflow", "model", "tool", "remote"));
+  if (!table.profiles.some(inRoles("model_call", "tool"))) return;
+  const isCall = forest.rowsWhere(inRoles("model_call", "tool"));
+  const isModel = forest.rowsWhere(inRoles("model_call"));
+  const outerOf = forest.nearest(inRoles("turn", "workflow", "model_call", "tool", "remote"));
   for (let row = 0; row < parents.length; row++) {
     if (!isCall(row)) continue;
     const outer = outerOf(row);

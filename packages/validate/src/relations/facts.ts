@@ -84,7 +84,7 @@ export class FactWriter {
     this.#conversation.push(rules?.type ? hashOf(attributes[ATTR_GEN_AI_CONVERSATION_ID]) : 0);
     this.#inputTokens.push(rules?.usage ? countOf(attributes[rules.usage.inputKey]) : 0);
     this.#outputTokens.push(rules?.usage ? countOf(attributes[rules.usage.outputKey]) : 0);
-    if (rules?.role === "model") this.#addCall(row, attributes[ATTR_GEN_AI_RESPONSE_ID], "", duration);
+    if (rules?.role === "model_call") this.#addCall(row, attributes[ATTR_GEN_AI_RESPONSE_ID], "", duration);
     if (rules?.role === "tool")
       this.#addCall(row, attributes[ATTR_GEN_AI_TOOL_CALL_ID], attributes[ATTR_GEN_AI_TOOL_NAME], duration);
     for (const { id, keys } of this.#profiler.anchors) {

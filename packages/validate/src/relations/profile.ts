@@ -1,9 +1,7 @@
-import * as constants from "#conventions/constants";
-import type { Deviation, LinkUse } from "#model";
+import { type Deviation, HUB_ROLES, type LinkUse, type Role } from "#model";
 import { type Format, hashText } from "#records";
 import type { SpanRecord } from "#records/core";
 import { isRelationRule } from "../catalogue/index.js";
-import type { Role } from "../span/gen-ai.js";
 import type { TypeRules } from "../span/type-rules.js";
 
 /** What many spans have in common, so that the index needs only one small number for each of them. */
@@ -37,30 +35,12 @@ export interface Agreement {
   keys: string[];
 }
 
-const HUB_TYPES: string[] = [
-  constants.SPAN_AG2_NETWORK_ENVELOPE,
-  constants.SPAN_AG2_NETWORK_CHANNEL,
-  constants.SPAN_AG2_NETWORK_TASK,
-  constants.SPAN_AG2_AGENT_LIFETIME,
-  constants.SPAN_AG2_AGENT_EVENT,
-];
-
-const AG2_PYTHON = "ag2-python";
-
-/** Python AG2 never makes these spans current, so only a span that declares one as its parent is below it. */
-const NEVER_CURRENT_IN_AG2: string[] = [
-  constants.SPAN_AG2_NETWORK_CHANNEL,
-  constants.SPAN_AG2_NETWORK_TASK,
-  constants.SPAN_AG2_AGENT_LIFETIME,
-  constants.SPAN_AG2_AGENT_EVENT,
-  constants.SPAN_AG2_USAGE,
-];
-
-function impossibleParents({ edition, type }: TypeRules): string[] | undefined {
-  const isPythonAg2 = edition.source.by === "dialect" && edition.dialect?.name === AG2_PYTHON;
-  if (!isPythonAg2 || !type) return undefined;
-  // It runs a tool only after the model call that asked for it has ended.
-  return type.id === constants.SPAN_AG2_TOOL ? [...NEVER_CURRENT_IN_AG2, constants.SPAN_AG2_LLM] : NEVER_CURRENT_IN_AG2;
+/** A dialect's own list holds for its emitter, and not for builders that write in the dialect. */
+function impossibleParents({ edition, type, lineage }: TypeRules): string[] | undefined {
+  const rules = (type && edition.source.by === "dialect" && edition.dialect?.neverUnder) || [];
+  const own = rules.filter(({ spans }) => spans?.some((id) => lineage.includes(id)) ?? true);
+  const all = [...(type?.neverUnder ?? []), ...own.flatMap(({ parents }) => parents)];
+  return all.length > 0 ? all : undefined;
 }
 
 /** What `parents` calls having none. */
@@ -86,18 +66,22 @@ export class Profiler {
   readonly #rules: TypeRules | undefined;
   readonly #deviations: TypeRules["deviations"];
   readonly #isHubType: boolean;
+  readonly #hubTypes: string[];
   readonly #variants = new Map<number, string>();
 
   constructor(rules?: TypeRules) {
     this.#rules = rules;
     this.#deviations = rules?.deviations.filter(({ deviation }) => isRelationRule(deviation.rule)) ?? [];
-    this.#isHubType = rules?.lineage.some((id) => HUB_TYPES.includes(id)) ?? false;
+    this.#isHubType = HUB_ROLES.includes(rules?.role ?? "other");
+    this.#hubTypes = (rules?.edition.model.spans ?? []).flatMap(({ id, role = "other" }) =>
+      HUB_ROLES.includes(role) ? id : [],
+    );
     const agreementOf = ({ agreesOn: keys }: LinkUse): Agreement | undefined =>
       keys?.length ? { id: hashText(keys.map((key) => rules?.edition.namesOf(key)[0]).join()), keys } : undefined;
     this.links =
       rules?.links?.uses.map((use) => ({ name: use.name, targets: use.targets, agreement: agreementOf(use) })) ?? [];
     this.linksStayInHub = this.links.map(
-      ({ targets }) => targets.length > 0 && targets.every((id) => HUB_TYPES.includes(id)),
+      ({ targets }) => targets.length > 0 && targets.every((id) => this.#hubTypes.includes(id)),
     );
     const incoming = (rules?.edition.model.spans ?? [])
       .flatMap(({ links }) => links)
@@ -124,12 +108,13 @@ export class Profiler {
       const profile: Profile = {
         version: rules?.edition.source.label,
         lineage: rules?.lineage ?? [],
-        role: rules?.role ?? "none",
+        role: rules?.role ?? "other",
         parents,
         neverUnder: rules && impossibleParents(rules),
         links: this.links,
         remoteParent,
-        mayLackParent: fromHubMirror && (parents?.some((id) => id !== ROOT_TYPE && !HUB_TYPES.includes(id)) ?? true),
+        mayLackParent:
+          fromHubMirror && (parents?.some((id) => id !== ROOT_TYPE && !this.#hubTypes.includes(id)) ?? true),
         damaged,
         deviations: this.#deviations.filter(({ applies }) => applies(record)).map(({ deviation }) => deviation),
       };

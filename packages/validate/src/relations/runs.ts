@@ -3,9 +3,9 @@ import {
   ATTR_GEN_AI_USAGE_INPUT_TOKENS,
   ATTR_GEN_AI_USAGE_OUTPUT_TOKENS,
 } from "#conventions/constants";
+import type { Role } from "#model";
 import { ABSENT } from "#records";
 import { type Fault, quote } from "../findings.js";
-import type { Role } from "../span/gen-ai.js";
 import type { Forest } from "./forest.js";
 import type { Profile } from "./profile.js";
 
@@ -27,8 +27,8 @@ export const inRoles =
 export function checkRollups(forest: Forest): void {
   const { inputTokens, outputTokens } = forest.table;
   if (inputTokens.values.length + outputTokens.values.length === 0) return;
-  const ownerOf = forest.nearest(inRoles("agent", "workflow", "model", "tool", "remote"));
-  const isAgent = forest.rowsWhere(inRoles("agent"));
+  const ownerOf = forest.nearest(inRoles("turn", "workflow", "model_call", "tool", "remote"));
+  const isAgent = forest.rowsWhere(inRoles("turn"));
   const columns = [
     [inputTokens.values, ATTR_GEN_AI_USAGE_INPUT_TOKENS],
     [outputTokens.values, ATTR_GEN_AI_USAGE_OUTPUT_TOKENS],
@@ -42,9 +42,9 @@ export function checkRollups(forest: Forest): void {
       return owner >= 0 && isAgent(owner) && !tokens[owner] ? ownerOf(owner) : ABSENT;
     };
     // The agents' counts are taken from last, since the other steps need them whole.
-    subtract(forest, tokens, { from: ["workflow"], children: "model", ownerOf: ownerPastAgent, fault });
-    subtract(forest, tokens, { from: ["workflow"], children: "agent", ownerOf, fault });
-    subtract(forest, tokens, { from: ["agent", "workflow"], children: "model", ownerOf, fault });
+    subtract(forest, tokens, { from: ["workflow"], children: "model_call", ownerOf: ownerPastAgent, fault });
+    subtract(forest, tokens, { from: ["workflow"], children: "turn", ownerOf, fault });
+    subtract(forest, tokens, { from: ["turn", "workflow"], children: "model_call", ownerOf, fault });
   }
 }
 
@@ -73,9 +73,9 @@ function subtract(forest: Forest, tokens: Int32Array, { from, children, ownerOf,
 export function checkConversations(forest: Forest): void {
   const conversations = forest.table.conversation.values;
   if (conversations.length === 0) return;
-  const runOf = forest.nearest(inRoles("agent", "workflow", "remote"));
-  const isAgent = forest.rowsWhere(inRoles("agent"));
-  const isStep = forest.rowsWhere(inRoles("model", "tool", "other"));
+  const runOf = forest.nearest(inRoles("turn", "workflow", "remote"));
+  const isAgent = forest.rowsWhere(inRoles("turn"));
+  const isStep = forest.rowsWhere(inRoles("model_call", "tool", "other"));
   const { start } = forest.index;
   const forEachStep = (visit: (row: number, run: number) => void) => {
     for (let row = 0; row < conversations.length; row++) {

@@ -5,29 +5,6 @@ import type { Edition } from "../edition.js";
 import { type Fault, quote } from "../findings.js";
 import { type AttributeListener, exceeds } from "./attributes.js";
 
-/**
- * A span's part in an agent's run. A `remote` span crosses to another agent or server, which may have its own
- * conversation; `none` is another library's.
- */
-export type Role = "agent" | "workflow" | "model" | "tool" | "remote" | "other" | "none";
-
-/** By span type; the nearest in a type's lineage counts. */
-const ROLES = new Map<string, Role>([
-  [constants.SPAN_GEN_AI_INVOKE_AGENT_INTERNAL, "agent"],
-  [constants.SPAN_GEN_AI_CLIENT_INVOKE_AGENT, "agent"],
-  [constants.SPAN_GEN_AI_INVOKE_WORKFLOW_INTERNAL, "workflow"],
-  [constants.SPAN_GEN_AI_CLIENT_INFERENCE, "model"],
-  [constants.SPAN_GEN_AI_EXECUTE_TOOL, "tool"],
-  [constants.SPAN_A2A_CLIENT, "remote"],
-  [constants.SPAN_A2A_SERVER, "remote"],
-  [constants.SPAN_MCP_CLIENT, "remote"],
-  [constants.SPAN_MCP_SERVER, "remote"],
-]);
-
-export function roleOf(lineage: string[]): Role {
-  return lineage.map((id) => ROLES.get(id)).find((role) => role !== undefined) ?? "other";
-}
-
 /** A total, then parts of it that do not overlap. */
 const SUMS = [
   [

@@ -5,6 +5,7 @@ import {
   type Deviation,
   lineage,
   namePattern,
+  type Role,
   type SpanTest,
   type SpanType,
 } from "#model";
@@ -13,7 +14,7 @@ import type { Edition } from "../edition.js";
 import { either, type Fault, type OnFault, quote } from "../findings.js";
 import { AttributeRules } from "./attributes.js";
 import { EventRules } from "./events.js";
-import { type Role, roleOf, UsageRules } from "./gen-ai.js";
+import { UsageRules } from "./gen-ai.js";
 import { LinkRules } from "./links.js";
 import { createFailureCheck } from "./status.js";
 import { createMarkerCheck, createUntypedCheck } from "./untyped.js";
@@ -41,12 +42,12 @@ export class TypeRules {
     this.edition = edition;
     this.type = type;
     this.lineage = type ? lineage(spans, type.id) : [];
-    this.role = type ? roleOf(this.lineage) : "none";
+    this.role = type?.role ?? "other";
     this.attributes = new AttributeRules(edition, type);
     this.events = type && new EventRules(edition, type, spans.find(({ id }) => id === this.lineage.at(-1)) ?? type);
     this.links = type && new LinkRules(edition, type);
     const usage = type && new UsageRules(edition, type);
-    const rollsUp = this.role === "agent" || this.role === "workflow";
+    const rollsUp = this.role === "turn" || this.role === "workflow";
     this.usage = rollsUp || type?.attributes.some(({ key }) => key === usage?.inputKey) ? usage : undefined;
     this.deviations = (edition.dialect?.deviations ?? [])
       .filter((deviation) => deviation.spans?.some((id) => this.lineage.includes(id)) ?? true)
