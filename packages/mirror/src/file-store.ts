@@ -1,6 +1,5 @@
-import { CURRENT_NAME, rotate } from "#records/rotation";
+import { CURRENT_NAME, path, rotate } from "#records/rotation";
 import { attempt, knownOptions, warnOnce } from "#runtime";
-import { path } from "./node.js";
 import { OpenFile } from "./open-file.js";
 import { type Retention, Sweeper } from "./retention.js";
 import type { MirrorStore } from "./store.js";

@@ -1,8 +1,7 @@
 import { TraceFlags } from "@opentelemetry/api";
-import type { SdkSpan } from "#records/core";
-import { lineOf } from "./line.js";
+import { fromSdkSpan, type SdkSpan, toMirrorLine } from "#records/core";
 import type { MirrorStore } from "./store.js";
-import { LineWriter, type MirrorStats } from "./writer.js";
+import { LineWriter } from "./writer.js";
 
 const mirrors = new WeakMap<MirrorStore, Mirror>();
 /**
@@ -17,18 +16,7 @@ export function isSampled(span: Pick<SdkSpan, "spanContext">): boolean {
 }
 
 /** The one way into a store, shared by all who write to it, so that records stay in the order in which spans end. */
-export class Mirror {
-  /** For messages. */
-  readonly name: string;
-  readonly #writer: LineWriter;
-  readonly #identity: unknown;
-
-  private constructor(store: MirrorStore) {
-    this.name = store.location ?? "the mirror's store";
-    this.#writer = new LineWriter(store, this.name);
-    this.#identity = store.location ?? store;
-  }
-
+export class Mirror extends LineWriter {
   static of(store: MirrorStore): Mirror {
     if (typeof store?.append !== "function") {
       throw new TypeError('A mirror needs a store, such as new FileStore("./hub_store").');
@@ -38,19 +26,12 @@ export class Mirror {
     return mirror;
   }
 
-  get stats(): MirrorStats {
-    return this.#writer.stats;
-  }
-
   /** Writes an ended span, unless it is unsampled or already there. */
   add(span: SdkSpan & { [REACHED]?: unknown[] }): void {
     const stores = span[REACHED];
-    if (!isSampled(span) || stores?.includes(this.#identity)) return;
-    span[REACHED] = stores ? [...stores, this.#identity] : [this.#identity];
-    this.#writer.write(lineOf(span));
-  }
-
-  flush(): Promise<void> {
-    return this.#writer.flush();
+    const identity = this.store.location ?? this.store;
+    if (!isSampled(span) || stores?.includes(identity)) return;
+    span[REACHED] = stores ? [...stores, identity] : [identity];
+    this.write(`${toMirrorLine(fromSdkSpan(span))}\n`);
   }
 }

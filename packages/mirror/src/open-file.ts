@@ -1,4 +1,4 @@
-import { fs, path } from "./node.js";
+import { fs, path } from "#records/rotation";
 
 const LINE_FEED = 0x0a;
 const WRITER_PATIENCE_MS = 20;

@@ -1,5 +1,4 @@
-import { rotate, rotatedFiles } from "#records/rotation";
-import { fs, path } from "./node.js";
+import { fs, path, rotate, rotatedFiles } from "#records/rotation";
 
 /** Rotated files are deleted, oldest first, once either limit is passed. */
 export interface Retention {

@@ -35,7 +35,9 @@ const BACKLOG = `Up to ${MAX_PENDING_BYTES / 2 ** 20} MiB wait in memory until t
  * while the event loop is blocked. Lines wait, in batches, only behind a store that is busy or failing.
  */
 export class LineWriter {
-  readonly #store: MirrorStore;
+  /** For messages. */
+  readonly name: string;
+  protected readonly store: MirrorStore;
   readonly #outages: Outages;
   readonly #batchBytes: number;
   readonly #batches: Batch[] = [];
@@ -46,9 +48,10 @@ export class LineWriter {
   #appending: { settled: Promise<void>; since: number } | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(store: MirrorStore, storeName: string) {
-    this.#store = store;
-    this.#outages = new Outages(storeName);
+  protected constructor(store: MirrorStore) {
+    this.name = store.location ?? "the mirror's store";
+    this.store = store;
+    this.#outages = new Outages(this.name);
     this.#batchBytes = Math.min(BATCH_BYTES, store.maxAppendBytes ?? Infinity);
     listenForExit();
   }
@@ -57,7 +60,7 @@ export class LineWriter {
     return { ...this.#stats };
   }
 
-  write(line: string): void {
+  protected write(line: string): void {
     this.#enqueue(line);
     if (this.#retryAt === 0 || performance.now() >= this.#retryAt || isExiting()) this.#drain();
   }
@@ -68,7 +71,7 @@ export class LineWriter {
     this.#drain();
     while (this.#appending && this.#stats.written < written + pending && this.#stats.failures === failures) {
       const { settled, since } = this.#appending;
-      const timeoutMs = this.#store.flushTimeoutMs ?? FLUSH_TIMEOUT_MS;
+      const timeoutMs = this.store.flushTimeoutMs ?? FLUSH_TIMEOUT_MS;
       if (await settlesWithin(settled, since + timeoutMs - performance.now())) continue;
       this.#outages.report(`it has not answered in ${timeoutMs} ms. ${BACKLOG}`);
       return;
@@ -101,7 +104,7 @@ export class LineWriter {
   /** Says whether the store took the batch there and then. */
   #offer(batch: Batch): boolean {
     try {
-      const appending = this.#store.append(batch.lines);
+      const appending = this.store.append(batch.lines);
       const isPending = typeof appending?.then === "function";
       if (isPending) this.#await(appending, batch);
       else this.#accept(batch);
@@ -146,10 +149,6 @@ export class LineWriter {
     this.#stats.failures++;
     this.#retryAt = performance.now() + RETRY_MS;
     this.#outages.report(`${error instanceof Error ? error.message : "it refused"}. ${BACKLOG}`);
-    this.#retryLater();
-  }
-
-  #retryLater(): void {
     runAtExit(this.#atExit);
     if (this.#timer) return;
     this.#timer = setTimeout(() => {

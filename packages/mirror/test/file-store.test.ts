@@ -99,13 +99,15 @@ describe("FileStore", () => {
     expect(lastTwo.map((line) => JSON.parse(line).name)).toEqual(["rotating", "next"]);
   });
 
-  it.runIf(process.platform === "linux")("keeps no file open once it is idle", async () => {
+  it.runIf(process.platform === "linux")("keeps no file open once it is idle", () => {
+    useFakeClock();
     const store = new FileStore(realpathSync(scratch()));
     const descriptors = () => readdirSync("/proc/self/fd").map((name) => join("/proc/self/fd", name));
     const isOpen = () => descriptors().some((link) => existsSync(link) && readlinkSync(link) === store.location);
     mirrorTo(store).emit("only");
     expect(isOpen()).toBe(true);
-    await vi.waitFor(() => expect(isOpen()).toBe(false));
+    vi.advanceTimersByTime(100);
+    expect(isOpen()).toBe(false);
   });
 
   it("warns of a misspelt option, also within the retention", () => {
@@ -263,6 +265,7 @@ describe("retention by age", () => {
 
 describe("an unwritable store", () => {
   it("is reported once, holds a bounded backlog, counts the rest, and resumes by itself", async () => {
+    useFakeClock();
     const warnings = captureWarnings();
     const folder = scratch();
     writeFileSync(join(folder, "telemetry"), "a file where the folder should be");
@@ -273,7 +276,8 @@ describe("an unwritable store", () => {
     expect(processor.stats.failures).toBeGreaterThan(0);
 
     rmSync(join(folder, "telemetry"));
-    await vi.waitFor(() => expect(processor.stats.pending).toBe(0), 5000);
+    vi.advanceTimersByTime(250);
+    expect(processor.stats.pending).toBe(0);
     emit("later");
     expect(mirrorNames(folder)).toEqual([...numbered(16), "later"]);
     expect(warnings).toEqual([expect.stringContaining(join(folder, "telemetry/spans.jsonl"))]);

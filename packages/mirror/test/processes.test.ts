@@ -65,9 +65,13 @@ describe("processes that share a folder", () => {
   it.each([{}, { maxFileBytes: 3 * 2 ** 20 }])(
     "write whole records of 1 MB, each in order, with %o",
     async (options) => {
-      const folder = scratch();
+      const [folder, arrivals] = [scratch(), scratch()];
+      // Each waits for the other, so that their writes overlap.
       const body = (who) => `
-      await new Promise((resolve) => setTimeout(resolve, ${Date.now() + 1000} - Date.now()));
+      const fs = await import("node:fs");
+      const arrivals = ${JSON.stringify(arrivals)};
+      fs.writeFileSync(arrivals + "/${who}", "");
+      while (fs.readdirSync(arrivals).length < 2);
       for (let n = 0; n < 3000; n++) emit(n, { who: "${who}", text: "${who}".repeat(n % 150 ? 1 : 2 ** 20) });`;
       const results = await Promise.all(
         ["a", "b"].map((who) => run(process.execPath, writer(folder, body(who), options))),

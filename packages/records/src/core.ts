@@ -7,4 +7,3 @@ export { hrTimeOf, microsOf, nanosOf, normalizeTimestamp, timestampFromHrTime, t
 export { toMirrorLine } from "./write/mirror.js";
 export { toOtlpLine } from "./write/otlp.js";
 export { toPythonJson } from "./write/python-json.js";
-export { sharedText } from "./write/text.js";

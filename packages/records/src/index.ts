@@ -3,7 +3,6 @@ export { Column, type TypedArray } from "./ids/column.js";
 export { hashText, KEY_WORDS, pushKey } from "./ids/keys.js";
 export { ABSENT, indexRecords, ROOT, SpanIndex } from "./ids/span-index.js";
 export type { Inputs } from "./input/source.js";
-export { MAX_DEPTH } from "./read/limits.js";
 export {
   type Fact,
   type Format,

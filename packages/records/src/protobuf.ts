@@ -1,10 +1,12 @@
 // OTLP's protobuf encoding, to and from its JSON encoding. Loaded only when it is needed.
-import protobuf from "protobufjs/light.js";
+// The messages are walked here, since protobufjs's own codecs share one limit on depth with the whole process.
+import protobuf from "protobufjs/minimal.js";
+import { memoize } from "#common";
 import type { JsonObject } from "./read/json.js";
-import { MAX_DEPTH } from "./read/limits.js";
+import { MAX_JSON_DEPTH, TooDeep } from "./read/limits.js";
 
 /** Each message's fields in the order of their numbers, as `name type`. A gap in the numbers is an empty string. */
-const MESSAGES = {
+const MESSAGES: Record<string, string[]> = {
   Request: ["resourceSpans ResourceSpans[]"],
   Response: ["partialSuccess PartialSuccess"],
   PartialSuccess: ["rejectedSpans int64", "errorMessage string"],
@@ -15,10 +17,10 @@ const MESSAGES = {
   ScopeSpans: ["scope Scope", "spans Span[]", "schemaUrl string"],
   Scope: ["name string", "version string", "attributes KeyValue[]", "droppedAttributesCount uint32"],
   Span: [
-    "traceId bytes",
-    "spanId bytes",
+    "traceId hex",
+    "spanId hex",
     "traceState string",
-    "parentSpanId bytes",
+    "parentSpanId hex",
     "name string",
     "kind int32",
     "startTimeUnixNano fixed64",
@@ -34,8 +36,8 @@ const MESSAGES = {
   ],
   Event: ["timeUnixNano fixed64", "name string", "attributes KeyValue[]", "droppedAttributesCount uint32"],
   Link: [
-    "traceId bytes",
-    "spanId bytes",
+    "traceId hex",
+    "spanId hex",
     "traceState string",
     "attributes KeyValue[]",
     "droppedAttributesCount uint32",
@@ -50,7 +52,7 @@ const MESSAGES = {
     "doubleValue double",
     "arrayValue ArrayValue",
     "kvlistValue KeyValueList",
-    "bytesValue bytes",
+    "bytesValue base64",
   ],
   ArrayValue: ["values AnyValue[]"],
   KeyValueList: ["values KeyValue[]"],
@@ -58,46 +60,82 @@ const MESSAGES = {
 
 export type MessageName = "Request" | "Response" | "RpcStatus";
 
-const root = new protobuf.Root();
-for (const [name, declarations] of Object.entries(MESSAGES)) {
-  const fields: Record<string, protobuf.IField> = {};
-  declarations.forEach((declaration, at) => {
-    const [, field, type, list] = /^(\w+) (\w+)(\[\])?$/.exec(declaration) ?? [];
-    if (field && type) fields[field] = { id: at + 1, type, rule: list && "repeated" };
-  });
-  const oneofs = name === "AnyValue" ? { value: { oneof: Object.keys(fields) } } : undefined;
-  root.add(protobuf.Type.fromJSON(name, { fields, oneofs }));
+const [VARINT, FIXED64, DELIMITED, FIXED32] = [0, 1, 2, 5];
+const tag = (field: number, wireType: number): number => (field << 3) | wireType;
+
+type Scalar = [
+  wireType: number,
+  read: (reader: protobuf.Reader) => unknown,
+  write: (writer: protobuf.Writer, value: never) => unknown,
+];
+
+/** OTLP/JSON has ids in hex, other bytes in base64, and 64-bit integers and the doubles that JSON lacks as text. */
+const SCALARS: Record<string, Scalar> = {
+  string: [DELIMITED, (reader) => reader.string(), (writer, value) => writer.string(value)],
+  hex: bytesAs("hex"),
+  base64: bytesAs("base64"),
+  bool: [VARINT, (reader) => reader.bool(), (writer, value) => writer.bool(value)],
+  int32: [VARINT, (reader) => reader.int32(), (writer, value) => writer.int32(value)],
+  uint32: [VARINT, (reader) => reader.uint32(), (writer, value) => writer.uint32(value)],
+  int64: [VARINT, (reader) => String(reader.int64()), (writer, value) => writer.int64(value)],
+  fixed32: [FIXED32, (reader) => reader.fixed32(), (writer, value) => writer.fixed32(value)],
+  fixed64: [FIXED64, (reader) => String(reader.fixed64()), (writer, value) => writer.fixed64(value)],
+  double: [FIXED64, (reader) => finiteOrText(reader.double()), (writer, value) => writer.double(Number(value))],
+};
+
+const finiteOrText = (value: number) => (Number.isFinite(value) ? value : String(value));
+
+function bytesAs(encoding: BufferEncoding): Scalar {
+  return [
+    DELIMITED,
+    (reader) => (reader.bytes() as Buffer).toString(encoding),
+    (writer, value: string) => writer.bytes(Buffer.from(value, encoding)),
+  ];
 }
 
-// A map takes three messages for each level.
-protobuf.util.recursionLimit = protobuf.Reader.recursionLimit = MAX_DEPTH * 3 + 16;
+const fieldsOfMessage = memoize((message: string) =>
+  (MESSAGES[message] as string[]).map((declaration, at) => {
+    const [name = "", type = "", list] = declaration.split(/[ []/);
+    const scalar = SCALARS[type];
+    return { name, type, scalar, isList: list !== undefined, tag: tag(at + 1, scalar?.[0] ?? DELIMITED) };
+  }),
+);
 
 /** Throws if the bytes are not such a message. */
-export function decodeMessage(name: MessageName, bytes: Uint8Array): JsonObject {
-  const type = root.lookupType(name);
-  const message = type.toObject(type.decode(bytes), { longs: String, bytes: String, json: true });
-  convertIds(message, (base64) => Buffer.from(base64, "base64").toString("hex"));
+export function decodeMessage(name: MessageName, bytes: Buffer): JsonObject {
+  return decode(name, protobuf.Reader.create(bytes), bytes.length, 0);
+}
+
+function decode(type: string, reader: protobuf.Reader, length: number, depth: number): JsonObject {
+  if (depth > MAX_JSON_DEPTH) throw new TooDeep();
+  const fields = fieldsOfMessage(type);
+  const message: JsonObject = {};
+  const end = reader.pos + length;
+  while (reader.pos < end) {
+    const next = reader.uint32();
+    const field = fields[(next >>> 3) - 1];
+    if (!field?.name || field.tag !== next) {
+      reader.skipType(next & 7);
+      continue;
+    }
+    const value = field.scalar ? field.scalar[1](reader) : decode(field.type, reader, reader.uint32(), depth + 1);
+    if (field.isList && message[field.name]) (message[field.name] as unknown[]).push(value);
+    else message[field.name] = field.isList ? [value] : value;
+  }
+  if (reader.pos > end) throw new RangeError("A field runs past the end of its message.");
   return message;
 }
 
-/** Takes the message over: its ids are changed in place. */
-export function encodeMessage(name: MessageName, message: JsonObject): Uint8Array {
-  const type = root.lookupType(name);
-  convertIds(message, (hex) => Buffer.from(hex, "hex"));
-  return type.encode(type.fromObject(message)).finish();
-}
-
-/** OTLP/JSON departs from protobuf's own JSON in writing ids in hex. */
-function convertIds(message: JsonObject, convert: (id: string) => unknown): void {
-  for (const field of ["traceId", "spanId", "parentSpanId"]) {
-    if (typeof message[field] === "string") message[field] = convert(message[field]);
+export function encodeMessage(type: string, message: JsonObject, writer = protobuf.Writer.create()): protobuf.Writer {
+  for (const field of fieldsOfMessage(type)) {
+    for (const value of [message[field.name] ?? []].flat()) {
+      writer.uint32(field.tag);
+      if (field.scalar) field.scalar[2](writer, value as never);
+      else encodeMessage(field.type, value as JsonObject, writer.fork()).ldelim();
+    }
   }
-  const parts = message.resourceSpans ?? message.scopeSpans ?? message.spans ?? message.links;
-  if (Array.isArray(parts)) for (const part of parts) convertIds(part, convert);
+  return writer;
 }
-
-const [VARINT, FIXED64, DELIMITED] = [0, 1, 2];
-const tag = (field: number, wireType: number): number => (field << 3) | wireType;
 
 /** Requests of all signals have one outline, so the fields of the first item tell them apart. */
 export function otherSignalOf(request: Uint8Array): "metrics" | "logs" | undefined {

@@ -7,6 +7,7 @@ import {
   type SpanRecord,
   STATUS_CODES,
 } from "./record.js";
+import { perShared } from "./shared.js";
 import { type HrTime, timestampFromHrTime } from "./time.js";
 
 type SdkAttributes = Readonly<Record<string, unknown>>;
@@ -46,9 +47,6 @@ export interface SdkSpan {
 const REMOTENESS_KNOWN = 0x100;
 const REMOTE = 0x200;
 
-const resources = new WeakMap<SdkSpan["resource"], Attributes>();
-const scopes = new WeakMap<SdkSpan["instrumentationScope"], InstrumentationScope>();
-
 /** The record shares the span's attribute objects, so copy them before changing them. */
 export function fromSdkSpan(span: SdkSpan): SpanRecord {
   const context = span.spanContext();
@@ -66,7 +64,10 @@ export function fromSdkSpan(span: SdkSpan): SpanRecord {
     status: STATUS_CODES[span.status.code] ?? "UNSET",
     status_message: span.status.message || null,
     trace_id: context.traceId,
-    resource: resourceOf(span.resource),
+    // Until a resource has all its attributes, its copy must not be remembered.
+    resource: resourceOf(
+      span.resource.asyncAttributesPending ? { attributes: span.resource.attributes } : span.resource,
+    ),
     scope: scopeOf(span.instrumentationScope),
     flags: flagsOf(context.traceFlags, span.parentSpanContext?.isRemote),
   };
@@ -98,22 +99,12 @@ function linkOf({ context, attributes = {}, droppedAttributesCount }: SdkSpan["l
   return link;
 }
 
-function resourceOf(resource: SdkSpan["resource"]): Attributes {
-  let attributes = resources.get(resource);
-  if (!attributes) {
-    attributes = { ...resource.attributes } as Attributes;
-    if (!resource.asyncAttributesPending) resources.set(resource, attributes);
-  }
-  return attributes;
-}
+const resourceOf = perShared(({ attributes }: SdkSpan["resource"]) => ({ ...attributes }) as Attributes);
 
-function scopeOf(sdkScope: SdkSpan["instrumentationScope"]): InstrumentationScope {
-  let scope = scopes.get(sdkScope);
-  if (!scope) {
-    scope = { name: sdkScope.name };
-    if (sdkScope.version) scope.version = sdkScope.version;
-    if (sdkScope.schemaUrl) scope.schema_url = sdkScope.schemaUrl;
-    scopes.set(sdkScope, scope);
-  }
-  return scope;
-}
+const scopeOf = perShared(
+  ({ name, version, schemaUrl }: SdkSpan["instrumentationScope"]): InstrumentationScope => ({
+    name,
+    ...(version && { version }),
+    ...(schemaUrl && { schema_url: schemaUrl }),
+  }),
+);

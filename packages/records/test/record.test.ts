@@ -89,7 +89,7 @@ const parentOf = (program, then) =>
   node(`const [file, ...args] = ${JSON.stringify(node(program))};
     const child = (await import("node:child_process")).spawn(file, args, { stdio: ["pipe", "pipe", "ignore"] });
     child.stdout.once("data", () => { ${then} });`);
-const whenOrphaned = (code) => `process.stdin.resume().on("end", () => setTimeout(async () => { ${code} }, 100));`;
+const whenOrphaned = (code) => `process.stdin.resume().on("end", () => (async () => { ${code} })());`;
 
 test("a process that is left behind may finish its export, and cannot hold the recording up", async () => {
   const stay = `(await import("node:net")).connect(new URL(process.env.OTEL_EXPORTER_OTLP_ENDPOINT).port, "127.0.0.1");`;

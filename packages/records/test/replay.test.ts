@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
-import { expect, onTestFinished, test } from "vitest";
+import timers from "node:timers/promises";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { toOtlpLine } from "#records";
 import { replay } from "#records/http";
 import { spanwright } from "../../../test/support/cli.js";
@@ -11,7 +12,7 @@ import { fileOf, folderOf, mirror, span } from "./support.js";
 async function backEnd(...answers) {
   const requests = [];
   const server = createServer(async (request, response) => {
-    requests.push({ url: request.url, headers: request.headers, body: await buffer(request), at: Date.now() });
+    requests.push({ url: request.url, headers: request.headers, body: await buffer(request) });
     const answer = answers.shift() ?? [200];
     if (typeof answer === "function") answer(response);
     else response.writeHead(answer[0], { "content-type": "application/json", ...answer[1] }).end(answer[2] ?? "{}");
@@ -19,6 +20,14 @@ async function backEnd(...answers) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
   return { endpoint: `http://127.0.0.1:${server.address().port}`, requests };
+}
+
+/** Makes each wait between tries end at once, and lists how long it was to be. */
+function skipWaits() {
+  const waits = [];
+  const spy = vi.spyOn(timers, "setTimeout").mockImplementation(async (ms) => void waits.push(ms));
+  onTestFinished(() => spy.mockRestore());
+  return waits;
 }
 
 const spansIn = ({ body }) =>
@@ -84,9 +93,10 @@ test("fields that OTLP does not define are not sent", async () => {
 });
 
 test("throttling and dropped connections are retried, after as long as the back end asks", async () => {
+  const waits = skipWaits();
   const { endpoint, requests } = await backEnd([429, { "retry-after": "1" }], (response) => response.destroy(), [503]);
   expect(await replay(three(), { endpoint, env: {} })).toMatchObject({ sent: 3, requests: 1, retries: 3 });
-  expect(requests[1].at - requests[0].at).toBeGreaterThanOrEqual(990);
+  expect(waits).toEqual([1000, expect.closeTo(500, -2.4), expect.closeTo(1000, -2.7)]);
   expect(new Set(requests.map(({ body }) => String(body))).size).toBe(1);
 });
 

@@ -189,8 +189,6 @@ describe("a large input", () => {
     );
     return (await import(pathToFileURL(path).href)).task;
   }
-  // Holds the main thread back, so that a worker gets its share however slowly it starts.
-  const pause = () => new Promise((resolve) => setTimeout(resolve, 400));
 
   test("is shared with workers, and comes back in order with true line numbers", async () => {
     const text = lines().with(20_000, "{torn\n").join("");
@@ -198,12 +196,11 @@ describe("a large input", () => {
     const { index } = await scan([fileOf(text), fileOf(gzipSync(lines().slice(0, 5000).join("")))], {
       task: await sharedTask(),
       index: true,
-      async collect({ rows, isMainThread }, { firstRow, problems }) {
+      collect({ rows, isMainThread }, { firstRow, problems }) {
         expect(firstRow).toBe(seen.rows.length);
         seen.rows.push(...rows);
         seen.problems.push(...problems);
         seen.onWorker ||= !isMainThread;
-        if (!seen.onWorker) await pause();
       },
     });
     expect(seen.onWorker).toBe(availableParallelism() > 1);

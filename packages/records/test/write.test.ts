@@ -119,13 +119,11 @@ describe("writeWhole", () => {
     expect([readdirSync(folder), readFileSync(join(folder, "out"), "utf8")]).toEqual([["out"], "old"]);
   });
 
-  test("replaces what a link points at, keeps its mode, and can start again", async () => {
+  test("replaces what a link points at, and keeps its mode", async () => {
     const folder = folderOf({ real: "old" });
     chmodSync(join(folder, "real"), 0o600);
     symlinkSync("real", join(folder, "link"));
     await writeWhole(join(folder, "link"), async (output) => {
-      await output.write("first attempt");
-      await output.restart();
       await output.write("new");
     });
     expect(lstatSync(join(folder, "link")).isSymbolicLink()).toBe(true);

@@ -17,7 +17,7 @@ export function protocolOf(contentType: string | undefined): Protocol | undefine
 }
 
 export function encodeBody(name: MessageName, json: string, protocol: Protocol): Uint8Array {
-  return protocol === "http/json" ? Buffer.from(json) : encodeMessage(name, JSON.parse(json));
+  return protocol === "http/json" ? Buffer.from(json) : encodeMessage(name, JSON.parse(json)).finish();
 }
 
 /** Gives nothing for a body that is not such a message, as the answers of proxies are not. */
@@ -33,4 +33,15 @@ export function decodeBody(name: MessageName, body: Buffer, protocol: Protocol |
 /** One of the exporters' standard variables. That for traces beats the general one, and an empty one is unset. */
 export function exporterVariable(name: string, env: NodeJS.ProcessEnv): string | undefined {
   return env[`OTEL_EXPORTER_OTLP_TRACES_${name}`]?.trim() || env[`OTEL_EXPORTER_OTLP_${name}`]?.trim() || undefined;
+}
+
+/** A message's body, or as much of it as shows that it is over the limit. The rest is read and dropped. */
+export async function bodyOf(message: AsyncIterable<Buffer>, limit: number): Promise<Buffer> {
+  const pieces: Buffer[] = [];
+  let length = 0;
+  for await (const piece of message) {
+    if (length <= limit) pieces.push(piece);
+    length += piece.length;
+  }
+  return Buffer.concat(pieces);
 }

@@ -6,7 +6,7 @@ import { unzipSync } from "node:zlib";
 import { MAX_DOCUMENT_BYTES, TooDeep } from "../read/limits.js";
 import { Reading } from "../read/reading.js";
 import { readText } from "../read/text.js";
-import { CONTENT_TYPES, decodeBody, encodeBody, type Protocol, protocolOf, TRACES_PATH } from "./encoding.js";
+import { bodyOf, CONTENT_TYPES, decodeBody, encodeBody, type Protocol, protocolOf, TRACES_PATH } from "./encoding.js";
 
 const OTHER_SIGNAL_PATH = /^\/v1\w*\/(metrics|logs|profiles)$/;
 /** How long senders that are still connected when the command ends may go on. */
@@ -87,7 +87,10 @@ export class Receiver {
   }
 
   async #receive(request: IncomingMessage, protocol: Protocol | undefined): Promise<void> {
-    const body = await bodyOf(request);
+    const body = await bodyOf(request, MAX_DOCUMENT_BYTES).catch(() => {
+      throw new Refusal(400, "the sender went away in the middle; flush before the program exits");
+    });
+    if (body.length > MAX_DOCUMENT_BYTES) throw tooLarge();
     const path = request.url?.split("?")[0] ?? "";
     const signal = OTHER_SIGNAL_PATH.exec(path)?.[1];
     if (signal) return void this.otherSignals.add(signal);
@@ -113,21 +116,6 @@ function whyNotHttp(packet: Buffer | undefined): string | undefined {
 }
 
 const tooLarge = () => new Refusal(413, `the body was over ${MAX_DOCUMENT_BYTES >> 20} MiB`);
-
-async function bodyOf(request: IncomingMessage): Promise<Buffer> {
-  const pieces: Buffer[] = [];
-  let length = 0;
-  try {
-    for await (const piece of request) {
-      length += piece.length;
-      if (length <= MAX_DOCUMENT_BYTES) pieces.push(piece);
-    }
-  } catch {
-    throw new Refusal(400, "the sender went away in the middle; flush before the program exits");
-  }
-  if (length > MAX_DOCUMENT_BYTES) throw tooLarge();
-  return Buffer.concat(pieces);
-}
 
 function unpack(body: Buffer, encoding = "identity"): Buffer {
   if (/^(identity|none|)$/i.test(encoding)) return body;

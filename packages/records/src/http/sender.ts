@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import * as http from "node:http";
 import * as https from "node:https";
-import { setTimeout } from "node:timers/promises";
+import timers from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { printable } from "#common";
 import { isObject } from "../read/json.js";
 import type { Destination } from "./destination.js";
-import { CONTENT_TYPES, decodeBody, encodeBody, type Protocol, protocolOf } from "./encoding.js";
+import { bodyOf, CONTENT_TYPES, decodeBody, encodeBody, type Protocol, protocolOf } from "./encoding.js";
 
 /** The statuses that the OTLP specification allows a client to retry. */
 const RETRYABLE = [429, 502, 503, 504];
@@ -65,7 +65,7 @@ export class Sender {
       const wait = Math.max(backoff, retryAfterMs(answer?.headers["retry-after"]));
       const isFinal = retry === MAX_RETRIES || wait > MAX_RETRY_AFTER_MS;
       if (answer && (isFinal || !RETRYABLE.includes(answer.status))) return answer;
-      await setTimeout(wait);
+      await timers.setTimeout(wait);
     }
   }
 
@@ -85,14 +85,11 @@ export class Sender {
     // An error after the answer has begun also ends the answer's stream, and is met there.
     request.on("error", () => {});
     const [response] = (await once(request.end(body), "response")) as [http.IncomingMessage];
-    const pieces: Buffer[] = [];
-    let length = 0;
-    for await (const piece of response) {
-      pieces.push(piece);
-      length += piece.length;
-      if (length > MAX_ANSWER_BYTES) break;
-    }
-    return { status: response.statusCode ?? 0, headers: response.headers, body: Buffer.concat(pieces) };
+    return {
+      status: response.statusCode ?? 0,
+      headers: response.headers,
+      body: await bodyOf(response, MAX_ANSWER_BYTES),
+    };
   }
 
   /** What a back end said, cut short and without the headers' values: some quote the key that they refuse. */

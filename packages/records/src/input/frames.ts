@@ -27,30 +27,14 @@ interface Cutter {
   count(frame: Buffer): number;
 }
 
-/** Memory for frames. Using it again spares the page faults of a fresh megabyte, and the collections that free it. */
-export class FrameStores {
-  readonly #spare: ArrayBuffer[] = [];
-
-  /** A store that starts with `bytes` and has room for `needed` in all. */
-  holding(bytes: Buffer, needed: number): Buffer<ArrayBuffer> {
-    const usual = needed <= STORE_BYTES;
-    const spare = usual ? this.#spare.pop() : undefined;
-    const store = spare ? Buffer.from(spare) : Buffer.allocUnsafeSlow(usual ? STORE_BYTES : needed * 4);
-    bytes.copy(store);
-    return store;
-  }
-
-  giveBack(store: ArrayBuffer): void {
-    if (store.byteLength === STORE_BYTES) this.#spare.push(store);
-  }
+/** Memory that starts with `bytes` and has room for `needed` in all. */
+function storeHolding(bytes: Buffer, needed: number): Buffer<ArrayBuffer> {
+  const store = Buffer.allocUnsafeSlow(needed <= STORE_BYTES ? STORE_BYTES : needed * 4);
+  bytes.copy(store);
+  return store;
 }
 
-export async function* framesOf(
-  pieces: Pieces,
-  framing: Framing,
-  name: string,
-  stores: FrameStores,
-): AsyncGenerator<Frame, void> {
+export async function* framesOf(pieces: Pieces, framing: Framing, name: string): AsyncGenerator<Frame, void> {
   const cutter = framing === "text" ? textCutter() : messageCutter();
   let store = Buffer.alloc(0);
   let length = 0;
@@ -64,13 +48,13 @@ export async function* framesOf(
   };
   for await (const piece of pieces) {
     const needed = length + piece.length;
-    if (needed > store.length) store = stores.holding(store.subarray(0, length), needed);
+    if (needed > store.length) store = storeHolding(store.subarray(0, length), needed);
     length += piece.copy(store, length);
     const end = cutter.end(store.subarray(0, length), tooLong);
     if (end === 0) continue;
     const frame = { framing, firstLine, bytes: store.subarray(0, end) };
     firstLine += cutter.count(frame.bytes);
-    store = stores.holding(store.subarray(end, length), length - end);
+    store = storeHolding(store.subarray(end, length), length - end);
     length -= end;
     yield frame;
   }

@@ -61,7 +61,7 @@ function followLink(path: string): string {
 }
 
 /** Gives `null` if the folder is part of a glob, or we may read a file in it but not list it. */
-function namesIn(folder: string): string[] | null {
+export function namesIn(folder: string): string[] | null {
   try {
     return readdirSync(folder);
   } catch {

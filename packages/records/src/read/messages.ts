@@ -25,7 +25,7 @@ function decodeRequest(message: Buffer, reading: Reading): JsonObject | undefine
     if (!signal) return decodeMessage("Request", message);
     reportOtherSignal(signal, reading);
   } catch (error) {
-    if (error instanceof Error && /depth/.test(error.message)) throw new TooDeep();
+    if (error instanceof TooDeep) throw error;
     reading.problem("broken", "the message is not valid OTLP protobuf");
   }
   return undefined;

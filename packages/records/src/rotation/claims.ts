@@ -3,8 +3,8 @@
 import { CURRENT_NAME, parseRotatedName, rotatedName } from "./names.js";
 
 // Fetched on use, so that an application that mirrors its spans bundles for any runtime.
-const fs = () => process.getBuiltinModule("node:fs");
-const path = () => process.getBuiltinModule("node:path");
+export const fs = () => process.getBuiltinModule("node:fs");
+export const path = () => process.getBuiltinModule("node:path");
 
 const CLAIM = ".rotating.";
 const ABANDONED_MS = 10_000;

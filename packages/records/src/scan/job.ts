@@ -31,8 +31,6 @@ export interface Job {
 
 export interface Outcome<Result> {
   file: number;
-  /** The memory that the job's bytes were in, free for another job. */
-  store: ArrayBuffer;
   result?: Result;
   rowData?: RowData;
   problems: Problem[];
@@ -50,15 +48,7 @@ export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: R
   return async ({ file, name, framing, firstLine, bytes, needs, leaveOut }) => {
     const read = framing === "text" ? readText : (await import("../read/messages.js")).readMessages;
     const visitor = needs.visit ? newVisitor() : undefined;
-    const outcome: Outcome<Result> = {
-      file,
-      store: bytes.buffer,
-      problems: [],
-      damage: [],
-      format: undefined,
-      held: 0,
-      rows: 0,
-    };
+    const outcome: Pick<Outcome<Result>, "format" | "held" | "rows"> = { held: 0, rows: 0 };
     const record = (span: SpanRecord, place: Place) => {
       outcome.format ??= place.format;
       outcome.held++;
@@ -74,7 +64,8 @@ export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: R
     } catch (error) {
       throw error instanceof TooDeep ? new UserError(`${name}:${reading.line}: ${error.message}.`) : error;
     }
+    const { problems, damage } = reading;
     const rowData = needs.index ? rows.take() : undefined;
-    return { ...outcome, problems: reading.problems, damage: reading.damage, rowData, result: visitor?.finish() };
+    return { ...outcome, file, problems, damage, rowData, result: visitor?.finish() };
   };
 }

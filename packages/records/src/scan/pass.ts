@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { UserError } from "#common";
 import { type RowData, Rows } from "../ids/rows.js";
+import { SpanIndex } from "../ids/span-index.js";
 import { openSource } from "../input/bytes.js";
-import { type Frame, FrameStores, framesOf } from "../input/frames.js";
+import { type Frame, framesOf } from "../input/frames.js";
 import { nameOf, type Source } from "../input/source.js";
 import { CUT_SHORT, type Format, type Problem } from "../read/types.js";
 import { isOfMirror } from "../rotation/names.js";
@@ -50,10 +51,9 @@ export class Pass {
   readonly #sources: readonly Source[];
   readonly #needs: Needs;
   readonly #leaveOut: readonly Uint8Array[];
-  readonly #stores = new FrameStores();
   readonly #rows = new Rows();
   readonly #chunkSizes: number[] = [];
-  readonly #rowsByFile: number[] = [];
+  readonly #firstRows: number[] = [];
   readonly #firstProblems = new Map<InputFile, Problem>();
 
   /** `leaveOut` marks, chunk by chunk, the records that an earlier pass found to be poorer copies. */
@@ -65,31 +65,38 @@ export class Pass {
     this.progress = { bytes: 0, totalBytes: Number.isNaN(totalBytes) ? undefined : totalBytes, spans: 0 };
   }
 
-  async *run<Setup, Result>(threads: Threads<Setup, Result>): AsyncGenerator<{ chunk: Chunk; result?: Result }> {
+  async *run<Setup, Result>(
+    threads: Threads<Setup, Result>,
+    onProgress?: (progress: Progress) => void,
+  ): AsyncGenerator<{ chunk: Chunk; result: Result }> {
     // A file's format decides which of its lines are problems, so the chunks before its first span wait for that.
     const waiting: Outcome<Result>[] = [];
     const release = () =>
-      waiting.splice(0).map((outcome) => ({ chunk: this.#account(outcome), result: outcome.result }));
+      waiting
+        .splice(0)
+        .map((outcome) => ({ chunk: this.#account(outcome), result: outcome.result as Result }))
+        .filter(() => this.#needs.visit);
     for await (const outcome of threads.run(this.#jobs(), this.progress.totalBytes ?? 0)) {
-      this.#stores.giveBack(outcome.store);
       const file = this.files[outcome.file] as InputFile;
       file.format ??= outcome.format;
       if (waiting.push(outcome) > MAX_WAITING_FOR_FORMAT || file.format) yield* release();
+      onProgress?.({ ...this.progress });
     }
     yield* release();
     this.#checkForSpans();
+    // The workers' heaps are gone before the index takes its memory.
+    await threads.close();
   }
 
   rowData(): RowData {
     return this.#rows.view();
   }
 
-  firstRows(): number[] {
-    let row = 0;
-    return this.files.map((_, file) => {
-      row += this.#rowsByFile[file - 1] ?? 0;
-      return row;
-    });
+  index(): SpanIndex {
+    return new SpanIndex(
+      this.rowData(),
+      Array.from(this.files.keys(), (file) => this.#firstRows[file] ?? this.progress.spans),
+    );
   }
 
   /** Cuts marks for all of this pass's rows into those for each chunk. */
@@ -118,7 +125,7 @@ export class Pass {
       this.progress.bytes += bytes;
     });
     if ("whySkipped" in opened) return void this.skipped.push({ path, reason: opened.whySkipped });
-    const frames = framesOf(opened.pieces, opened.framing, nameOf(source), this.#stores);
+    const frames = framesOf(opened.pieces, opened.framing, nameOf(source));
     try {
       const { value: first } = await frames.next();
       const reason = source.origin === "found" ? await whyNoSpans(first || undefined) : undefined;
@@ -146,7 +153,7 @@ export class Pass {
     if (problems[0] && !this.#firstProblems.has(file)) this.#firstProblems.set(file, problems[0]);
     if (rowData) this.#rows.append(rowData);
     this.#chunkSizes.push(rows);
-    this.#rowsByFile[position] = (this.#rowsByFile[position] ?? 0) + rows;
+    while (this.#firstRows.length <= position) this.#firstRows.push(this.progress.spans);
     this.progress.spans += rows;
     return { file, firstRow: this.progress.spans - rows, rows, problems };
   }

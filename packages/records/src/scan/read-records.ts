@@ -37,11 +37,9 @@ export async function* readRecords(
 ): AsyncGenerator<LocatedRecord, void> {
   refuseUnknownOptions(options, { onProblem: true, onSkipped: true, exact: true, arrayKeys: true });
   const { onProblem = refuse, onSkipped, ...readOptions } = options;
-  const chunks = async function* () {
-    const { skipped } = yield* scanChunks(inputs, { ...readOptions, task: gather, setup: undefined });
-    for (const file of skipped) onSkipped?.(file);
-  };
-  for await (const { result, chunk } of chunks()) {
+  for await (const step of scanChunks(inputs, { ...readOptions, task: gather, setup: undefined })) {
+    if ("files" in step) return step.skipped.forEach((file) => void onSkipped?.(file));
+    const { result, chunk } = step;
     for (const problem of chunk.problems) onProblem(problem, chunk.file.path);
     for (const located of result) {
       located.path = chunk.file.path;

@@ -1,6 +1,6 @@
 import { type OptionNames, refuseUnknownOptions } from "#common";
 import { findCopies } from "../ids/copies.js";
-import { SpanIndex } from "../ids/span-index.js";
+import type { SpanIndex } from "../ids/span-index.js";
 import { takeSnapshot, withSnapshot } from "../input/snapshot.js";
 import type { Inputs, Source } from "../input/source.js";
 import type { ReadOptions } from "../read/types.js";
@@ -52,14 +52,9 @@ export async function scan<Setup, Result>(
 export async function scan<Setup, Result>(inputs: Inputs, options: ScanOptions<Setup, Result>): Promise<ScanSummary>;
 export async function scan<Setup, Result>(inputs: Inputs, options: ScanOptions<Setup, Result>) {
   refuseUnknownOptions(options, SCAN_OPTIONS);
-  const chunks = scanChunks(inputs, options);
-  try {
-    for (let step = await chunks.next(); ; step = await chunks.next()) {
-      if (step.done) return step.value;
-      await options.collect(step.value.result, step.value.chunk);
-    }
-  } finally {
-    await chunks.return(undefined as never);
+  for await (const step of scanChunks(inputs, options)) {
+    if ("files" in step) return step;
+    await options.collect(step.result, step.chunk);
   }
 }
 
@@ -75,55 +70,34 @@ async function makeRereadable(sources: readonly Source[]): Promise<void> {
   if (sources.some(({ size }) => size === undefined)) await (await import("../input/spool.js")).spoolPipes(sources);
 }
 
-type Chunks<Result, Return> = AsyncGenerator<{ result: Result; chunk: Chunk }, Return>;
-type PassOptions<Setup, Result> = Omit<ScanOptions<Setup, Result>, "collect">;
-
+/** Gives each chunk's result, and last the summary. */
 export async function* scanChunks<Setup, Result>(
   inputs: Inputs,
-  options: PassOptions<Setup, Result>,
-): Chunks<Result, ScanSummary> {
+  options: Omit<ScanOptions<Setup, Result>, "collect">,
+): AsyncGenerator<{ result: Result; chunk: Chunk } | ScanSummary> {
+  const { task, setup, exact, arrayKeys, restart, onProgress } = options;
   const { sources, close } = await takeSnapshot(inputs);
-  const threads = new Threads(options.task, options.setup, { exact: options.exact, arrayKeys: options.arrayKeys });
+  const threads = new Threads(task, setup, { exact, arrayKeys });
   try {
-    if (sources.length > 1) await makeRereadable(sources);
-    const found = sources.length > 1 ? yield* lookForCopies(sources, threads, options) : [];
-    if (!Array.isArray(found)) return found;
-    const pass = new Pass(sources, { visit: true, index: options.index ?? false, likeness: false }, found);
-    yield* results(pass, threads, options);
-    return summarize(pass, options.index ? new SpanIndex(pass.rowData(), pass.firstRows()) : undefined);
+    let leaveOut: Uint8Array[] = [];
+    // Among several files, a first pass looks for copies. It is the only one if it also visits, and finds none.
+    if (sources.length > 1) {
+      await makeRereadable(sources);
+      const first = new Pass(sources, { visit: restart !== undefined, index: true, likeness: true });
+      yield* first.run(threads, onProgress);
+      const index = first.index();
+      const poorer = findCopies(index, first.rowData(), first.sourcesRead);
+      if (!poorer && restart) return yield summarize(first, index);
+      await restart?.();
+      if (poorer) leaveOut = first.byChunk(poorer);
+    }
+    const pass = new Pass(sources, { visit: true, index: options.index ?? false, likeness: false }, leaveOut);
+    yield* pass.run(threads, onProgress);
+    yield summarize(pass, options.index ? pass.index() : undefined);
   } finally {
     close();
     await threads.close();
   }
-}
-
-/** The first pass over several files. It gives the summary if it was enough, or else what the second leaves out. */
-async function* lookForCopies<Setup, Result>(
-  sources: readonly Source[],
-  threads: Threads<Setup, Result>,
-  options: PassOptions<Setup, Result>,
-): Chunks<Result, ScanSummary | Uint8Array[]> {
-  const visit = options.restart !== undefined;
-  const pass = new Pass(sources, { visit, index: true, likeness: true });
-  for await (const step of results(pass, threads, options)) if (visit) yield step;
-  const index = new SpanIndex(pass.rowData(), pass.firstRows());
-  const poorer = findCopies(index, pass.rowData(), pass.sourcesRead);
-  if (!poorer) return visit ? summarize(pass, index) : [];
-  await options.restart?.();
-  return pass.byChunk(poorer);
-}
-
-async function* results<Setup, Result>(
-  pass: Pass,
-  threads: Threads<Setup, Result>,
-  { onProgress }: PassOptions<Setup, Result>,
-): Chunks<Result, void> {
-  for await (const { chunk, result } of pass.run(threads)) {
-    yield { chunk, result: result as Result };
-    onProgress?.({ ...pass.progress });
-  }
-  // Their heaps are gone before the index takes its memory.
-  await threads.close();
 }
 
 function summarize({ files, skipped, progress: { spans } }: Pass, index: SpanIndex | undefined): ScanSummary {

@@ -2,7 +2,7 @@ import type { RecordSink } from "../read/types.js";
 
 /** Sees the records of one chunk, which is about a megabyte of one file. */
 export interface ChunkVisitor<Result> extends RecordSink {
-  /** What it gives must survive a structured clone. Typed arrays in it may be moved, so keep no hold on them. */
+  /** What it gives must survive a structured clone. */
   finish(): Result;
 }
 

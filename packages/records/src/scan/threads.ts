@@ -1,26 +1,18 @@
+import { availableParallelism } from "node:os";
+import type { Tinypool } from "tinypool";
+import { UserError } from "#common";
 import type { ReadOptions } from "../read/types.js";
 import { type Job, type JobRunner, jobRunner, type Outcome } from "./job.js";
-import type { Pool } from "./pool.js";
 import type { Task } from "./task.js";
 
 /** With less than this to read, the work is done before a worker has warmed up. */
 const PARALLEL_BYTES = 8 << 20;
+/** Each worker costs a heap, and past three the one thread that reads and collects cannot keep up. */
+const WORKERS = Math.min(availableParallelism() - 1, 3);
+/** Enough that a worker never waits while the main thread is busy with a chunk of its own. */
+const JOBS_PER_WORKER = 3;
 /** How many outcomes may wait for an earlier one. */
-const MAX_WAITING = 24;
-
-/** An outcome that can be asked whether it is there yet. */
-class Pending<Result> {
-  readonly outcome: Promise<Outcome<Result>>;
-  settled = false;
-
-  constructor(outcome: Promise<Outcome<Result>>) {
-    const settle = () => {
-      this.settled = true;
-    };
-    this.outcome = outcome;
-    outcome.then(settle, settle);
-  }
-}
+const MAX_WAITING = (WORKERS + 1) * JOBS_PER_WORKER + 2;
 
 /** Shares jobs between this thread and, once the input proves large, workers. */
 export class Threads<Setup, Result> {
@@ -28,7 +20,8 @@ export class Threads<Setup, Result> {
   readonly #setup: Setup;
   readonly #options: ReadOptions;
   #runHere: JobRunner<Result> | undefined;
-  #pool: Pool<Result> | undefined;
+  #pool: Tinypool | undefined;
+  #handedOver = 0;
 
   constructor(task: Task<Setup, Result>, setup: Setup, options: ReadOptions) {
     this.#task = task;
@@ -38,23 +31,22 @@ export class Threads<Setup, Result> {
 
   /** Gives the outcomes in the order of the jobs. `knownBytes` is the least that there is to read. */
   async *run(jobs: AsyncIterable<Job>, knownBytes: number): AsyncGenerator<Outcome<Result>> {
-    const queue: Pending<Result>[] = [];
+    const queue: Promise<Outcome<Result>>[] = [];
     let bytes = 0;
     for await (const job of jobs) {
       bytes += job.bytes.length;
-      if (Math.max(bytes, knownBytes) >= PARALLEL_BYTES) await this.#startWorkers();
-      const handedOver = this.#pool?.offer(job);
-      queue.push(new Pending(handedOver ?? Promise.resolve(await this.#runOnThisThread(job))));
+      if (Math.max(bytes, knownBytes) >= PARALLEL_BYTES) this.#pool ??= await this.#startWorkers();
+      queue.push(this.#handOver(job) ?? Promise.resolve(await this.#runOnThisThread(job)));
       // Workers' replies, and signals, arrive only between turns of the event loop.
-      if (!handedOver) await new Promise(setImmediate);
-      while (queue[0]?.settled || queue.length > MAX_WAITING) yield (queue.shift() as Pending<Result>).outcome;
+      await new Promise(setImmediate);
+      if (!this.#pool || queue.length > MAX_WAITING) yield* queue.splice(0, 1);
     }
-    for (const { outcome } of queue) yield outcome;
+    yield* queue;
   }
 
   /** Stops the workers. Another run starts new ones. */
   async close(): Promise<void> {
-    await this.#pool?.close();
+    await this.#pool?.destroy();
     this.#pool = undefined;
   }
 
@@ -63,10 +55,30 @@ export class Threads<Setup, Result> {
     return this.#runHere(job);
   }
 
-  async #startWorkers(): Promise<void> {
-    const { url } = this.#task;
-    if (this.#pool || url === undefined) return;
-    const { Pool } = await import("./pool.js");
-    this.#pool = new Pool({ url, setup: this.#setup, options: this.#options });
+  /** Gives the job, with its bytes, to a worker if one has room for it. */
+  #handOver(job: Job): Promise<Outcome<Result>> | undefined {
+    if (!this.#pool || this.#handedOver === WORKERS * JOBS_PER_WORKER) return undefined;
+    this.#handedOver++;
+    const outcome = this.#pool.run(job, { transferList: [job.bytes.buffer] }).then((reply) => {
+      if ("refusal" in reply) throw new UserError(reply.refusal);
+      return reply;
+    });
+    // A failure is met when its turn comes.
+    outcome.catch(() => {}).then(() => this.#handedOver--);
+    return outcome;
+  }
+
+  async #startWorkers(): Promise<Tinypool | undefined> {
+    if (this.#task.url === undefined || WORKERS === 0) return undefined;
+    const { Tinypool } = await import("tinypool");
+    return new Tinypool({
+      filename: new URL("worker.js", import.meta.url).href,
+      workerData: { url: this.#task.url, setup: this.#setup, options: this.#options },
+      minThreads: WORKERS,
+      maxThreads: WORKERS,
+      concurrentTasksPerWorker: JOBS_PER_WORKER,
+      // The flags of the main program, such as `--input-type`, may not suit a worker.
+      execArgv: [],
+    });
   }
 }

@@ -8,8 +8,6 @@ import { removeOnExit } from "../temporary.js";
 
 export interface Output {
   write(data: Uint8Array | string): Promise<void>;
-  /** Discards what was written so far. */
-  restart(): Promise<void>;
 }
 
 export interface DraftOptions {
@@ -54,6 +52,7 @@ export class Draft implements Output {
     this.#writing(() => fs.writeFileSync(this.#descriptor as number, bytes));
   }
 
+  /** Discards what was written so far. */
   async restart(): Promise<void> {
     this.#writing(() => fs.ftruncateSync(this.#descriptor as number));
   }

@@ -1,8 +1,8 @@
 import type { SpanRecord } from "../record.js";
+import { perShared } from "../shared.js";
 import { objectText, toPythonJson } from "./python-json.js";
-import { sharedText } from "./text.js";
 
-const sharedJson = sharedText<object>(toPythonJson);
+const sharedJson = perShared<object, string>(toPythonJson);
 
 /** One line of a mirror, byte for byte as Python AG2 would write it, without the line end. */
 export function toMirrorLine(record: SpanRecord): string {

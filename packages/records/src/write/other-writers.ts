@@ -1,5 +1,6 @@
-import { lstatSync, readdirSync, readlinkSync, statSync } from "node:fs";
+import { lstatSync, readlinkSync, statSync } from "node:fs";
 import { basename } from "node:path";
+import { namesIn } from "../input/listing.js";
 import { identityOf } from "../input/snapshot.js";
 
 const [READS, WRITES] = [0o400, 0o200];
@@ -13,9 +14,9 @@ export interface Writer {
 
 /** The processes that have a file of one of these names open for writing. Only Linux tells, and only what we may see. */
 export function writersOf(names: ReadonlySet<string>): Writer[] {
-  const pids = namesIn("/proc").filter((name) => /^\d+$/.test(name));
+  const pids = (namesIn("/proc") ?? []).filter((name) => /^\d+$/.test(name));
   return pids.flatMap((pid) =>
-    namesIn(`/proc/${pid}/fd`).flatMap((descriptor) => {
+    (namesIn(`/proc/${pid}/fd`) ?? []).flatMap((descriptor) => {
       const link = `/proc/${pid}/fd/${descriptor}`;
       try {
         // The name is compared first, since a look at another program's file may hang on a network drive.
@@ -29,12 +30,4 @@ export function writersOf(names: ReadonlySet<string>): Writer[] {
       }
     }),
   );
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
 }

@@ -11,10 +11,11 @@ import {
   type Timestamp,
   WholeDouble,
 } from "../record.js";
+import { perShared } from "../shared.js";
 import { nanosOf } from "../time.js";
 import { type ExactRecord, OTLP_FIELDS, unknownFieldsOf } from "../unknown-fields.js";
+import { toBase64 } from "./base64.js";
 import { toPythonJson } from "./python-json.js";
-import { sharedText, toBase64 } from "./text.js";
 
 /** That of the OpenTelemetry SDKs. */
 export const USUAL_BATCH_SIZE = 512;
@@ -98,7 +99,7 @@ const closeScope = (record: ExactRecord): string =>
 const closeResource = (record: ExactRecord): string =>
   closeScope(record) + closeGroup(record.resource_schema_url, record[OTLP_FIELDS]?.resourceSpans);
 
-const resourceAttributes = sharedText((resource: Attributes) => listOf("attributes", keyValues(resource)));
+const resourceAttributes = perShared((resource: Attributes) => listOf("attributes", keyValues(resource)));
 
 function resourceText(record: ExactRecord): string {
   const attributes = record.resource ? resourceAttributes(record.resource) : "";
@@ -107,7 +108,7 @@ function resourceText(record: ExactRecord): string {
   return braced(attributes + dropped + entities + membersText(record[OTLP_FIELDS]?.resource));
 }
 
-const scopeText = sharedText((scope: InstrumentationScope) => {
+const scopeText = perShared((scope: InstrumentationScope) => {
   const known = optional("name", scope.name) + optional("version", scope.version) + attributesText(scope);
   return braced(known + membersText(unknownFieldsOf(scope, "scope")));
 });

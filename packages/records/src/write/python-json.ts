@@ -1,5 +1,5 @@
 import { WholeDouble } from "../record.js";
-import { toBase64 } from "./text.js";
+import { toBase64 } from "./base64.js";
 
 const NEEDS_ESCAPE = /[^ !#-[\]-~]/;
 const BEYOND_ASCII = /[\u007f-\uffff]/g;

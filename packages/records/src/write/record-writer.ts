@@ -9,8 +9,6 @@ export type OutputFormat = "mirror" | "otlp";
 const RUN_LENGTH = 1 << 12;
 /** In UTF-8, for one of a string's 16-bit units. */
 const MOST_BYTES_PER_UNIT = 3;
-/** What is taken next is likely to be about as long as what was taken last. */
-const SPARE_ROOM = 1.25;
 
 /** Turns records into the bytes of a file. */
 export class RecordWriter {
@@ -20,7 +18,6 @@ export class RecordWriter {
   #text = "";
   #bytes = Buffer.alloc(0);
   #length = 0;
-  #lastLength = 0;
 
   constructor(format: OutputFormat) {
     this.#format = format;
@@ -42,8 +39,8 @@ export class RecordWriter {
   take(): Uint8Array {
     this.#endRequest();
     this.#encode();
-    const bytes = this.#bytes.subarray(0, this.#length);
-    [this.#bytes, this.#length, this.#lastLength] = [Buffer.alloc(0), 0, bytes.length];
+    const bytes = new Uint8Array(this.#bytes.subarray(0, this.#length));
+    this.#length = 0;
     return bytes;
   }
 
@@ -60,11 +57,7 @@ export class RecordWriter {
 
   #encode(): void {
     const room = this.#length + this.#text.length * MOST_BYTES_PER_UNIT;
-    if (room > this.#bytes.length) {
-      const larger = Buffer.allocUnsafeSlow(Math.max(room * 2, Math.ceil(this.#lastLength * SPARE_ROOM)));
-      this.#bytes.copy(larger, 0, 0, this.#length);
-      this.#bytes = larger;
-    }
+    if (room > this.#bytes.length) this.#bytes = Buffer.concat([this.#bytes], room * 2);
     this.#length += this.#bytes.write(this.#text, this.#length);
     this.#text = "";
   }

@@ -16,7 +16,7 @@ export async function writeWhole<Value>(
   const access = await withSnapshot(options.madeFrom ?? [], async ({ sources }) => sources.map(({ access }) => access));
   const draft = new Draft(path, { access });
   try {
-    const value = await fill({ write: (data) => draft.write(data), restart: () => draft.restart() });
+    const value = await fill({ write: (data) => draft.write(data) });
     await draft.publish();
     return value;
   } finally {
