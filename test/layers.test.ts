@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { build } from "esbuild";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
@@ -70,3 +70,20 @@ test.each(["runtime", "conventions", "middleware", "hub", "mirror", "shims", ...
     expect(foreign.filter((file) => !file.includes("fastest-levenshtein"))).toEqual([]);
   },
 );
+
+test("no files import each other's values in a cycle", () => {
+  const valueImport = /^(?:import|export) (?!type )(?:[^;]*? from )?"(\.[^"]+)\.js";/gm;
+  const finished = new Set();
+  const cycles = [];
+  const visit = (file, trail) => {
+    if (trail.includes(file)) cycles.push([...trail.slice(trail.indexOf(file)), file].join(" -> "));
+    if (trail.includes(file) || finished.has(file) || !existsSync(join(root, file))) return;
+    for (const [, path] of readFileSync(join(root, file), "utf8").matchAll(valueImport)) {
+      visit(join(dirname(file), `${path}.ts`), [...trail, file]);
+    }
+    finished.add(file);
+  };
+  for (const file of globSync("{generator,packages/*}/src/**/*.ts", { cwd: root })) visit(file, []);
+  expect(finished.size).toBeGreaterThan(100);
+  expect(cycles).toEqual([]);
+});
