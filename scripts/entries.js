@@ -53,6 +53,13 @@ function locate(entry, isPublic) {
   return { entry, folder, subpath: [".", ...rest].join("/"), file: source.replace(/^src(.*)\.ts$/, "dist$1.js") };
 }
 
+/** `require` is reached only by a loader that knows none of the conditions before it. See commonjs.js. */
+function withCommonJs(file) {
+  if (!file.endsWith(".js") || file.endsWith("vitest.js")) return file;
+  const [types, twin] = [".d.ts", ".cjs"].map((ending) => file.replace(/\.js$/, ending));
+  return { types, import: file, module: file, "module-sync": file, require: twin };
+}
+
 /** Each manifest's path, with the text that it should have. */
 export function manifests() {
   const published = PUBLIC_ENTRIES.map((entry) => locate(entry, true));
@@ -64,7 +71,7 @@ export function manifests() {
   };
 
   const umbrella = updated("package.json", () => ({
-    exports: mapOf(published, ({ entry, folder, file }) => [`./${entry}`, `./${folder}/${file}`]),
+    exports: mapOf(published, ({ entry, folder, file }) => [`./${entry}`, withCommonJs(`./${folder}/${file}`)]),
     imports: {
       ...mapOf(internal, ({ entry, folder, file }) => [`#${entry}`, `./${folder}/${file}`]),
       "#schema/*": "./schema/*/manifest.yaml",

@@ -6,8 +6,8 @@ export default class SkipReporter {
     this.vitest = vitest;
   }
 
-  onTestRunEnd(modules) {
-    if (this.vitest.config.testNamePattern) return;
+  onTestRunEnd(modules, _errors, outcome) {
+    if (outcome !== "passed" || this.vitest.config.testNamePattern) return;
     const lines = modules.flatMap((module) => {
       const tests = [...module.children.allTests("skipped")];
       const names = new Set(tests.map((test) => test.fullName.split(" > ")[0]));
