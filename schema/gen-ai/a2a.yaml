@@ -125,3 +125,26 @@ spans:
     attributes:
       - ref_group: a2a.call
       - ref_group: client
+
+# The transport's instrumentation starts these spans, and its own conventions say what else they hold.
+span_refinements:
+  - id: a2a.grpc.server
+    ref: a2a.server
+    brief: A gRPC server's span, to which the A2A attributes were added. It keeps gRPC's name.
+    name:
+      templates:
+        - pattern: "{rpc.method}"
+        - pattern: "{rpc.system.name}"
+    match: { attributes: { rpc.system.name: grpc } }
+    builders: []
+    attributes:
+      - { ref: rpc.system.name, requirement_level: required, sampling_relevant: true }
+      - { ref: rpc.method, requirement_level: { conditionally_required: If there is one. }, sampling_relevant: true }
+
+  - id: a2a.http.server
+    ref: a2a.server
+    brief: An HTTP server's span, to which the A2A attributes were added. It takes the A2A method as its name.
+    match: { present: [http.request.method], absent: [rpc.system.name] }
+    builders: []
+    attributes:
+      - { ref: http.request.method, requirement_level: required, sampling_relevant: true }

@@ -5,14 +5,14 @@ spans:
     kind: internal
     role: turn
     stability: development
-    brief: One run of an agent in this process.
+    brief: One run of an agent in this process, or of a framework's entry point, such as `invoke_team`.
     note: Its token counts repeat those of the model calls below it, so never add the two.
     name:
       templates:
         - pattern: "{gen_ai.operation.name} {gen_ai.agent.name}"
         - pattern: "{gen_ai.operation.name}"
     match:
-      attributes: { gen_ai.operation.name: [invoke_agent, invoke_workflow, invoke_runner] }
+      attributes: { gen_ai.operation.name: [invoke_agent, invoke_workflow, invoke_runner, invoke_*] }
       kind: [internal, server, producer, consumer]
     builders:
       - { name: invokeAgent, fixed: { gen_ai.operation.name: invoke_agent } }
@@ -103,7 +103,9 @@ spans:
     events: [{ ref: exception }]
     attributes:
       - ref_group: gen_ai.operation
-      - { ref: gen_ai.agent.name, requirement_level: { conditionally_required: If there is one. } }
+      - ref: gen_ai.agent.name
+        requirement_level: { conditionally_required: If there is one. }
+        sampling_relevant: true
       - ref: gen_ai.conversation.id
 
   - type: gen_ai.execute_tool
@@ -125,11 +127,13 @@ spans:
     attributes:
       - ref_group: gen_ai.operation
       - { ref: gen_ai.tool.name, requirement_level: required, sampling_relevant: true }
-      - { ref: gen_ai.agent.name, requirement_level: { conditionally_required: If there is one. } }
+      - ref: gen_ai.agent.name
+        requirement_level: { conditionally_required: If there is one. }
+        sampling_relevant: true
       - { ref: gen_ai.conversation.id, requirement_level: { conditionally_required: If there is one. } }
       - { ref: gen_ai.tool.call.id, requirement_level: { conditionally_required: If there is one. } }
       - ref: gen_ai.tool.description
-      - ref: gen_ai.tool.type
+      - { ref: gen_ai.tool.type, sampling_relevant: true }
       - { ref: gen_ai.tool.call.arguments, requirement_level: opt_in }
       - { ref: gen_ai.tool.call.result, requirement_level: opt_in }
 
@@ -158,12 +162,14 @@ span_refinements:
     ref: gen_ai.execute_tool
     stability: development
     brief: A tool call that hands work to another agent. Other hand-offs do not use it.
-    match: { present: [gen_ai.transfer.mode], absent: [gen_ai.skill.name, process.executable.name] }
+    match:
+      present: [gen_ai.transfer.mode]
+      absent: [gen_ai.skill.name, gen_ai.skill.resource.name, process.executable.name]
     builders:
       - { name: transfer, fixed: { gen_ai.operation.name: execute_tool } }
     attributes:
-      - { ref: gen_ai.transfer.mode, requirement_level: required }
-      - { ref: gen_ai.transfer.target.name, requirement_level: { conditionally_required: If there is one. } }
+      - { ref: gen_ai.transfer.mode, requirement_level: &known { conditionally_required: If it is known. } }
+      - { ref: gen_ai.transfer.target.name, requirement_level: *known, sampling_relevant: true }
 
   - id: gen_ai.execute_tool.load_skill
     ref: gen_ai.execute_tool
@@ -172,11 +178,14 @@ span_refinements:
     name:
       templates:
         - pattern: "execute_tool {gen_ai.tool.name} {gen_ai.skill.name}"
-    match: { present: [gen_ai.skill.name], absent: [gen_ai.skill.resource.name, process.executable.name] }
+        - pattern: "execute_tool {gen_ai.tool.name}"
+    match:
+      present: [gen_ai.skill.name]
+      absent: [gen_ai.skill.resource.name, process.executable.name, process.executable.path, process.exit.code]
     builders:
       - { name: loadSkill, fixed: { gen_ai.operation.name: execute_tool } }
     attributes:
-      - { ref: gen_ai.skill.name, requirement_level: required }
+      - { ref: gen_ai.skill.name, requirement_level: *known, sampling_relevant: true }
       - ref: gen_ai.skill.description
       - ref: gen_ai.skill.source.uri
 
@@ -184,34 +193,42 @@ span_refinements:
     ref: gen_ai.execute_tool
     stability: development
     brief: A tool call that reads one part of a skill.
-    match: { present: [gen_ai.skill.name, gen_ai.skill.resource.name], absent: [process.executable.name] }
+    note: A skill's script whose span does not name its program is judged as this type, whose names are the same.
+    name:
+      templates:
+        - pattern: "execute_tool {gen_ai.tool.name} {gen_ai.skill.name} {gen_ai.skill.resource.name}"
+        - pattern: "execute_tool {gen_ai.tool.name} {gen_ai.skill.resource.name}"
+        - pattern: "execute_tool {gen_ai.tool.name}"
+    match: { present: [gen_ai.skill.resource.name], absent: [process.executable.name] }
     builders:
       - { name: readSkillResource, fixed: { gen_ai.operation.name: execute_tool } }
     attributes:
-      - { ref: gen_ai.skill.name, requirement_level: required }
-      - { ref: gen_ai.skill.resource.name, requirement_level: required }
+      - { ref: gen_ai.skill.name, requirement_level: *known, sampling_relevant: true }
+      - { ref: gen_ai.skill.resource.name, requirement_level: *known, sampling_relevant: true }
       - ref: gen_ai.skill.description
       - ref: gen_ai.skill.source.uri
 
   - id: gen_ai.execute_tool.command
     ref: gen_ai.execute_tool
     stability: development
-    brief: A tool call that runs one program, which may be a skill's script.
+    brief: A tool call that runs commands, or a skill's script.
     name:
       templates:
         - pattern: "execute_tool {gen_ai.tool.name} {gen_ai.skill.name} {gen_ai.skill.resource.name}"
         - pattern: "execute_tool {gen_ai.tool.name} {gen_ai.skill.resource.name}"
         - pattern: "execute_tool {gen_ai.tool.name} {process.executable.name}"
+        - pattern: "execute_tool {gen_ai.tool.name}"
     match: { present: [process.executable.name] }
     builders:
       - { name: executeCommand, fixed: { gen_ai.operation.name: execute_tool } }
     attributes:
-      - { ref: process.executable.name, requirement_level: required }
+      - { ref: process.executable.name, requirement_level: { conditionally_required: If it runs one program. } }
       - { ref: process.exit.code, requirement_level: { conditionally_required: If the tool reports it. } }
       - ref: process.executable.path
-      - { ref: gen_ai.skill.name, requirement_level: { conditionally_required: If the program is part of a skill. } }
-      - ref: gen_ai.skill.resource.name
-        requirement_level: { conditionally_required: If the program is part of a skill. }
+      - ref: gen_ai.skill.name
+        requirement_level: &of_skill { conditionally_required: If the program is part of a skill. }
+        sampling_relevant: true
+      - { ref: gen_ai.skill.resource.name, requirement_level: *of_skill, sampling_relevant: true }
       - ref: gen_ai.skill.description
       - ref: gen_ai.skill.source.uri
 
@@ -219,8 +236,9 @@ entities:
   - type: gen_ai.main_agent
     stability: development
     brief: The agent that a process exists to run.
+    note: Leave it out where the agent has no id that outlasts the process.
     identity:
-      - ref: gen_ai.main_agent.name
-    description:
       - ref: gen_ai.main_agent.id
+    description:
+      - ref: gen_ai.main_agent.name
       - ref: gen_ai.main_agent.description

@@ -49,15 +49,15 @@ attributes:
     minimum: 0
   - key: process.executable.name
     type: string
-    stability: development
+    stability: release_candidate
     brief: The name of the program's file, without its folder.
   - key: process.executable.path
     type: string
-    stability: development
+    stability: release_candidate
     brief: Where the program's file is.
   - key: process.exit.code
     type: int
-    stability: development
+    stability: release_candidate
     brief: The status that the program exited with.
   - key: network.transport
     type:
@@ -87,9 +87,24 @@ attributes:
     type: string
     stability: development
     brief: The version of JSON-RPC, where it is not 2.0.
+  - key: rpc.system.name
+    type: string
+    stability: stable
+    brief: The system that carries the call.
+    examples: [grpc]
+  - key: rpc.method
+    type: string
+    stability: stable
+    brief: The method that was called, with its service.
+    examples: [lf.a2a.v1.A2AService/SendMessage]
+  - key: http.request.method
+    type: string
+    stability: stable
+    brief: The request's method.
+    examples: [POST]
   - key: rpc.status_code
     type: string
-    stability: development
+    stability: stable
     brief: The code that the server answered with, as text.
     examples: ["-32602"]
   - key: service.instance.id

@@ -20,24 +20,25 @@ events:
       - ref: gen_ai.response.id
 
   - name: gen_ai.client.realtime_session.started
+    severity: 9
     stability: development
     brief: A live session with a model began.
-    note: The choice of its attributes is Spanwright's, and has not been compared with upstream's release.
     attributes:
-      - ref: gen_ai.realtime_session.id
-      - ref: gen_ai.provider.name
-      - ref: gen_ai.request.model
+      - ref_group: gen_ai.model
+      - ref_group: server
+      - { ref: gen_ai.realtime_session.id, requirement_level: { conditionally_required: If there is one. } }
       - ref: gen_ai.conversation.id
 
   - name: gen_ai.client.realtime_session.ended
+    severity: 9
     stability: development
     brief: A live session with a model ended.
-    note: The choice of its attributes is Spanwright's, and has not been compared with upstream's release.
+    note: With `error.type`, its severity is 13.
     attributes:
       - ref_group: failure
-      - ref: gen_ai.realtime_session.id
-      - ref: gen_ai.provider.name
-      - ref: gen_ai.request.model
+      - ref_group: gen_ai.model
+      - ref_group: server
+      - { ref: gen_ai.realtime_session.id, requirement_level: { conditionally_required: If there is one. } }
       - ref: gen_ai.conversation.id
 
   - name: gen_ai.client.inference.exception

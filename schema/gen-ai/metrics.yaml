@@ -121,8 +121,9 @@ metrics:
     brief: How long a call to a remote agent took.
     attributes:
       - ref_group: gen_ai.operation
-      - ref_group: gen_ai.model
       - ref_group: server
+      - { ref: gen_ai.provider.name, requirement_level: required }
+      - ref: gen_ai.request.model
       - { ref: gen_ai.agent.name, requirement_level: { conditionally_required: If there is one. } }
 
   - name: gen_ai.client.operation.duration
@@ -181,7 +182,7 @@ metrics:
     brief: Model calls in one run, failed ones included. Retries and nested agents' calls are not counted.
     attributes:
       - { ref: gen_ai.operation.name, requirement_level: required }
-      - ref: gen_ai.agent.name
+      - { ref: gen_ai.agent.name, requirement_level: { conditionally_required: If there is one. } }
 
   - name: gen_ai.invoke_agent.tool_calls
     instrument: histogram
@@ -191,7 +192,7 @@ metrics:
     brief: Tool calls in one run, failed ones included. The provider's tools and nested agents' calls are not counted.
     attributes:
       - { ref: gen_ai.operation.name, requirement_level: required }
-      - ref: gen_ai.agent.name
+      - { ref: gen_ai.agent.name, requirement_level: { conditionally_required: If there is one. } }
 
   - name: gen_ai.execute_tool.duration
     instrument: histogram

@@ -64,6 +64,7 @@ spans:
       - ref_group: server
       - { ref: gen_ai.provider.name, requirement_level: required, sampling_relevant: true }
       - { ref: gen_ai.response.id, requirement_level: required }
+      - { ref: gen_ai.request.stream, requirement_level: { conditionally_required: If there is one. } }
       - { ref: gen_ai.request.stream_cursor, requirement_level: { conditionally_required: If there is one. } }
       - ref: gen_ai.response.model
       - ref: gen_ai.response.status
@@ -77,7 +78,6 @@ spans:
     role: model_call
     stability: development
     brief: One response of a model in a live session.
-    note: The choice of its attributes is Spanwright's, and has not been compared with upstream's release.
     name:
       templates:
         - pattern: "realtime_inference {gen_ai.request.model}"
@@ -92,20 +92,32 @@ spans:
       - ref_group: gen_ai.inherited
       - ref_group: gen_ai.model
       - ref_group: gen_ai.usage
-      - ref_group: gen_ai.content
       - ref_group: server
-      - ref: gen_ai.realtime_session.id
-      - ref: gen_ai.output.type
+      - { ref: gen_ai.conversation.id, requirement_level: { conditionally_required: If there is one. } }
+      - { ref: gen_ai.realtime_session.id, requirement_level: { conditionally_required: If there is one. } }
+      - { ref: gen_ai.output.type, requirement_level: { conditionally_required: If there is one. } }
+      - ref: gen_ai.request.max_tokens
+      - ref: gen_ai.request.reasoning.level
+      - ref: gen_ai.usage.reasoning.output_tokens
       - ref: gen_ai.response.id
       - ref: gen_ai.response.model
       - ref: gen_ai.response.finish_reasons
+      - { ref: gen_ai.system_instructions, requirement_level: opt_in }
+      - { ref: gen_ai.input.messages, requirement_level: opt_in }
+      - { ref: gen_ai.output.messages, requirement_level: opt_in }
+      - { ref: gen_ai.tool.definitions, requirement_level: opt_in }
       - ref: gen_ai.response.time_to_first_chunk
+        requirement_level: opt_in
+        brief: &unlisted "Deprecated here: the conventions do not have it on this signal."
+      - { ref: gen_ai.system_instructions_ref, requirement_level: opt_in, brief: *unlisted }
+      - { ref: gen_ai.input.messages_ref, requirement_level: opt_in, brief: *unlisted }
+      - { ref: gen_ai.output.messages_ref, requirement_level: opt_in, brief: *unlisted }
+      - { ref: gen_ai.tool.definitions_ref, requirement_level: opt_in, brief: *unlisted }
 
   - type: gen_ai.user_speech.internal
     kind: internal
     stability: development
     brief: One stretch of the user's speech in a live session.
-    note: The choice of its attributes is Spanwright's, and has not been compared with upstream's release.
     name:
       templates:
         - pattern: "user_speech"
@@ -117,6 +129,6 @@ spans:
     attributes:
       - ref_group: gen_ai.operation
       - ref_group: gen_ai.inherited
-      - ref: gen_ai.provider.name
-      - ref: gen_ai.realtime_session.id
-      - { ref: gen_ai.input.messages, requirement_level: opt_in }
+      - { ref: gen_ai.provider.name, sampling_relevant: true }
+      - { ref: gen_ai.realtime_session.id, requirement_level: { conditionally_required: If there is one. } }
+      - { ref: gen_ai.input.messages, requirement_level: opt_in, brief: *unlisted }

@@ -43,20 +43,27 @@ span_refinements:
     brief: A call to a model through OpenAI's API.
     builders: [{ name: openaiChat, fixed: { gen_ai.operation.name: chat } }]
     attributes:
-      - { ref: openai.api.type, requirement_level: opt_in }
-      - { ref: openai.request.service_tier, requirement_level: opt_in }
-      - { ref: openai.response.service_tier, requirement_level: opt_in }
-      - { ref: openai.response.system_fingerprint, requirement_level: opt_in }
+      - ref: openai.api.type
+      - { ref: openai.request.service_tier, requirement_level: { conditionally_required: Unless it is `auto`. } }
+      - { ref: openai.response.service_tier, requirement_level: &if_any { conditionally_required: If there is one. } }
+      - ref: openai.response.system_fingerprint
+  - id: gen_ai.fetch_response.client.openai
+    ref: gen_ai.fetch_response.client
+    brief: Fetching a response that OpenAI has stored.
+    builders: [{ name: openaiFetchResponse, fixed: { gen_ai.operation.name: fetch_response } }]
+    attributes:
+      - ref: openai.api.type
+      - { ref: openai.response.service_tier, requirement_level: *if_any }
   - id: gen_ai.client.inference.azure
     ref: gen_ai.client.inference
     brief: A call to a model on Azure.
     builders: [{ name: azureChat, fixed: { gen_ai.operation.name: chat } }]
     attributes:
-      - { ref: azure.resource_provider.namespace, requirement_level: opt_in }
+      - ref: azure.resource_provider.namespace
   - id: gen_ai.client.inference.bedrock
     ref: gen_ai.client.inference
     brief: A call to a model on AWS Bedrock.
     builders: [{ name: bedrockChat, fixed: { gen_ai.operation.name: chat } }]
     attributes:
-      - { ref: aws.bedrock.guardrail.id, requirement_level: opt_in }
-      - { ref: aws.bedrock.knowledge_base.id, requirement_level: opt_in }
+      - { ref: aws.bedrock.guardrail.id, requirement_level: *if_any }
+      - ref: aws.bedrock.knowledge_base.id

@@ -361,16 +361,7 @@ versions:
       - edit: attributes
         id: gen_ai.tool.definitions
         field: jsonSchema
-        to:
-          type: array
-          items:
-            type: object
-            required: [type, name]
-            properties:
-              type: { type: string }
-              name: { type: string }
-              description: { type: [string, "null"] }
-              parameters: {}
+        to: shapes/tool-definitions.json
       - add: attributes
         ids:
           - gen_ai.usage.reasoning.output_tokens
@@ -450,6 +441,7 @@ versions:
           - gen_ai.retrieval
           - gen_ai.memory.client
           - gen_ai.fetch_response.client
+          - gen_ai.fetch_response.client.openai
           - gen_ai.realtime_inference.client
           - gen_ai.user_speech.internal
           - gen_ai.execute_tool.transfer
@@ -458,6 +450,8 @@ versions:
           - gen_ai.execute_tool.command
           - a2a.client
           - a2a.server
+          - a2a.grpc.server
+          - a2a.http.server
       - add_values: gen_ai.operation.name
         values:
           - plan
@@ -491,7 +485,7 @@ versions:
         field: match
         from: *agent_or_workflow
         to:
-          attributes: { gen_ai.operation.name: [invoke_agent, invoke_workflow, invoke_runner] }
+          attributes: { gen_ai.operation.name: [invoke_agent, invoke_workflow, invoke_runner, invoke_*] }
           kinds: *not_client
       - level: [gen_ai.provider.name, gen_ai.agent.id, gen_ai.agent.version]
         on: *local
@@ -528,6 +522,20 @@ versions:
           reason: obsoleted
           note: Trace the step as `gen_ai.retrieval`, and leave the query to the store's own instrumentation.
         note: The new INTERNAL span means something else, so neither is converted into the other.
+      - edit: attributes
+        id: gen_ai.output.messages
+        field: jsonSchema
+        from: shapes/output-messages-1.41.json
+        to: shapes/output-messages.json
+        note: An output message no longer needs a `finish_reason`.
+      - edit: attributes
+        id: gen_ai.retrieval.documents
+        field: jsonSchema
+        from:
+          type: array
+          items: { type: object, required: [id, score], properties: { id: { type: string }, score: { type: number } } }
+        to: shapes/retrieval-documents.json
+        note: A document no longer needs an id or a score.
       - convert: message_finish_reasons
         reversible: true
         note: An output message's `finish_reason` gives way to `gen_ai.response.finish_reasons`, matched by position.

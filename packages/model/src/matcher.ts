@@ -22,15 +22,26 @@ const RECORD_KINDS: Record<SpanKind, string> = {
   consumer: "CONSUMER",
 };
 
+/** What a value such as `invoke_*` begins with. Nothing for a value that stands only for itself. */
+export function prefixOf(value: Scalar): string | undefined {
+  return typeof value === "string" && /.\*$/.test(value) ? value.slice(0, -1) : undefined;
+}
+
+function valueTest(values: Scalar[]): (value: unknown) => boolean {
+  const prefixes = values.flatMap((value) => prefixOf(value) ?? []);
+  return (value) =>
+    values.includes(value as Scalar) || (typeof value === "string" && prefixes.some((text) => value.startsWith(text)));
+}
+
 export function compileCondition({ attributes = {}, present = [], absent = [], kinds, status }: Condition): SpanTest {
-  const wanted = Object.entries(attributes).map(([key, values]) => ({ key, values }));
+  const wanted = Object.entries(attributes).map(([key, values]) => ({ key, fits: valueTest(values) }));
   const recordKinds = kinds?.map((kind) => RECORD_KINDS[kind]);
   // The cheapest tests come first.
   return (span) => {
     if (status && span.status !== "ERROR") return false;
     if (recordKinds && !recordKinds.includes(span.kind)) return false;
     for (const key of present) if (!hasKey(span.attributes, key)) return false;
-    for (const { key, values } of wanted) if (!values.includes(span.attributes[key] as Scalar)) return false;
+    for (const { key, fits } of wanted) if (!fits(span.attributes[key])) return false;
     for (const key of absent) if (hasKey(span.attributes, key)) return false;
     return true;
   };
@@ -71,6 +82,7 @@ function conditionMatcher(types: SpanType[]): SpanMatcher {
       unfiled.push(candidate);
       continue;
     }
+    if (values.some(prefixOf)) unfiled.push({ type, rank, test: compileCondition(type.match) });
     const byValue = filed.get(key) ?? new Map<unknown, Candidate[]>();
     filed.set(key, byValue);
     for (const value of values) byValue.set(value, [...(byValue.get(value) ?? []), candidate]);

@@ -1,14 +1,16 @@
+import { escapeRegExp } from "#common";
 import type {
   Attribute,
   Condition,
   EventType,
   JsonSchema,
   Model,
+  Scalar,
   ScalarType,
   Signal,
   SpanType,
 } from "./definitions.js";
-import { deepestFirst, namePattern } from "./matcher.js";
+import { deepestFirst, namePattern, prefixOf } from "./matcher.js";
 import { isNamespaced } from "./names.js";
 import { RECORD_ENVELOPE } from "./record-envelope.js";
 import { embedSchema } from "./value-schema.js";
@@ -142,7 +144,7 @@ function conditionSchema({ attributes = {}, present = [], absent = [], kinds, st
   const keys = [...Object.keys(attributes), ...present];
   const properties = Object.fromEntries([
     ...present.map((key) => [key, true]),
-    ...Object.entries(attributes).map(([key, values]) => [key, { enum: values }]),
+    ...Object.entries(attributes).map(([key, values]) => [key, oneOfValues(values)]),
     ...absent.map((key) => [key, false]),
   ]);
   return object({
@@ -150,6 +152,14 @@ function conditionSchema({ attributes = {}, present = [], absent = [], kinds, st
     ...(kinds && { kind: { enum: kinds.map((kind) => kind.toUpperCase()) } }),
     ...(status && { status: { const: "ERROR" } }),
   });
+}
+
+/** The values that a condition lists for one key. */
+export function oneOfValues(values: Scalar[]): JsonSchema {
+  const patterns = values.flatMap((value) => prefixOf(value) ?? []).map((text) => matching(`^${escapeRegExp(text)}`));
+  const exact = { enum: values.filter((value) => !prefixOf(value)) };
+  if (patterns.length === 0) return exact;
+  return { anyOf: exact.enum.length > 0 ? [exact, ...patterns] : patterns };
 }
 
 function object(properties: JsonSchema, required: string[] = []): JsonSchema {

@@ -22,9 +22,10 @@ export function messageFinishReasons(span: BuiltSpan): void {
   const reasons = span.attributes["gen_ai.response.finish_reasons"] as string[] | undefined;
   span.held?.forEach((value, slot, held) => {
     const messages = slot.key === "gen_ai.output.messages" && fromText(value);
-    if (!Array.isArray(messages) || messages.length !== reasons?.length) return;
+    if (!Array.isArray(messages) || messages.length === 0) return;
+    const known = messages.length === reasons?.length ? reasons : [];
     messages.forEach((message, index) => {
-      if (message?.parts) message.finish_reason ??= reasons[index];
+      if (message?.parts) message.finish_reason ??= known[index] ?? "unknown";
     });
     held.set(slot, messages);
   });

@@ -1,6 +1,6 @@
 import { compile } from "json-schema-to-typescript";
 import type { JsonSchema, Model, SpanType } from "#model";
-import { isTemplate } from "#model/record-schema";
+import { isTemplate, oneOfValues } from "#model/record-schema";
 import { NOTICE } from "../../target.js";
 
 type Definitions = Record<string, JsonSchema>;
@@ -36,7 +36,7 @@ function spanRecord({ id, brief, attributes, match }: SpanType, known: Definitio
   const required = attributes.filter(({ key, level }) => level === "required" && !isTemplate(key, model));
   const properties = Object.fromEntries([
     ...required.map(({ key }) => [key, { ...known[key], description: undefined }]),
-    ...Object.entries(match?.attributes ?? {}).map(([key, values]) => [key, { enum: values }]),
+    ...Object.entries(match?.attributes ?? {}).map(([key, values]) => [key, oneOfValues(values)]),
   ]);
   return {
     title: `${id.replace(/[^a-z\d]+/gi, " ").replace(/^[\d ]*$|^(?=[\d ])/, "span ")} record`,

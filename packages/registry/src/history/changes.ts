@@ -65,7 +65,9 @@ function toEdit(change: Variant<"edit">): Change | undefined {
     return placeOf(change, "field").report("wrong-value", `No ${NOUNS[section]} has a field "${field}". ${advice}`);
   }
   const [from, to] = (["from", "to"] as const).map((side) => {
-    if (change[side] !== undefined) return read(shape, change[side], placeOf(change, side));
+    const value = change[side];
+    if (field === "jsonSchema" && typeof value === "string") return readJsonSchema(value, placeOf(change, side));
+    if (value !== undefined) return read(shape, value, placeOf(change, side));
     if (!shape.required) return null;
     return placeOf(change).report("missing-key", `"${side}" is missing. Add it, as ${shape.expected}.`);
   });

@@ -11,6 +11,7 @@ import type {
   SignalSection,
   SpanType,
 } from "#model";
+import { prefixOf } from "#model";
 import type { Authored, AuthoredUse, Definitions } from "../format/definitions.js";
 import { compact } from "../json.js";
 import { placeOf } from "../source.js";
@@ -162,7 +163,7 @@ function toBuilder(
   { attributes = {} }: Condition,
 ): Builder {
   const implied = Object.entries(attributes).flatMap(([key, values]) =>
-    values.length === 1 ? [[key, values[0]]] : [],
+    values.length === 1 && !values.some(prefixOf) ? [[key, values[0]]] : [],
   );
   return compact({ name, brief, fixed: { ...Object.fromEntries(implied), ...fixed } });
 }

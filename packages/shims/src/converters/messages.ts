@@ -34,6 +34,9 @@ export function withFinishReasons(messages: unknown[], draft: Draft, spell = fin
   return filled.some((message, index) => message !== messages[index]) ? filled : messages;
 }
 
+/** Up to 1.41 an output message must have a finish reason, even where none was recorded. */
+const NO_FINISH_REASON = "unknown";
+
 function hasParts(message: unknown): message is Message {
   return isMapping(message) && Array.isArray(message.parts) && message.parts.every(isMapping);
 }
@@ -78,7 +81,9 @@ export const messageFinishReasons: NamedConverter = {
     const messages = listOf(draft.json(OUTPUT_MESSAGES));
     if (messages.length === 0 || !messages.every(hasParts)) return;
     const own = messages.map(({ finish_reason }) => textOf(finish_reason));
-    const reasons = listFinishReasons(messages, draft).map(textOf);
+    const reasons = own.every((reason) => reason === NO_FINISH_REASON)
+      ? own
+      : listFinishReasons(messages, draft).map(textOf);
     if (reasons.length === 0) return;
     if (reasons.map(finishReason).join() !== own.map(finishReason).join()) {
       return draft.observe("conflict", conflictBetween("finish_reason in output messages", FINISH_REASONS));
@@ -92,8 +97,12 @@ export const messageFinishReasons: NamedConverter = {
   },
   down(draft) {
     const messages = listOf(draft.json(OUTPUT_MESSAGES));
-    const filled = withFinishReasons(messages, draft, (reason) => reason);
-    if (filled !== messages) draft.setJson(OUTPUT_MESSAGES, filled);
+    const filled = withFinishReasons(messages, draft, (reason) => reason).map((message) =>
+      hasParts(message) && message.finish_reason === undefined
+        ? { ...message, finish_reason: NO_FINISH_REASON }
+        : message,
+    );
+    if (filled.some((message, index) => message !== messages[index])) draft.setJson(OUTPUT_MESSAGES, filled);
   },
 };
 
