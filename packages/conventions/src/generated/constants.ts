@@ -1926,6 +1926,13 @@ export const ATTR_GEN_AI_USAGE_TEXT_INPUT_TOKENS = "gen_ai.usage.text.input_toke
 export const ATTR_GEN_AI_USAGE_TEXT_OUTPUT_TOKENS = "gen_ai.usage.text.output_tokens";
 
 /**
+ * The request's method.
+ *
+ * Stability: stable.
+ */
+export const ATTR_HTTP_REQUEST_METHOD = "http.request.method";
+
+/**
  * The version of JSON-RPC, where it is not 2.0.
  *
  * Stability: development.
@@ -2313,21 +2320,21 @@ export const ATTR_OPENAI_RESPONSE_SYSTEM_FINGERPRINT = "openai.response.system_f
 /**
  * The name of the program's file, without its folder.
  *
- * Stability: development.
+ * Stability: release_candidate.
  */
 export const ATTR_PROCESS_EXECUTABLE_NAME = "process.executable.name";
 
 /**
  * Where the program's file is.
  *
- * Stability: development.
+ * Stability: release_candidate.
  */
 export const ATTR_PROCESS_EXECUTABLE_PATH = "process.executable.path";
 
 /**
  * The status that the program exited with.
  *
- * Stability: development.
+ * Stability: release_candidate.
  */
 export const ATTR_PROCESS_EXIT_CODE = "process.exit.code";
 
@@ -2339,11 +2346,25 @@ export const ATTR_PROCESS_EXIT_CODE = "process.exit.code";
 export const ATTR_REASON = "reason";
 
 /**
+ * The method that was called, with its service.
+ *
+ * Stability: stable.
+ */
+export const ATTR_RPC_METHOD = "rpc.method";
+
+/**
  * The code that the server answered with, as text.
  *
- * Stability: development.
+ * Stability: stable.
  */
 export const ATTR_RPC_STATUS_CODE = "rpc.status_code";
+
+/**
+ * The system that carries the call.
+ *
+ * Stability: stable.
+ */
+export const ATTR_RPC_SYSTEM_NAME = "rpc.system.name";
 
 /**
  * The server's host name, IP address or socket path.
@@ -2400,6 +2421,20 @@ export const ATTR_SPANWRIGHT_TRUNCATED = "spanwright.truncated";
  * Stability: development.
  */
 export const SPAN_A2A_CLIENT = "a2a.client";
+
+/**
+ * A gRPC server's span, to which the A2A attributes were added. It keeps gRPC's name.
+ *
+ * Stability: development.
+ */
+export const SPAN_A2A_GRPC_SERVER = "a2a.grpc.server";
+
+/**
+ * An HTTP server's span, to which the A2A attributes were added. It takes the A2A method as its name.
+ *
+ * Stability: development.
+ */
+export const SPAN_A2A_HTTP_SERVER = "a2a.http.server";
 
 /**
  * Serving an A2A call. The agent's own work is an `invoke_agent` span below it.
@@ -2556,7 +2591,7 @@ export const SPAN_GEN_AI_CREATE_AGENT_CLIENT = "gen_ai.create_agent.client";
 export const SPAN_GEN_AI_EXECUTE_TOOL = "gen_ai.execute_tool";
 
 /**
- * A tool call that runs one program, which may be a skill's script.
+ * A tool call that runs commands, or a skill's script.
  *
  * Stability: development.
  */
@@ -2591,7 +2626,14 @@ export const SPAN_GEN_AI_EXECUTE_TOOL_TRANSFER = "gen_ai.execute_tool.transfer";
 export const SPAN_GEN_AI_FETCH_RESPONSE_CLIENT = "gen_ai.fetch_response.client";
 
 /**
- * One run of an agent in this process.
+ * Fetching a response that OpenAI has stored.
+ *
+ * Stability: development.
+ */
+export const SPAN_GEN_AI_FETCH_RESPONSE_CLIENT_OPENAI = "gen_ai.fetch_response.client.openai";
+
+/**
+ * One run of an agent in this process, or of a framework's entry point, such as `invoke_team`.
  *
  * Stability: development.
  */

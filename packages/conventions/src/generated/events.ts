@@ -687,6 +687,12 @@ export const genAiClientOperationException: EventRecorder<GenAiClientOperationEx
 
 export interface GenAiClientRealtimeSessionEndedEventFields {
   /**
+   * Whose API the client speaks, which may not be who made the model.
+   *
+   * `gen_ai.provider.name`. Stability: development.
+   */
+  providerName: GenAiProviderNameValue;
+  /**
    * The class of failure, such as an error's name or a status code. Never its message.
    *
    * `error.type`. Required: If the operation failed. Stability: stable.
@@ -699,23 +705,29 @@ export interface GenAiClientRealtimeSessionEndedEventFields {
    */
   conversationId?: string | undefined;
   /**
-   * Whose API the client speaks, which may not be who made the model.
-   *
-   * `gen_ai.provider.name`. Stability: development.
-   */
-  providerName?: GenAiProviderNameValue | undefined;
-  /**
    * The live session that the work belongs to.
    *
-   * `gen_ai.realtime_session.id`. Stability: development.
+   * `gen_ai.realtime_session.id`. Required: If there is one. Stability: development.
    */
   realtimeSessionId?: string | undefined;
   /**
    * The model that was asked for.
    *
-   * `gen_ai.request.model`. Stability: development.
+   * `gen_ai.request.model`. Required: If there is one. Stability: development.
    */
   requestModel?: string | undefined;
+  /**
+   * The server's host name, IP address or socket path.
+   *
+   * `server.address`. Stability: stable.
+   */
+  serverAddress?: string | undefined;
+  /**
+   * The server's port.
+   *
+   * `server.port`. Required: If the address is set. Stability: stable.
+   */
+  serverPort?: number | undefined;
 }
 
 /**
@@ -727,29 +739,41 @@ export const genAiClientRealtimeSessionEnded: EventRecorder<GenAiClientRealtimeS
 
 export interface GenAiClientRealtimeSessionStartedEventFields {
   /**
+   * Whose API the client speaks, which may not be who made the model.
+   *
+   * `gen_ai.provider.name`. Stability: development.
+   */
+  providerName: GenAiProviderNameValue;
+  /**
    * The thread or session that the work belongs to.
    *
    * `gen_ai.conversation.id`. Handed down to the spans below. Stability: development.
    */
   conversationId?: string | undefined;
   /**
-   * Whose API the client speaks, which may not be who made the model.
-   *
-   * `gen_ai.provider.name`. Stability: development.
-   */
-  providerName?: GenAiProviderNameValue | undefined;
-  /**
    * The live session that the work belongs to.
    *
-   * `gen_ai.realtime_session.id`. Stability: development.
+   * `gen_ai.realtime_session.id`. Required: If there is one. Stability: development.
    */
   realtimeSessionId?: string | undefined;
   /**
    * The model that was asked for.
    *
-   * `gen_ai.request.model`. Stability: development.
+   * `gen_ai.request.model`. Required: If there is one. Stability: development.
    */
   requestModel?: string | undefined;
+  /**
+   * The server's host name, IP address or socket path.
+   *
+   * `server.address`. Stability: stable.
+   */
+  serverAddress?: string | undefined;
+  /**
+   * The server's port.
+   *
+   * `server.port`. Required: If the address is set. Stability: stable.
+   */
+  serverPort?: number | undefined;
 }
 
 /**

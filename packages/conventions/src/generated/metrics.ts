@@ -695,7 +695,7 @@ export interface GenAiClientInvokeAgentDurationFields {
   /**
    * The model that was asked for.
    *
-   * `gen_ai.request.model`. Required: If there is one. Stability: development.
+   * `gen_ai.request.model`. Stability: development.
    */
   requestModel?: string | undefined;
   /**
@@ -849,7 +849,7 @@ export interface GenAiInvokeAgentInferenceCallsFields {
   /**
    * What the application calls the agent or workflow.
    *
-   * `gen_ai.agent.name`. Handed down to the spans below. Stability: development.
+   * `gen_ai.agent.name`. Required: If there is one. Handed down to the spans below. Stability: development.
    */
   agentName?: string | undefined;
 }
@@ -871,7 +871,7 @@ export interface GenAiInvokeAgentToolCallsFields {
   /**
    * What the application calls the agent or workflow.
    *
-   * `gen_ai.agent.name`. Handed down to the spans below. Stability: development.
+   * `gen_ai.agent.name`. Required: If there is one. Handed down to the spans below. Stability: development.
    */
   agentName?: string | undefined;
 }
@@ -1119,7 +1119,7 @@ export interface McpClientOperationDurationFields {
   /**
    * The code that the server answered with, as text.
    *
-   * `rpc.status_code`. Required: If the response is an error. Stability: development.
+   * `rpc.status_code`. Required: If the response is an error. Stability: stable.
    */
   rpcStatusCode?: string | undefined;
   /**
@@ -1259,7 +1259,7 @@ export interface McpServerOperationDurationFields {
   /**
    * The code that the server answered with, as text.
    *
-   * `rpc.status_code`. Required: If the response is an error. Stability: development.
+   * `rpc.status_code`. Required: If the response is an error. Stability: stable.
    */
   rpcStatusCode?: string | undefined;
 }

@@ -3,7 +3,7 @@
 /**
  * The record of a span of any type that the registries declare.
  */
-export type AnySpanRecord = (A2AClientRecord | A2AServerRecord | Ag2AgentRecord | Ag2AgentEventRecord | Ag2AgentLifetimeRecord | Ag2AgentResumeSetRecord | Ag2AgentRuleSetRecord | Ag2AgentSkillSetRecord | Ag2HumanInputRecord | Ag2LlmRecord | Ag2NetworkChannelRecord | Ag2NetworkEnvelopeRecord | Ag2NetworkTaskRecord | Ag2ToolRecord | Ag2UsageRecord | GenAiClientEmbeddingsRecord | GenAiClientInferenceRecord | GenAiClientInferenceAzureRecord | GenAiClientInferenceBedrockRecord | GenAiClientInferenceOpenaiRecord | GenAiClientInvokeAgentRecord | GenAiCreateAgentClientRecord | GenAiExecuteToolRecord | GenAiExecuteToolCommandRecord | GenAiExecuteToolLoadSkillRecord | GenAiExecuteToolReadSkillResourceRecord | GenAiExecuteToolTransferRecord | GenAiFetchResponseClientRecord | GenAiInvokeAgentInternalRecord | GenAiInvokeRunnerInternalRecord | GenAiInvokeWorkflowInternalRecord | GenAiMemoryClientRecord | GenAiPlanInternalRecord | GenAiRealtimeInferenceClientRecord | GenAiRetrievalRecord | GenAiRetrievalClientRecord | GenAiUserSpeechInternalRecord | McpClientRecord | McpServerRecord | SpanRecord)
+export type AnySpanRecord = (A2AClientRecord | A2AGrpcServerRecord | A2AHttpServerRecord | A2AServerRecord | Ag2AgentRecord | Ag2AgentEventRecord | Ag2AgentLifetimeRecord | Ag2AgentResumeSetRecord | Ag2AgentRuleSetRecord | Ag2AgentSkillSetRecord | Ag2HumanInputRecord | Ag2LlmRecord | Ag2NetworkChannelRecord | Ag2NetworkEnvelopeRecord | Ag2NetworkTaskRecord | Ag2ToolRecord | Ag2UsageRecord | GenAiClientEmbeddingsRecord | GenAiClientInferenceRecord | GenAiClientInferenceAzureRecord | GenAiClientInferenceBedrockRecord | GenAiClientInferenceOpenaiRecord | GenAiClientInvokeAgentRecord | GenAiCreateAgentClientRecord | GenAiExecuteToolRecord | GenAiExecuteToolCommandRecord | GenAiExecuteToolLoadSkillRecord | GenAiExecuteToolReadSkillResourceRecord | GenAiExecuteToolTransferRecord | GenAiFetchResponseClientRecord | GenAiFetchResponseClientOpenaiRecord | GenAiInvokeAgentInternalRecord | GenAiInvokeRunnerInternalRecord | GenAiInvokeWorkflowInternalRecord | GenAiMemoryClientRecord | GenAiPlanInternalRecord | GenAiRealtimeInferenceClientRecord | GenAiRetrievalRecord | GenAiRetrievalClientRecord | GenAiUserSpeechInternalRecord | McpClientRecord | McpServerRecord | SpanRecord)
 /**
  * Calling another agent over A2A.
  */
@@ -63,6 +63,24 @@ export type ValueGenAiToolDefinitions = {
   parameters?: unknown
   [k: string]: unknown
 }[]
+/**
+ * A gRPC server's span, to which the A2A attributes were added. It keeps gRPC's name.
+ */
+export type A2AGrpcServerRecord = (SpanRecord & {
+  attributes: (KnownAttributes & {
+    "a2a.method.name": string
+    "rpc.system.name": "grpc"
+  })
+})
+/**
+ * An HTTP server's span, to which the A2A attributes were added. It takes the A2A method as its name.
+ */
+export type A2AHttpServerRecord = (SpanRecord & {
+  attributes: (KnownAttributes & {
+    "a2a.method.name": string
+    "http.request.method": string
+  })
+})
 /**
  * Serving an A2A call. The agent's own work is an `invoke_agent` span below it.
  */
@@ -269,13 +287,12 @@ export type GenAiExecuteToolRecord = (SpanRecord & {
   })
 })
 /**
- * A tool call that runs one program, which may be a skill's script.
+ * A tool call that runs commands, or a skill's script.
  */
 export type GenAiExecuteToolCommandRecord = (SpanRecord & {
   attributes: (KnownAttributes & {
     "gen_ai.operation.name": "execute_tool"
     "gen_ai.tool.name": string
-    "process.executable.name": string
   })
 })
 /**
@@ -284,7 +301,6 @@ export type GenAiExecuteToolCommandRecord = (SpanRecord & {
 export type GenAiExecuteToolLoadSkillRecord = (SpanRecord & {
   attributes: (KnownAttributes & {
     "gen_ai.operation.name": "execute_tool"
-    "gen_ai.skill.name": string
     "gen_ai.tool.name": string
   })
 })
@@ -294,8 +310,6 @@ export type GenAiExecuteToolLoadSkillRecord = (SpanRecord & {
 export type GenAiExecuteToolReadSkillResourceRecord = (SpanRecord & {
   attributes: (KnownAttributes & {
     "gen_ai.operation.name": "execute_tool"
-    "gen_ai.skill.name": string
-    "gen_ai.skill.resource.name": string
     "gen_ai.tool.name": string
   })
 })
@@ -306,7 +320,6 @@ export type GenAiExecuteToolTransferRecord = (SpanRecord & {
   attributes: (KnownAttributes & {
     "gen_ai.operation.name": "execute_tool"
     "gen_ai.tool.name": string
-    "gen_ai.transfer.mode": string
   })
 })
 /**
@@ -320,11 +333,21 @@ export type GenAiFetchResponseClientRecord = (SpanRecord & {
   })
 })
 /**
- * One run of an agent in this process.
+ * Fetching a response that OpenAI has stored.
+ */
+export type GenAiFetchResponseClientOpenaiRecord = (SpanRecord & {
+  attributes: (KnownAttributes & {
+    "gen_ai.operation.name": string
+    "gen_ai.provider.name": string
+    "gen_ai.response.id": string
+  })
+})
+/**
+ * One run of an agent in this process, or of a framework's entry point, such as `invoke_team`.
  */
 export type GenAiInvokeAgentInternalRecord = (SpanRecord & {
   attributes: (KnownAttributes & {
-    "gen_ai.operation.name": ("invoke_agent" | "invoke_workflow" | "invoke_runner")
+    "gen_ai.operation.name": (("invoke_agent" | "invoke_workflow" | "invoke_runner") | string)
   })
 })
 /**
@@ -1053,6 +1076,10 @@ export interface KnownAttributes {
    */
   "gen_ai.usage.text.output_tokens"?: number
   /**
+   * The request's method.
+   */
+  "http.request.method"?: string
+  /**
    * The version of JSON-RPC, where it is not 2.0.
    */
   "jsonrpc.protocol.version"?: string
@@ -1117,9 +1144,17 @@ export interface KnownAttributes {
    */
   "process.exit.code"?: number
   /**
+   * The method that was called, with its service.
+   */
+  "rpc.method"?: string
+  /**
    * The code that the server answered with, as text.
    */
   "rpc.status_code"?: string
+  /**
+   * The system that carries the call.
+   */
+  "rpc.system.name"?: string
   /**
    * The server's host name, IP address or socket path.
    */

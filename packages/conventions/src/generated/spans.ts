@@ -47,6 +47,7 @@ import {
   genAiExecuteToolReadSkillResourceSpanTable,
   genAiExecuteToolTransferSpanTable,
   genAiFetchResponseClientSpanTable,
+  genAiFetchResponseClientOpenaiSpanTable,
   genAiInvokeAgentInternalSpanTable,
   genAiInvokeRunnerInternalSpanTable,
   genAiInvokeWorkflowInternalSpanTable,
@@ -2445,7 +2446,7 @@ export interface BedrockChatFields {
   /**
    * The Bedrock guardrail that was applied.
    *
-   * `aws.bedrock.guardrail.id`. Stability: development.
+   * `aws.bedrock.guardrail.id`. Required: If there is one. Stability: development.
    */
   awsBedrockGuardrailId?: string | undefined;
   /**
@@ -3064,13 +3065,13 @@ export interface OpenaiChatFields {
   /**
    * The processing tier that was asked for.
    *
-   * `openai.request.service_tier`. Stability: development.
+   * `openai.request.service_tier`. Required: Unless it is `auto`. Stability: development.
    */
   openaiRequestServiceTier?: OpenaiRequestServiceTierValue | undefined;
   /**
    * The processing tier that served the call.
    *
-   * `openai.response.service_tier`. Stability: development.
+   * `openai.response.service_tier`. Required: If there is one. Stability: development.
    */
   openaiResponseServiceTier?: string | undefined;
   /**
@@ -3558,12 +3559,6 @@ export interface ExecuteCommandFields {
    */
   toolName: string;
   /**
-   * The name of the program's file, without its folder.
-   *
-   * `process.executable.name`. Stability: development.
-   */
-  processExecutableName: string;
-  /**
    * The class of failure, such as an error's name or a status code. Never its message.
    *
    * `error.type`. Required: If the operation failed. Stability: stable.
@@ -3636,15 +3631,21 @@ export interface ExecuteCommandFields {
    */
   toolType?: string | undefined;
   /**
+   * The name of the program's file, without its folder.
+   *
+   * `process.executable.name`. Required: If it runs one program. Stability: release_candidate.
+   */
+  processExecutableName?: string | undefined;
+  /**
    * Where the program's file is.
    *
-   * `process.executable.path`. Stability: development.
+   * `process.executable.path`. Stability: release_candidate.
    */
   processExecutablePath?: string | undefined;
   /**
    * The status that the program exited with.
    *
-   * `process.exit.code`. Required: If the tool reports it. Stability: development.
+   * `process.exit.code`. Required: If the tool reports it. Stability: release_candidate.
    */
   processExitCode?: number | undefined;
 }
@@ -3659,19 +3660,13 @@ export interface ExecuteCommandShape {
 export type ExecuteCommandSpan = TypedSpan<ExecuteCommandShape>;
 
 /**
- * A tool call that runs one program, which may be a skill's script.
+ * A tool call that runs commands, or a skill's script.
  *
  * Span type `gen_ai.execute_tool.command`. Named `execute_tool {gen_ai.tool.name} {gen_ai.skill.name} {gen_ai.skill.resource.name}`. Stability: development.
  */
 export const executeCommand: SpanBuilder<ExecuteCommandShape> = /* @__PURE__ */ defineSpan(genAiExecuteToolCommandSpanTable, { "gen_ai.operation.name": "execute_tool" });
 
 export interface LoadSkillFields {
-  /**
-   * The name of the skill.
-   *
-   * `gen_ai.skill.name`. Stability: development.
-   */
-  skillName: string;
   /**
    * The name that the tool is called by.
    *
@@ -3702,6 +3697,12 @@ export interface LoadSkillFields {
    * `gen_ai.skill.description`. Stability: development.
    */
   skillDescription?: string | undefined;
+  /**
+   * The name of the skill.
+   *
+   * `gen_ai.skill.name`. Required: If it is known. Stability: development.
+   */
+  skillName?: string | undefined;
   /**
    * Where the skill is loaded from.
    *
@@ -3758,18 +3759,6 @@ export const loadSkill: SpanBuilder<LoadSkillShape> = /* @__PURE__ */ defineSpan
 
 export interface ReadSkillResourceFields {
   /**
-   * The name of the skill.
-   *
-   * `gen_ai.skill.name`. Stability: development.
-   */
-  skillName: string;
-  /**
-   * The file or other part of the skill that is read.
-   *
-   * `gen_ai.skill.resource.name`. Stability: development.
-   */
-  skillResourceName: string;
-  /**
    * The name that the tool is called by.
    *
    * `gen_ai.tool.name`. Stability: development.
@@ -3799,6 +3788,18 @@ export interface ReadSkillResourceFields {
    * `gen_ai.skill.description`. Stability: development.
    */
   skillDescription?: string | undefined;
+  /**
+   * The name of the skill.
+   *
+   * `gen_ai.skill.name`. Required: If it is known. Stability: development.
+   */
+  skillName?: string | undefined;
+  /**
+   * The file or other part of the skill that is read.
+   *
+   * `gen_ai.skill.resource.name`. Required: If it is known. Stability: development.
+   */
+  skillResourceName?: string | undefined;
   /**
    * Where the skill is loaded from.
    *
@@ -3849,7 +3850,7 @@ export type ReadSkillResourceSpan = TypedSpan<ReadSkillResourceShape>;
 /**
  * A tool call that reads one part of a skill.
  *
- * Span type `gen_ai.execute_tool.read_skill_resource`. Named `execute_tool {gen_ai.tool.name}`. Stability: development.
+ * Span type `gen_ai.execute_tool.read_skill_resource`. Named `execute_tool {gen_ai.tool.name} {gen_ai.skill.name} {gen_ai.skill.resource.name}`. Stability: development.
  */
 export const readSkillResource: SpanBuilder<ReadSkillResourceShape> = /* @__PURE__ */ defineSpan(genAiExecuteToolReadSkillResourceSpanTable, { "gen_ai.operation.name": "execute_tool" });
 
@@ -3860,12 +3861,6 @@ export interface TransferFields {
    * `gen_ai.tool.name`. Stability: development.
    */
   toolName: string;
-  /**
-   * What becomes of control when a tool call hands work to another agent.
-   *
-   * `gen_ai.transfer.mode`. Stability: development.
-   */
-  transferMode: GenAiTransferModeValue;
   /**
    * The class of failure, such as an error's name or a status code. Never its message.
    *
@@ -3915,9 +3910,15 @@ export interface TransferFields {
    */
   toolType?: string | undefined;
   /**
+   * What becomes of control when a tool call hands work to another agent.
+   *
+   * `gen_ai.transfer.mode`. Required: If it is known. Stability: development.
+   */
+  transferMode?: GenAiTransferModeValue | undefined;
+  /**
    * The agent that the work is handed to.
    *
-   * `gen_ai.transfer.target.name`. Required: If there is one. Stability: development.
+   * `gen_ai.transfer.target.name`. Required: If it is known. Stability: development.
    */
   transferTargetName?: string | undefined;
 }
@@ -3975,6 +3976,12 @@ export interface FetchResponseFields {
    * `gen_ai.output.messages`. Written only when content capture is on. Stability: development.
    */
   outputMessages?: readonly unknown[] | string | undefined;
+  /**
+   * The response was asked for in chunks.
+   *
+   * `gen_ai.request.stream`. Required: If there is one. Stability: development.
+   */
+  requestStream?: boolean | undefined;
   /**
    * Where to take up an interrupted stream.
    *
@@ -4040,6 +4047,127 @@ export type FetchResponseSpan = TypedSpan<FetchResponseShape>;
  * Span type `gen_ai.fetch_response.client`. Named `fetch_response`. Stability: development.
  */
 export const fetchResponse: SpanBuilder<FetchResponseShape> = /* @__PURE__ */ defineSpan(genAiFetchResponseClientSpanTable, { "gen_ai.operation.name": "fetch_response" });
+
+export interface OpenaiFetchResponseFields {
+  /**
+   * Whose API the client speaks, which may not be who made the model.
+   *
+   * `gen_ai.provider.name`. Stability: development.
+   */
+  providerName: GenAiProviderNameValue;
+  /**
+   * The provider's id for the response.
+   *
+   * `gen_ai.response.id`. Stability: development.
+   */
+  responseId: string;
+  /**
+   * The class of failure, such as an error's name or a status code. Never its message.
+   *
+   * `error.type`. Required: If the operation failed. Stability: stable.
+   */
+  errorType?: ErrorTypeValue | undefined;
+  /**
+   * What the application calls the agent or workflow.
+   *
+   * `gen_ai.agent.name`. Handed down to the spans below. Stability: development.
+   */
+  agentName?: string | undefined;
+  /**
+   * The thread or session that the work belongs to.
+   *
+   * `gen_ai.conversation.id`. Handed down to the spans below. Stability: development.
+   */
+  conversationId?: string | undefined;
+  /**
+   * The answers, one message for each choice.
+   *
+   * `gen_ai.output.messages`. Written only when content capture is on. Stability: development.
+   */
+  outputMessages?: readonly unknown[] | string | undefined;
+  /**
+   * The response was asked for in chunks.
+   *
+   * `gen_ai.request.stream`. Required: If there is one. Stability: development.
+   */
+  requestStream?: boolean | undefined;
+  /**
+   * Where to take up an interrupted stream.
+   *
+   * `gen_ai.request.stream_cursor`. Required: If there is one. Stability: development.
+   */
+  requestStreamCursor?: string | undefined;
+  /**
+   * Why the model stopped, once for each choice.
+   *
+   * `gen_ai.response.finish_reasons`. Stability: development.
+   */
+  responseFinishReasons?: readonly string[] | undefined;
+  /**
+   * The model that answered.
+   *
+   * `gen_ai.response.model`. Stability: development.
+   */
+  responseModel?: string | undefined;
+  /**
+   * How far a stored response has come.
+   *
+   * `gen_ai.response.status`. Stability: development.
+   */
+  responseStatus?: GenAiResponseStatusValue | undefined;
+  /**
+   * Instructions that the API takes apart from the history, as a list of parts.
+   *
+   * `gen_ai.system_instructions`. Written only when content capture is on. Stability: development.
+   */
+  systemInstructions?: readonly unknown[] | string | undefined;
+  /**
+   * The tools that were on offer.
+   *
+   * `gen_ai.tool.definitions`. Stability: development.
+   */
+  toolDefinitions?: readonly unknown[] | string | undefined;
+  /**
+   * Which of OpenAI's APIs was called.
+   *
+   * `openai.api.type`. Stability: development.
+   */
+  openaiApiType?: OpenaiApiTypeValue | undefined;
+  /**
+   * The processing tier that served the call.
+   *
+   * `openai.response.service_tier`. Required: If there is one. Stability: development.
+   */
+  openaiResponseServiceTier?: string | undefined;
+  /**
+   * The server's host name, IP address or socket path.
+   *
+   * `server.address`. Stability: stable.
+   */
+  serverAddress?: string | undefined;
+  /**
+   * The server's port.
+   *
+   * `server.port`. Required: If the address is set. Stability: stable.
+   */
+  serverPort?: number | undefined;
+}
+
+export interface OpenaiFetchResponseShape {
+  type: "gen_ai.fetch_response.client.openai";
+  fields: OpenaiFetchResponseFields;
+  events: object;
+  options: object;
+}
+
+export type OpenaiFetchResponseSpan = TypedSpan<OpenaiFetchResponseShape>;
+
+/**
+ * Fetching a response that OpenAI has stored.
+ *
+ * Span type `gen_ai.fetch_response.client.openai`. Named `fetch_response`. Stability: development.
+ */
+export const openaiFetchResponse: SpanBuilder<OpenaiFetchResponseShape> = /* @__PURE__ */ defineSpan(genAiFetchResponseClientOpenaiSpanTable, { "gen_ai.operation.name": "fetch_response" });
 
 export interface InvokeAgentFields {
   /**
@@ -4228,7 +4356,7 @@ export interface InvokeAgentShape {
 export type InvokeAgentSpan = TypedSpan<InvokeAgentShape>;
 
 /**
- * One run of an agent in this process.
+ * One run of an agent in this process, or of a framework's entry point, such as `invoke_team`.
  *
  * Span type `gen_ai.invoke_agent.internal`. Named `{gen_ai.operation.name} {gen_ai.agent.name}`. Stability: development.
  */
@@ -4866,7 +4994,7 @@ export interface RealtimeInferenceFields {
   /**
    * The thread or session that the work belongs to.
    *
-   * `gen_ai.conversation.id`. Handed down to the spans below. Stability: development.
+   * `gen_ai.conversation.id`. Required: If there is one. Handed down to the spans below. Stability: development.
    */
   conversationId?: string | undefined;
   /**
@@ -4876,7 +5004,7 @@ export interface RealtimeInferenceFields {
    */
   inputMessages?: readonly unknown[] | string | undefined;
   /**
-   * Where the input messages were uploaded.
+   * Deprecated here: the conventions do not have it on this signal.
    *
    * `gen_ai.input.messages_ref`. Stability: development.
    */
@@ -4888,7 +5016,7 @@ export interface RealtimeInferenceFields {
    */
   outputMessages?: readonly unknown[] | string | undefined;
   /**
-   * Where the output messages were uploaded.
+   * Deprecated here: the conventions do not have it on this signal.
    *
    * `gen_ai.output.messages_ref`. Stability: development.
    */
@@ -4896,21 +5024,33 @@ export interface RealtimeInferenceFields {
   /**
    * The form of answer that was asked for.
    *
-   * `gen_ai.output.type`. Stability: development.
+   * `gen_ai.output.type`. Required: If there is one. Stability: development.
    */
   outputType?: GenAiOutputTypeValue | undefined;
   /**
    * The live session that the work belongs to.
    *
-   * `gen_ai.realtime_session.id`. Stability: development.
+   * `gen_ai.realtime_session.id`. Required: If there is one. Stability: development.
    */
   realtimeSessionId?: string | undefined;
+  /**
+   * The most tokens that the model may generate.
+   *
+   * `gen_ai.request.max_tokens`. Stability: development.
+   */
+  requestMaxTokens?: number | undefined;
   /**
    * The model that was asked for.
    *
    * `gen_ai.request.model`. Required: If there is one. Stability: development.
    */
   requestModel?: string | undefined;
+  /**
+   * How much reasoning was asked for, in the provider's words.
+   *
+   * `gen_ai.request.reasoning.level`. Stability: development.
+   */
+  requestReasoningLevel?: string | undefined;
   /**
    * Why the model stopped, once for each choice.
    *
@@ -4930,7 +5070,7 @@ export interface RealtimeInferenceFields {
    */
   responseModel?: string | undefined;
   /**
-   * Seconds from sending the request to the stream's first chunk.
+   * Deprecated here: the conventions do not have it on this signal.
    *
    * `gen_ai.response.time_to_first_chunk`. Stability: development.
    */
@@ -4942,7 +5082,7 @@ export interface RealtimeInferenceFields {
    */
   systemInstructions?: readonly unknown[] | string | undefined;
   /**
-   * Where the system instructions were uploaded.
+   * Deprecated here: the conventions do not have it on this signal.
    *
    * `gen_ai.system_instructions_ref`. Stability: development.
    */
@@ -4954,7 +5094,7 @@ export interface RealtimeInferenceFields {
    */
   toolDefinitions?: readonly unknown[] | string | undefined;
   /**
-   * Where the tool definitions were uploaded.
+   * Deprecated here: the conventions do not have it on this signal.
    *
    * `gen_ai.tool.definitions_ref`. Stability: development.
    */
@@ -5019,6 +5159,12 @@ export interface RealtimeInferenceFields {
    * `gen_ai.usage.output_tokens`. Stability: development.
    */
   usageOutputTokens?: number | undefined;
+  /**
+   * Output tokens that were spent on reasoning.
+   *
+   * `gen_ai.usage.reasoning.output_tokens`. Stability: development.
+   */
+  usageReasoningOutputTokens?: number | undefined;
   /**
    * Cached input tokens that were text.
    *
@@ -5228,7 +5374,7 @@ export interface UserSpeechFields {
    */
   conversationId?: string | undefined;
   /**
-   * The history in the order sent, as messages with a role and parts.
+   * Deprecated here: the conventions do not have it on this signal.
    *
    * `gen_ai.input.messages`. Written only when content capture is on. Stability: development.
    */
@@ -5242,7 +5388,7 @@ export interface UserSpeechFields {
   /**
    * The live session that the work belongs to.
    *
-   * `gen_ai.realtime_session.id`. Stability: development.
+   * `gen_ai.realtime_session.id`. Required: If there is one. Stability: development.
    */
   realtimeSessionId?: string | undefined;
 }
@@ -5363,7 +5509,7 @@ export interface McpClientFields {
   /**
    * The code that the server answered with, as text.
    *
-   * `rpc.status_code`. Required: If the response is an error. Stability: development.
+   * `rpc.status_code`. Required: If the response is an error. Stability: stable.
    */
   rpcStatusCode?: string | undefined;
   /**
@@ -5508,7 +5654,7 @@ export interface McpServerFields {
   /**
    * The code that the server answered with, as text.
    *
-   * `rpc.status_code`. Required: If the response is an error. Stability: development.
+   * `rpc.status_code`. Required: If the response is an error. Stability: stable.
    */
   rpcStatusCode?: string | undefined;
 }

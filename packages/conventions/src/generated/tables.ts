@@ -1101,6 +1101,7 @@ export const genAiExecuteToolCommandSpanTable: Versioned<SpanDefinition> = {
       if (values[genAiToolName] && values[genAiSkillName] && values[genAiSkillResourceName]) return `execute_tool ${values[genAiToolName]} ${values[genAiSkillName]} ${values[genAiSkillResourceName]}`;
       if (values[genAiToolName] && values[genAiSkillResourceName]) return `execute_tool ${values[genAiToolName]} ${values[genAiSkillResourceName]}`;
       if (values[genAiToolName] && values[processExecutableName]) return `execute_tool ${values[genAiToolName]} ${values[processExecutableName]}`;
+      if (values[genAiToolName]) return `execute_tool ${values[genAiToolName]}`;
       return "execute_tool";
     };
   },
@@ -1135,6 +1136,7 @@ export const genAiExecuteToolLoadSkillSpanTable: Versioned<SpanDefinition> = {
     const genAiSkillName = keyOf("gen_ai.skill.name");
     return (values) => {
       if (values[genAiToolName] && values[genAiSkillName]) return `execute_tool ${values[genAiToolName]} ${values[genAiSkillName]}`;
+      if (values[genAiToolName]) return `execute_tool ${values[genAiToolName]}`;
       return "execute_tool";
     };
   },
@@ -1162,9 +1164,13 @@ export const genAiExecuteToolReadSkillResourceSpanTable: Versioned<SpanDefinitio
   profile,
   name: (keyOf) => {
     const genAiToolName = keyOf("gen_ai.tool.name");
+    const genAiSkillName = keyOf("gen_ai.skill.name");
+    const genAiSkillResourceName = keyOf("gen_ai.skill.resource.name");
     return (values) => {
+      if (values[genAiToolName] && values[genAiSkillName] && values[genAiSkillResourceName]) return `execute_tool ${values[genAiToolName]} ${values[genAiSkillName]} ${values[genAiSkillResourceName]}`;
+      if (values[genAiToolName] && values[genAiSkillResourceName]) return `execute_tool ${values[genAiToolName]} ${values[genAiSkillResourceName]}`;
       if (values[genAiToolName]) return `execute_tool ${values[genAiToolName]}`;
-      return `execute_tool`;
+      return "execute_tool";
     };
   },
   kind: 0 /* internal */,
@@ -1228,6 +1234,7 @@ export const genAiFetchResponseClientSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.operation.name",
     { key: "gen_ai.output.messages", content: true, json: true },
     providerNameField,
+    "gen_ai.request.stream",
     "gen_ai.request.stream_cursor",
     { key: "gen_ai.response.finish_reasons", versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } } },
     "gen_ai.response.id",
@@ -1235,6 +1242,42 @@ export const genAiFetchResponseClientSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.response.status",
     { key: "gen_ai.system_instructions", content: true, json: true },
     { key: "gen_ai.tool.definitions", json: true },
+    "server.address",
+    "server.port",
+  ],
+  versions: {
+    "gen-ai@1.36": { converters: [messageFinishReasons] },
+    "gen-ai@1.41": { converters: [messageFinishReasons] },
+    "ag2-python": { converters: [messageFinishReasons] },
+  },
+  details: "spanwright.operation.details",
+};
+
+export const genAiFetchResponseClientOpenaiSpanTable: Versioned<SpanDefinition> = {
+  profile,
+  name: /* @__PURE__ */ fixedName("fetch_response"),
+  kind: 2 /* client */,
+  prefix: "gen_ai.",
+  fields: [
+    "error.type",
+    { key: "gen_ai.agent.name", inherit: true },
+    { key: "gen_ai.conversation.id", inherit: true },
+    "gen_ai.operation.name",
+    { key: "gen_ai.output.messages", content: true, json: true },
+    providerNameField,
+    "gen_ai.request.stream",
+    "gen_ai.request.stream_cursor",
+    { key: "gen_ai.response.finish_reasons", versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } } },
+    "gen_ai.response.id",
+    "gen_ai.response.model",
+    "gen_ai.response.status",
+    { key: "gen_ai.system_instructions", content: true, json: true },
+    { key: "gen_ai.tool.definitions", json: true },
+    "openai.api.type",
+    {
+      key: "openai.response.service_tier",
+      versions: { "gen-ai@1.36": { key: "gen_ai.openai.response.service_tier" } },
+    },
     "server.address",
     "server.port",
   ],
@@ -1481,7 +1524,9 @@ export const genAiRealtimeInferenceClientSpanTable: Versioned<SpanDefinition> = 
     "gen_ai.output.type",
     providerNameField,
     "gen_ai.realtime_session.id",
+    "gen_ai.request.max_tokens",
     "gen_ai.request.model",
+    "gen_ai.request.reasoning.level",
     { key: "gen_ai.response.finish_reasons", versions: { "ag2-python": { values: [["tool_call", "tool_calls"]] } } },
     "gen_ai.response.id",
     "gen_ai.response.model",
@@ -1503,6 +1548,10 @@ export const genAiRealtimeInferenceClientSpanTable: Versioned<SpanDefinition> = 
     "gen_ai.usage.image.output_tokens",
     "gen_ai.usage.input_tokens",
     "gen_ai.usage.output_tokens",
+    {
+      key: "gen_ai.usage.reasoning.output_tokens",
+      versions: { "ag2-python": { key: "gen_ai.usage.thinking_tokens" } },
+    },
     "gen_ai.usage.text.cache_read.input_tokens",
     "gen_ai.usage.text.input_tokens",
     "gen_ai.usage.text.output_tokens",
@@ -1838,6 +1887,7 @@ export const genAiClientOperationExceptionEventTable: Versioned<EventDefinition>
 export const genAiClientRealtimeSessionEndedEventTable: Versioned<EventDefinition> = {
   profile,
   name: /* @__PURE__ */ fixedName("gen_ai.client.realtime_session.ended"),
+  severity: 9,
   prefix: "gen_ai.",
   fields: [
     "error.type",
@@ -1845,18 +1895,23 @@ export const genAiClientRealtimeSessionEndedEventTable: Versioned<EventDefinitio
     providerNameField,
     "gen_ai.realtime_session.id",
     "gen_ai.request.model",
+    "server.address",
+    "server.port",
   ],
 };
 
 export const genAiClientRealtimeSessionStartedEventTable: Versioned<EventDefinition> = {
   profile,
   name: /* @__PURE__ */ fixedName("gen_ai.client.realtime_session.started"),
+  severity: 9,
   prefix: "gen_ai.",
   fields: [
     { key: "gen_ai.conversation.id", inherit: true },
     providerNameField,
     "gen_ai.realtime_session.id",
     "gen_ai.request.model",
+    "server.address",
+    "server.port",
   ],
 };
 

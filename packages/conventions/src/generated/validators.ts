@@ -8,7 +8,7 @@ export interface Validator<Valid = unknown> {
 }
 
 const record = validate0;
-const schema0 = {"$schema":"https://json-schema.org/draft/2020-12/schema","title":"Span record","type":"object","$ref":"#/$defs/record","if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_agent"]},"ag2.span.type":{"enum":["agent"]}},"required":["gen_ai.operation.name","ag2.span.type"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.ag2.agent"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.agent.resume_source":true,"ag2.span.type":{"enum":["agent_event"]}},"required":["ag2.span.type","ag2.agent.resume_source"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.resume_set"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["agent_event"]},"ag2.agent.resume_source":false,"ag2.agent.skill_removed":false},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.rule_set"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.agent.skill_removed":true,"ag2.span.type":{"enum":["agent_event"]},"ag2.agent.resume_source":false},"required":["ag2.span.type","ag2.agent.skill_removed"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.skill_set"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["chat","generate_content","text_completion"]},"ag2.span.type":{"enum":["llm"]}},"required":["gen_ai.operation.name","ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.llm"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["execute_tool"]},"ag2.span.type":{"enum":["tool"]}},"required":["gen_ai.operation.name","ag2.span.type"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.ag2.tool"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"process.executable.name":true,"gen_ai.operation.name":{"enum":["execute_tool"]}},"required":["gen_ai.operation.name","process.executable.name"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool.command"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.skill.name":true,"gen_ai.operation.name":{"enum":["execute_tool"]},"gen_ai.skill.resource.name":false,"process.executable.name":false},"required":["gen_ai.operation.name","gen_ai.skill.name"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool.load_skill"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.skill.name":true,"gen_ai.skill.resource.name":true,"gen_ai.operation.name":{"enum":["execute_tool"]},"process.executable.name":false},"required":["gen_ai.operation.name","gen_ai.skill.name","gen_ai.skill.resource.name"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool.read_skill_resource"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.transfer.mode":true,"gen_ai.operation.name":{"enum":["execute_tool"]},"gen_ai.skill.name":false,"process.executable.name":false},"required":["gen_ai.operation.name","gen_ai.transfer.mode"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool.transfer"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_runner"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.invoke_runner.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_workflow"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.invoke_workflow.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"kind":{"enum":["CLIENT"]}}},"then":{"$ref":"#/$defs/span.a2a.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"kind":{"enum":["SERVER"]}}},"then":{"$ref":"#/$defs/span.a2a.server"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["agent_event"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.event"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["agent_lifetime"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.lifetime"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["human_input"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.human_input"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["channel"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.network.channel"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["envelope"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.network.envelope"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["task"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.network.task"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["usage"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.usage"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["embeddings"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.client.embeddings"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["chat","generate_content","text_completion"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.client.inference"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_agent"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["CLIENT"]}}},"then":{"$ref":"#/$defs/span.gen_ai.client.invoke_agent"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["create_agent"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.create_agent.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["execute_tool"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["fetch_response"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.fetch_response.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_agent","invoke_workflow","invoke_runner"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.invoke_agent.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["create_memory","search_memory","update_memory","upsert_memory","delete_memory","create_memory_store","delete_memory_store"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.memory.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["plan"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.plan.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["realtime_inference"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.realtime_inference.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["retrieval"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.retrieval"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["retrieval"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["CLIENT"]}}},"then":{"$ref":"#/$defs/span.gen_ai.retrieval.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["user_speech"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.user_speech.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"kind":{"enum":["CLIENT"]}}},"then":{"$ref":"#/$defs/span.mcp.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"kind":{"enum":["SERVER"]}}},"then":{"$ref":"#/$defs/span.mcp.server"}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}},"$defs":{"record":{"type":"object","properties":{"attributes":{"type":"object"},"end":{"$ref":"#/$defs/time"},"events":{"type":"array","items":{"$ref":"#/$defs/event"}},"kind":{"enum":["INTERNAL","CLIENT","SERVER","PRODUCER","CONSUMER","UNSPECIFIED"]},"links":{"type":"array","items":{"$ref":"#/$defs/link"}},"name":{"type":"string","pattern":"\\S"},"parent_span_id":{"type":["string","null"],"pattern":"^(?!0+$)[0-9a-fA-F]{16}$"},"span_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{16}$"},"start":{"$ref":"#/$defs/time"},"status":{"enum":["UNSET","OK","ERROR"]},"status_message":{"type":["string","null"]},"trace_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{32}$"},"resource":{"type":"object"},"scope":{"type":"object","properties":{"name":{"type":"string"},"version":{"type":"string"},"schema_url":{"type":"string"},"attributes":{"type":"object"}},"required":["name"]},"trace_state":{"type":"string"},"flags":{"type":"integer","minimum":0},"dropped_attributes_count":{"type":"integer","minimum":0},"dropped_events_count":{"type":"integer","minimum":0},"dropped_links_count":{"type":"integer","minimum":0}},"required":["attributes","end","events","kind","links","name","parent_span_id","span_id","start","status","status_message","trace_id"]},"event":{"type":"object","properties":{"at":{"$ref":"#/$defs/time"},"attributes":{"type":"object"},"name":{"type":"string"},"dropped_attributes_count":{"type":"integer","minimum":0}},"required":["at","attributes","name"]},"link":{"type":"object","properties":{"attributes":{"type":"object"},"span_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{16}$"},"trace_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{32}$"},"trace_state":{"type":"string"},"flags":{"type":"integer","minimum":0},"dropped_attributes_count":{"type":"integer","minimum":0}},"required":["attributes","span_id","trace_id"]},"time":{"type":"string","pattern":"^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[+-]\\d\\d:\\d\\d)$"},"attributes":{"type":"object","properties":{"a2a.message.id":{"type":"string"},"a2a.message.reference_task_ids":{"type":"array","items":{"type":["string","null"]}},"a2a.method.name":{"type":"string"},"a2a.protocol.version":{"type":"string"},"a2a.task.id":{"type":"string"},"a2a.task.state":{"type":"string"},"a2a.tenant":{"type":"string"},"ag2.agent.capability":{"type":"string"},"ag2.agent.id":{"type":"string"},"ag2.agent.outcome":{"type":"string"},"ag2.agent.resume_source":{"type":"string"},"ag2.agent.skill_removed":{"type":"boolean"},"ag2.checkpoint.bytes":{"type":"integer","minimum":0},"ag2.checkpoint.hit":{"type":"boolean"},"ag2.checkpoint.task_id":{"type":"string"},"ag2.error.message":{"type":"string"},"ag2.error.type":{"type":"string"},"ag2.expectation.name":{"type":"string"},"ag2.expectation.on_violation":{"type":"string"},"ag2.expectation.violators":{"type":"array","items":{"type":["string","null"]}},"ag2.hub.id":{"type":"string"},"ag2.human_input.prompt":{"type":"string"},"ag2.human_input.response":{"type":"string"},"ag2.inbox.cap":{"type":"integer","minimum":0},"ag2.inbox.pending":{"type":"integer","minimum":0},"ag2.link.kind":{"type":"string"},"ag2.network.audience":{"type":"array","items":{"type":["string","null"]}},"ag2.network.capability":{"type":"string"},"ag2.network.causation_id":{"type":"string"},"ag2.network.channel_id":{"type":"string"},"ag2.network.creator_id":{"type":"string"},"ag2.network.dispatch_failures":{"type":"integer","minimum":0},"ag2.network.envelope_id":{"type":"string"},"ag2.network.event_type":{"type":"string"},"ag2.network.manifest_type":{"type":"string"},"ag2.network.outcome":{"type":"string"},"ag2.network.owner_id":{"type":"string"},"ag2.network.recipient_id":{"type":"string"},"ag2.network.sender_id":{"type":"string"},"ag2.network.task_id":{"type":"string"},"ag2.org.id":{"type":"string"},"ag2.span.cut_short":{"type":"boolean"},"ag2.span.dropped_events":{"type":"integer","minimum":0},"ag2.span.resumed":{"type":"boolean"},"ag2.span.type":{"type":"string"},"ag2.tool.call.result.truncated":{"type":"boolean"},"ag2.usage.kind":{"type":"string"},"ag2.usage.label":{"type":"string"},"ag2.usage.total_tokens":{"type":"integer","minimum":0},"aws.bedrock.guardrail.id":{"type":"string"},"aws.bedrock.knowledge_base.id":{"type":"string"},"azure.resource_provider.namespace":{"type":"string"},"client.address":{"type":"string"},"client.port":{"type":"integer","minimum":0},"error.type":{"type":"string"},"exception.escaped":{},"exception.message":{"type":"string"},"exception.stacktrace":{"type":"string"},"exception.type":{"type":"string"},"gen_ai.agent.description":{"type":"string"},"gen_ai.agent.id":{"type":"string"},"gen_ai.agent.name":{"type":"string"},"gen_ai.agent.version":{"type":"string"},"gen_ai.conversation.compacted":{"type":"boolean"},"gen_ai.conversation.id":{"type":"string"},"gen_ai.data_source.id":{"type":"string"},"gen_ai.embeddings.dimension.count":{"type":"integer","minimum":0},"gen_ai.evaluation.explanation":{"type":"string"},"gen_ai.evaluation.name":{"type":"string"},"gen_ai.evaluation.score.label":{"type":"string"},"gen_ai.evaluation.score.value":{"type":"number"},"gen_ai.input.messages":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.input.messages"}]},"gen_ai.input.messages_ref":{"type":"string"},"gen_ai.main_agent.description":{"type":"string"},"gen_ai.main_agent.id":{"type":"string"},"gen_ai.main_agent.name":{"type":"string"},"gen_ai.memory.query.text":{"type":"string"},"gen_ai.memory.record.count":{"type":"integer","minimum":0},"gen_ai.memory.record.id":{"type":"string"},"gen_ai.memory.records":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.memory.records"}]},"gen_ai.memory.store.id":{"type":"string"},"gen_ai.operation.name":{"type":"string"},"gen_ai.output.messages":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.output.messages"}]},"gen_ai.output.messages_ref":{"type":"string"},"gen_ai.output.type":{"type":"string"},"gen_ai.prompt.name":{"type":"string"},"gen_ai.prompt.variables":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.prompt.variables"}]},"gen_ai.prompt.version":{"type":"string"},"gen_ai.provider.name":{"type":"string"},"gen_ai.realtime_session.id":{"type":"string"},"gen_ai.request.choice.count":{"type":"integer","minimum":0},"gen_ai.request.encoding_formats":{"type":"array","items":{"type":["string","null"]}},"gen_ai.request.frequency_penalty":{"type":"number"},"gen_ai.request.max_tokens":{"type":"integer","minimum":0},"gen_ai.request.model":{"type":"string"},"gen_ai.request.presence_penalty":{"type":"number"},"gen_ai.request.previous_response.id":{"type":"string"},"gen_ai.request.reasoning.level":{"type":"string"},"gen_ai.request.seed":{"type":"integer"},"gen_ai.request.stop_sequences":{"type":"array","items":{"type":["string","null"]}},"gen_ai.request.stream":{"type":"boolean"},"gen_ai.request.stream_cursor":{"type":"string"},"gen_ai.request.temperature":{"type":"number"},"gen_ai.request.top_k":{"type":"integer"},"gen_ai.request.top_p":{"type":"number"},"gen_ai.response.finish_reasons":{"type":"array","items":{"type":["string","null"]}},"gen_ai.response.id":{"type":"string"},"gen_ai.response.model":{"type":"string"},"gen_ai.response.status":{"type":"string"},"gen_ai.response.time_to_first_chunk":{"type":"number","minimum":0},"gen_ai.retrieval.documents":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.retrieval.documents"}]},"gen_ai.retrieval.query.text":{"type":"string"},"gen_ai.retrieval.top_k":{"type":"integer","minimum":0},"gen_ai.skill.description":{"type":"string"},"gen_ai.skill.name":{"type":"string"},"gen_ai.skill.resource.name":{"type":"string"},"gen_ai.skill.source.uri":{"type":"string"},"gen_ai.system_instructions":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.system_instructions"}]},"gen_ai.system_instructions_ref":{"type":"string"},"gen_ai.token.modality":{"type":"string"},"gen_ai.tool.call.arguments":{},"gen_ai.tool.call.id":{"type":"string"},"gen_ai.tool.call.result":{},"gen_ai.tool.definitions":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.tool.definitions"}]},"gen_ai.tool.definitions_ref":{"type":"string"},"gen_ai.tool.description":{"type":"string"},"gen_ai.tool.name":{"type":"string"},"gen_ai.tool.type":{"type":"string"},"gen_ai.transfer.mode":{"type":"string"},"gen_ai.transfer.target.name":{"type":"string"},"gen_ai.usage.audio.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.audio.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.audio.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.cache_write.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.reasoning.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.output_tokens":{"type":"integer","minimum":0},"jsonrpc.protocol.version":{"type":"string"},"jsonrpc.request.id":{"type":"string"},"mcp.method.name":{"type":"string"},"mcp.protocol.version":{"type":"string"},"mcp.resource.uri":{"type":"string"},"mcp.session.id":{"type":"string"},"network.protocol.name":{"type":"string"},"network.protocol.version":{"type":"string"},"network.transport":{"type":"string"},"openai.api.type":{"type":"string"},"openai.request.service_tier":{"type":"string"},"openai.response.service_tier":{"type":"string"},"openai.response.system_fingerprint":{"type":"string"},"process.executable.name":{"type":"string"},"process.executable.path":{"type":"string"},"process.exit.code":{"type":"integer"},"rpc.status_code":{"type":"string"},"server.address":{"type":"string"},"server.port":{"type":"integer","minimum":0},"service.instance.id":{"type":"string"},"spanwright.cancelled":{"type":"boolean"},"spanwright.conventions":{"type":"string"},"spanwright.original_name":{"type":"string"},"spanwright.truncated":{"type":"boolean"}},"patternProperties":{}},"value.gen_ai.input.messages":{"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}},"value.gen_ai.memory.records":{"type":"array","items":{"type":"object","required":["content"],"properties":{"content":{},"id":{"type":["string","null"]},"metadata":{"type":["object","null"]},"score":{"type":["number","null"]}}}},"value.gen_ai.output.messages":{"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"finish_reason":{"type":["string","null"],"deprecated":true},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}},"value.gen_ai.prompt.variables":{"type":"object"},"value.gen_ai.retrieval.documents":{"type":"array","items":{"type":"object","properties":{"id":{"type":["string","null"]},"score":{"type":["number","null"]}}}},"value.gen_ai.system_instructions":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}}]}},"value.gen_ai.tool.definitions":{"type":"array","items":{"type":"object","required":["type","name"],"properties":{"type":{"type":"string"},"name":{"type":"string"},"description":{"type":["string","null"]},"parameters":{}}}},"event.checkpoint.read":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:checkpoint\\.read)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.checkpoint.task_id":true},"required":["ag2.checkpoint.task_id"]}}}},"event.checkpoint.write":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:checkpoint\\.write)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.checkpoint.task_id":true},"required":["ag2.checkpoint.task_id"]}}}},"event.closed":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:closed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"reason":{"type":"string"}}}}}},"event.dispatch_failed":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:dispatch_failed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.recipient_id":true},"required":["ag2.network.recipient_id"]}}}},"event.envelope_rejected":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:envelope_rejected)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.sender_id":true},"required":["ag2.network.sender_id"]}}}},"event.exception":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:exception)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{}}}}},"event.expectation":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:expectation\\.).+(?:)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.expectation.name":true},"required":["ag2.expectation.name"]}}}},"event.expired":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:expired)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"reason":{"type":"string"}}}}}},"event.inbox_pressure":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:inbox_pressure)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.inbox.cap":true,"ag2.inbox.pending":true},"required":["ag2.inbox.cap","ag2.inbox.pending"]}}}},"event.opened":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:opened)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{}}}}},"event.turn_failed":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:turn_failed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true},"required":["ag2.agent.id"]}}}},"event.unregistered":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:unregistered)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"name":{"type":"string"}}}}}},"span.a2a.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.a2a.server":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.ag2.agent":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true},"required":["ag2.span.type","gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.checkpoint.read"},{"$ref":"#/$defs/event.checkpoint.write"},{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.ag2.agent.event":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]}}},"span.ag2.agent.lifetime":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.inbox_pressure"},{"$ref":"#/$defs/event.unregistered"}]}}}},"span.ag2.agent.resume_set":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.agent.resume_source":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.agent.resume_source","ag2.span.type"]}}},"span.ag2.agent.rule_set":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]}}},"span.ag2.agent.skill_set":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.agent.skill_removed":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.agent.skill_removed","ag2.span.type"]}}},"span.ag2.human_input":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true},"required":["ag2.span.type","gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.ag2.llm":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["ag2.span.type","gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.ag2.network.channel":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.channel_id":true,"ag2.span.type":true},"required":["ag2.network.channel_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.closed"},{"$ref":"#/$defs/event.dispatch_failed"},{"$ref":"#/$defs/event.envelope_rejected"},{"$ref":"#/$defs/event.exception"},{"$ref":"#/$defs/event.expectation"},{"$ref":"#/$defs/event.expired"},{"$ref":"#/$defs/event.opened"},{"$ref":"#/$defs/event.turn_failed"}]}}},"allOf":[{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.resumed":false}}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.network.manifest_type":true},"required":["ag2.network.manifest_type"]}}}}]},"span.ag2.network.envelope":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.channel_id":true,"ag2.network.event_type":true,"ag2.network.sender_id":true,"ag2.span.type":true},"required":["ag2.network.channel_id","ag2.network.event_type","ag2.network.sender_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.envelope_rejected"},{"$ref":"#/$defs/event.exception"}]}}}},"span.ag2.network.task":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.capability":true,"ag2.network.outcome":true,"ag2.network.task_id":true,"ag2.span.type":true},"required":["ag2.network.capability","ag2.network.outcome","ag2.network.task_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}}},"span.ag2.tool":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["ag2.span.type","gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.checkpoint.read"},{"$ref":"#/$defs/event.checkpoint.write"},{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.ag2.usage":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"ag2.usage.kind":true},"required":["ag2.span.type","ag2.usage.kind"]}}},"span.gen_ai.client.embeddings":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.client.inference":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.client.inference.azure":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.client.inference.bedrock":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.client.inference.openai":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.client.invoke_agent":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.create_agent.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.execute_tool":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.execute_tool.command":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true,"process.executable.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name","process.executable.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.execute_tool.load_skill":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.skill.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.skill.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.execute_tool.read_skill_resource":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.skill.name":true,"gen_ai.skill.resource.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.skill.name","gen_ai.skill.resource.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.execute_tool.transfer":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true,"gen_ai.transfer.mode":true},"required":["gen_ai.operation.name","gen_ai.tool.name","gen_ai.transfer.mode"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.fetch_response.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true,"gen_ai.response.id":true},"required":["gen_ai.operation.name","gen_ai.provider.name","gen_ai.response.id"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.invoke_agent.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.invoke_runner.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.invoke_workflow.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.memory.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.plan.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.realtime_inference.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.retrieval":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.retrieval.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.user_speech.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.mcp.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"mcp.method.name":{"enum":["tools/call"]}},"required":["mcp.method.name"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.tool.name":true},"required":["gen_ai.tool.name"]}}}}]},"span.mcp.server":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]}}};
+const schema0 = {"$schema":"https://json-schema.org/draft/2020-12/schema","title":"Span record","type":"object","$ref":"#/$defs/record","if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"a2a.method.name":true,"rpc.system.name":{"enum":["grpc"]}},"required":["rpc.system.name","a2a.method.name"]},"kind":{"enum":["SERVER"]}}},"then":{"$ref":"#/$defs/span.a2a.grpc.server"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"a2a.method.name":true,"http.request.method":true,"rpc.system.name":false},"required":["a2a.method.name","http.request.method"]},"kind":{"enum":["SERVER"]}}},"then":{"$ref":"#/$defs/span.a2a.http.server"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_agent"]},"ag2.span.type":{"enum":["agent"]}},"required":["gen_ai.operation.name","ag2.span.type"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.ag2.agent"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.agent.resume_source":true,"ag2.span.type":{"enum":["agent_event"]}},"required":["ag2.span.type","ag2.agent.resume_source"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.resume_set"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["agent_event"]},"ag2.agent.resume_source":false,"ag2.agent.skill_removed":false},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.rule_set"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.agent.skill_removed":true,"ag2.span.type":{"enum":["agent_event"]},"ag2.agent.resume_source":false},"required":["ag2.span.type","ag2.agent.skill_removed"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.skill_set"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["chat","generate_content","text_completion"]},"ag2.span.type":{"enum":["llm"]}},"required":["gen_ai.operation.name","ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.llm"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["execute_tool"]},"ag2.span.type":{"enum":["tool"]}},"required":["gen_ai.operation.name","ag2.span.type"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.ag2.tool"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"process.executable.name":true,"gen_ai.operation.name":{"enum":["execute_tool"]}},"required":["gen_ai.operation.name","process.executable.name"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool.command"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.skill.name":true,"gen_ai.operation.name":{"enum":["execute_tool"]},"gen_ai.skill.resource.name":false,"process.executable.name":false,"process.executable.path":false,"process.exit.code":false},"required":["gen_ai.operation.name","gen_ai.skill.name"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool.load_skill"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.skill.resource.name":true,"gen_ai.operation.name":{"enum":["execute_tool"]},"process.executable.name":false},"required":["gen_ai.operation.name","gen_ai.skill.resource.name"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool.read_skill_resource"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.transfer.mode":true,"gen_ai.operation.name":{"enum":["execute_tool"]},"gen_ai.skill.name":false,"gen_ai.skill.resource.name":false,"process.executable.name":false},"required":["gen_ai.operation.name","gen_ai.transfer.mode"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool.transfer"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_runner"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.invoke_runner.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_workflow"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.invoke_workflow.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"kind":{"enum":["CLIENT"]}}},"then":{"$ref":"#/$defs/span.a2a.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"kind":{"enum":["SERVER"]}}},"then":{"$ref":"#/$defs/span.a2a.server"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["agent_event"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.event"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["agent_lifetime"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.agent.lifetime"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["human_input"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.human_input"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["channel"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.network.channel"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["envelope"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.network.envelope"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["task"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.network.task"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.type":{"enum":["usage"]}},"required":["ag2.span.type"]}}},"then":{"$ref":"#/$defs/span.ag2.usage"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["embeddings"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.client.embeddings"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["chat","generate_content","text_completion"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.client.inference"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["invoke_agent"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["CLIENT"]}}},"then":{"$ref":"#/$defs/span.gen_ai.client.invoke_agent"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["create_agent"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.create_agent.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["execute_tool"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.execute_tool"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["fetch_response"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.fetch_response.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"anyOf":[{"enum":["invoke_agent","invoke_workflow","invoke_runner"]},{"type":"string","pattern":"^invoke_"}]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.invoke_agent.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["create_memory","search_memory","update_memory","upsert_memory","delete_memory","create_memory_store","delete_memory_store"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.memory.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["plan"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.plan.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["realtime_inference"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.realtime_inference.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["retrieval"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["INTERNAL","SERVER","PRODUCER","CONSUMER"]}}},"then":{"$ref":"#/$defs/span.gen_ai.retrieval"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["retrieval"]}},"required":["gen_ai.operation.name"]},"kind":{"enum":["CLIENT"]}}},"then":{"$ref":"#/$defs/span.gen_ai.retrieval.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.operation.name":{"enum":["user_speech"]}},"required":["gen_ai.operation.name"]}}},"then":{"$ref":"#/$defs/span.gen_ai.user_speech.internal"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"kind":{"enum":["CLIENT"]}}},"then":{"$ref":"#/$defs/span.mcp.client"},"else":{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"kind":{"enum":["SERVER"]}}},"then":{"$ref":"#/$defs/span.mcp.server"},"else":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:fetch_response)$"}}},"then":{"$ref":"#/$defs/span.gen_ai.fetch_response.client.openai"}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}},"$defs":{"record":{"type":"object","properties":{"attributes":{"type":"object"},"end":{"$ref":"#/$defs/time"},"events":{"type":"array","items":{"$ref":"#/$defs/event"}},"kind":{"enum":["INTERNAL","CLIENT","SERVER","PRODUCER","CONSUMER","UNSPECIFIED"]},"links":{"type":"array","items":{"$ref":"#/$defs/link"}},"name":{"type":"string","pattern":"\\S"},"parent_span_id":{"type":["string","null"],"pattern":"^(?!0+$)[0-9a-fA-F]{16}$"},"span_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{16}$"},"start":{"$ref":"#/$defs/time"},"status":{"enum":["UNSET","OK","ERROR"]},"status_message":{"type":["string","null"]},"trace_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{32}$"},"resource":{"type":"object"},"scope":{"type":"object","properties":{"name":{"type":"string"},"version":{"type":"string"},"schema_url":{"type":"string"},"attributes":{"type":"object"}},"required":["name"]},"trace_state":{"type":"string"},"flags":{"type":"integer","minimum":0},"dropped_attributes_count":{"type":"integer","minimum":0},"dropped_events_count":{"type":"integer","minimum":0},"dropped_links_count":{"type":"integer","minimum":0}},"required":["attributes","end","events","kind","links","name","parent_span_id","span_id","start","status","status_message","trace_id"]},"event":{"type":"object","properties":{"at":{"$ref":"#/$defs/time"},"attributes":{"type":"object"},"name":{"type":"string"},"dropped_attributes_count":{"type":"integer","minimum":0}},"required":["at","attributes","name"]},"link":{"type":"object","properties":{"attributes":{"type":"object"},"span_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{16}$"},"trace_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{32}$"},"trace_state":{"type":"string"},"flags":{"type":"integer","minimum":0},"dropped_attributes_count":{"type":"integer","minimum":0}},"required":["attributes","span_id","trace_id"]},"time":{"type":"string","pattern":"^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[+-]\\d\\d:\\d\\d)$"},"attributes":{"type":"object","properties":{"a2a.message.id":{"type":"string"},"a2a.message.reference_task_ids":{"type":"array","items":{"type":["string","null"]}},"a2a.method.name":{"type":"string"},"a2a.protocol.version":{"type":"string"},"a2a.task.id":{"type":"string"},"a2a.task.state":{"type":"string"},"a2a.tenant":{"type":"string"},"ag2.agent.capability":{"type":"string"},"ag2.agent.id":{"type":"string"},"ag2.agent.outcome":{"type":"string"},"ag2.agent.resume_source":{"type":"string"},"ag2.agent.skill_removed":{"type":"boolean"},"ag2.checkpoint.bytes":{"type":"integer","minimum":0},"ag2.checkpoint.hit":{"type":"boolean"},"ag2.checkpoint.task_id":{"type":"string"},"ag2.error.message":{"type":"string"},"ag2.error.type":{"type":"string"},"ag2.expectation.name":{"type":"string"},"ag2.expectation.on_violation":{"type":"string"},"ag2.expectation.violators":{"type":"array","items":{"type":["string","null"]}},"ag2.hub.id":{"type":"string"},"ag2.human_input.prompt":{"type":"string"},"ag2.human_input.response":{"type":"string"},"ag2.inbox.cap":{"type":"integer","minimum":0},"ag2.inbox.pending":{"type":"integer","minimum":0},"ag2.link.kind":{"type":"string"},"ag2.network.audience":{"type":"array","items":{"type":["string","null"]}},"ag2.network.capability":{"type":"string"},"ag2.network.causation_id":{"type":"string"},"ag2.network.channel_id":{"type":"string"},"ag2.network.creator_id":{"type":"string"},"ag2.network.dispatch_failures":{"type":"integer","minimum":0},"ag2.network.envelope_id":{"type":"string"},"ag2.network.event_type":{"type":"string"},"ag2.network.manifest_type":{"type":"string"},"ag2.network.outcome":{"type":"string"},"ag2.network.owner_id":{"type":"string"},"ag2.network.recipient_id":{"type":"string"},"ag2.network.sender_id":{"type":"string"},"ag2.network.task_id":{"type":"string"},"ag2.org.id":{"type":"string"},"ag2.span.cut_short":{"type":"boolean"},"ag2.span.dropped_events":{"type":"integer","minimum":0},"ag2.span.resumed":{"type":"boolean"},"ag2.span.type":{"type":"string"},"ag2.tool.call.result.truncated":{"type":"boolean"},"ag2.usage.kind":{"type":"string"},"ag2.usage.label":{"type":"string"},"ag2.usage.total_tokens":{"type":"integer","minimum":0},"aws.bedrock.guardrail.id":{"type":"string"},"aws.bedrock.knowledge_base.id":{"type":"string"},"azure.resource_provider.namespace":{"type":"string"},"client.address":{"type":"string"},"client.port":{"type":"integer","minimum":0},"error.type":{"type":"string"},"exception.escaped":{},"exception.message":{"type":"string"},"exception.stacktrace":{"type":"string"},"exception.type":{"type":"string"},"gen_ai.agent.description":{"type":"string"},"gen_ai.agent.id":{"type":"string"},"gen_ai.agent.name":{"type":"string"},"gen_ai.agent.version":{"type":"string"},"gen_ai.conversation.compacted":{"type":"boolean"},"gen_ai.conversation.id":{"type":"string"},"gen_ai.data_source.id":{"type":"string"},"gen_ai.embeddings.dimension.count":{"type":"integer","minimum":0},"gen_ai.evaluation.explanation":{"type":"string"},"gen_ai.evaluation.name":{"type":"string"},"gen_ai.evaluation.score.label":{"type":"string"},"gen_ai.evaluation.score.value":{"type":"number"},"gen_ai.input.messages":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.input.messages"}]},"gen_ai.input.messages_ref":{"type":"string"},"gen_ai.main_agent.description":{"type":"string"},"gen_ai.main_agent.id":{"type":"string"},"gen_ai.main_agent.name":{"type":"string"},"gen_ai.memory.query.text":{"type":"string"},"gen_ai.memory.record.count":{"type":"integer","minimum":0},"gen_ai.memory.record.id":{"type":"string"},"gen_ai.memory.records":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.memory.records"}]},"gen_ai.memory.store.id":{"type":"string"},"gen_ai.operation.name":{"type":"string"},"gen_ai.output.messages":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.output.messages"}]},"gen_ai.output.messages_ref":{"type":"string"},"gen_ai.output.type":{"type":"string"},"gen_ai.prompt.name":{"type":"string"},"gen_ai.prompt.variables":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.prompt.variables"}]},"gen_ai.prompt.version":{"type":"string"},"gen_ai.provider.name":{"type":"string"},"gen_ai.realtime_session.id":{"type":"string"},"gen_ai.request.choice.count":{"type":"integer","minimum":0},"gen_ai.request.encoding_formats":{"type":"array","items":{"type":["string","null"]}},"gen_ai.request.frequency_penalty":{"type":"number"},"gen_ai.request.max_tokens":{"type":"integer","minimum":0},"gen_ai.request.model":{"type":"string"},"gen_ai.request.presence_penalty":{"type":"number"},"gen_ai.request.previous_response.id":{"type":"string"},"gen_ai.request.reasoning.level":{"type":"string"},"gen_ai.request.seed":{"type":"integer"},"gen_ai.request.stop_sequences":{"type":"array","items":{"type":["string","null"]}},"gen_ai.request.stream":{"type":"boolean"},"gen_ai.request.stream_cursor":{"type":"string"},"gen_ai.request.temperature":{"type":"number"},"gen_ai.request.top_k":{"type":"integer"},"gen_ai.request.top_p":{"type":"number"},"gen_ai.response.finish_reasons":{"type":"array","items":{"type":["string","null"]}},"gen_ai.response.id":{"type":"string"},"gen_ai.response.model":{"type":"string"},"gen_ai.response.status":{"type":"string"},"gen_ai.response.time_to_first_chunk":{"type":"number","minimum":0},"gen_ai.retrieval.documents":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.retrieval.documents"}]},"gen_ai.retrieval.query.text":{"type":"string"},"gen_ai.retrieval.top_k":{"type":"integer","minimum":0},"gen_ai.skill.description":{"type":"string"},"gen_ai.skill.name":{"type":"string"},"gen_ai.skill.resource.name":{"type":"string"},"gen_ai.skill.source.uri":{"type":"string"},"gen_ai.system_instructions":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.system_instructions"}]},"gen_ai.system_instructions_ref":{"type":"string"},"gen_ai.token.modality":{"type":"string"},"gen_ai.tool.call.arguments":{},"gen_ai.tool.call.id":{"type":"string"},"gen_ai.tool.call.result":{},"gen_ai.tool.definitions":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.tool.definitions"}]},"gen_ai.tool.definitions_ref":{"type":"string"},"gen_ai.tool.description":{"type":"string"},"gen_ai.tool.name":{"type":"string"},"gen_ai.tool.type":{"type":"string"},"gen_ai.transfer.mode":{"type":"string"},"gen_ai.transfer.target.name":{"type":"string"},"gen_ai.usage.audio.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.audio.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.audio.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.cache_write.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.reasoning.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.output_tokens":{"type":"integer","minimum":0},"http.request.method":{"type":"string"},"jsonrpc.protocol.version":{"type":"string"},"jsonrpc.request.id":{"type":"string"},"mcp.method.name":{"type":"string"},"mcp.protocol.version":{"type":"string"},"mcp.resource.uri":{"type":"string"},"mcp.session.id":{"type":"string"},"network.protocol.name":{"type":"string"},"network.protocol.version":{"type":"string"},"network.transport":{"type":"string"},"openai.api.type":{"type":"string"},"openai.request.service_tier":{"type":"string"},"openai.response.service_tier":{"type":"string"},"openai.response.system_fingerprint":{"type":"string"},"process.executable.name":{"type":"string"},"process.executable.path":{"type":"string"},"process.exit.code":{"type":"integer"},"rpc.method":{"type":"string"},"rpc.status_code":{"type":"string"},"rpc.system.name":{"type":"string"},"server.address":{"type":"string"},"server.port":{"type":"integer","minimum":0},"service.instance.id":{"type":"string"},"spanwright.cancelled":{"type":"boolean"},"spanwright.conventions":{"type":"string"},"spanwright.original_name":{"type":"string"},"spanwright.truncated":{"type":"boolean"}},"patternProperties":{}},"value.gen_ai.input.messages":{"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","required":["response"],"properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}},"value.gen_ai.memory.records":{"type":"array","items":{"type":"object","required":["content"],"properties":{"content":{},"id":{"type":["string","null"]},"metadata":{"type":["object","null"]},"score":{"type":["number","null"]}}}},"value.gen_ai.output.messages":{"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"finish_reason":{"type":["string","null"],"deprecated":true},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","required":["response"],"properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}},"value.gen_ai.prompt.variables":{"type":"object"},"value.gen_ai.retrieval.documents":{"type":"array","items":{"type":"object","properties":{"id":{"type":["string","null"]},"score":{"type":["number","null"]}}}},"value.gen_ai.system_instructions":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}}]}},"value.gen_ai.tool.definitions":{"type":"array","items":{"type":"object","required":["type","name"],"properties":{"type":{"type":"string"},"name":{"type":"string"},"description":{"type":["string","null"]},"parameters":{}}}},"event.checkpoint.read":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:checkpoint\\.read)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.checkpoint.task_id":true},"required":["ag2.checkpoint.task_id"]}}}},"event.checkpoint.write":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:checkpoint\\.write)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.checkpoint.task_id":true},"required":["ag2.checkpoint.task_id"]}}}},"event.closed":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:closed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"reason":{"type":"string"}}}}}},"event.dispatch_failed":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:dispatch_failed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.recipient_id":true},"required":["ag2.network.recipient_id"]}}}},"event.envelope_rejected":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:envelope_rejected)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.sender_id":true},"required":["ag2.network.sender_id"]}}}},"event.exception":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:exception)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{}}}}},"event.expectation":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:expectation\\.).+(?:)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.expectation.name":true},"required":["ag2.expectation.name"]}}}},"event.expired":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:expired)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"reason":{"type":"string"}}}}}},"event.inbox_pressure":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:inbox_pressure)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.inbox.cap":true,"ag2.inbox.pending":true},"required":["ag2.inbox.cap","ag2.inbox.pending"]}}}},"event.opened":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:opened)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{}}}}},"event.turn_failed":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:turn_failed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true},"required":["ag2.agent.id"]}}}},"event.unregistered":{"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:unregistered)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"name":{"type":"string"}}}}}},"span.a2a.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.a2a.grpc.server":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true,"rpc.system.name":true},"required":["a2a.method.name","rpc.system.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.a2a.http.server":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true,"http.request.method":true},"required":["a2a.method.name","http.request.method"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.a2a.server":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.ag2.agent":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true},"required":["ag2.span.type","gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.checkpoint.read"},{"$ref":"#/$defs/event.checkpoint.write"},{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.ag2.agent.event":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]}}},"span.ag2.agent.lifetime":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.inbox_pressure"},{"$ref":"#/$defs/event.unregistered"}]}}}},"span.ag2.agent.resume_set":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.agent.resume_source":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.agent.resume_source","ag2.span.type"]}}},"span.ag2.agent.rule_set":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]}}},"span.ag2.agent.skill_set":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.agent.skill_removed":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.agent.skill_removed","ag2.span.type"]}}},"span.ag2.human_input":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true},"required":["ag2.span.type","gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.ag2.llm":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["ag2.span.type","gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.ag2.network.channel":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.channel_id":true,"ag2.span.type":true},"required":["ag2.network.channel_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.closed"},{"$ref":"#/$defs/event.dispatch_failed"},{"$ref":"#/$defs/event.envelope_rejected"},{"$ref":"#/$defs/event.exception"},{"$ref":"#/$defs/event.expectation"},{"$ref":"#/$defs/event.expired"},{"$ref":"#/$defs/event.opened"},{"$ref":"#/$defs/event.turn_failed"}]}}},"allOf":[{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.resumed":false}}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.network.manifest_type":true},"required":["ag2.network.manifest_type"]}}}}]},"span.ag2.network.envelope":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.channel_id":true,"ag2.network.event_type":true,"ag2.network.sender_id":true,"ag2.span.type":true},"required":["ag2.network.channel_id","ag2.network.event_type","ag2.network.sender_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.envelope_rejected"},{"$ref":"#/$defs/event.exception"}]}}}},"span.ag2.network.task":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.capability":true,"ag2.network.outcome":true,"ag2.network.task_id":true,"ag2.span.type":true},"required":["ag2.network.capability","ag2.network.outcome","ag2.network.task_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}}},"span.ag2.tool":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["ag2.span.type","gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.checkpoint.read"},{"$ref":"#/$defs/event.checkpoint.write"},{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.ag2.usage":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"ag2.usage.kind":true},"required":["ag2.span.type","ag2.usage.kind"]}}},"span.gen_ai.client.embeddings":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.client.inference":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.client.inference.azure":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.client.inference.bedrock":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.client.inference.openai":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.client.invoke_agent":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.create_agent.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.execute_tool":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.execute_tool.command":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.execute_tool.load_skill":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.execute_tool.read_skill_resource":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.execute_tool.transfer":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.fetch_response.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true,"gen_ai.response.id":true},"required":["gen_ai.operation.name","gen_ai.provider.name","gen_ai.response.id"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.fetch_response.client.openai":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true,"gen_ai.response.id":true},"required":["gen_ai.operation.name","gen_ai.provider.name","gen_ai.response.id"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.invoke_agent.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.invoke_runner.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.invoke_workflow.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.memory.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.plan.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.realtime_inference.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.retrieval":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.gen_ai.retrieval.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]},"span.gen_ai.user_speech.internal":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]},"span.mcp.client":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"mcp.method.name":{"enum":["tools/call"]}},"required":["mcp.method.name"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.tool.name":true},"required":["gen_ai.tool.name"]}}}}]},"span.mcp.server":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]}}};
 const schema1 = {"type":"object","properties":{"attributes":{"type":"object"},"end":{"$ref":"#/$defs/time"},"events":{"type":"array","items":{"$ref":"#/$defs/event"}},"kind":{"enum":["INTERNAL","CLIENT","SERVER","PRODUCER","CONSUMER","UNSPECIFIED"]},"links":{"type":"array","items":{"$ref":"#/$defs/link"}},"name":{"type":"string","pattern":"\\S"},"parent_span_id":{"type":["string","null"],"pattern":"^(?!0+$)[0-9a-fA-F]{16}$"},"span_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{16}$"},"start":{"$ref":"#/$defs/time"},"status":{"enum":["UNSET","OK","ERROR"]},"status_message":{"type":["string","null"]},"trace_id":{"type":"string","pattern":"^(?!0+$)[0-9a-fA-F]{32}$"},"resource":{"type":"object"},"scope":{"type":"object","properties":{"name":{"type":"string"},"version":{"type":"string"},"schema_url":{"type":"string"},"attributes":{"type":"object"}},"required":["name"]},"trace_state":{"type":"string"},"flags":{"type":"integer","minimum":0},"dropped_attributes_count":{"type":"integer","minimum":0},"dropped_events_count":{"type":"integer","minimum":0},"dropped_links_count":{"type":"integer","minimum":0}},"required":["attributes","end","events","kind","links","name","parent_span_id","span_id","start","status","status_message","trace_id"]};
 const schema2 = {"type":"string","pattern":"^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[+-]\\d\\d:\\d\\d)$"};
 const pattern0 = new RegExp("^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[+-]\\d\\d:\\d\\d)$", "u");
@@ -700,9 +700,9 @@ validate1.errors = vErrors;
 return errors === 0;
 }
 
-const schema5 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true},"required":["ag2.span.type","gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.checkpoint.read"},{"$ref":"#/$defs/event.checkpoint.write"},{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
-const schema6 = {"type":"object","properties":{"a2a.message.id":{"type":"string"},"a2a.message.reference_task_ids":{"type":"array","items":{"type":["string","null"]}},"a2a.method.name":{"type":"string"},"a2a.protocol.version":{"type":"string"},"a2a.task.id":{"type":"string"},"a2a.task.state":{"type":"string"},"a2a.tenant":{"type":"string"},"ag2.agent.capability":{"type":"string"},"ag2.agent.id":{"type":"string"},"ag2.agent.outcome":{"type":"string"},"ag2.agent.resume_source":{"type":"string"},"ag2.agent.skill_removed":{"type":"boolean"},"ag2.checkpoint.bytes":{"type":"integer","minimum":0},"ag2.checkpoint.hit":{"type":"boolean"},"ag2.checkpoint.task_id":{"type":"string"},"ag2.error.message":{"type":"string"},"ag2.error.type":{"type":"string"},"ag2.expectation.name":{"type":"string"},"ag2.expectation.on_violation":{"type":"string"},"ag2.expectation.violators":{"type":"array","items":{"type":["string","null"]}},"ag2.hub.id":{"type":"string"},"ag2.human_input.prompt":{"type":"string"},"ag2.human_input.response":{"type":"string"},"ag2.inbox.cap":{"type":"integer","minimum":0},"ag2.inbox.pending":{"type":"integer","minimum":0},"ag2.link.kind":{"type":"string"},"ag2.network.audience":{"type":"array","items":{"type":["string","null"]}},"ag2.network.capability":{"type":"string"},"ag2.network.causation_id":{"type":"string"},"ag2.network.channel_id":{"type":"string"},"ag2.network.creator_id":{"type":"string"},"ag2.network.dispatch_failures":{"type":"integer","minimum":0},"ag2.network.envelope_id":{"type":"string"},"ag2.network.event_type":{"type":"string"},"ag2.network.manifest_type":{"type":"string"},"ag2.network.outcome":{"type":"string"},"ag2.network.owner_id":{"type":"string"},"ag2.network.recipient_id":{"type":"string"},"ag2.network.sender_id":{"type":"string"},"ag2.network.task_id":{"type":"string"},"ag2.org.id":{"type":"string"},"ag2.span.cut_short":{"type":"boolean"},"ag2.span.dropped_events":{"type":"integer","minimum":0},"ag2.span.resumed":{"type":"boolean"},"ag2.span.type":{"type":"string"},"ag2.tool.call.result.truncated":{"type":"boolean"},"ag2.usage.kind":{"type":"string"},"ag2.usage.label":{"type":"string"},"ag2.usage.total_tokens":{"type":"integer","minimum":0},"aws.bedrock.guardrail.id":{"type":"string"},"aws.bedrock.knowledge_base.id":{"type":"string"},"azure.resource_provider.namespace":{"type":"string"},"client.address":{"type":"string"},"client.port":{"type":"integer","minimum":0},"error.type":{"type":"string"},"exception.escaped":{},"exception.message":{"type":"string"},"exception.stacktrace":{"type":"string"},"exception.type":{"type":"string"},"gen_ai.agent.description":{"type":"string"},"gen_ai.agent.id":{"type":"string"},"gen_ai.agent.name":{"type":"string"},"gen_ai.agent.version":{"type":"string"},"gen_ai.conversation.compacted":{"type":"boolean"},"gen_ai.conversation.id":{"type":"string"},"gen_ai.data_source.id":{"type":"string"},"gen_ai.embeddings.dimension.count":{"type":"integer","minimum":0},"gen_ai.evaluation.explanation":{"type":"string"},"gen_ai.evaluation.name":{"type":"string"},"gen_ai.evaluation.score.label":{"type":"string"},"gen_ai.evaluation.score.value":{"type":"number"},"gen_ai.input.messages":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.input.messages"}]},"gen_ai.input.messages_ref":{"type":"string"},"gen_ai.main_agent.description":{"type":"string"},"gen_ai.main_agent.id":{"type":"string"},"gen_ai.main_agent.name":{"type":"string"},"gen_ai.memory.query.text":{"type":"string"},"gen_ai.memory.record.count":{"type":"integer","minimum":0},"gen_ai.memory.record.id":{"type":"string"},"gen_ai.memory.records":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.memory.records"}]},"gen_ai.memory.store.id":{"type":"string"},"gen_ai.operation.name":{"type":"string"},"gen_ai.output.messages":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.output.messages"}]},"gen_ai.output.messages_ref":{"type":"string"},"gen_ai.output.type":{"type":"string"},"gen_ai.prompt.name":{"type":"string"},"gen_ai.prompt.variables":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.prompt.variables"}]},"gen_ai.prompt.version":{"type":"string"},"gen_ai.provider.name":{"type":"string"},"gen_ai.realtime_session.id":{"type":"string"},"gen_ai.request.choice.count":{"type":"integer","minimum":0},"gen_ai.request.encoding_formats":{"type":"array","items":{"type":["string","null"]}},"gen_ai.request.frequency_penalty":{"type":"number"},"gen_ai.request.max_tokens":{"type":"integer","minimum":0},"gen_ai.request.model":{"type":"string"},"gen_ai.request.presence_penalty":{"type":"number"},"gen_ai.request.previous_response.id":{"type":"string"},"gen_ai.request.reasoning.level":{"type":"string"},"gen_ai.request.seed":{"type":"integer"},"gen_ai.request.stop_sequences":{"type":"array","items":{"type":["string","null"]}},"gen_ai.request.stream":{"type":"boolean"},"gen_ai.request.stream_cursor":{"type":"string"},"gen_ai.request.temperature":{"type":"number"},"gen_ai.request.top_k":{"type":"integer"},"gen_ai.request.top_p":{"type":"number"},"gen_ai.response.finish_reasons":{"type":"array","items":{"type":["string","null"]}},"gen_ai.response.id":{"type":"string"},"gen_ai.response.model":{"type":"string"},"gen_ai.response.status":{"type":"string"},"gen_ai.response.time_to_first_chunk":{"type":"number","minimum":0},"gen_ai.retrieval.documents":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.retrieval.documents"}]},"gen_ai.retrieval.query.text":{"type":"string"},"gen_ai.retrieval.top_k":{"type":"integer","minimum":0},"gen_ai.skill.description":{"type":"string"},"gen_ai.skill.name":{"type":"string"},"gen_ai.skill.resource.name":{"type":"string"},"gen_ai.skill.source.uri":{"type":"string"},"gen_ai.system_instructions":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.system_instructions"}]},"gen_ai.system_instructions_ref":{"type":"string"},"gen_ai.token.modality":{"type":"string"},"gen_ai.tool.call.arguments":{},"gen_ai.tool.call.id":{"type":"string"},"gen_ai.tool.call.result":{},"gen_ai.tool.definitions":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.tool.definitions"}]},"gen_ai.tool.definitions_ref":{"type":"string"},"gen_ai.tool.description":{"type":"string"},"gen_ai.tool.name":{"type":"string"},"gen_ai.tool.type":{"type":"string"},"gen_ai.transfer.mode":{"type":"string"},"gen_ai.transfer.target.name":{"type":"string"},"gen_ai.usage.audio.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.audio.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.audio.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.cache_write.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.reasoning.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.output_tokens":{"type":"integer","minimum":0},"jsonrpc.protocol.version":{"type":"string"},"jsonrpc.request.id":{"type":"string"},"mcp.method.name":{"type":"string"},"mcp.protocol.version":{"type":"string"},"mcp.resource.uri":{"type":"string"},"mcp.session.id":{"type":"string"},"network.protocol.name":{"type":"string"},"network.protocol.version":{"type":"string"},"network.transport":{"type":"string"},"openai.api.type":{"type":"string"},"openai.request.service_tier":{"type":"string"},"openai.response.service_tier":{"type":"string"},"openai.response.system_fingerprint":{"type":"string"},"process.executable.name":{"type":"string"},"process.executable.path":{"type":"string"},"process.exit.code":{"type":"integer"},"rpc.status_code":{"type":"string"},"server.address":{"type":"string"},"server.port":{"type":"integer","minimum":0},"service.instance.id":{"type":"string"},"spanwright.cancelled":{"type":"boolean"},"spanwright.conventions":{"type":"string"},"spanwright.original_name":{"type":"string"},"spanwright.truncated":{"type":"boolean"}},"patternProperties":{}};
-const schema7 = {"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}};
+const schema5 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true,"rpc.system.name":true},"required":["a2a.method.name","rpc.system.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema6 = {"type":"object","properties":{"a2a.message.id":{"type":"string"},"a2a.message.reference_task_ids":{"type":"array","items":{"type":["string","null"]}},"a2a.method.name":{"type":"string"},"a2a.protocol.version":{"type":"string"},"a2a.task.id":{"type":"string"},"a2a.task.state":{"type":"string"},"a2a.tenant":{"type":"string"},"ag2.agent.capability":{"type":"string"},"ag2.agent.id":{"type":"string"},"ag2.agent.outcome":{"type":"string"},"ag2.agent.resume_source":{"type":"string"},"ag2.agent.skill_removed":{"type":"boolean"},"ag2.checkpoint.bytes":{"type":"integer","minimum":0},"ag2.checkpoint.hit":{"type":"boolean"},"ag2.checkpoint.task_id":{"type":"string"},"ag2.error.message":{"type":"string"},"ag2.error.type":{"type":"string"},"ag2.expectation.name":{"type":"string"},"ag2.expectation.on_violation":{"type":"string"},"ag2.expectation.violators":{"type":"array","items":{"type":["string","null"]}},"ag2.hub.id":{"type":"string"},"ag2.human_input.prompt":{"type":"string"},"ag2.human_input.response":{"type":"string"},"ag2.inbox.cap":{"type":"integer","minimum":0},"ag2.inbox.pending":{"type":"integer","minimum":0},"ag2.link.kind":{"type":"string"},"ag2.network.audience":{"type":"array","items":{"type":["string","null"]}},"ag2.network.capability":{"type":"string"},"ag2.network.causation_id":{"type":"string"},"ag2.network.channel_id":{"type":"string"},"ag2.network.creator_id":{"type":"string"},"ag2.network.dispatch_failures":{"type":"integer","minimum":0},"ag2.network.envelope_id":{"type":"string"},"ag2.network.event_type":{"type":"string"},"ag2.network.manifest_type":{"type":"string"},"ag2.network.outcome":{"type":"string"},"ag2.network.owner_id":{"type":"string"},"ag2.network.recipient_id":{"type":"string"},"ag2.network.sender_id":{"type":"string"},"ag2.network.task_id":{"type":"string"},"ag2.org.id":{"type":"string"},"ag2.span.cut_short":{"type":"boolean"},"ag2.span.dropped_events":{"type":"integer","minimum":0},"ag2.span.resumed":{"type":"boolean"},"ag2.span.type":{"type":"string"},"ag2.tool.call.result.truncated":{"type":"boolean"},"ag2.usage.kind":{"type":"string"},"ag2.usage.label":{"type":"string"},"ag2.usage.total_tokens":{"type":"integer","minimum":0},"aws.bedrock.guardrail.id":{"type":"string"},"aws.bedrock.knowledge_base.id":{"type":"string"},"azure.resource_provider.namespace":{"type":"string"},"client.address":{"type":"string"},"client.port":{"type":"integer","minimum":0},"error.type":{"type":"string"},"exception.escaped":{},"exception.message":{"type":"string"},"exception.stacktrace":{"type":"string"},"exception.type":{"type":"string"},"gen_ai.agent.description":{"type":"string"},"gen_ai.agent.id":{"type":"string"},"gen_ai.agent.name":{"type":"string"},"gen_ai.agent.version":{"type":"string"},"gen_ai.conversation.compacted":{"type":"boolean"},"gen_ai.conversation.id":{"type":"string"},"gen_ai.data_source.id":{"type":"string"},"gen_ai.embeddings.dimension.count":{"type":"integer","minimum":0},"gen_ai.evaluation.explanation":{"type":"string"},"gen_ai.evaluation.name":{"type":"string"},"gen_ai.evaluation.score.label":{"type":"string"},"gen_ai.evaluation.score.value":{"type":"number"},"gen_ai.input.messages":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.input.messages"}]},"gen_ai.input.messages_ref":{"type":"string"},"gen_ai.main_agent.description":{"type":"string"},"gen_ai.main_agent.id":{"type":"string"},"gen_ai.main_agent.name":{"type":"string"},"gen_ai.memory.query.text":{"type":"string"},"gen_ai.memory.record.count":{"type":"integer","minimum":0},"gen_ai.memory.record.id":{"type":"string"},"gen_ai.memory.records":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.memory.records"}]},"gen_ai.memory.store.id":{"type":"string"},"gen_ai.operation.name":{"type":"string"},"gen_ai.output.messages":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.output.messages"}]},"gen_ai.output.messages_ref":{"type":"string"},"gen_ai.output.type":{"type":"string"},"gen_ai.prompt.name":{"type":"string"},"gen_ai.prompt.variables":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.prompt.variables"}]},"gen_ai.prompt.version":{"type":"string"},"gen_ai.provider.name":{"type":"string"},"gen_ai.realtime_session.id":{"type":"string"},"gen_ai.request.choice.count":{"type":"integer","minimum":0},"gen_ai.request.encoding_formats":{"type":"array","items":{"type":["string","null"]}},"gen_ai.request.frequency_penalty":{"type":"number"},"gen_ai.request.max_tokens":{"type":"integer","minimum":0},"gen_ai.request.model":{"type":"string"},"gen_ai.request.presence_penalty":{"type":"number"},"gen_ai.request.previous_response.id":{"type":"string"},"gen_ai.request.reasoning.level":{"type":"string"},"gen_ai.request.seed":{"type":"integer"},"gen_ai.request.stop_sequences":{"type":"array","items":{"type":["string","null"]}},"gen_ai.request.stream":{"type":"boolean"},"gen_ai.request.stream_cursor":{"type":"string"},"gen_ai.request.temperature":{"type":"number"},"gen_ai.request.top_k":{"type":"integer"},"gen_ai.request.top_p":{"type":"number"},"gen_ai.response.finish_reasons":{"type":"array","items":{"type":["string","null"]}},"gen_ai.response.id":{"type":"string"},"gen_ai.response.model":{"type":"string"},"gen_ai.response.status":{"type":"string"},"gen_ai.response.time_to_first_chunk":{"type":"number","minimum":0},"gen_ai.retrieval.documents":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.retrieval.documents"}]},"gen_ai.retrieval.query.text":{"type":"string"},"gen_ai.retrieval.top_k":{"type":"integer","minimum":0},"gen_ai.skill.description":{"type":"string"},"gen_ai.skill.name":{"type":"string"},"gen_ai.skill.resource.name":{"type":"string"},"gen_ai.skill.source.uri":{"type":"string"},"gen_ai.system_instructions":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.system_instructions"}]},"gen_ai.system_instructions_ref":{"type":"string"},"gen_ai.token.modality":{"type":"string"},"gen_ai.tool.call.arguments":{},"gen_ai.tool.call.id":{"type":"string"},"gen_ai.tool.call.result":{},"gen_ai.tool.definitions":{"anyOf":[{"type":"string","contentMediaType":"application/json"},{"$ref":"#/$defs/value.gen_ai.tool.definitions"}]},"gen_ai.tool.definitions_ref":{"type":"string"},"gen_ai.tool.description":{"type":"string"},"gen_ai.tool.name":{"type":"string"},"gen_ai.tool.type":{"type":"string"},"gen_ai.transfer.mode":{"type":"string"},"gen_ai.transfer.target.name":{"type":"string"},"gen_ai.usage.audio.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.audio.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.audio.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.cache_write.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.image.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.reasoning.output_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.cache_read.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.input_tokens":{"type":"integer","minimum":0},"gen_ai.usage.text.output_tokens":{"type":"integer","minimum":0},"http.request.method":{"type":"string"},"jsonrpc.protocol.version":{"type":"string"},"jsonrpc.request.id":{"type":"string"},"mcp.method.name":{"type":"string"},"mcp.protocol.version":{"type":"string"},"mcp.resource.uri":{"type":"string"},"mcp.session.id":{"type":"string"},"network.protocol.name":{"type":"string"},"network.protocol.version":{"type":"string"},"network.transport":{"type":"string"},"openai.api.type":{"type":"string"},"openai.request.service_tier":{"type":"string"},"openai.response.service_tier":{"type":"string"},"openai.response.system_fingerprint":{"type":"string"},"process.executable.name":{"type":"string"},"process.executable.path":{"type":"string"},"process.exit.code":{"type":"integer"},"rpc.method":{"type":"string"},"rpc.status_code":{"type":"string"},"rpc.system.name":{"type":"string"},"server.address":{"type":"string"},"server.port":{"type":"integer","minimum":0},"service.instance.id":{"type":"string"},"spanwright.cancelled":{"type":"boolean"},"spanwright.conventions":{"type":"string"},"spanwright.original_name":{"type":"string"},"spanwright.truncated":{"type":"boolean"}},"patternProperties":{}};
+const schema7 = {"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","required":["response"],"properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}};
 
 function validate13(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -1311,11 +1311,18 @@ if(_valid5){
 const _errs65 = errors;
 if(errors === _errs65){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing11;
+if((data4.response === undefined) && (missing11 = "response")){
+validate13.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/required",keyword:"required",params:{missingProperty: missing11},message:"must have required property '"+missing11+"'"}];
+return false;
+}
+else {
 if(data4.id !== undefined){
 let data18 = data4.id;
 if((typeof data18 !== "string") && (data18 !== null)){
 validate13.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/5/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[5].then.properties.id.type},message:"must be string,null"}];
 return false;
+}
 }
 }
 }
@@ -1347,8 +1354,8 @@ let valid22 = true;
 const _errs71 = errors;
 if(errors === _errs71){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing11;
-if((data4.type === undefined) && (missing11 = "type")){
+let missing12;
+if((data4.type === undefined) && (missing12 = "type")){
 const err24 = {};
 if(vErrors === null){
 vErrors = [err24];
@@ -1398,9 +1405,9 @@ if(_valid6){
 const _errs74 = errors;
 if(errors === _errs74){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing12;
-if(((data4.name === undefined) && (missing12 = "name")) || ((data4.server_tool_call === undefined) && (missing12 = "server_tool_call"))){
-validate13.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/required",keyword:"required",params:{missingProperty: missing12},message:"must have required property '"+missing12+"'"}];
+let missing13;
+if(((data4.name === undefined) && (missing13 = "name")) || ((data4.server_tool_call === undefined) && (missing13 = "server_tool_call"))){
+validate13.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/required",keyword:"required",params:{missingProperty: missing13},message:"must have required property '"+missing13+"'"}];
 return false;
 }
 else {
@@ -1459,8 +1466,8 @@ let valid25 = true;
 const _errs82 = errors;
 if(errors === _errs82){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing13;
-if((data4.type === undefined) && (missing13 = "type")){
+let missing14;
+if((data4.type === undefined) && (missing14 = "type")){
 const err28 = {};
 if(vErrors === null){
 vErrors = [err28];
@@ -1510,9 +1517,9 @@ if(_valid7){
 const _errs85 = errors;
 if(errors === _errs85){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing14;
-if((data4.server_tool_call_response === undefined) && (missing14 = "server_tool_call_response")){
-validate13.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/required",keyword:"required",params:{missingProperty: missing14},message:"must have required property '"+missing14+"'"}];
+let missing15;
+if((data4.server_tool_call_response === undefined) && (missing15 = "server_tool_call_response")){
+validate13.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/required",keyword:"required",params:{missingProperty: missing15},message:"must have required property '"+missing15+"'"}];
 return false;
 }
 else {
@@ -1553,8 +1560,8 @@ let valid28 = true;
 const _errs91 = errors;
 if(errors === _errs91){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing15;
-if((data4.type === undefined) && (missing15 = "type")){
+let missing16;
+if((data4.type === undefined) && (missing16 = "type")){
 const err32 = {};
 if(vErrors === null){
 vErrors = [err32];
@@ -1604,9 +1611,9 @@ if(_valid8){
 const _errs94 = errors;
 if(errors === _errs94){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing16;
-if((data4.modality === undefined) && (missing16 = "modality")){
-validate13.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/required",keyword:"required",params:{missingProperty: missing16},message:"must have required property '"+missing16+"'"}];
+let missing17;
+if((data4.modality === undefined) && (missing17 = "modality")){
+validate13.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/required",keyword:"required",params:{missingProperty: missing17},message:"must have required property '"+missing17+"'"}];
 return false;
 }
 else {
@@ -1679,8 +1686,8 @@ let valid31 = true;
 const _errs104 = errors;
 if(errors === _errs104){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing17;
-if((data4.type === undefined) && (missing17 = "type")){
+let missing18;
+if((data4.type === undefined) && (missing18 = "type")){
 const err36 = {};
 if(vErrors === null){
 vErrors = [err36];
@@ -1730,9 +1737,9 @@ if(_valid9){
 const _errs107 = errors;
 if(errors === _errs107){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing18;
-if(((data4.modality === undefined) && (missing18 = "modality")) || ((data4.file_id === undefined) && (missing18 = "file_id"))){
-validate13.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/required",keyword:"required",params:{missingProperty: missing18},message:"must have required property '"+missing18+"'"}];
+let missing19;
+if(((data4.modality === undefined) && (missing19 = "modality")) || ((data4.file_id === undefined) && (missing19 = "file_id"))){
+validate13.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/required",keyword:"required",params:{missingProperty: missing19},message:"must have required property '"+missing19+"'"}];
 return false;
 }
 else {
@@ -1804,8 +1811,8 @@ let valid34 = true;
 const _errs117 = errors;
 if(errors === _errs117){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing19;
-if((data4.type === undefined) && (missing19 = "type")){
+let missing20;
+if((data4.type === undefined) && (missing20 = "type")){
 const err40 = {};
 if(vErrors === null){
 vErrors = [err40];
@@ -1855,9 +1862,9 @@ if(_valid10){
 const _errs120 = errors;
 if(errors === _errs120){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing20;
-if(((data4.modality === undefined) && (missing20 = "modality")) || ((data4.uri === undefined) && (missing20 = "uri"))){
-validate13.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/required",keyword:"required",params:{missingProperty: missing20},message:"must have required property '"+missing20+"'"}];
+let missing21;
+if(((data4.modality === undefined) && (missing21 = "modality")) || ((data4.uri === undefined) && (missing21 = "uri"))){
+validate13.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/required",keyword:"required",params:{missingProperty: missing21},message:"must have required property '"+missing21+"'"}];
 return false;
 }
 else {
@@ -1934,9 +1941,9 @@ var valid3 = _errs115 === errors;
 }
 if(errors === _errs9){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing21;
-if((data4.type === undefined) && (missing21 = "type")){
-validate13.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/required",keyword:"required",params:{missingProperty: missing21},message:"must have required property '"+missing21+"'"}];
+let missing22;
+if((data4.type === undefined) && (missing22 = "type")){
+validate13.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/required",keyword:"required",params:{missingProperty: missing22},message:"must have required property '"+missing22+"'"}];
 return false;
 }
 else {
@@ -2075,7 +2082,7 @@ validate15.errors = vErrors;
 return errors === 0;
 }
 
-const schema9 = {"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"finish_reason":{"type":["string","null"],"deprecated":true},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}};
+const schema9 = {"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"finish_reason":{"type":["string","null"],"deprecated":true},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","required":["response"],"properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}};
 
 function validate17(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -2697,11 +2704,18 @@ if(_valid5){
 const _errs67 = errors;
 if(errors === _errs67){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing11;
+if((data5.response === undefined) && (missing11 = "response")){
+validate17.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/required",keyword:"required",params:{missingProperty: missing11},message:"must have required property '"+missing11+"'"}];
+return false;
+}
+else {
 if(data5.id !== undefined){
 let data19 = data5.id;
 if((typeof data19 !== "string") && (data19 !== null)){
 validate17.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/5/then/properties/id/type",keyword:"type",params:{type: schema9.items.properties.parts.items.allOf[5].then.properties.id.type},message:"must be string,null"}];
 return false;
+}
 }
 }
 }
@@ -2733,8 +2747,8 @@ let valid22 = true;
 const _errs73 = errors;
 if(errors === _errs73){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing11;
-if((data5.type === undefined) && (missing11 = "type")){
+let missing12;
+if((data5.type === undefined) && (missing12 = "type")){
 const err24 = {};
 if(vErrors === null){
 vErrors = [err24];
@@ -2784,9 +2798,9 @@ if(_valid6){
 const _errs76 = errors;
 if(errors === _errs76){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing12;
-if(((data5.name === undefined) && (missing12 = "name")) || ((data5.server_tool_call === undefined) && (missing12 = "server_tool_call"))){
-validate17.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/required",keyword:"required",params:{missingProperty: missing12},message:"must have required property '"+missing12+"'"}];
+let missing13;
+if(((data5.name === undefined) && (missing13 = "name")) || ((data5.server_tool_call === undefined) && (missing13 = "server_tool_call"))){
+validate17.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/required",keyword:"required",params:{missingProperty: missing13},message:"must have required property '"+missing13+"'"}];
 return false;
 }
 else {
@@ -2845,8 +2859,8 @@ let valid25 = true;
 const _errs84 = errors;
 if(errors === _errs84){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing13;
-if((data5.type === undefined) && (missing13 = "type")){
+let missing14;
+if((data5.type === undefined) && (missing14 = "type")){
 const err28 = {};
 if(vErrors === null){
 vErrors = [err28];
@@ -2896,9 +2910,9 @@ if(_valid7){
 const _errs87 = errors;
 if(errors === _errs87){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing14;
-if((data5.server_tool_call_response === undefined) && (missing14 = "server_tool_call_response")){
-validate17.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/required",keyword:"required",params:{missingProperty: missing14},message:"must have required property '"+missing14+"'"}];
+let missing15;
+if((data5.server_tool_call_response === undefined) && (missing15 = "server_tool_call_response")){
+validate17.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/required",keyword:"required",params:{missingProperty: missing15},message:"must have required property '"+missing15+"'"}];
 return false;
 }
 else {
@@ -2939,8 +2953,8 @@ let valid28 = true;
 const _errs93 = errors;
 if(errors === _errs93){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing15;
-if((data5.type === undefined) && (missing15 = "type")){
+let missing16;
+if((data5.type === undefined) && (missing16 = "type")){
 const err32 = {};
 if(vErrors === null){
 vErrors = [err32];
@@ -2990,9 +3004,9 @@ if(_valid8){
 const _errs96 = errors;
 if(errors === _errs96){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing16;
-if((data5.modality === undefined) && (missing16 = "modality")){
-validate17.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/required",keyword:"required",params:{missingProperty: missing16},message:"must have required property '"+missing16+"'"}];
+let missing17;
+if((data5.modality === undefined) && (missing17 = "modality")){
+validate17.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/required",keyword:"required",params:{missingProperty: missing17},message:"must have required property '"+missing17+"'"}];
 return false;
 }
 else {
@@ -3065,8 +3079,8 @@ let valid31 = true;
 const _errs106 = errors;
 if(errors === _errs106){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing17;
-if((data5.type === undefined) && (missing17 = "type")){
+let missing18;
+if((data5.type === undefined) && (missing18 = "type")){
 const err36 = {};
 if(vErrors === null){
 vErrors = [err36];
@@ -3116,9 +3130,9 @@ if(_valid9){
 const _errs109 = errors;
 if(errors === _errs109){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing18;
-if(((data5.modality === undefined) && (missing18 = "modality")) || ((data5.file_id === undefined) && (missing18 = "file_id"))){
-validate17.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/required",keyword:"required",params:{missingProperty: missing18},message:"must have required property '"+missing18+"'"}];
+let missing19;
+if(((data5.modality === undefined) && (missing19 = "modality")) || ((data5.file_id === undefined) && (missing19 = "file_id"))){
+validate17.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/required",keyword:"required",params:{missingProperty: missing19},message:"must have required property '"+missing19+"'"}];
 return false;
 }
 else {
@@ -3190,8 +3204,8 @@ let valid34 = true;
 const _errs119 = errors;
 if(errors === _errs119){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing19;
-if((data5.type === undefined) && (missing19 = "type")){
+let missing20;
+if((data5.type === undefined) && (missing20 = "type")){
 const err40 = {};
 if(vErrors === null){
 vErrors = [err40];
@@ -3241,9 +3255,9 @@ if(_valid10){
 const _errs122 = errors;
 if(errors === _errs122){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing20;
-if(((data5.modality === undefined) && (missing20 = "modality")) || ((data5.uri === undefined) && (missing20 = "uri"))){
-validate17.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/required",keyword:"required",params:{missingProperty: missing20},message:"must have required property '"+missing20+"'"}];
+let missing21;
+if(((data5.modality === undefined) && (missing21 = "modality")) || ((data5.uri === undefined) && (missing21 = "uri"))){
+validate17.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/required",keyword:"required",params:{missingProperty: missing21},message:"must have required property '"+missing21+"'"}];
 return false;
 }
 else {
@@ -3320,9 +3334,9 @@ var valid3 = _errs117 === errors;
 }
 if(errors === _errs11){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing21;
-if((data5.type === undefined) && (missing21 = "type")){
-validate17.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/required",keyword:"required",params:{missingProperty: missing21},message:"must have required property '"+missing21+"'"}];
+let missing22;
+if((data5.type === undefined) && (missing22 = "type")){
+validate17.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/required",keyword:"required",params:{missingProperty: missing22},message:"must have required property '"+missing22+"'"}];
 return false;
 }
 else {
@@ -6037,10 +6051,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["jsonrpc.protocol.version"] !== undefined){
+if(data["http.request.method"] !== undefined){
 const _errs316 = errors;
-if(typeof data["jsonrpc.protocol.version"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/jsonrpc.protocol.version",schemaPath:"#/properties/jsonrpc.protocol.version/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["http.request.method"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/http.request.method",schemaPath:"#/properties/http.request.method/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs316 === errors;
@@ -6049,10 +6063,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["jsonrpc.request.id"] !== undefined){
+if(data["jsonrpc.protocol.version"] !== undefined){
 const _errs318 = errors;
-if(typeof data["jsonrpc.request.id"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/jsonrpc.request.id",schemaPath:"#/properties/jsonrpc.request.id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["jsonrpc.protocol.version"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/jsonrpc.protocol.version",schemaPath:"#/properties/jsonrpc.protocol.version/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs318 === errors;
@@ -6061,10 +6075,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["mcp.method.name"] !== undefined){
+if(data["jsonrpc.request.id"] !== undefined){
 const _errs320 = errors;
-if(typeof data["mcp.method.name"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/mcp.method.name",schemaPath:"#/properties/mcp.method.name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["jsonrpc.request.id"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/jsonrpc.request.id",schemaPath:"#/properties/jsonrpc.request.id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs320 === errors;
@@ -6073,10 +6087,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["mcp.protocol.version"] !== undefined){
+if(data["mcp.method.name"] !== undefined){
 const _errs322 = errors;
-if(typeof data["mcp.protocol.version"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/mcp.protocol.version",schemaPath:"#/properties/mcp.protocol.version/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["mcp.method.name"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/mcp.method.name",schemaPath:"#/properties/mcp.method.name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs322 === errors;
@@ -6085,10 +6099,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["mcp.resource.uri"] !== undefined){
+if(data["mcp.protocol.version"] !== undefined){
 const _errs324 = errors;
-if(typeof data["mcp.resource.uri"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/mcp.resource.uri",schemaPath:"#/properties/mcp.resource.uri/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["mcp.protocol.version"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/mcp.protocol.version",schemaPath:"#/properties/mcp.protocol.version/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs324 === errors;
@@ -6097,10 +6111,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["mcp.session.id"] !== undefined){
+if(data["mcp.resource.uri"] !== undefined){
 const _errs326 = errors;
-if(typeof data["mcp.session.id"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/mcp.session.id",schemaPath:"#/properties/mcp.session.id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["mcp.resource.uri"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/mcp.resource.uri",schemaPath:"#/properties/mcp.resource.uri/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs326 === errors;
@@ -6109,10 +6123,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["network.protocol.name"] !== undefined){
+if(data["mcp.session.id"] !== undefined){
 const _errs328 = errors;
-if(typeof data["network.protocol.name"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/network.protocol.name",schemaPath:"#/properties/network.protocol.name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["mcp.session.id"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/mcp.session.id",schemaPath:"#/properties/mcp.session.id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs328 === errors;
@@ -6121,10 +6135,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["network.protocol.version"] !== undefined){
+if(data["network.protocol.name"] !== undefined){
 const _errs330 = errors;
-if(typeof data["network.protocol.version"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/network.protocol.version",schemaPath:"#/properties/network.protocol.version/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["network.protocol.name"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/network.protocol.name",schemaPath:"#/properties/network.protocol.name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs330 === errors;
@@ -6133,10 +6147,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["network.transport"] !== undefined){
+if(data["network.protocol.version"] !== undefined){
 const _errs332 = errors;
-if(typeof data["network.transport"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/network.transport",schemaPath:"#/properties/network.transport/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["network.protocol.version"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/network.protocol.version",schemaPath:"#/properties/network.protocol.version/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs332 === errors;
@@ -6145,10 +6159,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["openai.api.type"] !== undefined){
+if(data["network.transport"] !== undefined){
 const _errs334 = errors;
-if(typeof data["openai.api.type"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/openai.api.type",schemaPath:"#/properties/openai.api.type/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["network.transport"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/network.transport",schemaPath:"#/properties/network.transport/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs334 === errors;
@@ -6157,10 +6171,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["openai.request.service_tier"] !== undefined){
+if(data["openai.api.type"] !== undefined){
 const _errs336 = errors;
-if(typeof data["openai.request.service_tier"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/openai.request.service_tier",schemaPath:"#/properties/openai.request.service_tier/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["openai.api.type"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/openai.api.type",schemaPath:"#/properties/openai.api.type/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs336 === errors;
@@ -6169,10 +6183,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["openai.response.service_tier"] !== undefined){
+if(data["openai.request.service_tier"] !== undefined){
 const _errs338 = errors;
-if(typeof data["openai.response.service_tier"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/openai.response.service_tier",schemaPath:"#/properties/openai.response.service_tier/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["openai.request.service_tier"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/openai.request.service_tier",schemaPath:"#/properties/openai.request.service_tier/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs338 === errors;
@@ -6181,10 +6195,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["openai.response.system_fingerprint"] !== undefined){
+if(data["openai.response.service_tier"] !== undefined){
 const _errs340 = errors;
-if(typeof data["openai.response.system_fingerprint"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/openai.response.system_fingerprint",schemaPath:"#/properties/openai.response.system_fingerprint/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["openai.response.service_tier"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/openai.response.service_tier",schemaPath:"#/properties/openai.response.service_tier/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs340 === errors;
@@ -6193,10 +6207,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["process.executable.name"] !== undefined){
+if(data["openai.response.system_fingerprint"] !== undefined){
 const _errs342 = errors;
-if(typeof data["process.executable.name"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/process.executable.name",schemaPath:"#/properties/process.executable.name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["openai.response.system_fingerprint"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/openai.response.system_fingerprint",schemaPath:"#/properties/openai.response.system_fingerprint/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs342 === errors;
@@ -6205,10 +6219,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["process.executable.path"] !== undefined){
+if(data["process.executable.name"] !== undefined){
 const _errs344 = errors;
-if(typeof data["process.executable.path"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/process.executable.path",schemaPath:"#/properties/process.executable.path/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["process.executable.name"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/process.executable.name",schemaPath:"#/properties/process.executable.name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs344 === errors;
@@ -6217,11 +6231,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["process.exit.code"] !== undefined){
-let data162 = data["process.exit.code"];
+if(data["process.executable.path"] !== undefined){
 const _errs346 = errors;
-if(!((typeof data162 == "number") && (!(data162 % 1) && !isNaN(data162)))){
-validate12.errors = [{instancePath:instancePath+"/process.exit.code",schemaPath:"#/properties/process.exit.code/type",keyword:"type",params:{type: "integer"},message:"must be integer"}];
+if(typeof data["process.executable.path"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/process.executable.path",schemaPath:"#/properties/process.executable.path/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs346 === errors;
@@ -6230,10 +6243,11 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["rpc.status_code"] !== undefined){
+if(data["process.exit.code"] !== undefined){
+let data163 = data["process.exit.code"];
 const _errs348 = errors;
-if(typeof data["rpc.status_code"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/rpc.status_code",schemaPath:"#/properties/rpc.status_code/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(!((typeof data163 == "number") && (!(data163 % 1) && !isNaN(data163)))){
+validate12.errors = [{instancePath:instancePath+"/process.exit.code",schemaPath:"#/properties/process.exit.code/type",keyword:"type",params:{type: "integer"},message:"must be integer"}];
 return false;
 }
 var valid0 = _errs348 === errors;
@@ -6242,10 +6256,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["server.address"] !== undefined){
+if(data["rpc.method"] !== undefined){
 const _errs350 = errors;
-if(typeof data["server.address"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/server.address",schemaPath:"#/properties/server.address/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["rpc.method"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/rpc.method",schemaPath:"#/properties/rpc.method/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs350 === errors;
@@ -6254,20 +6268,11 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["server.port"] !== undefined){
-let data165 = data["server.port"];
+if(data["rpc.status_code"] !== undefined){
 const _errs352 = errors;
-if(!((typeof data165 == "number") && (!(data165 % 1) && !isNaN(data165)))){
-validate12.errors = [{instancePath:instancePath+"/server.port",schemaPath:"#/properties/server.port/type",keyword:"type",params:{type: "integer"},message:"must be integer"}];
+if(typeof data["rpc.status_code"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/rpc.status_code",schemaPath:"#/properties/rpc.status_code/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
-}
-if(errors === _errs352){
-if(typeof data165 == "number"){
-if(data165 < 0 || isNaN(data165)){
-validate12.errors = [{instancePath:instancePath+"/server.port",schemaPath:"#/properties/server.port/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0"}];
-return false;
-}
-}
 }
 var valid0 = _errs352 === errors;
 }
@@ -6275,10 +6280,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["service.instance.id"] !== undefined){
+if(data["rpc.system.name"] !== undefined){
 const _errs354 = errors;
-if(typeof data["service.instance.id"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/service.instance.id",schemaPath:"#/properties/service.instance.id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["rpc.system.name"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/rpc.system.name",schemaPath:"#/properties/rpc.system.name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs354 === errors;
@@ -6287,10 +6292,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["spanwright.cancelled"] !== undefined){
+if(data["server.address"] !== undefined){
 const _errs356 = errors;
-if(typeof data["spanwright.cancelled"] !== "boolean"){
-validate12.errors = [{instancePath:instancePath+"/spanwright.cancelled",schemaPath:"#/properties/spanwright.cancelled/type",keyword:"type",params:{type: "boolean"},message:"must be boolean"}];
+if(typeof data["server.address"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/server.address",schemaPath:"#/properties/server.address/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs356 === errors;
@@ -6299,11 +6304,20 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["spanwright.conventions"] !== undefined){
+if(data["server.port"] !== undefined){
+let data168 = data["server.port"];
 const _errs358 = errors;
-if(typeof data["spanwright.conventions"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/spanwright.conventions",schemaPath:"#/properties/spanwright.conventions/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(!((typeof data168 == "number") && (!(data168 % 1) && !isNaN(data168)))){
+validate12.errors = [{instancePath:instancePath+"/server.port",schemaPath:"#/properties/server.port/type",keyword:"type",params:{type: "integer"},message:"must be integer"}];
 return false;
+}
+if(errors === _errs358){
+if(typeof data168 == "number"){
+if(data168 < 0 || isNaN(data168)){
+validate12.errors = [{instancePath:instancePath+"/server.port",schemaPath:"#/properties/server.port/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0"}];
+return false;
+}
+}
 }
 var valid0 = _errs358 === errors;
 }
@@ -6311,10 +6325,10 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["spanwright.original_name"] !== undefined){
+if(data["service.instance.id"] !== undefined){
 const _errs360 = errors;
-if(typeof data["spanwright.original_name"] !== "string"){
-validate12.errors = [{instancePath:instancePath+"/spanwright.original_name",schemaPath:"#/properties/spanwright.original_name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+if(typeof data["service.instance.id"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/service.instance.id",schemaPath:"#/properties/service.instance.id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid0 = _errs360 === errors;
@@ -6323,16 +6337,55 @@ else {
 var valid0 = true;
 }
 if(valid0){
-if(data["spanwright.truncated"] !== undefined){
+if(data["spanwright.cancelled"] !== undefined){
 const _errs362 = errors;
-if(typeof data["spanwright.truncated"] !== "boolean"){
-validate12.errors = [{instancePath:instancePath+"/spanwright.truncated",schemaPath:"#/properties/spanwright.truncated/type",keyword:"type",params:{type: "boolean"},message:"must be boolean"}];
+if(typeof data["spanwright.cancelled"] !== "boolean"){
+validate12.errors = [{instancePath:instancePath+"/spanwright.cancelled",schemaPath:"#/properties/spanwright.cancelled/type",keyword:"type",params:{type: "boolean"},message:"must be boolean"}];
 return false;
 }
 var valid0 = _errs362 === errors;
 }
 else {
 var valid0 = true;
+}
+if(valid0){
+if(data["spanwright.conventions"] !== undefined){
+const _errs364 = errors;
+if(typeof data["spanwright.conventions"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/spanwright.conventions",schemaPath:"#/properties/spanwright.conventions/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid0 = _errs364 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data["spanwright.original_name"] !== undefined){
+const _errs366 = errors;
+if(typeof data["spanwright.original_name"] !== "string"){
+validate12.errors = [{instancePath:instancePath+"/spanwright.original_name",schemaPath:"#/properties/spanwright.original_name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid0 = _errs366 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data["spanwright.truncated"] !== undefined){
+const _errs368 = errors;
+if(typeof data["spanwright.truncated"] !== "boolean"){
+validate12.errors = [{instancePath:instancePath+"/spanwright.truncated",schemaPath:"#/properties/spanwright.truncated/type",keyword:"type",params:{type: "boolean"},message:"must be boolean"}];
+return false;
+}
+var valid0 = _errs368 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
 }
 }
 }
@@ -6508,8 +6561,8 @@ validate12.errors = vErrors;
 return errors === 0;
 }
 
-const schema14 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:checkpoint\\.read)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.checkpoint.task_id":true},"required":["ag2.checkpoint.task_id"]}}}};
-const pattern7 = new RegExp("^(?:checkpoint\\.read)$", "u");
+const schema14 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:exception)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{}}}}};
+const pattern7 = new RegExp("^(?:exception)$", "u");
 
 function validate28(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -6581,14 +6634,7 @@ vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.error
 errors = vErrors.length;
 }
 if(errors === _errs7){
-if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
-let missing0;
-if((data1["ag2.checkpoint.task_id"] === undefined) && (missing0 = "ag2.checkpoint.task_id")){
-validate28.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
-return false;
-}
-}
-else {
+if(!(data1 && typeof data1 == "object" && !Array.isArray(data1))){
 validate28.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
@@ -6616,221 +6662,6 @@ validate28.errors = vErrors;
 return false;
 }
 validate28.errors = vErrors;
-return errors === 0;
-}
-
-const schema15 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:checkpoint\\.write)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.checkpoint.task_id":true},"required":["ag2.checkpoint.task_id"]}}}};
-const pattern8 = new RegExp("^(?:checkpoint\\.write)$", "u");
-
-function validate31(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-const _errs0 = errors;
-let valid0 = true;
-const _errs1 = errors;
-if(errors === _errs1){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.name !== undefined){
-let data0 = data.name;
-const _errs3 = errors;
-if(errors === _errs3){
-if(typeof data0 === "string"){
-if(!pattern8.test(data0)){
-const err0 = {};
-if(vErrors === null){
-vErrors = [err0];
-}
-else {
-vErrors.push(err0);
-}
-errors++;
-}
-}
-else {
-const err1 = {};
-if(vErrors === null){
-vErrors = [err1];
-}
-else {
-vErrors.push(err1);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err2 = {};
-if(vErrors === null){
-vErrors = [err2];
-}
-else {
-vErrors.push(err2);
-}
-errors++;
-}
-}
-var _valid0 = _errs1 === errors;
-errors = _errs0;
-if(vErrors !== null){
-if(_errs0){
-vErrors.length = _errs0;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid0){
-const _errs5 = errors;
-if(errors === _errs5){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data1 = data.attributes;
-const _errs7 = errors;
-if(!(validate12(data1, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
-vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
-errors = vErrors.length;
-}
-if(errors === _errs7){
-if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
-let missing0;
-if((data1["ag2.checkpoint.task_id"] === undefined) && (missing0 = "ag2.checkpoint.task_id")){
-validate31.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
-return false;
-}
-}
-else {
-validate31.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-}
-}
-else {
-validate31.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid0 = _errs5 === errors;
-valid0 = _valid0;
-}
-if(!valid0){
-const err3 = {instancePath,schemaPath:"#/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
-if(vErrors === null){
-vErrors = [err3];
-}
-else {
-vErrors.push(err3);
-}
-errors++;
-validate31.errors = vErrors;
-return false;
-}
-validate31.errors = vErrors;
-return errors === 0;
-}
-
-const schema16 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:exception)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{}}}}};
-const pattern9 = new RegExp("^(?:exception)$", "u");
-
-function validate34(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-const _errs0 = errors;
-let valid0 = true;
-const _errs1 = errors;
-if(errors === _errs1){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.name !== undefined){
-let data0 = data.name;
-const _errs3 = errors;
-if(errors === _errs3){
-if(typeof data0 === "string"){
-if(!pattern9.test(data0)){
-const err0 = {};
-if(vErrors === null){
-vErrors = [err0];
-}
-else {
-vErrors.push(err0);
-}
-errors++;
-}
-}
-else {
-const err1 = {};
-if(vErrors === null){
-vErrors = [err1];
-}
-else {
-vErrors.push(err1);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err2 = {};
-if(vErrors === null){
-vErrors = [err2];
-}
-else {
-vErrors.push(err2);
-}
-errors++;
-}
-}
-var _valid0 = _errs1 === errors;
-errors = _errs0;
-if(vErrors !== null){
-if(_errs0){
-vErrors.length = _errs0;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid0){
-const _errs5 = errors;
-if(errors === _errs5){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data1 = data.attributes;
-const _errs7 = errors;
-if(!(validate12(data1, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
-vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
-errors = vErrors.length;
-}
-if(errors === _errs7){
-if(!(data1 && typeof data1 == "object" && !Array.isArray(data1))){
-validate34.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-}
-}
-else {
-validate34.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid0 = _errs5 === errors;
-valid0 = _valid0;
-}
-if(!valid0){
-const err3 = {instancePath,schemaPath:"#/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
-if(vErrors === null){
-vErrors = [err3];
-}
-else {
-vErrors.push(err3);
-}
-errors++;
-validate34.errors = vErrors;
-return false;
-}
-validate34.errors = vErrors;
 return errors === 0;
 }
 
@@ -6931,7 +6762,7 @@ errors = vErrors.length;
 if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
-if(((data2["ag2.span.type"] === undefined) && (missing1 = "ag2.span.type")) || ((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name"))){
+if(((data2["a2a.method.name"] === undefined) && (missing1 = "a2a.method.name")) || ((data2["rpc.system.name"] === undefined) && (missing1 = "rpc.system.name"))){
 validate11.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
@@ -6955,29 +6786,10 @@ if(Array.isArray(data3)){
 var valid5 = true;
 const len0 = data3.length;
 for(let i0=0; i0<len0; i0++){
-let data4 = data3[i0];
 const _errs14 = errors;
-const _errs15 = errors;
-if(!(validate28(data4, {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+if(!(validate28(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
 vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
-}
-var valid6 = _errs15 === errors;
-if(valid6){
-const _errs16 = errors;
-if(!(validate31(data4, {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate31.errors : vErrors.concat(validate31.errors);
-errors = vErrors.length;
-}
-var valid6 = _errs16 === errors;
-if(valid6){
-const _errs17 = errors;
-if(!(validate34(data4, {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
-errors = vErrors.length;
-}
-var valid6 = _errs17 === errors;
-}
 }
 var valid5 = _errs14 === errors;
 if(!valid5){
@@ -7006,9 +6818,558 @@ validate11.errors = vErrors;
 return errors === 0;
 }
 
-const schema17 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.agent.resume_source":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.agent.resume_source","ag2.span.type"]}}};
+const schema15 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true,"http.request.method":true},"required":["a2a.method.name","http.request.method"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+
+function validate32(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+const _errs2 = errors;
+let valid1 = true;
+const _errs3 = errors;
+if(errors === _errs3){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.status !== undefined){
+if("ERROR" !== data.status){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+}
+}
+else {
+const err1 = {};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+}
+}
+var _valid0 = _errs3 === errors;
+errors = _errs2;
+if(vErrors !== null){
+if(_errs2){
+vErrors.length = _errs2;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid0){
+const _errs6 = errors;
+if(errors === _errs6){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data1 = data.attributes;
+const _errs8 = errors;
+if(errors === _errs8){
+if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
+let missing0;
+if((data1["error.type"] === undefined) && (missing0 = "error.type")){
+validate32.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+}
+else {
+validate32.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate32.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid0 = _errs6 === errors;
+valid1 = _valid0;
+}
+if(!valid1){
+const err2 = {instancePath,schemaPath:"#/allOf/0/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err2];
+}
+else {
+vErrors.push(err2);
+}
+errors++;
+validate32.errors = vErrors;
+return false;
+}
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data2 = data.attributes;
+const _errs10 = errors;
+if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
+errors = vErrors.length;
+}
+if(errors === _errs10){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if(((data2["a2a.method.name"] === undefined) && (missing1 = "a2a.method.name")) || ((data2["http.request.method"] === undefined) && (missing1 = "http.request.method"))){
+validate32.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+return false;
+}
+}
+else {
+validate32.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid4 = _errs10 === errors;
+}
+else {
+var valid4 = true;
+}
+if(valid4){
+if(data.events !== undefined){
+let data3 = data.events;
+const _errs12 = errors;
+if(errors === _errs12){
+if(Array.isArray(data3)){
+var valid5 = true;
+const len0 = data3.length;
+for(let i0=0; i0<len0; i0++){
+const _errs14 = errors;
+if(!(validate28(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
+errors = vErrors.length;
+}
+var valid5 = _errs14 === errors;
+if(!valid5){
+break;
+}
+}
+}
+else {
+validate32.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+return false;
+}
+}
+var valid4 = _errs12 === errors;
+}
+else {
+var valid4 = true;
+}
+}
+}
+else {
+validate32.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+validate32.errors = vErrors;
+return errors === 0;
+}
+
+const schema16 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true},"required":["ag2.span.type","gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.checkpoint.read"},{"$ref":"#/$defs/event.checkpoint.write"},{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema17 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:checkpoint\\.read)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.checkpoint.task_id":true},"required":["ag2.checkpoint.task_id"]}}}};
+const pattern8 = new RegExp("^(?:checkpoint\\.read)$", "u");
 
 function validate38(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+const _errs0 = errors;
+let valid0 = true;
+const _errs1 = errors;
+if(errors === _errs1){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.name !== undefined){
+let data0 = data.name;
+const _errs3 = errors;
+if(errors === _errs3){
+if(typeof data0 === "string"){
+if(!pattern8.test(data0)){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+}
+else {
+const err1 = {};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err2 = {};
+if(vErrors === null){
+vErrors = [err2];
+}
+else {
+vErrors.push(err2);
+}
+errors++;
+}
+}
+var _valid0 = _errs1 === errors;
+errors = _errs0;
+if(vErrors !== null){
+if(_errs0){
+vErrors.length = _errs0;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid0){
+const _errs5 = errors;
+if(errors === _errs5){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data1 = data.attributes;
+const _errs7 = errors;
+if(!(validate12(data1, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
+errors = vErrors.length;
+}
+if(errors === _errs7){
+if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
+let missing0;
+if((data1["ag2.checkpoint.task_id"] === undefined) && (missing0 = "ag2.checkpoint.task_id")){
+validate38.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+}
+else {
+validate38.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate38.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid0 = _errs5 === errors;
+valid0 = _valid0;
+}
+if(!valid0){
+const err3 = {instancePath,schemaPath:"#/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err3];
+}
+else {
+vErrors.push(err3);
+}
+errors++;
+validate38.errors = vErrors;
+return false;
+}
+validate38.errors = vErrors;
+return errors === 0;
+}
+
+const schema18 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:checkpoint\\.write)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.checkpoint.task_id":true},"required":["ag2.checkpoint.task_id"]}}}};
+const pattern9 = new RegExp("^(?:checkpoint\\.write)$", "u");
+
+function validate41(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+const _errs0 = errors;
+let valid0 = true;
+const _errs1 = errors;
+if(errors === _errs1){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.name !== undefined){
+let data0 = data.name;
+const _errs3 = errors;
+if(errors === _errs3){
+if(typeof data0 === "string"){
+if(!pattern9.test(data0)){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+}
+else {
+const err1 = {};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err2 = {};
+if(vErrors === null){
+vErrors = [err2];
+}
+else {
+vErrors.push(err2);
+}
+errors++;
+}
+}
+var _valid0 = _errs1 === errors;
+errors = _errs0;
+if(vErrors !== null){
+if(_errs0){
+vErrors.length = _errs0;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid0){
+const _errs5 = errors;
+if(errors === _errs5){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data1 = data.attributes;
+const _errs7 = errors;
+if(!(validate12(data1, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
+errors = vErrors.length;
+}
+if(errors === _errs7){
+if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
+let missing0;
+if((data1["ag2.checkpoint.task_id"] === undefined) && (missing0 = "ag2.checkpoint.task_id")){
+validate41.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+}
+else {
+validate41.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate41.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid0 = _errs5 === errors;
+valid0 = _valid0;
+}
+if(!valid0){
+const err3 = {instancePath,schemaPath:"#/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err3];
+}
+else {
+vErrors.push(err3);
+}
+errors++;
+validate41.errors = vErrors;
+return false;
+}
+validate41.errors = vErrors;
+return errors === 0;
+}
+
+
+function validate36(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+const _errs2 = errors;
+let valid1 = true;
+const _errs3 = errors;
+if(errors === _errs3){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.status !== undefined){
+if("ERROR" !== data.status){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+}
+}
+else {
+const err1 = {};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+}
+}
+var _valid0 = _errs3 === errors;
+errors = _errs2;
+if(vErrors !== null){
+if(_errs2){
+vErrors.length = _errs2;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid0){
+const _errs6 = errors;
+if(errors === _errs6){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data1 = data.attributes;
+const _errs8 = errors;
+if(errors === _errs8){
+if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
+let missing0;
+if((data1["error.type"] === undefined) && (missing0 = "error.type")){
+validate36.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+}
+else {
+validate36.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate36.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid0 = _errs6 === errors;
+valid1 = _valid0;
+}
+if(!valid1){
+const err2 = {instancePath,schemaPath:"#/allOf/0/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err2];
+}
+else {
+vErrors.push(err2);
+}
+errors++;
+validate36.errors = vErrors;
+return false;
+}
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data2 = data.attributes;
+const _errs10 = errors;
+if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
+errors = vErrors.length;
+}
+if(errors === _errs10){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if(((data2["ag2.span.type"] === undefined) && (missing1 = "ag2.span.type")) || ((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name"))){
+validate36.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+return false;
+}
+}
+else {
+validate36.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid4 = _errs10 === errors;
+}
+else {
+var valid4 = true;
+}
+if(valid4){
+if(data.events !== undefined){
+let data3 = data.events;
+const _errs12 = errors;
+if(errors === _errs12){
+if(Array.isArray(data3)){
+var valid5 = true;
+const len0 = data3.length;
+for(let i0=0; i0<len0; i0++){
+let data4 = data3[i0];
+const _errs14 = errors;
+const _errs15 = errors;
+if(!(validate38(data4, {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate38.errors : vErrors.concat(validate38.errors);
+errors = vErrors.length;
+}
+var valid6 = _errs15 === errors;
+if(valid6){
+const _errs16 = errors;
+if(!(validate41(data4, {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate41.errors : vErrors.concat(validate41.errors);
+errors = vErrors.length;
+}
+var valid6 = _errs16 === errors;
+if(valid6){
+const _errs17 = errors;
+if(!(validate28(data4, {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
+errors = vErrors.length;
+}
+var valid6 = _errs17 === errors;
+}
+}
+var valid5 = _errs14 === errors;
+if(!valid5){
+break;
+}
+}
+}
+else {
+validate36.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+return false;
+}
+}
+var valid4 = _errs12 === errors;
+}
+else {
+var valid4 = true;
+}
+}
+}
+else {
+validate36.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+validate36.errors = vErrors;
+return errors === 0;
+}
+
+const schema19 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.agent.resume_source":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.agent.resume_source","ag2.span.type"]}}};
+
+function validate46(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -7024,29 +7385,29 @@ if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
 if((((data0["ag2.agent.id"] === undefined) && (missing0 = "ag2.agent.id")) || ((data0["ag2.agent.resume_source"] === undefined) && (missing0 = "ag2.agent.resume_source"))) || ((data0["ag2.span.type"] === undefined) && (missing0 = "ag2.span.type"))){
-validate38.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate46.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate38.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate46.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate38.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate46.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate38.errors = vErrors;
+validate46.errors = vErrors;
 return errors === 0;
 }
 
-const schema18 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]}}};
+const schema20 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]}}};
 
-function validate41(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate49(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -7062,29 +7423,29 @@ if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
 if(((data0["ag2.agent.id"] === undefined) && (missing0 = "ag2.agent.id")) || ((data0["ag2.span.type"] === undefined) && (missing0 = "ag2.span.type"))){
-validate41.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate49.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate41.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate49.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate41.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate49.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate41.errors = vErrors;
+validate49.errors = vErrors;
 return errors === 0;
 }
 
-const schema19 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.agent.skill_removed":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.agent.skill_removed","ag2.span.type"]}}};
+const schema21 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.agent.skill_removed":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.agent.skill_removed","ag2.span.type"]}}};
 
-function validate44(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate52(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -7100,29 +7461,29 @@ if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
 if((((data0["ag2.agent.id"] === undefined) && (missing0 = "ag2.agent.id")) || ((data0["ag2.agent.skill_removed"] === undefined) && (missing0 = "ag2.agent.skill_removed"))) || ((data0["ag2.span.type"] === undefined) && (missing0 = "ag2.span.type"))){
-validate44.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate52.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate44.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate52.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate44.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate52.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate44.errors = vErrors;
+validate52.errors = vErrors;
 return errors === 0;
 }
 
-const schema20 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["ag2.span.type","gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
+const schema22 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["ag2.span.type","gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
 
-function validate47(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate55(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs1 = errors;
@@ -7176,19 +7537,19 @@ if(errors === _errs8){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 let missing0;
 if((data1["error.type"] === undefined) && (missing0 = "error.type")){
-validate47.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate55.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate47.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate55.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate47.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate55.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -7204,7 +7565,7 @@ else {
 vErrors.push(err2);
 }
 errors++;
-validate47.errors = vErrors;
+validate55.errors = vErrors;
 return false;
 }
 var valid0 = _errs1 === errors;
@@ -7277,19 +7638,19 @@ if(errors === _errs18){
 if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
 let missing2;
 if((data3["server.port"] === undefined) && (missing2 = "server.port")){
-validate47.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
+validate55.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
 return false;
 }
 }
 else {
-validate47.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate55.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate47.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate55.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -7305,7 +7666,7 @@ else {
 vErrors.push(err6);
 }
 errors++;
-validate47.errors = vErrors;
+validate55.errors = vErrors;
 return false;
 }
 var valid0 = _errs10 === errors;
@@ -7323,12 +7684,12 @@ if(errors === _errs20){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing3;
 if((((data4["ag2.span.type"] === undefined) && (missing3 = "ag2.span.type")) || ((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name"))) || ((data4["gen_ai.provider.name"] === undefined) && (missing3 = "gen_ai.provider.name"))){
-validate47.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
+validate55.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
 return false;
 }
 }
 else {
-validate47.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate55.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -7347,8 +7708,8 @@ var valid8 = true;
 const len0 = data5.length;
 for(let i0=0; i0<len0; i0++){
 const _errs24 = errors;
-if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid8 = _errs24 === errors;
@@ -7358,7 +7719,7 @@ break;
 }
 }
 else {
-validate47.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate55.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
@@ -7370,17 +7731,17 @@ var valid7 = true;
 }
 }
 else {
-validate47.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate55.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate47.errors = vErrors;
+validate55.errors = vErrors;
 return errors === 0;
 }
 
-const schema21 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["ag2.span.type","gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.checkpoint.read"},{"$ref":"#/$defs/event.checkpoint.write"},{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema23 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["ag2.span.type","gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.checkpoint.read"},{"$ref":"#/$defs/event.checkpoint.write"},{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
-function validate51(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate59(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs2 = errors;
@@ -7433,19 +7794,19 @@ if(errors === _errs8){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 let missing0;
 if((data1["error.type"] === undefined) && (missing0 = "error.type")){
-validate51.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate59.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate51.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate59.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate51.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate59.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -7461,7 +7822,7 @@ else {
 vErrors.push(err2);
 }
 errors++;
-validate51.errors = vErrors;
+validate59.errors = vErrors;
 return false;
 }
 if(errors === 0){
@@ -7477,12 +7838,12 @@ if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
 if((((data2["ag2.span.type"] === undefined) && (missing1 = "ag2.span.type")) || ((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name"))) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))){
-validate51.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+validate59.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
 }
 else {
-validate51.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate59.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -7503,22 +7864,22 @@ for(let i0=0; i0<len0; i0++){
 let data4 = data3[i0];
 const _errs14 = errors;
 const _errs15 = errors;
-if(!(validate28(data4, {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
+if(!(validate38(data4, {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate38.errors : vErrors.concat(validate38.errors);
 errors = vErrors.length;
 }
 var valid6 = _errs15 === errors;
 if(valid6){
 const _errs16 = errors;
-if(!(validate31(data4, {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate31.errors : vErrors.concat(validate31.errors);
+if(!(validate41(data4, {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate41.errors : vErrors.concat(validate41.errors);
 errors = vErrors.length;
 }
 var valid6 = _errs16 === errors;
 if(valid6){
 const _errs17 = errors;
-if(!(validate34(data4, {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data4, {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid6 = _errs17 === errors;
@@ -7531,7 +7892,7 @@ break;
 }
 }
 else {
-validate51.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate59.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
@@ -7543,323 +7904,15 @@ var valid4 = true;
 }
 }
 else {
-validate51.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate59.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate51.errors = vErrors;
+validate59.errors = vErrors;
 return errors === 0;
 }
 
-const schema22 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true,"process.executable.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name","process.executable.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
-
-function validate57(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-const _errs2 = errors;
-let valid1 = true;
-const _errs3 = errors;
-if(errors === _errs3){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.status !== undefined){
-if("ERROR" !== data.status){
-const err0 = {};
-if(vErrors === null){
-vErrors = [err0];
-}
-else {
-vErrors.push(err0);
-}
-errors++;
-}
-}
-}
-else {
-const err1 = {};
-if(vErrors === null){
-vErrors = [err1];
-}
-else {
-vErrors.push(err1);
-}
-errors++;
-}
-}
-var _valid0 = _errs3 === errors;
-errors = _errs2;
-if(vErrors !== null){
-if(_errs2){
-vErrors.length = _errs2;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid0){
-const _errs6 = errors;
-if(errors === _errs6){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data1 = data.attributes;
-const _errs8 = errors;
-if(errors === _errs8){
-if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
-let missing0;
-if((data1["error.type"] === undefined) && (missing0 = "error.type")){
-validate57.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
-return false;
-}
-}
-else {
-validate57.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-}
-}
-else {
-validate57.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid0 = _errs6 === errors;
-valid1 = _valid0;
-}
-if(!valid1){
-const err2 = {instancePath,schemaPath:"#/allOf/0/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
-if(vErrors === null){
-vErrors = [err2];
-}
-else {
-vErrors.push(err2);
-}
-errors++;
-validate57.errors = vErrors;
-return false;
-}
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data2 = data.attributes;
-const _errs10 = errors;
-if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
-vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
-errors = vErrors.length;
-}
-if(errors === _errs10){
-if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
-let missing1;
-if((((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))) || ((data2["process.executable.name"] === undefined) && (missing1 = "process.executable.name"))){
-validate57.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
-return false;
-}
-}
-else {
-validate57.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var valid4 = _errs10 === errors;
-}
-else {
-var valid4 = true;
-}
-if(valid4){
-if(data.events !== undefined){
-let data3 = data.events;
-const _errs12 = errors;
-if(errors === _errs12){
-if(Array.isArray(data3)){
-var valid5 = true;
-const len0 = data3.length;
-for(let i0=0; i0<len0; i0++){
-const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
-errors = vErrors.length;
-}
-var valid5 = _errs14 === errors;
-if(!valid5){
-break;
-}
-}
-}
-else {
-validate57.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
-return false;
-}
-}
-var valid4 = _errs12 === errors;
-}
-else {
-var valid4 = true;
-}
-}
-}
-else {
-validate57.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-validate57.errors = vErrors;
-return errors === 0;
-}
-
-const schema23 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.skill.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.skill.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
-
-function validate61(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-const _errs2 = errors;
-let valid1 = true;
-const _errs3 = errors;
-if(errors === _errs3){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.status !== undefined){
-if("ERROR" !== data.status){
-const err0 = {};
-if(vErrors === null){
-vErrors = [err0];
-}
-else {
-vErrors.push(err0);
-}
-errors++;
-}
-}
-}
-else {
-const err1 = {};
-if(vErrors === null){
-vErrors = [err1];
-}
-else {
-vErrors.push(err1);
-}
-errors++;
-}
-}
-var _valid0 = _errs3 === errors;
-errors = _errs2;
-if(vErrors !== null){
-if(_errs2){
-vErrors.length = _errs2;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid0){
-const _errs6 = errors;
-if(errors === _errs6){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data1 = data.attributes;
-const _errs8 = errors;
-if(errors === _errs8){
-if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
-let missing0;
-if((data1["error.type"] === undefined) && (missing0 = "error.type")){
-validate61.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
-return false;
-}
-}
-else {
-validate61.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-}
-}
-else {
-validate61.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid0 = _errs6 === errors;
-valid1 = _valid0;
-}
-if(!valid1){
-const err2 = {instancePath,schemaPath:"#/allOf/0/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
-if(vErrors === null){
-vErrors = [err2];
-}
-else {
-vErrors.push(err2);
-}
-errors++;
-validate61.errors = vErrors;
-return false;
-}
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data2 = data.attributes;
-const _errs10 = errors;
-if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
-vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
-errors = vErrors.length;
-}
-if(errors === _errs10){
-if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
-let missing1;
-if((((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.skill.name"] === undefined) && (missing1 = "gen_ai.skill.name"))) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))){
-validate61.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
-return false;
-}
-}
-else {
-validate61.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var valid4 = _errs10 === errors;
-}
-else {
-var valid4 = true;
-}
-if(valid4){
-if(data.events !== undefined){
-let data3 = data.events;
-const _errs12 = errors;
-if(errors === _errs12){
-if(Array.isArray(data3)){
-var valid5 = true;
-const len0 = data3.length;
-for(let i0=0; i0<len0; i0++){
-const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
-errors = vErrors.length;
-}
-var valid5 = _errs14 === errors;
-if(!valid5){
-break;
-}
-}
-}
-else {
-validate61.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
-return false;
-}
-}
-var valid4 = _errs12 === errors;
-}
-else {
-var valid4 = true;
-}
-}
-}
-else {
-validate61.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-validate61.errors = vErrors;
-return errors === 0;
-}
-
-const schema24 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.skill.name":true,"gen_ai.skill.resource.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.skill.name","gen_ai.skill.resource.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema24 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate65(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -7957,7 +8010,7 @@ errors = vErrors.length;
 if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
-if(((((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.skill.name"] === undefined) && (missing1 = "gen_ai.skill.name"))) || ((data2["gen_ai.skill.resource.name"] === undefined) && (missing1 = "gen_ai.skill.resource.name"))) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))){
+if(((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))){
 validate65.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
@@ -7982,8 +8035,8 @@ var valid5 = true;
 const len0 = data3.length;
 for(let i0=0; i0<len0; i0++){
 const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid5 = _errs14 === errors;
@@ -8013,7 +8066,7 @@ validate65.errors = vErrors;
 return errors === 0;
 }
 
-const schema25 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true,"gen_ai.transfer.mode":true},"required":["gen_ai.operation.name","gen_ai.tool.name","gen_ai.transfer.mode"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema25 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate69(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -8111,7 +8164,7 @@ errors = vErrors.length;
 if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
-if((((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))) || ((data2["gen_ai.transfer.mode"] === undefined) && (missing1 = "gen_ai.transfer.mode"))){
+if(((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))){
 validate69.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
@@ -8136,8 +8189,8 @@ var valid5 = true;
 const len0 = data3.length;
 for(let i0=0; i0<len0; i0++){
 const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid5 = _errs14 === errors;
@@ -8167,7 +8220,7 @@ validate69.errors = vErrors;
 return errors === 0;
 }
 
-const schema26 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema26 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate73(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -8265,7 +8318,7 @@ errors = vErrors.length;
 if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
-if((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")){
+if(((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))){
 validate73.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
@@ -8290,8 +8343,8 @@ var valid5 = true;
 const len0 = data3.length;
 for(let i0=0; i0<len0; i0++){
 const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid5 = _errs14 === errors;
@@ -8321,7 +8374,7 @@ validate73.errors = vErrors;
 return errors === 0;
 }
 
-const schema27 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema27 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate77(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -8419,7 +8472,7 @@ errors = vErrors.length;
 if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
-if((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")){
+if(((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))){
 validate77.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
@@ -8444,8 +8497,8 @@ var valid5 = true;
 const len0 = data3.length;
 for(let i0=0; i0<len0; i0++){
 const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid5 = _errs14 === errors;
@@ -8475,7 +8528,7 @@ validate77.errors = vErrors;
 return errors === 0;
 }
 
-const schema28 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema28 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate81(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -8573,7 +8626,7 @@ errors = vErrors.length;
 if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
-if((data2["a2a.method.name"] === undefined) && (missing1 = "a2a.method.name")){
+if((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")){
 validate81.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
@@ -8598,8 +8651,8 @@ var valid5 = true;
 const len0 = data3.length;
 for(let i0=0; i0<len0; i0++){
 const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid5 = _errs14 === errors;
@@ -8629,7 +8682,7 @@ validate81.errors = vErrors;
 return errors === 0;
 }
 
-const schema29 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema29 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate85(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -8727,7 +8780,7 @@ errors = vErrors.length;
 if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
-if((data2["a2a.method.name"] === undefined) && (missing1 = "a2a.method.name")){
+if((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")){
 validate85.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
@@ -8752,8 +8805,8 @@ var valid5 = true;
 const len0 = data3.length;
 for(let i0=0; i0<len0; i0++){
 const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid5 = _errs14 === errors;
@@ -8783,9 +8836,317 @@ validate85.errors = vErrors;
 return errors === 0;
 }
 
-const schema30 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]}}};
+const schema30 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate89(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+const _errs2 = errors;
+let valid1 = true;
+const _errs3 = errors;
+if(errors === _errs3){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.status !== undefined){
+if("ERROR" !== data.status){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+}
+}
+else {
+const err1 = {};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+}
+}
+var _valid0 = _errs3 === errors;
+errors = _errs2;
+if(vErrors !== null){
+if(_errs2){
+vErrors.length = _errs2;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid0){
+const _errs6 = errors;
+if(errors === _errs6){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data1 = data.attributes;
+const _errs8 = errors;
+if(errors === _errs8){
+if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
+let missing0;
+if((data1["error.type"] === undefined) && (missing0 = "error.type")){
+validate89.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+}
+else {
+validate89.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate89.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid0 = _errs6 === errors;
+valid1 = _valid0;
+}
+if(!valid1){
+const err2 = {instancePath,schemaPath:"#/allOf/0/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err2];
+}
+else {
+vErrors.push(err2);
+}
+errors++;
+validate89.errors = vErrors;
+return false;
+}
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data2 = data.attributes;
+const _errs10 = errors;
+if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
+errors = vErrors.length;
+}
+if(errors === _errs10){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if((data2["a2a.method.name"] === undefined) && (missing1 = "a2a.method.name")){
+validate89.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+return false;
+}
+}
+else {
+validate89.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid4 = _errs10 === errors;
+}
+else {
+var valid4 = true;
+}
+if(valid4){
+if(data.events !== undefined){
+let data3 = data.events;
+const _errs12 = errors;
+if(errors === _errs12){
+if(Array.isArray(data3)){
+var valid5 = true;
+const len0 = data3.length;
+for(let i0=0; i0<len0; i0++){
+const _errs14 = errors;
+if(!(validate28(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
+errors = vErrors.length;
+}
+var valid5 = _errs14 === errors;
+if(!valid5){
+break;
+}
+}
+}
+else {
+validate89.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+return false;
+}
+}
+var valid4 = _errs12 === errors;
+}
+else {
+var valid4 = true;
+}
+}
+}
+else {
+validate89.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+validate89.errors = vErrors;
+return errors === 0;
+}
+
+const schema31 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"a2a.method.name":true},"required":["a2a.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+
+function validate93(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+const _errs2 = errors;
+let valid1 = true;
+const _errs3 = errors;
+if(errors === _errs3){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.status !== undefined){
+if("ERROR" !== data.status){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+}
+}
+else {
+const err1 = {};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+}
+}
+var _valid0 = _errs3 === errors;
+errors = _errs2;
+if(vErrors !== null){
+if(_errs2){
+vErrors.length = _errs2;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid0){
+const _errs6 = errors;
+if(errors === _errs6){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data1 = data.attributes;
+const _errs8 = errors;
+if(errors === _errs8){
+if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
+let missing0;
+if((data1["error.type"] === undefined) && (missing0 = "error.type")){
+validate93.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+}
+else {
+validate93.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate93.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid0 = _errs6 === errors;
+valid1 = _valid0;
+}
+if(!valid1){
+const err2 = {instancePath,schemaPath:"#/allOf/0/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err2];
+}
+else {
+vErrors.push(err2);
+}
+errors++;
+validate93.errors = vErrors;
+return false;
+}
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data2 = data.attributes;
+const _errs10 = errors;
+if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
+errors = vErrors.length;
+}
+if(errors === _errs10){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if((data2["a2a.method.name"] === undefined) && (missing1 = "a2a.method.name")){
+validate93.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+return false;
+}
+}
+else {
+validate93.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid4 = _errs10 === errors;
+}
+else {
+var valid4 = true;
+}
+if(valid4){
+if(data.events !== undefined){
+let data3 = data.events;
+const _errs12 = errors;
+if(errors === _errs12){
+if(Array.isArray(data3)){
+var valid5 = true;
+const len0 = data3.length;
+for(let i0=0; i0<len0; i0++){
+const _errs14 = errors;
+if(!(validate28(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
+errors = vErrors.length;
+}
+var valid5 = _errs14 === errors;
+if(!valid5){
+break;
+}
+}
+}
+else {
+validate93.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+return false;
+}
+}
+var valid4 = _errs12 === errors;
+}
+else {
+var valid4 = true;
+}
+}
+}
+else {
+validate93.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+validate93.errors = vErrors;
+return errors === 0;
+}
+
+const schema32 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]}}};
+
+function validate97(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -8801,31 +9162,31 @@ if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
 if(((data0["ag2.agent.id"] === undefined) && (missing0 = "ag2.agent.id")) || ((data0["ag2.span.type"] === undefined) && (missing0 = "ag2.span.type"))){
-validate89.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate97.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate89.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate97.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate89.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate97.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate89.errors = vErrors;
+validate97.errors = vErrors;
 return errors === 0;
 }
 
-const schema31 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.inbox_pressure"},{"$ref":"#/$defs/event.unregistered"}]}}}};
-const schema32 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:inbox_pressure)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.inbox.cap":true,"ag2.inbox.pending":true},"required":["ag2.inbox.cap","ag2.inbox.pending"]}}}};
+const schema33 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true,"ag2.span.type":true},"required":["ag2.agent.id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.inbox_pressure"},{"$ref":"#/$defs/event.unregistered"}]}}}};
+const schema34 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:inbox_pressure)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.inbox.cap":true,"ag2.inbox.pending":true},"required":["ag2.inbox.cap","ag2.inbox.pending"]}}}};
 const pattern10 = new RegExp("^(?:inbox_pressure)$", "u");
 
-function validate94(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate102(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -8898,19 +9259,19 @@ if(errors === _errs7){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 let missing0;
 if(((data1["ag2.inbox.cap"] === undefined) && (missing0 = "ag2.inbox.cap")) || ((data1["ag2.inbox.pending"] === undefined) && (missing0 = "ag2.inbox.pending"))){
-validate94.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate102.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate94.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate102.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate94.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate102.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -8926,17 +9287,17 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate94.errors = vErrors;
+validate102.errors = vErrors;
 return false;
 }
-validate94.errors = vErrors;
+validate102.errors = vErrors;
 return errors === 0;
 }
 
-const schema33 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:unregistered)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"name":{"type":"string"}}}}}};
+const schema35 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:unregistered)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"name":{"type":"string"}}}}}};
 const pattern11 = new RegExp("^(?:unregistered)$", "u");
 
-function validate97(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate105(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -9009,20 +9370,20 @@ if(errors === _errs7){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 if(data1.name !== undefined){
 if(typeof data1.name !== "string"){
-validate97.errors = [{instancePath:instancePath+"/attributes/name",schemaPath:"#/then/properties/attributes/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate105.errors = [{instancePath:instancePath+"/attributes/name",schemaPath:"#/then/properties/attributes/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 else {
-validate97.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate105.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate97.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate105.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9038,15 +9399,15 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate97.errors = vErrors;
+validate105.errors = vErrors;
 return false;
 }
-validate97.errors = vErrors;
+validate105.errors = vErrors;
 return errors === 0;
 }
 
 
-function validate92(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate100(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -9062,12 +9423,12 @@ if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
 if(((data0["ag2.agent.id"] === undefined) && (missing0 = "ag2.agent.id")) || ((data0["ag2.span.type"] === undefined) && (missing0 = "ag2.span.type"))){
-validate92.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate100.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate92.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate100.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9088,15 +9449,15 @@ for(let i0=0; i0<len0; i0++){
 let data2 = data1[i0];
 const _errs5 = errors;
 const _errs6 = errors;
-if(!(validate94(data2, {instancePath:instancePath+"/events/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate94.errors : vErrors.concat(validate94.errors);
+if(!(validate102(data2, {instancePath:instancePath+"/events/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate102.errors : vErrors.concat(validate102.errors);
 errors = vErrors.length;
 }
 var valid2 = _errs6 === errors;
 if(valid2){
 const _errs7 = errors;
-if(!(validate97(data2, {instancePath:instancePath+"/events/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate97.errors : vErrors.concat(validate97.errors);
+if(!(validate105(data2, {instancePath:instancePath+"/events/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate105.errors : vErrors.concat(validate105.errors);
 errors = vErrors.length;
 }
 var valid2 = _errs7 === errors;
@@ -9108,7 +9469,7 @@ break;
 }
 }
 else {
-validate92.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate100.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
@@ -9120,17 +9481,17 @@ var valid0 = true;
 }
 }
 else {
-validate92.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate100.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate92.errors = vErrors;
+validate100.errors = vErrors;
 return errors === 0;
 }
 
-const schema34 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true},"required":["ag2.span.type","gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema36 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"gen_ai.operation.name":true},"required":["ag2.span.type","gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
-function validate101(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate109(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs2 = errors;
@@ -9183,19 +9544,19 @@ if(errors === _errs8){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 let missing0;
 if((data1["error.type"] === undefined) && (missing0 = "error.type")){
-validate101.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate109.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate101.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate109.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate101.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate109.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9211,7 +9572,7 @@ else {
 vErrors.push(err2);
 }
 errors++;
-validate101.errors = vErrors;
+validate109.errors = vErrors;
 return false;
 }
 if(errors === 0){
@@ -9227,12 +9588,12 @@ if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
 if(((data2["ag2.span.type"] === undefined) && (missing1 = "ag2.span.type")) || ((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name"))){
-validate101.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+validate109.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
 }
 else {
-validate101.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate109.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9251,8 +9612,8 @@ var valid5 = true;
 const len0 = data3.length;
 for(let i0=0; i0<len0; i0++){
 const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid5 = _errs14 === errors;
@@ -9262,7 +9623,7 @@ break;
 }
 }
 else {
-validate101.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate109.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
@@ -9274,19 +9635,19 @@ var valid4 = true;
 }
 }
 else {
-validate101.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate109.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate101.errors = vErrors;
+validate109.errors = vErrors;
 return errors === 0;
 }
 
-const schema35 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.channel_id":true,"ag2.span.type":true},"required":["ag2.network.channel_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.closed"},{"$ref":"#/$defs/event.dispatch_failed"},{"$ref":"#/$defs/event.envelope_rejected"},{"$ref":"#/$defs/event.exception"},{"$ref":"#/$defs/event.expectation"},{"$ref":"#/$defs/event.expired"},{"$ref":"#/$defs/event.opened"},{"$ref":"#/$defs/event.turn_failed"}]}}},"allOf":[{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.resumed":false}}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.network.manifest_type":true},"required":["ag2.network.manifest_type"]}}}}]};
-const schema36 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:closed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"reason":{"type":"string"}}}}}};
+const schema37 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.channel_id":true,"ag2.span.type":true},"required":["ag2.network.channel_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.closed"},{"$ref":"#/$defs/event.dispatch_failed"},{"$ref":"#/$defs/event.envelope_rejected"},{"$ref":"#/$defs/event.exception"},{"$ref":"#/$defs/event.expectation"},{"$ref":"#/$defs/event.expired"},{"$ref":"#/$defs/event.opened"},{"$ref":"#/$defs/event.turn_failed"}]}}},"allOf":[{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.span.resumed":false}}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"ag2.network.manifest_type":true},"required":["ag2.network.manifest_type"]}}}}]};
+const schema38 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:closed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"reason":{"type":"string"}}}}}};
 const pattern12 = new RegExp("^(?:closed)$", "u");
 
-function validate107(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate115(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -9359,20 +9720,20 @@ if(errors === _errs7){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 if(data1.reason !== undefined){
 if(typeof data1.reason !== "string"){
-validate107.errors = [{instancePath:instancePath+"/attributes/reason",schemaPath:"#/then/properties/attributes/properties/reason/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate115.errors = [{instancePath:instancePath+"/attributes/reason",schemaPath:"#/then/properties/attributes/properties/reason/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 else {
-validate107.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate115.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate107.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate115.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9388,17 +9749,17 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate107.errors = vErrors;
+validate115.errors = vErrors;
 return false;
 }
-validate107.errors = vErrors;
+validate115.errors = vErrors;
 return errors === 0;
 }
 
-const schema37 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:dispatch_failed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.recipient_id":true},"required":["ag2.network.recipient_id"]}}}};
+const schema39 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:dispatch_failed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.recipient_id":true},"required":["ag2.network.recipient_id"]}}}};
 const pattern13 = new RegExp("^(?:dispatch_failed)$", "u");
 
-function validate110(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate118(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -9471,19 +9832,19 @@ if(errors === _errs7){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 let missing0;
 if((data1["ag2.network.recipient_id"] === undefined) && (missing0 = "ag2.network.recipient_id")){
-validate110.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate118.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate110.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate118.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate110.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate118.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9499,17 +9860,17 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate110.errors = vErrors;
+validate118.errors = vErrors;
 return false;
 }
-validate110.errors = vErrors;
+validate118.errors = vErrors;
 return errors === 0;
 }
 
-const schema38 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:envelope_rejected)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.sender_id":true},"required":["ag2.network.sender_id"]}}}};
+const schema40 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:envelope_rejected)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.sender_id":true},"required":["ag2.network.sender_id"]}}}};
 const pattern14 = new RegExp("^(?:envelope_rejected)$", "u");
 
-function validate113(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate121(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -9582,19 +9943,19 @@ if(errors === _errs7){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 let missing0;
 if((data1["ag2.network.sender_id"] === undefined) && (missing0 = "ag2.network.sender_id")){
-validate113.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate121.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate113.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate121.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate113.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate121.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9610,17 +9971,17 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate113.errors = vErrors;
+validate121.errors = vErrors;
 return false;
 }
-validate113.errors = vErrors;
+validate121.errors = vErrors;
 return errors === 0;
 }
 
-const schema39 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:expectation\\.).+(?:)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.expectation.name":true},"required":["ag2.expectation.name"]}}}};
+const schema41 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:expectation\\.).+(?:)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.expectation.name":true},"required":["ag2.expectation.name"]}}}};
 const pattern15 = new RegExp("^(?:expectation\\.).+(?:)$", "u");
 
-function validate117(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate125(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -9693,19 +10054,19 @@ if(errors === _errs7){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 let missing0;
 if((data1["ag2.expectation.name"] === undefined) && (missing0 = "ag2.expectation.name")){
-validate117.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate125.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate117.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate125.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate117.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate125.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9721,17 +10082,17 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate117.errors = vErrors;
+validate125.errors = vErrors;
 return false;
 }
-validate117.errors = vErrors;
+validate125.errors = vErrors;
 return errors === 0;
 }
 
-const schema40 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:expired)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"reason":{"type":"string"}}}}}};
+const schema42 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:expired)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"reason":{"type":"string"}}}}}};
 const pattern16 = new RegExp("^(?:expired)$", "u");
 
-function validate120(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate128(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -9804,20 +10165,20 @@ if(errors === _errs7){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 if(data1.reason !== undefined){
 if(typeof data1.reason !== "string"){
-validate120.errors = [{instancePath:instancePath+"/attributes/reason",schemaPath:"#/then/properties/attributes/properties/reason/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate128.errors = [{instancePath:instancePath+"/attributes/reason",schemaPath:"#/then/properties/attributes/properties/reason/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 else {
-validate120.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate128.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate120.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate128.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9833,17 +10194,17 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate120.errors = vErrors;
+validate128.errors = vErrors;
 return false;
 }
-validate120.errors = vErrors;
+validate128.errors = vErrors;
 return errors === 0;
 }
 
-const schema41 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:opened)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{}}}}};
+const schema43 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:opened)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{}}}}};
 const pattern17 = new RegExp("^(?:opened)$", "u");
 
-function validate123(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate131(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -9914,14 +10275,14 @@ errors = vErrors.length;
 }
 if(errors === _errs7){
 if(!(data1 && typeof data1 == "object" && !Array.isArray(data1))){
-validate123.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate131.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate123.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate131.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -9937,17 +10298,17 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate123.errors = vErrors;
+validate131.errors = vErrors;
 return false;
 }
-validate123.errors = vErrors;
+validate131.errors = vErrors;
 return errors === 0;
 }
 
-const schema42 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:turn_failed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true},"required":["ag2.agent.id"]}}}};
+const schema44 = {"if":{"type":"object","properties":{"name":{"type":"string","pattern":"^(?:turn_failed)$"}}},"then":{"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.agent.id":true},"required":["ag2.agent.id"]}}}};
 const pattern18 = new RegExp("^(?:turn_failed)$", "u");
 
-function validate126(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate134(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs0 = errors;
@@ -10020,19 +10381,19 @@ if(errors === _errs7){
 if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
 let missing0;
 if((data1["ag2.agent.id"] === undefined) && (missing0 = "ag2.agent.id")){
-validate126.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate134.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate126.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate134.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate126.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate134.errors = [{instancePath,schemaPath:"#/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -10048,15 +10409,15 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate126.errors = vErrors;
+validate134.errors = vErrors;
 return false;
 }
-validate126.errors = vErrors;
+validate134.errors = vErrors;
 return errors === 0;
 }
 
 
-function validate105(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate113(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 const _errs2 = errors;
@@ -10125,19 +10486,19 @@ if(errors === _errs9){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing0;
 if((data2["ag2.network.manifest_type"] === undefined) && (missing0 = "ag2.network.manifest_type")){
-validate105.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate113.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate105.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate113.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate105.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate113.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -10153,7 +10514,7 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate105.errors = vErrors;
+validate113.errors = vErrors;
 return false;
 }
 if(errors === 0){
@@ -10169,12 +10530,12 @@ if(errors === _errs11){
 if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
 let missing1;
 if(((data3["ag2.network.channel_id"] === undefined) && (missing1 = "ag2.network.channel_id")) || ((data3["ag2.span.type"] === undefined) && (missing1 = "ag2.span.type"))){
-validate105.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+validate113.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
 }
 else {
-validate105.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate113.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -10195,57 +10556,57 @@ for(let i0=0; i0<len0; i0++){
 let data5 = data4[i0];
 const _errs15 = errors;
 const _errs16 = errors;
-if(!(validate107(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate107.errors : vErrors.concat(validate107.errors);
+if(!(validate115(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate115.errors : vErrors.concat(validate115.errors);
 errors = vErrors.length;
 }
 var valid7 = _errs16 === errors;
 if(valid7){
 const _errs17 = errors;
-if(!(validate110(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate110.errors : vErrors.concat(validate110.errors);
+if(!(validate118(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate118.errors : vErrors.concat(validate118.errors);
 errors = vErrors.length;
 }
 var valid7 = _errs17 === errors;
 if(valid7){
 const _errs18 = errors;
-if(!(validate113(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate113.errors : vErrors.concat(validate113.errors);
+if(!(validate121(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate121.errors : vErrors.concat(validate121.errors);
 errors = vErrors.length;
 }
 var valid7 = _errs18 === errors;
 if(valid7){
 const _errs19 = errors;
-if(!(validate34(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid7 = _errs19 === errors;
 if(valid7){
 const _errs20 = errors;
-if(!(validate117(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate117.errors : vErrors.concat(validate117.errors);
+if(!(validate125(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate125.errors : vErrors.concat(validate125.errors);
 errors = vErrors.length;
 }
 var valid7 = _errs20 === errors;
 if(valid7){
 const _errs21 = errors;
-if(!(validate120(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate120.errors : vErrors.concat(validate120.errors);
+if(!(validate128(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate128.errors : vErrors.concat(validate128.errors);
 errors = vErrors.length;
 }
 var valid7 = _errs21 === errors;
 if(valid7){
 const _errs22 = errors;
-if(!(validate123(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate123.errors : vErrors.concat(validate123.errors);
+if(!(validate131(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate131.errors : vErrors.concat(validate131.errors);
 errors = vErrors.length;
 }
 var valid7 = _errs22 === errors;
 if(valid7){
 const _errs23 = errors;
-if(!(validate126(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate126.errors : vErrors.concat(validate126.errors);
+if(!(validate134(data5, {instancePath:instancePath+"/events/" + i0,parentData:data4,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate134.errors : vErrors.concat(validate134.errors);
 errors = vErrors.length;
 }
 var valid7 = _errs23 === errors;
@@ -10263,7 +10624,7 @@ break;
 }
 }
 else {
-validate105.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate113.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
@@ -10275,17 +10636,17 @@ var valid5 = true;
 }
 }
 else {
-validate105.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate113.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate105.errors = vErrors;
+validate113.errors = vErrors;
 return errors === 0;
 }
 
-const schema43 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.channel_id":true,"ag2.network.event_type":true,"ag2.network.sender_id":true,"ag2.span.type":true},"required":["ag2.network.channel_id","ag2.network.event_type","ag2.network.sender_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.envelope_rejected"},{"$ref":"#/$defs/event.exception"}]}}}};
+const schema45 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.channel_id":true,"ag2.network.event_type":true,"ag2.network.sender_id":true,"ag2.span.type":true},"required":["ag2.network.channel_id","ag2.network.event_type","ag2.network.sender_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.envelope_rejected"},{"$ref":"#/$defs/event.exception"}]}}}};
 
-function validate130(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate138(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -10301,12 +10662,12 @@ if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
 if(((((data0["ag2.network.channel_id"] === undefined) && (missing0 = "ag2.network.channel_id")) || ((data0["ag2.network.event_type"] === undefined) && (missing0 = "ag2.network.event_type"))) || ((data0["ag2.network.sender_id"] === undefined) && (missing0 = "ag2.network.sender_id"))) || ((data0["ag2.span.type"] === undefined) && (missing0 = "ag2.span.type"))){
-validate130.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate138.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate130.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate138.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -10327,15 +10688,15 @@ for(let i0=0; i0<len0; i0++){
 let data2 = data1[i0];
 const _errs5 = errors;
 const _errs6 = errors;
-if(!(validate113(data2, {instancePath:instancePath+"/events/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate113.errors : vErrors.concat(validate113.errors);
+if(!(validate121(data2, {instancePath:instancePath+"/events/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate121.errors : vErrors.concat(validate121.errors);
 errors = vErrors.length;
 }
 var valid2 = _errs6 === errors;
 if(valid2){
 const _errs7 = errors;
-if(!(validate34(data2, {instancePath:instancePath+"/events/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data2, {instancePath:instancePath+"/events/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid2 = _errs7 === errors;
@@ -10347,7 +10708,7 @@ break;
 }
 }
 else {
-validate130.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate138.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
@@ -10359,17 +10720,17 @@ var valid0 = true;
 }
 }
 else {
-validate130.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate138.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate130.errors = vErrors;
+validate138.errors = vErrors;
 return errors === 0;
 }
 
-const schema44 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.capability":true,"ag2.network.outcome":true,"ag2.network.task_id":true,"ag2.span.type":true},"required":["ag2.network.capability","ag2.network.outcome","ag2.network.task_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}}};
+const schema46 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.network.capability":true,"ag2.network.outcome":true,"ag2.network.task_id":true,"ag2.span.type":true},"required":["ag2.network.capability","ag2.network.outcome","ag2.network.task_id","ag2.span.type"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}}};
 
-function validate135(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate143(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -10385,12 +10746,12 @@ if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
 if(((((data0["ag2.network.capability"] === undefined) && (missing0 = "ag2.network.capability")) || ((data0["ag2.network.outcome"] === undefined) && (missing0 = "ag2.network.outcome"))) || ((data0["ag2.network.task_id"] === undefined) && (missing0 = "ag2.network.task_id"))) || ((data0["ag2.span.type"] === undefined) && (missing0 = "ag2.span.type"))){
-validate135.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate143.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate135.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate143.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -10409,8 +10770,8 @@ var valid1 = true;
 const len0 = data1.length;
 for(let i0=0; i0<len0; i0++){
 const _errs5 = errors;
-if(!(validate34(data1[i0], {instancePath:instancePath+"/events/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data1[i0], {instancePath:instancePath+"/events/" + i0,parentData:data1,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid1 = _errs5 === errors;
@@ -10420,7 +10781,7 @@ break;
 }
 }
 else {
-validate135.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate143.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
@@ -10432,17 +10793,17 @@ var valid0 = true;
 }
 }
 else {
-validate135.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate143.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate135.errors = vErrors;
+validate143.errors = vErrors;
 return errors === 0;
 }
 
-const schema45 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"ag2.usage.kind":true},"required":["ag2.span.type","ag2.usage.kind"]}}};
+const schema47 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"ag2.span.type":true,"ag2.usage.kind":true},"required":["ag2.span.type","ag2.usage.kind"]}}};
 
-function validate139(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate147(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -10458,539 +10819,23 @@ if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
 if(((data0["ag2.span.type"] === undefined) && (missing0 = "ag2.span.type")) || ((data0["ag2.usage.kind"] === undefined) && (missing0 = "ag2.usage.kind"))){
-validate139.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate147.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate139.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-}
-}
-else {
-validate139.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-validate139.errors = vErrors;
-return errors === 0;
-}
-
-const schema46 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
-
-function validate142(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-const _errs1 = errors;
-const _errs2 = errors;
-let valid1 = true;
-const _errs3 = errors;
-if(errors === _errs3){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.status !== undefined){
-if("ERROR" !== data.status){
-const err0 = {};
-if(vErrors === null){
-vErrors = [err0];
-}
-else {
-vErrors.push(err0);
-}
-errors++;
-}
-}
-}
-else {
-const err1 = {};
-if(vErrors === null){
-vErrors = [err1];
-}
-else {
-vErrors.push(err1);
-}
-errors++;
-}
-}
-var _valid0 = _errs3 === errors;
-errors = _errs2;
-if(vErrors !== null){
-if(_errs2){
-vErrors.length = _errs2;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid0){
-const _errs6 = errors;
-if(errors === _errs6){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data1 = data.attributes;
-const _errs8 = errors;
-if(errors === _errs8){
-if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
-let missing0;
-if((data1["error.type"] === undefined) && (missing0 = "error.type")){
-validate142.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
-return false;
-}
-}
-else {
-validate142.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate147.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
 }
 }
 else {
-validate142.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate147.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-var _valid0 = _errs6 === errors;
-valid1 = _valid0;
-}
-if(!valid1){
-const err2 = {instancePath,schemaPath:"#/allOf/0/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
-if(vErrors === null){
-vErrors = [err2];
-}
-else {
-vErrors.push(err2);
-}
-errors++;
-validate142.errors = vErrors;
-return false;
-}
-var valid0 = _errs1 === errors;
-if(valid0){
-const _errs10 = errors;
-const _errs11 = errors;
-let valid4 = true;
-const _errs12 = errors;
-if(errors === _errs12){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data2 = data.attributes;
-const _errs14 = errors;
-if(errors === _errs14){
-if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
-let missing1;
-if((data2["server.address"] === undefined) && (missing1 = "server.address")){
-const err3 = {};
-if(vErrors === null){
-vErrors = [err3];
-}
-else {
-vErrors.push(err3);
-}
-errors++;
-}
-}
-else {
-const err4 = {};
-if(vErrors === null){
-vErrors = [err4];
-}
-else {
-vErrors.push(err4);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err5 = {};
-if(vErrors === null){
-vErrors = [err5];
-}
-else {
-vErrors.push(err5);
-}
-errors++;
-}
-}
-var _valid1 = _errs12 === errors;
-errors = _errs11;
-if(vErrors !== null){
-if(_errs11){
-vErrors.length = _errs11;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid1){
-const _errs16 = errors;
-if(errors === _errs16){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data3 = data.attributes;
-const _errs18 = errors;
-if(errors === _errs18){
-if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
-let missing2;
-if((data3["server.port"] === undefined) && (missing2 = "server.port")){
-validate142.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
-return false;
-}
-}
-else {
-validate142.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-}
-}
-else {
-validate142.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid1 = _errs16 === errors;
-valid4 = _valid1;
-}
-if(!valid4){
-const err6 = {instancePath,schemaPath:"#/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
-if(vErrors === null){
-vErrors = [err6];
-}
-else {
-vErrors.push(err6);
-}
-errors++;
-validate142.errors = vErrors;
-return false;
-}
-var valid0 = _errs10 === errors;
-}
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data4 = data.attributes;
-const _errs20 = errors;
-if(!(validate12(data4, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
-vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
-errors = vErrors.length;
-}
-if(errors === _errs20){
-if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing3;
-if(((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")) || ((data4["gen_ai.provider.name"] === undefined) && (missing3 = "gen_ai.provider.name"))){
-validate142.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
-return false;
-}
-}
-else {
-validate142.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var valid7 = _errs20 === errors;
-}
-else {
-var valid7 = true;
-}
-if(valid7){
-if(data.events !== undefined){
-let data5 = data.events;
-const _errs22 = errors;
-if(errors === _errs22){
-if(Array.isArray(data5)){
-var valid8 = true;
-const len0 = data5.length;
-for(let i0=0; i0<len0; i0++){
-const _errs24 = errors;
-if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
-errors = vErrors.length;
-}
-var valid8 = _errs24 === errors;
-if(!valid8){
-break;
-}
-}
-}
-else {
-validate142.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
-return false;
-}
-}
-var valid7 = _errs22 === errors;
-}
-else {
-var valid7 = true;
-}
-}
-}
-else {
-validate142.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-validate142.errors = vErrors;
-return errors === 0;
-}
-
-const schema47 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
-
-function validate146(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-const _errs1 = errors;
-const _errs2 = errors;
-let valid1 = true;
-const _errs3 = errors;
-if(errors === _errs3){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.status !== undefined){
-if("ERROR" !== data.status){
-const err0 = {};
-if(vErrors === null){
-vErrors = [err0];
-}
-else {
-vErrors.push(err0);
-}
-errors++;
-}
-}
-}
-else {
-const err1 = {};
-if(vErrors === null){
-vErrors = [err1];
-}
-else {
-vErrors.push(err1);
-}
-errors++;
-}
-}
-var _valid0 = _errs3 === errors;
-errors = _errs2;
-if(vErrors !== null){
-if(_errs2){
-vErrors.length = _errs2;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid0){
-const _errs6 = errors;
-if(errors === _errs6){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data1 = data.attributes;
-const _errs8 = errors;
-if(errors === _errs8){
-if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
-let missing0;
-if((data1["error.type"] === undefined) && (missing0 = "error.type")){
-validate146.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
-return false;
-}
-}
-else {
-validate146.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-}
-}
-else {
-validate146.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid0 = _errs6 === errors;
-valid1 = _valid0;
-}
-if(!valid1){
-const err2 = {instancePath,schemaPath:"#/allOf/0/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
-if(vErrors === null){
-vErrors = [err2];
-}
-else {
-vErrors.push(err2);
-}
-errors++;
-validate146.errors = vErrors;
-return false;
-}
-var valid0 = _errs1 === errors;
-if(valid0){
-const _errs10 = errors;
-const _errs11 = errors;
-let valid4 = true;
-const _errs12 = errors;
-if(errors === _errs12){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data2 = data.attributes;
-const _errs14 = errors;
-if(errors === _errs14){
-if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
-let missing1;
-if((data2["server.address"] === undefined) && (missing1 = "server.address")){
-const err3 = {};
-if(vErrors === null){
-vErrors = [err3];
-}
-else {
-vErrors.push(err3);
-}
-errors++;
-}
-}
-else {
-const err4 = {};
-if(vErrors === null){
-vErrors = [err4];
-}
-else {
-vErrors.push(err4);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err5 = {};
-if(vErrors === null){
-vErrors = [err5];
-}
-else {
-vErrors.push(err5);
-}
-errors++;
-}
-}
-var _valid1 = _errs12 === errors;
-errors = _errs11;
-if(vErrors !== null){
-if(_errs11){
-vErrors.length = _errs11;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid1){
-const _errs16 = errors;
-if(errors === _errs16){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data3 = data.attributes;
-const _errs18 = errors;
-if(errors === _errs18){
-if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
-let missing2;
-if((data3["server.port"] === undefined) && (missing2 = "server.port")){
-validate146.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
-return false;
-}
-}
-else {
-validate146.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-}
-}
-else {
-validate146.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid1 = _errs16 === errors;
-valid4 = _valid1;
-}
-if(!valid4){
-const err6 = {instancePath,schemaPath:"#/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
-if(vErrors === null){
-vErrors = [err6];
-}
-else {
-vErrors.push(err6);
-}
-errors++;
-validate146.errors = vErrors;
-return false;
-}
-var valid0 = _errs10 === errors;
-}
-if(errors === 0){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data4 = data.attributes;
-const _errs20 = errors;
-if(!(validate12(data4, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
-vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
-errors = vErrors.length;
-}
-if(errors === _errs20){
-if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing3;
-if(((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")) || ((data4["gen_ai.provider.name"] === undefined) && (missing3 = "gen_ai.provider.name"))){
-validate146.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
-return false;
-}
-}
-else {
-validate146.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var valid7 = _errs20 === errors;
-}
-else {
-var valid7 = true;
-}
-if(valid7){
-if(data.events !== undefined){
-let data5 = data.events;
-const _errs22 = errors;
-if(errors === _errs22){
-if(Array.isArray(data5)){
-var valid8 = true;
-const len0 = data5.length;
-for(let i0=0; i0<len0; i0++){
-const _errs24 = errors;
-if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
-errors = vErrors.length;
-}
-var valid8 = _errs24 === errors;
-if(!valid8){
-break;
-}
-}
-}
-else {
-validate146.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
-return false;
-}
-}
-var valid7 = _errs22 === errors;
-}
-else {
-var valid7 = true;
-}
-}
-}
-else {
-validate146.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-validate146.errors = vErrors;
+validate147.errors = vErrors;
 return errors === 0;
 }
 
@@ -11221,8 +11066,8 @@ var valid8 = true;
 const len0 = data5.length;
 for(let i0=0; i0<len0; i0++){
 const _errs24 = errors;
-if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid8 = _errs24 === errors;
@@ -11479,8 +11324,8 @@ var valid8 = true;
 const len0 = data5.length;
 for(let i0=0; i0<len0; i0++){
 const _errs24 = errors;
-if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid8 = _errs24 === errors;
@@ -11510,11 +11355,12 @@ validate154.errors = vErrors;
 return errors === 0;
 }
 
-const schema50 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema50 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
 
 function validate158(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
+const _errs1 = errors;
 const _errs2 = errors;
 let valid1 = true;
 const _errs3 = errors;
@@ -11596,20 +11442,123 @@ errors++;
 validate158.errors = vErrors;
 return false;
 }
-if(errors === 0){
+var valid0 = _errs1 === errors;
+if(valid0){
+const _errs10 = errors;
+const _errs11 = errors;
+let valid4 = true;
+const _errs12 = errors;
+if(errors === _errs12){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
 let data2 = data.attributes;
-const _errs10 = errors;
-if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+const _errs14 = errors;
+if(errors === _errs14){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if((data2["server.address"] === undefined) && (missing1 = "server.address")){
+const err3 = {};
+if(vErrors === null){
+vErrors = [err3];
+}
+else {
+vErrors.push(err3);
+}
+errors++;
+}
+}
+else {
+const err4 = {};
+if(vErrors === null){
+vErrors = [err4];
+}
+else {
+vErrors.push(err4);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err5 = {};
+if(vErrors === null){
+vErrors = [err5];
+}
+else {
+vErrors.push(err5);
+}
+errors++;
+}
+}
+var _valid1 = _errs12 === errors;
+errors = _errs11;
+if(vErrors !== null){
+if(_errs11){
+vErrors.length = _errs11;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid1){
+const _errs16 = errors;
+if(errors === _errs16){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data3 = data.attributes;
+const _errs18 = errors;
+if(errors === _errs18){
+if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
+let missing2;
+if((data3["server.port"] === undefined) && (missing2 = "server.port")){
+validate158.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
+return false;
+}
+}
+else {
+validate158.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate158.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid1 = _errs16 === errors;
+valid4 = _valid1;
+}
+if(!valid4){
+const err6 = {instancePath,schemaPath:"#/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err6];
+}
+else {
+vErrors.push(err6);
+}
+errors++;
+validate158.errors = vErrors;
+return false;
+}
+var valid0 = _errs10 === errors;
+}
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data4 = data.attributes;
+const _errs20 = errors;
+if(!(validate12(data4, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
 vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
 errors = vErrors.length;
 }
-if(errors === _errs10){
-if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
-let missing1;
-if(((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))){
-validate158.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+if(errors === _errs20){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing3;
+if(((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")) || ((data4["gen_ai.provider.name"] === undefined) && (missing3 = "gen_ai.provider.name"))){
+validate158.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
 return false;
 }
 }
@@ -11618,27 +11567,27 @@ validate158.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/pro
 return false;
 }
 }
-var valid4 = _errs10 === errors;
+var valid7 = _errs20 === errors;
 }
 else {
-var valid4 = true;
+var valid7 = true;
 }
-if(valid4){
+if(valid7){
 if(data.events !== undefined){
-let data3 = data.events;
-const _errs12 = errors;
-if(errors === _errs12){
-if(Array.isArray(data3)){
-var valid5 = true;
-const len0 = data3.length;
+let data5 = data.events;
+const _errs22 = errors;
+if(errors === _errs22){
+if(Array.isArray(data5)){
+var valid8 = true;
+const len0 = data5.length;
 for(let i0=0; i0<len0; i0++){
-const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+const _errs24 = errors;
+if(!(validate28(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
-var valid5 = _errs14 === errors;
-if(!valid5){
+var valid8 = _errs24 === errors;
+if(!valid8){
 break;
 }
 }
@@ -11648,10 +11597,10 @@ validate158.errors = [{instancePath:instancePath+"/events",schemaPath:"#/propert
 return false;
 }
 }
-var valid4 = _errs12 === errors;
+var valid7 = _errs22 === errors;
 }
 else {
-var valid4 = true;
+var valid7 = true;
 }
 }
 }
@@ -11664,7 +11613,7 @@ validate158.errors = vErrors;
 return errors === 0;
 }
 
-const schema51 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true,"gen_ai.response.id":true},"required":["gen_ai.operation.name","gen_ai.provider.name","gen_ai.response.id"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
+const schema51 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
 
 function validate162(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -11866,7 +11815,7 @@ errors = vErrors.length;
 if(errors === _errs20){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing3;
-if((((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")) || ((data4["gen_ai.provider.name"] === undefined) && (missing3 = "gen_ai.provider.name"))) || ((data4["gen_ai.response.id"] === undefined) && (missing3 = "gen_ai.response.id"))){
+if(((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")) || ((data4["gen_ai.provider.name"] === undefined) && (missing3 = "gen_ai.provider.name"))){
 validate162.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
 return false;
 }
@@ -11891,8 +11840,8 @@ var valid8 = true;
 const len0 = data5.length;
 for(let i0=0; i0<len0; i0++){
 const _errs24 = errors;
-if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid8 = _errs24 === errors;
@@ -11922,7 +11871,7 @@ validate162.errors = vErrors;
 return errors === 0;
 }
 
-const schema52 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema52 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.tool.name":true},"required":["gen_ai.operation.name","gen_ai.tool.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate166(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -12020,7 +11969,7 @@ errors = vErrors.length;
 if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
-if((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")){
+if(((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")) || ((data2["gen_ai.tool.name"] === undefined) && (missing1 = "gen_ai.tool.name"))){
 validate166.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
@@ -12045,8 +11994,8 @@ var valid5 = true;
 const len0 = data3.length;
 for(let i0=0; i0<len0; i0++){
 const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid5 = _errs14 === errors;
@@ -12076,7 +12025,7 @@ validate166.errors = vErrors;
 return errors === 0;
 }
 
-const schema53 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
+const schema53 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true,"gen_ai.response.id":true},"required":["gen_ai.operation.name","gen_ai.provider.name","gen_ai.response.id"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
 
 function validate170(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -12278,7 +12227,7 @@ errors = vErrors.length;
 if(errors === _errs20){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing3;
-if((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")){
+if((((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")) || ((data4["gen_ai.provider.name"] === undefined) && (missing3 = "gen_ai.provider.name"))) || ((data4["gen_ai.response.id"] === undefined) && (missing3 = "gen_ai.response.id"))){
 validate170.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
 return false;
 }
@@ -12303,8 +12252,8 @@ var valid8 = true;
 const len0 = data5.length;
 for(let i0=0; i0<len0; i0++){
 const _errs24 = errors;
-if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid8 = _errs24 === errors;
@@ -12457,8 +12406,8 @@ var valid5 = true;
 const len0 = data3.length;
 for(let i0=0; i0<len0; i0++){
 const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid5 = _errs14 === errors;
@@ -12488,7 +12437,7 @@ validate174.errors = vErrors;
 return errors === 0;
 }
 
-const schema55 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
+const schema55 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
 
 function validate178(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -12690,7 +12639,7 @@ errors = vErrors.length;
 if(errors === _errs20){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing3;
-if(((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")) || ((data4["gen_ai.provider.name"] === undefined) && (missing3 = "gen_ai.provider.name"))){
+if((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")){
 validate178.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
 return false;
 }
@@ -12715,8 +12664,8 @@ var valid8 = true;
 const len0 = data5.length;
 for(let i0=0; i0<len0; i0++){
 const _errs24 = errors;
-if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid8 = _errs24 === errors;
@@ -12869,8 +12818,8 @@ var valid5 = true;
 const len0 = data3.length;
 for(let i0=0; i0<len0; i0++){
 const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid5 = _errs14 === errors;
@@ -12900,7 +12849,7 @@ validate182.errors = vErrors;
 return errors === 0;
 }
 
-const schema57 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
+const schema57 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true},"required":["gen_ai.operation.name","gen_ai.provider.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
 
 function validate186(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -13102,7 +13051,7 @@ errors = vErrors.length;
 if(errors === _errs20){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing3;
-if((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")){
+if(((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")) || ((data4["gen_ai.provider.name"] === undefined) && (missing3 = "gen_ai.provider.name"))){
 validate186.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
 return false;
 }
@@ -13127,8 +13076,8 @@ var valid8 = true;
 const len0 = data5.length;
 for(let i0=0; i0<len0; i0++){
 const _errs24 = errors;
-if(!(validate34(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid8 = _errs24 === errors;
@@ -13281,8 +13230,8 @@ var valid5 = true;
 const len0 = data3.length;
 for(let i0=0; i0<len0; i0++){
 const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid5 = _errs14 === errors;
@@ -13312,7 +13261,7 @@ validate190.errors = vErrors;
 return errors === 0;
 }
 
-const schema59 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"mcp.method.name":{"enum":["tools/call"]}},"required":["mcp.method.name"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.tool.name":true},"required":["gen_ai.tool.name"]}}}}]};
+const schema59 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
 
 function validate194(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -13413,7 +13362,7 @@ const _errs14 = errors;
 if(errors === _errs14){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
-if((data2["mcp.method.name"] === undefined) && (missing1 = "mcp.method.name")){
+if((data2["server.address"] === undefined) && (missing1 = "server.address")){
 const err3 = {};
 if(vErrors === null){
 vErrors = [err3];
@@ -13423,9 +13372,8 @@ vErrors.push(err3);
 }
 errors++;
 }
+}
 else {
-if(data2["mcp.method.name"] !== undefined){
-if(!(data2["mcp.method.name"] === "tools/call")){
 const err4 = {};
 if(vErrors === null){
 vErrors = [err4];
@@ -13449,19 +13397,6 @@ vErrors.push(err5);
 errors++;
 }
 }
-}
-}
-else {
-const err6 = {};
-if(vErrors === null){
-vErrors = [err6];
-}
-else {
-vErrors.push(err6);
-}
-errors++;
-}
-}
 var _valid1 = _errs12 === errors;
 errors = _errs11;
 if(vErrors !== null){
@@ -13473,16 +13408,16 @@ vErrors = null;
 }
 }
 if(_valid1){
-const _errs17 = errors;
-if(errors === _errs17){
+const _errs16 = errors;
+if(errors === _errs16){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data4 = data.attributes;
-const _errs19 = errors;
-if(errors === _errs19){
-if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let data3 = data.attributes;
+const _errs18 = errors;
+if(errors === _errs18){
+if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
 let missing2;
-if((data4["gen_ai.tool.name"] === undefined) && (missing2 = "gen_ai.tool.name")){
+if((data3["server.port"] === undefined) && (missing2 = "server.port")){
 validate194.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
 return false;
 }
@@ -13499,16 +13434,16 @@ validate194.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"ty
 return false;
 }
 }
-var _valid1 = _errs17 === errors;
+var _valid1 = _errs16 === errors;
 valid4 = _valid1;
 }
 if(!valid4){
-const err7 = {instancePath,schemaPath:"#/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+const err6 = {instancePath,schemaPath:"#/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
 if(vErrors === null){
-vErrors = [err7];
+vErrors = [err6];
 }
 else {
-vErrors.push(err7);
+vErrors.push(err6);
 }
 errors++;
 validate194.errors = vErrors;
@@ -13519,16 +13454,16 @@ var valid0 = _errs10 === errors;
 if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data5 = data.attributes;
-const _errs21 = errors;
-if(!(validate12(data5, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+let data4 = data.attributes;
+const _errs20 = errors;
+if(!(validate12(data4, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
 vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
 errors = vErrors.length;
 }
-if(errors === _errs21){
-if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+if(errors === _errs20){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing3;
-if((data5["mcp.method.name"] === undefined) && (missing3 = "mcp.method.name")){
+if((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")){
 validate194.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
 return false;
 }
@@ -13538,27 +13473,27 @@ validate194.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/pro
 return false;
 }
 }
-var valid8 = _errs21 === errors;
+var valid7 = _errs20 === errors;
 }
 else {
-var valid8 = true;
+var valid7 = true;
 }
-if(valid8){
+if(valid7){
 if(data.events !== undefined){
-let data6 = data.events;
-const _errs23 = errors;
-if(errors === _errs23){
-if(Array.isArray(data6)){
-var valid9 = true;
-const len0 = data6.length;
+let data5 = data.events;
+const _errs22 = errors;
+if(errors === _errs22){
+if(Array.isArray(data5)){
+var valid8 = true;
+const len0 = data5.length;
 for(let i0=0; i0<len0; i0++){
-const _errs25 = errors;
-if(!(validate34(data6[i0], {instancePath:instancePath+"/events/" + i0,parentData:data6,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+const _errs24 = errors;
+if(!(validate28(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
-var valid9 = _errs25 === errors;
-if(!valid9){
+var valid8 = _errs24 === errors;
+if(!valid8){
 break;
 }
 }
@@ -13568,10 +13503,10 @@ validate194.errors = [{instancePath:instancePath+"/events",schemaPath:"#/propert
 return false;
 }
 }
-var valid8 = _errs23 === errors;
+var valid7 = _errs22 === errors;
 }
 else {
-var valid8 = true;
+var valid7 = true;
 }
 }
 }
@@ -13584,7 +13519,7 @@ validate194.errors = vErrors;
 return errors === 0;
 }
 
-const schema60 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+const schema60 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true},"required":["gen_ai.operation.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
 
 function validate198(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -13682,7 +13617,7 @@ errors = vErrors.length;
 if(errors === _errs10){
 if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
 let missing1;
-if((data2["mcp.method.name"] === undefined) && (missing1 = "mcp.method.name")){
+if((data2["gen_ai.operation.name"] === undefined) && (missing1 = "gen_ai.operation.name")){
 validate198.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
 return false;
 }
@@ -13707,8 +13642,8 @@ var valid5 = true;
 const len0 = data3.length;
 for(let i0=0; i0<len0; i0++){
 const _errs14 = errors;
-if(!(validate34(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
-vErrors = vErrors === null ? validate34.errors : vErrors.concat(validate34.errors);
+if(!(validate28(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
 errors = vErrors.length;
 }
 var valid5 = _errs14 === errors;
@@ -13738,6 +13673,692 @@ validate198.errors = vErrors;
 return errors === 0;
 }
 
+const schema61 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"mcp.method.name":{"enum":["tools/call"]}},"required":["mcp.method.name"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"gen_ai.tool.name":true},"required":["gen_ai.tool.name"]}}}}]};
+
+function validate202(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+const _errs1 = errors;
+const _errs2 = errors;
+let valid1 = true;
+const _errs3 = errors;
+if(errors === _errs3){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.status !== undefined){
+if("ERROR" !== data.status){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+}
+}
+else {
+const err1 = {};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+}
+}
+var _valid0 = _errs3 === errors;
+errors = _errs2;
+if(vErrors !== null){
+if(_errs2){
+vErrors.length = _errs2;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid0){
+const _errs6 = errors;
+if(errors === _errs6){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data1 = data.attributes;
+const _errs8 = errors;
+if(errors === _errs8){
+if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
+let missing0;
+if((data1["error.type"] === undefined) && (missing0 = "error.type")){
+validate202.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+}
+else {
+validate202.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate202.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid0 = _errs6 === errors;
+valid1 = _valid0;
+}
+if(!valid1){
+const err2 = {instancePath,schemaPath:"#/allOf/0/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err2];
+}
+else {
+vErrors.push(err2);
+}
+errors++;
+validate202.errors = vErrors;
+return false;
+}
+var valid0 = _errs1 === errors;
+if(valid0){
+const _errs10 = errors;
+const _errs11 = errors;
+let valid4 = true;
+const _errs12 = errors;
+if(errors === _errs12){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data2 = data.attributes;
+const _errs14 = errors;
+if(errors === _errs14){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if((data2["mcp.method.name"] === undefined) && (missing1 = "mcp.method.name")){
+const err3 = {};
+if(vErrors === null){
+vErrors = [err3];
+}
+else {
+vErrors.push(err3);
+}
+errors++;
+}
+else {
+if(data2["mcp.method.name"] !== undefined){
+if(!(data2["mcp.method.name"] === "tools/call")){
+const err4 = {};
+if(vErrors === null){
+vErrors = [err4];
+}
+else {
+vErrors.push(err4);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err5 = {};
+if(vErrors === null){
+vErrors = [err5];
+}
+else {
+vErrors.push(err5);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err6 = {};
+if(vErrors === null){
+vErrors = [err6];
+}
+else {
+vErrors.push(err6);
+}
+errors++;
+}
+}
+var _valid1 = _errs12 === errors;
+errors = _errs11;
+if(vErrors !== null){
+if(_errs11){
+vErrors.length = _errs11;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid1){
+const _errs17 = errors;
+if(errors === _errs17){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data4 = data.attributes;
+const _errs19 = errors;
+if(errors === _errs19){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing2;
+if((data4["gen_ai.tool.name"] === undefined) && (missing2 = "gen_ai.tool.name")){
+validate202.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
+return false;
+}
+}
+else {
+validate202.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate202.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid1 = _errs17 === errors;
+valid4 = _valid1;
+}
+if(!valid4){
+const err7 = {instancePath,schemaPath:"#/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err7];
+}
+else {
+vErrors.push(err7);
+}
+errors++;
+validate202.errors = vErrors;
+return false;
+}
+var valid0 = _errs10 === errors;
+}
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data5 = data.attributes;
+const _errs21 = errors;
+if(!(validate12(data5, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
+errors = vErrors.length;
+}
+if(errors === _errs21){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing3;
+if((data5["mcp.method.name"] === undefined) && (missing3 = "mcp.method.name")){
+validate202.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
+return false;
+}
+}
+else {
+validate202.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid8 = _errs21 === errors;
+}
+else {
+var valid8 = true;
+}
+if(valid8){
+if(data.events !== undefined){
+let data6 = data.events;
+const _errs23 = errors;
+if(errors === _errs23){
+if(Array.isArray(data6)){
+var valid9 = true;
+const len0 = data6.length;
+for(let i0=0; i0<len0; i0++){
+const _errs25 = errors;
+if(!(validate28(data6[i0], {instancePath:instancePath+"/events/" + i0,parentData:data6,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
+errors = vErrors.length;
+}
+var valid9 = _errs25 === errors;
+if(!valid9){
+break;
+}
+}
+}
+else {
+validate202.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+return false;
+}
+}
+var valid8 = _errs23 === errors;
+}
+else {
+var valid8 = true;
+}
+}
+}
+else {
+validate202.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+validate202.errors = vErrors;
+return errors === 0;
+}
+
+const schema62 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"mcp.method.name":true},"required":["mcp.method.name"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}}]};
+
+function validate206(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+const _errs2 = errors;
+let valid1 = true;
+const _errs3 = errors;
+if(errors === _errs3){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.status !== undefined){
+if("ERROR" !== data.status){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+}
+}
+else {
+const err1 = {};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+}
+}
+var _valid0 = _errs3 === errors;
+errors = _errs2;
+if(vErrors !== null){
+if(_errs2){
+vErrors.length = _errs2;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid0){
+const _errs6 = errors;
+if(errors === _errs6){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data1 = data.attributes;
+const _errs8 = errors;
+if(errors === _errs8){
+if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
+let missing0;
+if((data1["error.type"] === undefined) && (missing0 = "error.type")){
+validate206.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+}
+else {
+validate206.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate206.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid0 = _errs6 === errors;
+valid1 = _valid0;
+}
+if(!valid1){
+const err2 = {instancePath,schemaPath:"#/allOf/0/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err2];
+}
+else {
+vErrors.push(err2);
+}
+errors++;
+validate206.errors = vErrors;
+return false;
+}
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data2 = data.attributes;
+const _errs10 = errors;
+if(!(validate12(data2, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
+errors = vErrors.length;
+}
+if(errors === _errs10){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if((data2["mcp.method.name"] === undefined) && (missing1 = "mcp.method.name")){
+validate206.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+return false;
+}
+}
+else {
+validate206.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid4 = _errs10 === errors;
+}
+else {
+var valid4 = true;
+}
+if(valid4){
+if(data.events !== undefined){
+let data3 = data.events;
+const _errs12 = errors;
+if(errors === _errs12){
+if(Array.isArray(data3)){
+var valid5 = true;
+const len0 = data3.length;
+for(let i0=0; i0<len0; i0++){
+const _errs14 = errors;
+if(!(validate28(data3[i0], {instancePath:instancePath+"/events/" + i0,parentData:data3,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
+errors = vErrors.length;
+}
+var valid5 = _errs14 === errors;
+if(!valid5){
+break;
+}
+}
+}
+else {
+validate206.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+return false;
+}
+}
+var valid4 = _errs12 === errors;
+}
+else {
+var valid4 = true;
+}
+}
+}
+else {
+validate206.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+validate206.errors = vErrors;
+return errors === 0;
+}
+
+const schema63 = {"type":"object","properties":{"attributes":{"$ref":"#/$defs/attributes","type":"object","properties":{"gen_ai.operation.name":true,"gen_ai.provider.name":true,"gen_ai.response.id":true},"required":["gen_ai.operation.name","gen_ai.provider.name","gen_ai.response.id"]},"events":{"type":"array","items":{"allOf":[{"$ref":"#/$defs/event.exception"}]}}},"allOf":[{"if":{"type":"object","properties":{"status":{"const":"ERROR"}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"error.type":true},"required":["error.type"]}}}},{"if":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.address":true},"required":["server.address"]}}},"then":{"type":"object","properties":{"attributes":{"type":"object","properties":{"server.port":true},"required":["server.port"]}}}}]};
+
+function validate210(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+const _errs1 = errors;
+const _errs2 = errors;
+let valid1 = true;
+const _errs3 = errors;
+if(errors === _errs3){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.status !== undefined){
+if("ERROR" !== data.status){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+}
+}
+else {
+const err1 = {};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+}
+}
+var _valid0 = _errs3 === errors;
+errors = _errs2;
+if(vErrors !== null){
+if(_errs2){
+vErrors.length = _errs2;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid0){
+const _errs6 = errors;
+if(errors === _errs6){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data1 = data.attributes;
+const _errs8 = errors;
+if(errors === _errs8){
+if(data1 && typeof data1 == "object" && !Array.isArray(data1)){
+let missing0;
+if((data1["error.type"] === undefined) && (missing0 = "error.type")){
+validate210.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+}
+else {
+validate210.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/0/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate210.errors = [{instancePath,schemaPath:"#/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid0 = _errs6 === errors;
+valid1 = _valid0;
+}
+if(!valid1){
+const err2 = {instancePath,schemaPath:"#/allOf/0/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err2];
+}
+else {
+vErrors.push(err2);
+}
+errors++;
+validate210.errors = vErrors;
+return false;
+}
+var valid0 = _errs1 === errors;
+if(valid0){
+const _errs10 = errors;
+const _errs11 = errors;
+let valid4 = true;
+const _errs12 = errors;
+if(errors === _errs12){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data2 = data.attributes;
+const _errs14 = errors;
+if(errors === _errs14){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing1;
+if((data2["server.address"] === undefined) && (missing1 = "server.address")){
+const err3 = {};
+if(vErrors === null){
+vErrors = [err3];
+}
+else {
+vErrors.push(err3);
+}
+errors++;
+}
+}
+else {
+const err4 = {};
+if(vErrors === null){
+vErrors = [err4];
+}
+else {
+vErrors.push(err4);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err5 = {};
+if(vErrors === null){
+vErrors = [err5];
+}
+else {
+vErrors.push(err5);
+}
+errors++;
+}
+}
+var _valid1 = _errs12 === errors;
+errors = _errs11;
+if(vErrors !== null){
+if(_errs11){
+vErrors.length = _errs11;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid1){
+const _errs16 = errors;
+if(errors === _errs16){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data3 = data.attributes;
+const _errs18 = errors;
+if(errors === _errs18){
+if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
+let missing2;
+if((data3["server.port"] === undefined) && (missing2 = "server.port")){
+validate210.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
+return false;
+}
+}
+else {
+validate210.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/allOf/1/then/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+}
+}
+else {
+validate210.errors = [{instancePath,schemaPath:"#/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid1 = _errs16 === errors;
+valid4 = _valid1;
+}
+if(!valid4){
+const err6 = {instancePath,schemaPath:"#/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err6];
+}
+else {
+vErrors.push(err6);
+}
+errors++;
+validate210.errors = vErrors;
+return false;
+}
+var valid0 = _errs10 === errors;
+}
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data4 = data.attributes;
+const _errs20 = errors;
+if(!(validate12(data4, {instancePath:instancePath+"/attributes",parentData:data,parentDataProperty:"attributes",rootData}))){
+vErrors = vErrors === null ? validate12.errors : vErrors.concat(validate12.errors);
+errors = vErrors.length;
+}
+if(errors === _errs20){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing3;
+if((((data4["gen_ai.operation.name"] === undefined) && (missing3 = "gen_ai.operation.name")) || ((data4["gen_ai.provider.name"] === undefined) && (missing3 = "gen_ai.provider.name"))) || ((data4["gen_ai.response.id"] === undefined) && (missing3 = "gen_ai.response.id"))){
+validate210.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/required",keyword:"required",params:{missingProperty: missing3},message:"must have required property '"+missing3+"'"}];
+return false;
+}
+}
+else {
+validate210.errors = [{instancePath:instancePath+"/attributes",schemaPath:"#/properties/attributes/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid7 = _errs20 === errors;
+}
+else {
+var valid7 = true;
+}
+if(valid7){
+if(data.events !== undefined){
+let data5 = data.events;
+const _errs22 = errors;
+if(errors === _errs22){
+if(Array.isArray(data5)){
+var valid8 = true;
+const len0 = data5.length;
+for(let i0=0; i0<len0; i0++){
+const _errs24 = errors;
+if(!(validate28(data5[i0], {instancePath:instancePath+"/events/" + i0,parentData:data5,parentDataProperty:i0,rootData}))){
+vErrors = vErrors === null ? validate28.errors : vErrors.concat(validate28.errors);
+errors = vErrors.length;
+}
+var valid8 = _errs24 === errors;
+if(!valid8){
+break;
+}
+}
+}
+else {
+validate210.errors = [{instancePath:instancePath+"/events",schemaPath:"#/properties/events/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+return false;
+}
+}
+var valid7 = _errs22 === errors;
+}
+else {
+var valid7 = true;
+}
+}
+}
+else {
+validate210.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+validate210.errors = vErrors;
+return errors === 0;
+}
+
+const pattern19 = new RegExp("^invoke_", "u");
+const pattern20 = new RegExp("^(?:fetch_response)$", "u");
 
 function validate0(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -13762,7 +14383,7 @@ const _errs4 = errors;
 if(errors === _errs4){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
-if(((data0["gen_ai.operation.name"] === undefined) && (missing0 = "gen_ai.operation.name")) || ((data0["ag2.span.type"] === undefined) && (missing0 = "ag2.span.type"))){
+if(((data0["rpc.system.name"] === undefined) && (missing0 = "rpc.system.name")) || ((data0["a2a.method.name"] === undefined) && (missing0 = "a2a.method.name"))){
 const err0 = {};
 if(vErrors === null){
 vErrors = [err0];
@@ -13773,9 +14394,8 @@ vErrors.push(err0);
 errors++;
 }
 else {
-if(data0["gen_ai.operation.name"] !== undefined){
-const _errs6 = errors;
-if(!(data0["gen_ai.operation.name"] === "invoke_agent")){
+if(data0["rpc.system.name"] !== undefined){
+if(!(data0["rpc.system.name"] === "grpc")){
 const err1 = {};
 if(vErrors === null){
 vErrors = [err1];
@@ -13785,39 +14405,16 @@ vErrors.push(err1);
 }
 errors++;
 }
-var valid2 = _errs6 === errors;
+}
+}
 }
 else {
-var valid2 = true;
-}
-if(valid2){
-if(data0["ag2.span.type"] !== undefined){
-const _errs7 = errors;
-if(!(data0["ag2.span.type"] === "agent")){
 const err2 = {};
 if(vErrors === null){
 vErrors = [err2];
 }
 else {
 vErrors.push(err2);
-}
-errors++;
-}
-var valid2 = _errs7 === errors;
-}
-else {
-var valid2 = true;
-}
-}
-}
-}
-else {
-const err3 = {};
-if(vErrors === null){
-vErrors = [err3];
-}
-else {
-vErrors.push(err3);
 }
 errors++;
 }
@@ -13829,19 +14426,18 @@ var valid1 = true;
 }
 if(valid1){
 if(data.kind !== undefined){
-let data3 = data.kind;
-const _errs8 = errors;
-if(!((((data3 === "INTERNAL") || (data3 === "SERVER")) || (data3 === "PRODUCER")) || (data3 === "CONSUMER"))){
-const err4 = {};
+const _errs7 = errors;
+if(!(data.kind === "SERVER")){
+const err3 = {};
 if(vErrors === null){
-vErrors = [err4];
+vErrors = [err3];
 }
 else {
-vErrors.push(err4);
+vErrors.push(err3);
 }
 errors++;
 }
-var valid1 = _errs8 === errors;
+var valid1 = _errs7 === errors;
 }
 else {
 var valid1 = true;
@@ -13849,12 +14445,12 @@ var valid1 = true;
 }
 }
 else {
-const err5 = {};
+const err4 = {};
 if(vErrors === null){
-vErrors = [err5];
+vErrors = [err4];
 }
 else {
-vErrors.push(err5);
+vErrors.push(err4);
 }
 errors++;
 }
@@ -13871,29 +14467,40 @@ vErrors = null;
 }
 let ifClause0;
 if(_valid0){
-const _errs9 = errors;
+const _errs8 = errors;
 if(!(validate11(data, {instancePath,parentData,parentDataProperty,rootData}))){
 vErrors = vErrors === null ? validate11.errors : vErrors.concat(validate11.errors);
 errors = vErrors.length;
 }
-var _valid0 = _errs9 === errors;
+var _valid0 = _errs8 === errors;
 valid0 = _valid0;
 ifClause0 = "then";
 }
 else {
+const _errs9 = errors;
 const _errs10 = errors;
-const _errs11 = errors;
 let valid3 = true;
-const _errs12 = errors;
-if(errors === _errs12){
+const _errs11 = errors;
+if(errors === _errs11){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data4 = data.attributes;
-const _errs14 = errors;
-if(errors === _errs14){
-if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let data3 = data.attributes;
+const _errs13 = errors;
+if(errors === _errs13){
+if(data3 && typeof data3 == "object" && !Array.isArray(data3)){
 let missing1;
-if(((data4["ag2.span.type"] === undefined) && (missing1 = "ag2.span.type")) || ((data4["ag2.agent.resume_source"] === undefined) && (missing1 = "ag2.agent.resume_source"))){
+if(((data3["a2a.method.name"] === undefined) && (missing1 = "a2a.method.name")) || ((data3["http.request.method"] === undefined) && (missing1 = "http.request.method"))){
+const err5 = {};
+if(vErrors === null){
+vErrors = [err5];
+}
+else {
+vErrors.push(err5);
+}
+errors++;
+}
+else {
+if(data3["rpc.system.name"] !== undefined){
 const err6 = {};
 if(vErrors === null){
 vErrors = [err6];
@@ -13903,9 +14510,9 @@ vErrors.push(err6);
 }
 errors++;
 }
+}
+}
 else {
-if(data4["ag2.span.type"] !== undefined){
-if(!(data4["ag2.span.type"] === "agent_event")){
 const err7 = {};
 if(vErrors === null){
 vErrors = [err7];
@@ -13916,9 +14523,15 @@ vErrors.push(err7);
 errors++;
 }
 }
-}
+var valid4 = _errs13 === errors;
 }
 else {
+var valid4 = true;
+}
+if(valid4){
+if(data.kind !== undefined){
+const _errs15 = errors;
+if(!(data.kind === "SERVER")){
 const err8 = {};
 if(vErrors === null){
 vErrors = [err8];
@@ -13928,6 +14541,10 @@ vErrors.push(err8);
 }
 errors++;
 }
+var valid4 = _errs15 === errors;
+}
+else {
+var valid4 = true;
 }
 }
 }
@@ -13942,11 +14559,11 @@ vErrors.push(err9);
 errors++;
 }
 }
-var _valid1 = _errs12 === errors;
-errors = _errs11;
+var _valid1 = _errs11 === errors;
+errors = _errs10;
 if(vErrors !== null){
-if(_errs11){
-vErrors.length = _errs11;
+if(_errs10){
+vErrors.length = _errs10;
 }
 else {
 vErrors = null;
@@ -13954,29 +14571,29 @@ vErrors = null;
 }
 let ifClause1;
 if(_valid1){
-const _errs17 = errors;
-if(!(validate38(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate38.errors : vErrors.concat(validate38.errors);
+const _errs16 = errors;
+if(!(validate32(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate32.errors : vErrors.concat(validate32.errors);
 errors = vErrors.length;
 }
-var _valid1 = _errs17 === errors;
+var _valid1 = _errs16 === errors;
 valid3 = _valid1;
 ifClause1 = "then";
 }
 else {
+const _errs17 = errors;
 const _errs18 = errors;
-const _errs19 = errors;
 let valid6 = true;
-const _errs20 = errors;
-if(errors === _errs20){
+const _errs19 = errors;
+if(errors === _errs19){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
 let data6 = data.attributes;
-const _errs22 = errors;
-if(errors === _errs22){
+const _errs21 = errors;
+if(errors === _errs21){
 if(data6 && typeof data6 == "object" && !Array.isArray(data6)){
 let missing2;
-if((data6["ag2.span.type"] === undefined) && (missing2 = "ag2.span.type")){
+if(((data6["gen_ai.operation.name"] === undefined) && (missing2 = "gen_ai.operation.name")) || ((data6["ag2.span.type"] === undefined) && (missing2 = "ag2.span.type"))){
 const err10 = {};
 if(vErrors === null){
 vErrors = [err10];
@@ -13987,9 +14604,9 @@ vErrors.push(err10);
 errors++;
 }
 else {
-if(data6["ag2.span.type"] !== undefined){
-const _errs24 = errors;
-if(!(data6["ag2.span.type"] === "agent_event")){
+if(data6["gen_ai.operation.name"] !== undefined){
+const _errs23 = errors;
+if(!(data6["gen_ai.operation.name"] === "invoke_agent")){
 const err11 = {};
 if(vErrors === null){
 vErrors = [err11];
@@ -13999,14 +14616,15 @@ vErrors.push(err11);
 }
 errors++;
 }
-var valid8 = _errs24 === errors;
+var valid8 = _errs23 === errors;
 }
 else {
 var valid8 = true;
 }
 if(valid8){
-if(data6["ag2.agent.resume_source"] !== undefined){
-var valid8 = false;
+if(data6["ag2.span.type"] !== undefined){
+const _errs24 = errors;
+if(!(data6["ag2.span.type"] === "agent")){
 const err12 = {};
 if(vErrors === null){
 vErrors = [err12];
@@ -14016,12 +14634,15 @@ vErrors.push(err12);
 }
 errors++;
 }
+var valid8 = _errs24 === errors;
+}
 else {
 var valid8 = true;
 }
-if(valid8){
-if(data6["ag2.agent.skill_removed"] !== undefined){
-var valid8 = false;
+}
+}
+}
+else {
 const err13 = {};
 if(vErrors === null){
 vErrors = [err13];
@@ -14031,14 +14652,17 @@ vErrors.push(err13);
 }
 errors++;
 }
-else {
-var valid8 = true;
 }
-}
-}
-}
+var valid7 = _errs21 === errors;
 }
 else {
+var valid7 = true;
+}
+if(valid7){
+if(data.kind !== undefined){
+let data9 = data.kind;
+const _errs25 = errors;
+if(!((((data9 === "INTERNAL") || (data9 === "SERVER")) || (data9 === "PRODUCER")) || (data9 === "CONSUMER"))){
 const err14 = {};
 if(vErrors === null){
 vErrors = [err14];
@@ -14048,6 +14672,10 @@ vErrors.push(err14);
 }
 errors++;
 }
+var valid7 = _errs25 === errors;
+}
+else {
+var valid7 = true;
 }
 }
 }
@@ -14062,11 +14690,11 @@ vErrors.push(err15);
 errors++;
 }
 }
-var _valid2 = _errs20 === errors;
-errors = _errs19;
+var _valid2 = _errs19 === errors;
+errors = _errs18;
 if(vErrors !== null){
-if(_errs19){
-vErrors.length = _errs19;
+if(_errs18){
+vErrors.length = _errs18;
 }
 else {
 vErrors = null;
@@ -14074,29 +14702,29 @@ vErrors = null;
 }
 let ifClause2;
 if(_valid2){
-const _errs25 = errors;
-if(!(validate41(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate41.errors : vErrors.concat(validate41.errors);
+const _errs26 = errors;
+if(!(validate36(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate36.errors : vErrors.concat(validate36.errors);
 errors = vErrors.length;
 }
-var _valid2 = _errs25 === errors;
+var _valid2 = _errs26 === errors;
 valid6 = _valid2;
 ifClause2 = "then";
 }
 else {
-const _errs26 = errors;
 const _errs27 = errors;
-let valid9 = true;
 const _errs28 = errors;
-if(errors === _errs28){
+let valid9 = true;
+const _errs29 = errors;
+if(errors === _errs29){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
 let data10 = data.attributes;
-const _errs30 = errors;
-if(errors === _errs30){
+const _errs31 = errors;
+if(errors === _errs31){
 if(data10 && typeof data10 == "object" && !Array.isArray(data10)){
 let missing3;
-if(((data10["ag2.span.type"] === undefined) && (missing3 = "ag2.span.type")) || ((data10["ag2.agent.skill_removed"] === undefined) && (missing3 = "ag2.agent.skill_removed"))){
+if(((data10["ag2.span.type"] === undefined) && (missing3 = "ag2.span.type")) || ((data10["ag2.agent.resume_source"] === undefined) && (missing3 = "ag2.agent.resume_source"))){
 const err16 = {};
 if(vErrors === null){
 vErrors = [err16];
@@ -14108,7 +14736,6 @@ errors++;
 }
 else {
 if(data10["ag2.span.type"] !== undefined){
-const _errs32 = errors;
 if(!(data10["ag2.span.type"] === "agent_event")){
 const err17 = {};
 if(vErrors === null){
@@ -14119,14 +14746,10 @@ vErrors.push(err17);
 }
 errors++;
 }
-var valid11 = _errs32 === errors;
+}
+}
 }
 else {
-var valid11 = true;
-}
-if(valid11){
-if(data10["ag2.agent.resume_source"] !== undefined){
-var valid11 = false;
 const err18 = {};
 if(vErrors === null){
 vErrors = [err18];
@@ -14135,9 +14758,6 @@ else {
 vErrors.push(err18);
 }
 errors++;
-}
-else {
-var valid11 = true;
 }
 }
 }
@@ -14153,9 +14773,41 @@ vErrors.push(err19);
 errors++;
 }
 }
-}
+var _valid3 = _errs29 === errors;
+errors = _errs28;
+if(vErrors !== null){
+if(_errs28){
+vErrors.length = _errs28;
 }
 else {
+vErrors = null;
+}
+}
+let ifClause3;
+if(_valid3){
+const _errs34 = errors;
+if(!(validate46(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate46.errors : vErrors.concat(validate46.errors);
+errors = vErrors.length;
+}
+var _valid3 = _errs34 === errors;
+valid9 = _valid3;
+ifClause3 = "then";
+}
+else {
+const _errs35 = errors;
+const _errs36 = errors;
+let valid12 = true;
+const _errs37 = errors;
+if(errors === _errs37){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data12 = data.attributes;
+const _errs39 = errors;
+if(errors === _errs39){
+if(data12 && typeof data12 == "object" && !Array.isArray(data12)){
+let missing4;
+if((data12["ag2.span.type"] === undefined) && (missing4 = "ag2.span.type")){
 const err20 = {};
 if(vErrors === null){
 vErrors = [err20];
@@ -14165,42 +14817,10 @@ vErrors.push(err20);
 }
 errors++;
 }
-}
-var _valid3 = _errs28 === errors;
-errors = _errs27;
-if(vErrors !== null){
-if(_errs27){
-vErrors.length = _errs27;
-}
 else {
-vErrors = null;
-}
-}
-let ifClause3;
-if(_valid3){
-const _errs33 = errors;
-if(!(validate44(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate44.errors : vErrors.concat(validate44.errors);
-errors = vErrors.length;
-}
-var _valid3 = _errs33 === errors;
-valid9 = _valid3;
-ifClause3 = "then";
-}
-else {
-const _errs34 = errors;
-const _errs35 = errors;
-let valid12 = true;
-const _errs36 = errors;
-if(errors === _errs36){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data13 = data.attributes;
-const _errs38 = errors;
-if(errors === _errs38){
-if(data13 && typeof data13 == "object" && !Array.isArray(data13)){
-let missing4;
-if(((data13["gen_ai.operation.name"] === undefined) && (missing4 = "gen_ai.operation.name")) || ((data13["ag2.span.type"] === undefined) && (missing4 = "ag2.span.type"))){
+if(data12["ag2.span.type"] !== undefined){
+const _errs41 = errors;
+if(!(data12["ag2.span.type"] === "agent_event")){
 const err21 = {};
 if(vErrors === null){
 vErrors = [err21];
@@ -14210,11 +14830,14 @@ vErrors.push(err21);
 }
 errors++;
 }
+var valid14 = _errs41 === errors;
+}
 else {
-if(data13["gen_ai.operation.name"] !== undefined){
-let data14 = data13["gen_ai.operation.name"];
-const _errs40 = errors;
-if(!(((data14 === "chat") || (data14 === "generate_content")) || (data14 === "text_completion"))){
+var valid14 = true;
+}
+if(valid14){
+if(data12["ag2.agent.resume_source"] !== undefined){
+var valid14 = false;
 const err22 = {};
 if(vErrors === null){
 vErrors = [err22];
@@ -14224,15 +14847,12 @@ vErrors.push(err22);
 }
 errors++;
 }
-var valid14 = _errs40 === errors;
-}
 else {
 var valid14 = true;
 }
 if(valid14){
-if(data13["ag2.span.type"] !== undefined){
-const _errs41 = errors;
-if(!(data13["ag2.span.type"] === "llm")){
+if(data12["ag2.agent.skill_removed"] !== undefined){
+var valid14 = false;
 const err23 = {};
 if(vErrors === null){
 vErrors = [err23];
@@ -14242,10 +14862,9 @@ vErrors.push(err23);
 }
 errors++;
 }
-var valid14 = _errs41 === errors;
-}
 else {
 var valid14 = true;
+}
 }
 }
 }
@@ -14274,11 +14893,11 @@ vErrors.push(err25);
 errors++;
 }
 }
-var _valid4 = _errs36 === errors;
-errors = _errs35;
+var _valid4 = _errs37 === errors;
+errors = _errs36;
 if(vErrors !== null){
-if(_errs35){
-vErrors.length = _errs35;
+if(_errs36){
+vErrors.length = _errs36;
 }
 else {
 vErrors = null;
@@ -14287,8 +14906,8 @@ vErrors = null;
 let ifClause4;
 if(_valid4){
 const _errs42 = errors;
-if(!(validate47(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate47.errors : vErrors.concat(validate47.errors);
+if(!(validate49(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate49.errors : vErrors.concat(validate49.errors);
 errors = vErrors.length;
 }
 var _valid4 = _errs42 === errors;
@@ -14308,7 +14927,7 @@ const _errs47 = errors;
 if(errors === _errs47){
 if(data16 && typeof data16 == "object" && !Array.isArray(data16)){
 let missing5;
-if(((data16["gen_ai.operation.name"] === undefined) && (missing5 = "gen_ai.operation.name")) || ((data16["ag2.span.type"] === undefined) && (missing5 = "ag2.span.type"))){
+if(((data16["ag2.span.type"] === undefined) && (missing5 = "ag2.span.type")) || ((data16["ag2.agent.skill_removed"] === undefined) && (missing5 = "ag2.agent.skill_removed"))){
 const err26 = {};
 if(vErrors === null){
 vErrors = [err26];
@@ -14319,9 +14938,9 @@ vErrors.push(err26);
 errors++;
 }
 else {
-if(data16["gen_ai.operation.name"] !== undefined){
+if(data16["ag2.span.type"] !== undefined){
 const _errs49 = errors;
-if(!(data16["gen_ai.operation.name"] === "execute_tool")){
+if(!(data16["ag2.span.type"] === "agent_event")){
 const err27 = {};
 if(vErrors === null){
 vErrors = [err27];
@@ -14337,9 +14956,8 @@ else {
 var valid17 = true;
 }
 if(valid17){
-if(data16["ag2.span.type"] !== undefined){
-const _errs50 = errors;
-if(!(data16["ag2.span.type"] === "tool")){
+if(data16["ag2.agent.resume_source"] !== undefined){
+var valid17 = false;
 const err28 = {};
 if(vErrors === null){
 vErrors = [err28];
@@ -14348,8 +14966,6 @@ else {
 vErrors.push(err28);
 }
 errors++;
-}
-var valid17 = _errs50 === errors;
 }
 else {
 var valid17 = true;
@@ -14368,39 +14984,15 @@ vErrors.push(err29);
 errors++;
 }
 }
-var valid16 = _errs47 === errors;
+}
 }
 else {
-var valid16 = true;
-}
-if(valid16){
-if(data.kind !== undefined){
-let data19 = data.kind;
-const _errs51 = errors;
-if(!(((data19 === "INTERNAL") || (data19 === "PRODUCER")) || (data19 === "CONSUMER"))){
 const err30 = {};
 if(vErrors === null){
 vErrors = [err30];
 }
 else {
 vErrors.push(err30);
-}
-errors++;
-}
-var valid16 = _errs51 === errors;
-}
-else {
-var valid16 = true;
-}
-}
-}
-else {
-const err31 = {};
-if(vErrors === null){
-vErrors = [err31];
-}
-else {
-vErrors.push(err31);
 }
 errors++;
 }
@@ -14417,29 +15009,43 @@ vErrors = null;
 }
 let ifClause5;
 if(_valid5){
-const _errs52 = errors;
-if(!(validate51(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate51.errors : vErrors.concat(validate51.errors);
+const _errs50 = errors;
+if(!(validate52(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate52.errors : vErrors.concat(validate52.errors);
 errors = vErrors.length;
 }
-var _valid5 = _errs52 === errors;
+var _valid5 = _errs50 === errors;
 valid15 = _valid5;
 ifClause5 = "then";
 }
 else {
-const _errs53 = errors;
-const _errs54 = errors;
+const _errs51 = errors;
+const _errs52 = errors;
 let valid18 = true;
-const _errs55 = errors;
-if(errors === _errs55){
+const _errs53 = errors;
+if(errors === _errs53){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data20 = data.attributes;
-const _errs57 = errors;
-if(errors === _errs57){
-if(data20 && typeof data20 == "object" && !Array.isArray(data20)){
+let data19 = data.attributes;
+const _errs55 = errors;
+if(errors === _errs55){
+if(data19 && typeof data19 == "object" && !Array.isArray(data19)){
 let missing6;
-if(((data20["gen_ai.operation.name"] === undefined) && (missing6 = "gen_ai.operation.name")) || ((data20["process.executable.name"] === undefined) && (missing6 = "process.executable.name"))){
+if(((data19["gen_ai.operation.name"] === undefined) && (missing6 = "gen_ai.operation.name")) || ((data19["ag2.span.type"] === undefined) && (missing6 = "ag2.span.type"))){
+const err31 = {};
+if(vErrors === null){
+vErrors = [err31];
+}
+else {
+vErrors.push(err31);
+}
+errors++;
+}
+else {
+if(data19["gen_ai.operation.name"] !== undefined){
+let data20 = data19["gen_ai.operation.name"];
+const _errs57 = errors;
+if(!(((data20 === "chat") || (data20 === "generate_content")) || (data20 === "text_completion"))){
 const err32 = {};
 if(vErrors === null){
 vErrors = [err32];
@@ -14449,9 +15055,15 @@ vErrors.push(err32);
 }
 errors++;
 }
+var valid20 = _errs57 === errors;
+}
 else {
-if(data20["gen_ai.operation.name"] !== undefined){
-if(!(data20["gen_ai.operation.name"] === "execute_tool")){
+var valid20 = true;
+}
+if(valid20){
+if(data19["ag2.span.type"] !== undefined){
+const _errs58 = errors;
+if(!(data19["ag2.span.type"] === "llm")){
 const err33 = {};
 if(vErrors === null){
 vErrors = [err33];
@@ -14460,6 +15072,11 @@ else {
 vErrors.push(err33);
 }
 errors++;
+}
+var valid20 = _errs58 === errors;
+}
+else {
+var valid20 = true;
 }
 }
 }
@@ -14475,16 +15092,9 @@ vErrors.push(err34);
 errors++;
 }
 }
-var valid19 = _errs57 === errors;
+}
 }
 else {
-var valid19 = true;
-}
-if(valid19){
-if(data.kind !== undefined){
-let data22 = data.kind;
-const _errs60 = errors;
-if(!(((data22 === "INTERNAL") || (data22 === "PRODUCER")) || (data22 === "CONSUMER"))){
 const err35 = {};
 if(vErrors === null){
 vErrors = [err35];
@@ -14494,14 +15104,42 @@ vErrors.push(err35);
 }
 errors++;
 }
-var valid19 = _errs60 === errors;
+}
+var _valid6 = _errs53 === errors;
+errors = _errs52;
+if(vErrors !== null){
+if(_errs52){
+vErrors.length = _errs52;
 }
 else {
-var valid19 = true;
+vErrors = null;
 }
 }
+let ifClause6;
+if(_valid6){
+const _errs59 = errors;
+if(!(validate55(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate55.errors : vErrors.concat(validate55.errors);
+errors = vErrors.length;
+}
+var _valid6 = _errs59 === errors;
+valid18 = _valid6;
+ifClause6 = "then";
 }
 else {
+const _errs60 = errors;
+const _errs61 = errors;
+let valid21 = true;
+const _errs62 = errors;
+if(errors === _errs62){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data22 = data.attributes;
+const _errs64 = errors;
+if(errors === _errs64){
+if(data22 && typeof data22 == "object" && !Array.isArray(data22)){
+let missing7;
+if(((data22["gen_ai.operation.name"] === undefined) && (missing7 = "gen_ai.operation.name")) || ((data22["ag2.span.type"] === undefined) && (missing7 = "ag2.span.type"))){
 const err36 = {};
 if(vErrors === null){
 vErrors = [err36];
@@ -14511,42 +15149,10 @@ vErrors.push(err36);
 }
 errors++;
 }
-}
-var _valid6 = _errs55 === errors;
-errors = _errs54;
-if(vErrors !== null){
-if(_errs54){
-vErrors.length = _errs54;
-}
 else {
-vErrors = null;
-}
-}
-let ifClause6;
-if(_valid6){
-const _errs61 = errors;
-if(!(validate57(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate57.errors : vErrors.concat(validate57.errors);
-errors = vErrors.length;
-}
-var _valid6 = _errs61 === errors;
-valid18 = _valid6;
-ifClause6 = "then";
-}
-else {
-const _errs62 = errors;
-const _errs63 = errors;
-let valid21 = true;
-const _errs64 = errors;
-if(errors === _errs64){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data23 = data.attributes;
+if(data22["gen_ai.operation.name"] !== undefined){
 const _errs66 = errors;
-if(errors === _errs66){
-if(data23 && typeof data23 == "object" && !Array.isArray(data23)){
-let missing7;
-if(((data23["gen_ai.operation.name"] === undefined) && (missing7 = "gen_ai.operation.name")) || ((data23["gen_ai.skill.name"] === undefined) && (missing7 = "gen_ai.skill.name"))){
+if(!(data22["gen_ai.operation.name"] === "execute_tool")){
 const err37 = {};
 if(vErrors === null){
 vErrors = [err37];
@@ -14556,10 +15162,15 @@ vErrors.push(err37);
 }
 errors++;
 }
+var valid23 = _errs66 === errors;
+}
 else {
-if(data23["gen_ai.operation.name"] !== undefined){
-const _errs68 = errors;
-if(!(data23["gen_ai.operation.name"] === "execute_tool")){
+var valid23 = true;
+}
+if(valid23){
+if(data22["ag2.span.type"] !== undefined){
+const _errs67 = errors;
+if(!(data22["ag2.span.type"] === "tool")){
 const err38 = {};
 if(vErrors === null){
 vErrors = [err38];
@@ -14569,14 +15180,15 @@ vErrors.push(err38);
 }
 errors++;
 }
-var valid23 = _errs68 === errors;
+var valid23 = _errs67 === errors;
 }
 else {
 var valid23 = true;
 }
-if(valid23){
-if(data23["gen_ai.skill.resource.name"] !== undefined){
-var valid23 = false;
+}
+}
+}
+else {
 const err39 = {};
 if(vErrors === null){
 vErrors = [err39];
@@ -14586,12 +15198,17 @@ vErrors.push(err39);
 }
 errors++;
 }
-else {
-var valid23 = true;
 }
-if(valid23){
-if(data23["process.executable.name"] !== undefined){
-var valid23 = false;
+var valid22 = _errs64 === errors;
+}
+else {
+var valid22 = true;
+}
+if(valid22){
+if(data.kind !== undefined){
+let data25 = data.kind;
+const _errs68 = errors;
+if(!(((data25 === "INTERNAL") || (data25 === "PRODUCER")) || (data25 === "CONSUMER"))){
 const err40 = {};
 if(vErrors === null){
 vErrors = [err40];
@@ -14601,10 +15218,10 @@ vErrors.push(err40);
 }
 errors++;
 }
+var valid22 = _errs68 === errors;
+}
 else {
-var valid23 = true;
-}
-}
+var valid22 = true;
 }
 }
 }
@@ -14619,16 +15236,41 @@ vErrors.push(err41);
 errors++;
 }
 }
-var valid22 = _errs66 === errors;
+var _valid7 = _errs62 === errors;
+errors = _errs61;
+if(vErrors !== null){
+if(_errs61){
+vErrors.length = _errs61;
 }
 else {
-var valid22 = true;
+vErrors = null;
 }
-if(valid22){
-if(data.kind !== undefined){
-let data27 = data.kind;
+}
+let ifClause7;
+if(_valid7){
 const _errs69 = errors;
-if(!(((data27 === "INTERNAL") || (data27 === "PRODUCER")) || (data27 === "CONSUMER"))){
+if(!(validate59(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate59.errors : vErrors.concat(validate59.errors);
+errors = vErrors.length;
+}
+var _valid7 = _errs69 === errors;
+valid21 = _valid7;
+ifClause7 = "then";
+}
+else {
+const _errs70 = errors;
+const _errs71 = errors;
+let valid24 = true;
+const _errs72 = errors;
+if(errors === _errs72){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data26 = data.attributes;
+const _errs74 = errors;
+if(errors === _errs74){
+if(data26 && typeof data26 == "object" && !Array.isArray(data26)){
+let missing8;
+if(((data26["gen_ai.operation.name"] === undefined) && (missing8 = "gen_ai.operation.name")) || ((data26["process.executable.name"] === undefined) && (missing8 = "process.executable.name"))){
 const err42 = {};
 if(vErrors === null){
 vErrors = [err42];
@@ -14638,14 +15280,9 @@ vErrors.push(err42);
 }
 errors++;
 }
-var valid22 = _errs69 === errors;
-}
 else {
-var valid22 = true;
-}
-}
-}
-else {
+if(data26["gen_ai.operation.name"] !== undefined){
+if(!(data26["gen_ai.operation.name"] === "execute_tool")){
 const err43 = {};
 if(vErrors === null){
 vErrors = [err43];
@@ -14656,41 +15293,9 @@ vErrors.push(err43);
 errors++;
 }
 }
-var _valid7 = _errs64 === errors;
-errors = _errs63;
-if(vErrors !== null){
-if(_errs63){
-vErrors.length = _errs63;
+}
 }
 else {
-vErrors = null;
-}
-}
-let ifClause7;
-if(_valid7){
-const _errs70 = errors;
-if(!(validate61(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate61.errors : vErrors.concat(validate61.errors);
-errors = vErrors.length;
-}
-var _valid7 = _errs70 === errors;
-valid21 = _valid7;
-ifClause7 = "then";
-}
-else {
-const _errs71 = errors;
-const _errs72 = errors;
-let valid24 = true;
-const _errs73 = errors;
-if(errors === _errs73){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data28 = data.attributes;
-const _errs75 = errors;
-if(errors === _errs75){
-if(data28 && typeof data28 == "object" && !Array.isArray(data28)){
-let missing8;
-if((((data28["gen_ai.operation.name"] === undefined) && (missing8 = "gen_ai.operation.name")) || ((data28["gen_ai.skill.name"] === undefined) && (missing8 = "gen_ai.skill.name"))) || ((data28["gen_ai.skill.resource.name"] === undefined) && (missing8 = "gen_ai.skill.resource.name"))){
 const err44 = {};
 if(vErrors === null){
 vErrors = [err44];
@@ -14700,10 +15305,17 @@ vErrors.push(err44);
 }
 errors++;
 }
+}
+var valid25 = _errs74 === errors;
+}
 else {
-if(data28["gen_ai.operation.name"] !== undefined){
+var valid25 = true;
+}
+if(valid25){
+if(data.kind !== undefined){
+let data28 = data.kind;
 const _errs77 = errors;
-if(!(data28["gen_ai.operation.name"] === "execute_tool")){
+if(!(((data28 === "INTERNAL") || (data28 === "PRODUCER")) || (data28 === "CONSUMER"))){
 const err45 = {};
 if(vErrors === null){
 vErrors = [err45];
@@ -14713,14 +15325,14 @@ vErrors.push(err45);
 }
 errors++;
 }
-var valid26 = _errs77 === errors;
+var valid25 = _errs77 === errors;
 }
 else {
-var valid26 = true;
+var valid25 = true;
 }
-if(valid26){
-if(data28["process.executable.name"] !== undefined){
-var valid26 = false;
+}
+}
+else {
 const err46 = {};
 if(vErrors === null){
 vErrors = [err46];
@@ -14730,13 +15342,42 @@ vErrors.push(err46);
 }
 errors++;
 }
+}
+var _valid8 = _errs72 === errors;
+errors = _errs71;
+if(vErrors !== null){
+if(_errs71){
+vErrors.length = _errs71;
+}
 else {
-var valid26 = true;
+vErrors = null;
 }
 }
+let ifClause8;
+if(_valid8){
+const _errs78 = errors;
+if(!(validate65(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate65.errors : vErrors.concat(validate65.errors);
+errors = vErrors.length;
 }
+var _valid8 = _errs78 === errors;
+valid24 = _valid8;
+ifClause8 = "then";
 }
 else {
+const _errs79 = errors;
+const _errs80 = errors;
+let valid27 = true;
+const _errs81 = errors;
+if(errors === _errs81){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data29 = data.attributes;
+const _errs83 = errors;
+if(errors === _errs83){
+if(data29 && typeof data29 == "object" && !Array.isArray(data29)){
+let missing9;
+if(((data29["gen_ai.operation.name"] === undefined) && (missing9 = "gen_ai.operation.name")) || ((data29["gen_ai.skill.name"] === undefined) && (missing9 = "gen_ai.skill.name"))){
 const err47 = {};
 if(vErrors === null){
 vErrors = [err47];
@@ -14746,17 +15387,10 @@ vErrors.push(err47);
 }
 errors++;
 }
-}
-var valid25 = _errs75 === errors;
-}
 else {
-var valid25 = true;
-}
-if(valid25){
-if(data.kind !== undefined){
-let data31 = data.kind;
-const _errs78 = errors;
-if(!(((data31 === "INTERNAL") || (data31 === "PRODUCER")) || (data31 === "CONSUMER"))){
+if(data29["gen_ai.operation.name"] !== undefined){
+const _errs85 = errors;
+if(!(data29["gen_ai.operation.name"] === "execute_tool")){
 const err48 = {};
 if(vErrors === null){
 vErrors = [err48];
@@ -14766,14 +15400,14 @@ vErrors.push(err48);
 }
 errors++;
 }
-var valid25 = _errs78 === errors;
+var valid29 = _errs85 === errors;
 }
 else {
-var valid25 = true;
+var valid29 = true;
 }
-}
-}
-else {
+if(valid29){
+if(data29["gen_ai.skill.resource.name"] !== undefined){
+var valid29 = false;
 const err49 = {};
 if(vErrors === null){
 vErrors = [err49];
@@ -14783,42 +15417,12 @@ vErrors.push(err49);
 }
 errors++;
 }
-}
-var _valid8 = _errs73 === errors;
-errors = _errs72;
-if(vErrors !== null){
-if(_errs72){
-vErrors.length = _errs72;
-}
 else {
-vErrors = null;
+var valid29 = true;
 }
-}
-let ifClause8;
-if(_valid8){
-const _errs79 = errors;
-if(!(validate65(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate65.errors : vErrors.concat(validate65.errors);
-errors = vErrors.length;
-}
-var _valid8 = _errs79 === errors;
-valid24 = _valid8;
-ifClause8 = "then";
-}
-else {
-const _errs80 = errors;
-const _errs81 = errors;
-let valid27 = true;
-const _errs82 = errors;
-if(errors === _errs82){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data32 = data.attributes;
-const _errs84 = errors;
-if(errors === _errs84){
-if(data32 && typeof data32 == "object" && !Array.isArray(data32)){
-let missing9;
-if(((data32["gen_ai.operation.name"] === undefined) && (missing9 = "gen_ai.operation.name")) || ((data32["gen_ai.transfer.mode"] === undefined) && (missing9 = "gen_ai.transfer.mode"))){
+if(valid29){
+if(data29["process.executable.name"] !== undefined){
+var valid29 = false;
 const err50 = {};
 if(vErrors === null){
 vErrors = [err50];
@@ -14829,9 +15433,11 @@ vErrors.push(err50);
 errors++;
 }
 else {
-if(data32["gen_ai.operation.name"] !== undefined){
-const _errs86 = errors;
-if(!(data32["gen_ai.operation.name"] === "execute_tool")){
+var valid29 = true;
+}
+if(valid29){
+if(data29["process.executable.path"] !== undefined){
+var valid29 = false;
 const err51 = {};
 if(vErrors === null){
 vErrors = [err51];
@@ -14841,13 +15447,11 @@ vErrors.push(err51);
 }
 errors++;
 }
-var valid29 = _errs86 === errors;
-}
 else {
 var valid29 = true;
 }
 if(valid29){
-if(data32["gen_ai.skill.name"] !== undefined){
+if(data29["process.exit.code"] !== undefined){
 var valid29 = false;
 const err52 = {};
 if(vErrors === null){
@@ -14861,9 +15465,13 @@ errors++;
 else {
 var valid29 = true;
 }
-if(valid29){
-if(data32["process.executable.name"] !== undefined){
-var valid29 = false;
+}
+}
+}
+}
+}
+}
+else {
 const err53 = {};
 if(vErrors === null){
 vErrors = [err53];
@@ -14873,14 +15481,17 @@ vErrors.push(err53);
 }
 errors++;
 }
-else {
-var valid29 = true;
 }
-}
-}
-}
+var valid28 = _errs83 === errors;
 }
 else {
+var valid28 = true;
+}
+if(valid28){
+if(data.kind !== undefined){
+let data35 = data.kind;
+const _errs86 = errors;
+if(!(((data35 === "INTERNAL") || (data35 === "PRODUCER")) || (data35 === "CONSUMER"))){
 const err54 = {};
 if(vErrors === null){
 vErrors = [err54];
@@ -14890,17 +15501,14 @@ vErrors.push(err54);
 }
 errors++;
 }
-}
-var valid28 = _errs84 === errors;
+var valid28 = _errs86 === errors;
 }
 else {
 var valid28 = true;
 }
-if(valid28){
-if(data.kind !== undefined){
-let data36 = data.kind;
-const _errs87 = errors;
-if(!(((data36 === "INTERNAL") || (data36 === "PRODUCER")) || (data36 === "CONSUMER"))){
+}
+}
+else {
 const err55 = {};
 if(vErrors === null){
 vErrors = [err55];
@@ -14910,14 +15518,42 @@ vErrors.push(err55);
 }
 errors++;
 }
-var valid28 = _errs87 === errors;
+}
+var _valid9 = _errs81 === errors;
+errors = _errs80;
+if(vErrors !== null){
+if(_errs80){
+vErrors.length = _errs80;
 }
 else {
-var valid28 = true;
+vErrors = null;
 }
 }
+let ifClause9;
+if(_valid9){
+const _errs87 = errors;
+if(!(validate69(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate69.errors : vErrors.concat(validate69.errors);
+errors = vErrors.length;
+}
+var _valid9 = _errs87 === errors;
+valid27 = _valid9;
+ifClause9 = "then";
 }
 else {
+const _errs88 = errors;
+const _errs89 = errors;
+let valid30 = true;
+const _errs90 = errors;
+if(errors === _errs90){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data36 = data.attributes;
+const _errs92 = errors;
+if(errors === _errs92){
+if(data36 && typeof data36 == "object" && !Array.isArray(data36)){
+let missing10;
+if(((data36["gen_ai.operation.name"] === undefined) && (missing10 = "gen_ai.operation.name")) || ((data36["gen_ai.skill.resource.name"] === undefined) && (missing10 = "gen_ai.skill.resource.name"))){
 const err56 = {};
 if(vErrors === null){
 vErrors = [err56];
@@ -14927,42 +15563,10 @@ vErrors.push(err56);
 }
 errors++;
 }
-}
-var _valid9 = _errs82 === errors;
-errors = _errs81;
-if(vErrors !== null){
-if(_errs81){
-vErrors.length = _errs81;
-}
 else {
-vErrors = null;
-}
-}
-let ifClause9;
-if(_valid9){
-const _errs88 = errors;
-if(!(validate69(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate69.errors : vErrors.concat(validate69.errors);
-errors = vErrors.length;
-}
-var _valid9 = _errs88 === errors;
-valid27 = _valid9;
-ifClause9 = "then";
-}
-else {
-const _errs89 = errors;
-const _errs90 = errors;
-let valid30 = true;
-const _errs91 = errors;
-if(errors === _errs91){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data37 = data.attributes;
-const _errs93 = errors;
-if(errors === _errs93){
-if(data37 && typeof data37 == "object" && !Array.isArray(data37)){
-let missing10;
-if((data37["gen_ai.operation.name"] === undefined) && (missing10 = "gen_ai.operation.name")){
+if(data36["gen_ai.operation.name"] !== undefined){
+const _errs94 = errors;
+if(!(data36["gen_ai.operation.name"] === "execute_tool")){
 const err57 = {};
 if(vErrors === null){
 vErrors = [err57];
@@ -14972,9 +15576,14 @@ vErrors.push(err57);
 }
 errors++;
 }
+var valid32 = _errs94 === errors;
+}
 else {
-if(data37["gen_ai.operation.name"] !== undefined){
-if(!(data37["gen_ai.operation.name"] === "invoke_runner")){
+var valid32 = true;
+}
+if(valid32){
+if(data36["process.executable.name"] !== undefined){
+var valid32 = false;
 const err58 = {};
 if(vErrors === null){
 vErrors = [err58];
@@ -14983,6 +15592,9 @@ else {
 vErrors.push(err58);
 }
 errors++;
+}
+else {
+var valid32 = true;
 }
 }
 }
@@ -14998,7 +15610,7 @@ vErrors.push(err59);
 errors++;
 }
 }
-var valid31 = _errs93 === errors;
+var valid31 = _errs92 === errors;
 }
 else {
 var valid31 = true;
@@ -15006,8 +15618,8 @@ var valid31 = true;
 if(valid31){
 if(data.kind !== undefined){
 let data39 = data.kind;
-const _errs96 = errors;
-if(!((((data39 === "INTERNAL") || (data39 === "SERVER")) || (data39 === "PRODUCER")) || (data39 === "CONSUMER"))){
+const _errs95 = errors;
+if(!(((data39 === "INTERNAL") || (data39 === "PRODUCER")) || (data39 === "CONSUMER"))){
 const err60 = {};
 if(vErrors === null){
 vErrors = [err60];
@@ -15017,7 +15629,7 @@ vErrors.push(err60);
 }
 errors++;
 }
-var valid31 = _errs96 === errors;
+var valid31 = _errs95 === errors;
 }
 else {
 var valid31 = true;
@@ -15035,11 +15647,11 @@ vErrors.push(err61);
 errors++;
 }
 }
-var _valid10 = _errs91 === errors;
-errors = _errs90;
+var _valid10 = _errs90 === errors;
+errors = _errs89;
 if(vErrors !== null){
-if(_errs90){
-vErrors.length = _errs90;
+if(_errs89){
+vErrors.length = _errs89;
 }
 else {
 vErrors = null;
@@ -15047,29 +15659,29 @@ vErrors = null;
 }
 let ifClause10;
 if(_valid10){
-const _errs97 = errors;
+const _errs96 = errors;
 if(!(validate73(data, {instancePath,parentData,parentDataProperty,rootData}))){
 vErrors = vErrors === null ? validate73.errors : vErrors.concat(validate73.errors);
 errors = vErrors.length;
 }
-var _valid10 = _errs97 === errors;
+var _valid10 = _errs96 === errors;
 valid30 = _valid10;
 ifClause10 = "then";
 }
 else {
+const _errs97 = errors;
 const _errs98 = errors;
-const _errs99 = errors;
 let valid33 = true;
-const _errs100 = errors;
-if(errors === _errs100){
+const _errs99 = errors;
+if(errors === _errs99){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
 let data40 = data.attributes;
-const _errs102 = errors;
-if(errors === _errs102){
+const _errs101 = errors;
+if(errors === _errs101){
 if(data40 && typeof data40 == "object" && !Array.isArray(data40)){
 let missing11;
-if((data40["gen_ai.operation.name"] === undefined) && (missing11 = "gen_ai.operation.name")){
+if(((data40["gen_ai.operation.name"] === undefined) && (missing11 = "gen_ai.operation.name")) || ((data40["gen_ai.transfer.mode"] === undefined) && (missing11 = "gen_ai.transfer.mode"))){
 const err62 = {};
 if(vErrors === null){
 vErrors = [err62];
@@ -15081,7 +15693,8 @@ errors++;
 }
 else {
 if(data40["gen_ai.operation.name"] !== undefined){
-if(!(data40["gen_ai.operation.name"] === "invoke_workflow")){
+const _errs103 = errors;
+if(!(data40["gen_ai.operation.name"] === "execute_tool")){
 const err63 = {};
 if(vErrors === null){
 vErrors = [err63];
@@ -15091,10 +15704,14 @@ vErrors.push(err63);
 }
 errors++;
 }
-}
-}
+var valid35 = _errs103 === errors;
 }
 else {
+var valid35 = true;
+}
+if(valid35){
+if(data40["gen_ai.skill.name"] !== undefined){
+var valid35 = false;
 const err64 = {};
 if(vErrors === null){
 vErrors = [err64];
@@ -15104,17 +15721,12 @@ vErrors.push(err64);
 }
 errors++;
 }
-}
-var valid34 = _errs102 === errors;
-}
 else {
-var valid34 = true;
+var valid35 = true;
 }
-if(valid34){
-if(data.kind !== undefined){
-let data42 = data.kind;
-const _errs105 = errors;
-if(!((((data42 === "INTERNAL") || (data42 === "SERVER")) || (data42 === "PRODUCER")) || (data42 === "CONSUMER"))){
+if(valid35){
+if(data40["gen_ai.skill.resource.name"] !== undefined){
+var valid35 = false;
 const err65 = {};
 if(vErrors === null){
 vErrors = [err65];
@@ -15124,14 +15736,12 @@ vErrors.push(err65);
 }
 errors++;
 }
-var valid34 = _errs105 === errors;
-}
 else {
-var valid34 = true;
+var valid35 = true;
 }
-}
-}
-else {
+if(valid35){
+if(data40["process.executable.name"] !== undefined){
+var valid35 = false;
 const err66 = {};
 if(vErrors === null){
 vErrors = [err66];
@@ -15141,42 +15751,15 @@ vErrors.push(err66);
 }
 errors++;
 }
+else {
+var valid35 = true;
 }
-var _valid11 = _errs100 === errors;
-errors = _errs99;
-if(vErrors !== null){
-if(_errs99){
-vErrors.length = _errs99;
+}
+}
+}
+}
 }
 else {
-vErrors = null;
-}
-}
-let ifClause11;
-if(_valid11){
-const _errs106 = errors;
-if(!(validate77(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate77.errors : vErrors.concat(validate77.errors);
-errors = vErrors.length;
-}
-var _valid11 = _errs106 === errors;
-valid33 = _valid11;
-ifClause11 = "then";
-}
-else {
-const _errs107 = errors;
-const _errs108 = errors;
-let valid36 = true;
-const _errs109 = errors;
-if(errors === _errs109){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data43 = data.attributes;
-const _errs111 = errors;
-if(errors === _errs111){
-if(data43 && typeof data43 == "object" && !Array.isArray(data43)){
-let missing12;
-if((data43["a2a.method.name"] === undefined) && (missing12 = "a2a.method.name")){
 const err67 = {};
 if(vErrors === null){
 vErrors = [err67];
@@ -15187,7 +15770,16 @@ vErrors.push(err67);
 errors++;
 }
 }
+var valid34 = _errs101 === errors;
+}
 else {
+var valid34 = true;
+}
+if(valid34){
+if(data.kind !== undefined){
+let data45 = data.kind;
+const _errs104 = errors;
+if(!(((data45 === "INTERNAL") || (data45 === "PRODUCER")) || (data45 === "CONSUMER"))){
 const err68 = {};
 if(vErrors === null){
 vErrors = [err68];
@@ -15197,22 +15789,110 @@ vErrors.push(err68);
 }
 errors++;
 }
-}
-var valid37 = _errs111 === errors;
+var valid34 = _errs104 === errors;
 }
 else {
-var valid37 = true;
+var valid34 = true;
 }
-if(valid37){
-if(data.kind !== undefined){
-const _errs113 = errors;
-if(!(data.kind === "CLIENT")){
+}
+}
+else {
 const err69 = {};
 if(vErrors === null){
 vErrors = [err69];
 }
 else {
 vErrors.push(err69);
+}
+errors++;
+}
+}
+var _valid11 = _errs99 === errors;
+errors = _errs98;
+if(vErrors !== null){
+if(_errs98){
+vErrors.length = _errs98;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause11;
+if(_valid11){
+const _errs105 = errors;
+if(!(validate77(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate77.errors : vErrors.concat(validate77.errors);
+errors = vErrors.length;
+}
+var _valid11 = _errs105 === errors;
+valid33 = _valid11;
+ifClause11 = "then";
+}
+else {
+const _errs106 = errors;
+const _errs107 = errors;
+let valid36 = true;
+const _errs108 = errors;
+if(errors === _errs108){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data46 = data.attributes;
+const _errs110 = errors;
+if(errors === _errs110){
+if(data46 && typeof data46 == "object" && !Array.isArray(data46)){
+let missing12;
+if((data46["gen_ai.operation.name"] === undefined) && (missing12 = "gen_ai.operation.name")){
+const err70 = {};
+if(vErrors === null){
+vErrors = [err70];
+}
+else {
+vErrors.push(err70);
+}
+errors++;
+}
+else {
+if(data46["gen_ai.operation.name"] !== undefined){
+if(!(data46["gen_ai.operation.name"] === "invoke_runner")){
+const err71 = {};
+if(vErrors === null){
+vErrors = [err71];
+}
+else {
+vErrors.push(err71);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err72 = {};
+if(vErrors === null){
+vErrors = [err72];
+}
+else {
+vErrors.push(err72);
+}
+errors++;
+}
+}
+var valid37 = _errs110 === errors;
+}
+else {
+var valid37 = true;
+}
+if(valid37){
+if(data.kind !== undefined){
+let data48 = data.kind;
+const _errs113 = errors;
+if(!((((data48 === "INTERNAL") || (data48 === "SERVER")) || (data48 === "PRODUCER")) || (data48 === "CONSUMER"))){
+const err73 = {};
+if(vErrors === null){
+vErrors = [err73];
+}
+else {
+vErrors.push(err73);
 }
 errors++;
 }
@@ -15224,21 +15904,21 @@ var valid37 = true;
 }
 }
 else {
-const err70 = {};
+const err74 = {};
 if(vErrors === null){
-vErrors = [err70];
+vErrors = [err74];
 }
 else {
-vErrors.push(err70);
+vErrors.push(err74);
 }
 errors++;
 }
 }
-var _valid12 = _errs109 === errors;
-errors = _errs108;
+var _valid12 = _errs108 === errors;
+errors = _errs107;
 if(vErrors !== null){
-if(_errs108){
-vErrors.length = _errs108;
+if(_errs107){
+vErrors.length = _errs107;
 }
 else {
 vErrors = null;
@@ -15258,109 +15938,17 @@ ifClause12 = "then";
 else {
 const _errs115 = errors;
 const _errs116 = errors;
-let valid38 = true;
+let valid39 = true;
 const _errs117 = errors;
 if(errors === _errs117){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data45 = data.attributes;
+let data49 = data.attributes;
 const _errs119 = errors;
 if(errors === _errs119){
-if(data45 && typeof data45 == "object" && !Array.isArray(data45)){
+if(data49 && typeof data49 == "object" && !Array.isArray(data49)){
 let missing13;
-if((data45["a2a.method.name"] === undefined) && (missing13 = "a2a.method.name")){
-const err71 = {};
-if(vErrors === null){
-vErrors = [err71];
-}
-else {
-vErrors.push(err71);
-}
-errors++;
-}
-}
-else {
-const err72 = {};
-if(vErrors === null){
-vErrors = [err72];
-}
-else {
-vErrors.push(err72);
-}
-errors++;
-}
-}
-var valid39 = _errs119 === errors;
-}
-else {
-var valid39 = true;
-}
-if(valid39){
-if(data.kind !== undefined){
-const _errs121 = errors;
-if(!(data.kind === "SERVER")){
-const err73 = {};
-if(vErrors === null){
-vErrors = [err73];
-}
-else {
-vErrors.push(err73);
-}
-errors++;
-}
-var valid39 = _errs121 === errors;
-}
-else {
-var valid39 = true;
-}
-}
-}
-else {
-const err74 = {};
-if(vErrors === null){
-vErrors = [err74];
-}
-else {
-vErrors.push(err74);
-}
-errors++;
-}
-}
-var _valid13 = _errs117 === errors;
-errors = _errs116;
-if(vErrors !== null){
-if(_errs116){
-vErrors.length = _errs116;
-}
-else {
-vErrors = null;
-}
-}
-let ifClause13;
-if(_valid13){
-const _errs122 = errors;
-if(!(validate85(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate85.errors : vErrors.concat(validate85.errors);
-errors = vErrors.length;
-}
-var _valid13 = _errs122 === errors;
-valid38 = _valid13;
-ifClause13 = "then";
-}
-else {
-const _errs123 = errors;
-const _errs124 = errors;
-let valid40 = true;
-const _errs125 = errors;
-if(errors === _errs125){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data47 = data.attributes;
-const _errs127 = errors;
-if(errors === _errs127){
-if(data47 && typeof data47 == "object" && !Array.isArray(data47)){
-let missing14;
-if((data47["ag2.span.type"] === undefined) && (missing14 = "ag2.span.type")){
+if((data49["gen_ai.operation.name"] === undefined) && (missing13 = "gen_ai.operation.name")){
 const err75 = {};
 if(vErrors === null){
 vErrors = [err75];
@@ -15371,8 +15959,8 @@ vErrors.push(err75);
 errors++;
 }
 else {
-if(data47["ag2.span.type"] !== undefined){
-if(!(data47["ag2.span.type"] === "agent_event")){
+if(data49["gen_ai.operation.name"] !== undefined){
+if(!(data49["gen_ai.operation.name"] === "invoke_workflow")){
 const err76 = {};
 if(vErrors === null){
 vErrors = [err76];
@@ -15396,9 +15984,16 @@ vErrors.push(err77);
 errors++;
 }
 }
-}
+var valid40 = _errs119 === errors;
 }
 else {
+var valid40 = true;
+}
+if(valid40){
+if(data.kind !== undefined){
+let data51 = data.kind;
+const _errs122 = errors;
+if(!((((data51 === "INTERNAL") || (data51 === "SERVER")) || (data51 === "PRODUCER")) || (data51 === "CONSUMER"))){
 const err78 = {};
 if(vErrors === null){
 vErrors = [err78];
@@ -15408,42 +16003,14 @@ vErrors.push(err78);
 }
 errors++;
 }
-}
-var _valid14 = _errs125 === errors;
-errors = _errs124;
-if(vErrors !== null){
-if(_errs124){
-vErrors.length = _errs124;
+var valid40 = _errs122 === errors;
 }
 else {
-vErrors = null;
+var valid40 = true;
 }
 }
-let ifClause14;
-if(_valid14){
-const _errs130 = errors;
-if(!(validate89(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate89.errors : vErrors.concat(validate89.errors);
-errors = vErrors.length;
-}
-var _valid14 = _errs130 === errors;
-valid40 = _valid14;
-ifClause14 = "then";
 }
 else {
-const _errs131 = errors;
-const _errs132 = errors;
-let valid43 = true;
-const _errs133 = errors;
-if(errors === _errs133){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data49 = data.attributes;
-const _errs135 = errors;
-if(errors === _errs135){
-if(data49 && typeof data49 == "object" && !Array.isArray(data49)){
-let missing15;
-if((data49["ag2.span.type"] === undefined) && (missing15 = "ag2.span.type")){
 const err79 = {};
 if(vErrors === null){
 vErrors = [err79];
@@ -15453,9 +16020,42 @@ vErrors.push(err79);
 }
 errors++;
 }
+}
+var _valid13 = _errs117 === errors;
+errors = _errs116;
+if(vErrors !== null){
+if(_errs116){
+vErrors.length = _errs116;
+}
 else {
-if(data49["ag2.span.type"] !== undefined){
-if(!(data49["ag2.span.type"] === "agent_lifetime")){
+vErrors = null;
+}
+}
+let ifClause13;
+if(_valid13){
+const _errs123 = errors;
+if(!(validate85(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate85.errors : vErrors.concat(validate85.errors);
+errors = vErrors.length;
+}
+var _valid13 = _errs123 === errors;
+valid39 = _valid13;
+ifClause13 = "then";
+}
+else {
+const _errs124 = errors;
+const _errs125 = errors;
+let valid42 = true;
+const _errs126 = errors;
+if(errors === _errs126){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data52 = data.attributes;
+const _errs128 = errors;
+if(errors === _errs128){
+if(data52 && typeof data52 == "object" && !Array.isArray(data52)){
+let missing14;
+if((data52["a2a.method.name"] === undefined) && (missing14 = "a2a.method.name")){
 const err80 = {};
 if(vErrors === null){
 vErrors = [err80];
@@ -15464,8 +16064,6 @@ else {
 vErrors.push(err80);
 }
 errors++;
-}
-}
 }
 }
 else {
@@ -15479,9 +16077,15 @@ vErrors.push(err81);
 errors++;
 }
 }
-}
+var valid43 = _errs128 === errors;
 }
 else {
+var valid43 = true;
+}
+if(valid43){
+if(data.kind !== undefined){
+const _errs130 = errors;
+if(!(data.kind === "CLIENT")){
 const err82 = {};
 if(vErrors === null){
 vErrors = [err82];
@@ -15491,42 +16095,14 @@ vErrors.push(err82);
 }
 errors++;
 }
-}
-var _valid15 = _errs133 === errors;
-errors = _errs132;
-if(vErrors !== null){
-if(_errs132){
-vErrors.length = _errs132;
+var valid43 = _errs130 === errors;
 }
 else {
-vErrors = null;
+var valid43 = true;
 }
 }
-let ifClause15;
-if(_valid15){
-const _errs138 = errors;
-if(!(validate92(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate92.errors : vErrors.concat(validate92.errors);
-errors = vErrors.length;
-}
-var _valid15 = _errs138 === errors;
-valid43 = _valid15;
-ifClause15 = "then";
 }
 else {
-const _errs139 = errors;
-const _errs140 = errors;
-let valid46 = true;
-const _errs141 = errors;
-if(errors === _errs141){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data51 = data.attributes;
-const _errs143 = errors;
-if(errors === _errs143){
-if(data51 && typeof data51 == "object" && !Array.isArray(data51)){
-let missing16;
-if((data51["ag2.span.type"] === undefined) && (missing16 = "ag2.span.type")){
 const err83 = {};
 if(vErrors === null){
 vErrors = [err83];
@@ -15536,9 +16112,42 @@ vErrors.push(err83);
 }
 errors++;
 }
+}
+var _valid14 = _errs126 === errors;
+errors = _errs125;
+if(vErrors !== null){
+if(_errs125){
+vErrors.length = _errs125;
+}
 else {
-if(data51["ag2.span.type"] !== undefined){
-if(!(data51["ag2.span.type"] === "human_input")){
+vErrors = null;
+}
+}
+let ifClause14;
+if(_valid14){
+const _errs131 = errors;
+if(!(validate89(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate89.errors : vErrors.concat(validate89.errors);
+errors = vErrors.length;
+}
+var _valid14 = _errs131 === errors;
+valid42 = _valid14;
+ifClause14 = "then";
+}
+else {
+const _errs132 = errors;
+const _errs133 = errors;
+let valid44 = true;
+const _errs134 = errors;
+if(errors === _errs134){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data54 = data.attributes;
+const _errs136 = errors;
+if(errors === _errs136){
+if(data54 && typeof data54 == "object" && !Array.isArray(data54)){
+let missing15;
+if((data54["a2a.method.name"] === undefined) && (missing15 = "a2a.method.name")){
 const err84 = {};
 if(vErrors === null){
 vErrors = [err84];
@@ -15547,8 +16156,6 @@ else {
 vErrors.push(err84);
 }
 errors++;
-}
-}
 }
 }
 else {
@@ -15562,9 +16169,15 @@ vErrors.push(err85);
 errors++;
 }
 }
-}
+var valid45 = _errs136 === errors;
 }
 else {
+var valid45 = true;
+}
+if(valid45){
+if(data.kind !== undefined){
+const _errs138 = errors;
+if(!(data.kind === "SERVER")){
 const err86 = {};
 if(vErrors === null){
 vErrors = [err86];
@@ -15574,42 +16187,14 @@ vErrors.push(err86);
 }
 errors++;
 }
-}
-var _valid16 = _errs141 === errors;
-errors = _errs140;
-if(vErrors !== null){
-if(_errs140){
-vErrors.length = _errs140;
+var valid45 = _errs138 === errors;
 }
 else {
-vErrors = null;
+var valid45 = true;
 }
 }
-let ifClause16;
-if(_valid16){
-const _errs146 = errors;
-if(!(validate101(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate101.errors : vErrors.concat(validate101.errors);
-errors = vErrors.length;
-}
-var _valid16 = _errs146 === errors;
-valid46 = _valid16;
-ifClause16 = "then";
 }
 else {
-const _errs147 = errors;
-const _errs148 = errors;
-let valid49 = true;
-const _errs149 = errors;
-if(errors === _errs149){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data53 = data.attributes;
-const _errs151 = errors;
-if(errors === _errs151){
-if(data53 && typeof data53 == "object" && !Array.isArray(data53)){
-let missing17;
-if((data53["ag2.span.type"] === undefined) && (missing17 = "ag2.span.type")){
 const err87 = {};
 if(vErrors === null){
 vErrors = [err87];
@@ -15619,9 +16204,42 @@ vErrors.push(err87);
 }
 errors++;
 }
+}
+var _valid15 = _errs134 === errors;
+errors = _errs133;
+if(vErrors !== null){
+if(_errs133){
+vErrors.length = _errs133;
+}
 else {
-if(data53["ag2.span.type"] !== undefined){
-if(!(data53["ag2.span.type"] === "channel")){
+vErrors = null;
+}
+}
+let ifClause15;
+if(_valid15){
+const _errs139 = errors;
+if(!(validate93(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate93.errors : vErrors.concat(validate93.errors);
+errors = vErrors.length;
+}
+var _valid15 = _errs139 === errors;
+valid44 = _valid15;
+ifClause15 = "then";
+}
+else {
+const _errs140 = errors;
+const _errs141 = errors;
+let valid46 = true;
+const _errs142 = errors;
+if(errors === _errs142){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data56 = data.attributes;
+const _errs144 = errors;
+if(errors === _errs144){
+if(data56 && typeof data56 == "object" && !Array.isArray(data56)){
+let missing16;
+if((data56["ag2.span.type"] === undefined) && (missing16 = "ag2.span.type")){
 const err88 = {};
 if(vErrors === null){
 vErrors = [err88];
@@ -15631,10 +16249,9 @@ vErrors.push(err88);
 }
 errors++;
 }
-}
-}
-}
 else {
+if(data56["ag2.span.type"] !== undefined){
+if(!(data56["ag2.span.type"] === "agent_event")){
 const err89 = {};
 if(vErrors === null){
 vErrors = [err89];
@@ -15658,41 +16275,9 @@ vErrors.push(err90);
 errors++;
 }
 }
-var _valid17 = _errs149 === errors;
-errors = _errs148;
-if(vErrors !== null){
-if(_errs148){
-vErrors.length = _errs148;
+}
 }
 else {
-vErrors = null;
-}
-}
-let ifClause17;
-if(_valid17){
-const _errs154 = errors;
-if(!(validate105(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate105.errors : vErrors.concat(validate105.errors);
-errors = vErrors.length;
-}
-var _valid17 = _errs154 === errors;
-valid49 = _valid17;
-ifClause17 = "then";
-}
-else {
-const _errs155 = errors;
-const _errs156 = errors;
-let valid52 = true;
-const _errs157 = errors;
-if(errors === _errs157){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data55 = data.attributes;
-const _errs159 = errors;
-if(errors === _errs159){
-if(data55 && typeof data55 == "object" && !Array.isArray(data55)){
-let missing18;
-if((data55["ag2.span.type"] === undefined) && (missing18 = "ag2.span.type")){
 const err91 = {};
 if(vErrors === null){
 vErrors = [err91];
@@ -15702,9 +16287,42 @@ vErrors.push(err91);
 }
 errors++;
 }
+}
+var _valid16 = _errs142 === errors;
+errors = _errs141;
+if(vErrors !== null){
+if(_errs141){
+vErrors.length = _errs141;
+}
 else {
-if(data55["ag2.span.type"] !== undefined){
-if(!(data55["ag2.span.type"] === "envelope")){
+vErrors = null;
+}
+}
+let ifClause16;
+if(_valid16){
+const _errs147 = errors;
+if(!(validate97(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate97.errors : vErrors.concat(validate97.errors);
+errors = vErrors.length;
+}
+var _valid16 = _errs147 === errors;
+valid46 = _valid16;
+ifClause16 = "then";
+}
+else {
+const _errs148 = errors;
+const _errs149 = errors;
+let valid49 = true;
+const _errs150 = errors;
+if(errors === _errs150){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data58 = data.attributes;
+const _errs152 = errors;
+if(errors === _errs152){
+if(data58 && typeof data58 == "object" && !Array.isArray(data58)){
+let missing17;
+if((data58["ag2.span.type"] === undefined) && (missing17 = "ag2.span.type")){
 const err92 = {};
 if(vErrors === null){
 vErrors = [err92];
@@ -15714,10 +16332,9 @@ vErrors.push(err92);
 }
 errors++;
 }
-}
-}
-}
 else {
+if(data58["ag2.span.type"] !== undefined){
+if(!(data58["ag2.span.type"] === "agent_lifetime")){
 const err93 = {};
 if(vErrors === null){
 vErrors = [err93];
@@ -15741,41 +16358,9 @@ vErrors.push(err94);
 errors++;
 }
 }
-var _valid18 = _errs157 === errors;
-errors = _errs156;
-if(vErrors !== null){
-if(_errs156){
-vErrors.length = _errs156;
+}
 }
 else {
-vErrors = null;
-}
-}
-let ifClause18;
-if(_valid18){
-const _errs162 = errors;
-if(!(validate130(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate130.errors : vErrors.concat(validate130.errors);
-errors = vErrors.length;
-}
-var _valid18 = _errs162 === errors;
-valid52 = _valid18;
-ifClause18 = "then";
-}
-else {
-const _errs163 = errors;
-const _errs164 = errors;
-let valid55 = true;
-const _errs165 = errors;
-if(errors === _errs165){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data57 = data.attributes;
-const _errs167 = errors;
-if(errors === _errs167){
-if(data57 && typeof data57 == "object" && !Array.isArray(data57)){
-let missing19;
-if((data57["ag2.span.type"] === undefined) && (missing19 = "ag2.span.type")){
 const err95 = {};
 if(vErrors === null){
 vErrors = [err95];
@@ -15785,9 +16370,42 @@ vErrors.push(err95);
 }
 errors++;
 }
+}
+var _valid17 = _errs150 === errors;
+errors = _errs149;
+if(vErrors !== null){
+if(_errs149){
+vErrors.length = _errs149;
+}
 else {
-if(data57["ag2.span.type"] !== undefined){
-if(!(data57["ag2.span.type"] === "task")){
+vErrors = null;
+}
+}
+let ifClause17;
+if(_valid17){
+const _errs155 = errors;
+if(!(validate100(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate100.errors : vErrors.concat(validate100.errors);
+errors = vErrors.length;
+}
+var _valid17 = _errs155 === errors;
+valid49 = _valid17;
+ifClause17 = "then";
+}
+else {
+const _errs156 = errors;
+const _errs157 = errors;
+let valid52 = true;
+const _errs158 = errors;
+if(errors === _errs158){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data60 = data.attributes;
+const _errs160 = errors;
+if(errors === _errs160){
+if(data60 && typeof data60 == "object" && !Array.isArray(data60)){
+let missing18;
+if((data60["ag2.span.type"] === undefined) && (missing18 = "ag2.span.type")){
 const err96 = {};
 if(vErrors === null){
 vErrors = [err96];
@@ -15797,10 +16415,9 @@ vErrors.push(err96);
 }
 errors++;
 }
-}
-}
-}
 else {
+if(data60["ag2.span.type"] !== undefined){
+if(!(data60["ag2.span.type"] === "human_input")){
 const err97 = {};
 if(vErrors === null){
 vErrors = [err97];
@@ -15824,41 +16441,9 @@ vErrors.push(err98);
 errors++;
 }
 }
-var _valid19 = _errs165 === errors;
-errors = _errs164;
-if(vErrors !== null){
-if(_errs164){
-vErrors.length = _errs164;
+}
 }
 else {
-vErrors = null;
-}
-}
-let ifClause19;
-if(_valid19){
-const _errs170 = errors;
-if(!(validate135(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate135.errors : vErrors.concat(validate135.errors);
-errors = vErrors.length;
-}
-var _valid19 = _errs170 === errors;
-valid55 = _valid19;
-ifClause19 = "then";
-}
-else {
-const _errs171 = errors;
-const _errs172 = errors;
-let valid58 = true;
-const _errs173 = errors;
-if(errors === _errs173){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data59 = data.attributes;
-const _errs175 = errors;
-if(errors === _errs175){
-if(data59 && typeof data59 == "object" && !Array.isArray(data59)){
-let missing20;
-if((data59["ag2.span.type"] === undefined) && (missing20 = "ag2.span.type")){
 const err99 = {};
 if(vErrors === null){
 vErrors = [err99];
@@ -15868,9 +16453,42 @@ vErrors.push(err99);
 }
 errors++;
 }
+}
+var _valid18 = _errs158 === errors;
+errors = _errs157;
+if(vErrors !== null){
+if(_errs157){
+vErrors.length = _errs157;
+}
 else {
-if(data59["ag2.span.type"] !== undefined){
-if(!(data59["ag2.span.type"] === "usage")){
+vErrors = null;
+}
+}
+let ifClause18;
+if(_valid18){
+const _errs163 = errors;
+if(!(validate109(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate109.errors : vErrors.concat(validate109.errors);
+errors = vErrors.length;
+}
+var _valid18 = _errs163 === errors;
+valid52 = _valid18;
+ifClause18 = "then";
+}
+else {
+const _errs164 = errors;
+const _errs165 = errors;
+let valid55 = true;
+const _errs166 = errors;
+if(errors === _errs166){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data62 = data.attributes;
+const _errs168 = errors;
+if(errors === _errs168){
+if(data62 && typeof data62 == "object" && !Array.isArray(data62)){
+let missing19;
+if((data62["ag2.span.type"] === undefined) && (missing19 = "ag2.span.type")){
 const err100 = {};
 if(vErrors === null){
 vErrors = [err100];
@@ -15880,10 +16498,9 @@ vErrors.push(err100);
 }
 errors++;
 }
-}
-}
-}
 else {
+if(data62["ag2.span.type"] !== undefined){
+if(!(data62["ag2.span.type"] === "channel")){
 const err101 = {};
 if(vErrors === null){
 vErrors = [err101];
@@ -15907,41 +16524,9 @@ vErrors.push(err102);
 errors++;
 }
 }
-var _valid20 = _errs173 === errors;
-errors = _errs172;
-if(vErrors !== null){
-if(_errs172){
-vErrors.length = _errs172;
+}
 }
 else {
-vErrors = null;
-}
-}
-let ifClause20;
-if(_valid20){
-const _errs178 = errors;
-if(!(validate139(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate139.errors : vErrors.concat(validate139.errors);
-errors = vErrors.length;
-}
-var _valid20 = _errs178 === errors;
-valid58 = _valid20;
-ifClause20 = "then";
-}
-else {
-const _errs179 = errors;
-const _errs180 = errors;
-let valid61 = true;
-const _errs181 = errors;
-if(errors === _errs181){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data61 = data.attributes;
-const _errs183 = errors;
-if(errors === _errs183){
-if(data61 && typeof data61 == "object" && !Array.isArray(data61)){
-let missing21;
-if((data61["gen_ai.operation.name"] === undefined) && (missing21 = "gen_ai.operation.name")){
 const err103 = {};
 if(vErrors === null){
 vErrors = [err103];
@@ -15951,9 +16536,42 @@ vErrors.push(err103);
 }
 errors++;
 }
+}
+var _valid19 = _errs166 === errors;
+errors = _errs165;
+if(vErrors !== null){
+if(_errs165){
+vErrors.length = _errs165;
+}
 else {
-if(data61["gen_ai.operation.name"] !== undefined){
-if(!(data61["gen_ai.operation.name"] === "embeddings")){
+vErrors = null;
+}
+}
+let ifClause19;
+if(_valid19){
+const _errs171 = errors;
+if(!(validate113(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate113.errors : vErrors.concat(validate113.errors);
+errors = vErrors.length;
+}
+var _valid19 = _errs171 === errors;
+valid55 = _valid19;
+ifClause19 = "then";
+}
+else {
+const _errs172 = errors;
+const _errs173 = errors;
+let valid58 = true;
+const _errs174 = errors;
+if(errors === _errs174){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data64 = data.attributes;
+const _errs176 = errors;
+if(errors === _errs176){
+if(data64 && typeof data64 == "object" && !Array.isArray(data64)){
+let missing20;
+if((data64["ag2.span.type"] === undefined) && (missing20 = "ag2.span.type")){
 const err104 = {};
 if(vErrors === null){
 vErrors = [err104];
@@ -15963,10 +16581,9 @@ vErrors.push(err104);
 }
 errors++;
 }
-}
-}
-}
 else {
+if(data64["ag2.span.type"] !== undefined){
+if(!(data64["ag2.span.type"] === "envelope")){
 const err105 = {};
 if(vErrors === null){
 vErrors = [err105];
@@ -15990,41 +16607,9 @@ vErrors.push(err106);
 errors++;
 }
 }
-var _valid21 = _errs181 === errors;
-errors = _errs180;
-if(vErrors !== null){
-if(_errs180){
-vErrors.length = _errs180;
+}
 }
 else {
-vErrors = null;
-}
-}
-let ifClause21;
-if(_valid21){
-const _errs186 = errors;
-if(!(validate142(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate142.errors : vErrors.concat(validate142.errors);
-errors = vErrors.length;
-}
-var _valid21 = _errs186 === errors;
-valid61 = _valid21;
-ifClause21 = "then";
-}
-else {
-const _errs187 = errors;
-const _errs188 = errors;
-let valid64 = true;
-const _errs189 = errors;
-if(errors === _errs189){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data63 = data.attributes;
-const _errs191 = errors;
-if(errors === _errs191){
-if(data63 && typeof data63 == "object" && !Array.isArray(data63)){
-let missing22;
-if((data63["gen_ai.operation.name"] === undefined) && (missing22 = "gen_ai.operation.name")){
 const err107 = {};
 if(vErrors === null){
 vErrors = [err107];
@@ -16034,10 +16619,42 @@ vErrors.push(err107);
 }
 errors++;
 }
+}
+var _valid20 = _errs174 === errors;
+errors = _errs173;
+if(vErrors !== null){
+if(_errs173){
+vErrors.length = _errs173;
+}
 else {
-if(data63["gen_ai.operation.name"] !== undefined){
-let data64 = data63["gen_ai.operation.name"];
-if(!(((data64 === "chat") || (data64 === "generate_content")) || (data64 === "text_completion"))){
+vErrors = null;
+}
+}
+let ifClause20;
+if(_valid20){
+const _errs179 = errors;
+if(!(validate138(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate138.errors : vErrors.concat(validate138.errors);
+errors = vErrors.length;
+}
+var _valid20 = _errs179 === errors;
+valid58 = _valid20;
+ifClause20 = "then";
+}
+else {
+const _errs180 = errors;
+const _errs181 = errors;
+let valid61 = true;
+const _errs182 = errors;
+if(errors === _errs182){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data66 = data.attributes;
+const _errs184 = errors;
+if(errors === _errs184){
+if(data66 && typeof data66 == "object" && !Array.isArray(data66)){
+let missing21;
+if((data66["ag2.span.type"] === undefined) && (missing21 = "ag2.span.type")){
 const err108 = {};
 if(vErrors === null){
 vErrors = [err108];
@@ -16047,10 +16664,9 @@ vErrors.push(err108);
 }
 errors++;
 }
-}
-}
-}
 else {
+if(data66["ag2.span.type"] !== undefined){
+if(!(data66["ag2.span.type"] === "task")){
 const err109 = {};
 if(vErrors === null){
 vErrors = [err109];
@@ -16074,41 +16690,9 @@ vErrors.push(err110);
 errors++;
 }
 }
-var _valid22 = _errs189 === errors;
-errors = _errs188;
-if(vErrors !== null){
-if(_errs188){
-vErrors.length = _errs188;
+}
 }
 else {
-vErrors = null;
-}
-}
-let ifClause22;
-if(_valid22){
-const _errs194 = errors;
-if(!(validate146(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate146.errors : vErrors.concat(validate146.errors);
-errors = vErrors.length;
-}
-var _valid22 = _errs194 === errors;
-valid64 = _valid22;
-ifClause22 = "then";
-}
-else {
-const _errs195 = errors;
-const _errs196 = errors;
-let valid67 = true;
-const _errs197 = errors;
-if(errors === _errs197){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data65 = data.attributes;
-const _errs199 = errors;
-if(errors === _errs199){
-if(data65 && typeof data65 == "object" && !Array.isArray(data65)){
-let missing23;
-if((data65["gen_ai.operation.name"] === undefined) && (missing23 = "gen_ai.operation.name")){
 const err111 = {};
 if(vErrors === null){
 vErrors = [err111];
@@ -16118,9 +16702,42 @@ vErrors.push(err111);
 }
 errors++;
 }
+}
+var _valid21 = _errs182 === errors;
+errors = _errs181;
+if(vErrors !== null){
+if(_errs181){
+vErrors.length = _errs181;
+}
 else {
-if(data65["gen_ai.operation.name"] !== undefined){
-if(!(data65["gen_ai.operation.name"] === "invoke_agent")){
+vErrors = null;
+}
+}
+let ifClause21;
+if(_valid21){
+const _errs187 = errors;
+if(!(validate143(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate143.errors : vErrors.concat(validate143.errors);
+errors = vErrors.length;
+}
+var _valid21 = _errs187 === errors;
+valid61 = _valid21;
+ifClause21 = "then";
+}
+else {
+const _errs188 = errors;
+const _errs189 = errors;
+let valid64 = true;
+const _errs190 = errors;
+if(errors === _errs190){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data68 = data.attributes;
+const _errs192 = errors;
+if(errors === _errs192){
+if(data68 && typeof data68 == "object" && !Array.isArray(data68)){
+let missing22;
+if((data68["ag2.span.type"] === undefined) && (missing22 = "ag2.span.type")){
 const err112 = {};
 if(vErrors === null){
 vErrors = [err112];
@@ -16130,10 +16747,9 @@ vErrors.push(err112);
 }
 errors++;
 }
-}
-}
-}
 else {
+if(data68["ag2.span.type"] !== undefined){
+if(!(data68["ag2.span.type"] === "usage")){
 const err113 = {};
 if(vErrors === null){
 vErrors = [err113];
@@ -16144,15 +16760,9 @@ vErrors.push(err113);
 errors++;
 }
 }
-var valid68 = _errs199 === errors;
+}
 }
 else {
-var valid68 = true;
-}
-if(valid68){
-if(data.kind !== undefined){
-const _errs202 = errors;
-if(!(data.kind === "CLIENT")){
 const err114 = {};
 if(vErrors === null){
 vErrors = [err114];
@@ -16162,10 +16772,6 @@ vErrors.push(err114);
 }
 errors++;
 }
-var valid68 = _errs202 === errors;
-}
-else {
-var valid68 = true;
 }
 }
 }
@@ -16180,41 +16786,41 @@ vErrors.push(err115);
 errors++;
 }
 }
-var _valid23 = _errs197 === errors;
-errors = _errs196;
+var _valid22 = _errs190 === errors;
+errors = _errs189;
 if(vErrors !== null){
-if(_errs196){
-vErrors.length = _errs196;
+if(_errs189){
+vErrors.length = _errs189;
 }
 else {
 vErrors = null;
 }
 }
-let ifClause23;
-if(_valid23){
-const _errs203 = errors;
-if(!(validate150(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate150.errors : vErrors.concat(validate150.errors);
+let ifClause22;
+if(_valid22){
+const _errs195 = errors;
+if(!(validate147(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate147.errors : vErrors.concat(validate147.errors);
 errors = vErrors.length;
 }
-var _valid23 = _errs203 === errors;
-valid67 = _valid23;
-ifClause23 = "then";
+var _valid22 = _errs195 === errors;
+valid64 = _valid22;
+ifClause22 = "then";
 }
 else {
-const _errs204 = errors;
-const _errs205 = errors;
-let valid70 = true;
-const _errs206 = errors;
-if(errors === _errs206){
+const _errs196 = errors;
+const _errs197 = errors;
+let valid67 = true;
+const _errs198 = errors;
+if(errors === _errs198){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data68 = data.attributes;
-const _errs208 = errors;
-if(errors === _errs208){
-if(data68 && typeof data68 == "object" && !Array.isArray(data68)){
-let missing24;
-if((data68["gen_ai.operation.name"] === undefined) && (missing24 = "gen_ai.operation.name")){
+let data70 = data.attributes;
+const _errs200 = errors;
+if(errors === _errs200){
+if(data70 && typeof data70 == "object" && !Array.isArray(data70)){
+let missing23;
+if((data70["gen_ai.operation.name"] === undefined) && (missing23 = "gen_ai.operation.name")){
 const err116 = {};
 if(vErrors === null){
 vErrors = [err116];
@@ -16225,8 +16831,8 @@ vErrors.push(err116);
 errors++;
 }
 else {
-if(data68["gen_ai.operation.name"] !== undefined){
-if(!(data68["gen_ai.operation.name"] === "create_agent")){
+if(data70["gen_ai.operation.name"] !== undefined){
+if(!(data70["gen_ai.operation.name"] === "embeddings")){
 const err117 = {};
 if(vErrors === null){
 vErrors = [err117];
@@ -16263,6 +16869,90 @@ vErrors.push(err119);
 errors++;
 }
 }
+var _valid23 = _errs198 === errors;
+errors = _errs197;
+if(vErrors !== null){
+if(_errs197){
+vErrors.length = _errs197;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause23;
+if(_valid23){
+const _errs203 = errors;
+if(!(validate150(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate150.errors : vErrors.concat(validate150.errors);
+errors = vErrors.length;
+}
+var _valid23 = _errs203 === errors;
+valid67 = _valid23;
+ifClause23 = "then";
+}
+else {
+const _errs204 = errors;
+const _errs205 = errors;
+let valid70 = true;
+const _errs206 = errors;
+if(errors === _errs206){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data72 = data.attributes;
+const _errs208 = errors;
+if(errors === _errs208){
+if(data72 && typeof data72 == "object" && !Array.isArray(data72)){
+let missing24;
+if((data72["gen_ai.operation.name"] === undefined) && (missing24 = "gen_ai.operation.name")){
+const err120 = {};
+if(vErrors === null){
+vErrors = [err120];
+}
+else {
+vErrors.push(err120);
+}
+errors++;
+}
+else {
+if(data72["gen_ai.operation.name"] !== undefined){
+let data73 = data72["gen_ai.operation.name"];
+if(!(((data73 === "chat") || (data73 === "generate_content")) || (data73 === "text_completion"))){
+const err121 = {};
+if(vErrors === null){
+vErrors = [err121];
+}
+else {
+vErrors.push(err121);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err122 = {};
+if(vErrors === null){
+vErrors = [err122];
+}
+else {
+vErrors.push(err122);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err123 = {};
+if(vErrors === null){
+vErrors = [err123];
+}
+else {
+vErrors.push(err123);
+}
+errors++;
+}
+}
 var _valid24 = _errs206 === errors;
 errors = _errs205;
 if(vErrors !== null){
@@ -16292,30 +16982,30 @@ const _errs214 = errors;
 if(errors === _errs214){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data70 = data.attributes;
+let data74 = data.attributes;
 const _errs216 = errors;
 if(errors === _errs216){
-if(data70 && typeof data70 == "object" && !Array.isArray(data70)){
+if(data74 && typeof data74 == "object" && !Array.isArray(data74)){
 let missing25;
-if((data70["gen_ai.operation.name"] === undefined) && (missing25 = "gen_ai.operation.name")){
-const err120 = {};
+if((data74["gen_ai.operation.name"] === undefined) && (missing25 = "gen_ai.operation.name")){
+const err124 = {};
 if(vErrors === null){
-vErrors = [err120];
+vErrors = [err124];
 }
 else {
-vErrors.push(err120);
+vErrors.push(err124);
 }
 errors++;
 }
 else {
-if(data70["gen_ai.operation.name"] !== undefined){
-if(!(data70["gen_ai.operation.name"] === "execute_tool")){
-const err121 = {};
+if(data74["gen_ai.operation.name"] !== undefined){
+if(!(data74["gen_ai.operation.name"] === "invoke_agent")){
+const err125 = {};
 if(vErrors === null){
-vErrors = [err121];
+vErrors = [err125];
 }
 else {
-vErrors.push(err121);
+vErrors.push(err125);
 }
 errors++;
 }
@@ -16323,12 +17013,12 @@ errors++;
 }
 }
 else {
-const err122 = {};
+const err126 = {};
 if(vErrors === null){
-vErrors = [err122];
+vErrors = [err126];
 }
 else {
-vErrors.push(err122);
+vErrors.push(err126);
 }
 errors++;
 }
@@ -16340,15 +17030,14 @@ var valid74 = true;
 }
 if(valid74){
 if(data.kind !== undefined){
-let data72 = data.kind;
 const _errs219 = errors;
-if(!(((data72 === "INTERNAL") || (data72 === "PRODUCER")) || (data72 === "CONSUMER"))){
-const err123 = {};
+if(!(data.kind === "CLIENT")){
+const err127 = {};
 if(vErrors === null){
-vErrors = [err123];
+vErrors = [err127];
 }
 else {
-vErrors.push(err123);
+vErrors.push(err127);
 }
 errors++;
 }
@@ -16360,12 +17049,12 @@ var valid74 = true;
 }
 }
 else {
-const err124 = {};
+const err128 = {};
 if(vErrors === null){
-vErrors = [err124];
+vErrors = [err128];
 }
 else {
-vErrors.push(err124);
+vErrors.push(err128);
 }
 errors++;
 }
@@ -16399,43 +17088,30 @@ const _errs223 = errors;
 if(errors === _errs223){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data73 = data.attributes;
+let data77 = data.attributes;
 const _errs225 = errors;
 if(errors === _errs225){
-if(data73 && typeof data73 == "object" && !Array.isArray(data73)){
+if(data77 && typeof data77 == "object" && !Array.isArray(data77)){
 let missing26;
-if((data73["gen_ai.operation.name"] === undefined) && (missing26 = "gen_ai.operation.name")){
-const err125 = {};
+if((data77["gen_ai.operation.name"] === undefined) && (missing26 = "gen_ai.operation.name")){
+const err129 = {};
 if(vErrors === null){
-vErrors = [err125];
+vErrors = [err129];
 }
 else {
-vErrors.push(err125);
+vErrors.push(err129);
 }
 errors++;
 }
 else {
-if(data73["gen_ai.operation.name"] !== undefined){
-if(!(data73["gen_ai.operation.name"] === "fetch_response")){
-const err126 = {};
+if(data77["gen_ai.operation.name"] !== undefined){
+if(!(data77["gen_ai.operation.name"] === "create_agent")){
+const err130 = {};
 if(vErrors === null){
-vErrors = [err126];
+vErrors = [err130];
 }
 else {
-vErrors.push(err126);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err127 = {};
-if(vErrors === null){
-vErrors = [err127];
-}
-else {
-vErrors.push(err127);
+vErrors.push(err130);
 }
 errors++;
 }
@@ -16443,12 +17119,25 @@ errors++;
 }
 }
 else {
-const err128 = {};
+const err131 = {};
 if(vErrors === null){
-vErrors = [err128];
+vErrors = [err131];
 }
 else {
-vErrors.push(err128);
+vErrors.push(err131);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err132 = {};
+if(vErrors === null){
+vErrors = [err132];
+}
+else {
+vErrors.push(err132);
 }
 errors++;
 }
@@ -16482,31 +17171,30 @@ const _errs231 = errors;
 if(errors === _errs231){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data75 = data.attributes;
+let data79 = data.attributes;
 const _errs233 = errors;
 if(errors === _errs233){
-if(data75 && typeof data75 == "object" && !Array.isArray(data75)){
+if(data79 && typeof data79 == "object" && !Array.isArray(data79)){
 let missing27;
-if((data75["gen_ai.operation.name"] === undefined) && (missing27 = "gen_ai.operation.name")){
-const err129 = {};
+if((data79["gen_ai.operation.name"] === undefined) && (missing27 = "gen_ai.operation.name")){
+const err133 = {};
 if(vErrors === null){
-vErrors = [err129];
+vErrors = [err133];
 }
 else {
-vErrors.push(err129);
+vErrors.push(err133);
 }
 errors++;
 }
 else {
-if(data75["gen_ai.operation.name"] !== undefined){
-let data76 = data75["gen_ai.operation.name"];
-if(!(((data76 === "invoke_agent") || (data76 === "invoke_workflow")) || (data76 === "invoke_runner"))){
-const err130 = {};
+if(data79["gen_ai.operation.name"] !== undefined){
+if(!(data79["gen_ai.operation.name"] === "execute_tool")){
+const err134 = {};
 if(vErrors === null){
-vErrors = [err130];
+vErrors = [err134];
 }
 else {
-vErrors.push(err130);
+vErrors.push(err134);
 }
 errors++;
 }
@@ -16514,12 +17202,12 @@ errors++;
 }
 }
 else {
-const err131 = {};
+const err135 = {};
 if(vErrors === null){
-vErrors = [err131];
+vErrors = [err135];
 }
 else {
-vErrors.push(err131);
+vErrors.push(err135);
 }
 errors++;
 }
@@ -16531,15 +17219,15 @@ var valid80 = true;
 }
 if(valid80){
 if(data.kind !== undefined){
-let data77 = data.kind;
+let data81 = data.kind;
 const _errs236 = errors;
-if(!((((data77 === "INTERNAL") || (data77 === "SERVER")) || (data77 === "PRODUCER")) || (data77 === "CONSUMER"))){
-const err132 = {};
+if(!(((data81 === "INTERNAL") || (data81 === "PRODUCER")) || (data81 === "CONSUMER"))){
+const err136 = {};
 if(vErrors === null){
-vErrors = [err132];
+vErrors = [err136];
 }
 else {
-vErrors.push(err132);
+vErrors.push(err136);
 }
 errors++;
 }
@@ -16551,12 +17239,12 @@ var valid80 = true;
 }
 }
 else {
-const err133 = {};
+const err137 = {};
 if(vErrors === null){
-vErrors = [err133];
+vErrors = [err137];
 }
 else {
-vErrors.push(err133);
+vErrors.push(err137);
 }
 errors++;
 }
@@ -16590,96 +17278,12 @@ const _errs240 = errors;
 if(errors === _errs240){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data78 = data.attributes;
+let data82 = data.attributes;
 const _errs242 = errors;
 if(errors === _errs242){
-if(data78 && typeof data78 == "object" && !Array.isArray(data78)){
+if(data82 && typeof data82 == "object" && !Array.isArray(data82)){
 let missing28;
-if((data78["gen_ai.operation.name"] === undefined) && (missing28 = "gen_ai.operation.name")){
-const err134 = {};
-if(vErrors === null){
-vErrors = [err134];
-}
-else {
-vErrors.push(err134);
-}
-errors++;
-}
-else {
-if(data78["gen_ai.operation.name"] !== undefined){
-let data79 = data78["gen_ai.operation.name"];
-if(!(((((((data79 === "create_memory") || (data79 === "search_memory")) || (data79 === "update_memory")) || (data79 === "upsert_memory")) || (data79 === "delete_memory")) || (data79 === "create_memory_store")) || (data79 === "delete_memory_store"))){
-const err135 = {};
-if(vErrors === null){
-vErrors = [err135];
-}
-else {
-vErrors.push(err135);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err136 = {};
-if(vErrors === null){
-vErrors = [err136];
-}
-else {
-vErrors.push(err136);
-}
-errors++;
-}
-}
-}
-}
-else {
-const err137 = {};
-if(vErrors === null){
-vErrors = [err137];
-}
-else {
-vErrors.push(err137);
-}
-errors++;
-}
-}
-var _valid28 = _errs240 === errors;
-errors = _errs239;
-if(vErrors !== null){
-if(_errs239){
-vErrors.length = _errs239;
-}
-else {
-vErrors = null;
-}
-}
-let ifClause28;
-if(_valid28){
-const _errs245 = errors;
-if(!(validate170(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate170.errors : vErrors.concat(validate170.errors);
-errors = vErrors.length;
-}
-var _valid28 = _errs245 === errors;
-valid82 = _valid28;
-ifClause28 = "then";
-}
-else {
-const _errs246 = errors;
-const _errs247 = errors;
-let valid85 = true;
-const _errs248 = errors;
-if(errors === _errs248){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data80 = data.attributes;
-const _errs250 = errors;
-if(errors === _errs250){
-if(data80 && typeof data80 == "object" && !Array.isArray(data80)){
-let missing29;
-if((data80["gen_ai.operation.name"] === undefined) && (missing29 = "gen_ai.operation.name")){
+if((data82["gen_ai.operation.name"] === undefined) && (missing28 = "gen_ai.operation.name")){
 const err138 = {};
 if(vErrors === null){
 vErrors = [err138];
@@ -16690,8 +17294,8 @@ vErrors.push(err138);
 errors++;
 }
 else {
-if(data80["gen_ai.operation.name"] !== undefined){
-if(!(data80["gen_ai.operation.name"] === "plan")){
+if(data82["gen_ai.operation.name"] !== undefined){
+if(!(data82["gen_ai.operation.name"] === "fetch_response")){
 const err139 = {};
 if(vErrors === null){
 vErrors = [err139];
@@ -16728,41 +17332,41 @@ vErrors.push(err141);
 errors++;
 }
 }
-var _valid29 = _errs248 === errors;
-errors = _errs247;
+var _valid28 = _errs240 === errors;
+errors = _errs239;
 if(vErrors !== null){
-if(_errs247){
-vErrors.length = _errs247;
+if(_errs239){
+vErrors.length = _errs239;
 }
 else {
 vErrors = null;
 }
 }
-let ifClause29;
-if(_valid29){
-const _errs253 = errors;
-if(!(validate174(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate174.errors : vErrors.concat(validate174.errors);
+let ifClause28;
+if(_valid28){
+const _errs245 = errors;
+if(!(validate170(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate170.errors : vErrors.concat(validate170.errors);
 errors = vErrors.length;
 }
-var _valid29 = _errs253 === errors;
-valid85 = _valid29;
-ifClause29 = "then";
+var _valid28 = _errs245 === errors;
+valid82 = _valid28;
+ifClause28 = "then";
 }
 else {
-const _errs254 = errors;
-const _errs255 = errors;
-let valid88 = true;
-const _errs256 = errors;
-if(errors === _errs256){
+const _errs246 = errors;
+const _errs247 = errors;
+let valid85 = true;
+const _errs248 = errors;
+if(errors === _errs248){
 if(data && typeof data == "object" && !Array.isArray(data)){
 if(data.attributes !== undefined){
-let data82 = data.attributes;
-const _errs258 = errors;
-if(errors === _errs258){
-if(data82 && typeof data82 == "object" && !Array.isArray(data82)){
-let missing30;
-if((data82["gen_ai.operation.name"] === undefined) && (missing30 = "gen_ai.operation.name")){
+let data84 = data.attributes;
+const _errs250 = errors;
+if(errors === _errs250){
+if(data84 && typeof data84 == "object" && !Array.isArray(data84)){
+let missing29;
+if((data84["gen_ai.operation.name"] === undefined) && (missing29 = "gen_ai.operation.name")){
 const err142 = {};
 if(vErrors === null){
 vErrors = [err142];
@@ -16773,8 +17377,12 @@ vErrors.push(err142);
 errors++;
 }
 else {
-if(data82["gen_ai.operation.name"] !== undefined){
-if(!(data82["gen_ai.operation.name"] === "realtime_inference")){
+if(data84["gen_ai.operation.name"] !== undefined){
+let data85 = data84["gen_ai.operation.name"];
+const _errs253 = errors;
+let valid88 = false;
+const _errs254 = errors;
+if(!(((data85 === "invoke_agent") || (data85 === "invoke_workflow")) || (data85 === "invoke_runner"))){
 const err143 = {};
 if(vErrors === null){
 vErrors = [err143];
@@ -16784,10 +17392,13 @@ vErrors.push(err143);
 }
 errors++;
 }
-}
-}
-}
-else {
+var _valid30 = _errs254 === errors;
+valid88 = valid88 || _valid30;
+if(!valid88){
+const _errs255 = errors;
+if(errors === _errs255){
+if(typeof data85 === "string"){
+if(!pattern19.test(data85)){
 const err144 = {};
 if(vErrors === null){
 vErrors = [err144];
@@ -16796,8 +17407,6 @@ else {
 vErrors.push(err144);
 }
 errors++;
-}
-}
 }
 }
 else {
@@ -16811,41 +17420,10 @@ vErrors.push(err145);
 errors++;
 }
 }
-var _valid30 = _errs256 === errors;
-errors = _errs255;
-if(vErrors !== null){
-if(_errs255){
-vErrors.length = _errs255;
+var _valid30 = _errs255 === errors;
+valid88 = valid88 || _valid30;
 }
-else {
-vErrors = null;
-}
-}
-let ifClause30;
-if(_valid30){
-const _errs261 = errors;
-if(!(validate178(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate178.errors : vErrors.concat(validate178.errors);
-errors = vErrors.length;
-}
-var _valid30 = _errs261 === errors;
-valid88 = _valid30;
-ifClause30 = "then";
-}
-else {
-const _errs262 = errors;
-const _errs263 = errors;
-let valid91 = true;
-const _errs264 = errors;
-if(errors === _errs264){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data84 = data.attributes;
-const _errs266 = errors;
-if(errors === _errs266){
-if(data84 && typeof data84 == "object" && !Array.isArray(data84)){
-let missing31;
-if((data84["gen_ai.operation.name"] === undefined) && (missing31 = "gen_ai.operation.name")){
+if(!valid88){
 const err146 = {};
 if(vErrors === null){
 vErrors = [err146];
@@ -16856,8 +17434,20 @@ vErrors.push(err146);
 errors++;
 }
 else {
-if(data84["gen_ai.operation.name"] !== undefined){
-if(!(data84["gen_ai.operation.name"] === "retrieval")){
+errors = _errs253;
+if(vErrors !== null){
+if(_errs253){
+vErrors.length = _errs253;
+}
+else {
+vErrors = null;
+}
+}
+}
+}
+}
+}
+else {
 const err147 = {};
 if(vErrors === null){
 vErrors = [err147];
@@ -16868,9 +17458,16 @@ vErrors.push(err147);
 errors++;
 }
 }
-}
+var valid86 = _errs250 === errors;
 }
 else {
+var valid86 = true;
+}
+if(valid86){
+if(data.kind !== undefined){
+let data86 = data.kind;
+const _errs257 = errors;
+if(!((((data86 === "INTERNAL") || (data86 === "SERVER")) || (data86 === "PRODUCER")) || (data86 === "CONSUMER"))){
 const err148 = {};
 if(vErrors === null){
 vErrors = [err148];
@@ -16880,17 +17477,14 @@ vErrors.push(err148);
 }
 errors++;
 }
-}
-var valid92 = _errs266 === errors;
+var valid86 = _errs257 === errors;
 }
 else {
-var valid92 = true;
+var valid86 = true;
 }
-if(valid92){
-if(data.kind !== undefined){
-let data86 = data.kind;
-const _errs269 = errors;
-if(!((((data86 === "INTERNAL") || (data86 === "SERVER")) || (data86 === "PRODUCER")) || (data86 === "CONSUMER"))){
+}
+}
+else {
 const err149 = {};
 if(vErrors === null){
 vErrors = [err149];
@@ -16900,14 +17494,42 @@ vErrors.push(err149);
 }
 errors++;
 }
-var valid92 = _errs269 === errors;
+}
+var _valid29 = _errs248 === errors;
+errors = _errs247;
+if(vErrors !== null){
+if(_errs247){
+vErrors.length = _errs247;
 }
 else {
-var valid92 = true;
+vErrors = null;
 }
 }
+let ifClause29;
+if(_valid29){
+const _errs258 = errors;
+if(!(validate174(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate174.errors : vErrors.concat(validate174.errors);
+errors = vErrors.length;
+}
+var _valid29 = _errs258 === errors;
+valid85 = _valid29;
+ifClause29 = "then";
 }
 else {
+const _errs259 = errors;
+const _errs260 = errors;
+let valid89 = true;
+const _errs261 = errors;
+if(errors === _errs261){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data87 = data.attributes;
+const _errs263 = errors;
+if(errors === _errs263){
+if(data87 && typeof data87 == "object" && !Array.isArray(data87)){
+let missing30;
+if((data87["gen_ai.operation.name"] === undefined) && (missing30 = "gen_ai.operation.name")){
 const err150 = {};
 if(vErrors === null){
 vErrors = [err150];
@@ -16917,42 +17539,10 @@ vErrors.push(err150);
 }
 errors++;
 }
-}
-var _valid31 = _errs264 === errors;
-errors = _errs263;
-if(vErrors !== null){
-if(_errs263){
-vErrors.length = _errs263;
-}
 else {
-vErrors = null;
-}
-}
-let ifClause31;
-if(_valid31){
-const _errs270 = errors;
-if(!(validate182(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate182.errors : vErrors.concat(validate182.errors);
-errors = vErrors.length;
-}
-var _valid31 = _errs270 === errors;
-valid91 = _valid31;
-ifClause31 = "then";
-}
-else {
-const _errs271 = errors;
-const _errs272 = errors;
-let valid94 = true;
-const _errs273 = errors;
-if(errors === _errs273){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data87 = data.attributes;
-const _errs275 = errors;
-if(errors === _errs275){
-if(data87 && typeof data87 == "object" && !Array.isArray(data87)){
-let missing32;
-if((data87["gen_ai.operation.name"] === undefined) && (missing32 = "gen_ai.operation.name")){
+if(data87["gen_ai.operation.name"] !== undefined){
+let data88 = data87["gen_ai.operation.name"];
+if(!(((((((data88 === "create_memory") || (data88 === "search_memory")) || (data88 === "update_memory")) || (data88 === "upsert_memory")) || (data88 === "delete_memory")) || (data88 === "create_memory_store")) || (data88 === "delete_memory_store"))){
 const err151 = {};
 if(vErrors === null){
 vErrors = [err151];
@@ -16962,9 +17552,10 @@ vErrors.push(err151);
 }
 errors++;
 }
+}
+}
+}
 else {
-if(data87["gen_ai.operation.name"] !== undefined){
-if(!(data87["gen_ai.operation.name"] === "retrieval")){
 const err152 = {};
 if(vErrors === null){
 vErrors = [err152];
@@ -16988,15 +17579,41 @@ vErrors.push(err153);
 errors++;
 }
 }
-var valid95 = _errs275 === errors;
+var _valid31 = _errs261 === errors;
+errors = _errs260;
+if(vErrors !== null){
+if(_errs260){
+vErrors.length = _errs260;
 }
 else {
-var valid95 = true;
+vErrors = null;
 }
-if(valid95){
-if(data.kind !== undefined){
-const _errs278 = errors;
-if(!(data.kind === "CLIENT")){
+}
+let ifClause30;
+if(_valid31){
+const _errs266 = errors;
+if(!(validate178(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate178.errors : vErrors.concat(validate178.errors);
+errors = vErrors.length;
+}
+var _valid31 = _errs266 === errors;
+valid89 = _valid31;
+ifClause30 = "then";
+}
+else {
+const _errs267 = errors;
+const _errs268 = errors;
+let valid92 = true;
+const _errs269 = errors;
+if(errors === _errs269){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data89 = data.attributes;
+const _errs271 = errors;
+if(errors === _errs271){
+if(data89 && typeof data89 == "object" && !Array.isArray(data89)){
+let missing31;
+if((data89["gen_ai.operation.name"] === undefined) && (missing31 = "gen_ai.operation.name")){
 const err154 = {};
 if(vErrors === null){
 vErrors = [err154];
@@ -17006,14 +17623,9 @@ vErrors.push(err154);
 }
 errors++;
 }
-var valid95 = _errs278 === errors;
-}
 else {
-var valid95 = true;
-}
-}
-}
-else {
+if(data89["gen_ai.operation.name"] !== undefined){
+if(!(data89["gen_ai.operation.name"] === "plan")){
 const err155 = {};
 if(vErrors === null){
 vErrors = [err155];
@@ -17024,41 +17636,9 @@ vErrors.push(err155);
 errors++;
 }
 }
-var _valid32 = _errs273 === errors;
-errors = _errs272;
-if(vErrors !== null){
-if(_errs272){
-vErrors.length = _errs272;
+}
 }
 else {
-vErrors = null;
-}
-}
-let ifClause32;
-if(_valid32){
-const _errs279 = errors;
-if(!(validate186(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate186.errors : vErrors.concat(validate186.errors);
-errors = vErrors.length;
-}
-var _valid32 = _errs279 === errors;
-valid94 = _valid32;
-ifClause32 = "then";
-}
-else {
-const _errs280 = errors;
-const _errs281 = errors;
-let valid97 = true;
-const _errs282 = errors;
-if(errors === _errs282){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data90 = data.attributes;
-const _errs284 = errors;
-if(errors === _errs284){
-if(data90 && typeof data90 == "object" && !Array.isArray(data90)){
-let missing33;
-if((data90["gen_ai.operation.name"] === undefined) && (missing33 = "gen_ai.operation.name")){
 const err156 = {};
 if(vErrors === null){
 vErrors = [err156];
@@ -17068,9 +17648,10 @@ vErrors.push(err156);
 }
 errors++;
 }
+}
+}
+}
 else {
-if(data90["gen_ai.operation.name"] !== undefined){
-if(!(data90["gen_ai.operation.name"] === "user_speech")){
 const err157 = {};
 if(vErrors === null){
 vErrors = [err157];
@@ -17081,9 +17662,41 @@ vErrors.push(err157);
 errors++;
 }
 }
-}
+var _valid32 = _errs269 === errors;
+errors = _errs268;
+if(vErrors !== null){
+if(_errs268){
+vErrors.length = _errs268;
 }
 else {
+vErrors = null;
+}
+}
+let ifClause31;
+if(_valid32){
+const _errs274 = errors;
+if(!(validate182(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate182.errors : vErrors.concat(validate182.errors);
+errors = vErrors.length;
+}
+var _valid32 = _errs274 === errors;
+valid92 = _valid32;
+ifClause31 = "then";
+}
+else {
+const _errs275 = errors;
+const _errs276 = errors;
+let valid95 = true;
+const _errs277 = errors;
+if(errors === _errs277){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data91 = data.attributes;
+const _errs279 = errors;
+if(errors === _errs279){
+if(data91 && typeof data91 == "object" && !Array.isArray(data91)){
+let missing32;
+if((data91["gen_ai.operation.name"] === undefined) && (missing32 = "gen_ai.operation.name")){
 const err158 = {};
 if(vErrors === null){
 vErrors = [err158];
@@ -17093,10 +17706,9 @@ vErrors.push(err158);
 }
 errors++;
 }
-}
-}
-}
 else {
+if(data91["gen_ai.operation.name"] !== undefined){
+if(!(data91["gen_ai.operation.name"] === "realtime_inference")){
 const err159 = {};
 if(vErrors === null){
 vErrors = [err159];
@@ -17107,41 +17719,9 @@ vErrors.push(err159);
 errors++;
 }
 }
-var _valid33 = _errs282 === errors;
-errors = _errs281;
-if(vErrors !== null){
-if(_errs281){
-vErrors.length = _errs281;
+}
 }
 else {
-vErrors = null;
-}
-}
-let ifClause33;
-if(_valid33){
-const _errs287 = errors;
-if(!(validate190(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate190.errors : vErrors.concat(validate190.errors);
-errors = vErrors.length;
-}
-var _valid33 = _errs287 === errors;
-valid97 = _valid33;
-ifClause33 = "then";
-}
-else {
-const _errs288 = errors;
-const _errs289 = errors;
-let valid100 = true;
-const _errs290 = errors;
-if(errors === _errs290){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data92 = data.attributes;
-const _errs292 = errors;
-if(errors === _errs292){
-if(data92 && typeof data92 == "object" && !Array.isArray(data92)){
-let missing34;
-if((data92["mcp.method.name"] === undefined) && (missing34 = "mcp.method.name")){
 const err160 = {};
 if(vErrors === null){
 vErrors = [err160];
@@ -17150,6 +17730,8 @@ else {
 vErrors.push(err160);
 }
 errors++;
+}
+}
 }
 }
 else {
@@ -17163,15 +17745,41 @@ vErrors.push(err161);
 errors++;
 }
 }
-var valid101 = _errs292 === errors;
+var _valid33 = _errs277 === errors;
+errors = _errs276;
+if(vErrors !== null){
+if(_errs276){
+vErrors.length = _errs276;
 }
 else {
-var valid101 = true;
+vErrors = null;
 }
-if(valid101){
-if(data.kind !== undefined){
-const _errs294 = errors;
-if(!(data.kind === "CLIENT")){
+}
+let ifClause32;
+if(_valid33){
+const _errs282 = errors;
+if(!(validate186(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate186.errors : vErrors.concat(validate186.errors);
+errors = vErrors.length;
+}
+var _valid33 = _errs282 === errors;
+valid95 = _valid33;
+ifClause32 = "then";
+}
+else {
+const _errs283 = errors;
+const _errs284 = errors;
+let valid98 = true;
+const _errs285 = errors;
+if(errors === _errs285){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data93 = data.attributes;
+const _errs287 = errors;
+if(errors === _errs287){
+if(data93 && typeof data93 == "object" && !Array.isArray(data93)){
+let missing33;
+if((data93["gen_ai.operation.name"] === undefined) && (missing33 = "gen_ai.operation.name")){
 const err162 = {};
 if(vErrors === null){
 vErrors = [err162];
@@ -17181,14 +17789,9 @@ vErrors.push(err162);
 }
 errors++;
 }
-var valid101 = _errs294 === errors;
-}
 else {
-var valid101 = true;
-}
-}
-}
-else {
+if(data93["gen_ai.operation.name"] !== undefined){
+if(!(data93["gen_ai.operation.name"] === "retrieval")){
 const err163 = {};
 if(vErrors === null){
 vErrors = [err163];
@@ -17199,41 +17802,9 @@ vErrors.push(err163);
 errors++;
 }
 }
-var _valid34 = _errs290 === errors;
-errors = _errs289;
-if(vErrors !== null){
-if(_errs289){
-vErrors.length = _errs289;
+}
 }
 else {
-vErrors = null;
-}
-}
-let ifClause34;
-if(_valid34){
-const _errs295 = errors;
-if(!(validate194(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate194.errors : vErrors.concat(validate194.errors);
-errors = vErrors.length;
-}
-var _valid34 = _errs295 === errors;
-valid100 = _valid34;
-ifClause34 = "then";
-}
-else {
-const _errs296 = errors;
-const _errs297 = errors;
-let valid102 = true;
-const _errs298 = errors;
-if(errors === _errs298){
-if(data && typeof data == "object" && !Array.isArray(data)){
-if(data.attributes !== undefined){
-let data94 = data.attributes;
-const _errs300 = errors;
-if(errors === _errs300){
-if(data94 && typeof data94 == "object" && !Array.isArray(data94)){
-let missing35;
-if((data94["mcp.method.name"] === undefined) && (missing35 = "mcp.method.name")){
 const err164 = {};
 if(vErrors === null){
 vErrors = [err164];
@@ -17244,7 +17815,16 @@ vErrors.push(err164);
 errors++;
 }
 }
+var valid99 = _errs287 === errors;
+}
 else {
+var valid99 = true;
+}
+if(valid99){
+if(data.kind !== undefined){
+let data95 = data.kind;
+const _errs290 = errors;
+if(!((((data95 === "INTERNAL") || (data95 === "SERVER")) || (data95 === "PRODUCER")) || (data95 === "CONSUMER"))){
 const err165 = {};
 if(vErrors === null){
 vErrors = [err165];
@@ -17254,16 +17834,14 @@ vErrors.push(err165);
 }
 errors++;
 }
-}
-var valid103 = _errs300 === errors;
+var valid99 = _errs290 === errors;
 }
 else {
-var valid103 = true;
+var valid99 = true;
 }
-if(valid103){
-if(data.kind !== undefined){
-const _errs302 = errors;
-if(!(data.kind === "SERVER")){
+}
+}
+else {
 const err166 = {};
 if(vErrors === null){
 vErrors = [err166];
@@ -17273,14 +17851,42 @@ vErrors.push(err166);
 }
 errors++;
 }
-var valid103 = _errs302 === errors;
+}
+var _valid34 = _errs285 === errors;
+errors = _errs284;
+if(vErrors !== null){
+if(_errs284){
+vErrors.length = _errs284;
 }
 else {
-var valid103 = true;
+vErrors = null;
 }
 }
+let ifClause33;
+if(_valid34){
+const _errs291 = errors;
+if(!(validate190(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate190.errors : vErrors.concat(validate190.errors);
+errors = vErrors.length;
+}
+var _valid34 = _errs291 === errors;
+valid98 = _valid34;
+ifClause33 = "then";
 }
 else {
+const _errs292 = errors;
+const _errs293 = errors;
+let valid101 = true;
+const _errs294 = errors;
+if(errors === _errs294){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data96 = data.attributes;
+const _errs296 = errors;
+if(errors === _errs296){
+if(data96 && typeof data96 == "object" && !Array.isArray(data96)){
+let missing34;
+if((data96["gen_ai.operation.name"] === undefined) && (missing34 = "gen_ai.operation.name")){
 const err167 = {};
 if(vErrors === null){
 vErrors = [err167];
@@ -17290,28 +17896,10 @@ vErrors.push(err167);
 }
 errors++;
 }
-}
-var _valid35 = _errs298 === errors;
-errors = _errs297;
-if(vErrors !== null){
-if(_errs297){
-vErrors.length = _errs297;
-}
 else {
-vErrors = null;
-}
-}
-if(_valid35){
-const _errs303 = errors;
-if(!(validate198(data, {instancePath,parentData,parentDataProperty,rootData}))){
-vErrors = vErrors === null ? validate198.errors : vErrors.concat(validate198.errors);
-errors = vErrors.length;
-}
-var _valid35 = _errs303 === errors;
-valid102 = _valid35;
-}
-if(!valid102){
-const err168 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(data96["gen_ai.operation.name"] !== undefined){
+if(!(data96["gen_ai.operation.name"] === "retrieval")){
+const err168 = {};
 if(vErrors === null){
 vErrors = [err168];
 }
@@ -17319,15 +17907,12 @@ else {
 vErrors.push(err168);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid34 = _errs296 === errors;
-valid100 = _valid34;
-ifClause34 = "else";
 }
-if(!valid100){
-const err169 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause34},message:"must match \""+ifClause34+"\" schema"};
+}
+}
+else {
+const err169 = {};
 if(vErrors === null){
 vErrors = [err169];
 }
@@ -17335,15 +17920,18 @@ else {
 vErrors.push(err169);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid33 = _errs288 === errors;
-valid97 = _valid33;
-ifClause33 = "else";
 }
-if(!valid97){
-const err170 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause33},message:"must match \""+ifClause33+"\" schema"};
+var valid102 = _errs296 === errors;
+}
+else {
+var valid102 = true;
+}
+if(valid102){
+if(data.kind !== undefined){
+const _errs299 = errors;
+if(!(data.kind === "CLIENT")){
+const err170 = {};
 if(vErrors === null){
 vErrors = [err170];
 }
@@ -17351,15 +17939,16 @@ else {
 vErrors.push(err170);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid32 = _errs280 === errors;
-valid94 = _valid32;
-ifClause32 = "else";
+var valid102 = _errs299 === errors;
 }
-if(!valid94){
-const err171 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause32},message:"must match \""+ifClause32+"\" schema"};
+else {
+var valid102 = true;
+}
+}
+}
+else {
+const err171 = {};
 if(vErrors === null){
 vErrors = [err171];
 }
@@ -17367,15 +17956,44 @@ else {
 vErrors.push(err171);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid31 = _errs271 === errors;
-valid91 = _valid31;
-ifClause31 = "else";
 }
-if(!valid91){
-const err172 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause31},message:"must match \""+ifClause31+"\" schema"};
+var _valid35 = _errs294 === errors;
+errors = _errs293;
+if(vErrors !== null){
+if(_errs293){
+vErrors.length = _errs293;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause34;
+if(_valid35){
+const _errs300 = errors;
+if(!(validate194(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate194.errors : vErrors.concat(validate194.errors);
+errors = vErrors.length;
+}
+var _valid35 = _errs300 === errors;
+valid101 = _valid35;
+ifClause34 = "then";
+}
+else {
+const _errs301 = errors;
+const _errs302 = errors;
+let valid104 = true;
+const _errs303 = errors;
+if(errors === _errs303){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data99 = data.attributes;
+const _errs305 = errors;
+if(errors === _errs305){
+if(data99 && typeof data99 == "object" && !Array.isArray(data99)){
+let missing35;
+if((data99["gen_ai.operation.name"] === undefined) && (missing35 = "gen_ai.operation.name")){
+const err172 = {};
 if(vErrors === null){
 vErrors = [err172];
 }
@@ -17383,15 +18001,11 @@ else {
 vErrors.push(err172);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid30 = _errs262 === errors;
-valid88 = _valid30;
-ifClause30 = "else";
-}
-if(!valid88){
-const err173 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause30},message:"must match \""+ifClause30+"\" schema"};
+else {
+if(data99["gen_ai.operation.name"] !== undefined){
+if(!(data99["gen_ai.operation.name"] === "user_speech")){
+const err173 = {};
 if(vErrors === null){
 vErrors = [err173];
 }
@@ -17399,15 +18013,12 @@ else {
 vErrors.push(err173);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid29 = _errs254 === errors;
-valid85 = _valid29;
-ifClause29 = "else";
 }
-if(!valid85){
-const err174 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause29},message:"must match \""+ifClause29+"\" schema"};
+}
+}
+else {
+const err174 = {};
 if(vErrors === null){
 vErrors = [err174];
 }
@@ -17415,15 +18026,12 @@ else {
 vErrors.push(err174);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid28 = _errs246 === errors;
-valid82 = _valid28;
-ifClause28 = "else";
 }
-if(!valid82){
-const err175 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause28},message:"must match \""+ifClause28+"\" schema"};
+}
+}
+else {
+const err175 = {};
 if(vErrors === null){
 vErrors = [err175];
 }
@@ -17431,15 +18039,44 @@ else {
 vErrors.push(err175);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid27 = _errs238 === errors;
-valid79 = _valid27;
-ifClause27 = "else";
 }
-if(!valid79){
-const err176 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause27},message:"must match \""+ifClause27+"\" schema"};
+var _valid36 = _errs303 === errors;
+errors = _errs302;
+if(vErrors !== null){
+if(_errs302){
+vErrors.length = _errs302;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause35;
+if(_valid36){
+const _errs308 = errors;
+if(!(validate198(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate198.errors : vErrors.concat(validate198.errors);
+errors = vErrors.length;
+}
+var _valid36 = _errs308 === errors;
+valid104 = _valid36;
+ifClause35 = "then";
+}
+else {
+const _errs309 = errors;
+const _errs310 = errors;
+let valid107 = true;
+const _errs311 = errors;
+if(errors === _errs311){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data101 = data.attributes;
+const _errs313 = errors;
+if(errors === _errs313){
+if(data101 && typeof data101 == "object" && !Array.isArray(data101)){
+let missing36;
+if((data101["mcp.method.name"] === undefined) && (missing36 = "mcp.method.name")){
+const err176 = {};
 if(vErrors === null){
 vErrors = [err176];
 }
@@ -17447,15 +18084,10 @@ else {
 vErrors.push(err176);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid26 = _errs229 === errors;
-valid76 = _valid26;
-ifClause26 = "else";
 }
-if(!valid76){
-const err177 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause26},message:"must match \""+ifClause26+"\" schema"};
+else {
+const err177 = {};
 if(vErrors === null){
 vErrors = [err177];
 }
@@ -17463,15 +18095,18 @@ else {
 vErrors.push(err177);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid25 = _errs221 === errors;
-valid73 = _valid25;
-ifClause25 = "else";
 }
-if(!valid73){
-const err178 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause25},message:"must match \""+ifClause25+"\" schema"};
+var valid108 = _errs313 === errors;
+}
+else {
+var valid108 = true;
+}
+if(valid108){
+if(data.kind !== undefined){
+const _errs315 = errors;
+if(!(data.kind === "CLIENT")){
+const err178 = {};
 if(vErrors === null){
 vErrors = [err178];
 }
@@ -17479,15 +18114,16 @@ else {
 vErrors.push(err178);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid24 = _errs212 === errors;
-valid70 = _valid24;
-ifClause24 = "else";
+var valid108 = _errs315 === errors;
 }
-if(!valid70){
-const err179 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause24},message:"must match \""+ifClause24+"\" schema"};
+else {
+var valid108 = true;
+}
+}
+}
+else {
+const err179 = {};
 if(vErrors === null){
 vErrors = [err179];
 }
@@ -17495,15 +18131,44 @@ else {
 vErrors.push(err179);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid23 = _errs204 === errors;
-valid67 = _valid23;
-ifClause23 = "else";
 }
-if(!valid67){
-const err180 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause23},message:"must match \""+ifClause23+"\" schema"};
+var _valid37 = _errs311 === errors;
+errors = _errs310;
+if(vErrors !== null){
+if(_errs310){
+vErrors.length = _errs310;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause36;
+if(_valid37){
+const _errs316 = errors;
+if(!(validate202(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate202.errors : vErrors.concat(validate202.errors);
+errors = vErrors.length;
+}
+var _valid37 = _errs316 === errors;
+valid107 = _valid37;
+ifClause36 = "then";
+}
+else {
+const _errs317 = errors;
+const _errs318 = errors;
+let valid109 = true;
+const _errs319 = errors;
+if(errors === _errs319){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.attributes !== undefined){
+let data103 = data.attributes;
+const _errs321 = errors;
+if(errors === _errs321){
+if(data103 && typeof data103 == "object" && !Array.isArray(data103)){
+let missing37;
+if((data103["mcp.method.name"] === undefined) && (missing37 = "mcp.method.name")){
+const err180 = {};
 if(vErrors === null){
 vErrors = [err180];
 }
@@ -17511,15 +18176,10 @@ else {
 vErrors.push(err180);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid22 = _errs195 === errors;
-valid64 = _valid22;
-ifClause22 = "else";
 }
-if(!valid64){
-const err181 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause22},message:"must match \""+ifClause22+"\" schema"};
+else {
+const err181 = {};
 if(vErrors === null){
 vErrors = [err181];
 }
@@ -17527,15 +18187,18 @@ else {
 vErrors.push(err181);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid21 = _errs187 === errors;
-valid61 = _valid21;
-ifClause21 = "else";
 }
-if(!valid61){
-const err182 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause21},message:"must match \""+ifClause21+"\" schema"};
+var valid110 = _errs321 === errors;
+}
+else {
+var valid110 = true;
+}
+if(valid110){
+if(data.kind !== undefined){
+const _errs323 = errors;
+if(!(data.kind === "SERVER")){
+const err182 = {};
 if(vErrors === null){
 vErrors = [err182];
 }
@@ -17543,15 +18206,16 @@ else {
 vErrors.push(err182);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid20 = _errs179 === errors;
-valid58 = _valid20;
-ifClause20 = "else";
+var valid110 = _errs323 === errors;
 }
-if(!valid58){
-const err183 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause20},message:"must match \""+ifClause20+"\" schema"};
+else {
+var valid110 = true;
+}
+}
+}
+else {
+const err183 = {};
 if(vErrors === null){
 vErrors = [err183];
 }
@@ -17559,15 +18223,43 @@ else {
 vErrors.push(err183);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid19 = _errs171 === errors;
-valid55 = _valid19;
-ifClause19 = "else";
 }
-if(!valid55){
-const err184 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause19},message:"must match \""+ifClause19+"\" schema"};
+var _valid38 = _errs319 === errors;
+errors = _errs318;
+if(vErrors !== null){
+if(_errs318){
+vErrors.length = _errs318;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause37;
+if(_valid38){
+const _errs324 = errors;
+if(!(validate206(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate206.errors : vErrors.concat(validate206.errors);
+errors = vErrors.length;
+}
+var _valid38 = _errs324 === errors;
+valid109 = _valid38;
+ifClause37 = "then";
+}
+else {
+const _errs325 = errors;
+const _errs326 = errors;
+let valid111 = true;
+const _errs327 = errors;
+if(errors === _errs327){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.name !== undefined){
+let data105 = data.name;
+const _errs329 = errors;
+if(errors === _errs329){
+if(typeof data105 === "string"){
+if(!pattern20.test(data105)){
+const err184 = {};
 if(vErrors === null){
 vErrors = [err184];
 }
@@ -17575,15 +18267,10 @@ else {
 vErrors.push(err184);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid18 = _errs163 === errors;
-valid52 = _valid18;
-ifClause18 = "else";
 }
-if(!valid52){
-const err185 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause18},message:"must match \""+ifClause18+"\" schema"};
+else {
+const err185 = {};
 if(vErrors === null){
 vErrors = [err185];
 }
@@ -17591,15 +18278,12 @@ else {
 vErrors.push(err185);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid17 = _errs155 === errors;
-valid49 = _valid17;
-ifClause17 = "else";
 }
-if(!valid49){
-const err186 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause17},message:"must match \""+ifClause17+"\" schema"};
+}
+}
+else {
+const err186 = {};
 if(vErrors === null){
 vErrors = [err186];
 }
@@ -17607,15 +18291,29 @@ else {
 vErrors.push(err186);
 }
 errors++;
-validate0.errors = vErrors;
-return false;
 }
-var _valid16 = _errs147 === errors;
-valid46 = _valid16;
-ifClause16 = "else";
 }
-if(!valid46){
-const err187 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause16},message:"must match \""+ifClause16+"\" schema"};
+var _valid39 = _errs327 === errors;
+errors = _errs326;
+if(vErrors !== null){
+if(_errs326){
+vErrors.length = _errs326;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid39){
+const _errs331 = errors;
+if(!(validate210(data, {instancePath,parentData,parentDataProperty,rootData}))){
+vErrors = vErrors === null ? validate210.errors : vErrors.concat(validate210.errors);
+errors = vErrors.length;
+}
+var _valid39 = _errs331 === errors;
+valid111 = _valid39;
+}
+if(!valid111){
+const err187 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
 if(vErrors === null){
 vErrors = [err187];
 }
@@ -17626,12 +18324,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid15 = _errs139 === errors;
-valid43 = _valid15;
-ifClause15 = "else";
+var _valid38 = _errs325 === errors;
+valid109 = _valid38;
+ifClause37 = "else";
 }
-if(!valid43){
-const err188 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause15},message:"must match \""+ifClause15+"\" schema"};
+if(!valid109){
+const err188 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause37},message:"must match \""+ifClause37+"\" schema"};
 if(vErrors === null){
 vErrors = [err188];
 }
@@ -17642,12 +18340,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid14 = _errs131 === errors;
-valid40 = _valid14;
-ifClause14 = "else";
+var _valid37 = _errs317 === errors;
+valid107 = _valid37;
+ifClause36 = "else";
 }
-if(!valid40){
-const err189 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause14},message:"must match \""+ifClause14+"\" schema"};
+if(!valid107){
+const err189 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause36},message:"must match \""+ifClause36+"\" schema"};
 if(vErrors === null){
 vErrors = [err189];
 }
@@ -17658,12 +18356,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid13 = _errs123 === errors;
-valid38 = _valid13;
-ifClause13 = "else";
+var _valid36 = _errs309 === errors;
+valid104 = _valid36;
+ifClause35 = "else";
 }
-if(!valid38){
-const err190 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause13},message:"must match \""+ifClause13+"\" schema"};
+if(!valid104){
+const err190 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause35},message:"must match \""+ifClause35+"\" schema"};
 if(vErrors === null){
 vErrors = [err190];
 }
@@ -17674,12 +18372,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid12 = _errs115 === errors;
-valid36 = _valid12;
-ifClause12 = "else";
+var _valid35 = _errs301 === errors;
+valid101 = _valid35;
+ifClause34 = "else";
 }
-if(!valid36){
-const err191 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause12},message:"must match \""+ifClause12+"\" schema"};
+if(!valid101){
+const err191 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause34},message:"must match \""+ifClause34+"\" schema"};
 if(vErrors === null){
 vErrors = [err191];
 }
@@ -17690,12 +18388,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid11 = _errs107 === errors;
-valid33 = _valid11;
-ifClause11 = "else";
+var _valid34 = _errs292 === errors;
+valid98 = _valid34;
+ifClause33 = "else";
 }
-if(!valid33){
-const err192 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause11},message:"must match \""+ifClause11+"\" schema"};
+if(!valid98){
+const err192 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause33},message:"must match \""+ifClause33+"\" schema"};
 if(vErrors === null){
 vErrors = [err192];
 }
@@ -17706,12 +18404,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid10 = _errs98 === errors;
-valid30 = _valid10;
-ifClause10 = "else";
+var _valid33 = _errs283 === errors;
+valid95 = _valid33;
+ifClause32 = "else";
 }
-if(!valid30){
-const err193 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause10},message:"must match \""+ifClause10+"\" schema"};
+if(!valid95){
+const err193 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause32},message:"must match \""+ifClause32+"\" schema"};
 if(vErrors === null){
 vErrors = [err193];
 }
@@ -17722,12 +18420,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid9 = _errs89 === errors;
-valid27 = _valid9;
-ifClause9 = "else";
+var _valid32 = _errs275 === errors;
+valid92 = _valid32;
+ifClause31 = "else";
 }
-if(!valid27){
-const err194 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause9},message:"must match \""+ifClause9+"\" schema"};
+if(!valid92){
+const err194 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause31},message:"must match \""+ifClause31+"\" schema"};
 if(vErrors === null){
 vErrors = [err194];
 }
@@ -17738,12 +18436,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid8 = _errs80 === errors;
-valid24 = _valid8;
-ifClause8 = "else";
+var _valid31 = _errs267 === errors;
+valid89 = _valid31;
+ifClause30 = "else";
 }
-if(!valid24){
-const err195 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause8},message:"must match \""+ifClause8+"\" schema"};
+if(!valid89){
+const err195 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause30},message:"must match \""+ifClause30+"\" schema"};
 if(vErrors === null){
 vErrors = [err195];
 }
@@ -17754,12 +18452,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid7 = _errs71 === errors;
-valid21 = _valid7;
-ifClause7 = "else";
+var _valid29 = _errs259 === errors;
+valid85 = _valid29;
+ifClause29 = "else";
 }
-if(!valid21){
-const err196 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause7},message:"must match \""+ifClause7+"\" schema"};
+if(!valid85){
+const err196 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause29},message:"must match \""+ifClause29+"\" schema"};
 if(vErrors === null){
 vErrors = [err196];
 }
@@ -17770,12 +18468,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid6 = _errs62 === errors;
-valid18 = _valid6;
-ifClause6 = "else";
+var _valid28 = _errs246 === errors;
+valid82 = _valid28;
+ifClause28 = "else";
 }
-if(!valid18){
-const err197 = {instancePath,schemaPath:"#/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause6},message:"must match \""+ifClause6+"\" schema"};
+if(!valid82){
+const err197 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause28},message:"must match \""+ifClause28+"\" schema"};
 if(vErrors === null){
 vErrors = [err197];
 }
@@ -17786,12 +18484,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid5 = _errs53 === errors;
-valid15 = _valid5;
-ifClause5 = "else";
+var _valid27 = _errs238 === errors;
+valid79 = _valid27;
+ifClause27 = "else";
 }
-if(!valid15){
-const err198 = {instancePath,schemaPath:"#/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause5},message:"must match \""+ifClause5+"\" schema"};
+if(!valid79){
+const err198 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause27},message:"must match \""+ifClause27+"\" schema"};
 if(vErrors === null){
 vErrors = [err198];
 }
@@ -17802,12 +18500,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid4 = _errs43 === errors;
-valid12 = _valid4;
-ifClause4 = "else";
+var _valid26 = _errs229 === errors;
+valid76 = _valid26;
+ifClause26 = "else";
 }
-if(!valid12){
-const err199 = {instancePath,schemaPath:"#/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause4},message:"must match \""+ifClause4+"\" schema"};
+if(!valid76){
+const err199 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause26},message:"must match \""+ifClause26+"\" schema"};
 if(vErrors === null){
 vErrors = [err199];
 }
@@ -17818,12 +18516,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid3 = _errs34 === errors;
-valid9 = _valid3;
-ifClause3 = "else";
+var _valid25 = _errs221 === errors;
+valid73 = _valid25;
+ifClause25 = "else";
 }
-if(!valid9){
-const err200 = {instancePath,schemaPath:"#/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause3},message:"must match \""+ifClause3+"\" schema"};
+if(!valid73){
+const err200 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause25},message:"must match \""+ifClause25+"\" schema"};
 if(vErrors === null){
 vErrors = [err200];
 }
@@ -17834,12 +18532,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid2 = _errs26 === errors;
-valid6 = _valid2;
-ifClause2 = "else";
+var _valid24 = _errs212 === errors;
+valid70 = _valid24;
+ifClause24 = "else";
 }
-if(!valid6){
-const err201 = {instancePath,schemaPath:"#/else/else/if",keyword:"if",params:{failingKeyword: ifClause2},message:"must match \""+ifClause2+"\" schema"};
+if(!valid70){
+const err201 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause24},message:"must match \""+ifClause24+"\" schema"};
 if(vErrors === null){
 vErrors = [err201];
 }
@@ -17850,12 +18548,12 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid1 = _errs18 === errors;
-valid3 = _valid1;
-ifClause1 = "else";
+var _valid23 = _errs204 === errors;
+valid67 = _valid23;
+ifClause23 = "else";
 }
-if(!valid3){
-const err202 = {instancePath,schemaPath:"#/else/if",keyword:"if",params:{failingKeyword: ifClause1},message:"must match \""+ifClause1+"\" schema"};
+if(!valid67){
+const err202 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause23},message:"must match \""+ifClause23+"\" schema"};
 if(vErrors === null){
 vErrors = [err202];
 }
@@ -17866,17 +18564,369 @@ errors++;
 validate0.errors = vErrors;
 return false;
 }
-var _valid0 = _errs10 === errors;
-valid0 = _valid0;
-ifClause0 = "else";
+var _valid22 = _errs196 === errors;
+valid64 = _valid22;
+ifClause22 = "else";
 }
-if(!valid0){
-const err203 = {instancePath,schemaPath:"#/if",keyword:"if",params:{failingKeyword: ifClause0},message:"must match \""+ifClause0+"\" schema"};
+if(!valid64){
+const err203 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause22},message:"must match \""+ifClause22+"\" schema"};
 if(vErrors === null){
 vErrors = [err203];
 }
 else {
 vErrors.push(err203);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid21 = _errs188 === errors;
+valid61 = _valid21;
+ifClause21 = "else";
+}
+if(!valid61){
+const err204 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause21},message:"must match \""+ifClause21+"\" schema"};
+if(vErrors === null){
+vErrors = [err204];
+}
+else {
+vErrors.push(err204);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid20 = _errs180 === errors;
+valid58 = _valid20;
+ifClause20 = "else";
+}
+if(!valid58){
+const err205 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause20},message:"must match \""+ifClause20+"\" schema"};
+if(vErrors === null){
+vErrors = [err205];
+}
+else {
+vErrors.push(err205);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid19 = _errs172 === errors;
+valid55 = _valid19;
+ifClause19 = "else";
+}
+if(!valid55){
+const err206 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause19},message:"must match \""+ifClause19+"\" schema"};
+if(vErrors === null){
+vErrors = [err206];
+}
+else {
+vErrors.push(err206);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid18 = _errs164 === errors;
+valid52 = _valid18;
+ifClause18 = "else";
+}
+if(!valid52){
+const err207 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause18},message:"must match \""+ifClause18+"\" schema"};
+if(vErrors === null){
+vErrors = [err207];
+}
+else {
+vErrors.push(err207);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid17 = _errs156 === errors;
+valid49 = _valid17;
+ifClause17 = "else";
+}
+if(!valid49){
+const err208 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause17},message:"must match \""+ifClause17+"\" schema"};
+if(vErrors === null){
+vErrors = [err208];
+}
+else {
+vErrors.push(err208);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid16 = _errs148 === errors;
+valid46 = _valid16;
+ifClause16 = "else";
+}
+if(!valid46){
+const err209 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause16},message:"must match \""+ifClause16+"\" schema"};
+if(vErrors === null){
+vErrors = [err209];
+}
+else {
+vErrors.push(err209);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid15 = _errs140 === errors;
+valid44 = _valid15;
+ifClause15 = "else";
+}
+if(!valid44){
+const err210 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause15},message:"must match \""+ifClause15+"\" schema"};
+if(vErrors === null){
+vErrors = [err210];
+}
+else {
+vErrors.push(err210);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid14 = _errs132 === errors;
+valid42 = _valid14;
+ifClause14 = "else";
+}
+if(!valid42){
+const err211 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause14},message:"must match \""+ifClause14+"\" schema"};
+if(vErrors === null){
+vErrors = [err211];
+}
+else {
+vErrors.push(err211);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid13 = _errs124 === errors;
+valid39 = _valid13;
+ifClause13 = "else";
+}
+if(!valid39){
+const err212 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause13},message:"must match \""+ifClause13+"\" schema"};
+if(vErrors === null){
+vErrors = [err212];
+}
+else {
+vErrors.push(err212);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid12 = _errs115 === errors;
+valid36 = _valid12;
+ifClause12 = "else";
+}
+if(!valid36){
+const err213 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause12},message:"must match \""+ifClause12+"\" schema"};
+if(vErrors === null){
+vErrors = [err213];
+}
+else {
+vErrors.push(err213);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid11 = _errs106 === errors;
+valid33 = _valid11;
+ifClause11 = "else";
+}
+if(!valid33){
+const err214 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause11},message:"must match \""+ifClause11+"\" schema"};
+if(vErrors === null){
+vErrors = [err214];
+}
+else {
+vErrors.push(err214);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid10 = _errs97 === errors;
+valid30 = _valid10;
+ifClause10 = "else";
+}
+if(!valid30){
+const err215 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause10},message:"must match \""+ifClause10+"\" schema"};
+if(vErrors === null){
+vErrors = [err215];
+}
+else {
+vErrors.push(err215);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid9 = _errs88 === errors;
+valid27 = _valid9;
+ifClause9 = "else";
+}
+if(!valid27){
+const err216 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause9},message:"must match \""+ifClause9+"\" schema"};
+if(vErrors === null){
+vErrors = [err216];
+}
+else {
+vErrors.push(err216);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid8 = _errs79 === errors;
+valid24 = _valid8;
+ifClause8 = "else";
+}
+if(!valid24){
+const err217 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause8},message:"must match \""+ifClause8+"\" schema"};
+if(vErrors === null){
+vErrors = [err217];
+}
+else {
+vErrors.push(err217);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid7 = _errs70 === errors;
+valid21 = _valid7;
+ifClause7 = "else";
+}
+if(!valid21){
+const err218 = {instancePath,schemaPath:"#/else/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause7},message:"must match \""+ifClause7+"\" schema"};
+if(vErrors === null){
+vErrors = [err218];
+}
+else {
+vErrors.push(err218);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid6 = _errs60 === errors;
+valid18 = _valid6;
+ifClause6 = "else";
+}
+if(!valid18){
+const err219 = {instancePath,schemaPath:"#/else/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause6},message:"must match \""+ifClause6+"\" schema"};
+if(vErrors === null){
+vErrors = [err219];
+}
+else {
+vErrors.push(err219);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid5 = _errs51 === errors;
+valid15 = _valid5;
+ifClause5 = "else";
+}
+if(!valid15){
+const err220 = {instancePath,schemaPath:"#/else/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause5},message:"must match \""+ifClause5+"\" schema"};
+if(vErrors === null){
+vErrors = [err220];
+}
+else {
+vErrors.push(err220);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid4 = _errs43 === errors;
+valid12 = _valid4;
+ifClause4 = "else";
+}
+if(!valid12){
+const err221 = {instancePath,schemaPath:"#/else/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause4},message:"must match \""+ifClause4+"\" schema"};
+if(vErrors === null){
+vErrors = [err221];
+}
+else {
+vErrors.push(err221);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid3 = _errs35 === errors;
+valid9 = _valid3;
+ifClause3 = "else";
+}
+if(!valid9){
+const err222 = {instancePath,schemaPath:"#/else/else/else/if",keyword:"if",params:{failingKeyword: ifClause3},message:"must match \""+ifClause3+"\" schema"};
+if(vErrors === null){
+vErrors = [err222];
+}
+else {
+vErrors.push(err222);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid2 = _errs27 === errors;
+valid6 = _valid2;
+ifClause2 = "else";
+}
+if(!valid6){
+const err223 = {instancePath,schemaPath:"#/else/else/if",keyword:"if",params:{failingKeyword: ifClause2},message:"must match \""+ifClause2+"\" schema"};
+if(vErrors === null){
+vErrors = [err223];
+}
+else {
+vErrors.push(err223);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid1 = _errs17 === errors;
+valid3 = _valid1;
+ifClause1 = "else";
+}
+if(!valid3){
+const err224 = {instancePath,schemaPath:"#/else/if",keyword:"if",params:{failingKeyword: ifClause1},message:"must match \""+ifClause1+"\" schema"};
+if(vErrors === null){
+vErrors = [err224];
+}
+else {
+vErrors.push(err224);
+}
+errors++;
+validate0.errors = vErrors;
+return false;
+}
+var _valid0 = _errs9 === errors;
+valid0 = _valid0;
+ifClause0 = "else";
+}
+if(!valid0){
+const err225 = {instancePath,schemaPath:"#/if",keyword:"if",params:{failingKeyword: ifClause0},message:"must match \""+ifClause0+"\" schema"};
+if(vErrors === null){
+vErrors = [err225];
+}
+else {
+vErrors.push(err225);
 }
 errors++;
 validate0.errors = vErrors;

@@ -7,7 +7,7 @@ export interface Validator<Valid = unknown> {
 }
 
 const value0 = validate0;
-const schema0 = {"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}};
+const schema0 = {"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","required":["response"],"properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}};
 
 function validate0(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -616,11 +616,18 @@ if(_valid5){
 const _errs65 = errors;
 if(errors === _errs65){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing11;
+if((data4.response === undefined) && (missing11 = "response")){
+validate0.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/required",keyword:"required",params:{missingProperty: missing11},message:"must have required property '"+missing11+"'"}];
+return false;
+}
+else {
 if(data4.id !== undefined){
 let data18 = data4.id;
 if((typeof data18 !== "string") && (data18 !== null)){
 validate0.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/5/then/properties/id/type",keyword:"type",params:{type: schema0.items.properties.parts.items.allOf[5].then.properties.id.type},message:"must be string,null"}];
 return false;
+}
 }
 }
 }
@@ -652,8 +659,8 @@ let valid22 = true;
 const _errs71 = errors;
 if(errors === _errs71){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing11;
-if((data4.type === undefined) && (missing11 = "type")){
+let missing12;
+if((data4.type === undefined) && (missing12 = "type")){
 const err24 = {};
 if(vErrors === null){
 vErrors = [err24];
@@ -703,9 +710,9 @@ if(_valid6){
 const _errs74 = errors;
 if(errors === _errs74){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing12;
-if(((data4.name === undefined) && (missing12 = "name")) || ((data4.server_tool_call === undefined) && (missing12 = "server_tool_call"))){
-validate0.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/required",keyword:"required",params:{missingProperty: missing12},message:"must have required property '"+missing12+"'"}];
+let missing13;
+if(((data4.name === undefined) && (missing13 = "name")) || ((data4.server_tool_call === undefined) && (missing13 = "server_tool_call"))){
+validate0.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/required",keyword:"required",params:{missingProperty: missing13},message:"must have required property '"+missing13+"'"}];
 return false;
 }
 else {
@@ -764,8 +771,8 @@ let valid25 = true;
 const _errs82 = errors;
 if(errors === _errs82){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing13;
-if((data4.type === undefined) && (missing13 = "type")){
+let missing14;
+if((data4.type === undefined) && (missing14 = "type")){
 const err28 = {};
 if(vErrors === null){
 vErrors = [err28];
@@ -815,9 +822,9 @@ if(_valid7){
 const _errs85 = errors;
 if(errors === _errs85){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing14;
-if((data4.server_tool_call_response === undefined) && (missing14 = "server_tool_call_response")){
-validate0.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/required",keyword:"required",params:{missingProperty: missing14},message:"must have required property '"+missing14+"'"}];
+let missing15;
+if((data4.server_tool_call_response === undefined) && (missing15 = "server_tool_call_response")){
+validate0.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/required",keyword:"required",params:{missingProperty: missing15},message:"must have required property '"+missing15+"'"}];
 return false;
 }
 else {
@@ -858,8 +865,8 @@ let valid28 = true;
 const _errs91 = errors;
 if(errors === _errs91){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing15;
-if((data4.type === undefined) && (missing15 = "type")){
+let missing16;
+if((data4.type === undefined) && (missing16 = "type")){
 const err32 = {};
 if(vErrors === null){
 vErrors = [err32];
@@ -909,9 +916,9 @@ if(_valid8){
 const _errs94 = errors;
 if(errors === _errs94){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing16;
-if((data4.modality === undefined) && (missing16 = "modality")){
-validate0.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/required",keyword:"required",params:{missingProperty: missing16},message:"must have required property '"+missing16+"'"}];
+let missing17;
+if((data4.modality === undefined) && (missing17 = "modality")){
+validate0.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/required",keyword:"required",params:{missingProperty: missing17},message:"must have required property '"+missing17+"'"}];
 return false;
 }
 else {
@@ -984,8 +991,8 @@ let valid31 = true;
 const _errs104 = errors;
 if(errors === _errs104){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing17;
-if((data4.type === undefined) && (missing17 = "type")){
+let missing18;
+if((data4.type === undefined) && (missing18 = "type")){
 const err36 = {};
 if(vErrors === null){
 vErrors = [err36];
@@ -1035,9 +1042,9 @@ if(_valid9){
 const _errs107 = errors;
 if(errors === _errs107){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing18;
-if(((data4.modality === undefined) && (missing18 = "modality")) || ((data4.file_id === undefined) && (missing18 = "file_id"))){
-validate0.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/required",keyword:"required",params:{missingProperty: missing18},message:"must have required property '"+missing18+"'"}];
+let missing19;
+if(((data4.modality === undefined) && (missing19 = "modality")) || ((data4.file_id === undefined) && (missing19 = "file_id"))){
+validate0.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/required",keyword:"required",params:{missingProperty: missing19},message:"must have required property '"+missing19+"'"}];
 return false;
 }
 else {
@@ -1109,8 +1116,8 @@ let valid34 = true;
 const _errs117 = errors;
 if(errors === _errs117){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing19;
-if((data4.type === undefined) && (missing19 = "type")){
+let missing20;
+if((data4.type === undefined) && (missing20 = "type")){
 const err40 = {};
 if(vErrors === null){
 vErrors = [err40];
@@ -1160,9 +1167,9 @@ if(_valid10){
 const _errs120 = errors;
 if(errors === _errs120){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing20;
-if(((data4.modality === undefined) && (missing20 = "modality")) || ((data4.uri === undefined) && (missing20 = "uri"))){
-validate0.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/required",keyword:"required",params:{missingProperty: missing20},message:"must have required property '"+missing20+"'"}];
+let missing21;
+if(((data4.modality === undefined) && (missing21 = "modality")) || ((data4.uri === undefined) && (missing21 = "uri"))){
+validate0.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/required",keyword:"required",params:{missingProperty: missing21},message:"must have required property '"+missing21+"'"}];
 return false;
 }
 else {
@@ -1239,9 +1246,9 @@ var valid3 = _errs115 === errors;
 }
 if(errors === _errs9){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
-let missing21;
-if((data4.type === undefined) && (missing21 = "type")){
-validate0.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/required",keyword:"required",params:{missingProperty: missing21},message:"must have required property '"+missing21+"'"}];
+let missing22;
+if((data4.type === undefined) && (missing22 = "type")){
+validate0.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/required",keyword:"required",params:{missingProperty: missing22},message:"must have required property '"+missing22+"'"}];
 return false;
 }
 else {
@@ -1382,7 +1389,7 @@ return errors === 0;
 }
 
 const value2 = validate2;
-const schema2 = {"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"finish_reason":{"type":["string","null"],"deprecated":true},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}};
+const schema2 = {"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"finish_reason":{"type":["string","null"],"deprecated":true},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","required":["response"],"properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}};
 
 function validate2(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -2004,11 +2011,18 @@ if(_valid5){
 const _errs67 = errors;
 if(errors === _errs67){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing11;
+if((data5.response === undefined) && (missing11 = "response")){
+validate2.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/required",keyword:"required",params:{missingProperty: missing11},message:"must have required property '"+missing11+"'"}];
+return false;
+}
+else {
 if(data5.id !== undefined){
 let data19 = data5.id;
 if((typeof data19 !== "string") && (data19 !== null)){
 validate2.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/5/then/properties/id/type",keyword:"type",params:{type: schema2.items.properties.parts.items.allOf[5].then.properties.id.type},message:"must be string,null"}];
 return false;
+}
 }
 }
 }
@@ -2040,8 +2054,8 @@ let valid22 = true;
 const _errs73 = errors;
 if(errors === _errs73){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing11;
-if((data5.type === undefined) && (missing11 = "type")){
+let missing12;
+if((data5.type === undefined) && (missing12 = "type")){
 const err24 = {};
 if(vErrors === null){
 vErrors = [err24];
@@ -2091,9 +2105,9 @@ if(_valid6){
 const _errs76 = errors;
 if(errors === _errs76){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing12;
-if(((data5.name === undefined) && (missing12 = "name")) || ((data5.server_tool_call === undefined) && (missing12 = "server_tool_call"))){
-validate2.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/required",keyword:"required",params:{missingProperty: missing12},message:"must have required property '"+missing12+"'"}];
+let missing13;
+if(((data5.name === undefined) && (missing13 = "name")) || ((data5.server_tool_call === undefined) && (missing13 = "server_tool_call"))){
+validate2.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/required",keyword:"required",params:{missingProperty: missing13},message:"must have required property '"+missing13+"'"}];
 return false;
 }
 else {
@@ -2152,8 +2166,8 @@ let valid25 = true;
 const _errs84 = errors;
 if(errors === _errs84){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing13;
-if((data5.type === undefined) && (missing13 = "type")){
+let missing14;
+if((data5.type === undefined) && (missing14 = "type")){
 const err28 = {};
 if(vErrors === null){
 vErrors = [err28];
@@ -2203,9 +2217,9 @@ if(_valid7){
 const _errs87 = errors;
 if(errors === _errs87){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing14;
-if((data5.server_tool_call_response === undefined) && (missing14 = "server_tool_call_response")){
-validate2.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/required",keyword:"required",params:{missingProperty: missing14},message:"must have required property '"+missing14+"'"}];
+let missing15;
+if((data5.server_tool_call_response === undefined) && (missing15 = "server_tool_call_response")){
+validate2.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/required",keyword:"required",params:{missingProperty: missing15},message:"must have required property '"+missing15+"'"}];
 return false;
 }
 else {
@@ -2246,8 +2260,8 @@ let valid28 = true;
 const _errs93 = errors;
 if(errors === _errs93){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing15;
-if((data5.type === undefined) && (missing15 = "type")){
+let missing16;
+if((data5.type === undefined) && (missing16 = "type")){
 const err32 = {};
 if(vErrors === null){
 vErrors = [err32];
@@ -2297,9 +2311,9 @@ if(_valid8){
 const _errs96 = errors;
 if(errors === _errs96){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing16;
-if((data5.modality === undefined) && (missing16 = "modality")){
-validate2.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/required",keyword:"required",params:{missingProperty: missing16},message:"must have required property '"+missing16+"'"}];
+let missing17;
+if((data5.modality === undefined) && (missing17 = "modality")){
+validate2.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/required",keyword:"required",params:{missingProperty: missing17},message:"must have required property '"+missing17+"'"}];
 return false;
 }
 else {
@@ -2372,8 +2386,8 @@ let valid31 = true;
 const _errs106 = errors;
 if(errors === _errs106){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing17;
-if((data5.type === undefined) && (missing17 = "type")){
+let missing18;
+if((data5.type === undefined) && (missing18 = "type")){
 const err36 = {};
 if(vErrors === null){
 vErrors = [err36];
@@ -2423,9 +2437,9 @@ if(_valid9){
 const _errs109 = errors;
 if(errors === _errs109){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing18;
-if(((data5.modality === undefined) && (missing18 = "modality")) || ((data5.file_id === undefined) && (missing18 = "file_id"))){
-validate2.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/required",keyword:"required",params:{missingProperty: missing18},message:"must have required property '"+missing18+"'"}];
+let missing19;
+if(((data5.modality === undefined) && (missing19 = "modality")) || ((data5.file_id === undefined) && (missing19 = "file_id"))){
+validate2.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/required",keyword:"required",params:{missingProperty: missing19},message:"must have required property '"+missing19+"'"}];
 return false;
 }
 else {
@@ -2497,8 +2511,8 @@ let valid34 = true;
 const _errs119 = errors;
 if(errors === _errs119){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing19;
-if((data5.type === undefined) && (missing19 = "type")){
+let missing20;
+if((data5.type === undefined) && (missing20 = "type")){
 const err40 = {};
 if(vErrors === null){
 vErrors = [err40];
@@ -2548,9 +2562,9 @@ if(_valid10){
 const _errs122 = errors;
 if(errors === _errs122){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing20;
-if(((data5.modality === undefined) && (missing20 = "modality")) || ((data5.uri === undefined) && (missing20 = "uri"))){
-validate2.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/required",keyword:"required",params:{missingProperty: missing20},message:"must have required property '"+missing20+"'"}];
+let missing21;
+if(((data5.modality === undefined) && (missing21 = "modality")) || ((data5.uri === undefined) && (missing21 = "uri"))){
+validate2.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/required",keyword:"required",params:{missingProperty: missing21},message:"must have required property '"+missing21+"'"}];
 return false;
 }
 else {
@@ -2627,9 +2641,9 @@ var valid3 = _errs117 === errors;
 }
 if(errors === _errs11){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing21;
-if((data5.type === undefined) && (missing21 = "type")){
-validate2.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/required",keyword:"required",params:{missingProperty: missing21},message:"must have required property '"+missing21+"'"}];
+let missing22;
+if((data5.type === undefined) && (missing22 = "type")){
+validate2.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/required",keyword:"required",params:{missingProperty: missing22},message:"must have required property '"+missing22+"'"}];
 return false;
 }
 else {
@@ -2984,7 +2998,7 @@ return errors === 0;
 }
 
 const value7 = validate7;
-const schema7 = {"type":"array","items":{"type":"object","required":["role"]}};
+const schema7 = {"type":"array","items":{"type":"object","required":["role","parts","finish_reason"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"finish_reason":{"type":"string"},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","required":["response"],"properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}};
 
 function validate7(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -2999,9 +3013,1280 @@ const _errs1 = errors;
 if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
-if((data0.role === undefined) && (missing0 = "role")){
+if((((data0.role === undefined) && (missing0 = "role")) || ((data0.parts === undefined) && (missing0 = "parts"))) || ((data0.finish_reason === undefined) && (missing0 = "finish_reason"))){
 validate7.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
+}
+else {
+if(data0.role !== undefined){
+const _errs3 = errors;
+if(typeof data0.role !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/role",schemaPath:"#/items/properties/role/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid1 = _errs3 === errors;
+}
+else {
+var valid1 = true;
+}
+if(valid1){
+if(data0.name !== undefined){
+let data2 = data0.name;
+const _errs5 = errors;
+if((typeof data2 !== "string") && (data2 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/name",schemaPath:"#/items/properties/name/type",keyword:"type",params:{type: schema7.items.properties.name.type},message:"must be string,null"}];
+return false;
+}
+var valid1 = _errs5 === errors;
+}
+else {
+var valid1 = true;
+}
+if(valid1){
+if(data0.finish_reason !== undefined){
+const _errs7 = errors;
+if(typeof data0.finish_reason !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/finish_reason",schemaPath:"#/items/properties/finish_reason/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid1 = _errs7 === errors;
+}
+else {
+var valid1 = true;
+}
+if(valid1){
+if(data0.parts !== undefined){
+let data4 = data0.parts;
+const _errs9 = errors;
+if(errors === _errs9){
+if(Array.isArray(data4)){
+var valid2 = true;
+const len1 = data4.length;
+for(let i1=0; i1<len1; i1++){
+let data5 = data4[i1];
+const _errs11 = errors;
+const _errs13 = errors;
+const _errs14 = errors;
+let valid4 = true;
+const _errs15 = errors;
+if(errors === _errs15){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing1;
+if((data5.type === undefined) && (missing1 = "type")){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+else {
+if(data5.type !== undefined){
+if("text" !== data5.type){
+const err1 = {};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err2 = {};
+if(vErrors === null){
+vErrors = [err2];
+}
+else {
+vErrors.push(err2);
+}
+errors++;
+}
+}
+var _valid0 = _errs15 === errors;
+errors = _errs14;
+if(vErrors !== null){
+if(_errs14){
+vErrors.length = _errs14;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid0){
+const _errs18 = errors;
+if(errors === _errs18){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing2;
+if((data5.content === undefined) && (missing2 = "content")){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/then/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
+return false;
+}
+else {
+if(data5.content !== undefined){
+if(typeof data5.content !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/0/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid0 = _errs18 === errors;
+valid4 = _valid0;
+}
+if(!valid4){
+const err3 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err3];
+}
+else {
+vErrors.push(err3);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs13 === errors;
+if(valid3){
+const _errs22 = errors;
+const _errs23 = errors;
+let valid7 = true;
+const _errs24 = errors;
+if(errors === _errs24){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing3;
+if((data5.type === undefined) && (missing3 = "type")){
+const err4 = {};
+if(vErrors === null){
+vErrors = [err4];
+}
+else {
+vErrors.push(err4);
+}
+errors++;
+}
+else {
+if(data5.type !== undefined){
+if("reasoning" !== data5.type){
+const err5 = {};
+if(vErrors === null){
+vErrors = [err5];
+}
+else {
+vErrors.push(err5);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err6 = {};
+if(vErrors === null){
+vErrors = [err6];
+}
+else {
+vErrors.push(err6);
+}
+errors++;
+}
+}
+var _valid1 = _errs24 === errors;
+errors = _errs23;
+if(vErrors !== null){
+if(_errs23){
+vErrors.length = _errs23;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid1){
+const _errs27 = errors;
+if(errors === _errs27){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing4;
+if((data5.content === undefined) && (missing4 = "content")){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/then/required",keyword:"required",params:{missingProperty: missing4},message:"must have required property '"+missing4+"'"}];
+return false;
+}
+else {
+if(data5.content !== undefined){
+if(typeof data5.content !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/1/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid1 = _errs27 === errors;
+valid7 = _valid1;
+}
+if(!valid7){
+const err7 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err7];
+}
+else {
+vErrors.push(err7);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs22 === errors;
+if(valid3){
+const _errs31 = errors;
+const _errs32 = errors;
+let valid10 = true;
+const _errs33 = errors;
+if(errors === _errs33){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing5;
+if((data5.type === undefined) && (missing5 = "type")){
+const err8 = {};
+if(vErrors === null){
+vErrors = [err8];
+}
+else {
+vErrors.push(err8);
+}
+errors++;
+}
+else {
+if(data5.type !== undefined){
+if("transcription" !== data5.type){
+const err9 = {};
+if(vErrors === null){
+vErrors = [err9];
+}
+else {
+vErrors.push(err9);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err10 = {};
+if(vErrors === null){
+vErrors = [err10];
+}
+else {
+vErrors.push(err10);
+}
+errors++;
+}
+}
+var _valid2 = _errs33 === errors;
+errors = _errs32;
+if(vErrors !== null){
+if(_errs32){
+vErrors.length = _errs32;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid2){
+const _errs36 = errors;
+if(errors === _errs36){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing6;
+if((data5.content === undefined) && (missing6 = "content")){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/then/required",keyword:"required",params:{missingProperty: missing6},message:"must have required property '"+missing6+"'"}];
+return false;
+}
+else {
+if(data5.content !== undefined){
+if(typeof data5.content !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/2/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid2 = _errs36 === errors;
+valid10 = _valid2;
+}
+if(!valid10){
+const err11 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err11];
+}
+else {
+vErrors.push(err11);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs31 === errors;
+if(valid3){
+const _errs40 = errors;
+const _errs41 = errors;
+let valid13 = true;
+const _errs42 = errors;
+if(errors === _errs42){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing7;
+if((data5.type === undefined) && (missing7 = "type")){
+const err12 = {};
+if(vErrors === null){
+vErrors = [err12];
+}
+else {
+vErrors.push(err12);
+}
+errors++;
+}
+else {
+if(data5.type !== undefined){
+if("compaction" !== data5.type){
+const err13 = {};
+if(vErrors === null){
+vErrors = [err13];
+}
+else {
+vErrors.push(err13);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err14 = {};
+if(vErrors === null){
+vErrors = [err14];
+}
+else {
+vErrors.push(err14);
+}
+errors++;
+}
+}
+var _valid3 = _errs42 === errors;
+errors = _errs41;
+if(vErrors !== null){
+if(_errs41){
+vErrors.length = _errs41;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid3){
+const _errs45 = errors;
+if(errors === _errs45){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+if(data5.id !== undefined){
+let data13 = data5.id;
+const _errs47 = errors;
+if((typeof data13 !== "string") && (data13 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/3/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[3].then.properties.id.type},message:"must be string,null"}];
+return false;
+}
+var valid15 = _errs47 === errors;
+}
+else {
+var valid15 = true;
+}
+if(valid15){
+if(data5.content !== undefined){
+let data14 = data5.content;
+const _errs49 = errors;
+if((typeof data14 !== "string") && (data14 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/3/then/properties/content/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[3].then.properties.content.type},message:"must be string,null"}];
+return false;
+}
+var valid15 = _errs49 === errors;
+}
+else {
+var valid15 = true;
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/3/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid3 = _errs45 === errors;
+valid13 = _valid3;
+}
+if(!valid13){
+const err15 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/3/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err15];
+}
+else {
+vErrors.push(err15);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs40 === errors;
+if(valid3){
+const _errs51 = errors;
+const _errs52 = errors;
+let valid16 = true;
+const _errs53 = errors;
+if(errors === _errs53){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing8;
+if((data5.type === undefined) && (missing8 = "type")){
+const err16 = {};
+if(vErrors === null){
+vErrors = [err16];
+}
+else {
+vErrors.push(err16);
+}
+errors++;
+}
+else {
+if(data5.type !== undefined){
+if("tool_call" !== data5.type){
+const err17 = {};
+if(vErrors === null){
+vErrors = [err17];
+}
+else {
+vErrors.push(err17);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err18 = {};
+if(vErrors === null){
+vErrors = [err18];
+}
+else {
+vErrors.push(err18);
+}
+errors++;
+}
+}
+var _valid4 = _errs53 === errors;
+errors = _errs52;
+if(vErrors !== null){
+if(_errs52){
+vErrors.length = _errs52;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid4){
+const _errs56 = errors;
+if(errors === _errs56){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing9;
+if((data5.name === undefined) && (missing9 = "name")){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/then/required",keyword:"required",params:{missingProperty: missing9},message:"must have required property '"+missing9+"'"}];
+return false;
+}
+else {
+if(data5.id !== undefined){
+let data16 = data5.id;
+const _errs58 = errors;
+if((typeof data16 !== "string") && (data16 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/4/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[4].then.properties.id.type},message:"must be string,null"}];
+return false;
+}
+var valid18 = _errs58 === errors;
+}
+else {
+var valid18 = true;
+}
+if(valid18){
+if(data5.name !== undefined){
+const _errs60 = errors;
+if(typeof data5.name !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/name",schemaPath:"#/items/properties/parts/items/allOf/4/then/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid18 = _errs60 === errors;
+}
+else {
+var valid18 = true;
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid4 = _errs56 === errors;
+valid16 = _valid4;
+}
+if(!valid16){
+const err19 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err19];
+}
+else {
+vErrors.push(err19);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs51 === errors;
+if(valid3){
+const _errs62 = errors;
+const _errs63 = errors;
+let valid19 = true;
+const _errs64 = errors;
+if(errors === _errs64){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing10;
+if((data5.type === undefined) && (missing10 = "type")){
+const err20 = {};
+if(vErrors === null){
+vErrors = [err20];
+}
+else {
+vErrors.push(err20);
+}
+errors++;
+}
+else {
+if(data5.type !== undefined){
+if("tool_call_response" !== data5.type){
+const err21 = {};
+if(vErrors === null){
+vErrors = [err21];
+}
+else {
+vErrors.push(err21);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err22 = {};
+if(vErrors === null){
+vErrors = [err22];
+}
+else {
+vErrors.push(err22);
+}
+errors++;
+}
+}
+var _valid5 = _errs64 === errors;
+errors = _errs63;
+if(vErrors !== null){
+if(_errs63){
+vErrors.length = _errs63;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid5){
+const _errs67 = errors;
+if(errors === _errs67){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing11;
+if((data5.response === undefined) && (missing11 = "response")){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/required",keyword:"required",params:{missingProperty: missing11},message:"must have required property '"+missing11+"'"}];
+return false;
+}
+else {
+if(data5.id !== undefined){
+let data19 = data5.id;
+if((typeof data19 !== "string") && (data19 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/5/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[5].then.properties.id.type},message:"must be string,null"}];
+return false;
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid5 = _errs67 === errors;
+valid19 = _valid5;
+}
+if(!valid19){
+const err23 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err23];
+}
+else {
+vErrors.push(err23);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs62 === errors;
+if(valid3){
+const _errs71 = errors;
+const _errs72 = errors;
+let valid22 = true;
+const _errs73 = errors;
+if(errors === _errs73){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing12;
+if((data5.type === undefined) && (missing12 = "type")){
+const err24 = {};
+if(vErrors === null){
+vErrors = [err24];
+}
+else {
+vErrors.push(err24);
+}
+errors++;
+}
+else {
+if(data5.type !== undefined){
+if("server_tool_call" !== data5.type){
+const err25 = {};
+if(vErrors === null){
+vErrors = [err25];
+}
+else {
+vErrors.push(err25);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err26 = {};
+if(vErrors === null){
+vErrors = [err26];
+}
+else {
+vErrors.push(err26);
+}
+errors++;
+}
+}
+var _valid6 = _errs73 === errors;
+errors = _errs72;
+if(vErrors !== null){
+if(_errs72){
+vErrors.length = _errs72;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid6){
+const _errs76 = errors;
+if(errors === _errs76){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing13;
+if(((data5.name === undefined) && (missing13 = "name")) || ((data5.server_tool_call === undefined) && (missing13 = "server_tool_call"))){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/required",keyword:"required",params:{missingProperty: missing13},message:"must have required property '"+missing13+"'"}];
+return false;
+}
+else {
+if(data5.id !== undefined){
+let data21 = data5.id;
+const _errs78 = errors;
+if((typeof data21 !== "string") && (data21 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/6/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[6].then.properties.id.type},message:"must be string,null"}];
+return false;
+}
+var valid24 = _errs78 === errors;
+}
+else {
+var valid24 = true;
+}
+if(valid24){
+if(data5.name !== undefined){
+const _errs80 = errors;
+if(typeof data5.name !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/name",schemaPath:"#/items/properties/parts/items/allOf/6/then/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid24 = _errs80 === errors;
+}
+else {
+var valid24 = true;
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid6 = _errs76 === errors;
+valid22 = _valid6;
+}
+if(!valid22){
+const err27 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err27];
+}
+else {
+vErrors.push(err27);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs71 === errors;
+if(valid3){
+const _errs82 = errors;
+const _errs83 = errors;
+let valid25 = true;
+const _errs84 = errors;
+if(errors === _errs84){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing14;
+if((data5.type === undefined) && (missing14 = "type")){
+const err28 = {};
+if(vErrors === null){
+vErrors = [err28];
+}
+else {
+vErrors.push(err28);
+}
+errors++;
+}
+else {
+if(data5.type !== undefined){
+if("server_tool_call_response" !== data5.type){
+const err29 = {};
+if(vErrors === null){
+vErrors = [err29];
+}
+else {
+vErrors.push(err29);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err30 = {};
+if(vErrors === null){
+vErrors = [err30];
+}
+else {
+vErrors.push(err30);
+}
+errors++;
+}
+}
+var _valid7 = _errs84 === errors;
+errors = _errs83;
+if(vErrors !== null){
+if(_errs83){
+vErrors.length = _errs83;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid7){
+const _errs87 = errors;
+if(errors === _errs87){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing15;
+if((data5.server_tool_call_response === undefined) && (missing15 = "server_tool_call_response")){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/required",keyword:"required",params:{missingProperty: missing15},message:"must have required property '"+missing15+"'"}];
+return false;
+}
+else {
+if(data5.id !== undefined){
+let data24 = data5.id;
+if((typeof data24 !== "string") && (data24 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/7/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[7].then.properties.id.type},message:"must be string,null"}];
+return false;
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid7 = _errs87 === errors;
+valid25 = _valid7;
+}
+if(!valid25){
+const err31 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err31];
+}
+else {
+vErrors.push(err31);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs82 === errors;
+if(valid3){
+const _errs91 = errors;
+const _errs92 = errors;
+let valid28 = true;
+const _errs93 = errors;
+if(errors === _errs93){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing16;
+if((data5.type === undefined) && (missing16 = "type")){
+const err32 = {};
+if(vErrors === null){
+vErrors = [err32];
+}
+else {
+vErrors.push(err32);
+}
+errors++;
+}
+else {
+if(data5.type !== undefined){
+if("blob" !== data5.type){
+const err33 = {};
+if(vErrors === null){
+vErrors = [err33];
+}
+else {
+vErrors.push(err33);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err34 = {};
+if(vErrors === null){
+vErrors = [err34];
+}
+else {
+vErrors.push(err34);
+}
+errors++;
+}
+}
+var _valid8 = _errs93 === errors;
+errors = _errs92;
+if(vErrors !== null){
+if(_errs92){
+vErrors.length = _errs92;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid8){
+const _errs96 = errors;
+if(errors === _errs96){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing17;
+if((data5.modality === undefined) && (missing17 = "modality")){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/required",keyword:"required",params:{missingProperty: missing17},message:"must have required property '"+missing17+"'"}];
+return false;
+}
+else {
+if(data5.modality !== undefined){
+const _errs98 = errors;
+if(typeof data5.modality !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid30 = _errs98 === errors;
+}
+else {
+var valid30 = true;
+}
+if(valid30){
+if(data5.mime_type !== undefined){
+let data27 = data5.mime_type;
+const _errs100 = errors;
+if((typeof data27 !== "string") && (data27 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/mime_type/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[8].then.properties.mime_type.type},message:"must be string,null"}];
+return false;
+}
+var valid30 = _errs100 === errors;
+}
+else {
+var valid30 = true;
+}
+if(valid30){
+if(data5.content !== undefined){
+let data28 = data5.content;
+const _errs102 = errors;
+if((typeof data28 !== "string") && (data28 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/content/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[8].then.properties.content.type},message:"must be string,null"}];
+return false;
+}
+var valid30 = _errs102 === errors;
+}
+else {
+var valid30 = true;
+}
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid8 = _errs96 === errors;
+valid28 = _valid8;
+}
+if(!valid28){
+const err35 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err35];
+}
+else {
+vErrors.push(err35);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs91 === errors;
+if(valid3){
+const _errs104 = errors;
+const _errs105 = errors;
+let valid31 = true;
+const _errs106 = errors;
+if(errors === _errs106){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing18;
+if((data5.type === undefined) && (missing18 = "type")){
+const err36 = {};
+if(vErrors === null){
+vErrors = [err36];
+}
+else {
+vErrors.push(err36);
+}
+errors++;
+}
+else {
+if(data5.type !== undefined){
+if("file" !== data5.type){
+const err37 = {};
+if(vErrors === null){
+vErrors = [err37];
+}
+else {
+vErrors.push(err37);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err38 = {};
+if(vErrors === null){
+vErrors = [err38];
+}
+else {
+vErrors.push(err38);
+}
+errors++;
+}
+}
+var _valid9 = _errs106 === errors;
+errors = _errs105;
+if(vErrors !== null){
+if(_errs105){
+vErrors.length = _errs105;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid9){
+const _errs109 = errors;
+if(errors === _errs109){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing19;
+if(((data5.modality === undefined) && (missing19 = "modality")) || ((data5.file_id === undefined) && (missing19 = "file_id"))){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/required",keyword:"required",params:{missingProperty: missing19},message:"must have required property '"+missing19+"'"}];
+return false;
+}
+else {
+if(data5.modality !== undefined){
+const _errs111 = errors;
+if(typeof data5.modality !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid33 = _errs111 === errors;
+}
+else {
+var valid33 = true;
+}
+if(valid33){
+if(data5.mime_type !== undefined){
+let data31 = data5.mime_type;
+const _errs113 = errors;
+if((typeof data31 !== "string") && (data31 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/mime_type/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[9].then.properties.mime_type.type},message:"must be string,null"}];
+return false;
+}
+var valid33 = _errs113 === errors;
+}
+else {
+var valid33 = true;
+}
+if(valid33){
+if(data5.file_id !== undefined){
+const _errs115 = errors;
+if(typeof data5.file_id !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/file_id",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/file_id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid33 = _errs115 === errors;
+}
+else {
+var valid33 = true;
+}
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid9 = _errs109 === errors;
+valid31 = _valid9;
+}
+if(!valid31){
+const err39 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err39];
+}
+else {
+vErrors.push(err39);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs104 === errors;
+if(valid3){
+const _errs117 = errors;
+const _errs118 = errors;
+let valid34 = true;
+const _errs119 = errors;
+if(errors === _errs119){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing20;
+if((data5.type === undefined) && (missing20 = "type")){
+const err40 = {};
+if(vErrors === null){
+vErrors = [err40];
+}
+else {
+vErrors.push(err40);
+}
+errors++;
+}
+else {
+if(data5.type !== undefined){
+if("uri" !== data5.type){
+const err41 = {};
+if(vErrors === null){
+vErrors = [err41];
+}
+else {
+vErrors.push(err41);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err42 = {};
+if(vErrors === null){
+vErrors = [err42];
+}
+else {
+vErrors.push(err42);
+}
+errors++;
+}
+}
+var _valid10 = _errs119 === errors;
+errors = _errs118;
+if(vErrors !== null){
+if(_errs118){
+vErrors.length = _errs118;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid10){
+const _errs122 = errors;
+if(errors === _errs122){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing21;
+if(((data5.modality === undefined) && (missing21 = "modality")) || ((data5.uri === undefined) && (missing21 = "uri"))){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/required",keyword:"required",params:{missingProperty: missing21},message:"must have required property '"+missing21+"'"}];
+return false;
+}
+else {
+if(data5.modality !== undefined){
+const _errs124 = errors;
+if(typeof data5.modality !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid36 = _errs124 === errors;
+}
+else {
+var valid36 = true;
+}
+if(valid36){
+if(data5.mime_type !== undefined){
+let data35 = data5.mime_type;
+const _errs126 = errors;
+if((typeof data35 !== "string") && (data35 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/mime_type/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[10].then.properties.mime_type.type},message:"must be string,null"}];
+return false;
+}
+var valid36 = _errs126 === errors;
+}
+else {
+var valid36 = true;
+}
+if(valid36){
+if(data5.uri !== undefined){
+const _errs128 = errors;
+if(typeof data5.uri !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/uri",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/uri/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid36 = _errs128 === errors;
+}
+else {
+var valid36 = true;
+}
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid10 = _errs122 === errors;
+valid34 = _valid10;
+}
+if(!valid34){
+const err43 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err43];
+}
+else {
+vErrors.push(err43);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs117 === errors;
+}
+}
+}
+}
+}
+}
+}
+}
+}
+}
+if(errors === _errs11){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing22;
+if((data5.type === undefined) && (missing22 = "type")){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/required",keyword:"required",params:{missingProperty: missing22},message:"must have required property '"+missing22+"'"}];
+return false;
+}
+else {
+if(data5.type !== undefined){
+if(typeof data5.type !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/type",schemaPath:"#/items/properties/parts/items/properties/type/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid2 = _errs11 === errors;
+if(!valid2){
+break;
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts",schemaPath:"#/items/properties/parts/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+return false;
+}
+}
+var valid1 = _errs9 === errors;
+}
+else {
+var valid1 = true;
+}
+}
+}
+}
 }
 }
 else {
@@ -3024,14 +4309,124 @@ validate7.errors = vErrors;
 return errors === 0;
 }
 
+const value8 = validate8;
+const schema8 = {"type":"array","items":{"type":"object","required":["id","score"],"properties":{"id":{"type":"string"},"score":{"type":"number"}}}};
+
+function validate8(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(Array.isArray(data)){
+var valid0 = true;
+const len0 = data.length;
+for(let i0=0; i0<len0; i0++){
+let data0 = data[i0];
+const _errs1 = errors;
+if(errors === _errs1){
+if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
+let missing0;
+if(((data0.id === undefined) && (missing0 = "id")) || ((data0.score === undefined) && (missing0 = "score"))){
+validate8.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+else {
+if(data0.id !== undefined){
+const _errs3 = errors;
+if(typeof data0.id !== "string"){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/id",schemaPath:"#/items/properties/id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid1 = _errs3 === errors;
+}
+else {
+var valid1 = true;
+}
+if(valid1){
+if(data0.score !== undefined){
+const _errs5 = errors;
+if(!(typeof data0.score == "number")){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/score",schemaPath:"#/items/properties/score/type",keyword:"type",params:{type: "number"},message:"must be number"}];
+return false;
+}
+var valid1 = _errs5 === errors;
+}
+else {
+var valid1 = true;
+}
+}
+}
+}
+else {
+validate8.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid0 = _errs1 === errors;
+if(!valid0){
+break;
+}
+}
+}
+else {
+validate8.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+return false;
+}
+}
+validate8.errors = vErrors;
+return errors === 0;
+}
+
+const value9 = validate9;
+const schema9 = {"type":"array","items":{"type":"object","required":["role"]}};
+
+function validate9(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(Array.isArray(data)){
+var valid0 = true;
+const len0 = data.length;
+for(let i0=0; i0<len0; i0++){
+let data0 = data[i0];
+const _errs1 = errors;
+if(errors === _errs1){
+if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
+let missing0;
+if((data0.role === undefined) && (missing0 = "role")){
+validate9.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+}
+else {
+validate9.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid0 = _errs1 === errors;
+if(!valid0){
+break;
+}
+}
+}
+else {
+validate9.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+return false;
+}
+}
+validate9.errors = vErrors;
+return errors === 0;
+}
+
 /** A validator for each `json_schema` of any version, by the schema's JSON text. */
 export const valueValidators: ReadonlyMap<string, Validator> = new Map([
-  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\",\"parts\"],\"properties\":{\"role\":{\"type\":\"string\"},\"name\":{\"type\":[\"string\",\"null\"]},\"parts\":{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"type\":\"string\"}},\"allOf\":[{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"text\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"reasoning\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"transcription\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"compaction\"}}},\"then\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"arguments\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call_response\"}}},\"then\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\",\"server_tool_call\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"server_tool_call\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"server_tool_call_response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"server_tool_call_response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"blob\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"file\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"file_id\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"file_id\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"uri\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"uri\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"uri\":{\"type\":\"string\"}}}}]}}}}}", value0],
+  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\",\"parts\"],\"properties\":{\"role\":{\"type\":\"string\"},\"name\":{\"type\":[\"string\",\"null\"]},\"parts\":{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"type\":\"string\"}},\"allOf\":[{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"text\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"reasoning\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"transcription\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"compaction\"}}},\"then\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"arguments\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\",\"server_tool_call\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"server_tool_call\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"server_tool_call_response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"server_tool_call_response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"blob\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"file\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"file_id\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"file_id\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"uri\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"uri\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"uri\":{\"type\":\"string\"}}}}]}}}}}", value0],
   ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{},\"id\":{\"type\":[\"string\",\"null\"]},\"metadata\":{\"type\":[\"object\",\"null\"]},\"score\":{\"type\":[\"number\",\"null\"]}}}}", value1],
-  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\",\"parts\"],\"properties\":{\"role\":{\"type\":\"string\"},\"name\":{\"type\":[\"string\",\"null\"]},\"finish_reason\":{\"type\":[\"string\",\"null\"],\"deprecated\":true},\"parts\":{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"type\":\"string\"}},\"allOf\":[{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"text\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"reasoning\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"transcription\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"compaction\"}}},\"then\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"arguments\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call_response\"}}},\"then\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\",\"server_tool_call\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"server_tool_call\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"server_tool_call_response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"server_tool_call_response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"blob\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"file\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"file_id\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"file_id\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"uri\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"uri\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"uri\":{\"type\":\"string\"}}}}]}}}}}", value2],
+  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\",\"parts\"],\"properties\":{\"role\":{\"type\":\"string\"},\"name\":{\"type\":[\"string\",\"null\"]},\"finish_reason\":{\"type\":[\"string\",\"null\"],\"deprecated\":true},\"parts\":{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"type\":\"string\"}},\"allOf\":[{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"text\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"reasoning\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"transcription\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"compaction\"}}},\"then\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"arguments\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\",\"server_tool_call\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"server_tool_call\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"server_tool_call_response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"server_tool_call_response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"blob\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"file\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"file_id\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"file_id\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"uri\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"uri\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"uri\":{\"type\":\"string\"}}}}]}}}}}", value2],
   ["{\"type\":\"object\"}", value3],
   ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"score\":{\"type\":[\"number\",\"null\"]}}}}", value4],
   ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"type\":\"string\"}},\"allOf\":[{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"text\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}}]}}", value5],
   ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\",\"name\"],\"properties\":{\"type\":{\"type\":\"string\"},\"name\":{\"type\":\"string\"},\"description\":{\"type\":[\"string\",\"null\"]},\"parameters\":{}}}}", value6],
-  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\"]}}", value7],
+  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\",\"parts\",\"finish_reason\"],\"properties\":{\"role\":{\"type\":\"string\"},\"name\":{\"type\":[\"string\",\"null\"]},\"finish_reason\":{\"type\":\"string\"},\"parts\":{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"type\":\"string\"}},\"allOf\":[{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"text\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"reasoning\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"transcription\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"compaction\"}}},\"then\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"arguments\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\",\"server_tool_call\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"server_tool_call\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"server_tool_call_response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"server_tool_call_response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"blob\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"file\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"file_id\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"file_id\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"uri\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"uri\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"uri\":{\"type\":\"string\"}}}}]}}}}}", value7],
+  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"id\",\"score\"],\"properties\":{\"id\":{\"type\":\"string\"},\"score\":{\"type\":\"number\"}}}}", value8],
+  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\"]}}", value9],
 ]);
