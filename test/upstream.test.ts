@@ -20,7 +20,7 @@ const SPAN_TYPES = {
 /** Each deliberate difference: its reason, and the lines of the comparison that it explains. */
 const DELIBERATE = {
   "The registry defines the core attributes and event that it uses, which upstream keeps in other folders.":
-    /(attributes (client|server|error|exception|jsonrpc|network|rpc|service|aws|az|azure)\.\S+|events exception): ours defined/,
+    /(attributes (client|server|error|exception|http|jsonrpc|network|rpc|service|aws|az|azure)\.\S+|events exception): ours defined/,
   "Providers' refinements only give builders, and are the same in every version.":
     /spans gen_ai\.client\.inference\.(openai|azure|bedrock): ours defined/,
   "Spanwright's own marks and log event go with any version.": /(attributes|events) spanwright\.\S+: ours defined/,

@@ -35,6 +35,7 @@ dialects:
       - convert: openai_messages
         reversible: false
         note: Messages are in OpenAI's shape for every provider.
+      - { convert: required_finish_reasons, reversible: false }
       - edit: attributes
         id: gen_ai.input.messages
         field: jsonSchema

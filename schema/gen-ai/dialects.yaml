@@ -49,6 +49,7 @@ dialects:
       - &error_type { convert: error_type, reversible: false }
       - &tool_definitions { convert: tool_definitions, reversible: false }
       - { convert: vercel_messages, reversible: false }
+      - &required_finish_reasons { convert: required_finish_reasons, reversible: false }
       - &conventional_names { convert: conventional_names, reversible: false }
     deviations:
       - rule: missing-attribute
@@ -130,6 +131,7 @@ dialects:
       - *cached_tokens
       - *error_type
       - { convert: openinference_messages, reversible: false }
+      - *required_finish_reasons
       - *conventional_names
     deviations:
       - rule: missing-attribute
@@ -225,6 +227,7 @@ dialects:
       - *error_type
       - *tool_definitions
       - { convert: openllmetry_messages, reversible: false }
+      - *required_finish_reasons
       - *conventional_names
     deviations:
       - rule: missing-attribute

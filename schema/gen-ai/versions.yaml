@@ -523,6 +523,12 @@ versions:
           note: Trace the step as `gen_ai.retrieval`, and leave the query to the store's own instrumentation.
         note: The new INTERNAL span means something else, so neither is converted into the other.
       - edit: attributes
+        id: gen_ai.input.messages
+        field: jsonSchema
+        from: shapes/input-messages-1.41.json
+        to: shapes/input-messages.json
+        note: A tool's response needs `response`. Until now upstream's own example had `result`, so either would do.
+      - edit: attributes
         id: gen_ai.output.messages
         field: jsonSchema
         from: shapes/output-messages-1.41.json

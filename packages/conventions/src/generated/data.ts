@@ -822,6 +822,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
                 "gen_ai.retrieval",
                 "gen_ai.memory.client",
                 "gen_ai.fetch_response.client",
+                "gen_ai.fetch_response.client.openai",
                 "gen_ai.realtime_inference.client",
                 "gen_ai.user_speech.internal",
                 "gen_ai.execute_tool.transfer",
@@ -830,6 +831,8 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
                 "gen_ai.execute_tool.command",
                 "a2a.client",
                 "a2a.server",
+                "a2a.grpc.server",
+                "a2a.http.server",
               ],
             },
             {
@@ -881,7 +884,9 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
                 kinds: ["internal", "server", "producer", "consumer"],
               },
               to: {
-                attributes: { "gen_ai.operation.name": ["invoke_agent", "invoke_workflow", "invoke_runner"] },
+                attributes: {
+                  "gen_ai.operation.name": ["invoke_agent", "invoke_workflow", "invoke_runner", "invoke_*"],
+                },
                 kinds: ["internal", "server", "producer", "consumer"],
               },
             },
@@ -961,6 +966,604 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
                 note: "Trace the step as `gen_ai.retrieval`, and leave the query to the store's own instrumentation.",
               },
               note: "The new INTERNAL span means something else, so neither is converted into the other.",
+            },
+            {
+              op: "edit",
+              section: "attributes",
+              id: "gen_ai.input.messages",
+              field: "jsonSchema",
+              from: {
+                type: "array",
+                items: {
+                  type: "object",
+                  required: ["role", "parts"],
+                  properties: {
+                    role: { type: "string" },
+                    name: { type: ["string", "null"] },
+                    parts: {
+                      type: "array",
+                      items: {
+                        type: "object",
+                        required: ["type"],
+                        properties: { type: { type: "string" } },
+                        allOf: [
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "text" } } },
+                            then: {
+                              type: "object",
+                              required: ["content"],
+                              properties: { content: { type: "string" } },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "reasoning" } } },
+                            then: {
+                              type: "object",
+                              required: ["content"],
+                              properties: { content: { type: "string" } },
+                            },
+                          },
+                          {
+                            if: {
+                              type: "object",
+                              required: ["type"],
+                              properties: { type: { const: "transcription" } },
+                            },
+                            then: {
+                              type: "object",
+                              required: ["content"],
+                              properties: { content: { type: "string" } },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "compaction" } } },
+                            then: {
+                              type: "object",
+                              properties: { id: { type: ["string", "null"] }, content: { type: ["string", "null"] } },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "tool_call" } } },
+                            then: {
+                              type: "object",
+                              required: ["name"],
+                              properties: { id: { type: ["string", "null"] }, name: { type: "string" }, arguments: {} },
+                            },
+                          },
+                          {
+                            if: {
+                              type: "object",
+                              required: ["type"],
+                              properties: { type: { const: "tool_call_response" } },
+                            },
+                            then: {
+                              type: "object",
+                              anyOf: [{ required: ["response"] }, { required: ["result"] }],
+                              properties: { id: { type: ["string", "null"] }, response: {}, result: {} },
+                            },
+                          },
+                          {
+                            if: {
+                              type: "object",
+                              required: ["type"],
+                              properties: { type: { const: "server_tool_call" } },
+                            },
+                            then: {
+                              type: "object",
+                              required: ["name", "server_tool_call"],
+                              properties: {
+                                id: { type: ["string", "null"] },
+                                name: { type: "string" },
+                                server_tool_call: {},
+                              },
+                            },
+                          },
+                          {
+                            if: {
+                              type: "object",
+                              required: ["type"],
+                              properties: { type: { const: "server_tool_call_response" } },
+                            },
+                            then: {
+                              type: "object",
+                              required: ["server_tool_call_response"],
+                              properties: { id: { type: ["string", "null"] }, server_tool_call_response: {} },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "blob" } } },
+                            then: {
+                              type: "object",
+                              required: ["modality"],
+                              properties: {
+                                modality: { type: "string" },
+                                mime_type: { type: ["string", "null"] },
+                                content: { type: ["string", "null"] },
+                              },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "file" } } },
+                            then: {
+                              type: "object",
+                              required: ["modality", "file_id"],
+                              properties: {
+                                modality: { type: "string" },
+                                mime_type: { type: ["string", "null"] },
+                                file_id: { type: "string" },
+                              },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "uri" } } },
+                            then: {
+                              type: "object",
+                              required: ["modality", "uri"],
+                              properties: {
+                                modality: { type: "string" },
+                                mime_type: { type: ["string", "null"] },
+                                uri: { type: "string" },
+                              },
+                            },
+                          },
+                        ],
+                      },
+                    },
+                  },
+                },
+              },
+              to: {
+                type: "array",
+                items: {
+                  type: "object",
+                  required: ["role", "parts"],
+                  properties: {
+                    role: { type: "string" },
+                    name: { type: ["string", "null"] },
+                    parts: {
+                      type: "array",
+                      items: {
+                        type: "object",
+                        required: ["type"],
+                        properties: { type: { type: "string" } },
+                        allOf: [
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "text" } } },
+                            then: {
+                              type: "object",
+                              required: ["content"],
+                              properties: { content: { type: "string" } },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "reasoning" } } },
+                            then: {
+                              type: "object",
+                              required: ["content"],
+                              properties: { content: { type: "string" } },
+                            },
+                          },
+                          {
+                            if: {
+                              type: "object",
+                              required: ["type"],
+                              properties: { type: { const: "transcription" } },
+                            },
+                            then: {
+                              type: "object",
+                              required: ["content"],
+                              properties: { content: { type: "string" } },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "compaction" } } },
+                            then: {
+                              type: "object",
+                              properties: { id: { type: ["string", "null"] }, content: { type: ["string", "null"] } },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "tool_call" } } },
+                            then: {
+                              type: "object",
+                              required: ["name"],
+                              properties: { id: { type: ["string", "null"] }, name: { type: "string" }, arguments: {} },
+                            },
+                          },
+                          {
+                            if: {
+                              type: "object",
+                              required: ["type"],
+                              properties: { type: { const: "tool_call_response" } },
+                            },
+                            then: {
+                              type: "object",
+                              required: ["response"],
+                              properties: { id: { type: ["string", "null"] }, response: {} },
+                            },
+                          },
+                          {
+                            if: {
+                              type: "object",
+                              required: ["type"],
+                              properties: { type: { const: "server_tool_call" } },
+                            },
+                            then: {
+                              type: "object",
+                              required: ["name", "server_tool_call"],
+                              properties: {
+                                id: { type: ["string", "null"] },
+                                name: { type: "string" },
+                                server_tool_call: {},
+                              },
+                            },
+                          },
+                          {
+                            if: {
+                              type: "object",
+                              required: ["type"],
+                              properties: { type: { const: "server_tool_call_response" } },
+                            },
+                            then: {
+                              type: "object",
+                              required: ["server_tool_call_response"],
+                              properties: { id: { type: ["string", "null"] }, server_tool_call_response: {} },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "blob" } } },
+                            then: {
+                              type: "object",
+                              required: ["modality"],
+                              properties: {
+                                modality: { type: "string" },
+                                mime_type: { type: ["string", "null"] },
+                                content: { type: ["string", "null"] },
+                              },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "file" } } },
+                            then: {
+                              type: "object",
+                              required: ["modality", "file_id"],
+                              properties: {
+                                modality: { type: "string" },
+                                mime_type: { type: ["string", "null"] },
+                                file_id: { type: "string" },
+                              },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "uri" } } },
+                            then: {
+                              type: "object",
+                              required: ["modality", "uri"],
+                              properties: {
+                                modality: { type: "string" },
+                                mime_type: { type: ["string", "null"] },
+                                uri: { type: "string" },
+                              },
+                            },
+                          },
+                        ],
+                      },
+                    },
+                  },
+                },
+              },
+              note: "A tool's response needs `response`. Until now upstream's own example had `result`, so either would do.",
+            },
+            {
+              op: "edit",
+              section: "attributes",
+              id: "gen_ai.output.messages",
+              field: "jsonSchema",
+              from: {
+                type: "array",
+                items: {
+                  type: "object",
+                  required: ["role", "parts", "finish_reason"],
+                  properties: {
+                    role: { type: "string" },
+                    name: { type: ["string", "null"] },
+                    finish_reason: { type: "string" },
+                    parts: {
+                      type: "array",
+                      items: {
+                        type: "object",
+                        required: ["type"],
+                        properties: { type: { type: "string" } },
+                        allOf: [
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "text" } } },
+                            then: {
+                              type: "object",
+                              required: ["content"],
+                              properties: { content: { type: "string" } },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "reasoning" } } },
+                            then: {
+                              type: "object",
+                              required: ["content"],
+                              properties: { content: { type: "string" } },
+                            },
+                          },
+                          {
+                            if: {
+                              type: "object",
+                              required: ["type"],
+                              properties: { type: { const: "transcription" } },
+                            },
+                            then: {
+                              type: "object",
+                              required: ["content"],
+                              properties: { content: { type: "string" } },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "compaction" } } },
+                            then: {
+                              type: "object",
+                              properties: { id: { type: ["string", "null"] }, content: { type: ["string", "null"] } },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "tool_call" } } },
+                            then: {
+                              type: "object",
+                              required: ["name"],
+                              properties: { id: { type: ["string", "null"] }, name: { type: "string" }, arguments: {} },
+                            },
+                          },
+                          {
+                            if: {
+                              type: "object",
+                              required: ["type"],
+                              properties: { type: { const: "tool_call_response" } },
+                            },
+                            then: {
+                              type: "object",
+                              anyOf: [{ required: ["response"] }, { required: ["result"] }],
+                              properties: { id: { type: ["string", "null"] }, response: {}, result: {} },
+                            },
+                          },
+                          {
+                            if: {
+                              type: "object",
+                              required: ["type"],
+                              properties: { type: { const: "server_tool_call" } },
+                            },
+                            then: {
+                              type: "object",
+                              required: ["name", "server_tool_call"],
+                              properties: {
+                                id: { type: ["string", "null"] },
+                                name: { type: "string" },
+                                server_tool_call: {},
+                              },
+                            },
+                          },
+                          {
+                            if: {
+                              type: "object",
+                              required: ["type"],
+                              properties: { type: { const: "server_tool_call_response" } },
+                            },
+                            then: {
+                              type: "object",
+                              required: ["server_tool_call_response"],
+                              properties: { id: { type: ["string", "null"] }, server_tool_call_response: {} },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "blob" } } },
+                            then: {
+                              type: "object",
+                              required: ["modality"],
+                              properties: {
+                                modality: { type: "string" },
+                                mime_type: { type: ["string", "null"] },
+                                content: { type: ["string", "null"] },
+                              },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "file" } } },
+                            then: {
+                              type: "object",
+                              required: ["modality", "file_id"],
+                              properties: {
+                                modality: { type: "string" },
+                                mime_type: { type: ["string", "null"] },
+                                file_id: { type: "string" },
+                              },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "uri" } } },
+                            then: {
+                              type: "object",
+                              required: ["modality", "uri"],
+                              properties: {
+                                modality: { type: "string" },
+                                mime_type: { type: ["string", "null"] },
+                                uri: { type: "string" },
+                              },
+                            },
+                          },
+                        ],
+                      },
+                    },
+                  },
+                },
+              },
+              to: {
+                type: "array",
+                items: {
+                  type: "object",
+                  required: ["role", "parts"],
+                  properties: {
+                    role: { type: "string" },
+                    name: { type: ["string", "null"] },
+                    finish_reason: { type: ["string", "null"], deprecated: true },
+                    parts: {
+                      type: "array",
+                      items: {
+                        type: "object",
+                        required: ["type"],
+                        properties: { type: { type: "string" } },
+                        allOf: [
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "text" } } },
+                            then: {
+                              type: "object",
+                              required: ["content"],
+                              properties: { content: { type: "string" } },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "reasoning" } } },
+                            then: {
+                              type: "object",
+                              required: ["content"],
+                              properties: { content: { type: "string" } },
+                            },
+                          },
+                          {
+                            if: {
+                              type: "object",
+                              required: ["type"],
+                              properties: { type: { const: "transcription" } },
+                            },
+                            then: {
+                              type: "object",
+                              required: ["content"],
+                              properties: { content: { type: "string" } },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "compaction" } } },
+                            then: {
+                              type: "object",
+                              properties: { id: { type: ["string", "null"] }, content: { type: ["string", "null"] } },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "tool_call" } } },
+                            then: {
+                              type: "object",
+                              required: ["name"],
+                              properties: { id: { type: ["string", "null"] }, name: { type: "string" }, arguments: {} },
+                            },
+                          },
+                          {
+                            if: {
+                              type: "object",
+                              required: ["type"],
+                              properties: { type: { const: "tool_call_response" } },
+                            },
+                            then: {
+                              type: "object",
+                              required: ["response"],
+                              properties: { id: { type: ["string", "null"] }, response: {} },
+                            },
+                          },
+                          {
+                            if: {
+                              type: "object",
+                              required: ["type"],
+                              properties: { type: { const: "server_tool_call" } },
+                            },
+                            then: {
+                              type: "object",
+                              required: ["name", "server_tool_call"],
+                              properties: {
+                                id: { type: ["string", "null"] },
+                                name: { type: "string" },
+                                server_tool_call: {},
+                              },
+                            },
+                          },
+                          {
+                            if: {
+                              type: "object",
+                              required: ["type"],
+                              properties: { type: { const: "server_tool_call_response" } },
+                            },
+                            then: {
+                              type: "object",
+                              required: ["server_tool_call_response"],
+                              properties: { id: { type: ["string", "null"] }, server_tool_call_response: {} },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "blob" } } },
+                            then: {
+                              type: "object",
+                              required: ["modality"],
+                              properties: {
+                                modality: { type: "string" },
+                                mime_type: { type: ["string", "null"] },
+                                content: { type: ["string", "null"] },
+                              },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "file" } } },
+                            then: {
+                              type: "object",
+                              required: ["modality", "file_id"],
+                              properties: {
+                                modality: { type: "string" },
+                                mime_type: { type: ["string", "null"] },
+                                file_id: { type: "string" },
+                              },
+                            },
+                          },
+                          {
+                            if: { type: "object", required: ["type"], properties: { type: { const: "uri" } } },
+                            then: {
+                              type: "object",
+                              required: ["modality", "uri"],
+                              properties: {
+                                modality: { type: "string" },
+                                mime_type: { type: ["string", "null"] },
+                                uri: { type: "string" },
+                              },
+                            },
+                          },
+                        ],
+                      },
+                    },
+                  },
+                },
+              },
+              note: "An output message no longer needs a `finish_reason`.",
+            },
+            {
+              op: "edit",
+              section: "attributes",
+              id: "gen_ai.retrieval.documents",
+              field: "jsonSchema",
+              from: {
+                type: "array",
+                items: {
+                  type: "object",
+                  required: ["id", "score"],
+                  properties: { id: { type: "string" }, score: { type: "number" } },
+                },
+              },
+              to: {
+                type: "array",
+                items: {
+                  type: "object",
+                  properties: { id: { type: ["string", "null"] }, score: { type: ["number", "null"] } },
+                },
+              },
+              note: "A document no longer needs an id or a score.",
             },
             {
               op: "convert",
@@ -1243,6 +1846,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
             { op: "convert", converter: "error_type", reversible: false },
             { op: "convert", converter: "tool_definitions", reversible: false },
             { op: "convert", converter: "vercel_messages", reversible: false },
+            { op: "convert", converter: "required_finish_reasons", reversible: false },
             { op: "convert", converter: "conventional_names", reversible: false },
           ],
           deviations: [
@@ -1345,6 +1949,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
             { op: "convert", converter: "cached_tokens", reversible: false },
             { op: "convert", converter: "error_type", reversible: false },
             { op: "convert", converter: "openinference_messages", reversible: false },
+            { op: "convert", converter: "required_finish_reasons", reversible: false },
             { op: "convert", converter: "conventional_names", reversible: false },
           ],
           deviations: [
@@ -1446,6 +2051,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
             { op: "convert", converter: "error_type", reversible: false },
             { op: "convert", converter: "tool_definitions", reversible: false },
             { op: "convert", converter: "openllmetry_messages", reversible: false },
+            { op: "convert", converter: "required_finish_reasons", reversible: false },
             { op: "convert", converter: "conventional_names", reversible: false },
           ],
           deviations: [
@@ -1919,6 +2525,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
               reversible: false,
               note: "Messages are in OpenAI's shape for every provider.",
             },
+            { op: "convert", converter: "required_finish_reasons", reversible: false },
             {
               op: "edit",
               section: "attributes",
@@ -2779,7 +3386,11 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
                     },
                     {
                       if: { type: "object", required: ["type"], properties: { type: { const: "tool_call_response" } } },
-                      then: { type: "object", properties: { id: { type: ["string", "null"] }, response: {} } },
+                      then: {
+                        type: "object",
+                        required: ["response"],
+                        properties: { id: { type: ["string", "null"] }, response: {} },
+                      },
                     },
                     {
                       if: { type: "object", required: ["type"], properties: { type: { const: "server_tool_call" } } },
@@ -3080,7 +3691,11 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
                     },
                     {
                       if: { type: "object", required: ["type"], properties: { type: { const: "tool_call_response" } } },
-                      then: { type: "object", properties: { id: { type: ["string", "null"] }, response: {} } },
+                      then: {
+                        type: "object",
+                        required: ["response"],
+                        properties: { id: { type: ["string", "null"] }, response: {} },
+                      },
                     },
                     {
                       if: { type: "object", required: ["type"], properties: { type: { const: "server_tool_call" } } },
@@ -3781,6 +4396,15 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         atMost: "gen_ai.usage.output_tokens",
       },
       {
+        id: "http.request.method",
+        registry: "gen-ai",
+        type: "string",
+        field: "httpRequestMethod",
+        brief: "The request's method.",
+        stability: "stable",
+        examples: ["POST"],
+      },
+      {
         id: "jsonrpc.protocol.version",
         registry: "gen-ai",
         type: "string",
@@ -4025,7 +4649,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         type: "string",
         field: "processExecutableName",
         brief: "The name of the program's file, without its folder.",
-        stability: "development",
+        stability: "release_candidate",
       },
       {
         id: "process.executable.path",
@@ -4033,7 +4657,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         type: "string",
         field: "processExecutablePath",
         brief: "Where the program's file is.",
-        stability: "development",
+        stability: "release_candidate",
       },
       {
         id: "process.exit.code",
@@ -4041,7 +4665,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         type: "int",
         field: "processExitCode",
         brief: "The status that the program exited with.",
-        stability: "development",
+        stability: "release_candidate",
       },
       {
         id: "reason",
@@ -4053,13 +4677,31 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         content: true,
       },
       {
+        id: "rpc.method",
+        registry: "gen-ai",
+        type: "string",
+        field: "rpcMethod",
+        brief: "The method that was called, with its service.",
+        stability: "stable",
+        examples: ["lf.a2a.v1.A2AService/SendMessage"],
+      },
+      {
         id: "rpc.status_code",
         registry: "gen-ai",
         type: "string",
         field: "rpcStatusCode",
         brief: "The code that the server answered with, as text.",
-        stability: "development",
+        stability: "stable",
         examples: ["-32602"],
+      },
+      {
+        id: "rpc.system.name",
+        registry: "gen-ai",
+        type: "string",
+        field: "rpcSystemName",
+        brief: "The system that carries the call.",
+        stability: "stable",
+        examples: ["grpc"],
       },
       {
         id: "server.address",
@@ -4169,6 +4811,111 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         links: [],
         events: ["exception"],
         builders: [{ name: "a2aClient", fixed: {} }],
+      },
+      {
+        id: "a2a.grpc.server",
+        registry: "gen-ai",
+        refines: "a2a.server",
+        brief: "A gRPC server's span, to which the A2A attributes were added. It keeps gRPC's name.",
+        stability: "development",
+        attributes: [
+          { key: "a2a.message.id", level: "conditionally_required", condition: "If it is in the request." },
+          { key: "a2a.message.reference_task_ids", level: "recommended" },
+          { key: "a2a.method.name", level: "required", samplingRelevant: true },
+          { key: "a2a.protocol.version", level: "recommended" },
+          { key: "a2a.task.id", level: "conditionally_required", condition: "If there is exactly one." },
+          { key: "a2a.task.state", level: "conditionally_required", condition: "If there is exactly one." },
+          { key: "a2a.tenant", level: "conditionally_required", condition: "If it is in the request." },
+          { key: "client.address", level: "recommended" },
+          { key: "client.port", level: "recommended" },
+          {
+            key: "error.type",
+            level: "conditionally_required",
+            condition: "If the operation failed.",
+            when: { status: "error" },
+          },
+          {
+            key: "gen_ai.agent.description",
+            level: "conditionally_required",
+            condition: "If it is on the agent's card.",
+          },
+          {
+            key: "gen_ai.agent.name",
+            level: "conditionally_required",
+            condition: "If it is on the agent's card.",
+            inherit: false,
+          },
+          { key: "gen_ai.agent.version", level: "conditionally_required", condition: "If it is on the agent's card." },
+          {
+            key: "gen_ai.conversation.id",
+            level: "conditionally_required",
+            condition: "If there is exactly one.",
+            brief: "The A2A context id.",
+          },
+          { key: "rpc.method", level: "conditionally_required", condition: "If there is one.", samplingRelevant: true },
+          { key: "rpc.system.name", level: "required", samplingRelevant: true },
+          { key: "server.address", level: "recommended" },
+          { key: "server.port", level: "recommended" },
+        ],
+        kinds: ["server"],
+        names: ["{rpc.method}", "{rpc.system.name}"],
+        match: { attributes: { "rpc.system.name": ["grpc"] }, present: ["a2a.method.name"], kinds: ["server"] },
+        role: "remote",
+        links: [],
+        events: ["exception"],
+        builders: [],
+      },
+      {
+        id: "a2a.http.server",
+        registry: "gen-ai",
+        refines: "a2a.server",
+        brief: "An HTTP server's span, to which the A2A attributes were added. It takes the A2A method as its name.",
+        stability: "development",
+        attributes: [
+          { key: "a2a.message.id", level: "conditionally_required", condition: "If it is in the request." },
+          { key: "a2a.message.reference_task_ids", level: "recommended" },
+          { key: "a2a.method.name", level: "required", samplingRelevant: true },
+          { key: "a2a.protocol.version", level: "recommended" },
+          { key: "a2a.task.id", level: "conditionally_required", condition: "If there is exactly one." },
+          { key: "a2a.task.state", level: "conditionally_required", condition: "If there is exactly one." },
+          { key: "a2a.tenant", level: "conditionally_required", condition: "If it is in the request." },
+          { key: "client.address", level: "recommended" },
+          { key: "client.port", level: "recommended" },
+          {
+            key: "error.type",
+            level: "conditionally_required",
+            condition: "If the operation failed.",
+            when: { status: "error" },
+          },
+          {
+            key: "gen_ai.agent.description",
+            level: "conditionally_required",
+            condition: "If it is on the agent's card.",
+          },
+          {
+            key: "gen_ai.agent.name",
+            level: "conditionally_required",
+            condition: "If it is on the agent's card.",
+            inherit: false,
+          },
+          { key: "gen_ai.agent.version", level: "conditionally_required", condition: "If it is on the agent's card." },
+          {
+            key: "gen_ai.conversation.id",
+            level: "conditionally_required",
+            condition: "If there is exactly one.",
+            brief: "The A2A context id.",
+          },
+          { key: "http.request.method", level: "required", samplingRelevant: true },
+          { key: "server.address", level: "recommended" },
+          { key: "server.port", level: "recommended" },
+        ],
+        kinds: ["server"],
+        names: ["{a2a.method.name}"],
+        match: { present: ["a2a.method.name", "http.request.method"], absent: ["rpc.system.name"], kinds: ["server"] },
+        role: "remote",
+        links: [],
+        events: ["exception"],
+        builders: [],
       },
       {
         id: "a2a.server",
@@ -4700,7 +5447,12 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
             condition: "If the operation failed.",
             when: { status: "error" },
           },
-          { key: "gen_ai.agent.name", level: "conditionally_required", condition: "If there is one." },
+          {
+            key: "gen_ai.agent.name",
+            level: "conditionally_required",
+            condition: "If there is one.",
+            samplingRelevant: true,
+          },
           { key: "gen_ai.conversation.id", level: "conditionally_required", condition: "If there is one." },
           { key: "gen_ai.operation.name", level: "required", samplingRelevant: true },
           { key: "gen_ai.tool.call.arguments", level: "opt_in" },
@@ -4708,7 +5460,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
           { key: "gen_ai.tool.call.result", level: "opt_in" },
           { key: "gen_ai.tool.description", level: "recommended" },
           { key: "gen_ai.tool.name", level: "required", samplingRelevant: true },
-          { key: "gen_ai.tool.type", level: "recommended" },
+          { key: "gen_ai.tool.type", level: "recommended", samplingRelevant: true },
           { key: "gen_ai.transfer.mode", level: "opt_in" },
           { key: "gen_ai.transfer.target.name", level: "opt_in" },
         ],
@@ -4893,7 +5645,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         brief: "A call to a model on Azure.",
         stability: "development",
         attributes: [
-          { key: "azure.resource_provider.namespace", level: "opt_in" },
+          { key: "azure.resource_provider.namespace", level: "recommended" },
           {
             key: "error.type",
             level: "conditionally_required",
@@ -4976,8 +5728,8 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         brief: "A call to a model on AWS Bedrock.",
         stability: "development",
         attributes: [
-          { key: "aws.bedrock.guardrail.id", level: "opt_in" },
-          { key: "aws.bedrock.knowledge_base.id", level: "opt_in" },
+          { key: "aws.bedrock.guardrail.id", level: "conditionally_required", condition: "If there is one." },
+          { key: "aws.bedrock.knowledge_base.id", level: "recommended" },
           {
             key: "error.type",
             level: "conditionally_required",
@@ -5119,10 +5871,10 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
           { key: "gen_ai.usage.text.cache_read.input_tokens", level: "recommended" },
           { key: "gen_ai.usage.text.input_tokens", level: "recommended" },
           { key: "gen_ai.usage.text.output_tokens", level: "recommended" },
-          { key: "openai.api.type", level: "opt_in" },
-          { key: "openai.request.service_tier", level: "opt_in" },
-          { key: "openai.response.service_tier", level: "opt_in" },
-          { key: "openai.response.system_fingerprint", level: "opt_in" },
+          { key: "openai.api.type", level: "recommended" },
+          { key: "openai.request.service_tier", level: "conditionally_required", condition: "Unless it is `auto`." },
+          { key: "openai.response.service_tier", level: "conditionally_required", condition: "If there is one." },
+          { key: "openai.response.system_fingerprint", level: "recommended" },
           { key: "server.address", level: "recommended", samplingRelevant: true },
           {
             key: "server.port",
@@ -5277,7 +6029,12 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
             condition: "If the operation failed.",
             when: { status: "error" },
           },
-          { key: "gen_ai.agent.name", level: "conditionally_required", condition: "If there is one." },
+          {
+            key: "gen_ai.agent.name",
+            level: "conditionally_required",
+            condition: "If there is one.",
+            samplingRelevant: true,
+          },
           { key: "gen_ai.conversation.id", level: "conditionally_required", condition: "If there is one." },
           { key: "gen_ai.operation.name", level: "required", samplingRelevant: true },
           { key: "gen_ai.tool.call.arguments", level: "opt_in" },
@@ -5285,7 +6042,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
           { key: "gen_ai.tool.call.result", level: "opt_in" },
           { key: "gen_ai.tool.description", level: "recommended" },
           { key: "gen_ai.tool.name", level: "required", samplingRelevant: true },
-          { key: "gen_ai.tool.type", level: "recommended" },
+          { key: "gen_ai.tool.type", level: "recommended", samplingRelevant: true },
         ],
         kinds: ["internal"],
         names: ["execute_tool {gen_ai.tool.name}", "execute_tool"],
@@ -5302,7 +6059,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         id: "gen_ai.execute_tool.command",
         registry: "gen-ai",
         refines: "gen_ai.execute_tool",
-        brief: "A tool call that runs one program, which may be a skill's script.",
+        brief: "A tool call that runs commands, or a skill's script.",
         stability: "development",
         attributes: [
           {
@@ -5311,7 +6068,12 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
             condition: "If the operation failed.",
             when: { status: "error" },
           },
-          { key: "gen_ai.agent.name", level: "conditionally_required", condition: "If there is one." },
+          {
+            key: "gen_ai.agent.name",
+            level: "conditionally_required",
+            condition: "If there is one.",
+            samplingRelevant: true,
+          },
           { key: "gen_ai.conversation.id", level: "conditionally_required", condition: "If there is one." },
           { key: "gen_ai.operation.name", level: "required", samplingRelevant: true },
           { key: "gen_ai.skill.description", level: "recommended" },
@@ -5319,11 +6081,13 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
             key: "gen_ai.skill.name",
             level: "conditionally_required",
             condition: "If the program is part of a skill.",
+            samplingRelevant: true,
           },
           {
             key: "gen_ai.skill.resource.name",
             level: "conditionally_required",
             condition: "If the program is part of a skill.",
+            samplingRelevant: true,
           },
           { key: "gen_ai.skill.source.uri", level: "recommended" },
           { key: "gen_ai.tool.call.arguments", level: "opt_in" },
@@ -5331,8 +6095,8 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
           { key: "gen_ai.tool.call.result", level: "opt_in" },
           { key: "gen_ai.tool.description", level: "recommended" },
           { key: "gen_ai.tool.name", level: "required", samplingRelevant: true },
-          { key: "gen_ai.tool.type", level: "recommended" },
-          { key: "process.executable.name", level: "required" },
+          { key: "gen_ai.tool.type", level: "recommended", samplingRelevant: true },
+          { key: "process.executable.name", level: "conditionally_required", condition: "If it runs one program." },
           { key: "process.executable.path", level: "recommended" },
           { key: "process.exit.code", level: "conditionally_required", condition: "If the tool reports it." },
         ],
@@ -5341,6 +6105,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
           "execute_tool {gen_ai.tool.name} {gen_ai.skill.name} {gen_ai.skill.resource.name}",
           "execute_tool {gen_ai.tool.name} {gen_ai.skill.resource.name}",
           "execute_tool {gen_ai.tool.name} {process.executable.name}",
+          "execute_tool {gen_ai.tool.name}",
         ],
         match: {
           attributes: { "gen_ai.operation.name": ["execute_tool"] },
@@ -5365,25 +6130,40 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
             condition: "If the operation failed.",
             when: { status: "error" },
           },
-          { key: "gen_ai.agent.name", level: "conditionally_required", condition: "If there is one." },
+          {
+            key: "gen_ai.agent.name",
+            level: "conditionally_required",
+            condition: "If there is one.",
+            samplingRelevant: true,
+          },
           { key: "gen_ai.conversation.id", level: "conditionally_required", condition: "If there is one." },
           { key: "gen_ai.operation.name", level: "required", samplingRelevant: true },
           { key: "gen_ai.skill.description", level: "recommended" },
-          { key: "gen_ai.skill.name", level: "required" },
+          {
+            key: "gen_ai.skill.name",
+            level: "conditionally_required",
+            condition: "If it is known.",
+            samplingRelevant: true,
+          },
           { key: "gen_ai.skill.source.uri", level: "recommended" },
           { key: "gen_ai.tool.call.arguments", level: "opt_in" },
           { key: "gen_ai.tool.call.id", level: "conditionally_required", condition: "If there is one." },
           { key: "gen_ai.tool.call.result", level: "opt_in" },
           { key: "gen_ai.tool.description", level: "recommended" },
           { key: "gen_ai.tool.name", level: "required", samplingRelevant: true },
-          { key: "gen_ai.tool.type", level: "recommended" },
+          { key: "gen_ai.tool.type", level: "recommended", samplingRelevant: true },
         ],
         kinds: ["internal"],
-        names: ["execute_tool {gen_ai.tool.name} {gen_ai.skill.name}"],
+        names: ["execute_tool {gen_ai.tool.name} {gen_ai.skill.name}", "execute_tool {gen_ai.tool.name}"],
         match: {
           attributes: { "gen_ai.operation.name": ["execute_tool"] },
           present: ["gen_ai.skill.name"],
-          absent: ["gen_ai.skill.resource.name", "process.executable.name"],
+          absent: [
+            "gen_ai.skill.resource.name",
+            "process.executable.name",
+            "process.executable.path",
+            "process.exit.code",
+          ],
           kinds: ["internal", "producer", "consumer"],
         },
         role: "tool",
@@ -5396,6 +6176,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         registry: "gen-ai",
         refines: "gen_ai.execute_tool",
         brief: "A tool call that reads one part of a skill.",
+        note: "A skill's script whose span does not name its program is judged as this type, whose names are the same.",
         stability: "development",
         attributes: [
           {
@@ -5404,25 +6185,44 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
             condition: "If the operation failed.",
             when: { status: "error" },
           },
-          { key: "gen_ai.agent.name", level: "conditionally_required", condition: "If there is one." },
+          {
+            key: "gen_ai.agent.name",
+            level: "conditionally_required",
+            condition: "If there is one.",
+            samplingRelevant: true,
+          },
           { key: "gen_ai.conversation.id", level: "conditionally_required", condition: "If there is one." },
           { key: "gen_ai.operation.name", level: "required", samplingRelevant: true },
           { key: "gen_ai.skill.description", level: "recommended" },
-          { key: "gen_ai.skill.name", level: "required" },
-          { key: "gen_ai.skill.resource.name", level: "required" },
+          {
+            key: "gen_ai.skill.name",
+            level: "conditionally_required",
+            condition: "If it is known.",
+            samplingRelevant: true,
+          },
+          {
+            key: "gen_ai.skill.resource.name",
+            level: "conditionally_required",
+            condition: "If it is known.",
+            samplingRelevant: true,
+          },
           { key: "gen_ai.skill.source.uri", level: "recommended" },
           { key: "gen_ai.tool.call.arguments", level: "opt_in" },
           { key: "gen_ai.tool.call.id", level: "conditionally_required", condition: "If there is one." },
           { key: "gen_ai.tool.call.result", level: "opt_in" },
           { key: "gen_ai.tool.description", level: "recommended" },
           { key: "gen_ai.tool.name", level: "required", samplingRelevant: true },
-          { key: "gen_ai.tool.type", level: "recommended" },
+          { key: "gen_ai.tool.type", level: "recommended", samplingRelevant: true },
         ],
         kinds: ["internal"],
-        names: ["execute_tool {gen_ai.tool.name}", "execute_tool"],
+        names: [
+          "execute_tool {gen_ai.tool.name} {gen_ai.skill.name} {gen_ai.skill.resource.name}",
+          "execute_tool {gen_ai.tool.name} {gen_ai.skill.resource.name}",
+          "execute_tool {gen_ai.tool.name}",
+        ],
         match: {
           attributes: { "gen_ai.operation.name": ["execute_tool"] },
-          present: ["gen_ai.skill.name", "gen_ai.skill.resource.name"],
+          present: ["gen_ai.skill.resource.name"],
           absent: ["process.executable.name"],
           kinds: ["internal", "producer", "consumer"],
         },
@@ -5444,7 +6244,12 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
             condition: "If the operation failed.",
             when: { status: "error" },
           },
-          { key: "gen_ai.agent.name", level: "conditionally_required", condition: "If there is one." },
+          {
+            key: "gen_ai.agent.name",
+            level: "conditionally_required",
+            condition: "If there is one.",
+            samplingRelevant: true,
+          },
           { key: "gen_ai.conversation.id", level: "conditionally_required", condition: "If there is one." },
           { key: "gen_ai.operation.name", level: "required", samplingRelevant: true },
           { key: "gen_ai.tool.call.arguments", level: "opt_in" },
@@ -5452,16 +6257,21 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
           { key: "gen_ai.tool.call.result", level: "opt_in" },
           { key: "gen_ai.tool.description", level: "recommended" },
           { key: "gen_ai.tool.name", level: "required", samplingRelevant: true },
-          { key: "gen_ai.tool.type", level: "recommended" },
-          { key: "gen_ai.transfer.mode", level: "required" },
-          { key: "gen_ai.transfer.target.name", level: "conditionally_required", condition: "If there is one." },
+          { key: "gen_ai.tool.type", level: "recommended", samplingRelevant: true },
+          { key: "gen_ai.transfer.mode", level: "conditionally_required", condition: "If it is known." },
+          {
+            key: "gen_ai.transfer.target.name",
+            level: "conditionally_required",
+            condition: "If it is known.",
+            samplingRelevant: true,
+          },
         ],
         kinds: ["internal"],
         names: ["execute_tool {gen_ai.tool.name}", "execute_tool"],
         match: {
           attributes: { "gen_ai.operation.name": ["execute_tool"] },
           present: ["gen_ai.transfer.mode"],
-          absent: ["gen_ai.skill.name", "process.executable.name"],
+          absent: ["gen_ai.skill.name", "gen_ai.skill.resource.name", "process.executable.name"],
           kinds: ["internal", "producer", "consumer"],
         },
         role: "tool",
@@ -5486,6 +6296,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
           { key: "gen_ai.operation.name", level: "required", samplingRelevant: true },
           { key: "gen_ai.output.messages", level: "opt_in" },
           { key: "gen_ai.provider.name", level: "required", samplingRelevant: true },
+          { key: "gen_ai.request.stream", level: "conditionally_required", condition: "If there is one." },
           { key: "gen_ai.request.stream_cursor", level: "conditionally_required", condition: "If there is one." },
           { key: "gen_ai.response.finish_reasons", level: "recommended" },
           { key: "gen_ai.response.id", level: "required" },
@@ -5510,9 +6321,52 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         builders: [{ name: "fetchResponse", fixed: { "gen_ai.operation.name": "fetch_response" } }],
       },
       {
+        id: "gen_ai.fetch_response.client.openai",
+        registry: "gen-ai",
+        refines: "gen_ai.fetch_response.client",
+        brief: "Fetching a response that OpenAI has stored.",
+        stability: "development",
+        attributes: [
+          {
+            key: "error.type",
+            level: "conditionally_required",
+            condition: "If the operation failed.",
+            when: { status: "error" },
+          },
+          { key: "gen_ai.agent.name", level: "recommended" },
+          { key: "gen_ai.conversation.id", level: "recommended" },
+          { key: "gen_ai.operation.name", level: "required", samplingRelevant: true },
+          { key: "gen_ai.output.messages", level: "opt_in" },
+          { key: "gen_ai.provider.name", level: "required", samplingRelevant: true },
+          { key: "gen_ai.request.stream", level: "conditionally_required", condition: "If there is one." },
+          { key: "gen_ai.request.stream_cursor", level: "conditionally_required", condition: "If there is one." },
+          { key: "gen_ai.response.finish_reasons", level: "recommended" },
+          { key: "gen_ai.response.id", level: "required" },
+          { key: "gen_ai.response.model", level: "recommended" },
+          { key: "gen_ai.response.status", level: "recommended" },
+          { key: "gen_ai.system_instructions", level: "opt_in" },
+          { key: "gen_ai.tool.definitions", level: "opt_in" },
+          { key: "openai.api.type", level: "recommended" },
+          { key: "openai.response.service_tier", level: "conditionally_required", condition: "If there is one." },
+          { key: "server.address", level: "recommended", samplingRelevant: true },
+          {
+            key: "server.port",
+            level: "conditionally_required",
+            condition: "If the address is set.",
+            when: { present: ["server.address"] },
+            samplingRelevant: true,
+          },
+        ],
+        kinds: ["client"],
+        names: ["fetch_response"],
+        links: [],
+        events: ["exception"],
+        builders: [{ name: "openaiFetchResponse", fixed: { "gen_ai.operation.name": "fetch_response" } }],
+      },
+      {
         id: "gen_ai.invoke_agent.internal",
         registry: "gen-ai",
-        brief: "One run of an agent in this process.",
+        brief: "One run of an agent in this process, or of a framework's entry point, such as `invoke_team`.",
         note: "Its token counts repeat those of the model calls below it, so never add the two.",
         stability: "development",
         attributes: [
@@ -5561,7 +6415,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         kinds: ["internal"],
         names: ["{gen_ai.operation.name} {gen_ai.agent.name}", "{gen_ai.operation.name}"],
         match: {
-          attributes: { "gen_ai.operation.name": ["invoke_agent", "invoke_workflow", "invoke_runner"] },
+          attributes: { "gen_ai.operation.name": ["invoke_agent", "invoke_workflow", "invoke_runner", "invoke_*"] },
           kinds: ["internal", "server", "producer", "consumer"],
         },
         role: "turn",
@@ -5759,7 +6613,12 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
             condition: "If the operation failed.",
             when: { status: "error" },
           },
-          { key: "gen_ai.agent.name", level: "conditionally_required", condition: "If there is one." },
+          {
+            key: "gen_ai.agent.name",
+            level: "conditionally_required",
+            condition: "If there is one.",
+            samplingRelevant: true,
+          },
           { key: "gen_ai.conversation.id", level: "recommended" },
           { key: "gen_ai.operation.name", level: "required", samplingRelevant: true },
         ],
@@ -5774,7 +6633,6 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         id: "gen_ai.realtime_inference.client",
         registry: "gen-ai",
         brief: "One response of a model in a live session.",
-        note: "The choice of its attributes is Spanwright's, and has not been compared with upstream's release.",
         stability: "development",
         attributes: [
           {
@@ -5784,29 +6642,51 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
             when: { status: "error" },
           },
           { key: "gen_ai.agent.name", level: "recommended" },
-          { key: "gen_ai.conversation.id", level: "recommended" },
+          { key: "gen_ai.conversation.id", level: "conditionally_required", condition: "If there is one." },
           { key: "gen_ai.input.messages", level: "opt_in" },
-          { key: "gen_ai.input.messages_ref", level: "opt_in" },
+          {
+            key: "gen_ai.input.messages_ref",
+            level: "opt_in",
+            brief: "Deprecated here: the conventions do not have it on this signal.",
+          },
           { key: "gen_ai.operation.name", level: "required", samplingRelevant: true },
           { key: "gen_ai.output.messages", level: "opt_in" },
-          { key: "gen_ai.output.messages_ref", level: "opt_in" },
-          { key: "gen_ai.output.type", level: "recommended" },
+          {
+            key: "gen_ai.output.messages_ref",
+            level: "opt_in",
+            brief: "Deprecated here: the conventions do not have it on this signal.",
+          },
+          { key: "gen_ai.output.type", level: "conditionally_required", condition: "If there is one." },
           { key: "gen_ai.provider.name", level: "required", samplingRelevant: true },
-          { key: "gen_ai.realtime_session.id", level: "recommended" },
+          { key: "gen_ai.realtime_session.id", level: "conditionally_required", condition: "If there is one." },
+          { key: "gen_ai.request.max_tokens", level: "recommended" },
           {
             key: "gen_ai.request.model",
             level: "conditionally_required",
             condition: "If there is one.",
             samplingRelevant: true,
           },
+          { key: "gen_ai.request.reasoning.level", level: "recommended" },
           { key: "gen_ai.response.finish_reasons", level: "recommended" },
           { key: "gen_ai.response.id", level: "recommended" },
           { key: "gen_ai.response.model", level: "recommended" },
-          { key: "gen_ai.response.time_to_first_chunk", level: "recommended" },
+          {
+            key: "gen_ai.response.time_to_first_chunk",
+            level: "opt_in",
+            brief: "Deprecated here: the conventions do not have it on this signal.",
+          },
           { key: "gen_ai.system_instructions", level: "opt_in" },
-          { key: "gen_ai.system_instructions_ref", level: "opt_in" },
+          {
+            key: "gen_ai.system_instructions_ref",
+            level: "opt_in",
+            brief: "Deprecated here: the conventions do not have it on this signal.",
+          },
           { key: "gen_ai.tool.definitions", level: "opt_in" },
-          { key: "gen_ai.tool.definitions_ref", level: "opt_in" },
+          {
+            key: "gen_ai.tool.definitions_ref",
+            level: "opt_in",
+            brief: "Deprecated here: the conventions do not have it on this signal.",
+          },
           { key: "gen_ai.usage.audio.cache_read.input_tokens", level: "recommended" },
           { key: "gen_ai.usage.audio.input_tokens", level: "recommended" },
           { key: "gen_ai.usage.audio.output_tokens", level: "recommended" },
@@ -5817,6 +6697,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
           { key: "gen_ai.usage.image.output_tokens", level: "recommended" },
           { key: "gen_ai.usage.input_tokens", level: "recommended" },
           { key: "gen_ai.usage.output_tokens", level: "recommended" },
+          { key: "gen_ai.usage.reasoning.output_tokens", level: "recommended" },
           { key: "gen_ai.usage.text.cache_read.input_tokens", level: "recommended" },
           { key: "gen_ai.usage.text.input_tokens", level: "recommended" },
           { key: "gen_ai.usage.text.output_tokens", level: "recommended" },
@@ -5911,7 +6792,6 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         id: "gen_ai.user_speech.internal",
         registry: "gen-ai",
         brief: "One stretch of the user's speech in a live session.",
-        note: "The choice of its attributes is Spanwright's, and has not been compared with upstream's release.",
         stability: "development",
         attributes: [
           {
@@ -5922,10 +6802,14 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
           },
           { key: "gen_ai.agent.name", level: "recommended" },
           { key: "gen_ai.conversation.id", level: "recommended" },
-          { key: "gen_ai.input.messages", level: "opt_in" },
+          {
+            key: "gen_ai.input.messages",
+            level: "opt_in",
+            brief: "Deprecated here: the conventions do not have it on this signal.",
+          },
           { key: "gen_ai.operation.name", level: "required", samplingRelevant: true },
-          { key: "gen_ai.provider.name", level: "recommended" },
-          { key: "gen_ai.realtime_session.id", level: "recommended" },
+          { key: "gen_ai.provider.name", level: "recommended", samplingRelevant: true },
+          { key: "gen_ai.realtime_session.id", level: "conditionally_required", condition: "If there is one." },
         ],
         kinds: ["internal"],
         names: ["user_speech"],
@@ -6258,7 +7142,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         id: "gen_ai.client.realtime_session.ended",
         registry: "gen-ai",
         brief: "A live session with a model ended.",
-        note: "The choice of its attributes is Spanwright's, and has not been compared with upstream's release.",
+        note: "With `error.type`, its severity is 13.",
         stability: "development",
         attributes: [
           {
@@ -6268,23 +7152,50 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
             when: { status: "error" },
           },
           { key: "gen_ai.conversation.id", level: "recommended" },
-          { key: "gen_ai.provider.name", level: "recommended" },
-          { key: "gen_ai.realtime_session.id", level: "recommended" },
-          { key: "gen_ai.request.model", level: "recommended" },
+          { key: "gen_ai.provider.name", level: "required", samplingRelevant: true },
+          { key: "gen_ai.realtime_session.id", level: "conditionally_required", condition: "If there is one." },
+          {
+            key: "gen_ai.request.model",
+            level: "conditionally_required",
+            condition: "If there is one.",
+            samplingRelevant: true,
+          },
+          { key: "server.address", level: "recommended", samplingRelevant: true },
+          {
+            key: "server.port",
+            level: "conditionally_required",
+            condition: "If the address is set.",
+            when: { present: ["server.address"] },
+            samplingRelevant: true,
+          },
         ],
+        severity: 9,
       },
       {
         id: "gen_ai.client.realtime_session.started",
         registry: "gen-ai",
         brief: "A live session with a model began.",
-        note: "The choice of its attributes is Spanwright's, and has not been compared with upstream's release.",
         stability: "development",
         attributes: [
           { key: "gen_ai.conversation.id", level: "recommended" },
-          { key: "gen_ai.provider.name", level: "recommended" },
-          { key: "gen_ai.realtime_session.id", level: "recommended" },
-          { key: "gen_ai.request.model", level: "recommended" },
+          { key: "gen_ai.provider.name", level: "required", samplingRelevant: true },
+          { key: "gen_ai.realtime_session.id", level: "conditionally_required", condition: "If there is one." },
+          {
+            key: "gen_ai.request.model",
+            level: "conditionally_required",
+            condition: "If there is one.",
+            samplingRelevant: true,
+          },
+          { key: "server.address", level: "recommended", samplingRelevant: true },
+          {
+            key: "server.port",
+            level: "conditionally_required",
+            condition: "If the address is set.",
+            when: { present: ["server.address"] },
+            samplingRelevant: true,
+          },
         ],
+        severity: 9,
       },
       {
         id: "gen_ai.evaluation.result",
@@ -6769,13 +7680,8 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
           },
           { key: "gen_ai.agent.name", level: "conditionally_required", condition: "If there is one." },
           { key: "gen_ai.operation.name", level: "required", samplingRelevant: true },
-          { key: "gen_ai.provider.name", level: "required", samplingRelevant: true },
-          {
-            key: "gen_ai.request.model",
-            level: "conditionally_required",
-            condition: "If there is one.",
-            samplingRelevant: true,
-          },
+          { key: "gen_ai.provider.name", level: "required" },
+          { key: "gen_ai.request.model", level: "recommended" },
           { key: "server.address", level: "recommended", samplingRelevant: true },
           {
             key: "server.port",
@@ -6887,7 +7793,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         brief: "Model calls in one run, failed ones included. Retries and nested agents' calls are not counted.",
         stability: "development",
         attributes: [
-          { key: "gen_ai.agent.name", level: "recommended" },
+          { key: "gen_ai.agent.name", level: "conditionally_required", condition: "If there is one." },
           { key: "gen_ai.operation.name", level: "required" },
         ],
         instrument: "histogram",
@@ -6900,7 +7806,7 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         brief: "Tool calls in one run, failed ones included. The provider's tools and nested agents' calls are not counted.",
         stability: "development",
         attributes: [
-          { key: "gen_ai.agent.name", level: "recommended" },
+          { key: "gen_ai.agent.name", level: "conditionally_required", condition: "If there is one." },
           { key: "gen_ai.operation.name", level: "required" },
         ],
         instrument: "histogram",
@@ -7140,11 +8046,12 @@ export const conventions: Conventions & { profile: typeof profile; writable: str
         id: "gen_ai.main_agent",
         registry: "gen-ai",
         brief: "The agent that a process exists to run.",
+        note: "Leave it out where the agent has no id that outlasts the process.",
         stability: "development",
         attributes: [
           { key: "gen_ai.main_agent.description", level: "recommended" },
-          { key: "gen_ai.main_agent.id", level: "recommended" },
-          { key: "gen_ai.main_agent.name", level: "required" },
+          { key: "gen_ai.main_agent.id", level: "required" },
+          { key: "gen_ai.main_agent.name", level: "recommended" },
         ],
       },
     ],

@@ -2998,7 +2998,7 @@ return errors === 0;
 }
 
 const value7 = validate7;
-const schema7 = {"type":"array","items":{"type":"object","required":["role","parts","finish_reason"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"finish_reason":{"type":"string"},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","required":["response"],"properties":{"id":{"type":["string","null"]},"response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}};
+const schema7 = {"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","anyOf":[{"required":["response"]},{"required":["result"]}],"properties":{"id":{"type":["string","null"]},"response":{},"result":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}};
 
 function validate7(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -3013,7 +3013,7 @@ const _errs1 = errors;
 if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
-if((((data0.role === undefined) && (missing0 = "role")) || ((data0.parts === undefined) && (missing0 = "parts"))) || ((data0.finish_reason === undefined) && (missing0 = "finish_reason"))){
+if(((data0.role === undefined) && (missing0 = "role")) || ((data0.parts === undefined) && (missing0 = "parts"))){
 validate7.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
@@ -3043,10 +3043,1361 @@ else {
 var valid1 = true;
 }
 if(valid1){
+if(data0.parts !== undefined){
+let data3 = data0.parts;
+const _errs7 = errors;
+if(errors === _errs7){
+if(Array.isArray(data3)){
+var valid2 = true;
+const len1 = data3.length;
+for(let i1=0; i1<len1; i1++){
+let data4 = data3[i1];
+const _errs9 = errors;
+const _errs11 = errors;
+const _errs12 = errors;
+let valid4 = true;
+const _errs13 = errors;
+if(errors === _errs13){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing1;
+if((data4.type === undefined) && (missing1 = "type")){
+const err0 = {};
+if(vErrors === null){
+vErrors = [err0];
+}
+else {
+vErrors.push(err0);
+}
+errors++;
+}
+else {
+if(data4.type !== undefined){
+if("text" !== data4.type){
+const err1 = {};
+if(vErrors === null){
+vErrors = [err1];
+}
+else {
+vErrors.push(err1);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err2 = {};
+if(vErrors === null){
+vErrors = [err2];
+}
+else {
+vErrors.push(err2);
+}
+errors++;
+}
+}
+var _valid0 = _errs13 === errors;
+errors = _errs12;
+if(vErrors !== null){
+if(_errs12){
+vErrors.length = _errs12;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid0){
+const _errs16 = errors;
+if(errors === _errs16){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing2;
+if((data4.content === undefined) && (missing2 = "content")){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/then/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
+return false;
+}
+else {
+if(data4.content !== undefined){
+if(typeof data4.content !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/0/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid0 = _errs16 === errors;
+valid4 = _valid0;
+}
+if(!valid4){
+const err3 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err3];
+}
+else {
+vErrors.push(err3);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs11 === errors;
+if(valid3){
+const _errs20 = errors;
+const _errs21 = errors;
+let valid7 = true;
+const _errs22 = errors;
+if(errors === _errs22){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing3;
+if((data4.type === undefined) && (missing3 = "type")){
+const err4 = {};
+if(vErrors === null){
+vErrors = [err4];
+}
+else {
+vErrors.push(err4);
+}
+errors++;
+}
+else {
+if(data4.type !== undefined){
+if("reasoning" !== data4.type){
+const err5 = {};
+if(vErrors === null){
+vErrors = [err5];
+}
+else {
+vErrors.push(err5);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err6 = {};
+if(vErrors === null){
+vErrors = [err6];
+}
+else {
+vErrors.push(err6);
+}
+errors++;
+}
+}
+var _valid1 = _errs22 === errors;
+errors = _errs21;
+if(vErrors !== null){
+if(_errs21){
+vErrors.length = _errs21;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid1){
+const _errs25 = errors;
+if(errors === _errs25){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing4;
+if((data4.content === undefined) && (missing4 = "content")){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/then/required",keyword:"required",params:{missingProperty: missing4},message:"must have required property '"+missing4+"'"}];
+return false;
+}
+else {
+if(data4.content !== undefined){
+if(typeof data4.content !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/1/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid1 = _errs25 === errors;
+valid7 = _valid1;
+}
+if(!valid7){
+const err7 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err7];
+}
+else {
+vErrors.push(err7);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs20 === errors;
+if(valid3){
+const _errs29 = errors;
+const _errs30 = errors;
+let valid10 = true;
+const _errs31 = errors;
+if(errors === _errs31){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing5;
+if((data4.type === undefined) && (missing5 = "type")){
+const err8 = {};
+if(vErrors === null){
+vErrors = [err8];
+}
+else {
+vErrors.push(err8);
+}
+errors++;
+}
+else {
+if(data4.type !== undefined){
+if("transcription" !== data4.type){
+const err9 = {};
+if(vErrors === null){
+vErrors = [err9];
+}
+else {
+vErrors.push(err9);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err10 = {};
+if(vErrors === null){
+vErrors = [err10];
+}
+else {
+vErrors.push(err10);
+}
+errors++;
+}
+}
+var _valid2 = _errs31 === errors;
+errors = _errs30;
+if(vErrors !== null){
+if(_errs30){
+vErrors.length = _errs30;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid2){
+const _errs34 = errors;
+if(errors === _errs34){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing6;
+if((data4.content === undefined) && (missing6 = "content")){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/then/required",keyword:"required",params:{missingProperty: missing6},message:"must have required property '"+missing6+"'"}];
+return false;
+}
+else {
+if(data4.content !== undefined){
+if(typeof data4.content !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/2/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid2 = _errs34 === errors;
+valid10 = _valid2;
+}
+if(!valid10){
+const err11 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err11];
+}
+else {
+vErrors.push(err11);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs29 === errors;
+if(valid3){
+const _errs38 = errors;
+const _errs39 = errors;
+let valid13 = true;
+const _errs40 = errors;
+if(errors === _errs40){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing7;
+if((data4.type === undefined) && (missing7 = "type")){
+const err12 = {};
+if(vErrors === null){
+vErrors = [err12];
+}
+else {
+vErrors.push(err12);
+}
+errors++;
+}
+else {
+if(data4.type !== undefined){
+if("compaction" !== data4.type){
+const err13 = {};
+if(vErrors === null){
+vErrors = [err13];
+}
+else {
+vErrors.push(err13);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err14 = {};
+if(vErrors === null){
+vErrors = [err14];
+}
+else {
+vErrors.push(err14);
+}
+errors++;
+}
+}
+var _valid3 = _errs40 === errors;
+errors = _errs39;
+if(vErrors !== null){
+if(_errs39){
+vErrors.length = _errs39;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid3){
+const _errs43 = errors;
+if(errors === _errs43){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+if(data4.id !== undefined){
+let data12 = data4.id;
+const _errs45 = errors;
+if((typeof data12 !== "string") && (data12 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/3/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[3].then.properties.id.type},message:"must be string,null"}];
+return false;
+}
+var valid15 = _errs45 === errors;
+}
+else {
+var valid15 = true;
+}
+if(valid15){
+if(data4.content !== undefined){
+let data13 = data4.content;
+const _errs47 = errors;
+if((typeof data13 !== "string") && (data13 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/3/then/properties/content/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[3].then.properties.content.type},message:"must be string,null"}];
+return false;
+}
+var valid15 = _errs47 === errors;
+}
+else {
+var valid15 = true;
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/3/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid3 = _errs43 === errors;
+valid13 = _valid3;
+}
+if(!valid13){
+const err15 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/3/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err15];
+}
+else {
+vErrors.push(err15);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs38 === errors;
+if(valid3){
+const _errs49 = errors;
+const _errs50 = errors;
+let valid16 = true;
+const _errs51 = errors;
+if(errors === _errs51){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing8;
+if((data4.type === undefined) && (missing8 = "type")){
+const err16 = {};
+if(vErrors === null){
+vErrors = [err16];
+}
+else {
+vErrors.push(err16);
+}
+errors++;
+}
+else {
+if(data4.type !== undefined){
+if("tool_call" !== data4.type){
+const err17 = {};
+if(vErrors === null){
+vErrors = [err17];
+}
+else {
+vErrors.push(err17);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err18 = {};
+if(vErrors === null){
+vErrors = [err18];
+}
+else {
+vErrors.push(err18);
+}
+errors++;
+}
+}
+var _valid4 = _errs51 === errors;
+errors = _errs50;
+if(vErrors !== null){
+if(_errs50){
+vErrors.length = _errs50;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid4){
+const _errs54 = errors;
+if(errors === _errs54){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing9;
+if((data4.name === undefined) && (missing9 = "name")){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/then/required",keyword:"required",params:{missingProperty: missing9},message:"must have required property '"+missing9+"'"}];
+return false;
+}
+else {
+if(data4.id !== undefined){
+let data15 = data4.id;
+const _errs56 = errors;
+if((typeof data15 !== "string") && (data15 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/4/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[4].then.properties.id.type},message:"must be string,null"}];
+return false;
+}
+var valid18 = _errs56 === errors;
+}
+else {
+var valid18 = true;
+}
+if(valid18){
+if(data4.name !== undefined){
+const _errs58 = errors;
+if(typeof data4.name !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/name",schemaPath:"#/items/properties/parts/items/allOf/4/then/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid18 = _errs58 === errors;
+}
+else {
+var valid18 = true;
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid4 = _errs54 === errors;
+valid16 = _valid4;
+}
+if(!valid16){
+const err19 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err19];
+}
+else {
+vErrors.push(err19);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs49 === errors;
+if(valid3){
+const _errs60 = errors;
+const _errs61 = errors;
+let valid19 = true;
+const _errs62 = errors;
+if(errors === _errs62){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing10;
+if((data4.type === undefined) && (missing10 = "type")){
+const err20 = {};
+if(vErrors === null){
+vErrors = [err20];
+}
+else {
+vErrors.push(err20);
+}
+errors++;
+}
+else {
+if(data4.type !== undefined){
+if("tool_call_response" !== data4.type){
+const err21 = {};
+if(vErrors === null){
+vErrors = [err21];
+}
+else {
+vErrors.push(err21);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err22 = {};
+if(vErrors === null){
+vErrors = [err22];
+}
+else {
+vErrors.push(err22);
+}
+errors++;
+}
+}
+var _valid5 = _errs62 === errors;
+errors = _errs61;
+if(vErrors !== null){
+if(_errs61){
+vErrors.length = _errs61;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid5){
+const _errs65 = errors;
+const _errs67 = errors;
+let valid21 = false;
+const _errs68 = errors;
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing11;
+if((data4.response === undefined) && (missing11 = "response")){
+const err23 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/anyOf/0/required",keyword:"required",params:{missingProperty: missing11},message:"must have required property '"+missing11+"'"};
+if(vErrors === null){
+vErrors = [err23];
+}
+else {
+vErrors.push(err23);
+}
+errors++;
+}
+}
+var _valid6 = _errs68 === errors;
+valid21 = valid21 || _valid6;
+if(!valid21){
+const _errs69 = errors;
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing12;
+if((data4.result === undefined) && (missing12 = "result")){
+const err24 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/anyOf/1/required",keyword:"required",params:{missingProperty: missing12},message:"must have required property '"+missing12+"'"};
+if(vErrors === null){
+vErrors = [err24];
+}
+else {
+vErrors.push(err24);
+}
+errors++;
+}
+}
+var _valid6 = _errs69 === errors;
+valid21 = valid21 || _valid6;
+}
+if(!valid21){
+const err25 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/anyOf",keyword:"anyOf",params:{},message:"must match a schema in anyOf"};
+if(vErrors === null){
+vErrors = [err25];
+}
+else {
+vErrors.push(err25);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+else {
+errors = _errs67;
+if(vErrors !== null){
+if(_errs67){
+vErrors.length = _errs67;
+}
+else {
+vErrors = null;
+}
+}
+}
+if(errors === _errs65){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+if(data4.id !== undefined){
+let data18 = data4.id;
+if((typeof data18 !== "string") && (data18 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/5/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[5].then.properties.id.type},message:"must be string,null"}];
+return false;
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid5 = _errs65 === errors;
+valid19 = _valid5;
+}
+if(!valid19){
+const err26 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err26];
+}
+else {
+vErrors.push(err26);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs60 === errors;
+if(valid3){
+const _errs72 = errors;
+const _errs73 = errors;
+let valid23 = true;
+const _errs74 = errors;
+if(errors === _errs74){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing13;
+if((data4.type === undefined) && (missing13 = "type")){
+const err27 = {};
+if(vErrors === null){
+vErrors = [err27];
+}
+else {
+vErrors.push(err27);
+}
+errors++;
+}
+else {
+if(data4.type !== undefined){
+if("server_tool_call" !== data4.type){
+const err28 = {};
+if(vErrors === null){
+vErrors = [err28];
+}
+else {
+vErrors.push(err28);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err29 = {};
+if(vErrors === null){
+vErrors = [err29];
+}
+else {
+vErrors.push(err29);
+}
+errors++;
+}
+}
+var _valid7 = _errs74 === errors;
+errors = _errs73;
+if(vErrors !== null){
+if(_errs73){
+vErrors.length = _errs73;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid7){
+const _errs77 = errors;
+if(errors === _errs77){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing14;
+if(((data4.name === undefined) && (missing14 = "name")) || ((data4.server_tool_call === undefined) && (missing14 = "server_tool_call"))){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/required",keyword:"required",params:{missingProperty: missing14},message:"must have required property '"+missing14+"'"}];
+return false;
+}
+else {
+if(data4.id !== undefined){
+let data20 = data4.id;
+const _errs79 = errors;
+if((typeof data20 !== "string") && (data20 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/6/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[6].then.properties.id.type},message:"must be string,null"}];
+return false;
+}
+var valid25 = _errs79 === errors;
+}
+else {
+var valid25 = true;
+}
+if(valid25){
+if(data4.name !== undefined){
+const _errs81 = errors;
+if(typeof data4.name !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/name",schemaPath:"#/items/properties/parts/items/allOf/6/then/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid25 = _errs81 === errors;
+}
+else {
+var valid25 = true;
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid7 = _errs77 === errors;
+valid23 = _valid7;
+}
+if(!valid23){
+const err30 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err30];
+}
+else {
+vErrors.push(err30);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs72 === errors;
+if(valid3){
+const _errs83 = errors;
+const _errs84 = errors;
+let valid26 = true;
+const _errs85 = errors;
+if(errors === _errs85){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing15;
+if((data4.type === undefined) && (missing15 = "type")){
+const err31 = {};
+if(vErrors === null){
+vErrors = [err31];
+}
+else {
+vErrors.push(err31);
+}
+errors++;
+}
+else {
+if(data4.type !== undefined){
+if("server_tool_call_response" !== data4.type){
+const err32 = {};
+if(vErrors === null){
+vErrors = [err32];
+}
+else {
+vErrors.push(err32);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err33 = {};
+if(vErrors === null){
+vErrors = [err33];
+}
+else {
+vErrors.push(err33);
+}
+errors++;
+}
+}
+var _valid8 = _errs85 === errors;
+errors = _errs84;
+if(vErrors !== null){
+if(_errs84){
+vErrors.length = _errs84;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid8){
+const _errs88 = errors;
+if(errors === _errs88){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing16;
+if((data4.server_tool_call_response === undefined) && (missing16 = "server_tool_call_response")){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/required",keyword:"required",params:{missingProperty: missing16},message:"must have required property '"+missing16+"'"}];
+return false;
+}
+else {
+if(data4.id !== undefined){
+let data23 = data4.id;
+if((typeof data23 !== "string") && (data23 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/7/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[7].then.properties.id.type},message:"must be string,null"}];
+return false;
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid8 = _errs88 === errors;
+valid26 = _valid8;
+}
+if(!valid26){
+const err34 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err34];
+}
+else {
+vErrors.push(err34);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs83 === errors;
+if(valid3){
+const _errs92 = errors;
+const _errs93 = errors;
+let valid29 = true;
+const _errs94 = errors;
+if(errors === _errs94){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing17;
+if((data4.type === undefined) && (missing17 = "type")){
+const err35 = {};
+if(vErrors === null){
+vErrors = [err35];
+}
+else {
+vErrors.push(err35);
+}
+errors++;
+}
+else {
+if(data4.type !== undefined){
+if("blob" !== data4.type){
+const err36 = {};
+if(vErrors === null){
+vErrors = [err36];
+}
+else {
+vErrors.push(err36);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err37 = {};
+if(vErrors === null){
+vErrors = [err37];
+}
+else {
+vErrors.push(err37);
+}
+errors++;
+}
+}
+var _valid9 = _errs94 === errors;
+errors = _errs93;
+if(vErrors !== null){
+if(_errs93){
+vErrors.length = _errs93;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid9){
+const _errs97 = errors;
+if(errors === _errs97){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing18;
+if((data4.modality === undefined) && (missing18 = "modality")){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/required",keyword:"required",params:{missingProperty: missing18},message:"must have required property '"+missing18+"'"}];
+return false;
+}
+else {
+if(data4.modality !== undefined){
+const _errs99 = errors;
+if(typeof data4.modality !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid31 = _errs99 === errors;
+}
+else {
+var valid31 = true;
+}
+if(valid31){
+if(data4.mime_type !== undefined){
+let data26 = data4.mime_type;
+const _errs101 = errors;
+if((typeof data26 !== "string") && (data26 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/mime_type/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[8].then.properties.mime_type.type},message:"must be string,null"}];
+return false;
+}
+var valid31 = _errs101 === errors;
+}
+else {
+var valid31 = true;
+}
+if(valid31){
+if(data4.content !== undefined){
+let data27 = data4.content;
+const _errs103 = errors;
+if((typeof data27 !== "string") && (data27 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/content/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[8].then.properties.content.type},message:"must be string,null"}];
+return false;
+}
+var valid31 = _errs103 === errors;
+}
+else {
+var valid31 = true;
+}
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid9 = _errs97 === errors;
+valid29 = _valid9;
+}
+if(!valid29){
+const err38 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err38];
+}
+else {
+vErrors.push(err38);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs92 === errors;
+if(valid3){
+const _errs105 = errors;
+const _errs106 = errors;
+let valid32 = true;
+const _errs107 = errors;
+if(errors === _errs107){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing19;
+if((data4.type === undefined) && (missing19 = "type")){
+const err39 = {};
+if(vErrors === null){
+vErrors = [err39];
+}
+else {
+vErrors.push(err39);
+}
+errors++;
+}
+else {
+if(data4.type !== undefined){
+if("file" !== data4.type){
+const err40 = {};
+if(vErrors === null){
+vErrors = [err40];
+}
+else {
+vErrors.push(err40);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err41 = {};
+if(vErrors === null){
+vErrors = [err41];
+}
+else {
+vErrors.push(err41);
+}
+errors++;
+}
+}
+var _valid10 = _errs107 === errors;
+errors = _errs106;
+if(vErrors !== null){
+if(_errs106){
+vErrors.length = _errs106;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid10){
+const _errs110 = errors;
+if(errors === _errs110){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing20;
+if(((data4.modality === undefined) && (missing20 = "modality")) || ((data4.file_id === undefined) && (missing20 = "file_id"))){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/required",keyword:"required",params:{missingProperty: missing20},message:"must have required property '"+missing20+"'"}];
+return false;
+}
+else {
+if(data4.modality !== undefined){
+const _errs112 = errors;
+if(typeof data4.modality !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid34 = _errs112 === errors;
+}
+else {
+var valid34 = true;
+}
+if(valid34){
+if(data4.mime_type !== undefined){
+let data30 = data4.mime_type;
+const _errs114 = errors;
+if((typeof data30 !== "string") && (data30 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/mime_type/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[9].then.properties.mime_type.type},message:"must be string,null"}];
+return false;
+}
+var valid34 = _errs114 === errors;
+}
+else {
+var valid34 = true;
+}
+if(valid34){
+if(data4.file_id !== undefined){
+const _errs116 = errors;
+if(typeof data4.file_id !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/file_id",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/file_id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid34 = _errs116 === errors;
+}
+else {
+var valid34 = true;
+}
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid10 = _errs110 === errors;
+valid32 = _valid10;
+}
+if(!valid32){
+const err42 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err42];
+}
+else {
+vErrors.push(err42);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs105 === errors;
+if(valid3){
+const _errs118 = errors;
+const _errs119 = errors;
+let valid35 = true;
+const _errs120 = errors;
+if(errors === _errs120){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing21;
+if((data4.type === undefined) && (missing21 = "type")){
+const err43 = {};
+if(vErrors === null){
+vErrors = [err43];
+}
+else {
+vErrors.push(err43);
+}
+errors++;
+}
+else {
+if(data4.type !== undefined){
+if("uri" !== data4.type){
+const err44 = {};
+if(vErrors === null){
+vErrors = [err44];
+}
+else {
+vErrors.push(err44);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err45 = {};
+if(vErrors === null){
+vErrors = [err45];
+}
+else {
+vErrors.push(err45);
+}
+errors++;
+}
+}
+var _valid11 = _errs120 === errors;
+errors = _errs119;
+if(vErrors !== null){
+if(_errs119){
+vErrors.length = _errs119;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid11){
+const _errs123 = errors;
+if(errors === _errs123){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing22;
+if(((data4.modality === undefined) && (missing22 = "modality")) || ((data4.uri === undefined) && (missing22 = "uri"))){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/required",keyword:"required",params:{missingProperty: missing22},message:"must have required property '"+missing22+"'"}];
+return false;
+}
+else {
+if(data4.modality !== undefined){
+const _errs125 = errors;
+if(typeof data4.modality !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid37 = _errs125 === errors;
+}
+else {
+var valid37 = true;
+}
+if(valid37){
+if(data4.mime_type !== undefined){
+let data34 = data4.mime_type;
+const _errs127 = errors;
+if((typeof data34 !== "string") && (data34 !== null)){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/mime_type/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[10].then.properties.mime_type.type},message:"must be string,null"}];
+return false;
+}
+var valid37 = _errs127 === errors;
+}
+else {
+var valid37 = true;
+}
+if(valid37){
+if(data4.uri !== undefined){
+const _errs129 = errors;
+if(typeof data4.uri !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/uri",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/uri/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid37 = _errs129 === errors;
+}
+else {
+var valid37 = true;
+}
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid11 = _errs123 === errors;
+valid35 = _valid11;
+}
+if(!valid35){
+const err46 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err46];
+}
+else {
+vErrors.push(err46);
+}
+errors++;
+validate7.errors = vErrors;
+return false;
+}
+var valid3 = _errs118 === errors;
+}
+}
+}
+}
+}
+}
+}
+}
+}
+}
+if(errors === _errs9){
+if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
+let missing23;
+if((data4.type === undefined) && (missing23 = "type")){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/required",keyword:"required",params:{missingProperty: missing23},message:"must have required property '"+missing23+"'"}];
+return false;
+}
+else {
+if(data4.type !== undefined){
+if(typeof data4.type !== "string"){
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/type",schemaPath:"#/items/properties/parts/items/properties/type/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid2 = _errs9 === errors;
+if(!valid2){
+break;
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts",schemaPath:"#/items/properties/parts/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+return false;
+}
+}
+var valid1 = _errs7 === errors;
+}
+else {
+var valid1 = true;
+}
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid0 = _errs1 === errors;
+if(!valid0){
+break;
+}
+}
+}
+else {
+validate7.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+return false;
+}
+}
+validate7.errors = vErrors;
+return errors === 0;
+}
+
+const value8 = validate8;
+const schema8 = {"type":"array","items":{"type":"object","required":["role","parts","finish_reason"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"finish_reason":{"type":"string"},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","anyOf":[{"required":["response"]},{"required":["result"]}],"properties":{"id":{"type":["string","null"]},"response":{},"result":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}};
+
+function validate8(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(Array.isArray(data)){
+var valid0 = true;
+const len0 = data.length;
+for(let i0=0; i0<len0; i0++){
+let data0 = data[i0];
+const _errs1 = errors;
+if(errors === _errs1){
+if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
+let missing0;
+if((((data0.role === undefined) && (missing0 = "role")) || ((data0.parts === undefined) && (missing0 = "parts"))) || ((data0.finish_reason === undefined) && (missing0 = "finish_reason"))){
+validate8.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+else {
+if(data0.role !== undefined){
+const _errs3 = errors;
+if(typeof data0.role !== "string"){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/role",schemaPath:"#/items/properties/role/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid1 = _errs3 === errors;
+}
+else {
+var valid1 = true;
+}
+if(valid1){
+if(data0.name !== undefined){
+let data2 = data0.name;
+const _errs5 = errors;
+if((typeof data2 !== "string") && (data2 !== null)){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/name",schemaPath:"#/items/properties/name/type",keyword:"type",params:{type: schema8.items.properties.name.type},message:"must be string,null"}];
+return false;
+}
+var valid1 = _errs5 === errors;
+}
+else {
+var valid1 = true;
+}
+if(valid1){
 if(data0.finish_reason !== undefined){
 const _errs7 = errors;
 if(typeof data0.finish_reason !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/finish_reason",schemaPath:"#/items/properties/finish_reason/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/finish_reason",schemaPath:"#/items/properties/finish_reason/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid1 = _errs7 === errors;
@@ -3124,20 +4475,20 @@ if(errors === _errs18){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing2;
 if((data5.content === undefined) && (missing2 = "content")){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/then/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/then/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
 return false;
 }
 else {
 if(data5.content !== undefined){
 if(typeof data5.content !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/0/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/0/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -3153,7 +4504,7 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate7.errors = vErrors;
+validate8.errors = vErrors;
 return false;
 }
 var valid3 = _errs13 === errors;
@@ -3217,20 +4568,20 @@ if(errors === _errs27){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing4;
 if((data5.content === undefined) && (missing4 = "content")){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/then/required",keyword:"required",params:{missingProperty: missing4},message:"must have required property '"+missing4+"'"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/then/required",keyword:"required",params:{missingProperty: missing4},message:"must have required property '"+missing4+"'"}];
 return false;
 }
 else {
 if(data5.content !== undefined){
 if(typeof data5.content !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/1/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/1/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -3246,7 +4597,7 @@ else {
 vErrors.push(err7);
 }
 errors++;
-validate7.errors = vErrors;
+validate8.errors = vErrors;
 return false;
 }
 var valid3 = _errs22 === errors;
@@ -3310,20 +4661,20 @@ if(errors === _errs36){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing6;
 if((data5.content === undefined) && (missing6 = "content")){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/then/required",keyword:"required",params:{missingProperty: missing6},message:"must have required property '"+missing6+"'"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/then/required",keyword:"required",params:{missingProperty: missing6},message:"must have required property '"+missing6+"'"}];
 return false;
 }
 else {
 if(data5.content !== undefined){
 if(typeof data5.content !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/2/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/2/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -3339,7 +4690,7 @@ else {
 vErrors.push(err11);
 }
 errors++;
-validate7.errors = vErrors;
+validate8.errors = vErrors;
 return false;
 }
 var valid3 = _errs31 === errors;
@@ -3405,7 +4756,7 @@ if(data5.id !== undefined){
 let data13 = data5.id;
 const _errs47 = errors;
 if((typeof data13 !== "string") && (data13 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/3/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[3].then.properties.id.type},message:"must be string,null"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/3/then/properties/id/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[3].then.properties.id.type},message:"must be string,null"}];
 return false;
 }
 var valid15 = _errs47 === errors;
@@ -3418,7 +4769,7 @@ if(data5.content !== undefined){
 let data14 = data5.content;
 const _errs49 = errors;
 if((typeof data14 !== "string") && (data14 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/3/then/properties/content/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[3].then.properties.content.type},message:"must be string,null"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/3/then/properties/content/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[3].then.properties.content.type},message:"must be string,null"}];
 return false;
 }
 var valid15 = _errs49 === errors;
@@ -3429,7 +4780,7 @@ var valid15 = true;
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/3/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/3/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -3445,7 +4796,7 @@ else {
 vErrors.push(err15);
 }
 errors++;
-validate7.errors = vErrors;
+validate8.errors = vErrors;
 return false;
 }
 var valid3 = _errs40 === errors;
@@ -3509,7 +4860,7 @@ if(errors === _errs56){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing9;
 if((data5.name === undefined) && (missing9 = "name")){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/then/required",keyword:"required",params:{missingProperty: missing9},message:"must have required property '"+missing9+"'"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/then/required",keyword:"required",params:{missingProperty: missing9},message:"must have required property '"+missing9+"'"}];
 return false;
 }
 else {
@@ -3517,7 +4868,7 @@ if(data5.id !== undefined){
 let data16 = data5.id;
 const _errs58 = errors;
 if((typeof data16 !== "string") && (data16 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/4/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[4].then.properties.id.type},message:"must be string,null"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/4/then/properties/id/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[4].then.properties.id.type},message:"must be string,null"}];
 return false;
 }
 var valid18 = _errs58 === errors;
@@ -3529,7 +4880,7 @@ if(valid18){
 if(data5.name !== undefined){
 const _errs60 = errors;
 if(typeof data5.name !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/name",schemaPath:"#/items/properties/parts/items/allOf/4/then/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/name",schemaPath:"#/items/properties/parts/items/allOf/4/then/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid18 = _errs60 === errors;
@@ -3541,7 +4892,7 @@ var valid18 = true;
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -3557,7 +4908,7 @@ else {
 vErrors.push(err19);
 }
 errors++;
-validate7.errors = vErrors;
+validate8.errors = vErrors;
 return false;
 }
 var valid3 = _errs51 === errors;
@@ -3617,33 +4968,13 @@ vErrors = null;
 }
 if(_valid5){
 const _errs67 = errors;
-if(errors === _errs67){
+const _errs69 = errors;
+let valid21 = false;
+const _errs70 = errors;
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing11;
 if((data5.response === undefined) && (missing11 = "response")){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/required",keyword:"required",params:{missingProperty: missing11},message:"must have required property '"+missing11+"'"}];
-return false;
-}
-else {
-if(data5.id !== undefined){
-let data19 = data5.id;
-if((typeof data19 !== "string") && (data19 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/5/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[5].then.properties.id.type},message:"must be string,null"}];
-return false;
-}
-}
-}
-}
-else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid5 = _errs67 === errors;
-valid19 = _valid5;
-}
-if(!valid19){
-const err23 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+const err23 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/anyOf/0/required",keyword:"required",params:{missingProperty: missing11},message:"must have required property '"+missing11+"'"};
 if(vErrors === null){
 vErrors = [err23];
 }
@@ -3651,20 +4982,16 @@ else {
 vErrors.push(err23);
 }
 errors++;
-validate7.errors = vErrors;
-return false;
 }
-var valid3 = _errs62 === errors;
-if(valid3){
+}
+var _valid6 = _errs70 === errors;
+valid21 = valid21 || _valid6;
+if(!valid21){
 const _errs71 = errors;
-const _errs72 = errors;
-let valid22 = true;
-const _errs73 = errors;
-if(errors === _errs73){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing12;
-if((data5.type === undefined) && (missing12 = "type")){
-const err24 = {};
+if((data5.result === undefined) && (missing12 = "result")){
+const err24 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/anyOf/1/required",keyword:"required",params:{missingProperty: missing12},message:"must have required property '"+missing12+"'"};
 if(vErrors === null){
 vErrors = [err24];
 }
@@ -3673,10 +5000,12 @@ vErrors.push(err24);
 }
 errors++;
 }
-else {
-if(data5.type !== undefined){
-if("server_tool_call" !== data5.type){
-const err25 = {};
+}
+var _valid6 = _errs71 === errors;
+valid21 = valid21 || _valid6;
+}
+if(!valid21){
+const err25 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/anyOf",keyword:"anyOf",params:{},message:"must match a schema in anyOf"};
 if(vErrors === null){
 vErrors = [err25];
 }
@@ -3684,12 +5013,40 @@ else {
 vErrors.push(err25);
 }
 errors++;
+validate8.errors = vErrors;
+return false;
 }
+else {
+errors = _errs69;
+if(vErrors !== null){
+if(_errs69){
+vErrors.length = _errs69;
+}
+else {
+vErrors = null;
+}
+}
+}
+if(errors === _errs67){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+if(data5.id !== undefined){
+let data19 = data5.id;
+if((typeof data19 !== "string") && (data19 !== null)){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/5/then/properties/id/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[5].then.properties.id.type},message:"must be string,null"}];
+return false;
 }
 }
 }
 else {
-const err26 = {};
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid5 = _errs67 === errors;
+valid19 = _valid5;
+}
+if(!valid19){
+const err26 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
 if(vErrors === null){
 vErrors = [err26];
 }
@@ -3697,65 +5054,20 @@ else {
 vErrors.push(err26);
 }
 errors++;
+validate8.errors = vErrors;
+return false;
 }
-}
-var _valid6 = _errs73 === errors;
-errors = _errs72;
-if(vErrors !== null){
-if(_errs72){
-vErrors.length = _errs72;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid6){
+var valid3 = _errs62 === errors;
+if(valid3){
+const _errs74 = errors;
+const _errs75 = errors;
+let valid23 = true;
 const _errs76 = errors;
 if(errors === _errs76){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing13;
-if(((data5.name === undefined) && (missing13 = "name")) || ((data5.server_tool_call === undefined) && (missing13 = "server_tool_call"))){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/required",keyword:"required",params:{missingProperty: missing13},message:"must have required property '"+missing13+"'"}];
-return false;
-}
-else {
-if(data5.id !== undefined){
-let data21 = data5.id;
-const _errs78 = errors;
-if((typeof data21 !== "string") && (data21 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/6/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[6].then.properties.id.type},message:"must be string,null"}];
-return false;
-}
-var valid24 = _errs78 === errors;
-}
-else {
-var valid24 = true;
-}
-if(valid24){
-if(data5.name !== undefined){
-const _errs80 = errors;
-if(typeof data5.name !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/name",schemaPath:"#/items/properties/parts/items/allOf/6/then/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
-return false;
-}
-var valid24 = _errs80 === errors;
-}
-else {
-var valid24 = true;
-}
-}
-}
-}
-else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid6 = _errs76 === errors;
-valid22 = _valid6;
-}
-if(!valid22){
-const err27 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if((data5.type === undefined) && (missing13 = "type")){
+const err27 = {};
 if(vErrors === null){
 vErrors = [err27];
 }
@@ -3763,19 +5075,10 @@ else {
 vErrors.push(err27);
 }
 errors++;
-validate7.errors = vErrors;
-return false;
 }
-var valid3 = _errs71 === errors;
-if(valid3){
-const _errs82 = errors;
-const _errs83 = errors;
-let valid25 = true;
-const _errs84 = errors;
-if(errors === _errs84){
-if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing14;
-if((data5.type === undefined) && (missing14 = "type")){
+else {
+if(data5.type !== undefined){
+if("server_tool_call" !== data5.type){
 const err28 = {};
 if(vErrors === null){
 vErrors = [err28];
@@ -3785,9 +5088,10 @@ vErrors.push(err28);
 }
 errors++;
 }
+}
+}
+}
 else {
-if(data5.type !== undefined){
-if("server_tool_call_response" !== data5.type){
 const err29 = {};
 if(vErrors === null){
 vErrors = [err29];
@@ -3798,10 +5102,63 @@ vErrors.push(err29);
 errors++;
 }
 }
+var _valid7 = _errs76 === errors;
+errors = _errs75;
+if(vErrors !== null){
+if(_errs75){
+vErrors.length = _errs75;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid7){
+const _errs79 = errors;
+if(errors === _errs79){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing14;
+if(((data5.name === undefined) && (missing14 = "name")) || ((data5.server_tool_call === undefined) && (missing14 = "server_tool_call"))){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/required",keyword:"required",params:{missingProperty: missing14},message:"must have required property '"+missing14+"'"}];
+return false;
+}
+else {
+if(data5.id !== undefined){
+let data21 = data5.id;
+const _errs81 = errors;
+if((typeof data21 !== "string") && (data21 !== null)){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/6/then/properties/id/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[6].then.properties.id.type},message:"must be string,null"}];
+return false;
+}
+var valid25 = _errs81 === errors;
+}
+else {
+var valid25 = true;
+}
+if(valid25){
+if(data5.name !== undefined){
+const _errs83 = errors;
+if(typeof data5.name !== "string"){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/name",schemaPath:"#/items/properties/parts/items/allOf/6/then/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid25 = _errs83 === errors;
+}
+else {
+var valid25 = true;
+}
+}
 }
 }
 else {
-const err30 = {};
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid7 = _errs79 === errors;
+valid23 = _valid7;
+}
+if(!valid23){
+const err30 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
 if(vErrors === null){
 vErrors = [err30];
 }
@@ -3809,47 +5166,20 @@ else {
 vErrors.push(err30);
 }
 errors++;
+validate8.errors = vErrors;
+return false;
 }
-}
-var _valid7 = _errs84 === errors;
-errors = _errs83;
-if(vErrors !== null){
-if(_errs83){
-vErrors.length = _errs83;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid7){
+var valid3 = _errs74 === errors;
+if(valid3){
+const _errs85 = errors;
+const _errs86 = errors;
+let valid26 = true;
 const _errs87 = errors;
 if(errors === _errs87){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing15;
-if((data5.server_tool_call_response === undefined) && (missing15 = "server_tool_call_response")){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/required",keyword:"required",params:{missingProperty: missing15},message:"must have required property '"+missing15+"'"}];
-return false;
-}
-else {
-if(data5.id !== undefined){
-let data24 = data5.id;
-if((typeof data24 !== "string") && (data24 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/7/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[7].then.properties.id.type},message:"must be string,null"}];
-return false;
-}
-}
-}
-}
-else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid7 = _errs87 === errors;
-valid25 = _valid7;
-}
-if(!valid25){
-const err31 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if((data5.type === undefined) && (missing15 = "type")){
+const err31 = {};
 if(vErrors === null){
 vErrors = [err31];
 }
@@ -3857,19 +5187,10 @@ else {
 vErrors.push(err31);
 }
 errors++;
-validate7.errors = vErrors;
-return false;
 }
-var valid3 = _errs82 === errors;
-if(valid3){
-const _errs91 = errors;
-const _errs92 = errors;
-let valid28 = true;
-const _errs93 = errors;
-if(errors === _errs93){
-if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing16;
-if((data5.type === undefined) && (missing16 = "type")){
+else {
+if(data5.type !== undefined){
+if("server_tool_call_response" !== data5.type){
 const err32 = {};
 if(vErrors === null){
 vErrors = [err32];
@@ -3879,9 +5200,10 @@ vErrors.push(err32);
 }
 errors++;
 }
+}
+}
+}
 else {
-if(data5.type !== undefined){
-if("blob" !== data5.type){
 const err33 = {};
 if(vErrors === null){
 vErrors = [err33];
@@ -3892,10 +5214,45 @@ vErrors.push(err33);
 errors++;
 }
 }
+var _valid8 = _errs87 === errors;
+errors = _errs86;
+if(vErrors !== null){
+if(_errs86){
+vErrors.length = _errs86;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid8){
+const _errs90 = errors;
+if(errors === _errs90){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing16;
+if((data5.server_tool_call_response === undefined) && (missing16 = "server_tool_call_response")){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/required",keyword:"required",params:{missingProperty: missing16},message:"must have required property '"+missing16+"'"}];
+return false;
+}
+else {
+if(data5.id !== undefined){
+let data24 = data5.id;
+if((typeof data24 !== "string") && (data24 !== null)){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/7/then/properties/id/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[7].then.properties.id.type},message:"must be string,null"}];
+return false;
+}
+}
 }
 }
 else {
-const err34 = {};
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid8 = _errs90 === errors;
+valid26 = _valid8;
+}
+if(!valid26){
+const err34 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
 if(vErrors === null){
 vErrors = [err34];
 }
@@ -3903,79 +5260,20 @@ else {
 vErrors.push(err34);
 }
 errors++;
+validate8.errors = vErrors;
+return false;
 }
-}
-var _valid8 = _errs93 === errors;
-errors = _errs92;
-if(vErrors !== null){
-if(_errs92){
-vErrors.length = _errs92;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid8){
+var valid3 = _errs85 === errors;
+if(valid3){
+const _errs94 = errors;
+const _errs95 = errors;
+let valid29 = true;
 const _errs96 = errors;
 if(errors === _errs96){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing17;
-if((data5.modality === undefined) && (missing17 = "modality")){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/required",keyword:"required",params:{missingProperty: missing17},message:"must have required property '"+missing17+"'"}];
-return false;
-}
-else {
-if(data5.modality !== undefined){
-const _errs98 = errors;
-if(typeof data5.modality !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
-return false;
-}
-var valid30 = _errs98 === errors;
-}
-else {
-var valid30 = true;
-}
-if(valid30){
-if(data5.mime_type !== undefined){
-let data27 = data5.mime_type;
-const _errs100 = errors;
-if((typeof data27 !== "string") && (data27 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/mime_type/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[8].then.properties.mime_type.type},message:"must be string,null"}];
-return false;
-}
-var valid30 = _errs100 === errors;
-}
-else {
-var valid30 = true;
-}
-if(valid30){
-if(data5.content !== undefined){
-let data28 = data5.content;
-const _errs102 = errors;
-if((typeof data28 !== "string") && (data28 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/content/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[8].then.properties.content.type},message:"must be string,null"}];
-return false;
-}
-var valid30 = _errs102 === errors;
-}
-else {
-var valid30 = true;
-}
-}
-}
-}
-}
-else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid8 = _errs96 === errors;
-valid28 = _valid8;
-}
-if(!valid28){
-const err35 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if((data5.type === undefined) && (missing17 = "type")){
+const err35 = {};
 if(vErrors === null){
 vErrors = [err35];
 }
@@ -3983,19 +5281,10 @@ else {
 vErrors.push(err35);
 }
 errors++;
-validate7.errors = vErrors;
-return false;
 }
-var valid3 = _errs91 === errors;
-if(valid3){
-const _errs104 = errors;
-const _errs105 = errors;
-let valid31 = true;
-const _errs106 = errors;
-if(errors === _errs106){
-if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing18;
-if((data5.type === undefined) && (missing18 = "type")){
+else {
+if(data5.type !== undefined){
+if("blob" !== data5.type){
 const err36 = {};
 if(vErrors === null){
 vErrors = [err36];
@@ -4005,9 +5294,10 @@ vErrors.push(err36);
 }
 errors++;
 }
+}
+}
+}
 else {
-if(data5.type !== undefined){
-if("file" !== data5.type){
 const err37 = {};
 if(vErrors === null){
 vErrors = [err37];
@@ -4018,10 +5308,77 @@ vErrors.push(err37);
 errors++;
 }
 }
+var _valid9 = _errs96 === errors;
+errors = _errs95;
+if(vErrors !== null){
+if(_errs95){
+vErrors.length = _errs95;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid9){
+const _errs99 = errors;
+if(errors === _errs99){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing18;
+if((data5.modality === undefined) && (missing18 = "modality")){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/required",keyword:"required",params:{missingProperty: missing18},message:"must have required property '"+missing18+"'"}];
+return false;
+}
+else {
+if(data5.modality !== undefined){
+const _errs101 = errors;
+if(typeof data5.modality !== "string"){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid31 = _errs101 === errors;
+}
+else {
+var valid31 = true;
+}
+if(valid31){
+if(data5.mime_type !== undefined){
+let data27 = data5.mime_type;
+const _errs103 = errors;
+if((typeof data27 !== "string") && (data27 !== null)){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/mime_type/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[8].then.properties.mime_type.type},message:"must be string,null"}];
+return false;
+}
+var valid31 = _errs103 === errors;
+}
+else {
+var valid31 = true;
+}
+if(valid31){
+if(data5.content !== undefined){
+let data28 = data5.content;
+const _errs105 = errors;
+if((typeof data28 !== "string") && (data28 !== null)){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/content/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[8].then.properties.content.type},message:"must be string,null"}];
+return false;
+}
+var valid31 = _errs105 === errors;
+}
+else {
+var valid31 = true;
+}
+}
+}
 }
 }
 else {
-const err38 = {};
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid9 = _errs99 === errors;
+valid29 = _valid9;
+}
+if(!valid29){
+const err38 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
 if(vErrors === null){
 vErrors = [err38];
 }
@@ -4029,78 +5386,20 @@ else {
 vErrors.push(err38);
 }
 errors++;
+validate8.errors = vErrors;
+return false;
 }
-}
-var _valid9 = _errs106 === errors;
-errors = _errs105;
-if(vErrors !== null){
-if(_errs105){
-vErrors.length = _errs105;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid9){
+var valid3 = _errs94 === errors;
+if(valid3){
+const _errs107 = errors;
+const _errs108 = errors;
+let valid32 = true;
 const _errs109 = errors;
 if(errors === _errs109){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing19;
-if(((data5.modality === undefined) && (missing19 = "modality")) || ((data5.file_id === undefined) && (missing19 = "file_id"))){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/required",keyword:"required",params:{missingProperty: missing19},message:"must have required property '"+missing19+"'"}];
-return false;
-}
-else {
-if(data5.modality !== undefined){
-const _errs111 = errors;
-if(typeof data5.modality !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
-return false;
-}
-var valid33 = _errs111 === errors;
-}
-else {
-var valid33 = true;
-}
-if(valid33){
-if(data5.mime_type !== undefined){
-let data31 = data5.mime_type;
-const _errs113 = errors;
-if((typeof data31 !== "string") && (data31 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/mime_type/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[9].then.properties.mime_type.type},message:"must be string,null"}];
-return false;
-}
-var valid33 = _errs113 === errors;
-}
-else {
-var valid33 = true;
-}
-if(valid33){
-if(data5.file_id !== undefined){
-const _errs115 = errors;
-if(typeof data5.file_id !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/file_id",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/file_id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
-return false;
-}
-var valid33 = _errs115 === errors;
-}
-else {
-var valid33 = true;
-}
-}
-}
-}
-}
-else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid9 = _errs109 === errors;
-valid31 = _valid9;
-}
-if(!valid31){
-const err39 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if((data5.type === undefined) && (missing19 = "type")){
+const err39 = {};
 if(vErrors === null){
 vErrors = [err39];
 }
@@ -4108,19 +5407,10 @@ else {
 vErrors.push(err39);
 }
 errors++;
-validate7.errors = vErrors;
-return false;
 }
-var valid3 = _errs104 === errors;
-if(valid3){
-const _errs117 = errors;
-const _errs118 = errors;
-let valid34 = true;
-const _errs119 = errors;
-if(errors === _errs119){
-if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing20;
-if((data5.type === undefined) && (missing20 = "type")){
+else {
+if(data5.type !== undefined){
+if("file" !== data5.type){
 const err40 = {};
 if(vErrors === null){
 vErrors = [err40];
@@ -4130,9 +5420,10 @@ vErrors.push(err40);
 }
 errors++;
 }
+}
+}
+}
 else {
-if(data5.type !== undefined){
-if("uri" !== data5.type){
 const err41 = {};
 if(vErrors === null){
 vErrors = [err41];
@@ -4143,10 +5434,76 @@ vErrors.push(err41);
 errors++;
 }
 }
+var _valid10 = _errs109 === errors;
+errors = _errs108;
+if(vErrors !== null){
+if(_errs108){
+vErrors.length = _errs108;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid10){
+const _errs112 = errors;
+if(errors === _errs112){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing20;
+if(((data5.modality === undefined) && (missing20 = "modality")) || ((data5.file_id === undefined) && (missing20 = "file_id"))){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/required",keyword:"required",params:{missingProperty: missing20},message:"must have required property '"+missing20+"'"}];
+return false;
+}
+else {
+if(data5.modality !== undefined){
+const _errs114 = errors;
+if(typeof data5.modality !== "string"){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid34 = _errs114 === errors;
+}
+else {
+var valid34 = true;
+}
+if(valid34){
+if(data5.mime_type !== undefined){
+let data31 = data5.mime_type;
+const _errs116 = errors;
+if((typeof data31 !== "string") && (data31 !== null)){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/mime_type/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[9].then.properties.mime_type.type},message:"must be string,null"}];
+return false;
+}
+var valid34 = _errs116 === errors;
+}
+else {
+var valid34 = true;
+}
+if(valid34){
+if(data5.file_id !== undefined){
+const _errs118 = errors;
+if(typeof data5.file_id !== "string"){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/file_id",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/file_id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid34 = _errs118 === errors;
+}
+else {
+var valid34 = true;
+}
+}
+}
 }
 }
 else {
-const err42 = {};
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid10 = _errs112 === errors;
+valid32 = _valid10;
+}
+if(!valid32){
+const err42 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
 if(vErrors === null){
 vErrors = [err42];
 }
@@ -4154,78 +5511,20 @@ else {
 vErrors.push(err42);
 }
 errors++;
+validate8.errors = vErrors;
+return false;
 }
-}
-var _valid10 = _errs119 === errors;
-errors = _errs118;
-if(vErrors !== null){
-if(_errs118){
-vErrors.length = _errs118;
-}
-else {
-vErrors = null;
-}
-}
-if(_valid10){
+var valid3 = _errs107 === errors;
+if(valid3){
+const _errs120 = errors;
+const _errs121 = errors;
+let valid35 = true;
 const _errs122 = errors;
 if(errors === _errs122){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing21;
-if(((data5.modality === undefined) && (missing21 = "modality")) || ((data5.uri === undefined) && (missing21 = "uri"))){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/required",keyword:"required",params:{missingProperty: missing21},message:"must have required property '"+missing21+"'"}];
-return false;
-}
-else {
-if(data5.modality !== undefined){
-const _errs124 = errors;
-if(typeof data5.modality !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
-return false;
-}
-var valid36 = _errs124 === errors;
-}
-else {
-var valid36 = true;
-}
-if(valid36){
-if(data5.mime_type !== undefined){
-let data35 = data5.mime_type;
-const _errs126 = errors;
-if((typeof data35 !== "string") && (data35 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/mime_type/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[10].then.properties.mime_type.type},message:"must be string,null"}];
-return false;
-}
-var valid36 = _errs126 === errors;
-}
-else {
-var valid36 = true;
-}
-if(valid36){
-if(data5.uri !== undefined){
-const _errs128 = errors;
-if(typeof data5.uri !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/uri",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/uri/type",keyword:"type",params:{type: "string"},message:"must be string"}];
-return false;
-}
-var valid36 = _errs128 === errors;
-}
-else {
-var valid36 = true;
-}
-}
-}
-}
-}
-else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var _valid10 = _errs122 === errors;
-valid34 = _valid10;
-}
-if(!valid34){
-const err43 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if((data5.type === undefined) && (missing21 = "type")){
+const err43 = {};
 if(vErrors === null){
 vErrors = [err43];
 }
@@ -4233,10 +5532,114 @@ else {
 vErrors.push(err43);
 }
 errors++;
-validate7.errors = vErrors;
+}
+else {
+if(data5.type !== undefined){
+if("uri" !== data5.type){
+const err44 = {};
+if(vErrors === null){
+vErrors = [err44];
+}
+else {
+vErrors.push(err44);
+}
+errors++;
+}
+}
+}
+}
+else {
+const err45 = {};
+if(vErrors === null){
+vErrors = [err45];
+}
+else {
+vErrors.push(err45);
+}
+errors++;
+}
+}
+var _valid11 = _errs122 === errors;
+errors = _errs121;
+if(vErrors !== null){
+if(_errs121){
+vErrors.length = _errs121;
+}
+else {
+vErrors = null;
+}
+}
+if(_valid11){
+const _errs125 = errors;
+if(errors === _errs125){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing22;
+if(((data5.modality === undefined) && (missing22 = "modality")) || ((data5.uri === undefined) && (missing22 = "uri"))){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/required",keyword:"required",params:{missingProperty: missing22},message:"must have required property '"+missing22+"'"}];
 return false;
 }
-var valid3 = _errs117 === errors;
+else {
+if(data5.modality !== undefined){
+const _errs127 = errors;
+if(typeof data5.modality !== "string"){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid37 = _errs127 === errors;
+}
+else {
+var valid37 = true;
+}
+if(valid37){
+if(data5.mime_type !== undefined){
+let data35 = data5.mime_type;
+const _errs129 = errors;
+if((typeof data35 !== "string") && (data35 !== null)){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/mime_type/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[10].then.properties.mime_type.type},message:"must be string,null"}];
+return false;
+}
+var valid37 = _errs129 === errors;
+}
+else {
+var valid37 = true;
+}
+if(valid37){
+if(data5.uri !== undefined){
+const _errs131 = errors;
+if(typeof data5.uri !== "string"){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/uri",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/uri/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid37 = _errs131 === errors;
+}
+else {
+var valid37 = true;
+}
+}
+}
+}
+}
+else {
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var _valid11 = _errs125 === errors;
+valid35 = _valid11;
+}
+if(!valid35){
+const err46 = {instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/if",keyword:"if",params:{failingKeyword: "then"},message:"must match \"then\" schema"};
+if(vErrors === null){
+vErrors = [err46];
+}
+else {
+vErrors.push(err46);
+}
+errors++;
+validate8.errors = vErrors;
+return false;
+}
+var valid3 = _errs120 === errors;
 }
 }
 }
@@ -4249,22 +5652,22 @@ var valid3 = _errs117 === errors;
 }
 if(errors === _errs11){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
-let missing22;
-if((data5.type === undefined) && (missing22 = "type")){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/required",keyword:"required",params:{missingProperty: missing22},message:"must have required property '"+missing22+"'"}];
+let missing23;
+if((data5.type === undefined) && (missing23 = "type")){
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/required",keyword:"required",params:{missingProperty: missing23},message:"must have required property '"+missing23+"'"}];
 return false;
 }
 else {
 if(data5.type !== undefined){
 if(typeof data5.type !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/type",schemaPath:"#/items/properties/parts/items/properties/type/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/type",schemaPath:"#/items/properties/parts/items/properties/type/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -4275,7 +5678,7 @@ break;
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts",schemaPath:"#/items/properties/parts/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts",schemaPath:"#/items/properties/parts/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
@@ -4285,73 +5688,6 @@ else {
 var valid1 = true;
 }
 }
-}
-}
-}
-}
-else {
-validate7.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
-return false;
-}
-}
-var valid0 = _errs1 === errors;
-if(!valid0){
-break;
-}
-}
-}
-else {
-validate7.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "array"},message:"must be array"}];
-return false;
-}
-}
-validate7.errors = vErrors;
-return errors === 0;
-}
-
-const value8 = validate8;
-const schema8 = {"type":"array","items":{"type":"object","required":["id","score"],"properties":{"id":{"type":"string"},"score":{"type":"number"}}}};
-
-function validate8(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
-let vErrors = null;
-let errors = 0;
-if(errors === 0){
-if(Array.isArray(data)){
-var valid0 = true;
-const len0 = data.length;
-for(let i0=0; i0<len0; i0++){
-let data0 = data[i0];
-const _errs1 = errors;
-if(errors === _errs1){
-if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
-let missing0;
-if(((data0.id === undefined) && (missing0 = "id")) || ((data0.score === undefined) && (missing0 = "score"))){
-validate8.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
-return false;
-}
-else {
-if(data0.id !== undefined){
-const _errs3 = errors;
-if(typeof data0.id !== "string"){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/id",schemaPath:"#/items/properties/id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
-return false;
-}
-var valid1 = _errs3 === errors;
-}
-else {
-var valid1 = true;
-}
-if(valid1){
-if(data0.score !== undefined){
-const _errs5 = errors;
-if(!(typeof data0.score == "number")){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/score",schemaPath:"#/items/properties/score/type",keyword:"type",params:{type: "number"},message:"must be number"}];
-return false;
-}
-var valid1 = _errs5 === errors;
-}
-else {
-var valid1 = true;
 }
 }
 }
@@ -4377,7 +5713,7 @@ return errors === 0;
 }
 
 const value9 = validate9;
-const schema9 = {"type":"array","items":{"type":"object","required":["role"]}};
+const schema9 = {"type":"array","items":{"type":"object","required":["id","score"],"properties":{"id":{"type":"string"},"score":{"type":"number"}}}};
 
 function validate9(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
@@ -4392,9 +5728,35 @@ const _errs1 = errors;
 if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
-if((data0.role === undefined) && (missing0 = "role")){
+if(((data0.id === undefined) && (missing0 = "id")) || ((data0.score === undefined) && (missing0 = "score"))){
 validate9.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
+}
+else {
+if(data0.id !== undefined){
+const _errs3 = errors;
+if(typeof data0.id !== "string"){
+validate9.errors = [{instancePath:instancePath+"/" + i0+"/id",schemaPath:"#/items/properties/id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid1 = _errs3 === errors;
+}
+else {
+var valid1 = true;
+}
+if(valid1){
+if(data0.score !== undefined){
+const _errs5 = errors;
+if(!(typeof data0.score == "number")){
+validate9.errors = [{instancePath:instancePath+"/" + i0+"/score",schemaPath:"#/items/properties/score/type",keyword:"type",params:{type: "number"},message:"must be number"}];
+return false;
+}
+var valid1 = _errs5 === errors;
+}
+else {
+var valid1 = true;
+}
+}
 }
 }
 else {
@@ -4417,6 +5779,47 @@ validate9.errors = vErrors;
 return errors === 0;
 }
 
+const value10 = validate10;
+const schema10 = {"type":"array","items":{"type":"object","required":["role"]}};
+
+function validate10(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(Array.isArray(data)){
+var valid0 = true;
+const len0 = data.length;
+for(let i0=0; i0<len0; i0++){
+let data0 = data[i0];
+const _errs1 = errors;
+if(errors === _errs1){
+if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
+let missing0;
+if((data0.role === undefined) && (missing0 = "role")){
+validate10.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+}
+else {
+validate10.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid0 = _errs1 === errors;
+if(!valid0){
+break;
+}
+}
+}
+else {
+validate10.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+return false;
+}
+}
+validate10.errors = vErrors;
+return errors === 0;
+}
+
 /** A validator for each `json_schema` of any version, by the schema's JSON text. */
 export const valueValidators: ReadonlyMap<string, Validator> = new Map([
   ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\",\"parts\"],\"properties\":{\"role\":{\"type\":\"string\"},\"name\":{\"type\":[\"string\",\"null\"]},\"parts\":{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"type\":\"string\"}},\"allOf\":[{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"text\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"reasoning\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"transcription\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"compaction\"}}},\"then\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"arguments\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\",\"server_tool_call\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"server_tool_call\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"server_tool_call_response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"server_tool_call_response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"blob\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"file\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"file_id\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"file_id\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"uri\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"uri\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"uri\":{\"type\":\"string\"}}}}]}}}}}", value0],
@@ -4426,7 +5829,8 @@ export const valueValidators: ReadonlyMap<string, Validator> = new Map([
   ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"score\":{\"type\":[\"number\",\"null\"]}}}}", value4],
   ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"type\":\"string\"}},\"allOf\":[{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"text\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}}]}}", value5],
   ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\",\"name\"],\"properties\":{\"type\":{\"type\":\"string\"},\"name\":{\"type\":\"string\"},\"description\":{\"type\":[\"string\",\"null\"]},\"parameters\":{}}}}", value6],
-  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\",\"parts\",\"finish_reason\"],\"properties\":{\"role\":{\"type\":\"string\"},\"name\":{\"type\":[\"string\",\"null\"]},\"finish_reason\":{\"type\":\"string\"},\"parts\":{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"type\":\"string\"}},\"allOf\":[{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"text\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"reasoning\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"transcription\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"compaction\"}}},\"then\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"arguments\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\",\"server_tool_call\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"server_tool_call\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"server_tool_call_response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"server_tool_call_response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"blob\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"file\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"file_id\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"file_id\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"uri\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"uri\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"uri\":{\"type\":\"string\"}}}}]}}}}}", value7],
-  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"id\",\"score\"],\"properties\":{\"id\":{\"type\":\"string\"},\"score\":{\"type\":\"number\"}}}}", value8],
-  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\"]}}", value9],
+  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\",\"parts\"],\"properties\":{\"role\":{\"type\":\"string\"},\"name\":{\"type\":[\"string\",\"null\"]},\"parts\":{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"type\":\"string\"}},\"allOf\":[{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"text\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"reasoning\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"transcription\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"compaction\"}}},\"then\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"arguments\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call_response\"}}},\"then\":{\"type\":\"object\",\"anyOf\":[{\"required\":[\"response\"]},{\"required\":[\"result\"]}],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"response\":{},\"result\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\",\"server_tool_call\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"server_tool_call\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"server_tool_call_response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"server_tool_call_response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"blob\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"file\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"file_id\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"file_id\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"uri\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"uri\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"uri\":{\"type\":\"string\"}}}}]}}}}}", value7],
+  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\",\"parts\",\"finish_reason\"],\"properties\":{\"role\":{\"type\":\"string\"},\"name\":{\"type\":[\"string\",\"null\"]},\"finish_reason\":{\"type\":\"string\"},\"parts\":{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"type\":\"string\"}},\"allOf\":[{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"text\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"reasoning\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"transcription\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"compaction\"}}},\"then\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"arguments\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call_response\"}}},\"then\":{\"type\":\"object\",\"anyOf\":[{\"required\":[\"response\"]},{\"required\":[\"result\"]}],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"response\":{},\"result\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\",\"server_tool_call\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"server_tool_call\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"server_tool_call_response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"server_tool_call_response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"blob\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"file\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"file_id\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"file_id\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"uri\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"uri\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"uri\":{\"type\":\"string\"}}}}]}}}}}", value8],
+  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"id\",\"score\"],\"properties\":{\"id\":{\"type\":\"string\"},\"score\":{\"type\":\"number\"}}}}", value9],
+  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\"]}}", value10],
 ]);

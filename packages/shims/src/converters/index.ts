@@ -8,7 +8,13 @@ import type { NamedConverter } from "./converter.js";
 import { conventionalNames, errorType, finishReasons, providerNames, toolDefinitions } from "./dialects.js";
 import { mcpCallerErrors, operationFromName, responseFormat, toolNameFromName } from "./gen-ai.js";
 import { contentEvents, messageEvents } from "./message-events.js";
-import { messageFinishReasons, openAIMessages, structuredValues, toolResponses } from "./messages.js";
+import {
+  messageFinishReasons,
+  openAIMessages,
+  requiredFinishReasons,
+  structuredValues,
+  toolResponses,
+} from "./messages.js";
 import { openInferenceOperation } from "./openinference.js";
 import { openInferenceMessages } from "./openinference-content.js";
 import { openLLMetryMessages, openLLMetryOperation } from "./openllmetry.js";
@@ -33,6 +39,7 @@ const CONVERTERS = new Map<string, NamedConverter>(
     openllmetry_operation: openLLMetryOperation,
     operation_from_name: operationFromName,
     provider_names: providerNames,
+    required_finish_reasons: requiredFinishReasons,
     response_format: responseFormat,
     structured_values: structuredValues,
     tool_definitions: toolDefinitions,

@@ -70,6 +70,7 @@ export const openAIMessages: NamedConverter = {
 function listFinishReasons(messages: Message[], draft: Draft): unknown[] {
   const own = messages.map(({ finish_reason }) => finish_reason);
   if (!own.every((reason) => typeof reason === "string")) return [];
+  if (own.every((reason) => reason === NO_FINISH_REASON)) return own;
   draft.fill(FINISH_REASONS, own);
   return listOf(draft.get(FINISH_REASONS));
 }
@@ -81,9 +82,7 @@ export const messageFinishReasons: NamedConverter = {
     const messages = listOf(draft.json(OUTPUT_MESSAGES));
     if (messages.length === 0 || !messages.every(hasParts)) return;
     const own = messages.map(({ finish_reason }) => textOf(finish_reason));
-    const reasons = own.every((reason) => reason === NO_FINISH_REASON)
-      ? own
-      : listFinishReasons(messages, draft).map(textOf);
+    const reasons = listFinishReasons(messages, draft).map(textOf);
     if (reasons.length === 0) return;
     if (reasons.map(finishReason).join() !== own.map(finishReason).join()) {
       return draft.observe("conflict", conflictBetween("finish_reason in output messages", FINISH_REASONS));
@@ -95,7 +94,13 @@ export const messageFinishReasons: NamedConverter = {
       messages.map(({ finish_reason: _, ...message }) => message),
     );
   },
-  down(draft) {
+  down: (draft, context) => requiredFinishReasons.up(draft, context),
+};
+
+export const requiredFinishReasons: NamedConverter = {
+  summary: "output messages get a finish_reason",
+  content: true,
+  up(draft) {
     const messages = listOf(draft.json(OUTPUT_MESSAGES));
     const filled = withFinishReasons(messages, draft, (reason) => reason).map((message) =>
       hasParts(message) && message.finish_reason === undefined
