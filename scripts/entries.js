@@ -26,6 +26,7 @@ export const PUBLIC_ENTRIES = [
   "records",
   "registry",
   "runtime",
+  "runtime/codegen-v1",
   "runtime/folder",
   "shims",
   "shims/migrate",

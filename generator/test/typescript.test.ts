@@ -14,7 +14,7 @@ import { run } from "../../test/support/cli.js";
 import { root } from "../../test/support/paths.js";
 import { attribute, enumOf, manifest, required, span, writeFiles } from "../../test/support/registry.js";
 import { startSdk } from "../../test/support/sdk.js";
-import { commentText, createNames, literal, templateText } from "../src/targets/typescript/syntax.js";
+import { commentText, createNames, literal } from "../src/targets/typescript/syntax.js";
 
 const compilerOptions = {
   module: "nodenext",
@@ -253,7 +253,6 @@ describe("awkward text", () => {
         )();
 
         expect(JSON.stringify(evaluated)).toBe(JSON.stringify(value));
-        expect(new Function(`return \`${templateText(`$\{${key}}`)}\``)()).toBe(`$\{${key}}`);
       }),
       { seed: 3, numRuns: 300 },
     );

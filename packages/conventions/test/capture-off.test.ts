@@ -74,9 +74,9 @@ describe("custom attributes", () => {
 });
 
 describe("a stack trace", () => {
-  function setUp() {
+  function setUp(captureContent = false) {
     const sdk = startSdk();
-    const t = createTelemetry({ ...sdk.providers, captureContent: false });
+    const t = createTelemetry({ ...sdk.providers, captureContent });
     const stackOf = (error) => {
       executeTool.run(t, { toolName: "f" }, (span) => span.fail(error));
       return sdk.spans().at(-1).events[0].attributes["exception.stacktrace"];
@@ -121,7 +121,7 @@ describe("a stack trace", () => {
     const { sdk, stackOf } = setUp();
     fc.assert(
       fc.property(messagesOf([...LIKE_FRAMES, ...REAL_FRAMES]), (message) => {
-        expect(stackOf(reworded(message, reword))).toMatch(/^ {4}at reworded \(.*capture-off\.test/);
+        expect(stackOf(reworded(message, reword))).toMatch(/^ {4}at \S*capture-off\.test/);
       }),
       { seed: 1 },
     );
@@ -147,6 +147,7 @@ describe("a stack trace", () => {
     ["a script's source", () => runInNewContext(`"${MARK}"; null.x`)],
     ["generated code", () => new Function(`function ${MARK}() { null.x } ${MARK}()`)()],
     ["a name made of text", () => ({ [`find ${MARK}`]: () => null.x })[`find ${MARK}`]()],
+    ["a name made of one word", () => ({ [MARK]: () => null.x })[MARK]()],
     ["a child's output", () => execFileSync("sh", ["-c", `echo "${REAL_FRAMES[0]}" >&2; exit 1`], { stdio: "pipe" })],
   ])("keeps the caller's frames, without %s", (_, work) => {
     const stack = setUp().stackOf(thrownBy(work));
@@ -166,8 +167,8 @@ describe("a stack trace", () => {
     [`at data:text/javascript,const q='${MARK}';null.x:1:2`, null],
     [`at run (data:text/javascript,'${MARK}'//a.js:1:2)`, null],
     [`at /${`${MARK} (`.repeat(100_000)}.js:1:2`, null],
-  ])("reads the frame %#", (frame, expected = frame) => {
+  ])("reads the frame %# with capture on", (frame, expected = frame) => {
     const error = Object.assign(new Error("x"), { stack: `Error: x\n    ${frame}` });
-    expect(setUp().stackOf(error)).toBe(expected === null ? undefined : `    ${expected}`);
+    expect(setUp(true).stackOf(error)).toBe(expected === null ? undefined : `Error: x\n    ${expected}`);
   });
 });

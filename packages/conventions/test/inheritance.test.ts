@@ -102,7 +102,8 @@ it("lets declared attributes win over custom ones, and gates content however it 
 
 it.each([128, 12])("never lets custom attributes crowd out ours under a limit of %i", (attributeCountLimit) => {
   const spanAttributes = Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`custom.${index}`, index]));
-  const { t, attributesOf } = setUp({ spanAttributes, captureContent: true }, { spanLimits: { attributeCountLimit } });
+  const spanLimits = { attributeCountLimit };
+  const { t, attributesOf } = setUp({ spanAttributes, spanLimits, captureContent: true }, { spanLimits });
   chat.run(t, { providerName: "openai", requestModel: "m" }, (span) => {
     span.set({ usageInputTokens: 1, outputMessages: [] });
     span.fail(new Error());

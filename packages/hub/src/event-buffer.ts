@@ -1,5 +1,3 @@
-import type { Span } from "@opentelemetry/api";
-
 export interface PendingEvent<Target> {
   name: string;
   /** What tells apart events of one name, such as their error types. */
@@ -57,9 +55,4 @@ export class EventBuffer<Target> {
 /** Of equals, the last. */
 function largest<Key, Value>(entries: Map<Key, Value>, sizeOf: (value: Value) => number): [Key, Value] {
   return [...entries].reduce((best, entry) => (sizeOf(entry[1]) >= sizeOf(best[1]) ? entry : best));
-}
-
-/** The API does not say how many events a span keeps, so this asks the SDK's span, and else assumes the default. */
-export function eventLimit(span: Span): number {
-  return (span as { _spanLimits?: { eventCountLimit?: number } })._spanLimits?.eventCountLimit ?? 128;
 }

@@ -1,6 +1,6 @@
 import { runAtExit, withdrawFromExit } from "#mirror/internal";
 import { Recent } from "#runtime/envelopes";
-import { EventBuffer, eventLimit, type PendingEvent } from "./event-buffer.js";
+import { EventBuffer, type PendingEvent } from "./event-buffer.js";
 import type { Endable, Recorder } from "./recorder.js";
 
 interface LongLivedSpan extends Endable {
@@ -49,7 +49,8 @@ export class OpenSpans<Span extends LongLivedSpan> {
   open(id: string, span: Span): Span {
     if (this.#open.size >= this.#recorder.maxOpenSpans) this.#makeRoom();
     // One place is kept for the event that says how it ended.
-    this.#open.set(id, { span, events: new EventBuffer(eventLimit(span.otel) - 1), lastUse: ++this.#uses });
+    const events = new EventBuffer<Span>(this.#recorder.telemetry.spanLimits.eventCountLimit - 1);
+    this.#open.set(id, { span, events, lastUse: ++this.#uses });
     runAtExit(this.cutShort);
     return span;
   }

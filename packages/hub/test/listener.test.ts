@@ -163,7 +163,8 @@ describe("channels, tasks and lifetimes", () => {
   it("keeps the first of each kind of event under any flood, in order, and counts the rest", () => {
     const kinds = fc.array(fc.constantFrom("A", "A", "A", "A", "A", "A", "B", "C"), { maxLength: 300, size: "max" });
     const property = fc.property(kinds, fc.constantFrom(8, 128), (types, eventCountLimit) => {
-      const { hub, sdk } = startHub({ store: undefined, sdk: { spanLimits: { eventCountLimit } } });
+      const spanLimits = { eventCountLimit };
+      const { hub, sdk } = startHub({ store: undefined, spanLimits, sdk: { spanLimits } });
       hub.onChannelEvent("c1", "created", { metadata });
       hub.onChannelEvent("c1", "opened", {});
       types.forEach((type, index) => void hub.onTurnFailed("c1", "a1", String(index), { type }));

@@ -1,9 +1,16 @@
-import { DEFAULT_MAX_CONTENT_BYTES } from "./constants.js";
 import { CUT, copyContent } from "./copy.js";
+import type { FieldDefinition, Sink } from "./definitions.js";
 import { ATTR_SPANWRIGHT_TRUNCATED } from "./generated/built-in.js";
-import type { Plan, Slot } from "./plan.js";
 import { attempt } from "./report.js";
-import type { BuiltSpan } from "./span.js";
+import type { Telemetry } from "./telemetry.js";
+import type { AnyShape, TypedSpan } from "./typed-span.js";
+
+const DEFAULT_MAX_CONTENT_BYTES = 65536;
+
+export type WritableSpan = TypedSpan<AnyShape> & Sink;
+
+/** A value in both of the forms that it may be written in, or in neither if nothing of it may be written. */
+type Forms = [text?: string, structure?: unknown];
 
 function toText(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value);
@@ -18,24 +25,27 @@ export function fromText(value: unknown): unknown {
   }
 }
 
-/**
- * The one way out for content and structured values: through the hook, then cut inside its structure until it fits.
- * `copy` comes from `copyContent`. It gives the value as text and as structure, or neither.
- */
-export function admit(
-  { telemetry }: Plan,
-  slot: Slot,
-  copy: unknown,
-  span?: BuiltSpan,
-): [text?: string, structure?: unknown] {
-  const { contentHook, maxContentBytes = DEFAULT_MAX_CONTENT_BYTES, maxContentChars } = telemetry.options;
-  const sdkLimit = span?.otel._spanLimits?.attributeValueLengthLimit;
-  const room = Math.min(maxContentBytes, sdkLimit || Infinity, maxContentChars?.[slot.key] ?? Infinity);
+/** The one way out for content and structured values: through the hook, then cut to fit. `copy` is from `copyContent`. */
+export function admit(telemetry: Telemetry, slot: FieldDefinition, copy: unknown, span?: WritableSpan): Forms {
+  const { contentHook, maxContentChars } = telemetry.options;
+  const value = slot.content && contentHook ? attempt(() => copyContent(contentHook(copy, slot, span))) : copy;
+  return cutToFit(telemetry, slot, value, maxContentChars?.[slot.key] ?? Infinity, span);
+}
+
+/** Cuts inside the value's structure, so that its JSON still parses. */
+export function cutToFit(
+  telemetry: Telemetry,
+  slot: FieldDefinition,
+  value: unknown,
+  maxChars: number,
+  span?: WritableSpan,
+): Forms {
+  const { maxContentBytes = DEFAULT_MAX_CONTENT_BYTES } = telemetry.options;
+  const room = Math.min(maxContentBytes, maxChars);
   const fits = (text: string) =>
     text.length <= room &&
     (text.length * 3 <= maxContentBytes || new TextEncoder().encode(text).length <= maxContentBytes);
 
-  const value = slot.content && contentHook ? attempt(() => copyContent(contentHook(copy, slot, span))) : copy;
   const whole = slot.json ? fromText(value) : value;
   let text = toText(value);
   if (!text || fits(text)) return [text, whole];

@@ -1,9 +1,9 @@
 // What the shims' converters do on the way down from the newest version. Generated code names those that a span needs.
 import { fromText } from "./content.js";
-import type { BuiltSpan } from "./span.js";
+import type { EndingSpan } from "./definitions.js";
 
 /** Python AG2 copies each provider's own counts, some of which leave out cached or reasoning tokens. */
-export function ag2TokenTotals(span: BuiltSpan): void {
+export function ag2TokenTotals(span: EndingSpan): void {
   const count = (key: string) => (span.attributes[key] as number | undefined) ?? 0;
   const subtract = (key: string, part: number) => part && count(key) >= part && span.put(key, count(key) - part);
   const provider = span.attributes["gen_ai.provider.name"];
@@ -18,7 +18,7 @@ export function ag2TokenTotals(span: BuiltSpan): void {
 }
 
 /** Up to 1.41, each output message has its own finish reason. */
-export function messageFinishReasons(span: BuiltSpan): void {
+export function messageFinishReasons(span: EndingSpan): void {
   const reasons = span.attributes["gen_ai.response.finish_reasons"] as string[] | undefined;
   span.held?.forEach((value, slot, held) => {
     const messages = slot.key === "gen_ai.output.messages" && fromText(value);
@@ -32,7 +32,7 @@ export function messageFinishReasons(span: BuiltSpan): void {
 }
 
 /** Up to 1.41, an MCP server counts a caller's mistake as a failure. */
-export function mcpCallerErrors(span: BuiltSpan): void {
+export function mcpCallerErrors(span: EndingSpan): void {
   const code = `${span.attributes["rpc.response.status_code"]}`;
   const type = `${span.attributes["error.type"] ?? code}`;
   if (/^-32(700|60[012]|002)$/.test(code)) span.fail(undefined, { type, exception: false });

@@ -1,4 +1,7 @@
-import { MAX_CONTENT_DEPTH, MAX_CONTENT_VALUES } from "./constants.js";
+const MAX_CONTENT_DEPTH = 64;
+
+/** Shared references can make a small object graph unfold without end. */
+const MAX_CONTENT_VALUES = 2e5;
 
 export const CUT = "...[truncated]";
 

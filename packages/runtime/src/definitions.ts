@@ -1,19 +1,13 @@
 // The tables that generated code hands to the runtime. They describe the newest model, and under `versions` what
 // differs in each other version, by its label: `gen-ai@1.36`, `ag2-python`.
-// Whatever only some signals need is a function in their table, so that a bundle without them leaves it out.
-import type { Attributes, Link, SpanKind, TimeInput } from "@opentelemetry/api";
-import type { Values } from "./plan.js";
-import type { BuiltSpan } from "./span.js";
+import type { Attributes, SpanKind } from "@opentelemetry/api";
 
 export type Scalar = string | number | boolean;
 
+/** Values by their names in builders. */
+export type Values = Readonly<Record<string, unknown>>;
+
 export type Versioned<T> = T & { versions?: Record<string, Partial<T>> };
-
-export type NameOf = (attributes: Attributes) => string;
-
-export interface Sink {
-  put(key: string, value: unknown): void;
-}
 
 export interface FieldDefinition {
   key: string;
@@ -21,8 +15,8 @@ export interface FieldDefinition {
   field?: string;
   /** Values that are spelt differently on the wire. */
   values?: [newest: Scalar, written: Scalar][];
-  /** Takes over where the value does not simply go under the key. */
-  write?: (sink: Sink, key: string, value: unknown) => void;
+  /** `template`: the value is an object of the names below the key. Otherwise, the type that the version has for it. */
+  as?: "template" | "string" | "number";
   /** Written only when content capture is on. */
   content?: boolean;
   /** Any JSON value, which is written as text where it cannot be structured. */
@@ -48,8 +42,8 @@ export interface SignalDefinition {
   profile: Profile;
   /** The place in the profile of the registry whose schema URL it is written under, if that is not the first. */
   registry?: number;
-  /** `keyOf` takes an attribute's newest key, and gives the one that it is written under. */
-  name(keyOf: (key: string) => string): NameOf;
+  /** Templates over the newest keys. The first whose attributes are all present applies, or else the last as it is. */
+  names: string[];
   /** What its fields' names leave out of their keys. */
   prefix: string;
   fields: Field[];
@@ -67,14 +61,27 @@ export interface MetricDefinition extends SignalDefinition {
   buckets?: number[];
 }
 
-/** The part of a change between versions that needs code. It runs as the span ends. */
-export type Converter = (span: BuiltSpan) => void;
-
 export interface SpanDefinition extends SignalDefinition {
   kind: SpanKind;
-  events?: (span: BuiltSpan, name: string, fields?: Values, time?: TimeInput) => void;
-  links?: (targets?: Values) => Link[];
+  /** By the name that `addEvent` takes. */
+  events?: Record<string, Versioned<EventDefinition>>;
+  /** The attributes that each link carries, by its name. */
+  links?: Record<string, Record<string, Scalar>>;
   /** The name of the log event that carries the span's content. */
   details?: string;
-  converters?: Converter[];
+  /** The parts of a change between versions that need code. They run as the span ends. */
+  converters?: ((span: EndingSpan) => void)[];
+}
+
+export interface Sink {
+  /** Writes an attribute exactly as it is given. */
+  put(key: string, value: unknown): void;
+}
+
+export interface EndingSpan extends Sink {
+  /** As written so far. */
+  readonly attributes: Readonly<Attributes>;
+  /** Content and structured values, which are not written yet. */
+  readonly held: Map<FieldDefinition, unknown> | undefined;
+  fail(error: unknown, options: { type: string; exception: boolean }): void;
 }

@@ -1,9 +1,9 @@
-import type { Context, Span } from "@opentelemetry/api";
-import { api } from "./api.js";
+import { type Context, context, type Span, type TimeInput } from "@opentelemetry/api";
 import { attributesOf } from "./attributes.js";
-import type { EventDefinition, SpanDefinition, Versioned } from "./definitions.js";
+import type { WritableSpan } from "./content.js";
+import type { EventDefinition, Values, Versioned } from "./definitions.js";
+import { type Layout, layoutOf, nameOf } from "./layout.js";
 import { emitLog } from "./logs.js";
-import { planner, type Values } from "./plan.js";
 import { attempt } from "./report.js";
 import type { Telemetry } from "./telemetry.js";
 
@@ -14,35 +14,23 @@ export interface EventRecorder<Fields> {
   addTo(telemetry: Telemetry, span: Span | undefined, fields: Fields): void;
 }
 
-/** Called by generated code. */
 export function defineEvent<Fields extends object>(definition: Versioned<EventDefinition>): EventRecorder<Fields> {
-  const planFor = planner<EventDefinition>(definition);
   return {
-    emit(telemetry, fields, context = api.context.active()) {
+    emit(telemetry, fields, parent = context.active()) {
       attempt(() => {
-        const plan = planFor(telemetry);
-        const attributes = attributesOf(plan, fields as Values, "log");
-        emitLog(plan, { eventName: plan.nameOf(attributes), severityNumber: plan.severity, attributes, context });
+        const layout = layoutOf(definition, telemetry);
+        const attributes = attributesOf(layout, fields as Values, "log");
+        const eventName = nameOf(layout, attributes);
+        emitLog(layout, { eventName, severityNumber: layout.severity, attributes, context: parent });
       });
     },
     addTo(telemetry, span, fields) {
-      attempt(() => {
-        if (!span?.isRecording()) return;
-        const plan = planFor(telemetry);
-        const attributes = attributesOf(plan, fields as Values, "span");
-        span.addEvent(plan.nameOf(attributes), attributes);
-      });
+      attempt(() => span?.isRecording() && addEventTo(span, layoutOf(definition, telemetry), fields as Values));
     },
   };
 }
 
-/** Called by generated code, with the events that a span type may carry. */
-export function defineSpanEvents(definitions: Record<string, Versioned<EventDefinition>>): SpanDefinition["events"] {
-  const planners = new Map(Object.entries(definitions).map(([name, event]) => [name, planner<EventDefinition>(event)]));
-  return (span, name, fields, time) => {
-    const plan = planners.get(name)?.(span.plan.telemetry);
-    if (!plan) return;
-    const attributes = attributesOf(plan, fields, "span", span);
-    span.otel.addEvent(plan.nameOf(attributes), attributes, time);
-  };
+export function addEventTo(otel: Span, layout: Layout, fields?: Values, time?: TimeInput, span?: WritableSpan): void {
+  const attributes = attributesOf(layout, fields, "span", span);
+  otel.addEvent(nameOf(layout, attributes), attributes, time);
 }

@@ -1,18 +1,10 @@
-import { STATUS_ERROR } from "./constants.js";
-import { admit } from "./content.js";
+import { SpanStatusCode } from "@opentelemetry/api";
+import { admit, type WritableSpan } from "./content.js";
 import { framesOf } from "./frames.js";
 import { ATTR_EXCEPTION_MESSAGE, ERROR_TYPE_VALUE_OTHER } from "./generated/built-in.js";
 import { attempt } from "./report.js";
-import type { BuiltSpan } from "./span.js";
-
-export interface FailOptions {
-  /** The value of `error.type`, where the error's class does not tell it. */
-  type?: string;
-  /** Status text that is not content, and so is written even with capture off. */
-  message?: string;
-  /** `false` records no exception event. */
-  exception?: boolean;
-}
+import type { Telemetry } from "./telemetry.js";
+import type { FailOptions } from "./typed-span.js";
 
 /** What was thrown may be anything, and may throw again when it is read. */
 function textOf(read: () => unknown): string {
@@ -35,20 +27,18 @@ export function isAbort(error: unknown): boolean {
 }
 
 /** Sets the status and records the exception. The error's text is content, also where the stack repeats it. */
-export function recordFailure(span: BuiltSpan, thrown: unknown, options: FailOptions): void {
+export function recordFailure(telemetry: Telemetry, span: WritableSpan, thrown: unknown, options: FailOptions): void {
   const error = thrown as Error | undefined;
   const text = textOf(() => error?.message ?? error);
   const [message] =
-    text && span.plan.telemetry.contentOnSpans
-      ? admit(span.plan, { key: ATTR_EXCEPTION_MESSAGE, content: true }, text, span)
+    text && telemetry.contentOnSpans
+      ? admit(telemetry, { key: ATTR_EXCEPTION_MESSAGE, content: true }, text, span)
       : [];
-  span.otel.setStatus({ code: STATUS_ERROR, message: options.message ?? message });
+  span.otel.setStatus({ code: SpanStatusCode.ERROR, message: options.message ?? message });
   if (!options.exception) return;
 
-  const frames = framesOf(
-    textOf(() => error?.stack),
-    text,
-  );
+  const stack = textOf(() => error?.stack);
+  const frames = framesOf(stack, text, telemetry.contentOnSpans);
   const name = span.errorType as string;
   span.otel.recordException({ name, message, stack: frames && message ? `${name}: ${message}\n${frames}` : frames });
 }

@@ -15,7 +15,7 @@ export function folderHook(folder: string): ContentHook {
   const base = resolve(folder);
   return (value, { field }, span) => {
     const ref = `${field}Ref`;
-    if (!(span as BuiltSpan | undefined)?.plan.byField[ref]) return value;
+    if (!(span as BuiltSpan | undefined)?.layout.byField[ref]) return value;
     const text = JSON.stringify(fromText(value));
     // Named by its hash, so that instructions which every call repeats are stored once.
     const file = join(base, `${createHash("sha256").update(text).digest("hex")}.json`);

@@ -1,14 +1,13 @@
-import type { BuiltSpan } from "./span.js";
-import type { Source } from "./types.js";
+import type { Source, TypedSpan } from "./typed-span.js";
 
-export function rethrow(span: BuiltSpan, error: unknown): never {
+export function rethrow(span: TypedSpan, error: unknown): never {
   span.fail(error);
   span.end();
   throw error;
 }
 
 /** Runs each step of the source within the span, so that its context holds there and never reaches the consumer. */
-export function follow<Item>(span: BuiltSpan, source: Source<Item>): AsyncIterableIterator<Item> {
+export function follow<Item>(span: TypedSpan, source: Source<Item>): AsyncIterableIterator<Item> {
   const opened = Promise.resolve(source)
     .then((iterable) => span.within(() => iterable[Symbol.asyncIterator]()))
     .catch((error) => rethrow(span, error));

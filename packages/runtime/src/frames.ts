@@ -15,8 +15,11 @@ const NO_SCRIPT = /^(?:<anonymous>|native|index \d+)$/;
 const SCRIPT_POSITION =
   /^(node:[\w/-]+|(?:(?:[a-z-]+:\/\/|[A-Za-z]:\\|[/\\])[^?]*|[^\s:?]+)\.(?:[cm]?[jt]sx?|vue|svelte|astro))(?:\?\S*)?(:\d+:\d+)$/;
 
-/** A stack's frames without its message. If the message is not known, it is taken to have one line. */
-export function framesOf(stack: string, message?: string): string | undefined {
+/**
+ * A stack's frames without its message. If the message is not known, it is taken to have one line.
+ * Functions' names are content, since a program can make one of any text, as in `{ [text]() {} }`.
+ */
+export function framesOf(stack: string, message?: string, withNames = false): string | undefined {
   const text = stack.startsWith(FRAME_START) ? `\n${stack}` : stack.replace(SOURCE_EXCERPT, "");
   const [heading = "", ...lines] = text.split("\n");
   // The stack keeps the message that the error first had. If that was replaced, there is no telling where it ends.
@@ -28,7 +31,7 @@ export function framesOf(stack: string, message?: string): string | undefined {
   for (const line of lines.slice(messageLines)) {
     // What follows the frames, such as a cause, has a message of its own.
     if (!line.startsWith(FRAME_START)) break;
-    const frame = line.length <= MAX_FRAME_LENGTH && readFrame(line.slice(FRAME_START.length));
+    const frame = line.length <= MAX_FRAME_LENGTH && readFrame(line.slice(FRAME_START.length), withNames);
     if (frame) frames.push(FRAME_START + frame);
   }
   return frames.join("\n") || undefined;
@@ -45,12 +48,12 @@ function linesWithin(text: string, lines: string[]): number {
   return lines.length;
 }
 
-/** Code in `eval` or a `data:` URL, which a model may have written, gives nothing. A name made of free text is left out. */
-function readFrame(text: string): string | undefined {
+/** Code in `eval` or a `data:` URL, which a model may have written, gives nothing. */
+function readFrame(text: string, withName: boolean): string | undefined {
   if (text.includes("data:") || text.includes("(eval at ")) return undefined;
   const [, name = "", place = text.replace(/^async /, "")] = NAME_AND_PLACE.exec(text) ?? [];
   const [, script, position] = SCRIPT_POSITION.exec(place) ?? [];
-  if (FUNCTION_NAME.test(name) && NO_SCRIPT.test(place)) return text;
-  if (!script) return undefined;
-  return FUNCTION_NAME.test(name) ? `${name} (${script}${position})` : `${script}${position}`;
+  const isNamed = withName && FUNCTION_NAME.test(name);
+  if (!script) return isNamed && NO_SCRIPT.test(place) ? text : undefined;
+  return isNamed ? `${name} (${script}${position})` : `${script}${position}`;
 }

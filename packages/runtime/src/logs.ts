@@ -1,11 +1,6 @@
-import type { Context } from "@opentelemetry/api";
-import { api } from "./api.js";
-import { type Plan, SCOPE_NAME } from "./plan.js";
-
-/** The part of OpenTelemetry's logs API that is used here. Its records' types differ from release to release. */
-export interface LoggerProvider {
-  getLogger(name: string, version?: string, options?: { schemaUrl?: string }): { emit(record: never): void };
-}
+import * as api from "@opentelemetry/api";
+import { type Layout, SCOPE_NAME } from "./layout.js";
+import type { LoggerProvider } from "./telemetry.js";
 
 type LogsGlobal = Record<symbol, ((version: number) => LoggerProvider) | undefined>;
 
@@ -13,7 +8,7 @@ interface LogEvent {
   eventName: string;
   severityNumber?: number;
   attributes: object;
-  context?: Context;
+  context?: api.Context;
 }
 
 /** Present from API 1.10 on, which also allows structured attributes on spans. */
@@ -21,7 +16,7 @@ export function logsApi(): LoggerProvider | undefined {
   return Reflect.get(api, "logs");
 }
 
-export function emitLog({ telemetry, schemaUrl }: Plan, event: LogEvent): void {
+export function emitLog({ telemetry, schemaUrl }: Layout, event: LogEvent): void {
   // `@opentelemetry/api-logs` keeps its global provider behind a getter that takes that package's major version.
   const provider: LoggerProvider | undefined =
     telemetry.options.loggerProvider ??

@@ -1,7 +1,7 @@
 import { type Attributes, type Context, createNoopMeter, type MeterProvider, metrics } from "@opentelemetry/api";
 import { attributesOf } from "./attributes.js";
-import type { MetricDefinition, Versioned } from "./definitions.js";
-import { type Plan, planner, SCOPE_NAME, type Values } from "./plan.js";
+import type { MetricDefinition, Values, Versioned } from "./definitions.js";
+import { type Layout, layoutOf, nameOf, SCOPE_NAME } from "./layout.js";
 import { attempt } from "./report.js";
 import type { Telemetry } from "./telemetry.js";
 
@@ -13,37 +13,35 @@ export interface MetricRecorder<Fields> {
 }
 
 type Measure = (value: number, attributes: Attributes, context?: Context) => void;
-type MetricPlan = Plan<MetricDefinition> & { provider?: MeterProvider; measure?: Measure };
+type MetricLayout = Layout<MetricDefinition> & { provider?: MeterProvider; measure?: Measure };
 
-/** Called by generated code. */
 export function defineMetric<Fields extends object>(definition: Versioned<MetricDefinition>): MetricRecorder<Fields> {
-  const planFor = planner<MetricDefinition>(definition);
   return {
     record(telemetry, value, fields, context) {
       attempt(() => {
-        const plan = planFor(telemetry);
-        measureOf(plan)?.(value, attributesOf(plan, fields as Values, "metric"), context);
+        const layout = layoutOf(definition, telemetry);
+        measureOf(layout)?.(value, attributesOf(layout, fields as Values, "metric"), context);
       });
     },
-    enabled: (telemetry) => attempt(() => measureOf(planFor(telemetry))) !== undefined,
+    enabled: (telemetry) => attempt(() => measureOf(layoutOf(definition, telemetry))) !== undefined,
   };
 }
 
 /** The metrics API has no stand-in for a provider that is registered later, so each call looks for one. */
-function measureOf(plan: MetricPlan): Measure | undefined {
-  const provider = plan.telemetry.options.meterProvider ?? metrics.getMeterProvider();
-  if (provider !== plan.provider) {
-    plan.provider = provider;
-    plan.measure = createInstrument(plan, provider);
+function measureOf(layout: MetricLayout): Measure | undefined {
+  const provider = layout.telemetry.options.meterProvider ?? metrics.getMeterProvider();
+  if (provider !== layout.provider) {
+    layout.provider = provider;
+    layout.measure = createInstrument(layout, provider);
   }
-  return plan.measure;
+  return layout.measure;
 }
 
-function createInstrument(plan: MetricPlan, provider: MeterProvider): Measure | undefined {
-  const { unit, description, buckets, schemaUrl } = plan;
+function createInstrument(layout: MetricLayout, provider: MeterProvider): Measure | undefined {
+  const { unit, description, buckets, schemaUrl } = layout;
   const meter = provider.getMeter(SCOPE_NAME, undefined, { schemaUrl });
   if (meter === createNoopMeter()) return undefined;
   const advice = buckets && { explicitBucketBoundaries: buckets };
-  const instrument = meter[`create${plan.instrument}`](plan.nameOf({}), { unit, description, advice });
+  const instrument = meter[`create${layout.instrument}`](nameOf(layout, {}), { unit, description, advice });
   return ("add" in instrument ? instrument.add : instrument.record).bind(instrument);
 }

@@ -1,4 +1,4 @@
-import { api } from "./api.js";
+import { diag } from "@opentelemetry/api";
 import { shared } from "./shared.js";
 
 /** For set-up mistakes. It goes to the console, since few applications listen to `diag`. */
@@ -13,6 +13,6 @@ export function attempt<Result>(work: () => Result): Result | undefined {
   try {
     return work();
   } catch (error) {
-    api.diag.error("spanwright", error);
+    diag.error("spanwright", error);
   }
 }

@@ -1,173 +1,174 @@
-import type { Attributes, AttributeValue, Context, Span, SpanContext, TimeInput } from "@opentelemetry/api";
-import { api } from "./api.js";
-import { DEFAULT_ATTRIBUTE_LIMIT, type Limited, UNDECLARED_ATTRIBUTES } from "./constants.js";
+import {
+  type Attributes,
+  type AttributeValue,
+  type Context,
+  context,
+  createContextKey,
+  INVALID_SPAN_CONTEXT,
+  type Span,
+  type TimeInput,
+  type Tracer,
+  trace,
+} from "@opentelemetry/api";
 import { copyContent } from "./copy.js";
-import { errorType, type FailOptions, isAbort, recordFailure } from "./failure.js";
-import { finish } from "./finish.js";
+import type { SpanDefinition, Values } from "./definitions.js";
+import { addEventTo } from "./event.js";
+import { errorType, isAbort, recordFailure } from "./failure.js";
 import { follow } from "./follow.js";
 import { ATTR_ERROR_TYPE, ATTR_SPANWRIGHT_CANCELLED, ATTR_SPANWRIGHT_CONVENTIONS } from "./generated/built-in.js";
-import { CUSTOM, INHERITED, SPAN } from "./keys.js";
-import { type Slot, slotFor, type Values, writeTo } from "./plan.js";
-import { attempt } from "./report.js";
-import { type SpanPlan, tracerOf } from "./tracer.js";
-import type { Source, SpanOptions } from "./types.js";
+import { writeHeld } from "./held.js";
+import { type Layout, layoutOf, nameOf, type Slot, slotFor, writeTo } from "./layout.js";
+import { linksTo } from "./links.js";
+import { attempt, warnOnce } from "./report.js";
+import type { FailOptions, Source, SpanOptions } from "./typed-span.js";
 
 export type StartOptions = SpanOptions & { links?: Values };
 
-let warnedOfFlatTraces = false;
+/** The attributes that `withAttributes` gave. */
+const CUSTOM = /* @__PURE__ */ createContextKey("spanwright.custom");
 
-/**
- * The `TypedSpan` behind every builder. It is also the context in which it is active: the API's own contexts copy
- * all their values for each one that is set, which would cost as much as the rest of the builder.
- */
-export class BuiltSpan implements Context {
-  declare readonly plan: SpanPlan;
-  declare otel: Span & Limited & { attributes?: Attributes };
+/** The attributes that the spans above hand down, by their newest keys. */
+const INHERITED = /* @__PURE__ */ createContextKey("spanwright.inherited");
+
+/** Room for what no span type declares: the stamp, the marks of cancellation and cutting, and inherited values. */
+const UNDECLARED_ATTRIBUTES = 8;
+
+let hasCheckedContext = false;
+
+/** Puts these attributes on every span that a builder starts during `work`, however deep and however late. */
+export function withAttributes<Result>(attributes: Attributes, work: () => Result): Result {
+  const active = context.active();
+  const all = { ...(active.getValue(CUSTOM) as Attributes | undefined), ...attributes };
+  return context.with(active.setValue(CUSTOM, all), work);
+}
+
+function parentOf({ parent }: SpanOptions): Context {
+  const active = context.active();
+  const given = parent && "otel" in parent ? parent.context : parent;
+  if (!given?.getValue) return active;
+  // `withAttributes` goes with the call, wherever its spans are put.
+  const custom = active.getValue(CUSTOM);
+  return custom ? given.setValue(CUSTOM, custom) : given;
+}
+
+/** The `TypedSpan` behind every builder. */
+export class BuiltSpan {
+  readonly layout: Layout<SpanDefinition>;
+  declare otel: Span;
   recording = false;
-  declare errorType: string | undefined;
-  /** As written so far. Once the span has started they are the SDK's own, and only for reading. */
-  attributes: Attributes = {};
+  errorType: string | undefined;
+  /** As written so far. */
+  readonly attributes: Attributes = {};
   /** Content and structured values, which are written when the span ends. */
-  declare held: Map<Slot, unknown> | undefined;
+  held: Map<Slot, unknown> | undefined;
   /** Custom attributes that might have taken a declared one's place. They get what room is left at the end. */
-  declare overflow: Attributes | undefined;
+  #overflow: Attributes | undefined;
   readonly #inherited: Attributes = {};
-  /** The nearest context above that is not a span of ours, so that a chain of spans is not kept alive. */
-  readonly #base: Context;
+  /** The parent's context, until the span's own is asked for. */
+  #parent: Context | undefined;
+  #context: Context | undefined;
   /** Until the span ends. */
   #options: StartOptions | undefined;
+  #onAbort: (() => void) | undefined;
 
-  constructor(plan: SpanPlan, fields: Values, options: StartOptions) {
-    const active = api.context.active();
-    let parent = options.parent?.getValue ? options.parent : active;
-    // `withAttributes` goes with the call, wherever its spans are put.
-    if (parent !== active && active.getValue(CUSTOM)) parent = parent.setValue(CUSTOM, active.getValue(CUSTOM));
-    this.plan = plan;
+  constructor(layout: Layout<SpanDefinition>, tracer: Tracer | undefined, fields: Values, options: StartOptions) {
+    const parent = parentOf(options);
+    this.layout = layout;
     this.#options = options;
-    this.#base = #base in parent ? parent.#base : parent;
-    attempt(() => tracerOf(plan) && this.#start(fields, options, parent));
+    this.#parent = parent;
+    if (tracer) attempt(() => this.#start(tracer, fields, options, parent));
     // Like the API's own span when nothing records, this one passes on its parent's ids, if there are any.
-    this.otel ??= api.trace.wrapSpanContext(
-      (options.root ? undefined : api.trace.getSpanContext(parent)) as SpanContext,
-    );
+    this.otel ??= trace.wrapSpanContext((!options.root && trace.getSpanContext(parent)) || INVALID_SPAN_CONTEXT);
   }
 
-  #start(fields: Values, options: StartOptions, parent: Context): void {
-    const { plan, attributes } = this;
+  #start(tracer: Tracer, fields: Values, options: StartOptions, parent: Context): void {
+    const { layout, attributes } = this;
     // Each source of values overrides the ones before it.
-    this.#takeByKey(plan.telemetry.options.spanAttributes);
+    this.#takeByKey(layout.telemetry.options.spanAttributes);
     this.#takeByKey(parent.getValue(CUSTOM) as Attributes | undefined);
     this.#takeByKey(options.attributes);
     const inherits = !options.root && options.inherit !== false;
     const inherited = (inherits && parent.getValue(INHERITED)) as Attributes;
     for (const key in inherited) {
-      const slot = slotFor(plan, key);
+      const slot = slotFor(layout, key);
       if (slot.inherit === "own") continue;
       this.#inherited[key] = inherited[key];
       this.#take(inherited[key], slot);
     }
-    this.#takeByKey(plan.fixed);
+    this.#takeByKey(layout.fixed);
     this.#takeFields(fields);
 
-    const details = {
-      kind: options.kind ?? plan.kind,
-      attributes,
-      links: plan.links?.(options.links),
-      root: options.root,
-      startTime: options.startTime,
-    };
-    this.otel = plan.tracer?.startSpan(options.name ?? plan.nameOf(attributes), details, parent) as Span;
+    const { name = nameOf(layout, attributes), kind = layout.kind, root, startTime } = options;
+    const links = options.links && linksTo(layout, options.links);
+    this.otel = tracer.startSpan(name, { kind, attributes, links, root, startTime }, parent);
     this.recording = this.otel.isRecording();
-    this.attributes = this.otel.attributes ?? attributes;
-    this.put(ATTR_SPANWRIGHT_CONVENTIONS, plan.stamp);
+    this.put(ATTR_SPANWRIGHT_CONVENTIONS, layout.stamp);
     // Only now is it known whether the held values are worth copying.
     this.held?.forEach(this.#take, this);
   }
 
-  /** An undeclared key is written only while that leaves room for every declared one. Content always waits for the end. */
+  /** An undeclared key is written only while that leaves room for every declared one. */
   #takeByKey(values: Attributes | undefined): void {
-    if (!values) return;
-    const { plan } = this;
-    const limit = plan.tracer?._spanLimits?.attributeCountLimit ?? DEFAULT_ATTRIBUTE_LIMIT;
+    const { fields, telemetry } = this.layout;
+    const room = telemetry.spanLimits.attributeCountLimit - fields.length - UNDECLARED_ATTRIBUTES;
     for (const key in values) {
-      const slot = slotFor(plan, key);
-      if (slot.field || slot.content || this.#hasRoomBelow(limit)) {
+      const slot = slotFor(this.layout, key);
+      if (slot.field || slot.content || Object.keys(this.attributes).length < room) {
         this.#take(values[key], slot);
       } else {
-        this.overflow ??= {};
-        this.overflow[key] = values[key];
+        this.#overflow ??= {};
+        this.#overflow[key] = values[key];
       }
     }
   }
 
-  #hasRoomBelow(limit: number): boolean {
-    return Object.keys(this.attributes).length + this.plan.fields.length + UNDECLARED_ATTRIBUTES < limit;
-  }
-
   #takeFields(fields: Values): void {
-    for (const field in fields) this.#take(fields[field], this.plan.byField[field]);
+    for (const field in fields) this.#take(fields[field], this.layout.byField[field]);
   }
 
   /** Every value comes through here, by whatever route it was given, so this is where content is stopped. */
   #take(value: unknown, slot: Slot | undefined): void {
-    if (!slot || value == null || (slot.content && !this.plan.telemetry.capturesContent)) return;
+    if (!slot || value == null || (slot.content && !this.layout.telemetry.capturesContent)) return;
     if (slot.content || slot.json) {
       this.held ??= new Map();
       this.held.set(slot, this.recording ? copyContent(value) : value);
     } else {
       writeTo(this, slot, value);
       if (slot.inherit) this.#inherited[slot.newest as string] = value as AttributeValue;
-      if (slot.named) this.otel?.updateName(this.#options?.name ?? this.plan.nameOf(this.attributes));
+      if (slot.named) this.otel?.updateName(this.#options?.name ?? nameOf(this.layout, this.attributes));
     }
   }
 
-  /** Writes an attribute exactly as it is given. */
   put(key: string, value: unknown): void {
+    this.attributes[key] = value as AttributeValue;
     if (this.recording) this.otel.setAttribute(key, value as AttributeValue);
-    else if (!this.otel) this.attributes[key] = value as AttributeValue;
-  }
-
-  getValue(key: symbol): unknown {
-    return key === SPAN ? this.otel : key === INHERITED ? this.#inherited : this.#base.getValue(key);
-  }
-
-  setValue(key: symbol, value?: unknown): Context {
-    return this.#base.setValue(SPAN, this.otel).setValue(INHERITED, this.#inherited).setValue(key, value);
-  }
-
-  deleteValue(key: symbol): Context {
-    return this.setValue(key);
   }
 
   get context(): Context {
-    return this;
+    this.#context ??= trace.setSpan(this.#parent as Context, this.otel).setValue(INHERITED, this.#inherited);
+    this.#parent = undefined;
+    return this.#context;
   }
 
   get capturing(): boolean {
-    return this.recording && this.plan.telemetry.capturesContent;
+    return this.recording && this.layout.telemetry.capturesContent;
   }
 
   within<Result>(work: (span: this) => Result): Result {
-    return api.context.with(this, () => {
-      if (this.recording && !warnedOfFlatTraces && !api.context.active().getValue(SPAN)) {
-        warnedOfFlatTraces = true;
-        console.warn("spanwright: No context manager: traces will be flat.");
-      }
-      return work(this);
-    });
+    if (this.recording && !hasCheckedContext) {
+      hasCheckedContext = true;
+      if (!context.with(this.context, trace.getActiveSpan)) warnOnce("No context manager: traces will be flat.");
+    }
+    return context.with(this.context, work, undefined, this);
   }
 
   follow<Item>(source: Source<Item>): AsyncIterableIterator<Item> {
     // After an abort the consumer may never ask for another item.
     const signal = this.#options?.signal;
-    signal?.addEventListener("abort", this);
+    this.#onAbort = () => this.end();
+    signal?.addEventListener("abort", this.#onAbort);
     if (signal?.aborted) this.end();
     return follow(this, source);
-  }
-
-  /** The span is its own abort listener. */
-  handleEvent(): void {
-    this.end();
   }
 
   set(fields: Values): void {
@@ -175,7 +176,9 @@ export class BuiltSpan implements Context {
   }
 
   addEvent(name: PropertyKey, fields?: Values, time?: TimeInput): void {
-    if (this.recording) attempt(() => this.plan.events?.(this, name as string, fields, time));
+    const { events, telemetry } = this.layout;
+    const event = this.recording && events?.[name as string];
+    if (event) attempt(() => addEventTo(this.otel, layoutOf(event, telemetry), fields, time, this));
   }
 
   cancel(): void {
@@ -191,19 +194,24 @@ export class BuiltSpan implements Context {
       const aborted = this.#options?.signal?.aborted || isAbort(error);
       if (aborted) this.cancel();
       this.put(ATTR_ERROR_TYPE, type);
-      recordFailure(this, error, { exception: !aborted, ...options });
+      recordFailure(this.layout.telemetry, this, error, { exception: !aborted, ...options });
     });
   }
 
   end(time?: TimeInput): void {
     if (!this.#options) return;
     const { signal } = this.#options;
-    signal?.removeEventListener("abort", this);
+    if (this.#onAbort) signal?.removeEventListener("abort", this.#onAbort);
     if (signal?.aborted) this.fail(signal.reason);
-    if (this.recording) attempt(() => finish(this));
+    if (this.recording) attempt(() => this.#finish());
     this.recording = false;
-    // Whatever still holds this context must not hold the span's content, or its parent, too.
+    // Whatever still holds this span must not hold its content too.
     this.#options = this.held = undefined;
     attempt(() => this.otel.end(time));
+  }
+
+  #finish(): void {
+    for (const convert of this.layout.converters ?? []) convert(this);
+    if (this.held || this.#overflow) writeHeld(this.layout, this, this.#overflow);
   }
 }

@@ -1,9 +1,21 @@
 import type { Attributes, MeterProvider, TracerProvider } from "@opentelemetry/api";
 import type { Profile } from "./definitions.js";
 import { GEN_AI_VERSIONS, LATEST_GEN_AI } from "./generated/built-in.js";
-import type { LoggerProvider } from "./logs.js";
 import { knownOptions, type OptionNames } from "./options.js";
-import type { AnyShape, TypedSpan } from "./types.js";
+import type { AnyShape, TypedSpan } from "./typed-span.js";
+
+/** The part of OpenTelemetry's logs API that is used here. Its records' types differ from release to release. */
+export interface LoggerProvider {
+  getLogger(name: string, version?: string, options?: { schemaUrl?: string }): { emit(record: never): void };
+}
+
+/** How much a span holds. The API cannot tell, and a span past a limit loses what comes last. */
+interface SpanLimits {
+  attributeCountLimit: number;
+  eventCountLimit: number;
+}
+
+const DEFAULT_COUNT_LIMIT = 128;
 
 export type CaptureMode = "NO_CONTENT" | "SPAN_ONLY" | "EVENT_ONLY" | "SPAN_AND_EVENT";
 
@@ -28,6 +40,8 @@ export interface TelemetryOptions {
   conventions?: { profile: Profile; writable: string[] };
   /** Added to every span. */
   spanAttributes?: Attributes;
+  /** The SDK's own, where you set them in code and not through its environment variables. */
+  spanLimits?: Partial<SpanLimits>;
   /** Whether prompts, results and error text are written, and where. `true` is `SPAN_ONLY`. */
   captureContent?: boolean | CaptureMode | Lowercase<CaptureMode>;
   /** The most that one content value takes, in UTF-8. The default is 64 KiB. */
@@ -44,13 +58,14 @@ export const TELEMETRY_OPTIONS: OptionNames<TelemetryOptions> = {
   semconv: true,
   conventions: true,
   spanAttributes: true,
+  spanLimits: true,
   captureContent: true,
   maxContentBytes: true,
   maxContentChars: true,
   contentHook: true,
 };
 
-/** The settings that builders and recorders take. Make one and share it: they keep their tables by it. */
+/** The settings that builders and recorders take. Make one and share it. */
 export interface Telemetry {
   readonly options: TelemetryOptions;
   /** The GenAI version or dialect being written, such as `gen-ai@1.41` or `ag2-python`. */
@@ -60,6 +75,9 @@ export interface Telemetry {
   readonly capturesContent: boolean;
   readonly contentOnSpans: boolean;
   readonly contentInEvents: boolean;
+  readonly spanLimits: SpanLimits;
+  /** What each builder and recorder has worked out for these settings, by its definition. */
+  readonly layouts: WeakMap<object, unknown>;
 }
 
 /** Throws if `semconv` names a version that builders cannot write. */
@@ -80,6 +98,8 @@ export function createTelemetry(options: TelemetryOptions = {}): Telemetry {
     throw Error(`semconv "${item}" is not one of ${known}`);
   });
   if (/\bgen_ai_latest_experimental\b/i.test(`${env.OTEL_SEMCONV_STABILITY_OPT_IN}`)) versions.push(LATEST_GEN_AI);
+  const attributeLimit = env.OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT || env.OTEL_ATTRIBUTE_COUNT_LIMIT;
+  const eventLimit = env.OTEL_SPAN_EVENT_COUNT_LIMIT;
   return {
     options,
     semconv: chooseVersion(GEN_AI_VERSIONS, versions),
@@ -87,6 +107,11 @@ export function createTelemetry(options: TelemetryOptions = {}): Telemetry {
     capturesContent: contentOnSpans || contentInEvents,
     contentOnSpans,
     contentInEvents,
+    spanLimits: {
+      attributeCountLimit: options.spanLimits?.attributeCountLimit ?? (Number(attributeLimit) || DEFAULT_COUNT_LIMIT),
+      eventCountLimit: options.spanLimits?.eventCountLimit ?? (Number(eventLimit) || DEFAULT_COUNT_LIMIT),
+    },
+    layouts: new WeakMap(),
   };
 }
 

@@ -1,11 +1,8 @@
 import type { Attribute, AttributeUse, Change } from "#model";
 import { type Field, isContent } from "./fields.js";
-import { Code } from "./syntax.js";
 import { differences, type OlderVersion, pastAttribute, type Table, versionsOrNothing } from "./versions.js";
 
 export type ChangesIn = (version: OlderVersion) => Change[];
-
-const CASTS: Record<string, string> = { string: "asText", number: "asNumber" };
 
 /** The name that the runtime gives a field unless its table has one. Leaving names out keeps bundles small. */
 export function impliedName(key: string, prefix: string): string {
@@ -30,22 +27,21 @@ export function fieldTable(
     const values = past.values.length > 0 ? past.values : undefined;
     return [
       version.label,
-      differences({ key: past.key, values, write: template ? undefined : castOf(type, past.type) }, { key }),
+      differences({ key: past.key, values, as: template ? undefined : castOf(type, past.type) }, { key }),
     ];
   });
   const traits = {
     field: name,
     content: isContent(attribute) || undefined,
     json: type === "any" || undefined,
-    write: template ? new Code("asTemplate") : undefined,
+    as: template ? "template" : undefined,
     inherit: inherit ? (use?.inherit === false ? "own" : true) : undefined,
     versions: versionsOrNothing(differing),
   };
   return Object.values(traits).some(Boolean) ? { key, ...traits } : key;
 }
 
-function castOf(type: string, pastType = type): Code | undefined {
+function castOf(type: string, pastType = type): string | undefined {
   const [now, then] = [type, pastType].map((name) => name.replace("[]", "").replace(/int|double/, "number"));
-  const cast = now !== then && now !== "any" && CASTS[then as string];
-  return cast ? new Code(cast) : undefined;
+  return now !== then && now !== "any" && (then === "string" || then === "number") ? then : undefined;
 }

@@ -16,12 +16,6 @@ const RUNTIME_VALUES = [
   "defineEvent",
   "defineMetric",
   "defineSpan",
-  "defineLinks",
-  "defineSpanEvents",
-  "fixedName",
-  "asNumber",
-  "asTemplate",
-  "asText",
   ...[...CONVERTERS.values()].map(({ name }) => name),
 ];
 const PUBLIC_FILES = ["constants", "data", "events", "metrics", "spans"];
@@ -48,7 +42,7 @@ export function emit(conventions: Conventions, { importPath }: EmitOptions): Gen
   const data = { ...conventions, profile: new Code("profile"), writable };
 
   const types = (names: Iterable<string>) => [...names].map((name) => `type ${name}`);
-  const fromRuntime: Import = [importPath("runtime"), [...RUNTIME_VALUES, ...types(RUNTIME_TYPES)]];
+  const fromRuntime: Import = [importPath("runtime/codegen-v1"), [...RUNTIME_VALUES, ...types(RUNTIME_TYPES)]];
   const fromProfile: Import = ["./profile.js", ["profile"]];
   const forSignals: Import[] = [
     fromRuntime,

@@ -1,7 +1,5 @@
 // Name templates, as the runtime's tables want them.
 import { type EventType, type Model, type SpanType, templateKeys, templateParts } from "#model";
-import { camelCase } from "#registry";
-import { Code, createNames, PureCall, quote, templateText } from "./syntax.js";
 
 /** The runtime writes this event itself, through `fail`, so that its text passes the content gate. */
 const EXCEPTION_EVENT = "exception";
@@ -20,40 +18,10 @@ function fixedStart(template: string, id: string): string {
   return (rest.length > 0 ? start.replace(/[\s\p{P}]+$/u, "") : start) || id;
 }
 
-/**
- * Fills in the first template whose attributes are all present, as `isFixed` ones always are. It is code because that
- * is both smaller and quicker than a runtime that reads templates.
- */
-export function nameFunction(
-  model: Model,
-  templates: string[],
-  id: string,
-  isFixed = (_key: string) => false,
-): Code | PureCall {
+/** The templates that are tried in turn, ending with one that always fits, as one of only `isFixed` keys does. */
+export function namesOf(templates: string[], id: string, isFixed = (_key: string) => false): string[] {
   const alwaysFits = templates.findIndex((template) => templateKeys(template).every(isFixed));
-  const tried = alwaysFits < 0 ? templates : templates.slice(0, alwaysFits + 1);
-  const fallback = fixedStart(templates.at(-1) ?? "", id);
-  const claim = createNames(["keyOf", "values"]);
-  const variables = new Map([...new Set(tried.flatMap(templateKeys))].map((key) => [key, claim(camelCase(key))]));
-  if (variables.size === 0) return new PureCall("fixedName", tried[0] ?? fallback);
-
-  const read = (key: string) => `values[${variables.get(key)}]`;
-  const isText = (key: string) => model.attributes.some(({ id, type }) => id === key && type === "string");
-  const isPresent = (key: string) => (isText(key) ? read(key) : `${read(key)} !== undefined`);
-  const returns = tried.map((template) => {
-    const parts = templateParts(template).map((part, index) => (index % 2 ? `\${${read(part)}}` : templateText(part)));
-    const needed = templateKeys(template).filter((key) => !isFixed(key));
-    const test = needed.map(isPresent).join(" && ");
-    return `${test && `if (${test}) `}return \`${parts.join("")}\`;`;
-  });
-  if (alwaysFits < 0) returns.push(`return ${quote(fallback)};`);
-  const lines = [
-    ...[...variables].map(([key, name]) => `const ${name} = keyOf(${quote(key)});`),
-    "return (values) => {",
-    ...returns.map((line) => `  ${line}`),
-    "};",
-  ];
-  return new Code(`(keyOf) => {\n${lines.map((line) => `  ${line}\n`).join("")}}`);
+  return alwaysFits < 0 ? [...templates, fixedStart(templates.at(-1) ?? "", id)] : templates.slice(0, alwaysFits + 1);
 }
 
 export function inNewestKeys(template: string, pastKeys: Map<string, string>): string {

@@ -37,11 +37,6 @@ export function quote(value: string | number | boolean | null): string {
   );
 }
 
-/** Text as it goes between the backticks of a template literal. */
-export function templateText(text: string): string {
-  return quote(text).slice(1, -1).replace(/[`$]/g, "\\$&");
-}
-
 export function propertyName(name: string): string {
   // Unless it is computed, this one sets the prototype.
   if (name === "__proto__") return `[${quote(name)}]`;

@@ -15,9 +15,9 @@ import { camelCase } from "#registry";
 import { contentKeys } from "./content-keys.js";
 import { bestPrefix, type ChangesIn, fieldTable, impliedName } from "./field-tables.js";
 import type { Field } from "./fields.js";
-import { inNewestKeys, nameFunction, spanEvents } from "./names.js";
+import { inNewestKeys, namesOf, spanEvents } from "./names.js";
 import { dataConstant, type Statement } from "./source.js";
-import { Code, oneLine, PureCall } from "./syntax.js";
+import { Code, oneLine } from "./syntax.js";
 import {
   differences,
   entriesOrNothing,
@@ -105,24 +105,21 @@ export class Tables {
     const events = spanEvents(this.#model, span).map(({ name, event }) => [name, this.event(event)]);
     const isFixed = (key: string) => span.builders.every(({ fixed }) => Object.hasOwn(fixed, key));
     const table = this.#signal("spans", span, (then, { changes, inNewest }) => ({
-      name: nameFunction(this.#model, then.names.map(inNewest), span.id, isFixed),
+      names: namesOf(then.names.map(inNewest), span.id, isFixed),
       kind: new Code(`${KINDS.indexOf(then.kinds[0])} /* ${then.kinds[0]} */`),
-      links: callOrNothing(
-        "defineLinks",
-        span.links.map((link) => [camelCase(link.name), pastValues(link.attributes, changes)]),
-      ),
+      links: entriesOrNothing(span.links.map((link) => [camelCase(link.name), pastValues(link.attributes, changes)])),
       converters: convertersIn(changes, span),
     }));
     return this.#declare(`${camelCase(span.id)}SpanTable`, "SpanDefinition", {
       ...table,
-      events: callOrNothing("defineSpanEvents", events),
+      events: entriesOrNothing(events),
       details: this.#detailsEvent(span),
     });
   }
 
   event(event: EventType): Code {
     const table = this.#signal("events", event, ({ id, name = id, severity }, { inNewest }) => ({
-      name: nameFunction(this.#model, [inNewest(name)], id),
+      names: namesOf([inNewest(name)], id),
       severity,
     }));
     return this.#declare(`${camelCase(event.id)}EventTable`, "EventDefinition", table);
@@ -130,7 +127,7 @@ export class Tables {
 
   metric(metric: Metric): Code {
     const table = this.#signal("metrics", metric, ({ id, instrument, unit, brief, buckets }, { model }) => ({
-      name: nameFunction(this.#model, [], lineage(model.metrics, id).at(-1) as string),
+      names: lineage(model.metrics, id).slice(-1),
       instrument: INSTRUMENTS[instrument],
       unit,
       description: brief,
@@ -200,10 +197,6 @@ export class Tables {
     }
     return name;
   }
-}
-
-function callOrNothing(callee: string, entries: unknown[][]): PureCall | undefined {
-  return entries.length > 0 ? new PureCall(callee, Object.fromEntries(entries)) : undefined;
 }
 
 function pastValues(attributes: Record<string, Scalar>, changes: Change[]): Record<string, Scalar> {

@@ -1,6 +1,4 @@
 import type { Attributes, Context, Span, SpanContext, SpanKind, TimeInput } from "@opentelemetry/api";
-import type { FailOptions } from "./failure.js";
-import type { Telemetry } from "./telemetry.js";
 
 /** All that the compiler knows of one builder. Generated code declares one for each. */
 export interface SpanShape {
@@ -17,12 +15,12 @@ export interface AnyShape extends SpanShape {
   fields: Record<string, unknown>;
 }
 
-/** A span of one of these types. It is also the context in which it is active. */
-export interface SpanOfType<Type extends string = string> extends Context {
+/** A span of one of these types. */
+export interface SpanOfType<Type extends string = string> {
   /** Known to the compiler only. */
   readonly spanType?: Type;
   readonly otel: Span;
-  /** The span itself, as a plain context. */
+  /** The context in which it is active. */
   readonly context: Context;
 }
 
@@ -39,7 +37,7 @@ export interface NoFields {
 
 export interface SpanOptions {
   /** A builder's span, or any other context. The active one by default. */
-  parent?: Context;
+  parent?: SpanOfType | Context;
   /** Starts a new trace. */
   root?: boolean;
   /** `false` takes nothing from the spans above, such as their conversation id. */
@@ -52,6 +50,15 @@ export interface SpanOptions {
   attributes?: Attributes;
   /** If this aborts before the span ends, the span is marked as cancelled. */
   signal?: AbortSignal;
+}
+
+export interface FailOptions {
+  /** The value of `error.type`, where the error's class does not tell it. */
+  type?: string;
+  /** Status text that is not content, and so is written even with capture off. */
+  message?: string;
+  /** `false` records no exception event. */
+  exception?: boolean;
 }
 
 /** An argument that may be left out when all its properties may. */
@@ -84,26 +91,3 @@ export interface TypedSpan<Shape extends SpanShape = SpanShape> extends SpanOfTy
 }
 
 export type Source<Item> = AsyncIterable<Item> | PromiseLike<AsyncIterable<Item>>;
-
-type Options<Shape extends SpanShape> = Argument<SpanOptions & Shape["options"]>;
-
-export interface SpanBuilder<Shape extends SpanShape> {
-  /** Runs `work` with a new span active, ends the span when that returns, throws or settles, and gives its result. */
-  run<Result>(
-    telemetry: Telemetry,
-    fields: Shape["fields"],
-    work: (span: TypedSpan<Shape>) => Result,
-    ...options: Options<Shape>
-  ): Result;
-  /** Starts a span, which is not made active and which the caller must end. */
-  start(telemetry: Telemetry, fields: Shape["fields"], ...options: Options<Shape>): TypedSpan<Shape>;
-  /** Starts a span that follows an async iterable to its end, error, abort or early exit. */
-  stream<Item>(
-    telemetry: Telemetry,
-    fields: Shape["fields"],
-    source: Source<Item> | ((span: TypedSpan<Shape>) => Source<Item>),
-    ...options: Options<Shape>
-  ): AsyncIterableIterator<Item>;
-  /** False while there is no tracer provider. */
-  enabled(telemetry: Telemetry): boolean;
-}
