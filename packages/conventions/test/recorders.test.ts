@@ -67,7 +67,7 @@ it.each([
   const [log] = sdk.logs();
   expect([log.eventName, log.attributes]).toEqual([
     eventName,
-    { "exception.type": "Error", "exception.stacktrace": "    at f (a.js:1:1)" },
+    { "exception.type": "Error", "exception.stacktrace": "    at a.js:1:1" },
   ]);
   expect(log.spanContext).toEqual(sdk.span("chat").spanContext());
 });
@@ -83,7 +83,7 @@ it("takes a message that looks like frames out of an event's stack, and shows th
   }
 
   expect(sdk.logs().map(({ attributes }) => attributes["exception.stacktrace"])).toEqual([
-    "    at f (a.js:1:1)",
+    "    at a.js:1:1",
     contentHook(fields.exceptionStacktrace),
   ]);
 });

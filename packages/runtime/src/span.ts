@@ -33,8 +33,6 @@ const INHERITED = /* @__PURE__ */ createContextKey("spanwright.inherited");
 /** Room for what no span type declares: the stamp, the marks of cancellation and cutting, and inherited values. */
 const UNDECLARED_ATTRIBUTES = 8;
 
-let hasCheckedContext = false;
-
 /** Puts these attributes on every span that a builder starts during `work`, however deep and however late. */
 export function withAttributes<Result>(attributes: Attributes, work: () => Result): Result {
   const active = context.active();
@@ -155,11 +153,10 @@ export class BuiltSpan {
   }
 
   within<Result>(work: (span: this) => Result): Result {
-    if (this.recording && !hasCheckedContext) {
-      hasCheckedContext = true;
-      if (!context.with(this.context, trace.getActiveSpan)) warnOnce("No context manager: traces will be flat.");
-    }
-    return context.with(this.context, work, undefined, this);
+    return context.with(this.context, () => {
+      if (this.recording && !trace.getActiveSpan()) warnOnce("No context manager: traces will be flat.");
+      return work(this);
+    });
   }
 
   follow<Item>(source: Source<Item>): AsyncIterableIterator<Item> {
