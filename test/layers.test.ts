@@ -14,6 +14,7 @@ const LAYERS = [
   ["generator"],
   ["conventions"],
   ["mirror", "shims"],
+  ["traces"],
   ["validate", "middleware", "hub"],
   ["inspect", "adapters", "authoring"],
   ["cli"],

@@ -1,7 +1,6 @@
 import { plural } from "#common";
-import type { Doubt, Step } from "./table/steps.js";
-import type { Table } from "./table/table.js";
-import { hasTokens } from "./tokens.js";
+import { type Doubt, hasTokens, isModelCall, type TraceSpan } from "#traces";
+import type { Scanned } from "./table/table.js";
 
 /** Something that the input cannot tell, and that the figures therefore leave out. */
 export interface Caveat {
@@ -28,15 +27,16 @@ export class Caveats {
   #sawSpend = false;
   #repeats = 0;
 
-  add({ doubt, role, reported, counted }: Step): void {
+  add(span: TraceSpan): void {
+    const { doubt, reported, counted } = span;
     if (doubt) this.#doubts.set(doubt, (this.#doubts.get(doubt) ?? 0) + 1);
-    this.#sawModel ||= role === "model_call" || reported !== undefined;
+    this.#sawModel ||= isModelCall(span) || reported !== undefined;
     if (counted && hasTokens(counted)) this.#sawSpend = true;
     else if (reported && hasTokens(reported)) this.#repeats++;
   }
 
   /** `nameOf` gives what to call a file. */
-  list({ unread, index }: Table, nameOf = (path: string) => path): Caveat[] {
+  list({ unread, table: { index } }: Scanned, nameOf = (path: string) => path): Caveat[] {
     const caveats: Caveat[] = [...this.#doubts]
       .sort()
       .map(([code, count]) => ({ code, count, message: DOUBTS[code](count) }));

@@ -1,3 +1,4 @@
+export type { Tokens } from "#traces";
 export type { Caveat } from "./caveats.js";
 export type { InspectOptions } from "./options.js";
 export type { Run, RunSpan, Trace } from "./run/types.js";
@@ -5,6 +6,5 @@ export { statsAsCsv, statsAsText } from "./stats/format.js";
 export type { Group } from "./stats/groups.js";
 export type { Loop } from "./stats/loops.js";
 export { computeStats, type Stats, type StatsOptions } from "./stats/stats.js";
-export type { Tokens } from "./tokens.js";
 export { loadTree, type TreeOptions, treeAsJson, treeAsText } from "./tree.js";
 export { type ViewOptions, writeView } from "./view.js";

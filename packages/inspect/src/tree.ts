@@ -2,6 +2,7 @@ import { plural, printable, refuseUnknownOptions } from "#common";
 import { ATTR_EXCEPTION_STACKTRACE, EVENT_EXCEPTION } from "#conventions/constants";
 import { withRereadable } from "#records";
 import { parseKeepText } from "#shims/core";
+import { isModelCall } from "#traces";
 import { INSPECT_OPTIONS, type InspectOptions } from "./options.js";
 import { formatDuration, formatTime, formatTokens } from "./page/figures.js";
 import { loadRun } from "./run/load.js";
@@ -66,13 +67,13 @@ function heading({ id, start, spans }: Trace): string {
 }
 
 function summary(span: RunSpan): string {
-  const { name, duration, envelope, tokens, repeated, role, failure, remark, orphan, parentId } = span;
+  const { name, duration, envelope, tokens, repeated, failure, remark, orphan, parentId } = span;
   return [
     name,
     envelope && `${envelope.sender ?? "?"} → ${envelope.audience?.join(", ") ?? "all"}`,
     formatDuration(duration),
     tokens ? formatTokens(tokens) : repeated && `(repeats ${formatTokens(repeated)})`,
-    role === "model_call" && !tokens && !repeated && "(no usage)",
+    isModelCall(span) && !tokens && !repeated && "(no usage)",
     failure !== undefined && `✗ ERROR ${shorten(failure)}`.trimEnd(),
     remark && `(${remark})`,
     orphan && `(orphan: parent ${parentId} is missing)`,

@@ -51,7 +51,7 @@ describe("each token counts once", () => {
     expect(await totals(node("job", {}, [by("x"), turn("a", [by("y", "r1")], usage(10, 1))]))).toEqual([10, 1]);
     // Other responses, one library, and one after the other.
     expect(await totals(turn("a", [by("x", "r1"), by("y", "r2")]))).toEqual([20, 2]);
-    expect(await totals(turn("a", [by("x", "r1"), by("x", "r1")]))).toEqual([20, 2]);
+    expect(await totals(turn("a", [by("x"), by("x")]))).toEqual([20, 2]);
     expect(await totals(turn("a", [by("x", "r1", 1), by("y", "r1", 1)]))).toEqual([20, 2]);
   });
 

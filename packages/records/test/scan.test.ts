@@ -146,12 +146,8 @@ describe("the index", () => {
       const traces = [...new Set(all.map(({ trace }) => trace))];
       const index = indexRecords(records);
       expect(index.traces).toBe(traces.length);
-      const parents = all.map((_, row) => index.parentOf(row));
-      expect([...index.traceOrdinals()]).toEqual(all.map(({ trace }) => traces.indexOf(trace)));
-      expect(all.map((_, row) => index.parentOf(row))).toEqual(parents);
-      const firstOfTrace = all.map(({ trace }) => all.findIndex((other) => other.trace === trace));
-      expect([...index.laterRoots]).toEqual(
-        firstOfTrace.flatMap((at, row) => (at < row && !all[row].parent ? [row, at] : [])),
+      expect([...index.rowsByTrace()]).toEqual(
+        traces.map((id) => [...all.keys()].filter((row) => all[row].trace === id)),
       );
       expect([...index.repeats]).toEqual([...all.keys()].filter((row) => first(all[row].trace, all[row].id) !== row));
       for (const [row, { trace, id, parent }] of all.entries()) {

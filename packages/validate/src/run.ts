@@ -7,8 +7,8 @@ import { CensusTotals } from "./census.js";
 import { parseExpectations, unmetExpectations } from "./expect.js";
 import { type Cause, type Example, type Group, Tally } from "./findings.js";
 import { type CheckOptions, parseFailOn, parseRuleLevels, type RuleLevel } from "./options.js";
-import { checkRelations } from "./relations/index.js";
-import { FactTable } from "./relations/table.js";
+import type { ChunkFacts } from "./relations/facts.js";
+import { checkRelations, type SpanCounts } from "./relations/index.js";
 import { compareFindings, type Finding, fails, type Report, toFinding, toListingNote } from "./report.js";
 import type { CheckSetup, ChunkResult, Sighting } from "./span/checker.js";
 import { sentence } from "./span/shape.js";
@@ -31,7 +31,8 @@ export class Run {
   readonly #options: CheckOptions;
   readonly #levels: CheckOptions["rules"];
   readonly #failOn: Report["failOn"];
-  readonly #table = new FactTable();
+  readonly #facts: ChunkFacts[] = [];
+  #counts: SpanCounts = { versions: {}, spanTypes: {}, otherSpans: 0 };
   readonly #census = new CensusTotals();
   readonly #spanFindings: Tally<Sighting>;
   readonly #findings: Tally<Example>;
@@ -56,7 +57,7 @@ export class Run {
 
   addChunk({ groups, facts, census }: ChunkResult, firstRow: number): void {
     for (const group of groups) this.#spanFindings.merge(group, ({ row, spanId }) => ({ row: firstRow + row, spanId }));
-    this.#table.add(facts);
+    this.#facts.push(facts);
     this.#census.add(census, firstRow);
   }
 
@@ -69,7 +70,7 @@ export class Run {
 
   /** Applies the rules that need every span. */
   finish({ index, locate }: SpansRead): void {
-    checkRelations(index, this.#table, this.#spanFindings);
+    this.#counts = checkRelations(index, this.#facts, this.#spanFindings);
     for (const group of this.#spanFindings.groups) this.#findings.merge(group, locate);
     for (const [cause, examples] of this.#census.mixedVersions())
       this.#findings.merge({ cause, count: 1, examples }, locate);
@@ -115,7 +116,7 @@ export class Run {
       warnings: countAt("warning"),
       notes: countAt("note"),
       accepted,
-      ...this.#table.counts(),
+      ...this.#counts,
       files,
       skipped,
       findings: findings.sort(compareFindings),

@@ -1,4 +1,5 @@
 import { EVENT_OPENED } from "#conventions/constants";
+import { isRun } from "#traces";
 import { byStart } from "./traces.js";
 import type { Channel, Message, RunSpan, SpanPlace, Trace } from "./types.js";
 
@@ -14,8 +15,8 @@ export function findChannels(traces: Trace[]): Channel[] {
     const causes: (Message | undefined)[] = [];
     for (const [spanAt, { role, channelId, envelope, depth, start, events }] of spans.entries()) {
       const place: SpanPlace = [traceAt, spanAt];
-      if (role === "turn") causes[depth]?.turns.push(place);
-      causes[depth + 1] = role === "turn" ? undefined : causes[depth];
+      if (isRun({ role })) causes[depth]?.turns.push(place);
+      causes[depth + 1] = isRun({ role }) ? undefined : causes[depth];
       if (channelId === undefined) continue;
       if (role === "channel") {
         channelOf(channelId).span ??= place;

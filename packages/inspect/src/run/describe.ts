@@ -12,7 +12,7 @@ import {
 import type { Conventions, SpanType } from "#model";
 import { type Attributes, microsOf, type SpanLink, type SpanRecord } from "#records";
 import type { ContentFilter } from "#shims/core";
-import { asText, createReader, type Reading } from "../table/reading.js";
+import { asText, createReader, type Reading } from "#traces";
 import { fieldsOf } from "./fields.js";
 import { MESSAGE_KEYS, readMessages } from "./messages.js";
 import type { SpanDetail } from "./types.js";

@@ -1,5 +1,5 @@
 import type { Attributes } from "#records";
-import { asText } from "../table/reading.js";
+import { asText } from "#traces";
 import type { Fields } from "./types.js";
 
 /** Each key of `all` with its text in `visible`, or with `null` if stripping removed it. */

@@ -2,11 +2,12 @@ import { basename } from "node:path";
 import { plural, UserError } from "#common";
 import { conventions as builtIn } from "#conventions/data";
 import { Column, type Inputs, pushKey } from "#records";
+import type { TraceSpan } from "#traces";
 import { Caveats } from "../caveats.js";
 import type { InspectOptions } from "../options.js";
+import { createLabeller } from "../table/dimensions.js";
 import { parseFilters } from "../table/filters.js";
-import { tracesWhere } from "../table/steps.js";
-import { readTable, type Table, type TableOptions } from "../table/table.js";
+import { readTable, type Scanned, type TableOptions } from "../table/table.js";
 import { findChannels } from "./channels.js";
 import type { DetailOptions } from "./describe.js";
 import { buildTraces } from "./traces.js";
@@ -39,26 +40,30 @@ export async function loadRun(
   const common = { conventions, onProgress, traces: filters.traces };
   const loading: TableOptions = { ...common, columns: [{ dimension: "name" }], keep, checkSize };
   if (!filters.onlyByTrace) {
-    const table = await readTable(inputs, { ...common, columns: filters.columns });
-    const wanted = tracesWhere(table, filters.test(table));
-    const rows = table.order.filter((row) => wanted[table.traces[row] as number]);
-    checkSize(rows.length);
+    const { table } = await readTable(inputs, { ...common, columns: filters.columns });
+    const labelsOf = createLabeller(conventions, filters.columns);
+    const rows = new Set<number>();
+    for (const spans of table.traces()) {
+      if (!labelsOf(spans).some((labels, at) => filters.test(spans[at] as TraceSpan, labels))) continue;
+      checkSize(rows.size + spans.length);
+      for (const { row } of spans) rows.add(row);
+    }
     loading.spanIds = new Set(Array.from(rows, (row) => table.index.spanId(row)));
-    loading.keepRow = (row) => wanted[table.traces[row] as number] === 1;
+    loading.keepRow = (row) => rows.has(row);
   }
 
-  const table = await readTable(inputs, loading);
-  for (const span of table.kept.values()) resolveNames(span, table);
+  const scanned = await readTable(inputs, loading);
+  for (const span of scanned.kept.values()) resolveNames(span, scanned);
   const caveats = new Caveats();
-  const traces = buildTraces(table, caveats);
+  const traces = buildTraces(scanned, caveats);
   // A run is made to be passed on, and a folder's path may name its owner.
-  return { traces, channels: findChannels(traces), caveats: caveats.list(table, basename) };
+  return { traces, channels: findChannels(traces), caveats: caveats.list(scanned, basename) };
 }
 
 const linkKey = new Column(Int32Array);
 
 /** Names come from the whole input, so they are known even where their spans are filtered out. */
-function resolveNames(span: SpanDetail, { agentNames, index, labelled, labels }: Table): void {
+function resolveNames(span: SpanDetail, { agentNames, table }: Scanned): void {
   const { envelope, events, links } = span;
   const name = (id: string) => agentNames.get(id) ?? id;
   const spanName = (text: string) => text.replace(/(?<= )\S+$/, name);
@@ -70,7 +75,7 @@ function resolveNames(span: SpanDetail, { agentNames, index, labelled, labels }:
   for (const field of events.flatMap(({ fields }) => fields)) field[1] &&= field[1].replace(/[^"[\],]+/g, name);
   for (const link of links) {
     pushKey(linkKey, link.traceId, link.spanId);
-    const row = index.find(linkKey.take(), 0);
-    if (row >= 0) link.target = spanName(labels[labelled[0]?.[row] as number] ?? "");
+    const row = table.index.find(linkKey.take(), 0);
+    if (row >= 0) link.target = spanName(table.at(row).labels[0] ?? "");
   }
 }

@@ -5,7 +5,7 @@ import {
 } from "#conventions/constants";
 import { type Part, toMessages, toParts } from "#providers";
 import type { Attributes } from "#records";
-import { asText } from "../table/reading.js";
+import { asText } from "#traces";
 import type { SpanDetail } from "./types.js";
 
 export const MESSAGE_KEYS = [ATTR_GEN_AI_SYSTEM_INSTRUCTIONS, ATTR_GEN_AI_INPUT_MESSAGES, ATTR_GEN_AI_OUTPUT_MESSAGES];

@@ -1,43 +1,28 @@
 import { basename } from "node:path";
-import { ABSENT } from "#records";
-import { countTokens } from "../accounting/count.js";
+import { append, hasTokens, sumOf, type Tokens, type TraceSpan } from "#traces";
 import type { Caveats } from "../caveats.js";
-import { append } from "../lists.js";
-import { type Step, stepsByTrace, tracesWhere } from "../table/steps.js";
-import type { Table } from "../table/table.js";
-import { Flag } from "../table/task.js";
-import { hasTokens, sumOf, type Tokens } from "../tokens.js";
+import type { Scanned } from "../table/table.js";
 import type { RunSpan, SpanDetail, Trace } from "./types.js";
 
-/** Arranges the spans that a table kept as trees, oldest first. */
-export function buildTraces(table: Table, caveats: Caveats): Trace[] {
-  const { kept, parents } = table;
-  const wanted = tracesWhere(table, (row) => kept.has(row));
-  const steps = new Map<number, Step>();
-  for (const ofTrace of stepsByTrace(table, wanted)) {
-    countTokens(ofTrace, table);
-    for (const step of ofTrace) {
-      steps.set(step.row, step);
-      caveats.add(step);
-    }
-  }
-
-  const detail = (row: number) => kept.get(row) as SpanDetail;
-  const rows = [...kept.keys()].sort((a, b) => byStart(detail(a), detail(b)));
-  const roots = new Map<string, number[]>();
-  const children = new Map<number, number[]>();
-  for (const row of rows) {
-    const parent = parents[row] as number;
-    if (kept.has(parent)) append(children, parent, row);
-    else append(roots, detail(row).traceId, row);
+/** Arranges the spans that were kept as trees, oldest first. */
+export function buildTraces(scanned: Scanned, caveats: Caveats): Trace[] {
+  const { table, kept } = scanned;
+  const detail = ({ row }: TraceSpan) => kept.get(row) as SpanDetail;
+  const all = [...table.traces((row) => kept.has(row))].flat().filter(({ row }) => kept.has(row));
+  const roots = new Map<string, TraceSpan[]>();
+  const children = new Map<TraceSpan, TraceSpan[]>();
+  for (const span of all.sort((a, b) => byStart(detail(a), detail(b)))) {
+    caveats.add(span);
+    if (span.parent && kept.has(span.parent.row)) append(children, span.parent, span);
+    else append(roots, detail(span).traceId, span);
   }
 
   return [...roots].map(([id, ownRoots]) => {
     const spans: RunSpan[] = [];
-    const pending = ownRoots.map((row) => ({ row, depth: 0 })).reverse();
+    const pending = ownRoots.map((span) => ({ span, depth: 0 })).reverse();
     for (let next = pending.pop(); next; next = pending.pop()) {
-      spans.push(toRunSpan(table, next.row, next.depth, steps.get(next.row)));
-      for (const row of children.get(next.row)?.toReversed() ?? []) pending.push({ row, depth: next.depth + 1 });
+      spans.push(toRunSpan(scanned, next.span, next.depth));
+      for (const span of children.get(next.span)?.toReversed() ?? []) pending.push({ span, depth: next.depth + 1 });
     }
     return summarise(id, spans);
   });
@@ -48,22 +33,21 @@ export function byStart(a: SpanDetail, b: SpanDetail): number {
   return a.start - b.start || b.duration - a.duration || (a.spanId < b.spanId ? -1 : 1);
 }
 
-function toRunSpan(table: Table, row: number, depth: number, step: Step | undefined): RunSpan {
-  const detail = table.kept.get(row) as SpanDetail;
-  const counted = step?.counted && hasTokens(step.counted) ? step.counted : undefined;
-  const parent = table.index.parentOf(row);
-  const { file, line } = table.locate(row);
-  if (depth === 0 && parent >= 0) detail.remark = "its parents form a cycle";
+function toRunSpan({ kept, locate }: Scanned, span: TraceSpan, depth: number): RunSpan {
+  const detail = kept.get(span.row) as SpanDetail;
+  const counted = span.counted && hasTokens(span.counted) ? span.counted : undefined;
+  const { file, line } = locate(span.row);
+  if (depth === 0 && span.inCycle) detail.remark = "its parents form a cycle";
   // A copy stays in sight, but plays no part in a conversation.
-  if ((table.flags[row] as number) & Flag.copy) {
+  if (span.isCopy) {
     Object.assign(detail, { remark: "a copy of an earlier span", role: "other", envelope: undefined });
   }
   return Object.assign(detail, {
     depth,
     source: sourceName(file, line),
-    orphan: parent === ABSENT || undefined,
+    orphan: span.isOrphan || undefined,
     tokens: counted,
-    repeated: counted ? undefined : step?.reported,
+    repeated: counted || span.isCopy ? undefined : span.reported,
   });
 }
 

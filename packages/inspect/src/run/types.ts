@@ -1,6 +1,6 @@
 import type { Role } from "#model";
+import type { Tokens } from "#traces";
 import type { Caveat } from "../caveats.js";
-import type { Tokens } from "../tokens.js";
 
 /** Attributes as text. A `null` value was left out because it may be content. */
 export type Fields = [key: string, value: string | null][];

@@ -1,6 +1,6 @@
 import { plural, printable } from "#common";
+import { TOKEN_KINDS, type Tokens } from "#traces";
 import { formatCount, formatDuration } from "../page/figures.js";
-import { TOKEN_KINDS, type Tokens } from "../tokens.js";
 import type { Group } from "./groups.js";
 import type { Stats } from "./stats.js";
 

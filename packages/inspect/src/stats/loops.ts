@@ -1,7 +1,4 @@
-import { append } from "../lists.js";
-import type { Step } from "../table/steps.js";
-import type { Table } from "../table/table.js";
-import { Flag } from "../table/task.js";
+import { append, type TraceSpan } from "#traces";
 
 const SAME_CALL_LIMIT = 3;
 const CALL_LIMIT = 10;
@@ -18,43 +15,35 @@ export interface Loop {
 
 type Sign = Pick<Loop, "count" | "reason">;
 
-/** Each turn's strongest sign of a loop, among the steps of one trace. */
-export function findLoops(steps: Step[], table: Table): [turn: Step, sign: Sign][] {
-  if (steps.length <= SAME_CALL_LIMIT) return [];
-  const calls = new Map<Step, number>();
-  const suspectTools = new Map<Step, Step[]>();
-  for (const step of steps) {
-    const { turn, role, parent, row } = step;
-    if (!turn) continue;
-    if (role === "model_call" && !step.isRepeat) calls.set(turn, (calls.get(turn) ?? 0) + 1);
-    // A tool directly inside another is the same one, instrumented twice.
-    if (role === "tool" && parent?.role !== "tool" && (table.signature[row] || hasFailed(table, row))) {
-      append(suspectTools, turn, step);
-    }
+/** Each turn's strongest sign of a loop, among the spans of one trace. */
+export function findLoops(spans: readonly TraceSpan[]): [turn: TraceSpan, sign: Sign][] {
+  if (spans.length <= SAME_CALL_LIMIT) return [];
+  const calls = new Map<TraceSpan, number>();
+  const suspectTools = new Map<TraceSpan, TraceSpan[]>();
+  for (const span of spans) {
+    const { turn, role, above, hashes, failed } = span;
+    if (!turn || !span.isStep || span.repeat) continue;
+    if (role === "model_call") calls.set(turn, (calls.get(turn) ?? 0) + 1);
+    // A tool directly inside another is the same one, instrumented twice. Its one hash is of its arguments.
+    if (role === "tool" && above?.role !== "tool" && (hashes[0] || failed)) append(suspectTools, turn, span);
   }
-  const loops = new Map<Step, Sign>();
+  const loops = new Map<TraceSpan, Sign>();
   for (const [turn, count] of calls) {
     if (count >= CALL_LIMIT) loops.set(turn, { count, reason: `made ${count} model calls` });
   }
   for (const [turn, tools] of suspectTools) {
-    const sign = tools.length >= SAME_CALL_LIMIT && repeatedTool(tools, table);
+    const sign = tools.length >= SAME_CALL_LIMIT && repeatedTool(tools);
     if (sign) loops.set(turn, sign);
   }
   return [...loops];
 }
 
-function hasFailed({ flags }: Table, row: number): boolean {
-  return ((flags[row] as number) & Flag.failed) !== 0;
-}
-
-function repeatedTool(tools: Step[], table: Table): Sign | undefined {
-  const alike = new Map<string, Step[]>();
-  for (const tool of tools) {
-    append(alike, `${hasFailed(table, tool.row) ? "failed" : table.signature[tool.row]} ${tool.subject}`, tool);
-  }
+function repeatedTool(tools: TraceSpan[]): Sign | undefined {
+  const alike = new Map<string, TraceSpan[]>();
+  for (const tool of tools) append(alike, `${tool.failed ? "failed" : tool.hashes[0]} ${tool.subject}`, tool);
   const most = [...alike.values()].reduce((a, b) => (b.length > a.length ? b : a));
   if (most.length < SAME_CALL_LIMIT) return undefined;
-  const { row, subject = "a tool" } = most[0] as Step;
-  const how = hasFailed(table, row) ? ", failing each time" : " with the same arguments";
+  const { failed, subject = "a tool" } = most[0] as TraceSpan;
+  const how = failed ? ", failing each time" : " with the same arguments";
   return { count: most.length, reason: `called ${subject} ${most.length} times${how}` };
 }

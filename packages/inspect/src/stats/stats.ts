@@ -1,14 +1,12 @@
 import { refuseUnknownOptions } from "#common";
 import { conventions as builtIn } from "#conventions/data";
-import { countTokens } from "../accounting/count.js";
+import { noTokens, sumOf, type Tokens, type TraceSpan } from "#traces";
 import { type Caveat, Caveats } from "../caveats.js";
 import { INSPECT_OPTIONS, type InspectOptions } from "../options.js";
-import { findDimension } from "../table/dimensions.js";
+import { createLabeller, findDimension } from "../table/dimensions.js";
 import { parseFilters } from "../table/filters.js";
-import { stepsByTrace, tracesWhere } from "../table/steps.js";
 import { readTable } from "../table/table.js";
-import { noTokens, sumOf, type Tokens } from "../tokens.js";
-import { type Group, Groups, type NamedColumn } from "./groups.js";
+import { type Group, Groups } from "./groups.js";
 import { findLoops, type Loop } from "./loops.js";
 
 export interface StatsOptions extends InspectOptions {
@@ -35,34 +33,37 @@ export async function computeStats(inputs: string[], options: StatsOptions = {})
   const by = options.by?.length ? [...new Set(options.by)] : ["type"];
   const filters = parseFilters(options);
   const columns = [...filters.columns, ...by.map((dimension) => ({ dimension }))];
-  const table = await readTable(inputs, { conventions, columns, traces: filters.traces, onProgress });
+  const scanned = await readTable(inputs, { conventions, columns, traces: filters.traces, onProgress });
+  const { table, locate } = scanned;
 
-  const named = by.map((name, at): NamedColumn => [name, table.labelled[filters.columns.length + at] as Int32Array]);
-  const grouping = new Groups(table, named, filters.test(table));
-  const traces = tracesWhere(table, (row) => grouping.has(row));
+  const labelsOf = createLabeller(conventions, columns);
+  const grouping = new Groups(by, findDimension(conventions, by.at(-1) as string).timed);
   const caveats = new Caveats();
   const loops: Loop[] = [];
+  let traces = 0;
   // Whole traces are counted before any filter applies, or a span's repeat would be counted in its place.
-  for (const steps of stepsByTrace(table, traces)) {
-    countTokens(steps, table);
-    for (const step of steps) {
-      if (!grouping.has(step.row)) continue;
-      grouping.credit(step);
-      caveats.add(step);
+  for (const spans of table.traces()) {
+    const all = labelsOf(spans);
+    const passes = (span: TraceSpan) => filters.test(span, all[span.position] ?? []);
+    const selected = spans.filter(passes);
+    if (selected.length > 0) traces++;
+    for (const span of selected) {
+      grouping.add(span, all[span.position]?.slice(filters.columns.length) ?? []);
+      caveats.add(span);
     }
-    for (const [{ row, subject }, sign] of findLoops(steps, table)) {
-      if (!grouping.has(row)) continue;
-      loops.push({ agent: subject, spanId: table.index.spanId(row), ...table.locate(row), ...sign });
+    for (const [turn, sign] of findLoops(spans)) {
+      if (passes(turn))
+        loops.push({ agent: turn.subject, spanId: table.index.spanId(turn.row), ...locate(turn.row), ...sign });
     }
   }
 
-  const groups = grouping.finish(findDimension(conventions, by.at(-1) as string).timed);
+  const groups = grouping.list();
   return {
     spans: groups.reduce((sum, group) => sum + group.spans, 0),
-    traces: traces.reduce((sum, mark) => sum + mark, 0),
+    traces,
     failedSpans: groups.reduce((sum, group) => sum + group.failedSpans, 0),
     tokens: groups.map(({ tokens }) => tokens ?? undefined).reduce(sumOf, undefined) ?? noTokens(),
-    caveats: caveats.list(table),
+    caveats: caveats.list(scanned),
     by,
     groups,
     loops: loops.sort((a, b) => b.count - a.count),

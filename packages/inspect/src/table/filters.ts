@@ -1,7 +1,6 @@
 import { UserError } from "#common";
+import type { TraceSpan } from "#traces";
 import { type ColumnSpec, MATCHES } from "./dimensions.js";
-import { startOf, type Table } from "./table.js";
-import { Flag } from "./task.js";
 
 /** All that are given must hold for one span. */
 export interface Filters {
@@ -18,27 +17,22 @@ export interface ParsedFilters {
   columns: ColumnSpec[];
   traces?: string[];
   onlyByTrace: boolean;
-  /** Tests a row of a table whose first columns are `columns`. */
-  test(table: Table): (row: number) => boolean;
+  /** Tests a span whose first labels are those of `columns`. */
+  test(span: TraceSpan, labels: TraceSpan["labels"]): boolean;
 }
 
 export function parseFilters({ where = [], errors, trace = [], since }: Filters): ParsedFilters {
-  const columns = where.map(parseWhere);
+  const traces = trace.length > 0 ? trace.map(parseTraceId) : undefined;
+  const columns = [...where.map(parseWhere), ...(traces ? [{ dimension: "trace", startsWith: traces }] : [])];
   const sinceMicros = since === undefined ? undefined : parseSince(since) * 1000;
-  const flags = Flag.marked | (errors ? Flag.failed : 0);
   return {
     columns,
-    traces: trace.length > 0 ? trace.map(parseTraceId) : undefined,
+    traces,
     onlyByTrace: where.length === 0 && !errors && since === undefined,
-    test(table) {
-      const matches = table.labels.indexOf(MATCHES);
-      const tests = table.labelled.slice(0, columns.length);
-      return (row) => {
-        if (((table.flags[row] as number) & flags) !== flags) return false;
-        for (const test of tests) if (test[row] !== matches) return false;
-        return sinceMicros === undefined || startOf(table, row) >= sinceMicros;
-      };
-    },
+    test: ({ failed, start }, labels) =>
+      (failed || !errors) &&
+      (sinceMicros === undefined || start >= sinceMicros) &&
+      columns.every((_, column) => labels[column] === MATCHES),
   };
 }
 

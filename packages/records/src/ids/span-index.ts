@@ -18,15 +18,13 @@ export class SpanIndex {
   readonly start: Float64Array;
   /** The rows whose ids an earlier row has. */
   readonly repeats: Int32Array;
-  /** Pairs of a row that names no parent but is not the first of its trace, and that first row. */
-  readonly laterRoots: Int32Array;
+  /** Chains each trace's rows: from its first to its last, and from there backwards. 0 ends a chain. */
+  readonly #nextInTrace: Int32Array;
   readonly #keys: Int32Array;
   readonly #parents: Int32Array;
   readonly #lines: Uint32Array;
   readonly #firstRows: readonly number[];
   readonly #table: KeyTable;
-  /** The table holds traces, which saves a second one, and must be filled again before a span is looked up. */
-  #isLent = false;
 
   /** `firstRows` has the first row of each file. */
   constructor({ keys, parents, starts, lines }: RowData, firstRows: readonly number[]) {
@@ -38,15 +36,14 @@ export class SpanIndex {
     this.#firstRows = firstRows;
     this.#table = new KeyTable(keys);
     let traces = this.size;
-    const laterRoots = new Column<Int32Array>(Int32Array);
+    const next = new Int32Array(this.size);
     this.#table.fill("trace", (row, first) => {
       traces--;
-      if (!isZero(parents, row * 2)) return;
-      laterRoots.push(row);
-      laterRoots.push(first);
+      next[row] = next[first] as number;
+      next[first] = row;
     });
     this.traces = traces;
-    this.laterRoots = laterRoots.take();
+    this.#nextInTrace = next;
     const repeats = new Column<Int32Array>(Int32Array);
     this.#table.fill("span", (row) => {
       if (!isZero(keys, row * KEY_WORDS + 2)) repeats.push(row);
@@ -69,26 +66,24 @@ export class SpanIndex {
     return first === ABSENT ? row : first;
   }
 
-  /** Each row's trace, numbered from 0 in the order of first appearance. */
-  traceOrdinals(): Int32Array {
-    const ordinals = new Int32Array(this.size).fill(-1);
-    this.#isLent = true;
-    this.#table.fill("trace", (row, first) => {
-      ordinals[row] = first;
-    });
-    for (let row = 0, traces = 0; row < this.size; row++) {
-      const first = ordinals[row] ?? -1;
-      ordinals[row] = first < 0 ? traces++ : (ordinals[first] ?? 0);
+  /** The rows of each trace, in the order of the input. */
+  *rowsByTrace(): Generator<number[]> {
+    const next = this.#nextInTrace;
+    const seen = new Uint8Array(this.size);
+    for (let first = 0; first < this.size; first++) {
+      if (seen[first]) continue;
+      const rows: number[] = [];
+      for (let row = next[first]; row; row = next[row]) {
+        rows.push(row);
+        seen[row] = 1;
+      }
+      rows.push(first);
+      yield rows.reverse();
     }
-    return ordinals;
   }
 
   spanId(row: number): string {
     return spanIdAt(this.#keys, row * KEY_WORDS + 2);
-  }
-
-  parentId(row: number): string {
-    return spanIdAt(this.#parents, row * 2);
   }
 
   locate(row: number): { file: number; line: number } {
@@ -106,10 +101,6 @@ export class SpanIndex {
   }
 
   #rowOf(traces: Int32Array, traceAt: number, spans: Int32Array, spanAt: number): number {
-    if (this.#isLent) {
-      this.#table.fill("span", () => {});
-      this.#isLent = false;
-    }
     const row = isZero(spans, spanAt) ? -1 : this.#table.find(traces, traceAt, spans, spanAt);
     return row < 0 ? ABSENT : row;
   }

@@ -1,56 +1,46 @@
 import { ABSENT } from "#records";
+import type { TraceSpan, TraceTable } from "#traces";
 import { either, type Fault, quote } from "../findings.js";
-import { ANCHOR, LINK, TARGET } from "./facts.js";
-import type { Forest } from "./forest.js";
-import type { Agreement, LinkProfile } from "./profile.js";
-import { type FactTable, findEntry } from "./table.js";
+import { anchorOf, type ChunkFacts, profileOf, TARGET } from "./facts.js";
+import type { OnSpanFault } from "./parents.js";
+import type { LinkProfile } from "./profile.js";
 
-export function checkLinks({ index, table, report }: Forest): void {
-  for (const { firstRow, links, targets } of table.links) {
-    const targetRows = new Int32Array(targets.length / TARGET.words).map((_, entry) =>
-      index.find(targets, entry * TARGET.words),
-    );
-    for (let offset = 0; offset < links.length; offset += LINK.words) {
-      const row = firstRow + (links[offset] as number);
-      const entry = links[offset + LINK.target] as number;
-      const target = targetRows[entry / TARGET.words] as number;
-      const use = targets[entry + TARGET.use] as number;
-      const link = use < 0 ? undefined : table.profileOf(row).links[use];
-      if (target === ABSENT) {
-        if (!targets[entry + TARGET.mayDangle])
-          report(row, linkFault("dangling-link", link, "a span that is not in the input"));
-      } else if (target === row) {
-        report(row, linkFault("wrong-link-target", link, "its own span"));
-      } else if (link) {
-        const fault = judgeTarget(table, link, target, targets[entry + TARGET.values] as number);
-        if (fault) report(row, fault);
-      }
+export function checkLinks(table: TraceTable, chunks: ChunkFacts[], report: OnSpanFault): void {
+  let firstRow = 0;
+  for (const { rows, links, targets } of chunks) {
+    // By entry, the rows of the targets that have passed, which need not be judged again.
+    const passed = new Int32Array(targets.length / TARGET.words).fill(ABSENT);
+    for (let pair = 0; pair < links.length; pair += 2) {
+      const row = firstRow + (links[pair] as number);
+      const entry = links[pair + 1] as number;
+      const known = passed[entry / TARGET.words];
+      if (known !== ABSENT && known !== row) continue;
+      const target = table.index.find(targets, entry);
+      if (target === ABSENT && targets[entry + TARGET.mayDangle]) continue;
+      const span = table.at(row);
+      const link = profileOf(span).links[targets[entry + TARGET.use] as number];
+      let fault: Fault | undefined;
+      if (target === ABSENT) fault = linkFault("dangling-link", link, "a span that is not in the input");
+      else if (target === row) fault = linkFault("wrong-link-target", link, "its own span");
+      else fault = link && judgeTarget(link, table.at(target), targets[entry + TARGET.values] as number);
+      if (fault) report(span, fault);
+      else passed[entry / TARGET.words] = target;
     }
+    firstRow += rows.offsets.length;
   }
 }
 
-function judgeTarget(table: FactTable, link: LinkProfile, target: number, values: number): Fault | undefined {
+function judgeTarget(link: LinkProfile, target: TraceSpan, values: number): Fault | undefined {
   const { targets, agreement } = link;
-  const { lineage } = table.profileOf(target);
+  const { lineage, anchors } = profileOf(target);
   if (targets.length > 0 && !lineage.some((id) => targets.includes(id))) {
     const found = lineage.length > 0 ? `a span of type ${lineage[0]}` : "a span of no known type";
     return linkFault("wrong-link-target", link, `${found}, not ${either(targets)}`);
   }
-  if (!agreement || values === 0 || (anchoredValues(table, target, agreement) ?? values) === values) return undefined;
+  const anchor = agreement && values !== 0 ? anchors.indexOf(agreement.id) : -1;
+  if (!agreement || anchor < 0 || (anchorOf(target, anchor) || values) === values) return undefined;
   const fault = linkFault("link-mismatch", link, `a span with another ${either(agreement.keys.map(quote))}`);
   return { ...fault, attribute: agreement.keys[0] };
-}
-
-function anchoredValues({ anchors }: FactTable, row: number, { id }: Agreement): number | undefined {
-  const { values, length } = anchors;
-  for (
-    let entry = findEntry(anchors, ANCHOR.words, row) ?? length;
-    entry < length && values[entry] === row;
-    entry += ANCHOR.words
-  ) {
-    if (values[entry + ANCHOR.agreement] === id) return values[entry + ANCHOR.values];
-  }
-  return undefined;
 }
 
 function linkFault(code: Fault["code"], link: LinkProfile | undefined, target: string): Fault {

@@ -1,4 +1,4 @@
-import { type Deviation, HUB_ROLES, type LinkUse, type Role } from "#model";
+import { type Deviation, HUB_ROLES, type LinkUse } from "#model";
 import { type Format, hashText } from "#records";
 import type { SpanRecord } from "#records/core";
 import { isRelationRule } from "../catalogue/index.js";
@@ -10,11 +10,14 @@ export interface Profile {
   version?: string;
   /** The span's type, then what that refines. Empty if it has none. */
   lineage: string[];
-  role: Role;
+  /** It may cross to another agent or server. */
+  isRemoteCall: boolean;
   parents?: string[];
   /** Types that its emitter never puts above it, though the registry leaves its parent open. */
   neverUnder?: string[];
   links: LinkProfile[];
+  /** The ids of the agreements that links to it may ask for. */
+  anchors: number[];
   /** The parent is in another process. */
   remoteParent: boolean;
   /** The file is of a sort that would not hold the parent. */
@@ -72,7 +75,7 @@ export class Profiler {
   constructor(rules?: TypeRules) {
     this.#rules = rules;
     this.#deviations = rules?.deviations.filter(({ deviation }) => isRelationRule(deviation.rule)) ?? [];
-    this.#isHubType = HUB_ROLES.includes(rules?.role ?? "other");
+    this.#isHubType = HUB_ROLES.includes(rules?.type?.role ?? "other");
     this.#hubTypes = (rules?.edition.model.spans ?? []).flatMap(({ id, role = "other" }) =>
       HUB_ROLES.includes(role) ? id : [],
     );
@@ -108,10 +111,11 @@ export class Profiler {
       const profile: Profile = {
         version: rules?.edition.source.label,
         lineage: rules?.lineage ?? [],
-        role: rules?.role ?? "other",
+        isRemoteCall: rules?.type?.role === "remote",
         parents,
         neverUnder: rules && impossibleParents(rules),
         links: this.links,
+        anchors: this.anchors.map(({ id }) => id),
         remoteParent,
         mayLackParent:
           fromHubMirror && (parents?.some((id) => id !== ROOT_TYPE && !this.#hubTypes.includes(id)) ?? true),

@@ -43,12 +43,10 @@ const LATE_FIRST_CHUNK: Fault = {
 /** The arithmetic of a model call that a registry cannot express. */
 export class UsageRules {
   readonly inputKey: string;
-  readonly outputKey: string;
   readonly #sums: { total: string; parts: string[] }[];
 
   constructor(edition: Edition, { attributes }: SpanType) {
     this.inputKey = edition.spell(constants.ATTR_GEN_AI_USAGE_INPUT_TOKENS);
-    this.outputKey = edition.spell(constants.ATTR_GEN_AI_USAGE_OUTPUT_TOKENS);
     this.#sums = SUMS.map(([total, ...parts]) => ({
       total: edition.spell(total),
       parts: parts.map((part) => edition.spell(part)),

@@ -1,10 +1,8 @@
 import type { Oddity, Place } from "#records";
 import { microsOf, SPAN_KINDS, type SpanLink, type SpanRecord, STATUS_CODES } from "#records/core";
+import { CLOCK_GRAIN } from "#traces";
 import type { RuleCode } from "../catalogue/index.js";
 import { either, type Fault, type OnFault, quote } from "../findings.js";
-
-/** In microseconds. SDKs start spans on a millisecond clock and end them on a finer one. */
-export const CLOCK_GRAIN = 2000;
 
 /** What a reader learnt about a record on the way. */
 export type ReadFacts = Pick<Place, "format" | "oddities" | "start" | "end" | "soundIds">;

@@ -1,6 +1,7 @@
 import { ATTR_AG2_SPAN_TYPE, ATTR_MCP_METHOD_NAME, ATTR_MCP_RESOURCE_URI } from "#conventions/constants";
 import {
   compileCondition,
+  compileRole,
   createNamer,
   type Deviation,
   lineage,
@@ -27,7 +28,7 @@ export class TypeRules {
   readonly edition: Edition;
   readonly type: SpanType | undefined;
   readonly lineage: string[];
-  readonly role: Role;
+  readonly roleOf: (span: SpanRecord) => Role;
   readonly attributes: AttributeRules;
   readonly events: EventRules | undefined;
   readonly links: LinkRules | undefined;
@@ -42,12 +43,12 @@ export class TypeRules {
     this.edition = edition;
     this.type = type;
     this.lineage = type ? lineage(spans, type.id) : [];
-    this.role = type?.role ?? "other";
+    this.roleOf = compileRole(type);
     this.attributes = new AttributeRules(edition, type);
     this.events = type && new EventRules(edition, type, spans.find(({ id }) => id === this.lineage.at(-1)) ?? type);
     this.links = type && new LinkRules(edition, type);
     const usage = type && new UsageRules(edition, type);
-    const rollsUp = this.role === "turn" || this.role === "workflow";
+    const rollsUp = type?.role === "turn" || type?.role === "workflow";
     this.usage = rollsUp || type?.attributes.some(({ key }) => key === usage?.inputKey) ? usage : undefined;
     this.deviations = (edition.dialect?.deviations ?? [])
       .filter((deviation) => deviation.spans?.some((id) => this.lineage.includes(id)) ?? true)

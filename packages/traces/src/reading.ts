@@ -10,7 +10,7 @@ import {
 import { type Conventions, compileRole, createSpanMatcher, HUB_ROLES, type Role, type SpanType } from "#model";
 import type { Attributes, SpanRecord } from "#records";
 import { type ConverterOptions, createConverter, createDetector } from "#shims/core";
-import type { Tokens } from "../tokens.js";
+import type { Tokens } from "./tokens.js";
 
 /** One span, understood. */
 export interface Reading {
@@ -36,13 +36,7 @@ export function createReader(conventions: Conventions, options: ReaderOptions): 
   const findRole = memoize(compileRole);
   const readAs = (record: SpanRecord, newest: SpanRecord): Reading => {
     const type = findType(newest);
-    const role = findRole(type)(newest);
-    return {
-      record,
-      attributes: newest.attributes,
-      type,
-      role: role === "embedding" ? "model_call" : role === "workflow" ? "turn" : role,
-    };
+    return { record, attributes: newest.attributes, type, role: findRole(type)(newest) };
   };
   return (record) => {
     const asWritten = options.skipHubSpans && ATTR_AG2_SPAN_TYPE in record.attributes && readAs(record, record);

@@ -1,5 +1,4 @@
-import type { Step } from "../table/steps.js";
-import { endOf, startOf, type Table } from "../table/table.js";
+import { type Draft, endOf, isModelCall, isRun } from "../span.js";
 import { fingerprint, fitsWithin, hasTokens, sameSpend, sumOf, type Tokens, tokensBeyond } from "../tokens.js";
 import { Pool } from "./pool.js";
 
@@ -8,19 +7,21 @@ const UNNAMED = "unknown";
 /** AG2 names the tool that runs a worker after it. */
 const WORKER_TOOL = /^task_(.+)/;
 
+const USAGE_RECORDS = ["usage", "usage_copy", "roll_up"];
+
 /** What each turn spent, with its workers. */
-type TurnTotals = Map<Step, Tokens | undefined>;
+type TurnTotals = Map<Draft, Tokens | undefined>;
 
 /** AG2 repeats a worker's whole spend under its caller, whether or not the worker's own turn is traced. */
-export function discountRollUps(steps: Step[]): void {
+export function discountRollUps(steps: Draft[]): void {
   const unclaimed: TurnTotals = new Map();
   for (const { turn, counted } of steps) if (turn && counted) unclaimed.set(turn, sumOf(unclaimed.get(turn), counted));
   const turns = new Pool();
   for (const [turn, total] of unclaimed) turns.add(`${turn.subject ?? UNNAMED} ${fingerprint(total as Tokens)}`, turn);
 
-  const claim = (rollUp: Step, name: string | undefined) => {
+  const claim = (rollUp: Draft, name: string | undefined) => {
     const reported = rollUp.reported as Tokens;
-    const fits = (turn: Step) => turn !== rollUp.turn && sameSpend(unclaimed.get(turn) as Tokens, reported);
+    const fits = (turn: Draft) => turn !== rollUp.turn && sameSpend(unclaimed.get(turn) as Tokens, reported);
     const worker = turns.take(`${name} ${fingerprint(reported)}`, fits);
     if (!worker) return false;
     rollUp.counted = undefined;
@@ -36,16 +37,16 @@ export function discountRollUps(steps: Step[]): void {
 }
 
 /** Part of a roll-up may be traced: a turn that lost some spans, or the traced worker of an untraced one. */
-function discountTracedParts(rollUps: Step[], unclaimed: TurnTotals): void {
+function discountTracedParts(rollUps: Draft[], unclaimed: TurnTotals): void {
   const parts = new Pool();
   for (const turn of unclaimed.keys()) {
-    const [, worker = turn.subject] = (turn.parent?.role === "tool" && turn.parent.subject?.match(WORKER_TOOL)) || [];
+    const [, worker = turn.subject] = (turn.above?.role === "tool" && turn.above.subject?.match(WORKER_TOOL)) || [];
     parts.add(`${turn.turn?.row} ${worker}`, turn);
   }
   for (const rollUp of rollUps) {
     const key = `${rollUp.turn?.row} ${rollUp.subject}`;
     let rest = rollUp.reported as Tokens;
-    const fits = (turn: Step) => fitsWithin(unclaimed.get(turn) as Tokens, rest);
+    const fits = (turn: Draft) => fitsWithin(unclaimed.get(turn) as Tokens, rest);
     for (let turn = parts.take(key, fits); turn; turn = parts.take(key, fits)) {
       rest = tokensBeyond(rest, unclaimed.get(turn) as Tokens);
     }
@@ -55,19 +56,23 @@ function discountTracedParts(rollUps: Step[], unclaimed: TurnTotals): void {
 }
 
 /** An agent span may repeat the sum of what is below it. It is credited only with what it reports beyond that. */
-export function countRemainders(steps: Step[]): void {
+export function countRemainders(steps: Draft[]): void {
+  // Both are by position.
+  const spentBelow: (Tokens | undefined)[] = [];
+  const hasWorkBelow: boolean[] = [];
   for (const step of steps.toReversed()) {
-    const { role, reported, spentBelow, parent } = step;
-    if (reported && (role === "turn" || role === "tool" || role === "other")) {
+    const { role, reported, position, above } = step;
+    const below = spentBelow[position];
+    if (reported && !isModelCall(step) && !USAGE_RECORDS.includes(role)) {
       // Breakdowns that only the sum carries are kept even where the totals agree.
-      step.counted = spentBelow ? tokensBeyond(reported, spentBelow) : reported;
+      step.counted = below ? tokensBeyond(reported, below) : reported;
       if (hasTokens(step.counted)) step.doubt = "unmatched-roll-up";
-    } else if (role === "turn" && !spentBelow && !step.hasWorkBelow) {
+    } else if (isRun(step) && !below && !hasWorkBelow[position]) {
       step.doubt = "turn-without-calls";
     }
-    if (!parent) continue;
-    parent.spentBelow = sumOf(parent.spentBelow, sumOf(spentBelow, step.counted));
-    parent.hasWorkBelow ||= role === "model_call" || role === "turn" || step.hasWorkBelow;
+    if (!above) continue;
+    spentBelow[above.position] = sumOf(spentBelow[above.position], sumOf(below, step.counted));
+    if (isModelCall(step) || isRun(step) || hasWorkBelow[position]) hasWorkBelow[above.position] = true;
   }
 }
 
@@ -75,21 +80,21 @@ export function countRemainders(steps: Step[]): void {
  * A call strays from its turn where a span between them is lost, or a library does not hand on its context.
  * A sum that matches nothing else repeats the strays of its time, if they add up to it exactly.
  */
-export function discountStrays(steps: Step[], table: Table): void {
-  const isSum = ({ doubt }: Step) => doubt === "unmatched-roll-up";
+export function discountStrays(steps: Draft[]): void {
+  const isSum = ({ doubt }: Draft) => doubt === "unmatched-roll-up";
   const inOrderOfEnd = steps
-    .filter((step) => isSum(step) || (step.counted && !step.turn && step.role !== "turn"))
-    .sort((a, b) => endOf(table, a.row) - endOf(table, b.row) || Number(isSum(a)) - Number(isSum(b)));
-  const strays: Step[] = [];
+    .filter((step) => isSum(step) || (step.counted && !step.turn && !isRun(step)))
+    .sort((a, b) => endOf(a) - endOf(b) || Number(isSum(a)) - Number(isSum(b)));
+  const strays: Draft[] = [];
   for (const step of inOrderOfEnd) {
     if (!isSum(step)) {
       strays.push(step);
       continue;
     }
-    const since = startOf(table, ((step.role === "roll_up" && step.turn) || step).row);
+    const since = ((step.role === "roll_up" && step.turn) || step).start;
     const sum = step.counted as Tokens;
     let found: Tokens | undefined;
-    while (strays.length > 0 && startOf(table, (strays.at(-1) as Step).row) >= since) {
+    while (strays.length > 0 && (strays.at(-1) as Draft).start >= since) {
       found = sumOf(found, strays.pop()?.counted);
       if (!found || !sameSpend(found, sum)) continue;
       step.counted = undefined;

@@ -1,0 +1,165 @@
+// A row is a list of whole numbers, packed seven bits to a byte, the top bit meaning that more follow.
+// Most take one or two bytes, which is what lets ten million spans fit in memory.
+import * as keys from "#conventions/constants";
+import { ROLES, type Role } from "#model";
+import { Column, hashText } from "#records";
+import { asText, type Reading, reportedTokens } from "./reading.js";
+import { type Draft, isModelCall, isRun } from "./span.js";
+import { TOKEN_KINDS } from "./tokens.js";
+
+const MORE = 128;
+const Flag = { failed: 1, step: 2, usage: 4, untimed: 8 } as const;
+
+/** The rows of one chunk of the input. It can cross from a worker. */
+export interface RowChunk {
+  bytes: Uint8Array;
+  /** Where each row starts in `bytes`. */
+  offsets: Uint32Array;
+  /** Each distinct text once. Rows hold positions in this list. */
+  texts: (string | undefined)[];
+}
+
+/** 0 only for no value. */
+export function hashOf(value: unknown): number {
+  const text = asText(value);
+  return text ? hashText(text) >>> 0 || 1 : 0;
+}
+
+/** 48 bits, because a million calls would collide in 32. */
+function callIdOf({ role, attributes }: Reading): number {
+  const id = attributes[role === "tool" ? keys.ATTR_GEN_AI_TOOL_CALL_ID : keys.ATTR_GEN_AI_RESPONSE_ID];
+  return typeof id === "string" && id !== "" ? hashOf(id) * 2 ** 16 + (hashText(id, 1) >>> 16) : 0;
+}
+
+const SUBJECT_KEYS: Partial<Record<Role, string>> = {
+  turn: keys.ATTR_GEN_AI_AGENT_NAME,
+  workflow: keys.ATTR_GEN_AI_AGENT_NAME,
+  tool: keys.ATTR_GEN_AI_TOOL_NAME,
+  roll_up: keys.ATTR_AG2_USAGE_LABEL,
+};
+
+export class RowWriter {
+  readonly #bytes = new Column(Uint8Array);
+  readonly #offsets = new Column(Uint32Array);
+  readonly #texts = new Map<string | undefined, number>([[undefined, 0]]);
+
+  get length(): number {
+    return this.#offsets.length;
+  }
+
+  add(reading: Reading, duration: number, labels: Draft["labels"], hashes: Draft["hashes"]): void {
+    const { record, attributes, role } = reading;
+    const tokens = reportedTokens(reading);
+    const isStep = tokens || isRun(reading) || isModelCall(reading) || role === "tool" || role === "remote";
+    const isTimed = duration >= 0 && duration < Number.MAX_SAFE_INTEGER;
+    this.#offsets.push(this.#bytes.length);
+    this.#number(labels.length);
+    for (const label of labels) this.#text(label);
+    this.#number(hashes.length);
+    for (const hash of hashes) this.#number(hash);
+    this.#number(ROLES.indexOf(role));
+    this.#number(
+      (record.status === "ERROR" ? Flag.failed : 0) |
+        (isStep ? Flag.step : 0) |
+        (tokens ? Flag.usage : 0) |
+        (isTimed ? 0 : Flag.untimed),
+    );
+    if (isTimed) this.#number(Math.round(duration));
+    if (!isStep) return;
+    const subjectKey = SUBJECT_KEYS[role];
+    this.#text(subjectKey && asText(attributes[subjectKey]));
+    this.#text(record.scope?.name);
+    this.#number(callIdOf(reading));
+    this.#text(asText(attributes[keys.ATTR_GEN_AI_PROVIDER_NAME]));
+    this.#text(asText(attributes[keys.ATTR_GEN_AI_REQUEST_MODEL]));
+    this.#text(asText(attributes[keys.ATTR_GEN_AI_RESPONSE_MODEL]));
+    if (tokens) for (const kind of TOKEN_KINDS) this.#number(tokens[kind]);
+  }
+
+  /** Gives the rows, and starts again. */
+  take(): RowChunk {
+    const texts = [...this.#texts.keys()];
+    this.#texts.clear();
+    this.#texts.set(undefined, 0);
+    return { bytes: this.#bytes.take(), offsets: this.#offsets.take(), texts };
+  }
+
+  #number(value: number): void {
+    let rest = value;
+    for (; rest >= MORE; rest = Math.floor(rest / MORE)) this.#bytes.push(MORE + (rest % MORE));
+    this.#bytes.push(rest);
+  }
+
+  #text(text: string | undefined): void {
+    const known = this.#texts.get(text);
+    this.#number(known ?? this.#texts.size);
+    if (known === undefined) this.#texts.set(text, this.#texts.size);
+  }
+}
+
+/** Reads one row, in the order in which it was written. */
+export class RowReader {
+  readonly #chunk: RowChunk;
+  #at: number;
+
+  constructor(chunk: RowChunk, rowInChunk: number) {
+    this.#chunk = chunk;
+    this.#at = chunk.offsets[rowInChunk] as number;
+  }
+
+  /** The span on its own, with no relation to any other. */
+  span(row: number, start: number): Draft {
+    const labels = new Array(this.#number());
+    for (let at = 0; at < labels.length; at++) labels[at] = this.#text();
+    const hashes = new Array(this.#number());
+    for (let at = 0; at < hashes.length; at++) hashes[at] = this.#number();
+    const role = ROLES[this.#number()] as Role;
+    const flags = this.#number();
+    const isStep = (flags & Flag.step) !== 0;
+    return {
+      row,
+      role,
+      start,
+      duration: flags & Flag.untimed ? Number.NaN : this.#number(),
+      failed: (flags & Flag.failed) !== 0,
+      labels,
+      hashes,
+      isStep,
+      subject: isStep ? this.#text() : undefined,
+      library: isStep ? this.#text() : undefined,
+      callId: isStep ? this.#number() : 0,
+      provider: isStep ? this.#text() : undefined,
+      requestModel: isStep ? this.#text() : undefined,
+      responseModel: isStep ? this.#text() : undefined,
+      reported: flags & Flag.usage ? this.#tokens() : undefined,
+      counted: undefined,
+      doubt: undefined,
+      repeat: undefined,
+      position: -1,
+      parent: undefined,
+      isOrphan: false,
+      inCycle: false,
+      isCopy: false,
+      above: undefined,
+      turn: undefined,
+    };
+  }
+
+  #tokens(): Draft["reported"] {
+    const [input, output] = [this.#number(), this.#number()];
+    return { input, output, cacheRead: this.#number(), cacheWrite: this.#number(), reasoning: this.#number() };
+  }
+
+  #number(): number {
+    let value = 0;
+    for (let scale = 1, byte = MORE; byte >= MORE; scale *= MORE) {
+      byte = this.#chunk.bytes[this.#at++] as number;
+      value += (byte % MORE) * scale;
+    }
+    return value;
+  }
+
+  #text(): string | undefined {
+    return this.#chunk.texts[this.#number()];
+  }
+}

@@ -1,0 +1,78 @@
+import { ABSENT, type SpanIndex } from "#records";
+import { countTokens } from "./accounting/count.js";
+import { lastAtMost } from "./lists.js";
+import { type RowChunk, RowReader } from "./rows.js";
+import { type Draft, isRun, type TraceSpan } from "./span.js";
+
+const UNPLACED = -1;
+const CLIMBING = -2;
+
+/** Every span of an input, packed. Only one trace at a time is held as objects, and nothing recurses, as one may be very deep. */
+export class TraceTable {
+  readonly index: SpanIndex;
+  readonly #chunks: readonly RowChunk[];
+  readonly #firstRows: number[] = [];
+  readonly #copies: Set<number>;
+
+  /** The chunks hold the index's rows, in order. */
+  constructor(index: SpanIndex, chunks: readonly RowChunk[]) {
+    this.index = index;
+    this.#chunks = chunks;
+    let rows = 0;
+    for (const { offsets } of chunks) {
+      this.#firstRows.push(rows);
+      rows += offsets.length;
+    }
+    this.#copies = new Set(index.repeats.filter((row) => index.start[row] === index.start[index.firstWithId(row)]));
+  }
+
+  /** One span on its own, with nothing that depends on others. */
+  at(row: number): TraceSpan {
+    const chunk = lastAtMost(this.#firstRows, row);
+    const reader = new RowReader(this.#chunks[chunk] as RowChunk, row - (this.#firstRows[chunk] as number));
+    return reader.span(row, this.index.start[row] as number);
+  }
+
+  /** Each trace that has a wanted row, parents first, with each call and token counted once. */
+  *traces(wanted?: (row: number) => boolean): Generator<readonly TraceSpan[]> {
+    for (const rows of this.index.rowsByTrace()) {
+      if (wanted && !rows.some(wanted)) continue;
+      const spans = parentsFirst(this.#linked(rows));
+      countTokens(spans);
+      yield spans;
+    }
+  }
+
+  #linked(rows: number[]): Draft[] {
+    const spans = rows.map((row): Draft => this.at(row));
+    for (const span of spans) {
+      const parent = this.index.parentOf(span.row);
+      if (parent >= 0) span.parent = spans[lastAtMost(rows, parent)];
+      span.isOrphan = parent === ABSENT;
+      span.isCopy = this.#copies.size > 0 && this.#copies.has(span.row);
+      span.isStep &&= !span.isCopy;
+    }
+    return spans;
+  }
+}
+
+function parentsFirst(spans: Draft[]): Draft[] {
+  const placed: Draft[] = [];
+  const path: Draft[] = [];
+  for (const first of spans) {
+    for (let span: Draft | undefined = first; span?.position === UNPLACED; span = span.parent) {
+      span.position = CLIMBING;
+      path.push(span);
+      if (span.parent?.position !== CLIMBING) continue;
+      for (const member of path.slice(path.indexOf(span.parent))) member.inCycle = true;
+      span.parent = undefined;
+    }
+    for (let span = path.pop(); span; span = path.pop()) {
+      const { parent } = span;
+      span.position = placed.push(span) - 1;
+      span.above = parent?.isStep ? parent : parent?.above;
+      span.turn = parent && isRun(parent) ? parent : parent?.turn;
+    }
+  }
+  return placed;
+}
