@@ -17,7 +17,6 @@ export { type LocatedRecord, type ReadRecordsOptions, readRecords } from "./scan
 export { type ScanOptions, type ScanSummary, scan, withRereadable } from "./scan/scan.js";
 export { type ChunkVisitor, defineTask, type Task } from "./scan/task.js";
 export { dropUnknownFields, otlpFieldsOf, unknownFieldsOf } from "./unknown-fields.js";
-export type { Output } from "./write/draft.js";
 export { type OutputFormat, RecordWriter } from "./write/record-writer.js";
 export { type Rewrite, rewriteFiles } from "./write/rewrite.js";
 export { writeWhole } from "./write/whole-file.js";

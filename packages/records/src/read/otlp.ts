@@ -172,19 +172,15 @@ function readTime(value: unknown, field: string, reading: Reading): Timestamp {
   return "";
 }
 
-function readUnknownFields(source: JsonObject, part: Part): Attributes | undefined {
+function keepUnknownFields(source: JsonObject, part: Part, target: object): void {
   const fields = unknownFieldsOf(source, part);
   if (fields) checkDepth(fields);
-  return fields;
-}
-
-function keepUnknownFields(source: JsonObject, part: Part, target: object): void {
-  const fields = readUnknownFields(source, part);
   for (const field in fields) setAttribute(target as Attributes, field, fields[field] ?? null);
 }
 
 /** `fields`, with the unknown ones of one more part if it has any. */
 function withUnknownFields(fields: OtlpFields | undefined, source: unknown, part: keyof OtlpFields) {
-  const unknown = isObject(source) ? readUnknownFields(source, part) : undefined;
+  const unknown = isObject(source) ? unknownFieldsOf(source, part) : undefined;
+  if (unknown) checkDepth(unknown);
   return unknown ? { ...fields, [part]: unknown } : fields;
 }

@@ -6,10 +6,6 @@ import { type Access, widestMode } from "../permissions.js";
 import { isOfMirror } from "../rotation/names.js";
 import { removeOnExit } from "../temporary.js";
 
-export interface Output {
-  write(data: Uint8Array | string): Promise<void>;
-}
-
 export interface DraftOptions {
   /** Those of the files that it is made from. It allows no more than any of them. */
   access: readonly (Access | undefined)[];
@@ -20,7 +16,7 @@ export interface DraftOptions {
 const COPY_BYTES = 1 << 20;
 
 /** The next content of a path, under a hidden name until it is whole. Always discard it in the end. */
-export class Draft implements Output {
+export class Draft {
   readonly path: string;
   readonly #options: DraftOptions;
   /** The file that it replaces, if any. */

@@ -197,19 +197,13 @@ function anyValue(value: AttributeValue | undefined): string {
       return `{"${BigInt.asIntN(64, value) === value ? "intValue" : "stringValue"}":"${value}"}`;
   }
   if (!value) return "{}";
-  if (Array.isArray(value)) return arrayValue(value);
+  if (Array.isArray(value)) return listValue("arrayValue", value.map(anyValue).join());
   if (value instanceof WholeDouble) return doubleValue(value.value);
   if (value instanceof Uint8Array) return `{"bytesValue":"${toBase64(value)}"}`;
-  const members = keyValues(value);
-  return members === "" ? '{"kvlistValue":{}}' : `{"kvlistValue":{"values":[${members}]}}`;
+  return listValue("kvlistValue", keyValues(value));
 }
 
-function arrayValue(items: AttributeValue[]): string {
-  if (items.length === 0) return '{"arrayValue":{}}';
-  let text = anyValue(items[0]);
-  for (let at = 1; at < items.length; at++) text += `,${anyValue(items[at])}`;
-  return `{"arrayValue":{"values":[${text}]}}`;
-}
+const listValue = (type: string, items: string): string => `{"${type}":${braced(listOf("values", items))}}`;
 
 function doubleValue(value: number): string {
   if (!Number.isFinite(value)) return `{"doubleValue":"${value}"}`;

@@ -1,7 +1,7 @@
 import { refuseUnknownOptions } from "#common";
 import { withSnapshot } from "../input/snapshot.js";
 import type { Inputs } from "../input/source.js";
-import { Draft, type Output } from "./draft.js";
+import { Draft } from "./draft.js";
 
 /**
  * Writes a file that appears whole or not at all. `-` is standard output, and a name that ends in `.gz` is compressed.
@@ -9,7 +9,7 @@ import { Draft, type Output } from "./draft.js";
  */
 export async function writeWhole<Value>(
   path: string,
-  fill: (output: Output) => Promise<Value>,
+  fill: (output: Pick<Draft, "write">) => Promise<Value>,
   options: { madeFrom?: Inputs } = {},
 ): Promise<Value> {
   refuseUnknownOptions(options, { madeFrom: true });
