@@ -7,15 +7,13 @@ import { installInto, pack } from "../support/installed.js";
 import { root, scratch } from "../support/paths.js";
 import { writeFiles } from "../support/registry.js";
 
-const TOOLS = ["@opentelemetry/api", "@opentelemetry/sdk-node", "@changesets/cli", "@types/node", "typescript"];
-
 /** Writes a page's files and runs its commands. Each line of a `text` block must be in the output before it. */
 async function play(page, cwd) {
   let output = "";
   for (const { language, file, norun, text } of fences(readFileSync(join(root, page), "utf8"))) {
     if (file) writeFiles({ [file]: text }, cwd);
     else if (language === "text") for (const line of text.trim().split("\n")) expect(output).toContain(line);
-    else if (!norun) output = await succeed("bash", ["-ec", text], { cwd });
+    else if (!norun || text.startsWith("npm install")) output = await succeed("bash", ["-ec", text], { cwd });
   }
 }
 
@@ -27,9 +25,8 @@ it("plays the tutorial in a fresh repository, with the installed package and the
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line));
-  const { devDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   await succeed("git", ["init", "--initial-branch=main"], { cwd });
-  await installInto(cwd, [await pack(scratch()), ...TOOLS.map((name) => `${name}@${devDependencies[name]}`)]);
+  await installInto(cwd, [await pack(scratch())]);
 
   await play("docs/tutorial.md", cwd);
 
