@@ -2,18 +2,18 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { computeStats, loadTree, writeView } from "#inspect";
+import ag2Truth from "../../../test/recordings/ag2-truth.json";
 import { spanwright } from "../../../test/support/cli.js";
 import { recording, scratch } from "../../../test/support/paths.js";
 
 const ag2 = (name) => recording("ag2", name);
 
 function trueAg2Totals() {
-  const table = readFileSync(ag2("README.md"), "utf8").split("## Tokens")[1].split("## Markers")[0];
-  return [...table.matchAll(/^\| ([\w-]+) \|((?: \d+ \|){7})$/gm)].map(([, scenario, cells]) => {
-    const [, input, , output, cacheRead, cacheWrite, reasoning] = cells.match(/\d+/g).map(Number);
+  return Object.entries(ag2Truth).flatMap(([scenario, { billed }]) => {
+    if (!billed) return [];
     // A paused request, 51 in and 50 out, is in no span.
     const [lostInput, lostOutput] = scenario === "model-errors" ? [51, 50] : [0, 0];
-    return [scenario, { input: input - lostInput, output: output - lostOutput, cacheRead, cacheWrite, reasoning }];
+    return [[scenario, { ...billed, input: billed.input - lostInput, output: billed.output - lostOutput }]];
   });
 }
 

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import ag2Truth from "../../../test/recordings/ag2-truth.json";
 import { recording, scratch } from "../../../test/support/paths.js";
 import { validateFiles } from "../dist/index.js";
 import { check } from "./fixtures.js";
@@ -18,18 +19,16 @@ describe("recordings of Python AG2", () => {
     restart: ["dangling-link"],
   };
 
-  it("has the README's counts, no errors, and only the gaps that it lists", async () => {
-    const rows = [
-      ...textOf("README.md").matchAll(/^\| ([\w-]+) \| (\d+) \| (\d+) \|.*\| (?:no hub|(\d+), (\d+), \d+) \|$/gm),
-    ];
+  it("has the true counts, no errors, and only the known gaps", async () => {
+    const rows = Object.entries(ag2Truth);
     expect(rows).toHaveLength(readdirSync(ag2("")).filter((name) => name.endsWith(".otlp.jsonl")).length);
-    for (const [, name, spans, traces, mirrorSpans, mirrorTraces] of rows) {
+    for (const [name, truth] of rows) {
       const otlp = await validateFiles([ag2(`${name}.otlp.jsonl`)]);
-      expect(otlp, name).toMatchObject({ spans: Number(spans), traces: Number(traces), errors: 0 });
+      expect(otlp, name).toMatchObject({ ...truth.otlp, errors: 0 });
       expect(causes(otlp, notNotes), name).toEqual(name === "hub-limits" ? ["dropped-data"] : (WARNINGS[name] ?? []));
-      if (!mirrorSpans) continue;
+      if (!truth.mirror) continue;
       const mirror = await validateFiles([ag2(`${name}.mirror.jsonl`)]);
-      expect(mirror, name).toMatchObject({ spans: Number(mirrorSpans), traces: Number(mirrorTraces), errors: 0 });
+      expect(mirror, name).toMatchObject({ ...truth.mirror, errors: 0 });
       expect(causes(mirror), name).toEqual(WARNINGS[name] ?? []);
       const both = await validateFiles([ag2(`${name}.mirror.jsonl`), ag2(`${name}.otlp.jsonl`)]);
       expect([both.spans, both.findings], name).toEqual([otlp.spans, otlp.findings]);
