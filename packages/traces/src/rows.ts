@@ -8,6 +8,7 @@ import { type Draft, isModelCall, isRun } from "./span.js";
 import { TOKEN_KINDS } from "./tokens.js";
 
 const MORE = 128;
+const DIGITS = MORE - 1;
 const Flag = { failed: 1, step: 2, usage: 4, untimed: 8 } as const;
 
 /** The rows of one chunk of the input. It can cross from a worker. */
@@ -41,7 +42,7 @@ const SUBJECT_KEYS: Partial<Record<Role, string>> = {
 export class RowWriter {
   readonly #bytes = new Column(Uint8Array);
   readonly #offsets = new Column(Uint32Array);
-  readonly #texts = new Map<string | undefined, number>([[undefined, 0]]);
+  readonly #texts = new Map<string, number>();
 
   get length(): number {
     return this.#offsets.length;
@@ -78,22 +79,23 @@ export class RowWriter {
 
   /** Gives the rows, and starts again. */
   take(): RowChunk {
-    const texts = [...this.#texts.keys()];
+    const texts = [undefined, ...this.#texts.keys()];
     this.#texts.clear();
-    this.#texts.set(undefined, 0);
     return { bytes: this.#bytes.take(), offsets: this.#offsets.take(), texts };
   }
 
   #number(value: number): void {
-    let rest = value;
-    for (; rest >= MORE; rest = Math.floor(rest / MORE)) this.#bytes.push(MORE + (rest % MORE));
-    this.#bytes.push(rest);
+    // Not `push`, whose one store serves every kind of array and is slow for it.
+    for (let rest = value; ; rest = Math.floor(rest / MORE)) {
+      const at = this.#bytes.extend(1);
+      this.#bytes.values[at] = rest < MORE ? rest : MORE | (rest & DIGITS);
+      if (rest < MORE) return;
+    }
   }
 
   #text(text: string | undefined): void {
-    const known = this.#texts.get(text);
-    this.#number(known ?? this.#texts.size);
-    if (known === undefined) this.#texts.set(text, this.#texts.size);
+    const known = text === undefined ? 0 : this.#texts.get(text);
+    this.#number(known ?? this.#texts.set(text as string, this.#texts.size + 1).size);
   }
 }
 
@@ -139,6 +141,7 @@ export class RowReader {
       parent: undefined,
       isOrphan: false,
       inCycle: false,
+      repeatsId: false,
       isCopy: false,
       above: undefined,
       turn: undefined,
@@ -154,7 +157,7 @@ export class RowReader {
     let value = 0;
     for (let scale = 1, byte = MORE; byte >= MORE; scale *= MORE) {
       byte = this.#chunk.bytes[this.#at++] as number;
-      value += (byte % MORE) * scale;
+      value += (byte & DIGITS) * scale;
     }
     return value;
   }

@@ -45,6 +45,7 @@ export interface TraceSpan {
   readonly isOrphan: boolean;
   /** It is its own ancestor. One span of each cycle is left without its `parent`. */
   readonly inCycle: boolean;
+  readonly repeatsId: boolean;
   /** An earlier row holds the same span, as after an exporter's retry. */
   readonly isCopy: boolean;
   /** The nearest step above it. */

@@ -1,3 +1,4 @@
+import { memoize } from "#common";
 import { ABSENT, type SpanIndex } from "#records";
 import { countTokens } from "./accounting/count.js";
 import { lastAtMost } from "./lists.js";
@@ -12,18 +13,20 @@ export class TraceTable {
   readonly index: SpanIndex;
   readonly #chunks: readonly RowChunk[];
   readonly #firstRows: number[] = [];
-  readonly #copies: Set<number>;
+  readonly #repeats: Set<number>;
 
   /** The chunks hold the index's rows, in order. */
   constructor(index: SpanIndex, chunks: readonly RowChunk[]) {
     this.index = index;
-    this.#chunks = chunks;
+    // Equal texts that are also one string are quick to compare.
+    const shared = memoize((text: string) => text);
+    this.#chunks = chunks.map((chunk) => ({ ...chunk, texts: chunk.texts.map((text) => text && shared(text)) }));
     let rows = 0;
     for (const { offsets } of chunks) {
       this.#firstRows.push(rows);
       rows += offsets.length;
     }
-    this.#copies = new Set(index.repeats.filter((row) => index.start[row] === index.start[index.firstWithId(row)]));
+    this.#repeats = new Set(index.repeats);
   }
 
   /** One span on its own, with nothing that depends on others. */
@@ -49,7 +52,8 @@ export class TraceTable {
       const parent = this.index.parentOf(span.row);
       if (parent >= 0) span.parent = spans[lastAtMost(rows, parent)];
       span.isOrphan = parent === ABSENT;
-      span.isCopy = this.#copies.size > 0 && this.#copies.has(span.row);
+      span.repeatsId = this.#repeats.size > 0 && this.#repeats.has(span.row);
+      span.isCopy = span.repeatsId && span.start === this.index.start[this.index.firstWithId(span.row)];
       span.isStep &&= !span.isCopy;
     }
     return spans;

@@ -15,7 +15,9 @@ const DUPLICATE_ID: Fault = { code: "duplicate-id", message: "Another span in th
 /** Each involves several spans alike, so it is one cause whatever their types. */
 const OF_NO_ONE_TYPE: RuleCode[] = ["duplicate-id", "parent-cycle"];
 
-const TRACE_RULES = [checkParents, checkParentTypes, checkRollups, checkConversations, checkRepeats];
+/** Those that a trace of one span can break. */
+const SPAN_RULES = [checkParents, checkParentTypes];
+const TRACE_RULES = [...SPAN_RULES, checkRoots, checkRollups, checkConversations, checkRepeats];
 
 export type SpanCounts = Pick<Report, "versions" | "spanTypes" | "otherSpans">;
 
@@ -32,32 +34,25 @@ export function checkRelations(index: SpanIndex, chunks: ChunkFacts[], tally: Ta
     tally.add(cause, () => ({ row: span.row, spanId: index.spanId(span.row) }));
   };
   // Every record that shares an id is reported, since any of them may be the wrong one.
-  const repeats = new Set(index.repeats);
-  for (const row of new Set([...repeats].flatMap((row) => [index.firstWithId(row), row])))
-    report(table.at(row), DUPLICATE_ID);
+  const sharing = new Set([...index.repeats].flatMap((row) => [index.firstWithId(row), row]));
+  for (const row of sharing) report(table.at(row), DUPLICATE_ID);
   const counts = new Map<Profile, number>();
   for (const spans of table.traces()) {
-    for (const span of spans) counts.set(profileOf(span), (counts.get(profileOf(span)) ?? 0) + 1);
-    const roots = spans.filter(
-      ({ parent, isOrphan, inCycle, row }) => !(parent || isOrphan || inCycle || repeats.has(row)),
-    );
-    if (roots.length > 1) checkRoots(roots, report);
-    for (const check of TRACE_RULES) check(spans, report);
+    for (const profile of spans.map(profileOf)) counts.set(profile, (counts.get(profile) ?? 0) + 1);
+    for (const check of spans.length > 1 ? TRACE_RULES : SPAN_RULES) check(spans, report);
   }
   checkLinks(table, chunks, report);
   return summarise(counts);
 }
 
 function summarise(counts: Map<Profile, number>): SpanCounts {
-  const typed = [...counts].filter(([{ lineage }]) => lineage.length > 0);
-  const sumBy = (nameOf: (profile: Profile) => string | undefined) => {
-    const sums = new Map<string | undefined, number>();
-    for (const [profile, count] of typed) sums.set(nameOf(profile), (sums.get(nameOf(profile)) ?? 0) + count);
-    return Object.fromEntries([...sums].sort());
-  };
-  return {
-    versions: sumBy(({ version }) => version),
-    spanTypes: sumBy(({ lineage }) => lineage[0]),
-    otherSpans: [...counts].reduce((sum, [{ lineage }, count]) => sum + (lineage.length > 0 ? 0 : count), 0),
-  };
+  const summary: SpanCounts = { versions: {}, spanTypes: {}, otherSpans: 0 };
+  for (const [{ version = "", lineage }, count] of counts) {
+    const [type] = lineage;
+    if (type === undefined) summary.otherSpans += count;
+    else summary.spanTypes[type] = (summary.spanTypes[type] ?? 0) + count;
+    if (type !== undefined) summary.versions[version] = (summary.versions[version] ?? 0) + count;
+  }
+  const sorted = (sums: Record<string, number>) => Object.fromEntries(Object.entries(sums).sort());
+  return { ...summary, versions: sorted(summary.versions), spanTypes: sorted(summary.spanTypes) };
 }

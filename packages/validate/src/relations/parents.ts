@@ -9,8 +9,7 @@ export type OnSpanFault = (span: TraceSpan, fault: Fault) => void;
 /** In microseconds, between two machines. */
 const CLOCK_SKEW = 60_000_000;
 
-const OWN_PARENT: Fault = { code: "parent-cycle", message: "The span is its own parent." };
-const OWN_ANCESTOR: Fault = { code: "parent-cycle", message: "The span is its own ancestor." };
+const OWN_ANCESTOR: Fault = { code: "parent-cycle", message: "The span is its own parent or ancestor." };
 const MISSING_PARENT: Fault = { code: "missing-parent", message: "The span's parent is not in the input." };
 const MULTIPLE_ROOTS: Fault = { code: "multiple-roots", message: "Another span in the trace also has no parent." };
 const EARLY: Fault = { code: "starts-before-parent", message: "The span starts before its parent." };
@@ -20,10 +19,9 @@ const EARLY_BEYOND_SKEW: Fault = {
 };
 
 export function checkParents(spans: readonly TraceSpan[], report: OnSpanFault): void {
-  const cycle = spans.filter(({ inCycle }) => inCycle);
-  for (const span of cycle) report(span, cycle.length === 1 ? OWN_PARENT : OWN_ANCESTOR);
   for (const span of spans) {
     const { parent, start } = span;
+    if (span.inCycle) report(span, OWN_ANCESTOR);
     if (span.isOrphan) {
       const { remoteParent, mayLackParent, damaged } = profileOf(span);
       if (!remoteParent && !mayLackParent && !damaged) report(span, MISSING_PARENT);
@@ -36,15 +34,18 @@ export function checkParents(spans: readonly TraceSpan[], report: OnSpanFault): 
   }
 }
 
-/** Of several roots, the one that starts first is taken for the true one. */
-export function checkRoots(roots: TraceSpan[], report: OnSpanFault): void {
-  const sound = roots.filter((root) => !profileOf(root).damaged);
+/** Of several roots, the one that starts first is taken for the true one. A repeated id has been reported as that. */
+export function checkRoots(spans: readonly TraceSpan[], report: OnSpanFault): void {
+  const roots = spans.filter(({ parent, isOrphan, inCycle }) => !parent && !isOrphan && !inCycle);
+  if (roots.length < 2) return;
+  const sound = roots.filter((root) => !profileOf(root).damaged && !root.repeatsId);
   for (const root of sound.sort((a, b) => a.start - b.start).slice(1)) report(root, MULTIPLE_ROOTS);
 }
 
 const verdicts = memoize((child: Profile) => memoize((above: Profile | undefined) => judgeParent(child, above)));
 
 export function checkParentTypes(spans: readonly TraceSpan[], report: OnSpanFault): void {
+  if (!spans.some((span) => profileOf(span).parents ?? (span.parent && profileOf(span).neverUnder))) return;
   // The search also ends where the chain of parents breaks, since anything may be above that.
   const breaks = (span: TraceSpan) => span.isOrphan || span.inCycle;
   const isTyped = (span: TraceSpan) => profileOf(span).lineage.length > 0;

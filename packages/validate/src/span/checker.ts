@@ -83,10 +83,8 @@ export class SpanChecker implements PartListener {
     checkShape(original, place, this.#onGeneralFault);
     this.#checkText(original, classified?.unknownRegistries);
     this.#facts.addSpan(record, rules, {
-      newest: (rules?.usage || (rules && !rules.type)
-        ? this.#classifier.toNewest(original, rules.edition.source)
-        : record
-      ).attributes,
+      newest: (rules?.usage?.hasOwnKeys ? this.#classifier.toNewest(original, rules.edition.source) : record)
+        .attributes,
       format: place.format,
       resource: resource.hash,
       duration,

@@ -43,10 +43,13 @@ const LATE_FIRST_CHUNK: Fault = {
 /** The arithmetic of a model call that a registry cannot express. */
 export class UsageRules {
   readonly inputKey: string;
+  /** Its counts have to be converted before they are compared with other spans'. */
+  readonly hasOwnKeys: boolean;
   readonly #sums: { total: string; parts: string[] }[];
 
   constructor(edition: Edition, { attributes }: SpanType) {
     this.inputKey = edition.spell(constants.ATTR_GEN_AI_USAGE_INPUT_TOKENS);
+    this.hasOwnKeys = edition.dialect !== undefined || this.inputKey !== constants.ATTR_GEN_AI_USAGE_INPUT_TOKENS;
     this.#sums = SUMS.map(([total, ...parts]) => ({
       total: edition.spell(total),
       parts: parts.map((part) => edition.spell(part)),
