@@ -9,7 +9,7 @@ const docs = globSync(["README.md", "docs/**/*.md", "!docs/conventions"], { cwd:
   .join("\n");
 
 /** The registry decides what these export, and only generated code calls `codegen-v1`. */
-const isForPeople = (entry) => !/^conventions($|\/constants|.*\.json)|codegen/.test(entry);
+const isForPeople = (entry) => !/^conventions($|\/(constants|events|metrics|spans)|.*\.json)|codegen/.test(entry);
 
 const surface = Object.fromEntries(
   await Promise.all(

@@ -1,5 +1,6 @@
 import { closest, refuseUnknownOptions, UserError } from "#common";
-import type { Conventions } from "#model";
+import { BUILT_IN_REGISTRIES, type Conventions } from "#model";
+import { loadRegistry } from "#registry";
 import { type Outcome, syncOutput } from "./output.js";
 import type { GeneratedFile, Target } from "./target.js";
 import { DEFAULT_TARGETS, TARGETS } from "./targets/index.js";
@@ -26,11 +27,18 @@ export async function generateWith(
   { out, targets = DEFAULT_TARGETS, check = false, imports = "spanwright/", semconv }: GenerateOptions,
 ): Promise<Outcome> {
   const loaders = targets.map((name) => [name, findTarget(available, name)] as const);
+  const builtIn = await builtInUnder(conventions);
   const byTarget: Record<string, GeneratedFile[]> = {};
   for (const [name, load] of loaders) {
-    byTarget[name] = await (await load()).emit(conventions, { importPath: (name) => imports + name, semconv });
+    byTarget[name] = await (await load()).emit(conventions, { importPath: (name) => imports + name, semconv, builtIn });
   }
   return syncOutput(out, byTarget, check);
+}
+
+/** Nothing when a built-in registry is itself the one to generate, or none is among its dependencies. */
+async function builtInUnder({ registries }: Conventions): Promise<Conventions | undefined> {
+  const areBuiltIn = registries.map(({ name }) => BUILT_IN_REGISTRIES.includes(name));
+  return areBuiltIn.includes(true) && !areBuiltIn.at(-1) ? loadRegistry("ag2") : undefined;
 }
 
 function findTarget<Loader>(available: Record<string, Loader>, name: string): Loader {

@@ -11,6 +11,8 @@ export interface EmitOptions {
   importPath(packageName: string): string;
   /** The version to write for, in targets that serve one version. */
   semconv?: string;
+  /** What the `conventions` package holds, and so need not be written again. */
+  builtIn?: Conventions;
 }
 
 /** A pure function from a registry to files. */

@@ -11,4 +11,4 @@ export const TARGETS: Record<string, () => Promise<Target>> = {
   weaver: () => import("./weaver.js"),
 };
 
-export const DEFAULT_TARGETS = ["typescript", "schema", "docs"];
+export const DEFAULT_TARGETS = ["typescript", "docs"];

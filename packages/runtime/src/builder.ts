@@ -66,7 +66,10 @@ export function withProfile<Shape extends SpanShape>(
   builder: SpanBuilder<Shape>,
   profile: Profile,
 ): SpanBuilder<Shape> {
-  return defineSpan({ ...(builder as unknown as { definition: SpanDefinition }).definition, profile });
+  const { definition } = builder as unknown as { definition: SpanDefinition };
+  // A table refers to its registry by its place in the profile.
+  const registries = { ...definition.profile.registries, ...profile.registries };
+  return defineSpan({ ...definition, profile: { ...profile, registries } });
 }
 
 /** Nothing until a provider is registered, and that provider's tracer from then on. */

@@ -38,6 +38,13 @@ export interface Profile {
   contentKeys?: string[];
 }
 
+/** What `createTelemetry` reads of the generated `conventions`. */
+export interface Writable {
+  profile: Profile;
+  /** The labels of the versions that builders can write, beside GenAI's. */
+  writable: string[];
+}
+
 export interface SignalDefinition {
   profile: Profile;
   /** The place in the profile of the registry whose schema URL it is written under, if that is not the first. */

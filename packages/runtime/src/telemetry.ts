@@ -1,5 +1,5 @@
 import type { Attributes, MeterProvider, TracerProvider } from "@opentelemetry/api";
-import type { Profile } from "./definitions.js";
+import type { Writable } from "./definitions.js";
 import { GEN_AI_VERSIONS, LATEST_GEN_AI } from "./generated/built-in.js";
 import { knownOptions, type OptionNames } from "./options.js";
 import type { AnyShape, TypedSpan } from "./typed-span.js";
@@ -37,7 +37,7 @@ export interface TelemetryOptions {
   /** The versions to write: `1.36`, `1.41`, `0.1.0` or `ag2-python`, and any of your own, as in `1.41,acme@1.0.0`. */
   semconv?: string;
   /** The `conventions` export of the code generated from your own registry. */
-  conventions?: { profile: Profile; writable: string[] };
+  conventions?: Writable;
   /** Added to every span. */
   spanAttributes?: Attributes;
   /** The SDK's own, where you set them in code and not through its environment variables. */

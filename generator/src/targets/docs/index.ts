@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import Handlebars from "handlebars";
 import { codeSpan as code } from "#common";
 import { type Conventions, newestVersion, type Registry, SECTIONS, type Version } from "#model";
-import { type GeneratedFile, NOTICE } from "../../target.js";
+import { ownPart } from "../../own-part.js";
+import { type EmitOptions, type GeneratedFile, NOTICE } from "../../target.js";
 import { fileName } from "../file-name.js";
 import { cell, inline, paragraphs } from "./markdown.js";
 import { migrationView } from "./migration.js";
@@ -22,9 +23,11 @@ interface Page extends GeneratedFile {
   title: string;
 }
 
-/** The reference of each registry, a guide to each of its versions, and an index of them all. */
-export function emit({ registries, model }: Conventions): GeneratedFile[] {
-  const reference = new Reference(model);
+/** The reference of each registry that is not imported, a guide to each of its versions, and an index of them all. */
+export function emit(conventions: Conventions, options?: EmitOptions): GeneratedFile[] {
+  const own = ownPart(conventions, options?.builtIn);
+  const registries = conventions.registries.filter(({ name }) => !own.imported.includes(name));
+  const reference = new Reference(conventions.model, own, (registries.at(-1) as Registry).name);
   const views = registries.toReversed().map((registry) => ({
     name: inline(registry.name),
     description: paragraphs(registry.description ?? ""),

@@ -5,6 +5,7 @@ import {
   type Documented,
   describeCondition,
   describeLevel,
+  type Entry,
   type EventType,
   type Level,
   type LinkUse,
@@ -16,6 +17,7 @@ import {
   type SignalSection,
   type SpanType,
 } from "#model";
+import type { OwnPart } from "../../own-part.js";
 import { fileName } from "../file-name.js";
 import { inline, linkTo, paragraphs } from "./markdown.js";
 
@@ -32,27 +34,34 @@ type Facts = Record<string, string | string[] | false | undefined>;
 const LEVEL_ORDER: Level[] = ["required", "conditionally_required", "recommended", "opt_in"];
 
 export class Reference {
-  readonly #model: Model;
+  readonly #own: Model;
+  readonly #pageOf: (entry: Entry) => string;
+  readonly #listed: Set<Entry>;
   readonly #entries: Map<Section, Map<string, Attribute | Signal>>;
 
-  constructor(model: Model) {
-    this.#model = model;
+  /** An imported entry has no page, unless it is amended: then it is among those of `root`. */
+  constructor(model: Model, { imported, model: own }: OwnPart, root: string) {
+    this.#own = own;
+    this.#pageOf = ({ registry }) => (imported.includes(registry) ? root : registry);
+    this.#listed = new Set(Object.values(own).flat());
     this.#entries = new Map(
       SECTIONS.map((section) => [section, new Map(model[section].map((entry) => [entry.id, entry]))]),
     );
   }
 
   entries(registry: string, section: Section): EntryView[] {
-    return this.#model[section]
-      .filter((entry) => entry.registry === registry)
+    return this.#own[section]
+      .filter((entry) => this.#pageOf(entry) === registry)
       .map((entry) =>
         section === "attributes" ? this.#attribute(entry as Attribute) : this.#signal(section, entry as Signal),
       );
   }
 
   #link(section: Section, id: string): string {
-    const registry = this.#entries.get(section)?.get(id)?.registry;
-    return registry === undefined ? code(id) : linkTo(`../${fileName(registry)}/${section}.md`, id);
+    const entry = this.#entries.get(section)?.get(id);
+    return entry && this.#listed.has(entry)
+      ? linkTo(`../${fileName(this.#pageOf(entry))}/${section}.md`, id)
+      : code(id);
   }
 
   #attribute(attribute: Attribute): EntryView {

@@ -1,25 +1,24 @@
 import type { Attribute, Entry, Model } from "#model";
-import { constant, docsOf, type Statement, typeAlias } from "./source.js";
+import { constant, docsOf, type Statement, unionAlias } from "./source.js";
 import { pascalCase, quote, upperSnakeCase } from "./syntax.js";
 
 type Claim = (wanted: string) => string;
 
-export interface Constants {
-  statements: Statement[];
-  /** The type of each enum of strings, by its attribute's key. */
-  enumTypes: Map<string, string>;
+/** The name of the type of each enum of strings, by its attribute's key. */
+export function enumTypesOf({ attributes }: Model, claim: Claim): Map<string, string> {
+  const enums = attributes.filter(({ members, type }) => members?.length && type.startsWith("string"));
+  return new Map(enums.map(({ id }) => [id, claim(`${pascalCase(id)}Value`)]));
 }
 
-export function constantsOf(model: Model, claim: Claim): Constants {
-  const enumTypes = new Map<string, string>();
+export function constantsOf(model: Model, claim: Claim, enumTypes = new Map<string, string>()): Statement[] {
   const named = (prefix: string, entry: Entry, value = entry.id, suffix = "") =>
-    constant(claim(`${prefix}_${upperSnakeCase(entry.id)}${suffix}`), quote(value), { docs: docsOf(entry) });
+    constant(claim(`${prefix}_${upperSnakeCase(entry.id)}${suffix}`), value, undefined, docsOf(entry));
 
-  const statements = [
+  return [
     ...model.attributes.flatMap((attribute) => [
       named("ATTR", attribute),
       ...memberConstants(attribute, claim),
-      ...enumType(attribute, claim, enumTypes),
+      ...enumType(attribute, enumTypes.get(attribute.id)),
     ]),
     ...model.spans.map((span) => named("SPAN", span)),
     ...model.events.flatMap((event) => [
@@ -29,23 +28,16 @@ export function constantsOf(model: Model, claim: Claim): Constants {
     ...model.metrics.map((metric) => named("METRIC", metric)),
     ...model.entities.map((entity) => named("ENTITY", entity)),
   ];
-  return { statements, enumTypes };
 }
 
 function memberConstants({ id, members = [] }: Attribute, claim: Claim): Statement[] {
   return members.map((member) =>
-    constant(claim(`${upperSnakeCase(id)}_VALUE_${upperSnakeCase(member.id)}`), quote(member.value), {
-      docs: docsOf(member),
-    }),
+    constant(claim(`${upperSnakeCase(id)}_VALUE_${upperSnakeCase(member.id)}`), member.value, undefined, docsOf(member)),
   );
 }
 
 /** Enums are open, and `string & {}` allows any string without hiding the known ones from editors. */
-function enumType(attribute: Attribute, claim: Claim, types: Map<string, string>): Statement[] {
-  if (!attribute.members?.length || !attribute.type.startsWith("string")) return [];
-  const name = claim(`${pascalCase(attribute.id)}Value`);
-  types.set(attribute.id, name);
-  const options = [...new Set(attribute.members.map(({ value }) => quote(value))), "(string & {})"];
-  const line = options.join(" | ");
-  return [typeAlias(name, line.length < 80 ? line : options.join("\n| "), docsOf(attribute))];
+function enumType(attribute: Attribute, name: string | undefined): Statement[] {
+  const options = [...new Set(attribute.members?.map(({ value }) => quote(value))), "(string & {})"];
+  return name ? [unionAlias(name, options, docsOf(attribute))] : [];
 }

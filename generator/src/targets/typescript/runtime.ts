@@ -2,8 +2,8 @@ import { type Conventions, GEN_AI, newestVersion, type Registry } from "#model";
 import type { GeneratedFile } from "../../target.js";
 import { constantsOf } from "./constants.js";
 import { contentKeys } from "./content-keys.js";
-import { constant, dataConstant, printFiles } from "./source.js";
-import { createNames, quote } from "./syntax.js";
+import { constant, printFiles } from "./source.js";
+import { createNames } from "./syntax.js";
 import { registryVersions } from "./versions.js";
 
 const KEYS_USED = /^(spanwright|error|exception)\./;
@@ -15,10 +15,10 @@ export function emit(conventions: Conventions): GeneratedFile[] {
   const model = { attributes, spans: [], events: [], metrics: [], entities: [] };
   return printFiles({
     "built-in.ts": [
-      ...constantsOf(model, createNames([])).statements,
-      constant("LATEST_GEN_AI", quote(`${GEN_AI}@${newestVersion(genAi).version}`)),
-      dataConstant("CONTENT_KEYS", "string[]", contentKeys(conventions)),
-      dataConstant("GEN_AI_VERSIONS", "Record<string, string>", registryVersions(conventions)[GEN_AI]),
+      ...constantsOf(model, createNames([])),
+      constant("LATEST_GEN_AI", `${GEN_AI}@${newestVersion(genAi).version}`),
+      constant("CONTENT_KEYS", contentKeys(conventions)),
+      constant("GEN_AI_VERSIONS", registryVersions(conventions)[GEN_AI]),
     ],
   });
 }

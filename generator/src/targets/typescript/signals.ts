@@ -12,7 +12,7 @@ import { camelCase } from "#registry";
 import { type Field, fieldsType } from "./fields.js";
 import { spanEvents } from "./names.js";
 import { constant, docsOf, interfaceOf, type Statement, typeAlias } from "./source.js";
-import { commentText, oneLine, PureCall, pascalCase, propertyName, quote } from "./syntax.js";
+import { Code, commentText, PureCall, pascalCase, propertyName, quote } from "./syntax.js";
 import type { Tables } from "./tables.js";
 
 export interface Context {
@@ -47,11 +47,18 @@ export function spanStatements(span: SpanType, context: Context): Statement[] {
       sameFields ? typeAlias(fieldsName, sameFields) : fieldsType(fieldsName, fields, enumTypes),
       ...shapeOf(shapeName, fieldsName, span, context),
       typeAlias(spanName, `TypedSpan<${shapeName}>`),
-      constant(name, oneLine(call), {
-        type: `SpanBuilder<${shapeName}>`,
-        docs: docsOf({ ...span, brief: builder.brief ?? span.brief }, `Span type \`${span.id}\`.`, naming),
-      }),
+      constant(name, call, `SpanBuilder<${shapeName}>`, docsOf({ ...span, brief: builder.brief ?? span.brief }, `Span type \`${span.id}\`.`, naming)),
     ];
+  });
+}
+
+/** A built-in span type's builders, which learn of this registry's versions and content keys. */
+export function importedBuilders(span: SpanType, { builderNames }: Context): Statement[] {
+  return span.builders.map((builder) => {
+    const original = `builtIn.${builder.name}`;
+    const call = new PureCall("withProfile", new Code(original), new Code("profile"));
+    const docs = [commentText(builder.brief ?? span.brief)];
+    return constant(builderNames.get(builder) as string, call, `typeof ${original}`, docs);
   });
 }
 
@@ -106,10 +113,7 @@ export function eventStatements(event: EventType, context: Context): Statement[]
   const fieldsName = context.eventTypes.get(event) as string;
   return [
     fieldsType(fieldsName, context.fieldsOf(event), context.enumTypes),
-    constant(context.claim(camelCase(event.id)), oneLine(new PureCall("defineEvent", context.tables.event(event))), {
-      type: `EventRecorder<${fieldsName}>`,
-      docs: docsOf(event, `Event \`${event.id}\`.`),
-    }),
+    constant(context.claim(camelCase(event.id)), new PureCall("defineEvent", context.tables.event(event)), `EventRecorder<${fieldsName}>`, docsOf(event, `Event \`${event.id}\`.`)),
   ];
 }
 
@@ -117,13 +121,6 @@ export function metricStatements(metric: Metric, context: Context): Statement[] 
   const fieldsName = context.claim(`${pascalCase(metric.id)}Fields`);
   return [
     fieldsType(fieldsName, context.fieldsOf(metric), context.enumTypes),
-    constant(
-      context.claim(camelCase(metric.id)),
-      oneLine(new PureCall("defineMetric", context.tables.metric(metric))),
-      {
-        type: `MetricRecorder<${fieldsName}>`,
-        docs: docsOf(metric, `Metric \`${metric.id}\`, a ${metric.instrument} in \`${metric.unit}\`.`),
-      },
-    ),
+    constant(context.claim(camelCase(metric.id)), new PureCall("defineMetric", context.tables.metric(metric)), `MetricRecorder<${fieldsName}>`, docsOf(metric, `Metric \`${metric.id}\`, a ${metric.instrument} in \`${metric.unit}\`.`)),
   ];
 }

@@ -1,7 +1,7 @@
 // The one owner of how text from a registry becomes a literal, an identifier or a comment.
 import { camelCase } from "#registry";
 
-const LINE_WIDTH = 120;
+export const LINE_WIDTH = 120;
 const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
 
 const RESERVED = `arguments await break case catch class const continue debugger default delete do else enum eval export
@@ -89,9 +89,9 @@ function layOut(value: unknown): Layout {
 function wrap({ line, brackets, items }: Layout, column: number, indent: string): string {
   if (!brackets || !items?.length) return line.replaceAll("\n", `\n${indent}`);
   if (column + line.length < LINE_WIDTH && !line.includes("\n")) return line;
-  // A call hugs its one argument.
-  if (brackets[1] === ")" && items.length === 1)
-    return `${brackets[0]}${wrap((items[0] as Item).layout, LINE_WIDTH, indent)})`;
+  // A call hugs an object that is its last argument.
+  const last = (items.at(-1) as Item).layout;
+  if (brackets[1] === ")" && last.brackets) return `${line.slice(0, -last.line.length - 1)}${wrap(last, LINE_WIDTH, indent)})`;
   const inner = `${indent}  `;
   const lines = items.map(
     ({ label, layout }) => `${inner}${label}${wrap(layout, inner.length + label.length, inner)},`,

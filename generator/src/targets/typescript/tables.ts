@@ -16,7 +16,7 @@ import { contentKeys } from "./content-keys.js";
 import { bestPrefix, type ChangesIn, fieldTable, impliedName } from "./field-tables.js";
 import type { Field } from "./fields.js";
 import { inNewestKeys, namesOf, spanEvents } from "./names.js";
-import { dataConstant, type Statement } from "./source.js";
+import { constant, type Statement } from "./source.js";
 import { Code, oneLine } from "./syntax.js";
 import {
   differences,
@@ -193,7 +193,7 @@ export class Tables {
       name = new Code(this.#claim(wanted));
       this.#declared.set(identity, name);
       this.names.push(name.text);
-      this.statements.push(dataConstant(name.text, type === "Field" ? type : `Versioned<${type}>`, table));
+      this.statements.push(constant(name.text, table, type === "Field" ? type : `Versioned<${type}>`));
     }
     return name;
   }

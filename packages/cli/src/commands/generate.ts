@@ -25,9 +25,9 @@ export function declare(command: Command): void {
     .option("--out <dir>", `where to write (default: ${DEFAULT_OUT})`)
     .option(
       "--target <names>",
-      "typescript, schema, docs (these three by default), python, collector, otel-schema, weaver",
+      "typescript, docs (these two by default), schema, python, collector, otel-schema, weaver",
     )
-    .option("--to <version>", "the version for the collector and python targets")
+    .option("--to <version>", "the version for the schema, collector and python targets")
     .option("--imports <prefix>", "what generated code imports from (default: spanwright/)")
     .option("--check", "write nothing, and exit with 1 if the output is out of date")
     .option("--watch", "generate again whenever the registry changes")

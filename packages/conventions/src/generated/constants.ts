@@ -102,7 +102,8 @@ export const A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD = "GetExtendedAgentCa
  *
  * Stability: development.
  */
-export type A2aMethodNameValue = "SendMessage"
+export type A2aMethodNameValue =
+  | "SendMessage"
   | "SendStreamingMessage"
   | "GetTask"
   | "ListTasks"
@@ -203,7 +204,8 @@ export const A2A_TASK_STATE_VALUE_UNSPECIFIED = "TASK_STATE_UNSPECIFIED";
  *
  * Stability: development.
  */
-export type A2aTaskStateValue = "TASK_STATE_SUBMITTED"
+export type A2aTaskStateValue =
+  | "TASK_STATE_SUBMITTED"
   | "TASK_STATE_WORKING"
   | "TASK_STATE_INPUT_REQUIRED"
   | "TASK_STATE_AUTH_REQUIRED"
@@ -571,12 +573,7 @@ export const AG2_NETWORK_OUTCOME_VALUE_MIRROR_FAILED = "mirror_failed";
  *
  * Stability: development.
  */
-export type Ag2NetworkOutcomeValue = "completed"
-  | "failed"
-  | "expired"
-  | "cancelled"
-  | "mirror_failed"
-  | (string & {});
+export type Ag2NetworkOutcomeValue = "completed" | "failed" | "expired" | "cancelled" | "mirror_failed" | (string & {});
 
 /**
  * The agent that took on the task.
@@ -715,7 +712,8 @@ export const AG2_SPAN_TYPE_VALUE_AGENT_EVENT = "agent_event";
  *
  * Stability: development.
  */
-export type Ag2SpanTypeValue = "agent"
+export type Ag2SpanTypeValue =
+  | "agent"
   | "llm"
   | "tool"
   | "human_input"
@@ -1184,7 +1182,8 @@ export const GEN_AI_OPERATION_NAME_VALUE_DELETE_MEMORY_STORE = "delete_memory_st
  *
  * Stability: development.
  */
-export type GenAiOperationNameValue = "chat"
+export type GenAiOperationNameValue =
+  | "chat"
   | "generate_content"
   | "text_completion"
   | "embeddings"
@@ -1413,7 +1412,8 @@ export const GEN_AI_PROVIDER_NAME_VALUE_X_AI = "x_ai";
  *
  * Stability: development.
  */
-export type GenAiProviderNameValue = "anthropic"
+export type GenAiProviderNameValue =
+  | "anthropic"
   | "aws.bedrock"
   | "azure.ai.inference"
   | "azure.ai.openai"
@@ -1618,7 +1618,8 @@ export const GEN_AI_RESPONSE_STATUS_VALUE_CANCELLED = "cancelled";
  *
  * Stability: development.
  */
-export type GenAiResponseStatusValue = "queued"
+export type GenAiResponseStatusValue =
+  | "queued"
   | "in_progress"
   | "completed"
   | "incomplete"
@@ -2132,7 +2133,8 @@ export const MCP_METHOD_NAME_VALUE_NOTIFICATIONS_TOOLS_LIST_CHANGED = "notificat
  *
  * Stability: development.
  */
-export type McpMethodNameValue = "initialize"
+export type McpMethodNameValue =
+  | "initialize"
   | "ping"
   | "completion/complete"
   | "elicitation/create"

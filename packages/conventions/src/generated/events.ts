@@ -55,7 +55,9 @@ export interface CheckpointReadEventFields {
  *
  * Event `checkpoint.read`. Stability: development.
  */
-export const checkpointRead: EventRecorder<CheckpointReadEventFields> = /* @__PURE__ */ defineEvent(checkpointReadEventTable);
+export const checkpointRead: EventRecorder<CheckpointReadEventFields> = /* @__PURE__ */ defineEvent(
+  checkpointReadEventTable,
+  );
 
 export interface CheckpointWriteEventFields {
   /**
@@ -77,7 +79,9 @@ export interface CheckpointWriteEventFields {
  *
  * Event `checkpoint.write`. Stability: development.
  */
-export const checkpointWrite: EventRecorder<CheckpointWriteEventFields> = /* @__PURE__ */ defineEvent(checkpointWriteEventTable);
+export const checkpointWrite: EventRecorder<CheckpointWriteEventFields> = /* @__PURE__ */ defineEvent(
+  checkpointWriteEventTable,
+  );
 
 export interface ClosedEventFields {
   /**
@@ -121,7 +125,9 @@ export interface DispatchFailedEventFields {
  *
  * Event `dispatch_failed`. Stability: development.
  */
-export const dispatchFailed: EventRecorder<DispatchFailedEventFields> = /* @__PURE__ */ defineEvent(dispatchFailedEventTable);
+export const dispatchFailed: EventRecorder<DispatchFailedEventFields> = /* @__PURE__ */ defineEvent(
+  dispatchFailedEventTable,
+  );
 
 export interface EnvelopeRejectedEventFields {
   /**
@@ -155,7 +161,9 @@ export interface EnvelopeRejectedEventFields {
  *
  * Event `envelope_rejected`. Stability: development.
  */
-export const envelopeRejected: EventRecorder<EnvelopeRejectedEventFields> = /* @__PURE__ */ defineEvent(envelopeRejectedEventTable);
+export const envelopeRejected: EventRecorder<EnvelopeRejectedEventFields> = /* @__PURE__ */ defineEvent(
+  envelopeRejectedEventTable,
+  );
 
 export interface ExceptionEventFields {
   /**
@@ -261,7 +269,9 @@ export interface GenAiClientEmbeddingsExceptionEventFields {
  *
  * Event `gen_ai.client.embeddings.exception`. Stability: development.
  */
-export const genAiClientEmbeddingsException: EventRecorder<GenAiClientEmbeddingsExceptionEventFields> = /* @__PURE__ */ defineEvent(genAiClientEmbeddingsExceptionEventTable);
+export const genAiClientEmbeddingsException: EventRecorder<GenAiClientEmbeddingsExceptionEventFields> = /* @__PURE__ */ defineEvent(
+  genAiClientEmbeddingsExceptionEventTable,
+  );
 
 export interface GenAiClientFetchResponseExceptionEventFields {
   /**
@@ -289,7 +299,9 @@ export interface GenAiClientFetchResponseExceptionEventFields {
  *
  * Event `gen_ai.client.fetch_response.exception`. Stability: development.
  */
-export const genAiClientFetchResponseException: EventRecorder<GenAiClientFetchResponseExceptionEventFields> = /* @__PURE__ */ defineEvent(genAiClientFetchResponseExceptionEventTable);
+export const genAiClientFetchResponseException: EventRecorder<GenAiClientFetchResponseExceptionEventFields> = /* @__PURE__ */ defineEvent(
+  genAiClientFetchResponseExceptionEventTable,
+  );
 
 export interface GenAiClientInferenceExceptionEventFields {
   /**
@@ -317,7 +329,9 @@ export interface GenAiClientInferenceExceptionEventFields {
  *
  * Event `gen_ai.client.inference.exception`. Stability: development.
  */
-export const genAiClientInferenceException: EventRecorder<GenAiClientInferenceExceptionEventFields> = /* @__PURE__ */ defineEvent(genAiClientInferenceExceptionEventTable);
+export const genAiClientInferenceException: EventRecorder<GenAiClientInferenceExceptionEventFields> = /* @__PURE__ */ defineEvent(
+  genAiClientInferenceExceptionEventTable,
+  );
 
 export interface GenAiClientInferenceOperationDetailsEventFields {
   /**
@@ -627,7 +641,9 @@ export interface GenAiClientInferenceOperationDetailsEventFields {
  *
  * Event `gen_ai.client.inference.operation.details`. Stability: development.
  */
-export const genAiClientInferenceOperationDetails: EventRecorder<GenAiClientInferenceOperationDetailsEventFields> = /* @__PURE__ */ defineEvent(genAiClientInferenceOperationDetailsEventTable);
+export const genAiClientInferenceOperationDetails: EventRecorder<GenAiClientInferenceOperationDetailsEventFields> = /* @__PURE__ */ defineEvent(
+  genAiClientInferenceOperationDetailsEventTable,
+  );
 
 export interface GenAiClientInvokeAgentExceptionEventFields {
   /**
@@ -655,7 +671,9 @@ export interface GenAiClientInvokeAgentExceptionEventFields {
  *
  * Event `gen_ai.client.invoke_agent.exception`. Stability: development.
  */
-export const genAiClientInvokeAgentException: EventRecorder<GenAiClientInvokeAgentExceptionEventFields> = /* @__PURE__ */ defineEvent(genAiClientInvokeAgentExceptionEventTable);
+export const genAiClientInvokeAgentException: EventRecorder<GenAiClientInvokeAgentExceptionEventFields> = /* @__PURE__ */ defineEvent(
+  genAiClientInvokeAgentExceptionEventTable,
+  );
 
 export interface GenAiClientOperationExceptionEventFields {
   /**
@@ -683,7 +701,9 @@ export interface GenAiClientOperationExceptionEventFields {
  *
  * Event `gen_ai.client.operation.exception`. Stability: development.
  */
-export const genAiClientOperationException: EventRecorder<GenAiClientOperationExceptionEventFields> = /* @__PURE__ */ defineEvent(genAiClientOperationExceptionEventTable);
+export const genAiClientOperationException: EventRecorder<GenAiClientOperationExceptionEventFields> = /* @__PURE__ */ defineEvent(
+  genAiClientOperationExceptionEventTable,
+  );
 
 export interface GenAiClientRealtimeSessionEndedEventFields {
   /**
@@ -735,7 +755,9 @@ export interface GenAiClientRealtimeSessionEndedEventFields {
  *
  * Event `gen_ai.client.realtime_session.ended`. Stability: development.
  */
-export const genAiClientRealtimeSessionEnded: EventRecorder<GenAiClientRealtimeSessionEndedEventFields> = /* @__PURE__ */ defineEvent(genAiClientRealtimeSessionEndedEventTable);
+export const genAiClientRealtimeSessionEnded: EventRecorder<GenAiClientRealtimeSessionEndedEventFields> = /* @__PURE__ */ defineEvent(
+  genAiClientRealtimeSessionEndedEventTable,
+  );
 
 export interface GenAiClientRealtimeSessionStartedEventFields {
   /**
@@ -781,7 +803,9 @@ export interface GenAiClientRealtimeSessionStartedEventFields {
  *
  * Event `gen_ai.client.realtime_session.started`. Stability: development.
  */
-export const genAiClientRealtimeSessionStarted: EventRecorder<GenAiClientRealtimeSessionStartedEventFields> = /* @__PURE__ */ defineEvent(genAiClientRealtimeSessionStartedEventTable);
+export const genAiClientRealtimeSessionStarted: EventRecorder<GenAiClientRealtimeSessionStartedEventFields> = /* @__PURE__ */ defineEvent(
+  genAiClientRealtimeSessionStartedEventTable,
+  );
 
 export interface GenAiEvaluationResultEventFields {
   /**
@@ -827,7 +851,9 @@ export interface GenAiEvaluationResultEventFields {
  *
  * Event `gen_ai.evaluation.result`. Stability: development.
  */
-export const genAiEvaluationResult: EventRecorder<GenAiEvaluationResultEventFields> = /* @__PURE__ */ defineEvent(genAiEvaluationResultEventTable);
+export const genAiEvaluationResult: EventRecorder<GenAiEvaluationResultEventFields> = /* @__PURE__ */ defineEvent(
+  genAiEvaluationResultEventTable,
+  );
 
 export interface GenAiExecuteToolExceptionEventFields {
   /**
@@ -855,7 +881,9 @@ export interface GenAiExecuteToolExceptionEventFields {
  *
  * Event `gen_ai.execute_tool.exception`. Stability: development.
  */
-export const genAiExecuteToolException: EventRecorder<GenAiExecuteToolExceptionEventFields> = /* @__PURE__ */ defineEvent(genAiExecuteToolExceptionEventTable);
+export const genAiExecuteToolException: EventRecorder<GenAiExecuteToolExceptionEventFields> = /* @__PURE__ */ defineEvent(
+  genAiExecuteToolExceptionEventTable,
+  );
 
 export interface GenAiInvokeAgentExceptionEventFields {
   /**
@@ -883,7 +911,9 @@ export interface GenAiInvokeAgentExceptionEventFields {
  *
  * Event `gen_ai.invoke_agent.exception`. Stability: development.
  */
-export const genAiInvokeAgentException: EventRecorder<GenAiInvokeAgentExceptionEventFields> = /* @__PURE__ */ defineEvent(genAiInvokeAgentExceptionEventTable);
+export const genAiInvokeAgentException: EventRecorder<GenAiInvokeAgentExceptionEventFields> = /* @__PURE__ */ defineEvent(
+  genAiInvokeAgentExceptionEventTable,
+  );
 
 export interface InboxPressureEventFields {
   /**
@@ -905,7 +935,9 @@ export interface InboxPressureEventFields {
  *
  * Event `inbox_pressure`. Stability: development.
  */
-export const inboxPressure: EventRecorder<InboxPressureEventFields> = /* @__PURE__ */ defineEvent(inboxPressureEventTable);
+export const inboxPressure: EventRecorder<InboxPressureEventFields> = /* @__PURE__ */ defineEvent(
+  inboxPressureEventTable,
+  );
 export type OpenedEventFields = NoFields;
 
 /**
@@ -929,7 +961,9 @@ export interface SpanwrightOperationDetailsEventFields {
  *
  * Event `spanwright.operation.details`. Stability: development.
  */
-export const spanwrightOperationDetails: EventRecorder<SpanwrightOperationDetailsEventFields> = /* @__PURE__ */ defineEvent(spanwrightOperationDetailsEventTable);
+export const spanwrightOperationDetails: EventRecorder<SpanwrightOperationDetailsEventFields> = /* @__PURE__ */ defineEvent(
+  spanwrightOperationDetailsEventTable,
+  );
 
 export interface TurnFailedEventFields {
   /**

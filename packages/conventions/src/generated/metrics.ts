@@ -59,7 +59,9 @@ export interface Ag2HumanInputDurationFields {
  *
  * Metric `ag2.human_input.duration`, a histogram in `s`. Stability: development.
  */
-export const ag2HumanInputDuration: MetricRecorder<Ag2HumanInputDurationFields> = /* @__PURE__ */ defineMetric(ag2HumanInputDurationMetricTable);
+export const ag2HumanInputDuration: MetricRecorder<Ag2HumanInputDurationFields> = /* @__PURE__ */ defineMetric(
+  ag2HumanInputDurationMetricTable,
+  );
 
 export interface GenAiClientEmbeddingsDurationFields {
   /**
@@ -111,7 +113,9 @@ export interface GenAiClientEmbeddingsDurationFields {
  *
  * Metric `gen_ai.client.embeddings.duration`, a histogram in `s`. Stability: development.
  */
-export const genAiClientEmbeddingsDuration: MetricRecorder<GenAiClientEmbeddingsDurationFields> = /* @__PURE__ */ defineMetric(genAiClientEmbeddingsDurationMetricTable);
+export const genAiClientEmbeddingsDuration: MetricRecorder<GenAiClientEmbeddingsDurationFields> = /* @__PURE__ */ defineMetric(
+  genAiClientEmbeddingsDurationMetricTable,
+  );
 
 export interface GenAiClientEmbeddingsOperationInputTokensFields {
   /**
@@ -163,7 +167,9 @@ export interface GenAiClientEmbeddingsOperationInputTokensFields {
  *
  * Metric `gen_ai.client.embeddings.operation.input_tokens`, a histogram in `{token}`. Stability: development.
  */
-export const genAiClientEmbeddingsOperationInputTokens: MetricRecorder<GenAiClientEmbeddingsOperationInputTokensFields> = /* @__PURE__ */ defineMetric(genAiClientEmbeddingsOperationInputTokensMetricTable);
+export const genAiClientEmbeddingsOperationInputTokens: MetricRecorder<GenAiClientEmbeddingsOperationInputTokensFields> = /* @__PURE__ */ defineMetric(
+  genAiClientEmbeddingsOperationInputTokensMetricTable,
+  );
 
 export interface GenAiClientInferenceDurationFields {
   /**
@@ -215,7 +221,9 @@ export interface GenAiClientInferenceDurationFields {
  *
  * Metric `gen_ai.client.inference.duration`, a histogram in `s`. Stability: development.
  */
-export const genAiClientInferenceDuration: MetricRecorder<GenAiClientInferenceDurationFields> = /* @__PURE__ */ defineMetric(genAiClientInferenceDurationMetricTable);
+export const genAiClientInferenceDuration: MetricRecorder<GenAiClientInferenceDurationFields> = /* @__PURE__ */ defineMetric(
+  genAiClientInferenceDurationMetricTable,
+  );
 
 export interface GenAiClientInferenceOperationInputTokensFields {
   /**
@@ -267,7 +275,9 @@ export interface GenAiClientInferenceOperationInputTokensFields {
  *
  * Metric `gen_ai.client.inference.operation.input_tokens`, a histogram in `{token}`. Stability: development.
  */
-export const genAiClientInferenceOperationInputTokens: MetricRecorder<GenAiClientInferenceOperationInputTokensFields> = /* @__PURE__ */ defineMetric(genAiClientInferenceOperationInputTokensMetricTable);
+export const genAiClientInferenceOperationInputTokens: MetricRecorder<GenAiClientInferenceOperationInputTokensFields> = /* @__PURE__ */ defineMetric(
+  genAiClientInferenceOperationInputTokensMetricTable,
+  );
 
 export interface GenAiClientInferenceOperationOutputTokensFields {
   /**
@@ -319,7 +329,9 @@ export interface GenAiClientInferenceOperationOutputTokensFields {
  *
  * Metric `gen_ai.client.inference.operation.output_tokens`, a histogram in `{token}`. Stability: development.
  */
-export const genAiClientInferenceOperationOutputTokens: MetricRecorder<GenAiClientInferenceOperationOutputTokensFields> = /* @__PURE__ */ defineMetric(genAiClientInferenceOperationOutputTokensMetricTable);
+export const genAiClientInferenceOperationOutputTokens: MetricRecorder<GenAiClientInferenceOperationOutputTokensFields> = /* @__PURE__ */ defineMetric(
+  genAiClientInferenceOperationOutputTokensMetricTable,
+  );
 
 export interface GenAiClientInferenceTimePerOutputChunkFields {
   /**
@@ -365,7 +377,9 @@ export interface GenAiClientInferenceTimePerOutputChunkFields {
  *
  * Metric `gen_ai.client.inference.time_per_output_chunk`, a histogram in `s`. Stability: development.
  */
-export const genAiClientInferenceTimePerOutputChunk: MetricRecorder<GenAiClientInferenceTimePerOutputChunkFields> = /* @__PURE__ */ defineMetric(genAiClientInferenceTimePerOutputChunkMetricTable);
+export const genAiClientInferenceTimePerOutputChunk: MetricRecorder<GenAiClientInferenceTimePerOutputChunkFields> = /* @__PURE__ */ defineMetric(
+  genAiClientInferenceTimePerOutputChunkMetricTable,
+  );
 
 export interface GenAiClientInferenceTimeToFirstChunkFields {
   /**
@@ -411,7 +425,9 @@ export interface GenAiClientInferenceTimeToFirstChunkFields {
  *
  * Metric `gen_ai.client.inference.time_to_first_chunk`, a histogram in `s`. Stability: development.
  */
-export const genAiClientInferenceTimeToFirstChunk: MetricRecorder<GenAiClientInferenceTimeToFirstChunkFields> = /* @__PURE__ */ defineMetric(genAiClientInferenceTimeToFirstChunkMetricTable);
+export const genAiClientInferenceTimeToFirstChunk: MetricRecorder<GenAiClientInferenceTimeToFirstChunkFields> = /* @__PURE__ */ defineMetric(
+  genAiClientInferenceTimeToFirstChunkMetricTable,
+  );
 
 export interface GenAiClientInferenceUsageCacheReadInputTokensFields {
   /**
@@ -463,7 +479,9 @@ export interface GenAiClientInferenceUsageCacheReadInputTokensFields {
  *
  * Metric `gen_ai.client.inference.usage.cache_read.input_tokens`, a counter in `{token}`. Stability: development.
  */
-export const genAiClientInferenceUsageCacheReadInputTokens: MetricRecorder<GenAiClientInferenceUsageCacheReadInputTokensFields> = /* @__PURE__ */ defineMetric(genAiClientInferenceUsageCacheReadInputTokensMetricTable);
+export const genAiClientInferenceUsageCacheReadInputTokens: MetricRecorder<GenAiClientInferenceUsageCacheReadInputTokensFields> = /* @__PURE__ */ defineMetric(
+  genAiClientInferenceUsageCacheReadInputTokensMetricTable,
+  );
 
 export interface GenAiClientInferenceUsageCacheWriteInputTokensFields {
   /**
@@ -515,7 +533,9 @@ export interface GenAiClientInferenceUsageCacheWriteInputTokensFields {
  *
  * Metric `gen_ai.client.inference.usage.cache_write.input_tokens`, a counter in `{token}`. Stability: development.
  */
-export const genAiClientInferenceUsageCacheWriteInputTokens: MetricRecorder<GenAiClientInferenceUsageCacheWriteInputTokensFields> = /* @__PURE__ */ defineMetric(genAiClientInferenceUsageCacheWriteInputTokensMetricTable);
+export const genAiClientInferenceUsageCacheWriteInputTokens: MetricRecorder<GenAiClientInferenceUsageCacheWriteInputTokensFields> = /* @__PURE__ */ defineMetric(
+  genAiClientInferenceUsageCacheWriteInputTokensMetricTable,
+  );
 
 export interface GenAiClientInferenceUsageInputTokensFields {
   /**
@@ -567,7 +587,9 @@ export interface GenAiClientInferenceUsageInputTokensFields {
  *
  * Metric `gen_ai.client.inference.usage.input_tokens`, a counter in `{token}`. Stability: development.
  */
-export const genAiClientInferenceUsageInputTokens: MetricRecorder<GenAiClientInferenceUsageInputTokensFields> = /* @__PURE__ */ defineMetric(genAiClientInferenceUsageInputTokensMetricTable);
+export const genAiClientInferenceUsageInputTokens: MetricRecorder<GenAiClientInferenceUsageInputTokensFields> = /* @__PURE__ */ defineMetric(
+  genAiClientInferenceUsageInputTokensMetricTable,
+  );
 
 export interface GenAiClientInferenceUsageOutputTokensFields {
   /**
@@ -619,7 +641,9 @@ export interface GenAiClientInferenceUsageOutputTokensFields {
  *
  * Metric `gen_ai.client.inference.usage.output_tokens`, a counter in `{token}`. Stability: development.
  */
-export const genAiClientInferenceUsageOutputTokens: MetricRecorder<GenAiClientInferenceUsageOutputTokensFields> = /* @__PURE__ */ defineMetric(genAiClientInferenceUsageOutputTokensMetricTable);
+export const genAiClientInferenceUsageOutputTokens: MetricRecorder<GenAiClientInferenceUsageOutputTokensFields> = /* @__PURE__ */ defineMetric(
+  genAiClientInferenceUsageOutputTokensMetricTable,
+  );
 
 export interface GenAiClientInferenceUsageReasoningOutputTokensFields {
   /**
@@ -665,7 +689,9 @@ export interface GenAiClientInferenceUsageReasoningOutputTokensFields {
  *
  * Metric `gen_ai.client.inference.usage.reasoning.output_tokens`, a counter in `{token}`. Stability: development.
  */
-export const genAiClientInferenceUsageReasoningOutputTokens: MetricRecorder<GenAiClientInferenceUsageReasoningOutputTokensFields> = /* @__PURE__ */ defineMetric(genAiClientInferenceUsageReasoningOutputTokensMetricTable);
+export const genAiClientInferenceUsageReasoningOutputTokens: MetricRecorder<GenAiClientInferenceUsageReasoningOutputTokensFields> = /* @__PURE__ */ defineMetric(
+  genAiClientInferenceUsageReasoningOutputTokensMetricTable,
+  );
 
 export interface GenAiClientInvokeAgentDurationFields {
   /**
@@ -717,7 +743,9 @@ export interface GenAiClientInvokeAgentDurationFields {
  *
  * Metric `gen_ai.client.invoke_agent.duration`, a histogram in `s`. Stability: development.
  */
-export const genAiClientInvokeAgentDuration: MetricRecorder<GenAiClientInvokeAgentDurationFields> = /* @__PURE__ */ defineMetric(genAiClientInvokeAgentDurationMetricTable);
+export const genAiClientInvokeAgentDuration: MetricRecorder<GenAiClientInvokeAgentDurationFields> = /* @__PURE__ */ defineMetric(
+  genAiClientInvokeAgentDurationMetricTable,
+  );
 
 export interface GenAiClientOperationDurationFields {
   /**
@@ -769,7 +797,9 @@ export interface GenAiClientOperationDurationFields {
  *
  * Metric `gen_ai.client.operation.duration`, a histogram in `s`. Stability: development.
  */
-export const genAiClientOperationDuration: MetricRecorder<GenAiClientOperationDurationFields> = /* @__PURE__ */ defineMetric(genAiClientOperationDurationMetricTable);
+export const genAiClientOperationDuration: MetricRecorder<GenAiClientOperationDurationFields> = /* @__PURE__ */ defineMetric(
+  genAiClientOperationDurationMetricTable,
+  );
 
 export interface GenAiExecuteToolDurationFields {
   /**
@@ -803,7 +833,9 @@ export interface GenAiExecuteToolDurationFields {
  *
  * Metric `gen_ai.execute_tool.duration`, a histogram in `s`. Stability: development.
  */
-export const genAiExecuteToolDuration: MetricRecorder<GenAiExecuteToolDurationFields> = /* @__PURE__ */ defineMetric(genAiExecuteToolDurationMetricTable);
+export const genAiExecuteToolDuration: MetricRecorder<GenAiExecuteToolDurationFields> = /* @__PURE__ */ defineMetric(
+  genAiExecuteToolDurationMetricTable,
+  );
 
 export interface GenAiInvokeAgentDurationFields {
   /**
@@ -837,7 +869,9 @@ export interface GenAiInvokeAgentDurationFields {
  *
  * Metric `gen_ai.invoke_agent.duration`, a histogram in `s`. Stability: development.
  */
-export const genAiInvokeAgentDuration: MetricRecorder<GenAiInvokeAgentDurationFields> = /* @__PURE__ */ defineMetric(genAiInvokeAgentDurationMetricTable);
+export const genAiInvokeAgentDuration: MetricRecorder<GenAiInvokeAgentDurationFields> = /* @__PURE__ */ defineMetric(
+  genAiInvokeAgentDurationMetricTable,
+  );
 
 export interface GenAiInvokeAgentInferenceCallsFields {
   /**
@@ -859,7 +893,9 @@ export interface GenAiInvokeAgentInferenceCallsFields {
  *
  * Metric `gen_ai.invoke_agent.inference_calls`, a histogram in `{inference_call}`. Stability: development.
  */
-export const genAiInvokeAgentInferenceCalls: MetricRecorder<GenAiInvokeAgentInferenceCallsFields> = /* @__PURE__ */ defineMetric(genAiInvokeAgentInferenceCallsMetricTable);
+export const genAiInvokeAgentInferenceCalls: MetricRecorder<GenAiInvokeAgentInferenceCallsFields> = /* @__PURE__ */ defineMetric(
+  genAiInvokeAgentInferenceCallsMetricTable,
+  );
 
 export interface GenAiInvokeAgentToolCallsFields {
   /**
@@ -881,7 +917,9 @@ export interface GenAiInvokeAgentToolCallsFields {
  *
  * Metric `gen_ai.invoke_agent.tool_calls`, a histogram in `{tool_call}`. Stability: development.
  */
-export const genAiInvokeAgentToolCalls: MetricRecorder<GenAiInvokeAgentToolCallsFields> = /* @__PURE__ */ defineMetric(genAiInvokeAgentToolCallsMetricTable);
+export const genAiInvokeAgentToolCalls: MetricRecorder<GenAiInvokeAgentToolCallsFields> = /* @__PURE__ */ defineMetric(
+  genAiInvokeAgentToolCallsMetricTable,
+  );
 
 export interface GenAiRetrievalDurationFields {
   /**
@@ -903,7 +941,9 @@ export interface GenAiRetrievalDurationFields {
  *
  * Metric `gen_ai.retrieval.duration`, a histogram in `s`. Stability: development.
  */
-export const genAiRetrievalDuration: MetricRecorder<GenAiRetrievalDurationFields> = /* @__PURE__ */ defineMetric(genAiRetrievalDurationMetricTable);
+export const genAiRetrievalDuration: MetricRecorder<GenAiRetrievalDurationFields> = /* @__PURE__ */ defineMetric(
+  genAiRetrievalDurationMetricTable,
+  );
 
 export interface GenAiServerRequestDurationFields {
   /**
@@ -955,7 +995,9 @@ export interface GenAiServerRequestDurationFields {
  *
  * Metric `gen_ai.server.request.duration`, a histogram in `s`. Stability: development.
  */
-export const genAiServerRequestDuration: MetricRecorder<GenAiServerRequestDurationFields> = /* @__PURE__ */ defineMetric(genAiServerRequestDurationMetricTable);
+export const genAiServerRequestDuration: MetricRecorder<GenAiServerRequestDurationFields> = /* @__PURE__ */ defineMetric(
+  genAiServerRequestDurationMetricTable,
+  );
 
 export interface GenAiServerTimePerOutputTokenFields {
   /**
@@ -1001,7 +1043,9 @@ export interface GenAiServerTimePerOutputTokenFields {
  *
  * Metric `gen_ai.server.time_per_output_token`, a histogram in `s`. Stability: development.
  */
-export const genAiServerTimePerOutputToken: MetricRecorder<GenAiServerTimePerOutputTokenFields> = /* @__PURE__ */ defineMetric(genAiServerTimePerOutputTokenMetricTable);
+export const genAiServerTimePerOutputToken: MetricRecorder<GenAiServerTimePerOutputTokenFields> = /* @__PURE__ */ defineMetric(
+  genAiServerTimePerOutputTokenMetricTable,
+  );
 
 export interface GenAiServerTimeToFirstTokenFields {
   /**
@@ -1047,7 +1091,9 @@ export interface GenAiServerTimeToFirstTokenFields {
  *
  * Metric `gen_ai.server.time_to_first_token`, a histogram in `s`. Stability: development.
  */
-export const genAiServerTimeToFirstToken: MetricRecorder<GenAiServerTimeToFirstTokenFields> = /* @__PURE__ */ defineMetric(genAiServerTimeToFirstTokenMetricTable);
+export const genAiServerTimeToFirstToken: MetricRecorder<GenAiServerTimeToFirstTokenFields> = /* @__PURE__ */ defineMetric(
+  genAiServerTimeToFirstTokenMetricTable,
+  );
 
 export interface McpClientOperationDurationFields {
   /**
@@ -1141,7 +1187,9 @@ export interface McpClientOperationDurationFields {
  *
  * Metric `mcp.client.operation.duration`, a histogram in `s`. Stability: development.
  */
-export const mcpClientOperationDuration: MetricRecorder<McpClientOperationDurationFields> = /* @__PURE__ */ defineMetric(mcpClientOperationDurationMetricTable);
+export const mcpClientOperationDuration: MetricRecorder<McpClientOperationDurationFields> = /* @__PURE__ */ defineMetric(
+  mcpClientOperationDurationMetricTable,
+  );
 
 export interface McpClientSessionDurationFields {
   /**
@@ -1187,7 +1235,9 @@ export interface McpClientSessionDurationFields {
  *
  * Metric `mcp.client.session.duration`, a histogram in `s`. Stability: development.
  */
-export const mcpClientSessionDuration: MetricRecorder<McpClientSessionDurationFields> = /* @__PURE__ */ defineMetric(mcpClientSessionDurationMetricTable);
+export const mcpClientSessionDuration: MetricRecorder<McpClientSessionDurationFields> = /* @__PURE__ */ defineMetric(
+  mcpClientSessionDurationMetricTable,
+  );
 
 export interface McpServerOperationDurationFields {
   /**
@@ -1269,7 +1319,9 @@ export interface McpServerOperationDurationFields {
  *
  * Metric `mcp.server.operation.duration`, a histogram in `s`. Stability: development.
  */
-export const mcpServerOperationDuration: MetricRecorder<McpServerOperationDurationFields> = /* @__PURE__ */ defineMetric(mcpServerOperationDurationMetricTable);
+export const mcpServerOperationDuration: MetricRecorder<McpServerOperationDurationFields> = /* @__PURE__ */ defineMetric(
+  mcpServerOperationDurationMetricTable,
+  );
 
 export interface McpServerSessionDurationFields {
   /**
@@ -1303,4 +1355,6 @@ export interface McpServerSessionDurationFields {
  *
  * Metric `mcp.server.session.duration`, a histogram in `s`. Stability: development.
  */
-export const mcpServerSessionDuration: MetricRecorder<McpServerSessionDurationFields> = /* @__PURE__ */ defineMetric(mcpServerSessionDurationMetricTable);
+export const mcpServerSessionDuration: MetricRecorder<McpServerSessionDurationFields> = /* @__PURE__ */ defineMetric(
+  mcpServerSessionDurationMetricTable,
+  );

@@ -13,12 +13,6 @@ export const ATTR_ERROR_TYPE = "error.type";
  * Stability: stable.
  */
 export const ERROR_TYPE_VALUE_OTHER = "_OTHER";
-/**
- * The class of failure, such as an error's name or a status code. Never its message.
- *
- * Stability: stable.
- */
-export type ErrorTypeValue = "_OTHER" | (string & {});
 
 /**
  * Whether the exception left the span.
