@@ -1,15 +1,17 @@
-import { escapeRegExp } from "#common";
+import { byId, escapeRegExp, fitsWildcard } from "#common";
 import type {
   Attribute,
   Condition,
   EventType,
   JsonSchema,
+  Level,
   Model,
   Scalar,
   ScalarType,
-  Signal,
   SpanType,
 } from "./definitions.js";
+import type { Deviation } from "./history.js";
+import { lineage } from "./lineage.js";
 import { deepestFirst, namePattern, prefixOf } from "./matcher.js";
 import { isNamespaced } from "./names.js";
 import { RECORD_ENVELOPE } from "./record-envelope.js";
@@ -22,6 +24,10 @@ const JSON_TYPES: Record<ScalarType, string> = {
   boolean: "boolean",
 };
 
+type Definitions = Map<string, Attribute>;
+
+const MAX_CHAIN = 64;
+
 const spanDefinition = (id: string) => `span.${id}`;
 const eventDefinition = (id: string) => `event.${id}`;
 const valueDefinition = (key: string) => `value.${key}`;
@@ -33,7 +39,13 @@ function pointer(definition: string): string {
 const ref = (definition: string): JsonSchema => ({ $ref: pointer(definition) });
 
 /** JSON Schema 2020-12 of one line of a mirror. A span of no known type need only have a record's shape. */
-export function recordSchema(model: Model): JsonSchema {
+export function recordSchema(model: Model, deviations: Deviation[] = []): JsonSchema {
+  const definitions = byId(model.attributes);
+  const excusesOn = ({ id }: SpanType) =>
+    deviations.filter(
+      ({ rule, spans }) =>
+        rule === "missing-attribute" && (spans?.some((one) => lineage(model.spans, id).includes(one)) ?? true),
+    );
   const carried = new Set(model.spans.flatMap((span) => span.events));
   const events = model.events.filter(({ id }) => carried.has(id));
   const values = model.attributes.flatMap(({ id, jsonSchema }) =>
@@ -49,13 +61,15 @@ export function recordSchema(model: Model): JsonSchema {
       ...RECORD_ENVELOPE,
       attributes: knownAttributes(model.attributes.filter(({ id }) => isNamespaced(id))),
       ...Object.fromEntries(values),
-      ...Object.fromEntries(events.map((event) => [eventDefinition(event.id), eventSchema(event, model)])),
-      ...Object.fromEntries(model.spans.map((span) => [spanDefinition(span.id), spanSchema(span, events, model)])),
+      ...Object.fromEntries(events.map((event) => [eventDefinition(event.id), eventSchema(event, definitions)])),
+      ...Object.fromEntries(
+        model.spans.map((span) => [spanDefinition(span.id), spanSchema(span, events, definitions, excusesOn(span))]),
+      ),
     },
   };
 }
 
-/** An if-else chain in the span matcher's order, so that both give a span the same type. */
+/** In the span matcher's order, so that both give a span the same type. */
 function chooseSpanType(spans: SpanType[]): JsonSchema {
   const types = deepestFirst(spans);
   const branches = [
@@ -65,10 +79,26 @@ function chooseSpanType(spans: SpanType[]): JsonSchema {
       return patterns.length > 0 ? [{ id, test: object({ name: matching(patterns.join("|")) }) }] : [];
     }),
   ];
-  return branches.reduceRight<JsonSchema>(
-    (rest, { id, test }) => ({ ...implies(test, ref(spanDefinition(id))), ...("if" in rest && { else: rest }) }),
-    {},
+  return firstOf(
+    branches.map(({ id, test }) => [
+      test,
+      { ...ref(spanDefinition(id)), ...object({ attributes: ref("attributes") }) },
+    ]),
   );
+}
+
+/** Applies the schema of the first test that passes. A long chain is made of short ones, since validators recurse along it. */
+function firstOf(branches: [test: JsonSchema, schema: JsonSchema][]): JsonSchema {
+  if (branches.length <= MAX_CHAIN) {
+    return branches.reduceRight(
+      (rest, [test, schema]) => ({ ...implies(test, schema), ...("if" in rest && { else: rest }) }),
+      {},
+    );
+  }
+  const groups = Array.from({ length: Math.ceil(branches.length / MAX_CHAIN) }, (_, index) =>
+    branches.slice(index * MAX_CHAIN, (index + 1) * MAX_CHAIN),
+  );
+  return firstOf(groups.map((group) => [{ anyOf: group.map(([test]) => test) }, firstOf(group)]));
 }
 
 function knownAttributes(attributes: Attribute[]): JsonSchema {
@@ -97,20 +127,23 @@ function valueSchema({ id, type, minimum, jsonSchema }: Attribute): JsonSchema {
   return type.endsWith("[]") ? { type: "array", items: { ...scalar, type: [scalarType, "null"] } } : scalar;
 }
 
-function spanSchema(span: SpanType, events: EventType[], model: Model): JsonSchema {
+function spanSchema(span: SpanType, events: EventType[], definitions: Definitions, excuses: Deviation[]): JsonSchema {
   const carried = events.filter(({ id }) => span.events.includes(id)).map(({ id }) => ref(eventDefinition(id)));
   const links = span.links
     .filter(({ level }) => level === "required")
     .map(({ attributes }) => ({ contains: object({ attributes: havingValues(singleValues(attributes)) }) }));
-  const conditional = span.attributes.flatMap(({ key, level, when }) =>
-    level === "conditionally_required" && when && !isTemplate(key, model)
-      ? [implies(conditionSchema(when), object({ attributes: having([key]) }))]
-      : [],
-  );
+  const excusesFor = (key: string) => excuses.filter(({ attribute = "*" }) => fitsWildcard(attribute, key));
+  const conditional = span.attributes.flatMap(({ key, level, when }) => {
+    const excused = excusesFor(key).map((excuse) => conditionSchema(excuse.when ?? {}));
+    const isChecked = level === "required" ? excused.length > 0 : level === "conditionally_required" && when;
+    if (!isChecked || definitions.get(key)?.template) return [];
+    return implies(conditionSchema(when ?? {}), { anyOf: [object({ attributes: having([key]) }), ...excused] });
+  });
+  const always = span.attributes.map((use) => (excusesFor(use.key).length > 0 ? { key: use.key } : use));
   return {
     description: span.brief,
     ...object({
-      attributes: signalAttributes(span, model),
+      attributes: signalAttributes(always, definitions),
       ...(carried.length > 0 && { events: { type: "array", items: { allOf: carried } } }),
       ...(links.length > 0 && { links: { type: "array", allOf: links } }),
     }),
@@ -118,26 +151,20 @@ function spanSchema(span: SpanType, events: EventType[], model: Model): JsonSche
   };
 }
 
-function eventSchema(event: EventType, model: Model): JsonSchema {
+function eventSchema(event: EventType, definitions: Definitions): JsonSchema {
   const name = matching(namePattern(event.name ?? event.id)?.source ?? "");
-  return {
-    description: event.brief,
-    ...implies(object({ name }), object({ attributes: signalAttributes(event, model) })),
-  };
-}
-
-function signalAttributes({ attributes }: Signal, model: Model): JsonSchema {
-  const own = model.attributes.filter(({ id }) => !isNamespaced(id) && attributes.some(({ key }) => key === id));
-  const required = attributes
-    .filter(({ key, level }) => level === "required" && !isTemplate(key, model))
-    .map(({ key }) => key);
-  const properties = [...required.map((key) => [key, true]), ...own.map((bare) => [bare.id, valueSchema(bare)])];
-  return { ...ref("attributes"), ...object(Object.fromEntries(properties), required) };
+  const attributes = { ...ref("attributes"), ...signalAttributes(event.attributes, definitions) };
+  return { description: event.brief, ...implies(object({ name }), object({ attributes })) };
 }
 
 /** A template is a prefix, and never itself a key of a span. */
-export function isTemplate(key: string, { attributes }: Model): boolean {
-  return attributes.some(({ id, template }) => id === key && template);
+function signalAttributes(uses: { key: string; level?: Level }[], definitions: Definitions): JsonSchema {
+  const bare = uses.flatMap(({ key }) => (isNamespaced(key) ? [] : (definitions.get(key) ?? [])));
+  const required = uses
+    .filter(({ key, level }) => level === "required" && !definitions.get(key)?.template)
+    .map(({ key }) => key);
+  const properties = [...required.map((key) => [key, true]), ...bare.map((one) => [one.id, valueSchema(one)])];
+  return object(Object.fromEntries(properties), required);
 }
 
 function conditionSchema({ attributes = {}, present = [], absent = [], kinds, status }: Condition): JsonSchema {

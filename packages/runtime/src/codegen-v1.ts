@@ -2,7 +2,15 @@
 // such a change needs a `codegen-v2` beside this file.
 export { defineSpan, type SpanBuilder, withProfile } from "./builder.js";
 export * from "./converters.js";
-export type { EventDefinition, Field, MetricDefinition, Profile, SpanDefinition, Versioned, Writable } from "./definitions.js";
+export type {
+  EventDefinition,
+  Field,
+  MetricDefinition,
+  Profile,
+  SpanDefinition,
+  Versioned,
+  Writable,
+} from "./definitions.js";
 export { defineEvent, type EventRecorder } from "./event.js";
 export { extendConventions } from "./extend.js";
 export { defineMetric, type MetricRecorder } from "./metric.js";

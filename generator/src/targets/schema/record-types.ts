@@ -1,6 +1,6 @@
 import { compile } from "json-schema-to-typescript";
 import type { JsonSchema, Model, SpanType } from "#model";
-import { isTemplate, oneOfValues } from "#model/record-schema";
+import { oneOfValues } from "#model/record-schema";
 import { NOTICE } from "../../target.js";
 
 type Definitions = Record<string, JsonSchema>;
@@ -14,14 +14,16 @@ export async function recordTypes(model: Model, schema: JsonSchema): Promise<str
     $defs[name] = { ...$defs[name], title };
   }
   const known = $defs.attributes?.properties as Definitions;
+  const templates = model.attributes.filter(({ template }) => template).map(({ id }) => id);
   const union = {
     description: "The record of a span of any type that the registries declare.",
-    anyOf: [...model.spans.map((span) => spanRecord(span, known, model)), { $ref: "#/$defs/record" }],
+    anyOf: [...model.spans.map((span) => spanRecord(span, known, templates)), { $ref: "#/$defs/record" }],
     $defs,
   };
-  // Prettier would take longer than all the rest of `generate`, and only indentation is missing without it.
-  const code = await compile(union, "AnySpanRecord", { bannerComment: `// ${NOTICE}`, format: false });
-  return indent(code);
+  return compile(union, "AnySpanRecord", {
+    bannerComment: `// ${NOTICE}`,
+    style: { printWidth: 120, bracketSpacing: true },
+  });
 }
 
 /** The converter ignores `if`, which would leave empty types behind, and would paste a `tsType` in as code. */
@@ -32,8 +34,8 @@ function withoutConditionals(keyword: string, value: unknown): unknown {
   return kept.length > 0 ? kept : undefined;
 }
 
-function spanRecord({ id, brief, attributes, match }: SpanType, known: Definitions, model: Model): JsonSchema {
-  const required = attributes.filter(({ key, level }) => level === "required" && !isTemplate(key, model));
+function spanRecord({ id, brief, attributes, match }: SpanType, known: Definitions, templates: string[]): JsonSchema {
+  const required = attributes.filter(({ key, level }) => level === "required" && !templates.includes(key));
   const properties = Object.fromEntries([
     ...required.map(({ key }) => [key, { ...known[key], description: undefined }]),
     ...Object.entries(match?.attributes ?? {}).map(([key, values]) => [key, oneOfValues(values)]),
@@ -50,19 +52,4 @@ function spanRecord({ id, brief, attributes, match }: SpanType, known: Definitio
 
 function exactly(properties: JsonSchema): JsonSchema {
   return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
-}
-
-function indent(code: string): string {
-  let depth = 0;
-  const lines = code.split("\n").map((line) => {
-    if (/^(\/\*\*| \*)/.test(line)) return "  ".repeat(depth) + line;
-    if (line.startsWith("}")) depth--;
-    const indented = "  ".repeat(depth) + line;
-    if (line.endsWith("{")) depth++;
-    return indented.trimEnd();
-  });
-  return `${lines
-    .join("\n")
-    .replace(/\n{3,}/g, "\n\n")
-    .trimEnd()}\n`;
 }

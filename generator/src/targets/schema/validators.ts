@@ -1,7 +1,7 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import standalone from "ajv/dist/standalone/index.js";
-import { UserError } from "#common";
-import { type Conventions, embedSchema, type JsonSchema, valueSchemas } from "#model";
+import { memoize, UserError } from "#common";
+import { type Conventions, embedSchema, type JsonSchema, STAMP, valueSchemas } from "#model";
 import { NOTICE } from "../../target.js";
 
 const VALIDATOR_TYPE = `export interface Validator<Valid = unknown> {
@@ -17,23 +17,57 @@ const HELPERS = {
     'function equal(a, b) { return a === b || (!!a && !!b && typeof a === "object" && typeof b === "object" && Array.isArray(a) === Array.isArray(b) && Object.keys(a).length === Object.keys(b).length && Object.keys(a).every((key) => Object.hasOwn(b, key) && equal(a[key], b[key]))); }',
 };
 
-export function recordValidators(schema: JsonSchema): string {
+/** Chooses the validator of a record's versions. `LABELS` has each registry's, starting with the one to assume. */
+const BY_STAMP = `/** Checks one parsed line of a mirror, against the schema of the versions that it is stamped with. */
+export const validateRecord: Validator<AnySpanRecord> = (value) => {
+  const stamp = String(value?.attributes?.["${STAMP}"]).split(",");
+  const isNamed = (labels) => (named) => labels.some((label) => label.split("@")[0] === named.split("@")[0]);
+  const versions = LABELS.map((labels) => stamp.find(isNamed(labels)) ?? labels[0]).join();
+  const validate = VALIDATORS.get(versions);
+  const isValid = validate?.(value) ?? false;
+  const message = \`follows \${versions}, which builders cannot write: use spanwright validate\`;
+  validateRecord.errors = validate ? validate.errors : [{ instancePath: "", keyword: "stamp", message, params: {} }];
+  return isValid;
+};`;
+
+export function recordValidators(versions: { stamp: string; schema: JsonSchema }[], labels: string[][]): string {
+  const parts = new Map<string, string>();
+  const roots = versions.map(({ stamp, schema }) => ({ stamp, name: split(schema, parts) }));
+  const schemas = Object.fromEntries([...parts].map(([text, name]) => [name, JSON.parse(text)]));
   return moduleText([
     'import type { AnySpanRecord } from "./records.js";',
     VALIDATOR_TYPE,
-    standaloneCode({ record: schema }),
-    "/** Checks one parsed line of a mirror against record.schema.json. */",
-    "export const validateRecord: Validator<AnySpanRecord> = record;",
+    // Stopping at the first error would nest the code once for each key, too deeply for thousands of them.
+    standaloneCode(schemas, [...new Set(roots.map(({ name }) => name))], true),
+    `const LABELS = ${JSON.stringify(labels)};`,
+    `const VALIDATORS = new Map([\n${roots.map(({ stamp, name }) => `  [${JSON.stringify(stamp)}, ${name}],\n`).join("")}]);`,
+    BY_STAMP,
   ]);
+}
+
+/** Names a schema and each of its definitions in `parts`, by their text, so that what versions share is compiled once. */
+function split({ $defs, ...root }: JsonSchema, parts: Map<string, string>): string {
+  const nameOf = memoize((definition: string): string => {
+    const key = decodeURIComponent(definition).replaceAll("~1", "/").replaceAll("~0", "~");
+    const text = JSON.stringify(definition ? ($defs as JsonSchema)[key] : root, (keyword, value) => {
+      if (typeof value !== "string" || keyword !== "$ref") return value;
+      const [, target = "", rest] = /^#\/\$defs\/([^/]+)(.*)/.exec(value) ?? [];
+      return `${target === definition ? "" : nameOf(target)}#${rest}`;
+    });
+    if (!parts.has(text)) parts.set(text, `part${parts.size}`);
+    return parts.get(text) as string;
+  });
+  return nameOf("");
 }
 
 /** Apart from the record's validator, so that `validate` loads only these. */
 export function valueValidators(conventions: Conventions): string {
   const schemas = valueSchemas(conventions);
+  const named = Object.fromEntries(schemas.map((schema, index) => [`value${index}`, embedSchema(schema)]));
   const entries = schemas.map((schema, index) => `  [${JSON.stringify(JSON.stringify(schema))}, value${index}],\n`);
   return moduleText([
     VALIDATOR_TYPE,
-    standaloneCode(Object.fromEntries(schemas.map((schema, index) => [`value${index}`, embedSchema(schema)]))),
+    standaloneCode(named, Object.keys(named), false),
     "/** A validator for each `json_schema` of any version, by the schema's JSON text. */",
     `export const valueValidators: ReadonlyMap<string, Validator> = new Map([\n${entries.join("")}]);`,
   ]);
@@ -43,12 +77,12 @@ function moduleText(statements: string[]): string {
   return `// ${NOTICE}\n// @ts-nocheck\n${statements.join("\n")}\n`;
 }
 
-/** Code that imports nothing and declares a constant for each schema, under its name. */
-function standaloneCode(schemas: Record<string, JsonSchema>): string {
-  const names = Object.keys(schemas);
+/** Code that imports nothing and declares a constant for each of the named schemas. */
+function standaloneCode(schemas: Record<string, JsonSchema>, names: string[], allErrors: boolean): string {
   const text = JSON.stringify(schemas);
   const ajv = new Ajv2020({
     code: { source: true, esm: true, lines: true },
+    allErrors,
     inlineRefs: false,
     loopEnum: Number.POSITIVE_INFINITY,
     meta: false,
@@ -60,7 +94,7 @@ function standaloneCode(schemas: Record<string, JsonSchema>): string {
   ajv.opts.unevaluated = text.includes('"unevaluated');
   ajv.opts.dynamicRef = text.includes('"$dynamic');
   try {
-    for (const name of names) ajv.addSchema(withoutProse(schemas[name] as JsonSchema), name);
+    for (const [name, schema] of Object.entries(schemas)) ajv.addSchema(withoutProse(schema), name);
     const code = standalone.default(ajv, Object.fromEntries(names.map((name) => [name, name])));
     return Object.entries(HELPERS)
       .reduce((source, [required, inline]) => source.replaceAll(required, inline), code)

@@ -32,7 +32,12 @@ export function constantsOf(model: Model, claim: Claim, enumTypes = new Map<stri
 
 function memberConstants({ id, members = [] }: Attribute, claim: Claim): Statement[] {
   return members.map((member) =>
-    constant(claim(`${upperSnakeCase(id)}_VALUE_${upperSnakeCase(member.id)}`), member.value, undefined, docsOf(member)),
+    constant(
+      claim(`${upperSnakeCase(id)}_VALUE_${upperSnakeCase(member.id)}`),
+      member.value,
+      undefined,
+      docsOf(member),
+    ),
   );
 }
 

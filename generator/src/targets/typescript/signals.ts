@@ -47,7 +47,12 @@ export function spanStatements(span: SpanType, context: Context): Statement[] {
       sameFields ? typeAlias(fieldsName, sameFields) : fieldsType(fieldsName, fields, enumTypes),
       ...shapeOf(shapeName, fieldsName, span, context),
       typeAlias(spanName, `TypedSpan<${shapeName}>`),
-      constant(name, call, `SpanBuilder<${shapeName}>`, docsOf({ ...span, brief: builder.brief ?? span.brief }, `Span type \`${span.id}\`.`, naming)),
+      constant(
+        name,
+        call,
+        `SpanBuilder<${shapeName}>`,
+        docsOf({ ...span, brief: builder.brief ?? span.brief }, `Span type \`${span.id}\`.`, naming),
+      ),
     ];
   });
 }
@@ -113,7 +118,12 @@ export function eventStatements(event: EventType, context: Context): Statement[]
   const fieldsName = context.eventTypes.get(event) as string;
   return [
     fieldsType(fieldsName, context.fieldsOf(event), context.enumTypes),
-    constant(context.claim(camelCase(event.id)), new PureCall("defineEvent", context.tables.event(event)), `EventRecorder<${fieldsName}>`, docsOf(event, `Event \`${event.id}\`.`)),
+    constant(
+      context.claim(camelCase(event.id)),
+      new PureCall("defineEvent", context.tables.event(event)),
+      `EventRecorder<${fieldsName}>`,
+      docsOf(event, `Event \`${event.id}\`.`),
+    ),
   ];
 }
 
@@ -121,6 +131,11 @@ export function metricStatements(metric: Metric, context: Context): Statement[] 
   const fieldsName = context.claim(`${pascalCase(metric.id)}Fields`);
   return [
     fieldsType(fieldsName, context.fieldsOf(metric), context.enumTypes),
-    constant(context.claim(camelCase(metric.id)), new PureCall("defineMetric", context.tables.metric(metric)), `MetricRecorder<${fieldsName}>`, docsOf(metric, `Metric \`${metric.id}\`, a ${metric.instrument} in \`${metric.unit}\`.`)),
+    constant(
+      context.claim(camelCase(metric.id)),
+      new PureCall("defineMetric", context.tables.metric(metric)),
+      `MetricRecorder<${fieldsName}>`,
+      docsOf(metric, `Metric \`${metric.id}\`, a ${metric.instrument} in \`${metric.unit}\`.`),
+    ),
   ];
 }

@@ -22,7 +22,9 @@ export function docsOf({ brief, stability, deprecated }: Documented, ...details:
 
 /** As text, because ts-morph would indent every line of the value once more. */
 export function constant(name: string, value: unknown, type?: string, docs: string[] = []): Statement {
-  const comments = docs.map((text) => (text.includes("\n") ? `/**${`\n${text}`.replaceAll("\n", "\n * ")}\n */\n` : `/** ${text} */\n`));
+  const comments = docs.map((text) =>
+    text.includes("\n") ? `/**${`\n${text}`.replaceAll("\n", "\n * ")}\n */\n` : `/** ${text} */\n`,
+  );
   const start = `export const ${name}${type ? `: ${type}` : ""} = `;
   return `\n${comments.join("")}${start}${literal(value, start.length)};\n\n`;
 }

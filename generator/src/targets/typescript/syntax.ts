@@ -91,7 +91,8 @@ function wrap({ line, brackets, items }: Layout, column: number, indent: string)
   if (column + line.length < LINE_WIDTH && !line.includes("\n")) return line;
   // A call hugs an object that is its last argument.
   const last = (items.at(-1) as Item).layout;
-  if (brackets[1] === ")" && last.brackets) return `${line.slice(0, -last.line.length - 1)}${wrap(last, LINE_WIDTH, indent)})`;
+  if (brackets[1] === ")" && last.brackets)
+    return `${line.slice(0, -last.line.length - 1)}${wrap(last, LINE_WIDTH, indent)})`;
   const inner = `${indent}  `;
   const lines = items.map(
     ({ label, layout }) => `${inner}${label}${wrap(layout, inner.length + label.length, inner)},`,

@@ -1,6 +1,6 @@
 import { type Conventions, vocabularyOf } from "#model";
 import type { GeneratedFile } from "../../target.js";
-import { dataConstant, printFiles } from "./source.js";
+import { constant, printFiles } from "./source.js";
 
 /** The built-in providers and finish reasons, for code that runs without a registry. */
 export function emit(conventions: Conventions): GeneratedFile[] {
@@ -8,8 +8,8 @@ export function emit(conventions: Conventions): GeneratedFile[] {
   return printFiles({
     "vocabulary.ts": [
       'import type { Provider, Word } from "../vocabulary.js";',
-      dataConstant("PROVIDERS", "Provider[]", providers),
-      dataConstant("FINISH_REASONS", "Word[]", finishReasons),
+      constant("PROVIDERS", providers, "Provider[]"),
+      constant("FINISH_REASONS", finishReasons, "Word[]"),
     ],
   });
 }

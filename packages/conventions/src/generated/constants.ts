@@ -97,6 +97,7 @@ export const A2A_METHOD_NAME_VALUE_DELETE_TASK_PUSH_NOTIFICATION_CONFIG = "Delet
  * Stability: development.
  */
 export const A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD = "GetExtendedAgentCard";
+
 /**
  * The A2A method, whatever the transport calls it.
  *
@@ -199,6 +200,7 @@ export const A2A_TASK_STATE_VALUE_REJECTED = "TASK_STATE_REJECTED";
  * Stability: development.
  */
 export const A2A_TASK_STATE_VALUE_UNSPECIFIED = "TASK_STATE_UNSPECIFIED";
+
 /**
  * The last state that the task was seen in.
  *
@@ -264,6 +266,7 @@ export const AG2_AGENT_RESUME_SOURCE_VALUE_TENANT = "tenant";
  * Stability: development.
  */
 export const AG2_AGENT_RESUME_SOURCE_VALUE_OBSERVED = "observed";
+
 /**
  * Who changed the agent's resume.
  *
@@ -347,6 +350,7 @@ export const AG2_EXPECTATION_ON_VIOLATION_VALUE_NOTIFY_CHANNEL = "notify_channel
  * Stability: development.
  */
 export const AG2_EXPECTATION_ON_VIOLATION_VALUE_AUTO_CLOSE = "auto_close";
+
 /**
  * What the hub does about it.
  *
@@ -423,6 +427,7 @@ export const AG2_LINK_KIND_VALUE_TRIGGERED_BY = "triggered_by";
  * Stability: development.
  */
 export const AG2_LINK_KIND_VALUE_WRITTEN_BY = "written_by";
+
 /**
  * What a link's target is to the span that holds it.
  *
@@ -520,6 +525,7 @@ export const AG2_NETWORK_MANIFEST_TYPE_VALUE_DISCUSSION = "discussion";
  * Stability: development.
  */
 export const AG2_NETWORK_MANIFEST_TYPE_VALUE_WORKFLOW = "workflow";
+
 /**
  * The protocol that the channel follows.
  *
@@ -568,6 +574,7 @@ export const AG2_NETWORK_OUTCOME_VALUE_CANCELLED = "cancelled";
  * Stability: development.
  */
 export const AG2_NETWORK_OUTCOME_VALUE_MIRROR_FAILED = "mirror_failed";
+
 /**
  * How the task ended.
  *
@@ -707,6 +714,7 @@ export const AG2_SPAN_TYPE_VALUE_AGENT_LIFETIME = "agent_lifetime";
  * Stability: development.
  */
 export const AG2_SPAN_TYPE_VALUE_AGENT_EVENT = "agent_event";
+
 /**
  * Which of AG2's ten spans this is.
  *
@@ -766,6 +774,7 @@ export const AG2_USAGE_KIND_VALUE_COMPACTION = "compaction";
  * Stability: development.
  */
 export const AG2_USAGE_KIND_VALUE_AGGREGATION = "aggregation";
+
 /**
  * What the tokens were spent on.
  *
@@ -835,6 +844,7 @@ export const ATTR_ERROR_TYPE = "error.type";
  * Stability: stable.
  */
 export const ERROR_TYPE_VALUE_OTHER = "_OTHER";
+
 /**
  * The class of failure, such as an error's name or a status code. Never its message.
  *
@@ -1177,6 +1187,7 @@ export const GEN_AI_OPERATION_NAME_VALUE_CREATE_MEMORY_STORE = "create_memory_st
  * Stability: development.
  */
 export const GEN_AI_OPERATION_NAME_VALUE_DELETE_MEMORY_STORE = "delete_memory_store";
+
 /**
  * What the span does. With the span's kind, it decides the span's type.
  *
@@ -1254,6 +1265,7 @@ export const GEN_AI_OUTPUT_TYPE_VALUE_IMAGE = "image";
  * Stability: development.
  */
 export const GEN_AI_OUTPUT_TYPE_VALUE_SPEECH = "speech";
+
 /**
  * The form of answer that was asked for.
  *
@@ -1407,6 +1419,7 @@ export const GEN_AI_PROVIDER_NAME_VALUE_PERPLEXITY = "perplexity";
  * Stability: development.
  */
 export const GEN_AI_PROVIDER_NAME_VALUE_X_AI = "x_ai";
+
 /**
  * Whose API the client speaks, which may not be who made the model.
  *
@@ -1613,6 +1626,7 @@ export const GEN_AI_RESPONSE_STATUS_VALUE_FAILED = "failed";
  * Stability: development.
  */
 export const GEN_AI_RESPONSE_STATUS_VALUE_CANCELLED = "cancelled";
+
 /**
  * How far a stored response has come.
  *
@@ -1731,6 +1745,7 @@ export const GEN_AI_TOKEN_MODALITY_VALUE_AUDIO = "audio";
  * Stability: development.
  */
 export const GEN_AI_TOKEN_MODALITY_VALUE_UNKNOWN = "unknown";
+
 /**
  * What the counted tokens stood for.
  *
@@ -1814,6 +1829,7 @@ export const GEN_AI_TRANSFER_MODE_VALUE_RETURN_TO_CALLER = "return_to_caller";
  * Stability: development.
  */
 export const GEN_AI_TRANSFER_MODE_VALUE_PASS_CONTROL = "pass_control";
+
 /**
  * What becomes of control when a tool call hands work to another agent.
  *
@@ -2128,6 +2144,7 @@ export const MCP_METHOD_NAME_VALUE_NOTIFICATIONS_ROOTS_LIST_CHANGED = "notificat
  * Stability: development.
  */
 export const MCP_METHOD_NAME_VALUE_NOTIFICATIONS_TOOLS_LIST_CHANGED = "notifications/tools/list_changed";
+
 /**
  * The method of the request or notification.
  *
@@ -2244,6 +2261,7 @@ export const NETWORK_TRANSPORT_VALUE_PIPE = "pipe";
  * Stability: stable.
  */
 export const NETWORK_TRANSPORT_VALUE_UNIX = "unix";
+
 /**
  * What carries the bytes.
  *
@@ -2271,6 +2289,7 @@ export const OPENAI_API_TYPE_VALUE_CHAT_COMPLETIONS = "chat_completions";
  * Stability: development.
  */
 export const OPENAI_API_TYPE_VALUE_RESPONSES = "responses";
+
 /**
  * Which of OpenAI's APIs was called.
  *
@@ -2298,6 +2317,7 @@ export const OPENAI_REQUEST_SERVICE_TIER_VALUE_AUTO = "auto";
  * Stability: development.
  */
 export const OPENAI_REQUEST_SERVICE_TIER_VALUE_DEFAULT = "default";
+
 /**
  * The processing tier that was asked for.
  *

@@ -57,7 +57,7 @@ export interface CheckpointReadEventFields {
  */
 export const checkpointRead: EventRecorder<CheckpointReadEventFields> = /* @__PURE__ */ defineEvent(
   checkpointReadEventTable,
-  );
+);
 
 export interface CheckpointWriteEventFields {
   /**
@@ -81,7 +81,7 @@ export interface CheckpointWriteEventFields {
  */
 export const checkpointWrite: EventRecorder<CheckpointWriteEventFields> = /* @__PURE__ */ defineEvent(
   checkpointWriteEventTable,
-  );
+);
 
 export interface ClosedEventFields {
   /**
@@ -127,7 +127,7 @@ export interface DispatchFailedEventFields {
  */
 export const dispatchFailed: EventRecorder<DispatchFailedEventFields> = /* @__PURE__ */ defineEvent(
   dispatchFailedEventTable,
-  );
+);
 
 export interface EnvelopeRejectedEventFields {
   /**
@@ -163,7 +163,7 @@ export interface EnvelopeRejectedEventFields {
  */
 export const envelopeRejected: EventRecorder<EnvelopeRejectedEventFields> = /* @__PURE__ */ defineEvent(
   envelopeRejectedEventTable,
-  );
+);
 
 export interface ExceptionEventFields {
   /**
@@ -271,7 +271,7 @@ export interface GenAiClientEmbeddingsExceptionEventFields {
  */
 export const genAiClientEmbeddingsException: EventRecorder<GenAiClientEmbeddingsExceptionEventFields> = /* @__PURE__ */ defineEvent(
   genAiClientEmbeddingsExceptionEventTable,
-  );
+);
 
 export interface GenAiClientFetchResponseExceptionEventFields {
   /**
@@ -301,7 +301,7 @@ export interface GenAiClientFetchResponseExceptionEventFields {
  */
 export const genAiClientFetchResponseException: EventRecorder<GenAiClientFetchResponseExceptionEventFields> = /* @__PURE__ */ defineEvent(
   genAiClientFetchResponseExceptionEventTable,
-  );
+);
 
 export interface GenAiClientInferenceExceptionEventFields {
   /**
@@ -331,7 +331,7 @@ export interface GenAiClientInferenceExceptionEventFields {
  */
 export const genAiClientInferenceException: EventRecorder<GenAiClientInferenceExceptionEventFields> = /* @__PURE__ */ defineEvent(
   genAiClientInferenceExceptionEventTable,
-  );
+);
 
 export interface GenAiClientInferenceOperationDetailsEventFields {
   /**
@@ -643,7 +643,7 @@ export interface GenAiClientInferenceOperationDetailsEventFields {
  */
 export const genAiClientInferenceOperationDetails: EventRecorder<GenAiClientInferenceOperationDetailsEventFields> = /* @__PURE__ */ defineEvent(
   genAiClientInferenceOperationDetailsEventTable,
-  );
+);
 
 export interface GenAiClientInvokeAgentExceptionEventFields {
   /**
@@ -673,7 +673,7 @@ export interface GenAiClientInvokeAgentExceptionEventFields {
  */
 export const genAiClientInvokeAgentException: EventRecorder<GenAiClientInvokeAgentExceptionEventFields> = /* @__PURE__ */ defineEvent(
   genAiClientInvokeAgentExceptionEventTable,
-  );
+);
 
 export interface GenAiClientOperationExceptionEventFields {
   /**
@@ -703,7 +703,7 @@ export interface GenAiClientOperationExceptionEventFields {
  */
 export const genAiClientOperationException: EventRecorder<GenAiClientOperationExceptionEventFields> = /* @__PURE__ */ defineEvent(
   genAiClientOperationExceptionEventTable,
-  );
+);
 
 export interface GenAiClientRealtimeSessionEndedEventFields {
   /**
@@ -757,7 +757,7 @@ export interface GenAiClientRealtimeSessionEndedEventFields {
  */
 export const genAiClientRealtimeSessionEnded: EventRecorder<GenAiClientRealtimeSessionEndedEventFields> = /* @__PURE__ */ defineEvent(
   genAiClientRealtimeSessionEndedEventTable,
-  );
+);
 
 export interface GenAiClientRealtimeSessionStartedEventFields {
   /**
@@ -805,7 +805,7 @@ export interface GenAiClientRealtimeSessionStartedEventFields {
  */
 export const genAiClientRealtimeSessionStarted: EventRecorder<GenAiClientRealtimeSessionStartedEventFields> = /* @__PURE__ */ defineEvent(
   genAiClientRealtimeSessionStartedEventTable,
-  );
+);
 
 export interface GenAiEvaluationResultEventFields {
   /**
@@ -853,7 +853,7 @@ export interface GenAiEvaluationResultEventFields {
  */
 export const genAiEvaluationResult: EventRecorder<GenAiEvaluationResultEventFields> = /* @__PURE__ */ defineEvent(
   genAiEvaluationResultEventTable,
-  );
+);
 
 export interface GenAiExecuteToolExceptionEventFields {
   /**
@@ -883,7 +883,7 @@ export interface GenAiExecuteToolExceptionEventFields {
  */
 export const genAiExecuteToolException: EventRecorder<GenAiExecuteToolExceptionEventFields> = /* @__PURE__ */ defineEvent(
   genAiExecuteToolExceptionEventTable,
-  );
+);
 
 export interface GenAiInvokeAgentExceptionEventFields {
   /**
@@ -913,7 +913,7 @@ export interface GenAiInvokeAgentExceptionEventFields {
  */
 export const genAiInvokeAgentException: EventRecorder<GenAiInvokeAgentExceptionEventFields> = /* @__PURE__ */ defineEvent(
   genAiInvokeAgentExceptionEventTable,
-  );
+);
 
 export interface InboxPressureEventFields {
   /**
@@ -937,7 +937,8 @@ export interface InboxPressureEventFields {
  */
 export const inboxPressure: EventRecorder<InboxPressureEventFields> = /* @__PURE__ */ defineEvent(
   inboxPressureEventTable,
-  );
+);
+
 export type OpenedEventFields = NoFields;
 
 /**
@@ -963,7 +964,7 @@ export interface SpanwrightOperationDetailsEventFields {
  */
 export const spanwrightOperationDetails: EventRecorder<SpanwrightOperationDetailsEventFields> = /* @__PURE__ */ defineEvent(
   spanwrightOperationDetailsEventTable,
-  );
+);
 
 export interface TurnFailedEventFields {
   /**

@@ -61,7 +61,7 @@ export interface Ag2HumanInputDurationFields {
  */
 export const ag2HumanInputDuration: MetricRecorder<Ag2HumanInputDurationFields> = /* @__PURE__ */ defineMetric(
   ag2HumanInputDurationMetricTable,
-  );
+);
 
 export interface GenAiClientEmbeddingsDurationFields {
   /**
@@ -115,7 +115,7 @@ export interface GenAiClientEmbeddingsDurationFields {
  */
 export const genAiClientEmbeddingsDuration: MetricRecorder<GenAiClientEmbeddingsDurationFields> = /* @__PURE__ */ defineMetric(
   genAiClientEmbeddingsDurationMetricTable,
-  );
+);
 
 export interface GenAiClientEmbeddingsOperationInputTokensFields {
   /**
@@ -169,7 +169,7 @@ export interface GenAiClientEmbeddingsOperationInputTokensFields {
  */
 export const genAiClientEmbeddingsOperationInputTokens: MetricRecorder<GenAiClientEmbeddingsOperationInputTokensFields> = /* @__PURE__ */ defineMetric(
   genAiClientEmbeddingsOperationInputTokensMetricTable,
-  );
+);
 
 export interface GenAiClientInferenceDurationFields {
   /**
@@ -223,7 +223,7 @@ export interface GenAiClientInferenceDurationFields {
  */
 export const genAiClientInferenceDuration: MetricRecorder<GenAiClientInferenceDurationFields> = /* @__PURE__ */ defineMetric(
   genAiClientInferenceDurationMetricTable,
-  );
+);
 
 export interface GenAiClientInferenceOperationInputTokensFields {
   /**
@@ -277,7 +277,7 @@ export interface GenAiClientInferenceOperationInputTokensFields {
  */
 export const genAiClientInferenceOperationInputTokens: MetricRecorder<GenAiClientInferenceOperationInputTokensFields> = /* @__PURE__ */ defineMetric(
   genAiClientInferenceOperationInputTokensMetricTable,
-  );
+);
 
 export interface GenAiClientInferenceOperationOutputTokensFields {
   /**
@@ -331,7 +331,7 @@ export interface GenAiClientInferenceOperationOutputTokensFields {
  */
 export const genAiClientInferenceOperationOutputTokens: MetricRecorder<GenAiClientInferenceOperationOutputTokensFields> = /* @__PURE__ */ defineMetric(
   genAiClientInferenceOperationOutputTokensMetricTable,
-  );
+);
 
 export interface GenAiClientInferenceTimePerOutputChunkFields {
   /**
@@ -379,7 +379,7 @@ export interface GenAiClientInferenceTimePerOutputChunkFields {
  */
 export const genAiClientInferenceTimePerOutputChunk: MetricRecorder<GenAiClientInferenceTimePerOutputChunkFields> = /* @__PURE__ */ defineMetric(
   genAiClientInferenceTimePerOutputChunkMetricTable,
-  );
+);
 
 export interface GenAiClientInferenceTimeToFirstChunkFields {
   /**
@@ -427,7 +427,7 @@ export interface GenAiClientInferenceTimeToFirstChunkFields {
  */
 export const genAiClientInferenceTimeToFirstChunk: MetricRecorder<GenAiClientInferenceTimeToFirstChunkFields> = /* @__PURE__ */ defineMetric(
   genAiClientInferenceTimeToFirstChunkMetricTable,
-  );
+);
 
 export interface GenAiClientInferenceUsageCacheReadInputTokensFields {
   /**
@@ -481,7 +481,7 @@ export interface GenAiClientInferenceUsageCacheReadInputTokensFields {
  */
 export const genAiClientInferenceUsageCacheReadInputTokens: MetricRecorder<GenAiClientInferenceUsageCacheReadInputTokensFields> = /* @__PURE__ */ defineMetric(
   genAiClientInferenceUsageCacheReadInputTokensMetricTable,
-  );
+);
 
 export interface GenAiClientInferenceUsageCacheWriteInputTokensFields {
   /**
@@ -535,7 +535,7 @@ export interface GenAiClientInferenceUsageCacheWriteInputTokensFields {
  */
 export const genAiClientInferenceUsageCacheWriteInputTokens: MetricRecorder<GenAiClientInferenceUsageCacheWriteInputTokensFields> = /* @__PURE__ */ defineMetric(
   genAiClientInferenceUsageCacheWriteInputTokensMetricTable,
-  );
+);
 
 export interface GenAiClientInferenceUsageInputTokensFields {
   /**
@@ -589,7 +589,7 @@ export interface GenAiClientInferenceUsageInputTokensFields {
  */
 export const genAiClientInferenceUsageInputTokens: MetricRecorder<GenAiClientInferenceUsageInputTokensFields> = /* @__PURE__ */ defineMetric(
   genAiClientInferenceUsageInputTokensMetricTable,
-  );
+);
 
 export interface GenAiClientInferenceUsageOutputTokensFields {
   /**
@@ -643,7 +643,7 @@ export interface GenAiClientInferenceUsageOutputTokensFields {
  */
 export const genAiClientInferenceUsageOutputTokens: MetricRecorder<GenAiClientInferenceUsageOutputTokensFields> = /* @__PURE__ */ defineMetric(
   genAiClientInferenceUsageOutputTokensMetricTable,
-  );
+);
 
 export interface GenAiClientInferenceUsageReasoningOutputTokensFields {
   /**
@@ -691,7 +691,7 @@ export interface GenAiClientInferenceUsageReasoningOutputTokensFields {
  */
 export const genAiClientInferenceUsageReasoningOutputTokens: MetricRecorder<GenAiClientInferenceUsageReasoningOutputTokensFields> = /* @__PURE__ */ defineMetric(
   genAiClientInferenceUsageReasoningOutputTokensMetricTable,
-  );
+);
 
 export interface GenAiClientInvokeAgentDurationFields {
   /**
@@ -745,7 +745,7 @@ export interface GenAiClientInvokeAgentDurationFields {
  */
 export const genAiClientInvokeAgentDuration: MetricRecorder<GenAiClientInvokeAgentDurationFields> = /* @__PURE__ */ defineMetric(
   genAiClientInvokeAgentDurationMetricTable,
-  );
+);
 
 export interface GenAiClientOperationDurationFields {
   /**
@@ -799,7 +799,7 @@ export interface GenAiClientOperationDurationFields {
  */
 export const genAiClientOperationDuration: MetricRecorder<GenAiClientOperationDurationFields> = /* @__PURE__ */ defineMetric(
   genAiClientOperationDurationMetricTable,
-  );
+);
 
 export interface GenAiExecuteToolDurationFields {
   /**
@@ -835,7 +835,7 @@ export interface GenAiExecuteToolDurationFields {
  */
 export const genAiExecuteToolDuration: MetricRecorder<GenAiExecuteToolDurationFields> = /* @__PURE__ */ defineMetric(
   genAiExecuteToolDurationMetricTable,
-  );
+);
 
 export interface GenAiInvokeAgentDurationFields {
   /**
@@ -871,7 +871,7 @@ export interface GenAiInvokeAgentDurationFields {
  */
 export const genAiInvokeAgentDuration: MetricRecorder<GenAiInvokeAgentDurationFields> = /* @__PURE__ */ defineMetric(
   genAiInvokeAgentDurationMetricTable,
-  );
+);
 
 export interface GenAiInvokeAgentInferenceCallsFields {
   /**
@@ -895,7 +895,7 @@ export interface GenAiInvokeAgentInferenceCallsFields {
  */
 export const genAiInvokeAgentInferenceCalls: MetricRecorder<GenAiInvokeAgentInferenceCallsFields> = /* @__PURE__ */ defineMetric(
   genAiInvokeAgentInferenceCallsMetricTable,
-  );
+);
 
 export interface GenAiInvokeAgentToolCallsFields {
   /**
@@ -919,7 +919,7 @@ export interface GenAiInvokeAgentToolCallsFields {
  */
 export const genAiInvokeAgentToolCalls: MetricRecorder<GenAiInvokeAgentToolCallsFields> = /* @__PURE__ */ defineMetric(
   genAiInvokeAgentToolCallsMetricTable,
-  );
+);
 
 export interface GenAiRetrievalDurationFields {
   /**
@@ -943,7 +943,7 @@ export interface GenAiRetrievalDurationFields {
  */
 export const genAiRetrievalDuration: MetricRecorder<GenAiRetrievalDurationFields> = /* @__PURE__ */ defineMetric(
   genAiRetrievalDurationMetricTable,
-  );
+);
 
 export interface GenAiServerRequestDurationFields {
   /**
@@ -997,7 +997,7 @@ export interface GenAiServerRequestDurationFields {
  */
 export const genAiServerRequestDuration: MetricRecorder<GenAiServerRequestDurationFields> = /* @__PURE__ */ defineMetric(
   genAiServerRequestDurationMetricTable,
-  );
+);
 
 export interface GenAiServerTimePerOutputTokenFields {
   /**
@@ -1045,7 +1045,7 @@ export interface GenAiServerTimePerOutputTokenFields {
  */
 export const genAiServerTimePerOutputToken: MetricRecorder<GenAiServerTimePerOutputTokenFields> = /* @__PURE__ */ defineMetric(
   genAiServerTimePerOutputTokenMetricTable,
-  );
+);
 
 export interface GenAiServerTimeToFirstTokenFields {
   /**
@@ -1093,7 +1093,7 @@ export interface GenAiServerTimeToFirstTokenFields {
  */
 export const genAiServerTimeToFirstToken: MetricRecorder<GenAiServerTimeToFirstTokenFields> = /* @__PURE__ */ defineMetric(
   genAiServerTimeToFirstTokenMetricTable,
-  );
+);
 
 export interface McpClientOperationDurationFields {
   /**
@@ -1189,7 +1189,7 @@ export interface McpClientOperationDurationFields {
  */
 export const mcpClientOperationDuration: MetricRecorder<McpClientOperationDurationFields> = /* @__PURE__ */ defineMetric(
   mcpClientOperationDurationMetricTable,
-  );
+);
 
 export interface McpClientSessionDurationFields {
   /**
@@ -1237,7 +1237,7 @@ export interface McpClientSessionDurationFields {
  */
 export const mcpClientSessionDuration: MetricRecorder<McpClientSessionDurationFields> = /* @__PURE__ */ defineMetric(
   mcpClientSessionDurationMetricTable,
-  );
+);
 
 export interface McpServerOperationDurationFields {
   /**
@@ -1321,7 +1321,7 @@ export interface McpServerOperationDurationFields {
  */
 export const mcpServerOperationDuration: MetricRecorder<McpServerOperationDurationFields> = /* @__PURE__ */ defineMetric(
   mcpServerOperationDurationMetricTable,
-  );
+);
 
 export interface McpServerSessionDurationFields {
   /**
@@ -1357,4 +1357,4 @@ export interface McpServerSessionDurationFields {
  */
 export const mcpServerSessionDuration: MetricRecorder<McpServerSessionDurationFields> = /* @__PURE__ */ defineMetric(
   mcpServerSessionDurationMetricTable,
-  );
+);

@@ -3,1188 +3,881 @@
 /**
  * The record of a span of any type that the registries declare.
  */
-export type AnySpanRecord = (A2AClientRecord | A2AGrpcServerRecord | A2AHttpServerRecord | A2AServerRecord | Ag2AgentRecord | Ag2AgentEventRecord | Ag2AgentLifetimeRecord | Ag2AgentResumeSetRecord | Ag2AgentRuleSetRecord | Ag2AgentSkillSetRecord | Ag2HumanInputRecord | Ag2LlmRecord | Ag2NetworkChannelRecord | Ag2NetworkEnvelopeRecord | Ag2NetworkTaskRecord | Ag2ToolRecord | Ag2UsageRecord | GenAiClientEmbeddingsRecord | GenAiClientInferenceRecord | GenAiClientInferenceAzureRecord | GenAiClientInferenceBedrockRecord | GenAiClientInferenceOpenaiRecord | GenAiClientInvokeAgentRecord | GenAiCreateAgentClientRecord | GenAiExecuteToolRecord | GenAiExecuteToolCommandRecord | GenAiExecuteToolLoadSkillRecord | GenAiExecuteToolReadSkillResourceRecord | GenAiExecuteToolTransferRecord | GenAiFetchResponseClientRecord | GenAiFetchResponseClientOpenaiRecord | GenAiInvokeAgentInternalRecord | GenAiInvokeRunnerInternalRecord | GenAiInvokeWorkflowInternalRecord | GenAiMemoryClientRecord | GenAiPlanInternalRecord | GenAiRealtimeInferenceClientRecord | GenAiRetrievalRecord | GenAiRetrievalClientRecord | GenAiUserSpeechInternalRecord | McpClientRecord | McpServerRecord | SpanRecord)
-/**
- * Calling another agent over A2A.
- */
-export type A2AClientRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "a2a.method.name": string
-  })
-})
-/**
- * RFC 3339, with up to nine digits of fraction.
- */
-export type Timestamp = string
-export type ValueGenAiInputMessages = {
-  role: string
-  name?: (string | null)
-  parts: {
-    type: string
-    [k: string]: unknown
-  }[]
-  [k: string]: unknown
-}[]
-export type ValueGenAiMemoryRecords = {
-  content: unknown
-  id?: (string | null)
-  metadata?: ({
-    [k: string]: unknown
-  } | null)
-  score?: (number | null)
-  [k: string]: unknown
-}[]
-export type ValueGenAiOutputMessages = {
-  role: string
-  name?: (string | null)
-  /**
-   * @deprecated
-   */
-  finish_reason?: (string | null)
-  parts: {
-    type: string
-    [k: string]: unknown
-  }[]
-  [k: string]: unknown
-}[]
-export type ValueGenAiRetrievalDocuments = {
-  id?: (string | null)
-  score?: (number | null)
-  [k: string]: unknown
-}[]
-export type ValueGenAiSystemInstructions = {
-  type: string
-  [k: string]: unknown
-}[]
-export type ValueGenAiToolDefinitions = {
-  type: string
-  name: string
-  description?: (string | null)
-  parameters?: unknown
-  [k: string]: unknown
-}[]
-/**
- * A gRPC server's span, to which the A2A attributes were added. It keeps gRPC's name.
- */
-export type A2AGrpcServerRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "a2a.method.name": string
-    "rpc.system.name": "grpc"
-  })
-})
-/**
- * An HTTP server's span, to which the A2A attributes were added. It takes the A2A method as its name.
- */
-export type A2AHttpServerRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "a2a.method.name": string
-    "http.request.method": string
-  })
-})
-/**
- * Serving an A2A call. The agent's own work is an `invoke_agent` span below it.
- */
-export type A2AServerRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "a2a.method.name": string
-  })
-})
+export type AnySpanRecord =
+  | Ag2AgentRecord
+  | Ag2AgentEventRecord
+  | Ag2AgentLifetimeRecord
+  | Ag2AgentResumeSetRecord
+  | Ag2AgentRuleSetRecord
+  | Ag2AgentSkillSetRecord
+  | Ag2HumanInputRecord
+  | Ag2LlmRecord
+  | Ag2NetworkChannelRecord
+  | Ag2NetworkEnvelopeRecord
+  | Ag2NetworkTaskRecord
+  | Ag2ToolRecord
+  | Ag2UsageRecord
+  | GenAiClientEmbeddingsRecord
+  | GenAiClientInferenceRecord
+  | GenAiClientInferenceAzureRecord
+  | GenAiClientInferenceBedrockRecord
+  | GenAiClientInferenceOpenaiRecord
+  | GenAiClientInvokeAgentRecord
+  | GenAiCreateAgentClientRecord
+  | GenAiExecuteToolRecord
+  | GenAiInvokeAgentInternalRecord
+  | GenAiInvokeWorkflowInternalRecord
+  | GenAiRetrievalClientRecord
+  | McpClientRecord
+  | McpServerRecord
+  | SpanRecord;
 /**
  * One turn of an agent. A turn for an envelope nests under that envelope.
  */
-export type Ag2AgentRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "ag2.span.type": "agent"
-    "gen_ai.operation.name": "invoke_agent"
-  })
-})
+export type Ag2AgentRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "ag2.span.type": "agent";
+    "gen_ai.operation.name": "invoke_agent";
+  };
+};
+/**
+ * RFC 3339, with up to nine digits of fraction.
+ */
+export type Timestamp = string;
+export type ValueGenAiInputMessages = {
+  role: string;
+  name?: string | null;
+  parts: {
+    type: string;
+    [k: string]: unknown;
+  }[];
+  [k: string]: unknown;
+}[];
+export type ValueGenAiOutputMessages = {
+  role: string;
+  name?: string | null;
+  finish_reason: string;
+  parts: {
+    type: string;
+    [k: string]: unknown;
+  }[];
+  [k: string]: unknown;
+}[];
+export type ValueGenAiRetrievalDocuments = {
+  id: string;
+  score: number;
+  [k: string]: unknown;
+}[];
+export type ValueGenAiSystemInstructions = {
+  type: string;
+  [k: string]: unknown;
+}[];
+export type ValueGenAiToolDefinitions = {
+  type: string;
+  name: string;
+  description?: string | null;
+  parameters?: unknown;
+  [k: string]: unknown;
+}[];
 /**
  * An instant at which a registered agent was changed.
  */
-export type Ag2AgentEventRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "ag2.agent.id": string
-    "ag2.span.type": "agent_event"
-  })
-})
+export type Ag2AgentEventRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "ag2.agent.id": string;
+    "ag2.span.type": "agent_event";
+  };
+};
 /**
  * An agent's time on the hub, from registering to unregistering. It joins the agent's id to its name.
  */
-export type Ag2AgentLifetimeRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "ag2.agent.id": string
-    "ag2.span.type": "agent_lifetime"
-  })
-})
+export type Ag2AgentLifetimeRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "ag2.agent.id": string;
+    "ag2.span.type": "agent_lifetime";
+  };
+};
 /**
  * The agent's resume changed.
  */
-export type Ag2AgentResumeSetRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "ag2.agent.id": string
-    "ag2.agent.resume_source": string
-    "ag2.span.type": "agent_event"
-  })
-})
+export type Ag2AgentResumeSetRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "ag2.agent.id": string;
+    "ag2.agent.resume_source": string;
+    "ag2.span.type": "agent_event";
+  };
+};
 /**
  * The agent's rule changed.
  */
-export type Ag2AgentRuleSetRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "ag2.agent.id": string
-    "ag2.span.type": "agent_event"
-  })
-})
+export type Ag2AgentRuleSetRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "ag2.agent.id": string;
+    "ag2.span.type": "agent_event";
+  };
+};
 /**
  * The agent's skill was set or removed.
  */
-export type Ag2AgentSkillSetRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "ag2.agent.id": string
-    "ag2.agent.skill_removed": boolean
-    "ag2.span.type": "agent_event"
-  })
-})
+export type Ag2AgentSkillSetRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "ag2.agent.id": string;
+    "ag2.agent.skill_removed": boolean;
+    "ag2.span.type": "agent_event";
+  };
+};
 /**
  * A wait for a person's answer.
  */
-export type Ag2HumanInputRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "ag2.span.type": "human_input"
-    "gen_ai.operation.name": string
-  })
-})
+export type Ag2HumanInputRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "ag2.span.type": "human_input";
+    "gen_ai.operation.name": string;
+  };
+};
 /**
  * One model call in a turn.
  */
-export type Ag2LlmRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "ag2.span.type": "llm"
-    "gen_ai.operation.name": ("chat" | "generate_content" | "text_completion")
-    "gen_ai.provider.name": string
-  })
-})
+export type Ag2LlmRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "ag2.span.type": "llm";
+    "gen_ai.operation.name": "chat" | "generate_content" | "text_completion";
+    "gen_ai.provider.name": string;
+  };
+};
 /**
  * A channel, from its creation until it closes or expires. Only expiry is a failure.
  */
-export type Ag2NetworkChannelRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "ag2.network.channel_id": string
-    "ag2.span.type": "channel"
-  })
-})
+export type Ag2NetworkChannelRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "ag2.network.channel_id": string;
+    "ag2.span.type": "channel";
+  };
+};
 /**
  * One message, from before the hub logs it until it is queued for its recipients. It starts a trace.
  */
-export type Ag2NetworkEnvelopeRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "ag2.network.channel_id": string
-    "ag2.network.event_type": string
-    "ag2.network.sender_id": string
-    "ag2.span.type": "envelope"
-  })
-})
+export type Ag2NetworkEnvelopeRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "ag2.network.channel_id": string;
+    "ag2.network.event_type": string;
+    "ag2.network.sender_id": string;
+    "ag2.span.type": "envelope";
+  };
+};
 /**
  * A task. The span is made when it ends, and dated back to its start.
  */
-export type Ag2NetworkTaskRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "ag2.network.capability": string
-    "ag2.network.outcome": string
-    "ag2.network.task_id": string
-    "ag2.span.type": "task"
-  })
-})
+export type Ag2NetworkTaskRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "ag2.network.capability": string;
+    "ag2.network.outcome": string;
+    "ag2.network.task_id": string;
+    "ag2.span.type": "task";
+  };
+};
 /**
  * One tool call in a turn. The turn may go on after it fails.
  */
-export type Ag2ToolRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "ag2.span.type": "tool"
-    "gen_ai.operation.name": "execute_tool"
-    "gen_ai.tool.name": string
-  })
-})
+export type Ag2ToolRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "ag2.span.type": "tool";
+    "gen_ai.operation.name": "execute_tool";
+    "gen_ai.tool.name": string;
+  };
+};
 /**
  * An instant that records tokens spent.
  */
-export type Ag2UsageRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "ag2.span.type": "usage"
-    "ag2.usage.kind": string
-  })
-})
+export type Ag2UsageRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "ag2.span.type": "usage";
+    "ag2.usage.kind": string;
+  };
+};
 /**
  * One call that turns input into vectors.
  */
-export type GenAiClientEmbeddingsRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": "embeddings"
-    "gen_ai.provider.name": string
-  })
-})
+export type GenAiClientEmbeddingsRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "gen_ai.operation.name": "embeddings";
+    "gen_ai.provider.name": string;
+  };
+};
 /**
  * One call to a model, with its retries and the whole of its stream.
  */
-export type GenAiClientInferenceRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": ("chat" | "generate_content" | "text_completion")
-    "gen_ai.provider.name": string
-  })
-})
+export type GenAiClientInferenceRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "gen_ai.operation.name": "chat" | "generate_content" | "text_completion";
+    "gen_ai.provider.name": string;
+  };
+};
 /**
  * A call to a model on Azure.
  */
-export type GenAiClientInferenceAzureRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": string
-    "gen_ai.provider.name": string
-  })
-})
+export type GenAiClientInferenceAzureRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "gen_ai.operation.name": string;
+    "gen_ai.provider.name": string;
+  };
+};
 /**
  * A call to a model on AWS Bedrock.
  */
-export type GenAiClientInferenceBedrockRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": string
-    "gen_ai.provider.name": string
-  })
-})
+export type GenAiClientInferenceBedrockRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "gen_ai.operation.name": string;
+    "gen_ai.provider.name": string;
+  };
+};
 /**
  * A call to a model through OpenAI's API.
  */
-export type GenAiClientInferenceOpenaiRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": string
-    "gen_ai.provider.name": string
-  })
-})
+export type GenAiClientInferenceOpenaiRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "gen_ai.operation.name": string;
+    "gen_ai.provider.name": string;
+  };
+};
 /**
  * One call to an agent that runs elsewhere.
  */
-export type GenAiClientInvokeAgentRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": "invoke_agent"
-    "gen_ai.provider.name": string
-  })
-})
+export type GenAiClientInvokeAgentRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "gen_ai.operation.name": "invoke_agent";
+    "gen_ai.provider.name": string;
+  };
+};
 /**
  * Setting up an agent at a service that hosts it.
  */
-export type GenAiCreateAgentClientRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": "create_agent"
-    "gen_ai.provider.name": string
-  })
-})
+export type GenAiCreateAgentClientRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "gen_ai.operation.name": "create_agent";
+    "gen_ai.provider.name": string;
+  };
+};
 /**
  * One run of a tool.
  */
-export type GenAiExecuteToolRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": "execute_tool"
-    "gen_ai.tool.name": string
-  })
-})
-/**
- * A tool call that runs commands, or a skill's script.
- */
-export type GenAiExecuteToolCommandRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": "execute_tool"
-    "gen_ai.tool.name": string
-  })
-})
-/**
- * A tool call that loads a skill's instructions.
- */
-export type GenAiExecuteToolLoadSkillRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": "execute_tool"
-    "gen_ai.tool.name": string
-  })
-})
-/**
- * A tool call that reads one part of a skill.
- */
-export type GenAiExecuteToolReadSkillResourceRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": "execute_tool"
-    "gen_ai.tool.name": string
-  })
-})
-/**
- * A tool call that hands work to another agent. Other hand-offs do not use it.
- */
-export type GenAiExecuteToolTransferRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": "execute_tool"
-    "gen_ai.tool.name": string
-  })
-})
-/**
- * Fetching a stored response. It has no token counts, which belong to the call that generated it.
- */
-export type GenAiFetchResponseClientRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": "fetch_response"
-    "gen_ai.provider.name": string
-    "gen_ai.response.id": string
-  })
-})
-/**
- * Fetching a response that OpenAI has stored.
- */
-export type GenAiFetchResponseClientOpenaiRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": string
-    "gen_ai.provider.name": string
-    "gen_ai.response.id": string
-  })
-})
+export type GenAiExecuteToolRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "gen_ai.operation.name": "execute_tool";
+    "gen_ai.tool.name": string;
+  };
+};
 /**
  * One run of an agent in this process, or of a framework's entry point, such as `invoke_team`.
  */
-export type GenAiInvokeAgentInternalRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": (("invoke_agent" | "invoke_workflow" | "invoke_runner") | string)
-  })
-})
-/**
- * One run of a framework's entry point, which drives one or more agents.
- */
-export type GenAiInvokeRunnerInternalRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": "invoke_runner"
-  })
-})
+export type GenAiInvokeAgentInternalRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "gen_ai.operation.name": "invoke_agent" | "invoke_workflow";
+  };
+};
 /**
  * One run of steps whose order the application decides.
  */
-export type GenAiInvokeWorkflowInternalRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": "invoke_workflow"
-  })
-})
-/**
- * One operation on an agent's long-term memory.
- */
-export type GenAiMemoryClientRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": ("create_memory" | "search_memory" | "update_memory" | "upsert_memory" | "delete_memory" | "create_memory_store" | "delete_memory_store")
-  })
-})
-/**
- * An agent working out its steps.
- */
-export type GenAiPlanInternalRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": "plan"
-  })
-})
-/**
- * One response of a model in a live session.
- */
-export type GenAiRealtimeInferenceClientRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": "realtime_inference"
-    "gen_ai.provider.name": string
-  })
-})
-/**
- * The step in which an application looks up documents.
- */
-export type GenAiRetrievalRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": "retrieval"
-  })
-})
+export type GenAiInvokeWorkflowInternalRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "gen_ai.operation.name": "invoke_workflow";
+  };
+};
 /**
  * One query to a search service or vector store.
  */
-export type GenAiRetrievalClientRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": "retrieval"
-  })
-})
-/**
- * One stretch of the user's speech in a live session.
- */
-export type GenAiUserSpeechInternalRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "gen_ai.operation.name": "user_speech"
-  })
-})
+export type GenAiRetrievalClientRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "gen_ai.operation.name": "retrieval";
+  };
+};
 /**
  * Sending an MCP request or notification, from either side of the session.
  */
-export type McpClientRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "mcp.method.name": string
-  })
-})
+export type McpClientRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "mcp.method.name": string;
+  };
+};
 /**
  * Handling an MCP request or notification.
  */
-export type McpServerRecord = (SpanRecord & {
-  attributes: (KnownAttributes & {
-    "mcp.method.name": string
-  })
-})
+export type McpServerRecord = SpanRecord & {
+  attributes: KnownAttributes & {
+    "mcp.method.name": string;
+  };
+};
 
 /**
  * One ended span.
  */
 export interface SpanRecord {
   attributes: {
-    [k: string]: unknown
-  }
-  end: Timestamp
-  events: SpanEvent[]
-  kind: ("INTERNAL" | "CLIENT" | "SERVER" | "PRODUCER" | "CONSUMER" | "UNSPECIFIED")
-  links: SpanLink[]
-  name: string
-  parent_span_id: (string | null)
-  span_id: string
-  start: Timestamp
-  status: ("UNSET" | "OK" | "ERROR")
-  status_message: (string | null)
-  trace_id: string
+    [k: string]: unknown;
+  };
+  end: Timestamp;
+  events: SpanEvent[];
+  kind: "INTERNAL" | "CLIENT" | "SERVER" | "PRODUCER" | "CONSUMER" | "UNSPECIFIED";
+  links: SpanLink[];
+  name: string;
+  parent_span_id: string | null;
+  span_id: string;
+  start: Timestamp;
+  status: "UNSET" | "OK" | "ERROR";
+  status_message: string | null;
+  trace_id: string;
   resource?: {
-    [k: string]: unknown
-  }
+    [k: string]: unknown;
+  };
   scope?: {
-    name: string
-    version?: string
-    schema_url?: string
+    name: string;
+    version?: string;
+    schema_url?: string;
     attributes?: {
-      [k: string]: unknown
-    }
-    [k: string]: unknown
-  }
-  trace_state?: string
-  flags?: number
-  dropped_attributes_count?: number
-  dropped_events_count?: number
-  dropped_links_count?: number
-  [k: string]: unknown
+      [k: string]: unknown;
+    };
+    [k: string]: unknown;
+  };
+  trace_state?: string;
+  flags?: number;
+  dropped_attributes_count?: number;
+  dropped_events_count?: number;
+  dropped_links_count?: number;
+  [k: string]: unknown;
 }
 export interface SpanEvent {
-  at: Timestamp
+  at: Timestamp;
   attributes: {
-    [k: string]: unknown
-  }
-  name: string
-  dropped_attributes_count?: number
-  [k: string]: unknown
+    [k: string]: unknown;
+  };
+  name: string;
+  dropped_attributes_count?: number;
+  [k: string]: unknown;
 }
 export interface SpanLink {
   attributes: {
-    [k: string]: unknown
-  }
-  span_id: string
-  trace_id: string
-  trace_state?: string
-  flags?: number
-  dropped_attributes_count?: number
-  [k: string]: unknown
+    [k: string]: unknown;
+  };
+  span_id: string;
+  trace_id: string;
+  trace_state?: string;
+  flags?: number;
+  dropped_attributes_count?: number;
+  [k: string]: unknown;
 }
 /**
  * The attributes that the registries declare. Others are allowed.
  */
 export interface KnownAttributes {
   /**
-   * The id of the message in the request.
-   */
-  "a2a.message.id"?: string
-  /**
-   * Earlier tasks that the message refers to.
-   */
-  "a2a.message.reference_task_ids"?: (string | null)[]
-  /**
-   * The A2A method, whatever the transport calls it.
-   */
-  "a2a.method.name"?: string
-  /**
-   * The version of A2A in use.
-   */
-  "a2a.protocol.version"?: string
-  /**
-   * The task that the call is about.
-   */
-  "a2a.task.id"?: string
-  /**
-   * The last state that the task was seen in.
-   */
-  "a2a.task.state"?: string
-  /**
-   * The tenant named in the request.
-   */
-  "a2a.tenant"?: string
-  /**
    * The capability that the hub saw exercised.
    */
-  "ag2.agent.capability"?: string
+  "ag2.agent.capability"?: string;
   /**
    * The id that the hub gave the agent.
    */
-  "ag2.agent.id"?: string
+  "ag2.agent.id"?: string;
   /**
    * How the observed task ended.
    */
-  "ag2.agent.outcome"?: string
+  "ag2.agent.outcome"?: string;
   /**
    * Who changed the agent's resume.
    */
-  "ag2.agent.resume_source"?: string
+  "ag2.agent.resume_source"?: string;
   /**
    * The skill was taken away, not set.
    */
-  "ag2.agent.skill_removed"?: boolean
+  "ag2.agent.skill_removed"?: boolean;
   /**
    * The size of the saved state.
    */
-  "ag2.checkpoint.bytes"?: number
+  "ag2.checkpoint.bytes"?: number;
   /**
    * There was a checkpoint to read.
    */
-  "ag2.checkpoint.hit"?: boolean
+  "ag2.checkpoint.hit"?: boolean;
   /**
    * The task that the checkpoint belongs to.
    */
-  "ag2.checkpoint.task_id"?: string
+  "ag2.checkpoint.task_id"?: string;
   /**
    * The text of the error.
    */
-  "ag2.error.message"?: string
+  "ag2.error.message"?: string;
   /**
    * The class of the error.
    */
-  "ag2.error.type"?: string
+  "ag2.error.type"?: string;
   /**
    * The rule of the channel that was broken.
    */
-  "ag2.expectation.name"?: string
+  "ag2.expectation.name"?: string;
   /**
    * What the hub does about it.
    */
-  "ag2.expectation.on_violation"?: string
+  "ag2.expectation.on_violation"?: string;
   /**
    * The agents at fault. It may be empty.
    */
-  "ag2.expectation.violators"?: (string | null)[]
+  "ag2.expectation.violators"?: (string | null)[];
   /**
    * The hub that produced the telemetry.
    */
-  "ag2.hub.id"?: string
+  "ag2.hub.id"?: string;
   /**
    * What the person was asked.
    */
-  "ag2.human_input.prompt"?: string
+  "ag2.human_input.prompt"?: string;
   /**
    * What the person answered.
    */
-  "ag2.human_input.response"?: string
+  "ag2.human_input.response"?: string;
   /**
    * How many envelopes the inbox holds.
    */
-  "ag2.inbox.cap"?: number
+  "ag2.inbox.cap"?: number;
   /**
    * How many envelopes are waiting.
    */
-  "ag2.inbox.pending"?: number
+  "ag2.inbox.pending"?: number;
   /**
    * What a link's target is to the span that holds it.
    */
-  "ag2.link.kind"?: string
+  "ag2.link.kind"?: string;
   /**
    * The agents that it is addressed to. Unset on a broadcast.
    */
-  "ag2.network.audience"?: (string | null)[]
+  "ag2.network.audience"?: (string | null)[];
   /**
    * The capability that the task exercises, or `task`.
    */
-  "ag2.network.capability"?: string
+  "ag2.network.capability"?: string;
   /**
    * The envelope that this one answers.
    */
-  "ag2.network.causation_id"?: string
+  "ag2.network.causation_id"?: string;
   /**
    * The channel's id.
    */
-  "ag2.network.channel_id"?: string
+  "ag2.network.channel_id"?: string;
   /**
    * The agent that opened the channel.
    */
-  "ag2.network.creator_id"?: string
+  "ag2.network.creator_id"?: string;
   /**
    * How many deliveries failed.
    */
-  "ag2.network.dispatch_failures"?: number
+  "ag2.network.dispatch_failures"?: number;
   /**
    * The envelope's id.
    */
-  "ag2.network.envelope_id"?: string
+  "ag2.network.envelope_id"?: string;
   /**
    * What the envelope carries.
    */
-  "ag2.network.event_type"?: string
+  "ag2.network.event_type"?: string;
   /**
    * The protocol that the channel follows.
    */
-  "ag2.network.manifest_type"?: string
+  "ag2.network.manifest_type"?: string;
   /**
    * How the task ended.
    */
-  "ag2.network.outcome"?: string
+  "ag2.network.outcome"?: string;
   /**
    * The agent that took on the task.
    */
-  "ag2.network.owner_id"?: string
+  "ag2.network.owner_id"?: string;
   /**
    * The agent that the envelope was meant for.
    */
-  "ag2.network.recipient_id"?: string
+  "ag2.network.recipient_id"?: string;
   /**
    * The agent that sent the envelope.
    */
-  "ag2.network.sender_id"?: string
+  "ag2.network.sender_id"?: string;
   /**
    * The task's id.
    */
-  "ag2.network.task_id"?: string
+  "ag2.network.task_id"?: string;
   /**
    * The organisation that the agents work for.
    */
-  "ag2.org.id"?: string
+  "ag2.org.id"?: string;
   /**
    * A shutdown ended the span while its subject was still open. Either true or unset.
    */
-  "ag2.span.cut_short"?: boolean
+  "ag2.span.cut_short"?: boolean;
   /**
    * How many repeats of frequent events were left off the span.
    */
-  "ag2.span.dropped_events"?: number
+  "ag2.span.dropped_events"?: number;
   /**
    * The channel or agent is older than its span, as after a restart. Either true or unset.
    */
-  "ag2.span.resumed"?: boolean
+  "ag2.span.resumed"?: boolean;
   /**
    * Which of AG2's ten spans this is.
    */
-  "ag2.span.type"?: string
+  "ag2.span.type"?: string;
   /**
    * The recorded result was cut to fit a limit. Either true or unset.
    */
-  "ag2.tool.call.result.truncated"?: boolean
+  "ag2.tool.call.result.truncated"?: boolean;
   /**
    * What the tokens were spent on.
    */
-  "ag2.usage.kind"?: string
+  "ag2.usage.kind"?: string;
   /**
    * The worker that a subtask was given to.
    */
-  "ag2.usage.label"?: string
+  "ag2.usage.label"?: string;
   /**
    * The total that the provider reported.
    */
-  "ag2.usage.total_tokens"?: number
+  "ag2.usage.total_tokens"?: number;
   /**
    * The Bedrock guardrail that was applied.
    */
-  "aws.bedrock.guardrail.id"?: string
+  "aws.bedrock.guardrail.id"?: string;
   /**
    * The Bedrock knowledge base that was consulted.
    */
-  "aws.bedrock.knowledge_base.id"?: string
+  "aws.bedrock.knowledge_base.id"?: string;
   /**
    * The Azure resource provider behind the endpoint.
    */
-  "azure.resource_provider.namespace"?: string
+  "azure.resource_provider.namespace"?: string;
   /**
    * The client's host name, IP address or socket path.
    */
-  "client.address"?: string
+  "client.address"?: string;
   /**
    * The client's port.
    */
-  "client.port"?: number
+  "client.port"?: number;
   /**
    * The class of failure, such as an error's name or a status code. Never its message.
    */
-  "error.type"?: string
+  "error.type"?: string;
   /**
    * Whether the exception left the span.
    */
   "exception.escaped"?: {
-    [k: string]: unknown
-  }
+    [k: string]: unknown;
+  };
   /**
    * The text of what was thrown.
    */
-  "exception.message"?: string
+  "exception.message"?: string;
   /**
    * The stack at the throw.
    */
-  "exception.stacktrace"?: string
+  "exception.stacktrace"?: string;
   /**
    * The class of what was thrown.
    */
-  "exception.type"?: string
+  "exception.type"?: string;
   /**
    * What the agent is for.
    */
-  "gen_ai.agent.description"?: string
+  "gen_ai.agent.description"?: string;
   /**
    * The lasting id of a hosted agent, not of one running instance.
    */
-  "gen_ai.agent.id"?: string
+  "gen_ai.agent.id"?: string;
   /**
    * What the application calls the agent or workflow.
    */
-  "gen_ai.agent.name"?: string
+  "gen_ai.agent.name"?: string;
   /**
    * The version of the agent's definition.
    */
-  "gen_ai.agent.version"?: string
-  /**
-   * The history was shortened before this call. Either true or unset.
-   */
-  "gen_ai.conversation.compacted"?: boolean
+  "gen_ai.agent.version"?: string;
   /**
    * The thread or session that the work belongs to.
    */
-  "gen_ai.conversation.id"?: string
+  "gen_ai.conversation.id"?: string;
   /**
    * The collection of documents that grounds the answers.
    */
-  "gen_ai.data_source.id"?: string
+  "gen_ai.data_source.id"?: string;
   /**
    * The length of each vector.
    */
-  "gen_ai.embeddings.dimension.count"?: number
+  "gen_ai.embeddings.dimension.count"?: number;
   /**
    * The evaluator's reason for the score.
    */
-  "gen_ai.evaluation.explanation"?: string
+  "gen_ai.evaluation.explanation"?: string;
   /**
    * What was judged.
    */
-  "gen_ai.evaluation.name"?: string
+  "gen_ai.evaluation.name"?: string;
   /**
    * The score as one of a few words.
    */
-  "gen_ai.evaluation.score.label"?: string
+  "gen_ai.evaluation.score.label"?: string;
   /**
    * The score as a number.
    */
-  "gen_ai.evaluation.score.value"?: number
+  "gen_ai.evaluation.score.value"?: number;
   /**
    * The history in the order sent, as messages with a role and parts.
    */
-  "gen_ai.input.messages"?: (string | ValueGenAiInputMessages)
-  /**
-   * Where the input messages were uploaded.
-   */
-  "gen_ai.input.messages_ref"?: string
-  /**
-   * What the agent that this process runs is for.
-   */
-  "gen_ai.main_agent.description"?: string
-  /**
-   * The lasting id of the agent that this process exists to run.
-   */
-  "gen_ai.main_agent.id"?: string
-  /**
-   * The name of the agent that this process exists to run.
-   */
-  "gen_ai.main_agent.name"?: string
-  /**
-   * What the memories were searched for.
-   */
-  "gen_ai.memory.query.text"?: string
-  /**
-   * How many memories were written, found or removed.
-   */
-  "gen_ai.memory.record.count"?: number
-  /**
-   * The one memory that the operation is about.
-   */
-  "gen_ai.memory.record.id"?: string
-  /**
-   * The memories that were written or found.
-   */
-  "gen_ai.memory.records"?: (string | ValueGenAiMemoryRecords)
-  /**
-   * The store that holds the memories.
-   */
-  "gen_ai.memory.store.id"?: string
+  "gen_ai.input.messages"?: string | ValueGenAiInputMessages;
   /**
    * What the span does. With the span's kind, it decides the span's type.
    */
-  "gen_ai.operation.name"?: string
+  "gen_ai.operation.name"?: string;
   /**
    * The answers, one message for each choice.
    */
-  "gen_ai.output.messages"?: (string | ValueGenAiOutputMessages)
-  /**
-   * Where the output messages were uploaded.
-   */
-  "gen_ai.output.messages_ref"?: string
+  "gen_ai.output.messages"?: string | ValueGenAiOutputMessages;
   /**
    * The form of answer that was asked for.
    */
-  "gen_ai.output.type"?: string
+  "gen_ai.output.type"?: string;
   /**
    * The name of the prompt template.
    */
-  "gen_ai.prompt.name"?: string
-  /**
-   * The values filled into the prompt template, by name.
-   */
-  "gen_ai.prompt.variables"?: (string | ValueGenAiPromptVariables)
-  /**
-   * Which revision of the prompt template was used.
-   */
-  "gen_ai.prompt.version"?: string
+  "gen_ai.prompt.name"?: string;
   /**
    * Whose API the client speaks, which may not be who made the model.
    */
-  "gen_ai.provider.name"?: string
-  /**
-   * The live session that the work belongs to.
-   */
-  "gen_ai.realtime_session.id"?: string
+  "gen_ai.provider.name"?: string;
   /**
    * How many alternative answers were asked for.
    */
-  "gen_ai.request.choice.count"?: number
+  "gen_ai.request.choice.count"?: number;
   /**
    * The encodings asked for the vectors.
    */
-  "gen_ai.request.encoding_formats"?: (string | null)[]
+  "gen_ai.request.encoding_formats"?: (string | null)[];
   /**
    * Penalty on a token for each time that it has appeared.
    */
-  "gen_ai.request.frequency_penalty"?: number
+  "gen_ai.request.frequency_penalty"?: number;
   /**
    * The most tokens that the model may generate.
    */
-  "gen_ai.request.max_tokens"?: number
+  "gen_ai.request.max_tokens"?: number;
   /**
    * The model that was asked for.
    */
-  "gen_ai.request.model"?: string
+  "gen_ai.request.model"?: string;
   /**
    * Penalty on a token that has appeared at all.
    */
-  "gen_ai.request.presence_penalty"?: number
-  /**
-   * The stored response that this call continues from.
-   */
-  "gen_ai.request.previous_response.id"?: string
-  /**
-   * How much reasoning was asked for, in the provider's words.
-   */
-  "gen_ai.request.reasoning.level"?: string
+  "gen_ai.request.presence_penalty"?: number;
   /**
    * The seed for repeatable sampling.
    */
-  "gen_ai.request.seed"?: number
+  "gen_ai.request.seed"?: number;
   /**
    * Texts at which the model stops.
    */
-  "gen_ai.request.stop_sequences"?: (string | null)[]
+  "gen_ai.request.stop_sequences"?: (string | null)[];
   /**
    * The response was asked for in chunks.
    */
-  "gen_ai.request.stream"?: boolean
-  /**
-   * Where to take up an interrupted stream.
-   */
-  "gen_ai.request.stream_cursor"?: string
+  "gen_ai.request.stream"?: boolean;
   /**
    * How much randomness the sampling has.
    */
-  "gen_ai.request.temperature"?: number
+  "gen_ai.request.temperature"?: number;
   /**
    * Sample only from this many of the likeliest tokens.
    */
-  "gen_ai.request.top_k"?: number
+  "gen_ai.request.top_k"?: number;
   /**
    * Sample only from the likeliest tokens that add up to this probability.
    */
-  "gen_ai.request.top_p"?: number
+  "gen_ai.request.top_p"?: number;
   /**
    * Why the model stopped, once for each choice.
    */
-  "gen_ai.response.finish_reasons"?: (string | null)[]
+  "gen_ai.response.finish_reasons"?: (string | null)[];
   /**
    * The provider's id for the response.
    */
-  "gen_ai.response.id"?: string
+  "gen_ai.response.id"?: string;
   /**
    * The model that answered.
    */
-  "gen_ai.response.model"?: string
-  /**
-   * How far a stored response has come.
-   */
-  "gen_ai.response.status"?: string
+  "gen_ai.response.model"?: string;
   /**
    * Seconds from sending the request to the stream's first chunk.
    */
-  "gen_ai.response.time_to_first_chunk"?: number
+  "gen_ai.response.time_to_first_chunk"?: number;
   /**
    * The documents found, each with its id and score.
    */
-  "gen_ai.retrieval.documents"?: (string | ValueGenAiRetrievalDocuments)
+  "gen_ai.retrieval.documents"?: string | ValueGenAiRetrievalDocuments;
   /**
    * What was searched for.
    */
-  "gen_ai.retrieval.query.text"?: string
-  /**
-   * The most documents to return.
-   */
-  "gen_ai.retrieval.top_k"?: number
-  /**
-   * What the skill is for.
-   */
-  "gen_ai.skill.description"?: string
-  /**
-   * The name of the skill.
-   */
-  "gen_ai.skill.name"?: string
-  /**
-   * The file or other part of the skill that is read.
-   */
-  "gen_ai.skill.resource.name"?: string
-  /**
-   * Where the skill is loaded from.
-   */
-  "gen_ai.skill.source.uri"?: string
+  "gen_ai.retrieval.query.text"?: string;
   /**
    * Instructions that the API takes apart from the history, as a list of parts.
    */
-  "gen_ai.system_instructions"?: (string | ValueGenAiSystemInstructions)
+  "gen_ai.system_instructions"?: string | ValueGenAiSystemInstructions;
   /**
-   * Where the system instructions were uploaded.
+   * Which tokens were counted.
    */
-  "gen_ai.system_instructions_ref"?: string
-  /**
-   * What the counted tokens stood for.
-   */
-  "gen_ai.token.modality"?: string
+  "gen_ai.token.type"?: string;
   /**
    * What the tool was called with, as an object or as the model's own text.
    */
   "gen_ai.tool.call.arguments"?: {
-    [k: string]: unknown
-  }
+    [k: string]: unknown;
+  };
   /**
    * The id that the model or provider gave the call.
    */
-  "gen_ai.tool.call.id"?: string
+  "gen_ai.tool.call.id"?: string;
   /**
    * What the tool returned, as data or as plain text.
    */
   "gen_ai.tool.call.result"?: {
-    [k: string]: unknown
-  }
+    [k: string]: unknown;
+  };
   /**
    * The tools that were on offer.
    */
-  "gen_ai.tool.definitions"?: (string | ValueGenAiToolDefinitions)
-  /**
-   * Where the tool definitions were uploaded.
-   */
-  "gen_ai.tool.definitions_ref"?: string
+  "gen_ai.tool.definitions"?: string | ValueGenAiToolDefinitions;
   /**
    * What the model is told about the tool.
    */
-  "gen_ai.tool.description"?: string
+  "gen_ai.tool.description"?: string;
   /**
    * The name that the tool is called by.
    */
-  "gen_ai.tool.name"?: string
+  "gen_ai.tool.name"?: string;
   /**
    * Where the tool runs.
    */
-  "gen_ai.tool.type"?: string
-  /**
-   * What becomes of control when a tool call hands work to another agent.
-   */
-  "gen_ai.transfer.mode"?: string
-  /**
-   * The agent that the work is handed to.
-   */
-  "gen_ai.transfer.target.name"?: string
-  /**
-   * Cached input tokens that were audio.
-   */
-  "gen_ai.usage.audio.cache_read.input_tokens"?: number
-  /**
-   * Input tokens that were audio.
-   */
-  "gen_ai.usage.audio.input_tokens"?: number
-  /**
-   * Output tokens that were audio.
-   */
-  "gen_ai.usage.audio.output_tokens"?: number
-  /**
-   * Input tokens that came from the provider's cache.
-   */
-  "gen_ai.usage.cache_read.input_tokens"?: number
+  "gen_ai.tool.type"?: string;
   /**
    * Input tokens that were put into the provider's cache.
    */
-  "gen_ai.usage.cache_write.input_tokens"?: number
+  "gen_ai.usage.cache_creation.input_tokens"?: number;
   /**
-   * Cached input tokens that were image.
+   * Input tokens that came from the provider's cache.
    */
-  "gen_ai.usage.image.cache_read.input_tokens"?: number
-  /**
-   * Input tokens that were image.
-   */
-  "gen_ai.usage.image.input_tokens"?: number
-  /**
-   * Output tokens that were image.
-   */
-  "gen_ai.usage.image.output_tokens"?: number
+  "gen_ai.usage.cache_read.input_tokens"?: number;
   /**
    * All tokens sent to the model, including those read from or written to a cache.
    */
-  "gen_ai.usage.input_tokens"?: number
+  "gen_ai.usage.input_tokens"?: number;
   /**
    * All tokens that the model generated, including its reasoning.
    */
-  "gen_ai.usage.output_tokens"?: number
+  "gen_ai.usage.output_tokens"?: number;
   /**
    * Output tokens that were spent on reasoning.
    */
-  "gen_ai.usage.reasoning.output_tokens"?: number
+  "gen_ai.usage.reasoning.output_tokens"?: number;
   /**
-   * Cached input tokens that were text.
+   * What the application calls the workflow.
    */
-  "gen_ai.usage.text.cache_read.input_tokens"?: number
-  /**
-   * Input tokens that were text.
-   */
-  "gen_ai.usage.text.input_tokens"?: number
-  /**
-   * Output tokens that were text.
-   */
-  "gen_ai.usage.text.output_tokens"?: number
+  "gen_ai.workflow.name"?: string;
   /**
    * The request's method.
    */
-  "http.request.method"?: string
+  "http.request.method"?: string;
   /**
    * The version of JSON-RPC, where it is not 2.0.
    */
-  "jsonrpc.protocol.version"?: string
+  "jsonrpc.protocol.version"?: string;
   /**
    * The request's id, as text even where it is a number.
    */
-  "jsonrpc.request.id"?: string
+  "jsonrpc.request.id"?: string;
   /**
    * The method of the request or notification.
    */
-  "mcp.method.name"?: string
+  "mcp.method.name"?: string;
   /**
    * The revision of MCP in use.
    */
-  "mcp.protocol.version"?: string
+  "mcp.protocol.version"?: string;
   /**
    * The resource that the message is about.
    */
-  "mcp.resource.uri"?: string
+  "mcp.resource.uri"?: string;
   /**
    * The session that the message belongs to.
    */
-  "mcp.session.id"?: string
+  "mcp.session.id"?: string;
   /**
    * The application protocol, in lower case.
    */
-  "network.protocol.name"?: string
+  "network.protocol.name"?: string;
   /**
    * The version of the application protocol.
    */
-  "network.protocol.version"?: string
+  "network.protocol.version"?: string;
   /**
    * What carries the bytes.
    */
-  "network.transport"?: string
+  "network.transport"?: string;
   /**
    * Which of OpenAI's APIs was called.
    */
-  "openai.api.type"?: string
+  "openai.api.type"?: string;
   /**
    * The processing tier that was asked for.
    */
-  "openai.request.service_tier"?: string
+  "openai.request.service_tier"?: string;
   /**
    * The processing tier that served the call.
    */
-  "openai.response.service_tier"?: string
+  "openai.response.service_tier"?: string;
   /**
    * Changes whenever the back end's configuration does.
    */
-  "openai.response.system_fingerprint"?: string
-  /**
-   * The name of the program's file, without its folder.
-   */
-  "process.executable.name"?: string
-  /**
-   * Where the program's file is.
-   */
-  "process.executable.path"?: string
-  /**
-   * The status that the program exited with.
-   */
-  "process.exit.code"?: number
+  "openai.response.system_fingerprint"?: string;
   /**
    * The method that was called, with its service.
    */
-  "rpc.method"?: string
+  "rpc.method"?: string;
   /**
    * The code that the server answered with, as text.
    */
-  "rpc.status_code"?: string
+  "rpc.response.status_code"?: string;
   /**
    * The system that carries the call.
    */
-  "rpc.system.name"?: string
+  "rpc.system.name"?: string;
   /**
    * The server's host name, IP address or socket path.
    */
-  "server.address"?: string
+  "server.address"?: string;
   /**
    * The server's port.
    */
-  "server.port"?: number
+  "server.port"?: number;
   /**
    * Tells this process from others of the same service.
    */
-  "service.instance.id"?: string
+  "service.instance.id"?: string;
   /**
    * The caller aborted the work or stopped reading its stream. Either true or unset.
    */
-  "spanwright.cancelled"?: boolean
+  "spanwright.cancelled"?: boolean;
   /**
    * The versions that the span is written in. It outlives the schema URL, which many pipelines drop.
    */
-  "spanwright.conventions"?: string
+  "spanwright.conventions"?: string;
   /**
    * The name that the span had before a conversion gave it the conventions' name.
    */
-  "spanwright.original_name"?: string
+  "spanwright.original_name"?: string;
   /**
    * Some of the span's content was cut to fit a size limit. Either true or unset.
    */
-  "spanwright.truncated"?: boolean
-  [k: string]: unknown
-}
-export interface ValueGenAiPromptVariables {
-  [k: string]: unknown
+  "spanwright.truncated"?: boolean;
+  [k: string]: unknown;
 }

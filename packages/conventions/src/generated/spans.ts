@@ -510,10 +510,10 @@ export type Ag2AgentSpan = TypedSpan<Ag2AgentShape>;
  *
  * Span type `ag2.agent`. Named `{gen_ai.operation.name} {gen_ai.agent.name}`. Stability: development.
  */
-export const ag2Agent: SpanBuilder<Ag2AgentShape> = /* @__PURE__ */ defineSpan(
-  ag2AgentSpanTable,
-  { "gen_ai.operation.name": "invoke_agent", "ag2.span.type": "agent" },
-  );
+export const ag2Agent: SpanBuilder<Ag2AgentShape> = /* @__PURE__ */ defineSpan(ag2AgentSpanTable, {
+  "gen_ai.operation.name": "invoke_agent",
+  "ag2.span.type": "agent",
+});
 
 export interface AgentLifetimeFields {
   /**
@@ -592,10 +592,9 @@ export type AgentLifetimeSpan = TypedSpan<AgentLifetimeShape>;
  *
  * Span type `ag2.agent.lifetime`. Named `agent.lifetime {gen_ai.agent.name}`. Stability: development.
  */
-export const agentLifetime: SpanBuilder<AgentLifetimeShape> = /* @__PURE__ */ defineSpan(
-  ag2AgentLifetimeSpanTable,
-  { "ag2.span.type": "agent_lifetime" },
-  );
+export const agentLifetime: SpanBuilder<AgentLifetimeShape> = /* @__PURE__ */ defineSpan(ag2AgentLifetimeSpanTable, {
+  "ag2.span.type": "agent_lifetime",
+});
 
 export interface AgentResumeSetFields {
   /**
@@ -644,10 +643,9 @@ export type AgentResumeSetSpan = TypedSpan<AgentResumeSetShape>;
  *
  * Span type `ag2.agent.resume_set`. Named `agent.resume_set {ag2.agent.id}`. Stability: development.
  */
-export const agentResumeSet: SpanBuilder<AgentResumeSetShape> = /* @__PURE__ */ defineSpan(
-  ag2AgentResumeSetSpanTable,
-  { "ag2.span.type": "agent_event" },
-  );
+export const agentResumeSet: SpanBuilder<AgentResumeSetShape> = /* @__PURE__ */ defineSpan(ag2AgentResumeSetSpanTable, {
+  "ag2.span.type": "agent_event",
+});
 
 export interface AgentRuleSetFields {
   /**
@@ -678,10 +676,9 @@ export type AgentRuleSetSpan = TypedSpan<AgentRuleSetShape>;
  *
  * Span type `ag2.agent.rule_set`. Named `agent.rule_set {ag2.agent.id}`. Stability: development.
  */
-export const agentRuleSet: SpanBuilder<AgentRuleSetShape> = /* @__PURE__ */ defineSpan(
-  ag2AgentRuleSetSpanTable,
-  { "ag2.span.type": "agent_event" },
-  );
+export const agentRuleSet: SpanBuilder<AgentRuleSetShape> = /* @__PURE__ */ defineSpan(ag2AgentRuleSetSpanTable, {
+  "ag2.span.type": "agent_event",
+});
 
 export interface AgentSkillSetFields {
   /**
@@ -718,10 +715,9 @@ export type AgentSkillSetSpan = TypedSpan<AgentSkillSetShape>;
  *
  * Span type `ag2.agent.skill_set`. Named `agent.skill_set {ag2.agent.id}`. Stability: development.
  */
-export const agentSkillSet: SpanBuilder<AgentSkillSetShape> = /* @__PURE__ */ defineSpan(
-  ag2AgentSkillSetSpanTable,
-  { "ag2.span.type": "agent_event" },
-  );
+export const agentSkillSet: SpanBuilder<AgentSkillSetShape> = /* @__PURE__ */ defineSpan(ag2AgentSkillSetSpanTable, {
+  "ag2.span.type": "agent_event",
+});
 
 export interface HumanInputFields {
   /**
@@ -776,10 +772,10 @@ export type HumanInputSpan = TypedSpan<HumanInputShape>;
  *
  * Span type `ag2.human_input`. Named `await_human_input {gen_ai.agent.name}`. Stability: development.
  */
-export const humanInput: SpanBuilder<HumanInputShape> = /* @__PURE__ */ defineSpan(
-  ag2HumanInputSpanTable,
-  { "ag2.span.type": "human_input", "gen_ai.operation.name": "await_human_input" },
-  );
+export const humanInput: SpanBuilder<HumanInputShape> = /* @__PURE__ */ defineSpan(ag2HumanInputSpanTable, {
+  "ag2.span.type": "human_input",
+  "gen_ai.operation.name": "await_human_input",
+});
 
 export interface Ag2ChatFields {
   /**
@@ -1146,10 +1142,11 @@ export type Ag2ChatSpan = TypedSpan<Ag2ChatShape>;
  *
  * Span type `ag2.llm`. Named `{gen_ai.operation.name} {gen_ai.request.model}`. Stability: development.
  */
-export const ag2Chat: SpanBuilder<Ag2ChatShape> = /* @__PURE__ */ defineSpan(
-  ag2LlmSpanTable,
-  { "ag2.span.type": "llm", "gen_ai.operation.name": "chat" },
-  );
+export const ag2Chat: SpanBuilder<Ag2ChatShape> = /* @__PURE__ */ defineSpan(ag2LlmSpanTable, {
+  "ag2.span.type": "llm",
+  "gen_ai.operation.name": "chat",
+});
+
 export type Ag2GenerateContentFields = Ag2ChatFields;
 
 export interface Ag2GenerateContentShape {
@@ -1166,10 +1163,11 @@ export type Ag2GenerateContentSpan = TypedSpan<Ag2GenerateContentShape>;
  *
  * Span type `ag2.llm`. Named `{gen_ai.operation.name} {gen_ai.request.model}`. Stability: development.
  */
-export const ag2GenerateContent: SpanBuilder<Ag2GenerateContentShape> = /* @__PURE__ */ defineSpan(
-  ag2LlmSpanTable,
-  { "ag2.span.type": "llm", "gen_ai.operation.name": "generate_content" },
-  );
+export const ag2GenerateContent: SpanBuilder<Ag2GenerateContentShape> = /* @__PURE__ */ defineSpan(ag2LlmSpanTable, {
+  "ag2.span.type": "llm",
+  "gen_ai.operation.name": "generate_content",
+});
+
 export type Ag2TextCompletionFields = Ag2ChatFields;
 
 export interface Ag2TextCompletionShape {
@@ -1186,10 +1184,10 @@ export type Ag2TextCompletionSpan = TypedSpan<Ag2TextCompletionShape>;
  *
  * Span type `ag2.llm`. Named `{gen_ai.operation.name} {gen_ai.request.model}`. Stability: development.
  */
-export const ag2TextCompletion: SpanBuilder<Ag2TextCompletionShape> = /* @__PURE__ */ defineSpan(
-  ag2LlmSpanTable,
-  { "ag2.span.type": "llm", "gen_ai.operation.name": "text_completion" },
-  );
+export const ag2TextCompletion: SpanBuilder<Ag2TextCompletionShape> = /* @__PURE__ */ defineSpan(ag2LlmSpanTable, {
+  "ag2.span.type": "llm",
+  "gen_ai.operation.name": "text_completion",
+});
 
 export interface NetworkChannelFields {
   /**
@@ -1310,10 +1308,9 @@ export type NetworkChannelSpan = TypedSpan<NetworkChannelShape>;
  *
  * Span type `ag2.network.channel`. Named `network.channel {ag2.network.manifest_type}`. Stability: development.
  */
-export const networkChannel: SpanBuilder<NetworkChannelShape> = /* @__PURE__ */ defineSpan(
-  ag2NetworkChannelSpanTable,
-  { "ag2.span.type": "channel" },
-  );
+export const networkChannel: SpanBuilder<NetworkChannelShape> = /* @__PURE__ */ defineSpan(ag2NetworkChannelSpanTable, {
+  "ag2.span.type": "channel",
+});
 
 export interface NetworkEnvelopeFields {
   /**
@@ -1414,10 +1411,9 @@ export type NetworkEnvelopeSpan = TypedSpan<NetworkEnvelopeShape>;
  *
  * Span type `ag2.network.envelope`. Named `network.envelope {ag2.network.event_type}`. Stability: development.
  */
-export const networkEnvelope: SpanBuilder<NetworkEnvelopeShape> = /* @__PURE__ */ defineSpan(
-  ag2NetworkEnvelopeSpanTable,
-  { "ag2.span.type": "envelope" },
-  );
+export const networkEnvelope: SpanBuilder<NetworkEnvelopeShape> = /* @__PURE__ */ defineSpan(ag2NetworkEnvelopeSpanTable, {
+  "ag2.span.type": "envelope",
+});
 
 export interface NetworkTaskFields {
   /**
@@ -1489,10 +1485,9 @@ export type NetworkTaskSpan = TypedSpan<NetworkTaskShape>;
  *
  * Span type `ag2.network.task`. Named `network.task {ag2.network.capability}`. Stability: development.
  */
-export const networkTask: SpanBuilder<NetworkTaskShape> = /* @__PURE__ */ defineSpan(
-  ag2NetworkTaskSpanTable,
-  { "ag2.span.type": "task" },
-  );
+export const networkTask: SpanBuilder<NetworkTaskShape> = /* @__PURE__ */ defineSpan(ag2NetworkTaskSpanTable, {
+  "ag2.span.type": "task",
+});
 
 export interface Ag2ToolFields {
   /**
@@ -1610,10 +1605,10 @@ export type Ag2ToolSpan = TypedSpan<Ag2ToolShape>;
  *
  * Span type `ag2.tool`. Named `execute_tool {gen_ai.tool.name}`. Stability: development.
  */
-export const ag2Tool: SpanBuilder<Ag2ToolShape> = /* @__PURE__ */ defineSpan(
-  ag2ToolSpanTable,
-  { "gen_ai.operation.name": "execute_tool", "ag2.span.type": "tool" },
-  );
+export const ag2Tool: SpanBuilder<Ag2ToolShape> = /* @__PURE__ */ defineSpan(ag2ToolSpanTable, {
+  "gen_ai.operation.name": "execute_tool",
+  "ag2.span.type": "tool",
+});
 
 export interface RecordUsageFields {
   /**
@@ -1710,10 +1705,9 @@ export type RecordUsageSpan = TypedSpan<RecordUsageShape>;
  *
  * Span type `ag2.usage`. Named `record_usage {ag2.usage.kind}`. Stability: development.
  */
-export const recordUsage: SpanBuilder<RecordUsageShape> = /* @__PURE__ */ defineSpan(
-  ag2UsageSpanTable,
-  { "ag2.span.type": "usage" },
-  );
+export const recordUsage: SpanBuilder<RecordUsageShape> = /* @__PURE__ */ defineSpan(ag2UsageSpanTable, {
+  "ag2.span.type": "usage",
+});
 
 export interface EmbeddingsFields {
   /**
@@ -1798,10 +1792,9 @@ export type EmbeddingsSpan = TypedSpan<EmbeddingsShape>;
  *
  * Span type `gen_ai.client.embeddings`. Named `embeddings {gen_ai.request.model}`. Stability: development.
  */
-export const embeddings: SpanBuilder<EmbeddingsShape> = /* @__PURE__ */ defineSpan(
-  genAiClientEmbeddingsSpanTable,
-  { "gen_ai.operation.name": "embeddings" },
-  );
+export const embeddings: SpanBuilder<EmbeddingsShape> = /* @__PURE__ */ defineSpan(genAiClientEmbeddingsSpanTable, {
+  "gen_ai.operation.name": "embeddings",
+});
 
 export interface ChatFields {
   /**
@@ -2120,10 +2113,10 @@ export type ChatSpan = TypedSpan<ChatShape>;
  *
  * Span type `gen_ai.client.inference`. Named `{gen_ai.operation.name} {gen_ai.request.model}`. Stability: development.
  */
-export const chat: SpanBuilder<ChatShape> = /* @__PURE__ */ defineSpan(
-  genAiClientInferenceSpanTable,
-  { "gen_ai.operation.name": "chat" },
-  );
+export const chat: SpanBuilder<ChatShape> = /* @__PURE__ */ defineSpan(genAiClientInferenceSpanTable, {
+  "gen_ai.operation.name": "chat",
+});
+
 export type GenerateContentFields = ChatFields;
 
 export interface GenerateContentShape {
@@ -2140,10 +2133,10 @@ export type GenerateContentSpan = TypedSpan<GenerateContentShape>;
  *
  * Span type `gen_ai.client.inference`. Named `{gen_ai.operation.name} {gen_ai.request.model}`. Stability: development.
  */
-export const generateContent: SpanBuilder<GenerateContentShape> = /* @__PURE__ */ defineSpan(
-  genAiClientInferenceSpanTable,
-  { "gen_ai.operation.name": "generate_content" },
-  );
+export const generateContent: SpanBuilder<GenerateContentShape> = /* @__PURE__ */ defineSpan(genAiClientInferenceSpanTable, {
+  "gen_ai.operation.name": "generate_content",
+});
+
 export type TextCompletionFields = ChatFields;
 
 export interface TextCompletionShape {
@@ -2160,10 +2153,9 @@ export type TextCompletionSpan = TypedSpan<TextCompletionShape>;
  *
  * Span type `gen_ai.client.inference`. Named `{gen_ai.operation.name} {gen_ai.request.model}`. Stability: development.
  */
-export const textCompletion: SpanBuilder<TextCompletionShape> = /* @__PURE__ */ defineSpan(
-  genAiClientInferenceSpanTable,
-  { "gen_ai.operation.name": "text_completion" },
-  );
+export const textCompletion: SpanBuilder<TextCompletionShape> = /* @__PURE__ */ defineSpan(genAiClientInferenceSpanTable, {
+  "gen_ai.operation.name": "text_completion",
+});
 
 export interface AzureChatFields {
   /**
@@ -2488,10 +2480,9 @@ export type AzureChatSpan = TypedSpan<AzureChatShape>;
  *
  * Span type `gen_ai.client.inference.azure`. Named `{gen_ai.operation.name} {gen_ai.request.model}`. Stability: development.
  */
-export const azureChat: SpanBuilder<AzureChatShape> = /* @__PURE__ */ defineSpan(
-  genAiClientInferenceAzureSpanTable,
-  { "gen_ai.operation.name": "chat" },
-  );
+export const azureChat: SpanBuilder<AzureChatShape> = /* @__PURE__ */ defineSpan(genAiClientInferenceAzureSpanTable, {
+  "gen_ai.operation.name": "chat",
+});
 
 export interface BedrockChatFields {
   /**
@@ -2822,10 +2813,9 @@ export type BedrockChatSpan = TypedSpan<BedrockChatShape>;
  *
  * Span type `gen_ai.client.inference.bedrock`. Named `{gen_ai.operation.name} {gen_ai.request.model}`. Stability: development.
  */
-export const bedrockChat: SpanBuilder<BedrockChatShape> = /* @__PURE__ */ defineSpan(
-  genAiClientInferenceBedrockSpanTable,
-  { "gen_ai.operation.name": "chat" },
-  );
+export const bedrockChat: SpanBuilder<BedrockChatShape> = /* @__PURE__ */ defineSpan(genAiClientInferenceBedrockSpanTable, {
+  "gen_ai.operation.name": "chat",
+});
 
 export interface OpenaiChatFields {
   /**
@@ -3168,10 +3158,9 @@ export type OpenaiChatSpan = TypedSpan<OpenaiChatShape>;
  *
  * Span type `gen_ai.client.inference.openai`. Named `{gen_ai.operation.name} {gen_ai.request.model}`. Stability: development.
  */
-export const openaiChat: SpanBuilder<OpenaiChatShape> = /* @__PURE__ */ defineSpan(
-  genAiClientInferenceOpenaiSpanTable,
-  { "gen_ai.operation.name": "chat" },
-  );
+export const openaiChat: SpanBuilder<OpenaiChatShape> = /* @__PURE__ */ defineSpan(genAiClientInferenceOpenaiSpanTable, {
+  "gen_ai.operation.name": "chat",
+});
 
 export interface InvokeRemoteAgentFields {
   /**
@@ -3454,10 +3443,9 @@ export type InvokeRemoteAgentSpan = TypedSpan<InvokeRemoteAgentShape>;
  *
  * Span type `gen_ai.client.invoke_agent`. Named `invoke_agent {gen_ai.agent.name}`. Stability: development.
  */
-export const invokeRemoteAgent: SpanBuilder<InvokeRemoteAgentShape> = /* @__PURE__ */ defineSpan(
-  genAiClientInvokeAgentSpanTable,
-  { "gen_ai.operation.name": "invoke_agent" },
-  );
+export const invokeRemoteAgent: SpanBuilder<InvokeRemoteAgentShape> = /* @__PURE__ */ defineSpan(genAiClientInvokeAgentSpanTable, {
+  "gen_ai.operation.name": "invoke_agent",
+});
 
 export interface CreateAgentFields {
   /**
@@ -3542,10 +3530,9 @@ export type CreateAgentSpan = TypedSpan<CreateAgentShape>;
  *
  * Span type `gen_ai.create_agent.client`. Named `create_agent {gen_ai.agent.name}`. Stability: development.
  */
-export const createAgent: SpanBuilder<CreateAgentShape> = /* @__PURE__ */ defineSpan(
-  genAiCreateAgentClientSpanTable,
-  { "gen_ai.operation.name": "create_agent" },
-  );
+export const createAgent: SpanBuilder<CreateAgentShape> = /* @__PURE__ */ defineSpan(genAiCreateAgentClientSpanTable, {
+  "gen_ai.operation.name": "create_agent",
+});
 
 export interface ExecuteToolFields {
   /**
@@ -3618,10 +3605,9 @@ export type ExecuteToolSpan = TypedSpan<ExecuteToolShape>;
  *
  * Span type `gen_ai.execute_tool`. Named `execute_tool {gen_ai.tool.name}`. Stability: development.
  */
-export const executeTool: SpanBuilder<ExecuteToolShape> = /* @__PURE__ */ defineSpan(
-  genAiExecuteToolSpanTable,
-  { "gen_ai.operation.name": "execute_tool" },
-  );
+export const executeTool: SpanBuilder<ExecuteToolShape> = /* @__PURE__ */ defineSpan(genAiExecuteToolSpanTable, {
+  "gen_ai.operation.name": "execute_tool",
+});
 
 export interface ExecuteCommandFields {
   /**
@@ -3736,10 +3722,9 @@ export type ExecuteCommandSpan = TypedSpan<ExecuteCommandShape>;
  *
  * Span type `gen_ai.execute_tool.command`. Named `execute_tool {gen_ai.tool.name} {gen_ai.skill.name} {gen_ai.skill.resource.name}`. Stability: development.
  */
-export const executeCommand: SpanBuilder<ExecuteCommandShape> = /* @__PURE__ */ defineSpan(
-  genAiExecuteToolCommandSpanTable,
-  { "gen_ai.operation.name": "execute_tool" },
-  );
+export const executeCommand: SpanBuilder<ExecuteCommandShape> = /* @__PURE__ */ defineSpan(genAiExecuteToolCommandSpanTable, {
+  "gen_ai.operation.name": "execute_tool",
+});
 
 export interface LoadSkillFields {
   /**
@@ -3830,10 +3815,9 @@ export type LoadSkillSpan = TypedSpan<LoadSkillShape>;
  *
  * Span type `gen_ai.execute_tool.load_skill`. Named `execute_tool {gen_ai.tool.name} {gen_ai.skill.name}`. Stability: development.
  */
-export const loadSkill: SpanBuilder<LoadSkillShape> = /* @__PURE__ */ defineSpan(
-  genAiExecuteToolLoadSkillSpanTable,
-  { "gen_ai.operation.name": "execute_tool" },
-  );
+export const loadSkill: SpanBuilder<LoadSkillShape> = /* @__PURE__ */ defineSpan(genAiExecuteToolLoadSkillSpanTable, {
+  "gen_ai.operation.name": "execute_tool",
+});
 
 export interface ReadSkillResourceFields {
   /**
@@ -3930,10 +3914,9 @@ export type ReadSkillResourceSpan = TypedSpan<ReadSkillResourceShape>;
  *
  * Span type `gen_ai.execute_tool.read_skill_resource`. Named `execute_tool {gen_ai.tool.name} {gen_ai.skill.name} {gen_ai.skill.resource.name}`. Stability: development.
  */
-export const readSkillResource: SpanBuilder<ReadSkillResourceShape> = /* @__PURE__ */ defineSpan(
-  genAiExecuteToolReadSkillResourceSpanTable,
-  { "gen_ai.operation.name": "execute_tool" },
-  );
+export const readSkillResource: SpanBuilder<ReadSkillResourceShape> = /* @__PURE__ */ defineSpan(genAiExecuteToolReadSkillResourceSpanTable, {
+  "gen_ai.operation.name": "execute_tool",
+});
 
 export interface TransferFields {
   /**
@@ -4018,10 +4001,9 @@ export type TransferSpan = TypedSpan<TransferShape>;
  *
  * Span type `gen_ai.execute_tool.transfer`. Named `execute_tool {gen_ai.tool.name}`. Stability: development.
  */
-export const transfer: SpanBuilder<TransferShape> = /* @__PURE__ */ defineSpan(
-  genAiExecuteToolTransferSpanTable,
-  { "gen_ai.operation.name": "execute_tool" },
-  );
+export const transfer: SpanBuilder<TransferShape> = /* @__PURE__ */ defineSpan(genAiExecuteToolTransferSpanTable, {
+  "gen_ai.operation.name": "execute_tool",
+});
 
 export interface FetchResponseFields {
   /**
@@ -4130,10 +4112,9 @@ export type FetchResponseSpan = TypedSpan<FetchResponseShape>;
  *
  * Span type `gen_ai.fetch_response.client`. Named `fetch_response`. Stability: development.
  */
-export const fetchResponse: SpanBuilder<FetchResponseShape> = /* @__PURE__ */ defineSpan(
-  genAiFetchResponseClientSpanTable,
-  { "gen_ai.operation.name": "fetch_response" },
-  );
+export const fetchResponse: SpanBuilder<FetchResponseShape> = /* @__PURE__ */ defineSpan(genAiFetchResponseClientSpanTable, {
+  "gen_ai.operation.name": "fetch_response",
+});
 
 export interface OpenaiFetchResponseFields {
   /**
@@ -4254,10 +4235,9 @@ export type OpenaiFetchResponseSpan = TypedSpan<OpenaiFetchResponseShape>;
  *
  * Span type `gen_ai.fetch_response.client.openai`. Named `fetch_response`. Stability: development.
  */
-export const openaiFetchResponse: SpanBuilder<OpenaiFetchResponseShape> = /* @__PURE__ */ defineSpan(
-  genAiFetchResponseClientOpenaiSpanTable,
-  { "gen_ai.operation.name": "fetch_response" },
-  );
+export const openaiFetchResponse: SpanBuilder<OpenaiFetchResponseShape> = /* @__PURE__ */ defineSpan(genAiFetchResponseClientOpenaiSpanTable, {
+  "gen_ai.operation.name": "fetch_response",
+});
 
 export interface InvokeAgentFields {
   /**
@@ -4450,10 +4430,9 @@ export type InvokeAgentSpan = TypedSpan<InvokeAgentShape>;
  *
  * Span type `gen_ai.invoke_agent.internal`. Named `{gen_ai.operation.name} {gen_ai.agent.name}`. Stability: development.
  */
-export const invokeAgent: SpanBuilder<InvokeAgentShape> = /* @__PURE__ */ defineSpan(
-  genAiInvokeAgentInternalSpanTable,
-  { "gen_ai.operation.name": "invoke_agent" },
-  );
+export const invokeAgent: SpanBuilder<InvokeAgentShape> = /* @__PURE__ */ defineSpan(genAiInvokeAgentInternalSpanTable, {
+  "gen_ai.operation.name": "invoke_agent",
+});
 
 export interface InvokeRunnerFields {
   /**
@@ -4646,10 +4625,9 @@ export type InvokeRunnerSpan = TypedSpan<InvokeRunnerShape>;
  *
  * Span type `gen_ai.invoke_runner.internal`. Named `{gen_ai.operation.name} {gen_ai.agent.name}`. Stability: development.
  */
-export const invokeRunner: SpanBuilder<InvokeRunnerShape> = /* @__PURE__ */ defineSpan(
-  genAiInvokeRunnerInternalSpanTable,
-  { "gen_ai.operation.name": "invoke_runner" },
-  );
+export const invokeRunner: SpanBuilder<InvokeRunnerShape> = /* @__PURE__ */ defineSpan(genAiInvokeRunnerInternalSpanTable, {
+  "gen_ai.operation.name": "invoke_runner",
+});
 
 export interface InvokeWorkflowFields {
   /**
@@ -4842,10 +4820,9 @@ export type InvokeWorkflowSpan = TypedSpan<InvokeWorkflowShape>;
  *
  * Span type `gen_ai.invoke_workflow.internal`. Named `{gen_ai.operation.name} {gen_ai.agent.name}`. Stability: development.
  */
-export const invokeWorkflow: SpanBuilder<InvokeWorkflowShape> = /* @__PURE__ */ defineSpan(
-  genAiInvokeWorkflowInternalSpanTable,
-  { "gen_ai.operation.name": "invoke_workflow" },
-  );
+export const invokeWorkflow: SpanBuilder<InvokeWorkflowShape> = /* @__PURE__ */ defineSpan(genAiInvokeWorkflowInternalSpanTable, {
+  "gen_ai.operation.name": "invoke_workflow",
+});
 
 export interface CreateMemoryFields {
   /**
@@ -4930,10 +4907,10 @@ export type CreateMemorySpan = TypedSpan<CreateMemoryShape>;
  *
  * Span type `gen_ai.memory.client`. Named `{gen_ai.operation.name}`. Stability: development.
  */
-export const createMemory: SpanBuilder<CreateMemoryShape> = /* @__PURE__ */ defineSpan(
-  genAiMemoryClientSpanTable,
-  { "gen_ai.operation.name": "create_memory" },
-  );
+export const createMemory: SpanBuilder<CreateMemoryShape> = /* @__PURE__ */ defineSpan(genAiMemoryClientSpanTable, {
+  "gen_ai.operation.name": "create_memory",
+});
+
 export type SearchMemoryFields = CreateMemoryFields;
 
 export interface SearchMemoryShape {
@@ -4950,10 +4927,10 @@ export type SearchMemorySpan = TypedSpan<SearchMemoryShape>;
  *
  * Span type `gen_ai.memory.client`. Named `{gen_ai.operation.name}`. Stability: development.
  */
-export const searchMemory: SpanBuilder<SearchMemoryShape> = /* @__PURE__ */ defineSpan(
-  genAiMemoryClientSpanTable,
-  { "gen_ai.operation.name": "search_memory" },
-  );
+export const searchMemory: SpanBuilder<SearchMemoryShape> = /* @__PURE__ */ defineSpan(genAiMemoryClientSpanTable, {
+  "gen_ai.operation.name": "search_memory",
+});
+
 export type UpdateMemoryFields = CreateMemoryFields;
 
 export interface UpdateMemoryShape {
@@ -4970,10 +4947,10 @@ export type UpdateMemorySpan = TypedSpan<UpdateMemoryShape>;
  *
  * Span type `gen_ai.memory.client`. Named `{gen_ai.operation.name}`. Stability: development.
  */
-export const updateMemory: SpanBuilder<UpdateMemoryShape> = /* @__PURE__ */ defineSpan(
-  genAiMemoryClientSpanTable,
-  { "gen_ai.operation.name": "update_memory" },
-  );
+export const updateMemory: SpanBuilder<UpdateMemoryShape> = /* @__PURE__ */ defineSpan(genAiMemoryClientSpanTable, {
+  "gen_ai.operation.name": "update_memory",
+});
+
 export type UpsertMemoryFields = CreateMemoryFields;
 
 export interface UpsertMemoryShape {
@@ -4990,10 +4967,10 @@ export type UpsertMemorySpan = TypedSpan<UpsertMemoryShape>;
  *
  * Span type `gen_ai.memory.client`. Named `{gen_ai.operation.name}`. Stability: development.
  */
-export const upsertMemory: SpanBuilder<UpsertMemoryShape> = /* @__PURE__ */ defineSpan(
-  genAiMemoryClientSpanTable,
-  { "gen_ai.operation.name": "upsert_memory" },
-  );
+export const upsertMemory: SpanBuilder<UpsertMemoryShape> = /* @__PURE__ */ defineSpan(genAiMemoryClientSpanTable, {
+  "gen_ai.operation.name": "upsert_memory",
+});
+
 export type DeleteMemoryFields = CreateMemoryFields;
 
 export interface DeleteMemoryShape {
@@ -5010,10 +4987,10 @@ export type DeleteMemorySpan = TypedSpan<DeleteMemoryShape>;
  *
  * Span type `gen_ai.memory.client`. Named `{gen_ai.operation.name}`. Stability: development.
  */
-export const deleteMemory: SpanBuilder<DeleteMemoryShape> = /* @__PURE__ */ defineSpan(
-  genAiMemoryClientSpanTable,
-  { "gen_ai.operation.name": "delete_memory" },
-  );
+export const deleteMemory: SpanBuilder<DeleteMemoryShape> = /* @__PURE__ */ defineSpan(genAiMemoryClientSpanTable, {
+  "gen_ai.operation.name": "delete_memory",
+});
+
 export type CreateMemoryStoreFields = CreateMemoryFields;
 
 export interface CreateMemoryStoreShape {
@@ -5030,10 +5007,10 @@ export type CreateMemoryStoreSpan = TypedSpan<CreateMemoryStoreShape>;
  *
  * Span type `gen_ai.memory.client`. Named `{gen_ai.operation.name}`. Stability: development.
  */
-export const createMemoryStore: SpanBuilder<CreateMemoryStoreShape> = /* @__PURE__ */ defineSpan(
-  genAiMemoryClientSpanTable,
-  { "gen_ai.operation.name": "create_memory_store" },
-  );
+export const createMemoryStore: SpanBuilder<CreateMemoryStoreShape> = /* @__PURE__ */ defineSpan(genAiMemoryClientSpanTable, {
+  "gen_ai.operation.name": "create_memory_store",
+});
+
 export type DeleteMemoryStoreFields = CreateMemoryFields;
 
 export interface DeleteMemoryStoreShape {
@@ -5050,10 +5027,9 @@ export type DeleteMemoryStoreSpan = TypedSpan<DeleteMemoryStoreShape>;
  *
  * Span type `gen_ai.memory.client`. Named `{gen_ai.operation.name}`. Stability: development.
  */
-export const deleteMemoryStore: SpanBuilder<DeleteMemoryStoreShape> = /* @__PURE__ */ defineSpan(
-  genAiMemoryClientSpanTable,
-  { "gen_ai.operation.name": "delete_memory_store" },
-  );
+export const deleteMemoryStore: SpanBuilder<DeleteMemoryStoreShape> = /* @__PURE__ */ defineSpan(genAiMemoryClientSpanTable, {
+  "gen_ai.operation.name": "delete_memory_store",
+});
 
 export interface PlanFields {
   /**
@@ -5090,10 +5066,9 @@ export type PlanSpan = TypedSpan<PlanShape>;
  *
  * Span type `gen_ai.plan.internal`. Named `plan {gen_ai.agent.name}`. Stability: development.
  */
-export const plan: SpanBuilder<PlanShape> = /* @__PURE__ */ defineSpan(
-  genAiPlanInternalSpanTable,
-  { "gen_ai.operation.name": "plan" },
-  );
+export const plan: SpanBuilder<PlanShape> = /* @__PURE__ */ defineSpan(genAiPlanInternalSpanTable, {
+  "gen_ai.operation.name": "plan",
+});
 
 export interface RealtimeInferenceFields {
   /**
@@ -5334,10 +5309,9 @@ export type RealtimeInferenceSpan = TypedSpan<RealtimeInferenceShape>;
  *
  * Span type `gen_ai.realtime_inference.client`. Named `realtime_inference {gen_ai.request.model}`. Stability: development.
  */
-export const realtimeInference: SpanBuilder<RealtimeInferenceShape> = /* @__PURE__ */ defineSpan(
-  genAiRealtimeInferenceClientSpanTable,
-  { "gen_ai.operation.name": "realtime_inference" },
-  );
+export const realtimeInference: SpanBuilder<RealtimeInferenceShape> = /* @__PURE__ */ defineSpan(genAiRealtimeInferenceClientSpanTable, {
+  "gen_ai.operation.name": "realtime_inference",
+});
 
 export interface RetrievalFields {
   /**
@@ -5392,10 +5366,9 @@ export type RetrievalSpan = TypedSpan<RetrievalShape>;
  *
  * Span type `gen_ai.retrieval`. Named `retrieval`. Stability: development.
  */
-export const retrieval: SpanBuilder<RetrievalShape> = /* @__PURE__ */ defineSpan(
-  genAiRetrievalSpanTable,
-  { "gen_ai.operation.name": "retrieval" },
-  );
+export const retrieval: SpanBuilder<RetrievalShape> = /* @__PURE__ */ defineSpan(genAiRetrievalSpanTable, {
+  "gen_ai.operation.name": "retrieval",
+});
 
 export interface RetrievalClientFields {
   /**
@@ -5481,10 +5454,9 @@ export type RetrievalClientSpan = TypedSpan<RetrievalClientShape>;
  * Span type `gen_ai.retrieval.client`. Named `retrieval {gen_ai.data_source.id}`. Stability: development.
  * @deprecated Trace the step as `gen_ai.retrieval`, and leave the query to the store's own instrumentation.
  */
-export const retrievalClient: SpanBuilder<RetrievalClientShape> = /* @__PURE__ */ defineSpan(
-  genAiRetrievalClientSpanTable,
-  { "gen_ai.operation.name": "retrieval" },
-  );
+export const retrievalClient: SpanBuilder<RetrievalClientShape> = /* @__PURE__ */ defineSpan(genAiRetrievalClientSpanTable, {
+  "gen_ai.operation.name": "retrieval",
+});
 
 export interface UserSpeechFields {
   /**
@@ -5539,10 +5511,9 @@ export type UserSpeechSpan = TypedSpan<UserSpeechShape>;
  *
  * Span type `gen_ai.user_speech.internal`. Named `user_speech`. Stability: development.
  */
-export const userSpeech: SpanBuilder<UserSpeechShape> = /* @__PURE__ */ defineSpan(
-  genAiUserSpeechInternalSpanTable,
-  { "gen_ai.operation.name": "user_speech" },
-  );
+export const userSpeech: SpanBuilder<UserSpeechShape> = /* @__PURE__ */ defineSpan(genAiUserSpeechInternalSpanTable, {
+  "gen_ai.operation.name": "user_speech",
+});
 
 export interface McpClientFields {
   /**

@@ -72,7 +72,7 @@ export const ATTR_SPANWRIGHT_TRUNCATED = "spanwright.truncated";
 
 export const LATEST_GEN_AI = "gen-ai@0.1.0";
 
-export const CONTENT_KEYS: string[] = [
+export const CONTENT_KEYS = [
   "ag2\\.error\\.message",
   "ag2\\.human_input\\.prompt",
   "ag2\\.human_input\\.response",
@@ -151,7 +151,7 @@ export const CONTENT_KEYS: string[] = [
   "exception\\.stacktrace",
 ];
 
-export const GEN_AI_VERSIONS: Record<string, string> = {
+export const GEN_AI_VERSIONS = {
   "gen-ai@1.41": "https://opentelemetry.io/schemas/1.41.0",
   "gen-ai@1.36": "https://opentelemetry.io/schemas/1.36.0",
   "gen-ai@0.1.0": "https://opentelemetry.io/schemas/semconv-genai-dev/0.1.0-dev",
