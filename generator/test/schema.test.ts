@@ -88,3 +88,28 @@ it("writes types and import-free validators that compile and work, from awkward 
   expect(records.map((record) => validateRecord(record))).toEqual([true, false, false, false, false]);
   expect(records.map((record) => fromSchema(record))).toEqual([true, false, false, false, false]);
 });
+
+it("describes the version that builders write, or the one asked for", async () => {
+  const registry = await loadRegistry("gen-ai");
+  const keysIn = async (semconv) => {
+    const [{ text }] = await emit(registry, { semconv });
+    return Object.keys(JSON.parse(text).$defs.attributes.properties);
+  };
+
+  expect(await keysIn("1.36")).toContain("gen_ai.system");
+  expect(
+    JSON.parse(readFileSync(join(root, "packages/conventions/src/generated/record.schema.json"), "utf8")).description,
+  ).toContain("gen-ai@1.41");
+});
+
+it("tells hundreds of span types apart", async () => {
+  const ids = Array.from({ length: 300 }, (_, index) => `acme.s${index}`);
+  const attributes = ids.map((id) => attribute(`${id}.key`));
+  const spans = ids.map((id) => span(id, { name: id, attributes: [required(`${id}.key`)] }));
+  const { model } = await loadRegistry(writeFiles({ "manifest.yaml": manifest(), "a.yaml": { attributes, spans } }));
+  const validate = compileStrictly(recordSchema(model));
+
+  for (const name of ids) {
+    expect([validate(http({ [`${name}.key`]: "a" }, { name })), validate(http({}, { name }))]).toEqual([true, false]);
+  }
+});

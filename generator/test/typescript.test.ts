@@ -193,6 +193,28 @@ describe("a user's registry", () => {
     expect(JSON.stringify(sdk.spans().map(({ attributes }) => attributes))).not.toContain("secret");
   });
 
+  it("has its dependencies' builders and model without repeating them", async () => {
+    const attributes = [attribute("acme.note", { content: true })];
+    const conventions = await load({ attributes, spans: [span("acme.checkpoint.read")] });
+    const { code, source } = await build(conventions);
+    const sdk = startSdk();
+    code.chat
+      .start(createTelemetry(sdk.providers), { providerName: "a" }, { attributes: { "acme.note": "secret" } })
+      .end();
+
+    expect(sdk.spans()[0].attributes).toEqual({
+      "gen_ai.operation.name": "chat",
+      "gen_ai.provider.name": "a",
+      "spanwright.conventions": "gen-ai@1.41,acme@1.0.0",
+    });
+    expect(Object.keys(code)).toEqual(expect.arrayContaining(Object.keys(builtIn)));
+    expect(code.checkpointRead).toHaveProperty("start");
+    expect(code.conventions).toMatchObject(JSON.parse(JSON.stringify(conventions)));
+    expect(
+      ["constants", "data", "spans", "tables"].flatMap((name) => source(`${name}.ts`).split("\n")).length,
+    ).toBeLessThan(500);
+  });
+
   it("needs nothing of ours, and may be empty", async () => {
     const { code } = await build(await load({ attributes: [] }, {}, []));
 

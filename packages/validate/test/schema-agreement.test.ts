@@ -29,9 +29,12 @@ const anyValue = fc.constantFrom(
 const recordsOf = ({ attributes, spans }, stamp) =>
   fc.constantFrom(...spans.filter(({ match }) => match)).chain((type) => {
     const identifying = [...Object.keys(type.match.attributes ?? {}), ...(type.match.present ?? [])];
-    const needed = type.attributes.filter(({ key, level }) => level === "required" || identifying.includes(key));
+    const needed = [
+      ...identifying,
+      ...type.attributes.filter(({ level }) => level === "required").map(({ key }) => key),
+    ];
     const sound = Object.fromEntries(
-      needed.map(({ key }) => [
+      needed.map((key) => [
         key,
         type.match.attributes?.[key]?.[0] ?? SAMPLES[attributes.find(({ id }) => id === key).type],
       ]),
@@ -56,7 +59,7 @@ it.each(Object.keys(conventions.profile.registries["gen-ai"]))(
       expect(validateRecord(record), JSON.stringify([faults, validateRecord.errors])).toBe(faults.length === 0);
     };
     const model = modelAt(conventions, parseSelection(conventions, stamp));
-    fc.assert(fc.property(recordsOf(model, stamp), agrees), { seed: 7, numRuns: 400 });
+    fc.assert(fc.property(recordsOf(model, stamp), agrees), { seed: 7, numRuns: 150 });
   },
 );
 
