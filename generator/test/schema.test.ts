@@ -102,8 +102,8 @@ it("describes the version that builders write, or the one asked for", async () =
   ).toContain("gen-ai@1.41");
 });
 
-it("tells hundreds of span types apart", async () => {
-  const ids = Array.from({ length: 300 }, (_, index) => `acme.s${index}`);
+it("tells span types apart when there are too many for one chain", async () => {
+  const ids = Array.from({ length: 70 }, (_, index) => `acme.s${index}`);
   const attributes = ids.map((id) => attribute(`${id}.key`));
   const spans = ids.map((id) => span(id, { name: id, attributes: [required(`${id}.key`)] }));
   const { model } = await loadRegistry(writeFiles({ "manifest.yaml": manifest(), "a.yaml": { attributes, spans } }));
