@@ -9,9 +9,15 @@ dialects:
       - scope: opentelemetry.instrumentation.ag2
       - present: [ag2.span.type]
     changes:
-      - convert: ag2_token_totals
+      - convert: token_totals
+        options:
+          cache_read: gen_ai.usage.cache_read_input_tokens
+          cache_write: gen_ai.usage.cache_creation_input_tokens
+          reasoning: gen_ai.usage.thinking_tokens
+          sum: ag2.usage.total_tokens
+          as_provider: true
         reversible: true
-        note: AG2 leaves the cache out of Anthropic's and Bedrock's input tokens, and reasoning out of Gemini's output.
+        note: AG2 leaves the cache out of Anthropic's and Bedrock's input tokens, and reasoning out of Gemini's and xAI's output.
       - rename: attributes
         from: gen_ai.usage.cache_read_input_tokens
         to: gen_ai.usage.cache_read.input_tokens

@@ -40,9 +40,32 @@ dialects:
             ai.toolCall.id: gen_ai.tool.call.id
             ai.toolCall.args: gen_ai.tool.call.arguments
             ai.toolCall.result: gen_ai.tool.call.result
-      - convert: vercel_operation
-        reversible: false
+      - convert: fill
         note: "`ai.generateText` and its kin become `invoke_agent`, their model calls `chat`, and `ai.toolCall` `execute_tool`."
+        options:
+          gen_ai.operation.name:
+            from: ai.operationId
+            values:
+              ai.generateText: invoke_agent
+              ai.streamText: invoke_agent
+              ai.generateObject: invoke_agent
+              ai.streamObject: invoke_agent
+              ai.generateText.doGenerate: chat
+              ai.streamText.doStream: chat
+              ai.generateObject.doGenerate: chat
+              ai.streamObject.doStream: chat
+              ai.embed.doEmbed: embeddings
+              ai.embedMany.doEmbed: embeddings
+              ai.toolCall: execute_tool
+          gen_ai.usage.input_tokens:
+            from: ai.usage.tokens
+            take: true
+            when: { attributes: { gen_ai.operation.name: embeddings } }
+          gen_ai.request.stream:
+            from: ai.operationId
+            values: { ai.streamText.doStream: true, ai.streamObject.doStream: true }
+          gen_ai.response.time_to_first_chunk: { from: ai.response.msToFirstChunk, divide_by: 1000 }
+      - { convert: single_finish_reason, options: { from: ai.response.finishReason } }
       - &provider_names { convert: provider_names, reversible: false }
       - &finish_reasons { convert: finish_reasons, reversible: false }
       - &cached_tokens { convert: cached_tokens, reversible: false }
@@ -125,7 +148,60 @@ dialects:
             tool.name: gen_ai.tool.name
             tool.description: gen_ai.tool.description
             tool.id: gen_ai.tool.call.id
-      - { convert: openinference_operation, reversible: false }
+      - convert: fill
+        note: Chains, rerankers, guardrails and evaluators have no operation in the conventions.
+        options:
+          gen_ai.operation.name:
+            - value: text_completion
+              when:
+                attributes: &llm { openinference.span.kind: LLM }
+                present: llm.prompts
+                absent: &first_message llm.input_messages.0.message.role
+            - value: text_completion
+              when: { attributes: *llm, present: llm.prompts.0.prompt.text, absent: *first_message }
+            - from: openinference.span.kind
+              values: { LLM: chat, EMBEDDING: embeddings, TOOL: execute_tool, AGENT: invoke_agent, RETRIEVER: retrieval }
+      - convert: single_finish_reason
+        when: &an_operation { attributes: { openinference.span.kind: [LLM, EMBEDDING, TOOL, AGENT, RETRIEVER] } }
+        options: { from: llm.finish_reason }
+      - convert: json_fields
+        when: *an_operation
+        options:
+          from: [llm.invocation_parameters, embedding.invocation_parameters]
+          keys:
+            model: gen_ai.request.model
+            n: gen_ai.request.choice.count
+            candidate_count: gen_ai.request.choice.count
+            temperature: gen_ai.request.temperature
+            top_p: gen_ai.request.top_p
+            top_k: gen_ai.request.top_k
+            frequency_penalty: gen_ai.request.frequency_penalty
+            presence_penalty: gen_ai.request.presence_penalty
+            seed: gen_ai.request.seed
+            max_tokens: gen_ai.request.max_tokens
+            max_completion_tokens: gen_ai.request.max_tokens
+            max_output_tokens: gen_ai.request.max_tokens
+            stop: gen_ai.request.stop_sequences
+            stop_sequences: gen_ai.request.stop_sequences
+            encoding_format: gen_ai.request.encoding_formats
+            stream: gen_ai.request.stream
+      - convert: fill
+        when: *an_operation
+        options:
+          # Phoenix and Langfuse read the session from this key, so it stays.
+          gen_ai.conversation.id: { from: session.id }
+          # `llm.provider` is who hosts the model, and `llm.system` whose API it is.
+          gen_ai.provider.name:
+            - { from: llm.system, take: true, when: { attributes: { llm.system: vertexai } } }
+            - { from: llm.provider, take: true }
+            - { from: llm.system, take: true }
+      - convert: model_name
+        when: *an_operation
+        options: { from: llm.model_name }
+      - { convert: openinference_agent, when: &an_agent { attributes: { openinference.span.kind: AGENT } } }
+      - convert: fill
+        when: *an_agent
+        options: { gen_ai.agent.name: { from_name: '^(?<value>.+)\.run$' } }
       - *provider_names
       - *finish_reasons
       - *cached_tokens
@@ -220,7 +296,21 @@ dialects:
             llm.top_k: gen_ai.request.top_k
             llm.frequency_penalty: gen_ai.request.frequency_penalty
             llm.presence_penalty: gen_ai.request.presence_penalty
-      - { convert: openllmetry_operation, reversible: false }
+      - convert: fill
+        note: The spans of its decorators get their operation too, but a task has none in the conventions.
+        options:
+          gen_ai.operation.name:
+            # Older releases give Anthropic's Messages API the type `completion`.
+            - { from: llm.request.type, values: { completion: chat }, from_name: '^anthropic\.chat$', take: true }
+            - from: llm.request.type
+              values: { chat: chat, completion: text_completion, embedding: embeddings }
+              take: true
+            - from: traceloop.span.kind
+              values: { workflow: invoke_workflow, agent: invoke_agent, tool: execute_tool }
+          gen_ai.workflow.name: { from: traceloop.entity.name, when: { attributes: { traceloop.span.kind: workflow } } }
+          gen_ai.agent.name: { from: traceloop.entity.name, when: { attributes: { traceloop.span.kind: agent } } }
+          gen_ai.tool.name: { from: traceloop.entity.name, when: { attributes: { traceloop.span.kind: tool } } }
+      - convert: openllmetry_finish_reasons
       - *provider_names
       - *finish_reasons
       - *cached_tokens

@@ -22,9 +22,18 @@ export type Change = { note?: string } & (
   | { op: "level"; keys: string[]; on: Scope; from: Requirement | null; to: Requirement | null }
   /** Any other field of an entry, such as `type`, `kinds` or `names`. `null` means unset. */
   | { op: "edit"; section: Section; id: string; field: string; from: unknown; to: unknown }
-  /** A reshaping that only code can do, by the name of its converter. It leaves the model as it is. */
-  | { op: "convert"; converter: string; reversible: boolean; on?: Scope; options?: Record<string, unknown> }
+  /** Any other reshaping, by the name of its converter. It leaves the model as it is. */
+  | {
+      op: "convert";
+      converter: string;
+      reversible: boolean;
+      on?: Scope;
+      when?: Condition;
+      options?: Record<string, unknown>;
+    }
 );
+
+export type ChangeOf<Op extends Change["op"]> = Extract<Change, { op: Op }>;
 
 export interface Version {
   version: string;

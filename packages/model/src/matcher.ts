@@ -56,7 +56,7 @@ export function deepestFirst(spans: SpanType[]): SpanType[] {
 }
 
 /** Finds a span's type: the deepest refinement whose `match` holds, or else the one whose name template fits. */
-export function createSpanMatcher(model: Model): SpanMatcher {
+export function createSpanMatcher(model: Pick<Model, "spans">): SpanMatcher {
   const types = deepestFirst(model.spans);
   const byCondition = conditionMatcher(types);
   const byName = nameMatcher(types.toReversed());

@@ -28,3 +28,14 @@ export function renamings(conventions: Conventions): Renaming[] {
     return aliasesIn(change.options).map(([from, to]) => ({ from, to, partial: false }));
   });
 }
+
+/** Every name that a key has in any version or dialect, the newest first. */
+export function keyNames(conventions: Conventions, key: string): string[] {
+  const current = new Set(conventions.model.attributes.map(({ id }) => id));
+  // A key that is still defined was renamed only on some spans, or now means something else.
+  const pairs = renamings(conventions).filter(({ from }) => !current.has(from));
+  const newest = pairs.reduce((name, { from, to }) => (name === from ? to : name), key);
+  const names = new Set([newest]);
+  for (const { from, to, partial } of pairs.toReversed()) if (names.has(to) && !partial) names.add(from);
+  return [...names.add(key)];
+}

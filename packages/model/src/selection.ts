@@ -26,6 +26,12 @@ export function newestVersion({ versions }: Registry): Version {
   return versions.at(-1) as Version;
 }
 
+export function newestSelection({ registries }: Conventions): Selection {
+  return {
+    versions: Object.fromEntries(registries.map((registry) => [registry.name, newestVersion(registry).version])),
+  };
+}
+
 /** Reads a comma-separated list of `registry@version`, bare `gen-ai` versions and at most one dialect. */
 export function parseSelection(conventions: Pick<Conventions, "registries">, text: string): Selection {
   const selection: Selection = { versions: {} };

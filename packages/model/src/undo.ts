@@ -9,11 +9,9 @@ import {
   type Signal,
   type SpanType,
 } from "./definitions.js";
-import type { Change, Conventions, Scope } from "./history.js";
+import type { Change, ChangeOf, Conventions, Scope } from "./history.js";
 import { withRefinements } from "./lineage.js";
 import { findDialect, type Selection } from "./selection.js";
-
-type ChangeOf<Op extends Change["op"]> = Extract<Change, { op: Op }>;
 
 /** What the versions after the selected ones changed. A registry that is not named is at its newest. */
 export function changesAfter({ registries }: Conventions, selection: Selection): Change[] {

@@ -1,16 +1,11 @@
-import { lazy, memoize } from "#common";
-import type { Conventions, Selection } from "#model";
+import { memoize } from "#common";
+import { type Conventions, compile, keyNames, newestSelection, type Plan, type Selection } from "#model";
 import type { Attributes, SpanRecord } from "#records/core";
-import { type KeyStep, renameStep, typeStep, valueMapStep } from "./attribute-steps.js";
-import { converterStep } from "./converters/index.js";
 import { AttributeDraft, type Observer } from "./draft.js";
 import { overlay, type Source } from "./evidence.js";
-import { keyNames } from "./key-names.js";
-import { type Leg, newestSelection, route } from "./route.js";
-import { eventNameStep, kindStep, nameStep } from "./signal-steps.js";
 import { Draft } from "./span-draft.js";
-import { SpanTypes } from "./span-types.js";
-import type { Step, StepContext, StepSettings } from "./step.js";
+import { attributeEdit, spanEdit } from "./steps/index.js";
+import type { StepSettings } from "./steps/step.js";
 
 export interface ConverterOptions extends StepSettings {
   /** The default is every registry's newest version. A registry that is not named stays as the span has it. */
@@ -25,28 +20,25 @@ export type Converter = (record: SpanRecord, source: Source) => SpanRecord;
 
 export function createConverter(conventions: Conventions, options: ConverterOptions = {}): Converter {
   const to = options.to ?? newestSelection(conventions);
-  const planFor = memoize(({ selection, by, unreadable }: Source) => {
-    const legs = unreadable ? [] : route(conventions, selection, overlay(conventions, selection, to), by === "stamp");
-    return compile(conventions, legs, options);
+  const converterFor = memoize(({ selection, by, unreadable }: Source) => {
+    const from = { ...selection, mixed: by !== "stamp" };
+    const plan = unreadable ? [] : compile(conventions, from, overlay(conventions, selection, to));
+    return spanConverter(conventions, plan, options);
   });
-  return (record, source) => planFor(source)(record);
+  return (record, source) => converterFor(source)(record);
 }
 
-function compile(conventions: Conventions, legs: Leg[], options: ConverterOptions): (record: SpanRecord) => SpanRecord {
+function spanConverter(conventions: Conventions, plan: Plan, options: ConverterOptions) {
   const { keepOld = false, observe = () => {} } = options;
-  const compiled = legs.flatMap((leg) => {
-    const before = lazy(() => new SpanTypes(conventions.model, leg.laterBefore));
-    const after = lazy(() => new SpanTypes(conventions.model, leg.laterAfter));
-    return stepFor(leg, { ...options, conventions, direction: leg.direction, before, after }) ?? [];
-  });
-  if (compiled.length === 0) return (record) => record;
-
-  const steps = compiled.map((step) => (typeof step === "function" ? step : step.onSpan));
-  const convertResource = resourceConverter(conventions, compiled, keepOld);
-  return (record) => {
+  const edits = plan.flatMap(({ steps, direction }) =>
+    steps.flatMap((step) => spanEdit(step, { ...options, conventions, direction }) ?? []),
+  );
+  if (edits.length === 0) return (record: SpanRecord) => record;
+  const convertResource = resourceConverter(conventions, plan, options);
+  return (record: SpanRecord): SpanRecord => {
     const draft = new Draft(record, observe);
-    for (const step of steps) {
-      step(draft);
+    for (const edit of edits) {
+      edit(draft);
       draft.settle();
     }
     const converted = draft.finish(keepOld);
@@ -55,43 +47,27 @@ function compile(conventions: Conventions, legs: Leg[], options: ConverterOption
   };
 }
 
-function stepFor({ change }: Leg, context: StepContext): Step | KeyStep | undefined {
-  if (change.op === "convert") return converterStep(change, context);
-  if (change.op === "map_values") return valueMapStep(change, context);
-  if (change.op === "rename") {
-    if (change.section === "attributes") return renameStep(change, context);
-    if (change.section === "events") return eventNameStep(change.from, change.to, context);
-  }
-  if (change.op !== "edit") return undefined;
-  switch (`${change.section}.${change.field}`) {
-    case "attributes.type":
-      return typeStep(change, context);
-    case "spans.kinds":
-      return kindStep(change, context);
-    case "spans.names":
-      return nameStep(change, context);
-    case "events.name":
-      return eventNameStep(change.id, change.id, context);
-    default:
-      return undefined;
-  }
-}
-
 /** Converts the keys that an entity declares, once for each resource, which many spans share. */
-function resourceConverter(conventions: Conventions, compiled: (Step | KeyStep)[], keepOld: boolean) {
+function resourceConverter(conventions: Conventions, plan: Plan, options: ConverterOptions) {
   const uses = conventions.model.entities.flatMap(({ attributes }) => attributes);
   const keys = new Set(uses.flatMap(({ key }) => keyNames(conventions, key)));
-  const steps = compiled.filter((step): step is KeyStep => typeof step !== "function" && keys.has(step.key));
-  if (steps.length === 0) return undefined;
+  const edits = plan
+    .flatMap(({ steps, direction }) =>
+      steps
+        .filter(({ anywhere, on }) => anywhere || on?.entities.length)
+        .flatMap((step) => attributeEdit(step, { ...options, conventions, direction }) ?? []),
+    )
+    .filter(({ key }) => keys.has(key));
+  if (edits.length === 0) return undefined;
   const converted = new WeakMap<Attributes, Attributes>();
   return (resource: Attributes) => {
     if (!converted.has(resource)) {
       const draft = new AttributeDraft(resource, () => {});
-      for (const { onResource } of steps) {
-        onResource(draft);
+      for (const { edit } of edits) {
+        edit(draft);
         draft.settle();
       }
-      converted.set(resource, draft.result(keepOld));
+      converted.set(resource, draft.result(options.keepOld ?? false));
     }
     return converted.get(resource);
   };

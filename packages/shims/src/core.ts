@@ -1,4 +1,4 @@
-export { STAMP } from "#model";
+export { keyNames, STAMP } from "#model";
 export {
   type ContentFilter,
   type ContentOptions,
@@ -10,4 +10,4 @@ export { type Converter, type ConverterOptions, createConverter } from "./conver
 export { createDetector, type Detector } from "./detect.js";
 export type { Observer, Outcome } from "./draft.js";
 export type { Source } from "./evidence.js";
-export { arrayKeys, keyNames, withoutIndexes } from "./key-names.js";
+export { arrayKeys, withoutIndexes } from "./key-names.js";

@@ -1,16 +1,19 @@
 import { lazy, memoize, UserError } from "#common";
 import {
   type Conventions,
+  changesSince,
+  createSpanMatcher,
   findDialect,
   formatStamp,
   GEN_AI,
+  outlineBefore,
   parseSelection,
   type Selection,
+  type SpanMatcher,
   schemaUrlOf,
 } from "#model";
 import type { SpanRecord } from "#records/core";
 import { overlay, type Source } from "./evidence.js";
-import { typesAt } from "./route.js";
 
 /** Reads the versions to convert to, and refuses those that cannot be written. */
 export function parseTarget(conventions: Conventions, text: string | undefined): Selection {
@@ -20,6 +23,11 @@ export function parseTarget(conventions: Conventions, text: string | undefined):
     throw new UserError(`The dialect ${target.dialect} can be read but not written. Choose a version, such as "1.41".`);
   }
   return target;
+}
+
+/** Finds a span's type in these versions. */
+export function typesAt(conventions: Conventions, selection: Selection): SpanMatcher {
+  return createSpanMatcher(outlineBefore(conventions.model, changesSince(conventions, selection)));
 }
 
 /** Says which versions the spans from one source are in, once converted. */
@@ -40,7 +48,7 @@ export function createDestinations(conventions: Conventions, to: Selection): (so
       selection,
       // Another registry's version is still true of the span, though that registry is not known here.
       stamp: [formatStamp(conventions, selection), ...source.unknown].join(","),
-      schemaUrl: (record) => (dependsOnType && urls.get(types().match(record)?.registry ?? GEN_AI)) || usual,
+      schemaUrl: (record) => (dependsOnType && urls.get(types()(record)?.registry ?? GEN_AI)) || usual,
     };
   });
 }

@@ -1,15 +1,19 @@
-import { lazy } from "#common";
+import { lazy, memoize } from "#common";
 import {
   type Conventions,
   compileCondition,
   createSpanMatcher,
-  type Dialect,
+  defaultVersionIndex,
+  dialectClues,
+  hasKey,
+  keyClues,
+  ownKeys,
   parseSelection,
+  type Scalar,
   type Selection,
   STAMP,
 } from "#model";
-import type { SpanRecord } from "#records/core";
-import { createKeyReader } from "./clues.js";
+import type { Attributes, SpanRecord } from "#records/core";
 import { Evidence, type Source } from "./evidence.js";
 
 /** Gives `undefined` for another library's span. */
@@ -39,18 +43,42 @@ export function createDetector(conventions: Conventions, from?: Selection): Dete
 }
 
 function createDialectMatcher(conventions: Conventions): (record: SpanRecord) => Selection | undefined {
-  const dialects: Dialect[] = conventions.registries.flatMap((registry) => registry.dialects);
-  const matchers = dialects.flatMap(({ name, match }) => {
-    const selection = parseSelection(conventions, name);
-    return match.map(({ scope, ...condition }) => ({ selection, scope, test: compileCondition(condition) }));
-  });
-  // The scope says who wrote a span, whereas one library's keys can be added to another's spans.
-  matchers.sort((a, b) => Number(b.scope !== undefined) - Number(a.scope !== undefined));
+  const selectionOf = memoize((dialect: string) => parseSelection(conventions, dialect));
+  const matchers = dialectClues(conventions).map(({ dialect, scope, ...condition }) => ({
+    selection: selectionOf(dialect),
+    scope,
+    test: compileCondition(condition),
+  }));
   return (record) => {
     const name = record.scope?.name;
     for (const { selection, scope, test } of matchers) {
       if ((scope === undefined || name?.startsWith(scope)) && test(record)) return selection;
     }
     return undefined;
+  };
+}
+
+function createKeyReader(conventions: Conventions) {
+  const { prefixes, keys } = ownKeys(conventions);
+  const defaults = conventions.registries.map(defaultVersionIndex);
+  const clues = conventions.registries.flatMap((registry, index) =>
+    keyClues(registry).map((clue, rank) => ({ ...clue, registry: index, rank })),
+  );
+  const isOwn = memoize((key: string) => keys.includes(key) || prefixes.some((prefix) => key.startsWith(prefix)));
+  const cluesOf = memoize((key: string) => clues.filter((clue) => clue.key === key));
+  return {
+    isOurs: (attributes: Attributes) => Object.keys(attributes).some(isOwn),
+    /** For each registry, the index of the version that the keys point to. */
+    versions(attributes: Attributes): number[] {
+      const best: typeof clues = [];
+      for (const key in attributes) {
+        for (const clue of cluesOf(key)) {
+          const holds = clue.values?.includes(attributes[key] as Scalar) ?? true;
+          const isBetter = clue.rank > (best[clue.registry]?.rank ?? -1);
+          if (holds && isBetter && !clue.unless.some((next) => hasKey(attributes, next))) best[clue.registry] = clue;
+        }
+      }
+      return defaults.map((usual, registry) => best[registry]?.version ?? usual);
+    },
   };
 }

@@ -1,7 +1,7 @@
 import type { AttributeValue } from "#records/core";
 import type { AttributeDraft } from "./draft.js";
 import { stringifyJson } from "./json.js";
-import type { AttributeStep } from "./step.js";
+import type { AttributeEdit } from "./steps/step.js";
 
 /**
  * Moves a value to another key, under the one rule for conflicts: a value that is already there stays, and
@@ -11,7 +11,7 @@ export function createMove(
   from: string,
   to: string,
   meaning: (value: AttributeValue) => unknown = (value) => value,
-): AttributeStep {
+): AttributeEdit {
   const moved = `${from} → ${to}`;
   const conflict = conflictBetween(from, to);
   return (draft: AttributeDraft) => {
@@ -26,15 +26,6 @@ export function createMove(
     }
     draft.observe("changed", moved);
   };
-}
-
-/** Moves a word to a key that says the same by `word`. Gives `false`, and leaves both, if that key says otherwise. */
-export function moveWord(draft: AttributeDraft, from: string, to: string, word: string): boolean {
-  draft.fill(to, word);
-  if (draft.get(to) !== word) return false;
-  draft.respell(from, () => word);
-  draft.take(from);
-  return true;
 }
 
 export function conflictBetween(from: string, to: string): string {

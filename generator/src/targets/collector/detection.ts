@@ -4,14 +4,14 @@ import {
   type Conventions,
   type Dialect,
   defaultVersionIndex,
-  GEN_AI,
-  keyLifetimes,
-  type Lifetime,
+  dialectClues,
+  keyClues,
   namePattern,
+  ownKeys,
   parseSelection,
   type Registry,
+  type Sources,
   STAMP,
-  successorsOf,
   type Version,
 } from "#model";
 import {
@@ -35,7 +35,7 @@ export const NOTES = "spanwright.source.";
 export const EVIDENCE = attribute(`${NOTES}evidence`);
 export const DIALECT = attribute(`${NOTES}dialect`);
 /** The index of the span's version in the registry's list. */
-export const position = ({ name }: Registry): string => attribute(`${NOTES}version.${name}`);
+const position = (name: string): string => attribute(`${NOTES}version.${name}`);
 
 const stamp = attribute(STAMP);
 const KEYS = 'span.cache["keys"]';
@@ -54,15 +54,11 @@ export function recognition(conventions: Conventions): string[] {
   const dialects = dialectsOf(conventions);
   const isReadable = ({ name, versions }: Registry) =>
     any(not(stampHas([`${name}@`], "")), stampHas(versions.map(({ version }) => `${name}@${version}`)));
-  // The scope says who wrote a span, whereas one library's keys can be added to another's spans.
-  const matchers = dialects
-    .flatMap(({ name, match }) => match.map((matcher) => ({ name, ...matcher })))
-    .sort((a, b) => Number(b.scope !== undefined) - Number(a.scope !== undefined));
   return [
-    ...matchers.map(({ name, scope, ...condition }) =>
+    ...dialectClues(conventions).map(({ dialect, scope, ...condition }) =>
       set(
         DIALECT,
-        literal(name),
+        literal(dialect),
         holds(condition),
         scope !== undefined && `HasPrefix(scope.name, ${literal(scope)})`,
         isUnset(DIALECT),
@@ -76,16 +72,9 @@ export function recognition(conventions: Conventions): string[] {
   ];
 }
 
-function ownSigns({ registries, model }: Conventions): string[] {
-  const prefixes = registries.flatMap((registry) => registry.prefixes);
-  // GenAI also defines core keys such as `server.address`, which any library's span may have.
-  const used = new Set(model.spans.flatMap(({ attributes }) => attributes.map(({ key }) => key)));
-  const defined = [
-    ...model.attributes.filter(({ id, registry }) => registry !== GEN_AI && used.has(id)).map(({ id }) => id),
-    ...registries.flatMap((registry) => (registry.name === GEN_AI ? [] : [...keyLifetimes(registry).keys()])),
-  ];
-  const keys = [...new Set(defined)].filter((key) => !prefixes.some((prefix) => key.startsWith(prefix)));
-  const names = model.spans.flatMap(({ match, names }) =>
+function ownSigns(conventions: Conventions): string[] {
+  const { prefixes, keys } = ownKeys(conventions);
+  const names = conventions.model.spans.flatMap(({ match, names }) =>
     match ? [] : names.flatMap((template) => namePattern(template)?.source ?? []),
   );
   return [
@@ -105,7 +94,7 @@ interface Detection {
 /** The ways to find a registry's version, strongest first. Each applies only where those before it found none. */
 export function versionDetection(conventions: Conventions, registry: Registry): Detection[] {
   const { name, versions } = registry;
-  const found = position(registry);
+  const found = position(name);
   const open = all(isSet(EVIDENCE), isUnset(found));
   const indexOf = (wanted?: string) => versions.findIndex(({ version }) => version === wanted);
   const named = 'span.cache["stamp"]';
@@ -136,34 +125,24 @@ export function hasSchemaUrl(versions: Version[]): string {
   return matches("scope.schema_url", `^(${patterns.join("|")})$`);
 }
 
-/** The last version that had all of the span's keys, but no later than the default unless a key calls for it. */
 function byKeys(registry: Registry): string[] {
-  const lifetimes = keyLifetimes(registry);
-  const usual = defaultVersionIndex(registry);
-  const indexes = [...registry.versions.keys()];
-  const decide = (index: number, clues: (key: string, lifetime: Lifetime) => string[]) => {
-    const tests = [...lifetimes].flatMap(([key, lifetime]) => clues(key, lifetime));
-    return tests.length > 0 ? [set(position(registry), `${index}`, any(...tests))] : [];
-  };
-  const began = (index: number) => decide(index, (key, { first }) => (first === index ? [isSet(attribute(key))] : []));
-  const ended = (index: number) =>
-    decide(index, (key, { first, last, retiredValues }) => {
-      const values = [...retiredValues].filter(([, until]) => until === index && until >= first && until < last);
-      const path = attribute(key);
-      const test =
-        last === index
-          ? isSet(path)
-          : values.length > 0 &&
-            oneOf(
-              path,
-              values.map(([value]) => value),
-            );
-      // A span that has both names was written for the newer one.
-      return test ? [all(test, ...successorsOf(key, lifetimes).map((next) => isUnset(attribute(next))))] : [];
-    });
-  return [
-    set(position(registry), `${usual}`),
-    ...indexes.slice(usual + 1).flatMap(began),
-    ...indexes.reverse().flatMap(ended),
-  ];
+  const found = position(registry.name);
+  const deciding = keyClues(registry).map(({ version, key, values, unless }) => {
+    const test = values ? oneOf(attribute(key), values) : isSet(attribute(key));
+    return set(found, `${version}`, test, holds({ absent: unless }));
+  });
+  return [set(found, `${defaultVersionIndex(registry)}`), ...deciding];
+}
+
+/** The test that a span was found to come from one of these sources. */
+export function isFrom(sources: Sources[]): string {
+  const tests = sources.map(({ dialect, registry = "", since, before, mixed }) =>
+    all(
+      dialect && oneOf(DIALECT, [dialect]),
+      mixed && `${EVIDENCE} == "clues"`,
+      since !== undefined && `${position(registry)} >= ${since}`,
+      before !== undefined && `${position(registry)} < ${before}`,
+    ),
+  );
+  return any(...tests);
 }

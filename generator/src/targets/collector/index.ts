@@ -1,12 +1,15 @@
 import { Scalar } from "yaml";
 import { printable, UserError } from "#common";
 import {
+  type Change,
   type Conventions,
+  compile,
   defaultVersionIndex,
   describeChange,
   findVersion,
   formatSelection,
   formatStamp,
+  type Leg,
   parseSelection,
   type Selection,
   STAMP,
@@ -14,15 +17,23 @@ import {
 } from "#model";
 import type { EmitOptions, GeneratedFile } from "../../target.js";
 import { yamlText } from "../yaml.js";
-import { doesWithout } from "./converters.js";
-import { DIALECT, dialectsOf, EVIDENCE, hasSchemaUrl, NOTES, recognition, versionDetection } from "./detection.js";
-import { all, alternatives, any, attribute, type Holder, isSet, literal, set, where } from "./ottl.js";
-import { type Leg, legsTo } from "./route.js";
+import {
+  DIALECT,
+  dialectsOf,
+  EVIDENCE,
+  hasSchemaUrl,
+  isFrom,
+  NOTES,
+  recognition,
+  versionDetection,
+} from "./detection.js";
+import { all, alternatives, any, attribute, type Holder, holds, isSet, literal, set, where } from "./ottl.js";
+import { type Statements, statementsFor } from "./steps.js";
 
 const PROCESSOR = "transform/spanwright";
 
 /** Statements that run on each span, or each span event, that passes the test. */
-interface Step {
+interface Block {
   comment: string;
   context?: Holder;
   test?: string;
@@ -32,8 +43,8 @@ interface Step {
 /** Configuration for the Collector's transform processor that brings spans of any known version to one. */
 export function emit(conventions: Conventions, { semconv }: EmitOptions): GeneratedFile[] {
   const target = completeTarget(conventions, semconv);
-  const legs = legsTo(conventions, target);
-  const steps: Step[] = [
+  const legs = compile(conventions, undefined, target).map(print);
+  const steps: Block[] = [
     { comment: "Pick out the spans to convert, and their dialects.", statements: recognition(conventions) },
     ...conventions.registries
       .filter(({ versions }) => versions.length > 1)
@@ -43,8 +54,8 @@ export function emit(conventions: Conventions, { semconv }: EmitOptions): Genera
           ...step,
         })),
       ),
-    ...legs.map((leg) => stepOf(leg, "spanevent")),
-    ...legs.map((leg) => stepOf(leg, "span")),
+    ...legs.map((leg) => blockOf(leg, "spanevent")),
+    ...legs.map((leg) => blockOf(leg, "span")),
     stamping(conventions, target, legs),
     {
       comment: "Remove the notes on each span's source.",
@@ -72,21 +83,37 @@ function completeTarget(conventions: Conventions, semconv: string | undefined): 
   return { versions: { ...Object.fromEntries(defaults), ...named.versions } };
 }
 
-function describe({ origin, change }: Leg): string {
-  return `${origin}: ${describeChange(change, String)}`;
+/** A leg with the statements for each of its steps, unless OTTL cannot say them all. */
+type Printed = Leg & { statements: Statements[] | undefined };
+
+function print(leg: Leg): Printed {
+  const statements = leg.steps.map((step) => statementsFor(step, leg));
+  return { ...leg, statements: statements.every((some) => some !== undefined) ? statements : undefined };
 }
 
-function stepOf(leg: Leg, context: Holder): Step {
-  return { comment: describe(leg), context, test: leg.test, statements: leg.statements?.[context] ?? [] };
+function describe({ owner, direction, change }: Leg): string {
+  const way = !owner.includes("@") ? "from" : direction === "up" ? "up to" : "down from";
+  return `${way} ${owner}: ${describeChange(change, String)}`;
+}
+
+function blockOf(leg: Printed, context: Holder): Block {
+  const statements = leg.statements?.flatMap((some) => some[context] ?? []) ?? [];
+  return { comment: describe(leg), context, test: isFrom(leg.sources), statements };
+}
+
+/** The test that a span needs nothing of a change that OTTL cannot say, if there is a way to tell. */
+function doesWithout(change: Change): string {
+  const isForMessages = change.op === "convert" && change.converter === "openai_messages";
+  return isForMessages ? holds({ absent: ["gen_ai.input.messages", "gen_ai.output.messages"] }) : "false";
 }
 
 /** A dialect's span that is not fully converted gets no stamp, so that `migrate` can still recognise and finish it. */
-function stamping(conventions: Conventions, target: Selection, legs: Leg[]): Step {
+function stamping(conventions: Conventions, target: Selection, legs: Printed[]): Block {
   const { registries } = conventions;
   const dialects = dialectsOf(conventions).map(({ name }) => name);
   const isFinished = dialects.map((name) => {
-    const missing = legs.filter(({ dialect, statements }) => dialect === name && !statements);
-    const tests = missing.map(({ change }) => (change.op === "convert" ? doesWithout(change.converter) : "false"));
+    const missing = legs.filter(({ owner, statements }) => owner === name && !statements);
+    const tests = missing.map(({ change }) => doesWithout(change));
     return tests.length > 0 && any(`${DIALECT} != ${literal(name)}`, !tests.includes("false") && all(...tests));
   });
   const [stamp, others] = [attribute(STAMP), 'span.cache["others"]'];
@@ -113,7 +140,7 @@ function stamping(conventions: Conventions, target: Selection, legs: Leg[]): Ste
 }
 
 /** Neighbours with the same test share a group, since each group is a pass over all the spans. */
-function groups(steps: Step[]): object[] {
+function groups(steps: Block[]): object[] {
   const result: { context: Holder; conditions?: string[]; statements: Scalar[] }[] = [];
   for (const { comment, context = "span", test, statements } of steps) {
     const nodes = statements.map((statement) => Object.assign(new Scalar(statement), { type: Scalar.QUOTE_SINGLE }));
@@ -126,7 +153,7 @@ function groups(steps: Step[]): object[] {
   return result;
 }
 
-function header(target: string, legs: Leg[]): string[] {
+function header(target: string, legs: Printed[]): string[] {
   const leftOut = legs.filter(({ statements }) => !statements);
   const lines = leftOut.map((leg) => `- ${describe(leg)} ${leg.change.note ?? ""}`);
   return [

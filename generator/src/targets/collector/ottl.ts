@@ -88,9 +88,14 @@ const ONLY_STRINGS = String.raw`^\[("([^"\\]|\\.)*",?)*\]$`;
  * where only the start of an item has a quote straight after a bracket or a comma. A list with other items stays as it
  * is, since they would not come back from JSON as they were.
  */
-export function mapItems(path: string, holder: Holder, replacements: [pattern: string, item: string][]): string[] {
+export function mapItems(
+  path: string,
+  holder: Holder,
+  replacements: [pattern: string, item: string][],
+  test?: Test,
+): string[] {
   const text = `${holder}.cache["items"]`;
-  const isList = `IsList(${path})`;
+  const isList = all(test, `IsList(${path})`);
   const replace = ([pattern, item]: [string, string]) => {
     const replacement = `\${1}"${insideJson(item).replaceAll("$", "$$$$")}"`;
     return where(`replace_pattern(${text}, ${literal(`([\\[,])"${pattern}"`)}, ${literal(replacement)})`, isList);
@@ -142,8 +147,10 @@ function isListOf(path: string, item: string): string {
 }
 
 /** Reads a number, a flag or a list of strings that a library wrote as text. Other text stays. */
-export function fromText(path: string, type: ValueType | undefined): string[] {
-  const read = (value: string, pattern: string) => [set(path, value, `IsString(${path})`, matches(path, pattern))];
+export function fromText(path: string, type: ValueType | undefined, test: Test): string[] {
+  const read = (value: string, pattern: string) => [
+    set(path, value, test, `IsString(${path})`, matches(path, pattern)),
+  ];
   switch (type) {
     case "boolean":
       return read(`Bool(ToLowerCase(${path}))`, "(?i)^(true|false)$");
@@ -153,8 +160,8 @@ export function fromText(path: string, type: ValueType | undefined): string[] {
       return read(`Double(${path})`, String.raw`^(0|[1-9][0-9]{0,6})(\.[0-9]{0,5}[1-9])?$`);
     case "string[]":
       return [
-        where(`replace_pattern(${path}, "'", ${literal('"')})`, isListOf(path, PYTHON_STRING)),
-        set(path, `ParseJSON(${path})`, isListOf(path, JSON_STRING)),
+        where(`replace_pattern(${path}, "'", ${literal('"')})`, test, isListOf(path, PYTHON_STRING)),
+        set(path, `ParseJSON(${path})`, test, isListOf(path, JSON_STRING)),
       ];
     default:
       return [];

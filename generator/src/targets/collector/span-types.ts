@@ -1,14 +1,9 @@
-import { type Condition, deepestFirst, type Model, namePattern, type SpanType, withRefinements } from "#model";
+import { type Condition, deepestFirst, namePattern, type SpanType } from "#model";
 import { all, any, holds, matches, not } from "./ottl.js";
 
-/** The test that a span is of one of these types, or of a refinement of one. */
-export function isOneOf(model: Model, ids: readonly string[]): string {
-  return isExactly(model, withRefinements(model.spans, ids));
-}
-
 /** The test that a span's type is among `types`, and not one that is tried before them. */
-export function isExactly(model: Model, types: SpanType[]): string {
-  const order = deepestFirst(model.spans);
+export function isExactly(among: SpanType[], types: SpanType[]): string {
+  const order = deepestFirst(among);
   const rivalsOf = (type: SpanType) =>
     order
       .slice(0, order.indexOf(type))

@@ -1,4 +1,4 @@
-import { SECTIONS } from "#model";
+import { CONVERTER_NAMES, SECTIONS } from "#model";
 import {
   attribute,
   entity,
@@ -72,7 +72,14 @@ const changes = list(
       note,
     }),
     edit: struct({ edit: section, id: required(id), field: required(id), from: anything, to: anything, note }),
-    convert: struct({ convert: required(id), reversible: flag, on: scope, options: mapping, note }),
+    convert: struct({
+      convert: required(choice(...CONVERTER_NAMES)),
+      reversible: flag,
+      on: scope,
+      when: condition,
+      options: mapping,
+      note,
+    }),
   }),
 );
 

@@ -5,7 +5,7 @@ import { id, text } from "./values.js";
 
 const patterns = oneOrMore(id);
 
-const regularExpression = refined(text, (source, place) => {
+export const regularExpression = refined(text, (source, place) => {
   try {
     new RegExp(source);
     return source;

@@ -19,6 +19,7 @@ import type { Context } from "../resolve/context.js";
 import { type AuthoredSignals, CONVERTERS } from "../resolve/signals.js";
 import { type AuthoredCondition, toAttribute, toCondition, toMember, toRequirement } from "../resolve/values.js";
 import { type Place, placeOf } from "../source.js";
+import { optionsOf } from "./options.js";
 
 type Variant<Key extends string> = Extract<AuthoredChange, Record<Key, unknown>>;
 
@@ -52,8 +53,10 @@ function convert(change: AuthoredChange, past: Context): Change | undefined {
     return { op: "level", keys: change.level, on: toScope(change.on), from, to };
   }
   if ("edit" in change) return toEdit(change);
-  const { convert: converter, reversible = false, on, options } = change;
-  return { op: "convert", converter, reversible, on: on && toScope(on), options };
+  const { convert: converter, reversible = false, on, when } = change;
+  const options = read(optionsOf(converter), change.options ?? {}, placeOf(change, "options"));
+  const limits = { on: on && toScope(on), when: when && toCondition(when) };
+  return options && { op: "convert", converter, reversible, ...limits, options: change.options && compact(options) };
 }
 
 function toEdit(change: Variant<"edit">): Change | undefined {

@@ -1,9 +1,18 @@
+import type { SpanMatcher, ValueType } from "#model";
 import type { Draft } from "../span-draft.js";
-import type { StepContext } from "../step.js";
+import type { StepContext } from "../steps/step.js";
 
-type Conversion = (draft: Draft, context: StepContext) => void;
+export interface ConverterContext extends StepContext {
+  /** As the registry gives them. */
+  options: Record<string, unknown>;
+  /** The types of spans and of keys, in the version that the converter leads to. */
+  types(): SpanMatcher;
+  typeOf(key: string): ValueType;
+}
 
-/** A reshaping that the list of changes cannot spell out. Each finds its own spans, and is harmless to run twice. */
+type Conversion = (draft: Draft, context: ConverterContext) => void;
+
+/** A reshaping that a plan's steps cannot say. Each finds its own spans, and is harmless to run twice. */
 export interface NamedConverter {
   /** What it does going up, for reports. */
   summary: string;

@@ -1,88 +1,132 @@
-import type { ValueType } from "#model";
-import { fieldsOf } from "#providers";
-import { cast } from "../cast.js";
+import {
+  asOneAnswer,
+  compact,
+  type Fields,
+  listOf,
+  type Message,
+  parseArguments,
+  textOf,
+  toToolDefinitions,
+} from "#providers";
+import { parseJson } from "../json.js";
 import { createMove } from "../move.js";
 import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
-import { takeFinishReason } from "./dialects.js";
-import { AGENT_NAME, CHOICE_COUNT, OPERATION, PROVIDER, REQUEST_MODEL, RESPONSE_MODEL, STREAM } from "./keys.js";
+import { IndexedItem } from "./indexed.js";
+import {
+  AGENT_NAME,
+  CHOICE_COUNT,
+  INPUT_MESSAGES,
+  OPERATION,
+  OUTPUT_MESSAGES,
+  TOOL_ARGUMENTS,
+  TOOL_DEFINITIONS,
+  TOOL_RESULT,
+} from "./keys.js";
+import { isFree, withFinishReasons } from "./messages.js";
+import { wholeMessages } from "./reshaping.js";
 
-export const KIND = "openinference.span.kind";
-export const INVOCATION_PARAMETERS = "llm.invocation_parameters";
+const KIND = "openinference.span.kind";
+const INVOCATION_PARAMETERS = "llm.invocation_parameters";
 
-/** Chains, rerankers, guardrails and evaluators have no operation in the conventions. */
-const OPERATIONS = new Map<unknown, string>(
-  Object.entries({
-    LLM: "chat",
-    EMBEDDING: "embeddings",
-    TOOL: "execute_tool",
-    AGENT: "invoke_agent",
-    RETRIEVER: "retrieval",
-  }),
-);
-
-/** Each key with its type, and the providers' names for it. */
-const PARAMETERS: [key: string, type: ValueType, ...names: string[]][] = [
-  [REQUEST_MODEL, "string", "model"],
-  [CHOICE_COUNT, "int", "n", "candidate_count"],
-  ["gen_ai.request.temperature", "double", "temperature"],
-  ["gen_ai.request.top_p", "double", "top_p"],
-  ["gen_ai.request.top_k", "double", "top_k"],
-  ["gen_ai.request.frequency_penalty", "double", "frequency_penalty"],
-  ["gen_ai.request.presence_penalty", "double", "presence_penalty"],
-  ["gen_ai.request.seed", "int", "seed"],
-  ["gen_ai.request.max_tokens", "int", "max_tokens", "max_completion_tokens", "max_output_tokens"],
-  ["gen_ai.request.stop_sequences", "string[]", "stop", "stop_sequences"],
-  ["gen_ai.request.encoding_formats", "string[]", "encoding_format"],
-];
-
-export const openInferenceOperation: NamedConverter = {
-  summary: `${KIND} and llm.* → operation, provider and request`,
-  up(draft, { exact = false }) {
-    const operation = OPERATIONS.get(draft.get(KIND));
-    if (operation === undefined) return;
-    const hasPrompts = draft.has("llm.prompts") || draft.has("llm.prompts.0.prompt.text");
-    const isCompletion = operation === "chat" && hasPrompts && !draft.has("llm.input_messages.0.message.role");
-    draft.fill(OPERATION, isCompletion ? "text_completion" : operation);
-    // Phoenix and Langfuse read the session from this key, so it stays.
-    draft.fill("gen_ai.conversation.id", draft.text("session.id"));
-    takeFinishReason(draft, "llm.finish_reason");
-    convertProvider(draft);
-    convertParameters(draft, exact);
-    convertModel(draft);
-    if (operation === "invoke_agent") draft.fill(AGENT_NAME, agentInName(draft));
+/** CrewAI's agent spans are named after the graph's node, a method and more. */
+export const openInferenceAgent: NamedConverter = {
+  summary: `${AGENT_NAME} from graph.node.id`,
+  up(draft) {
+    const node = draft.text("graph.node.id");
+    if (node && `${draft.name}.`.startsWith(`${node}.`)) draft.fill(AGENT_NAME, node);
   },
 };
 
-/** An agent's span is named after the agent and a method: `triage.run`, or in CrewAI the graph's node and more. */
-function agentInName(draft: Draft): string | undefined {
-  const node = draft.text("graph.node.id");
-  if (node && `${draft.name}.`.startsWith(`${node}.`)) return node;
-  return /^(.+)\.run$/s.exec(draft.name)?.[1];
-}
+const MOVES_BY_KIND = new Map<unknown, ReturnType<typeof createMove>[]>([
+  ["TOOL", [createMove("input.value", TOOL_ARGUMENTS), createMove("output.value", TOOL_RESULT)]],
+  ["RETRIEVER", [createMove("input.value", "gen_ai.retrieval.query.text")]],
+]);
 
-/** `llm.provider` is who hosts the model, and `llm.system` whose API it is. */
-function convertProvider(draft: Draft): void {
-  if (draft.has(PROVIDER)) return;
-  const byHost = draft.has("llm.provider") && draft.get("llm.system") !== "vertexai";
-  draft.fill(PROVIDER, draft.take(byHost ? "llm.provider" : "llm.system"));
-  if (draft.get("llm.system") === draft.get(PROVIDER)) draft.take("llm.system");
-}
+export const openInferenceMessages: NamedConverter = {
+  summary: "indexed llm.* keys → messages",
+  content: true,
+  up(draft) {
+    for (const move of MOVES_BY_KIND.get(draft.get(KIND)) ?? []) move(draft);
+    const span = new IndexedItem(draft);
+    span.gather("llm.input_messages", INPUT_MESSAGES, (items) => wholeMessages(items.map(readMessage), draft));
+    span.gather("llm.output_messages", OUTPUT_MESSAGES, (items) => readAnswers(items, draft));
+    span.gather("llm.tools", TOOL_DEFINITIONS, (items) => toToolDefinitions(items.map(readTool)));
+    span.gather("retrieval.documents", "gen_ai.retrieval.documents", (items) => items.map(readDocument));
+    if (draft.get(OPERATION) === "text_completion") convertCompletion(draft, span);
+  },
+};
 
-function convertParameters(draft: Draft, exact: boolean): void {
-  const parameters = fieldsOf(draft.json(INVOCATION_PARAMETERS) ?? draft.json("embedding.invocation_parameters"));
-  for (const [key, type, ...names] of PARAMETERS) {
-    for (const name of names) draft.fill(key, cast(parameters[name], type, exact));
+function convertCompletion(draft: Draft, span: IndexedItem): void {
+  if (draft.has("llm.prompts") && isFree(draft, "llm.prompts", INPUT_MESSAGES)) {
+    draft.setJson(INPUT_MESSAGES, wholeMessages(listOf(draft.take("llm.prompts")), draft));
   }
-  if (parameters.stream === true) draft.fill(STREAM, true);
+  span.gather("llm.prompts", INPUT_MESSAGES, (items) => {
+    const prompts = items.map((item) => item.take("prompt.text"));
+    return wholeMessages(prompts, draft);
+  });
+  span.gather("llm.choices", OUTPUT_MESSAGES, (items) => {
+    const choices = items.map((item) => ({ role: "assistant", content: item.take("completion.text") }));
+    return withFinishReasons(wholeMessages(choices, draft), draft);
+  });
 }
 
-const MODEL_NAME = "llm.model_name";
-const toRequestModel = createMove(MODEL_NAME, REQUEST_MODEL);
-const toResponseModel = createMove(MODEL_NAME, RESPONSE_MODEL);
+/** Where one choice was asked for, several messages are the items of one answer, as in OpenAI's Responses API. */
+function readAnswers(items: IndexedItem[], draft: Draft): unknown[] {
+  const messages: Message[] = wholeMessages(items.map(readMessage), draft);
+  const isOneChoice = draft.has(INVOCATION_PARAMETERS) && (draft.get(CHOICE_COUNT) ?? 1) === 1;
+  const areItems = isOneChoice && messages.length > 1 && messages.every(({ role }) => role === "assistant");
+  return withFinishReasons(areItems ? [asOneAnswer(messages)] : messages, draft);
+}
 
-/** The one model name is the request's until a response gives another. */
-function convertModel(draft: Draft): void {
-  const differs = draft.has(REQUEST_MODEL) && draft.get(REQUEST_MODEL) !== draft.get(MODEL_NAME);
-  (differs ? toResponseModel : toRequestModel)(draft);
+function readMessage(item: IndexedItem): Fields {
+  const text = item.take("message.content");
+  const blocks = item.items("message.contents").map(readBlock);
+  const inBlocks = new Set(blocks.flatMap(({ id }) => id ?? []));
+  const calls = [...item.items("message.tool_calls").map(readCall), ...readFunctionCall(item)];
+  return compact({
+    role: item.take("message.role") ?? (calls.length > 0 ? "assistant" : "user"),
+    name: item.take("message.name"),
+    content: blocks.length > 0 ? [...listOf(text), ...blocks] : text,
+    tool_call_id: item.take("message.tool_call_id"),
+    // Anthropic's calls are listed twice: in their place among the blocks, and here.
+    tool_calls: calls.filter(({ id }) => !inBlocks.has(id as string)),
+  });
+}
+
+function readCall(item: IndexedItem): Fields {
+  return {
+    id: item.take("tool_call.id"),
+    name: item.take("tool_call.function.name"),
+    arguments: item.take("tool_call.function.arguments"),
+  };
+}
+
+function readFunctionCall(item: IndexedItem): Fields[] {
+  const name = item.take("message.function_call_name");
+  return name === undefined ? [] : [{ name, arguments: item.take("message.function_call_arguments_json") }];
+}
+
+function readBlock(item: IndexedItem): Fields {
+  const type = item.take("message_content.type");
+  if (item.get("tool_call.function.name") !== undefined) return { type: "function_call", ...readCall(item) };
+  const image = item.take("message_content.image.image.url");
+  if (image !== undefined) return { type: "image_url", image_url: image };
+  const text = item.take("message_content.text");
+  return text === undefined ? { type } : { type: type === "reasoning" ? type : "text", text };
+}
+
+function readTool(item: IndexedItem): object | undefined {
+  const tool = parseJson(textOf(item.get("tool.json_schema")));
+  if (tool) item.take("tool.json_schema");
+  return tool;
+}
+
+function readDocument(item: IndexedItem): Fields {
+  return compact({
+    id: textOf(item.take("document.id")) || undefined,
+    score: item.take("document.score"),
+    content: item.take("document.content"),
+    metadata: parseArguments(item.take("document.metadata")),
+  });
 }

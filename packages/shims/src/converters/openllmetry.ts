@@ -1,47 +1,21 @@
 import { asOneAnswer, compact, type Fields, type Message, parseArguments, toToolDefinitions } from "#providers";
-import { createMove, moveWord } from "../move.js";
+import { createMove } from "../move.js";
 import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
 import { IndexedItem } from "./indexed.js";
 import {
-  AGENT_NAME,
   FINISH_REASONS,
   INPUT_MESSAGES,
-  OPERATION,
   OUTPUT_MESSAGES,
   TOOL_ARGUMENTS,
   TOOL_DEFINITIONS,
-  TOOL_NAME,
   TOOL_RESULT,
 } from "./keys.js";
 import { readBlocks, wholeMessages } from "./reshaping.js";
 
-const REQUEST_TYPE = "llm.request.type";
-const REQUESTS = new Map<unknown, string>(
-  Object.entries({ chat: "chat", completion: "text_completion", embedding: "embeddings" }),
-);
-
-/** The spans of its decorators. A task has no operation in the conventions. */
-const KIND = "traceloop.span.kind";
-const ENTITIES = new Map<unknown, { operation: string; nameKey: string }>(
-  Object.entries({
-    workflow: { operation: "invoke_workflow", nameKey: "gen_ai.workflow.name" },
-    agent: { operation: "invoke_agent", nameKey: AGENT_NAME },
-    tool: { operation: "execute_tool", nameKey: TOOL_NAME },
-  }),
-);
-
-export const openLLMetryOperation: NamedConverter = {
-  summary: `${REQUEST_TYPE} and ${KIND} → operation`,
+export const openLLMetryFinishReasons: NamedConverter = {
+  summary: `indexed finish reasons → ${FINISH_REASONS}`,
   up(draft) {
-    const requested = REQUESTS.get(draft.get(REQUEST_TYPE));
-    // Older releases give Anthropic's Messages API the type `completion`.
-    const operation = requested && draft.name === "anthropic.chat" ? "chat" : requested;
-    const entity = ENTITIES.get(draft.get(KIND));
-    if (operation) moveWord(draft, REQUEST_TYPE, OPERATION, operation);
-    else draft.fill(OPERATION, entity?.operation);
-    if (entity) draft.fill(entity.nameKey, draft.text("traceloop.entity.name"));
-
     if (!draft.has("gen_ai.completion.0.finish_reason")) return;
     const items = new IndexedItem(draft).items("gen_ai.completion");
     const reasons = (items.some(isThinking) ? items.slice(0, 1) : items).map((choice) => choice.get("finish_reason"));
@@ -58,7 +32,7 @@ export const openLLMetryMessages: NamedConverter = {
   summary: "indexed gen_ai.prompt and gen_ai.completion keys → messages",
   content: true,
   up(draft) {
-    if (draft.get(KIND) === "tool") for (const move of TOOL_MOVES) move(draft);
+    if (draft.get("traceloop.span.kind") === "tool") for (const move of TOOL_MOVES) move(draft);
     const span = new IndexedItem(draft);
     span.gather("gen_ai.prompt", INPUT_MESSAGES, (items) => readMessages(items, "user", draft));
     span.gather("gen_ai.completion", OUTPUT_MESSAGES, (items) => readAnswers(items, draft));

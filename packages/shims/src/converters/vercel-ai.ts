@@ -1,56 +1,12 @@
 import { fieldsOf, listOf, type Part, toParts, toToolDefinitions } from "#providers";
-import { cast } from "../cast.js";
 import { parseJson } from "../json.js";
 import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
-import { takeFinishReason } from "./dialects.js";
-import {
-  INPUT_MESSAGES,
-  INPUT_TOKENS,
-  INSTRUCTIONS,
-  OPERATION,
-  OUTPUT_MESSAGES,
-  STREAM,
-  TOOL_DEFINITIONS,
-} from "./keys.js";
+import { INPUT_MESSAGES, INSTRUCTIONS, OUTPUT_MESSAGES, TOOL_DEFINITIONS } from "./keys.js";
 import { isFree, readJson, withFinishReasons } from "./messages.js";
 import { wholeMessages, withExtra } from "./reshaping.js";
 
 const OPERATION_ID = "ai.operationId";
-const TIME_TO_FIRST_CHUNK = "gen_ai.response.time_to_first_chunk";
-
-/** The outer span of a call is the loop over model calls and tools, which version 7 also calls an agent. */
-const OPERATIONS = new Map<unknown, string>(
-  Object.entries({
-    "ai.generateText": "invoke_agent",
-    "ai.streamText": "invoke_agent",
-    "ai.generateObject": "invoke_agent",
-    "ai.streamObject": "invoke_agent",
-    "ai.generateText.doGenerate": "chat",
-    "ai.streamText.doStream": "chat",
-    "ai.generateObject.doGenerate": "chat",
-    "ai.streamObject.doStream": "chat",
-    "ai.embed.doEmbed": "embeddings",
-    "ai.embedMany.doEmbed": "embeddings",
-    "ai.toolCall": "execute_tool",
-  }),
-);
-
-export const vercelOperation: NamedConverter = {
-  summary: "ai.operationId and ai.response.* → operation and response",
-  up(draft, { exact = false }) {
-    const id = draft.text(OPERATION_ID);
-    const operation = OPERATIONS.get(id);
-    if (operation === undefined) return;
-    draft.fill(OPERATION, operation);
-    if (operation === "embeddings" && !draft.has(INPUT_TOKENS)) draft.fill(INPUT_TOKENS, draft.take("ai.usage.tokens"));
-    if (id?.endsWith(".doStream")) draft.fill(STREAM, true);
-
-    takeFinishReason(draft, "ai.response.finishReason");
-    const milliseconds = cast(draft.get("ai.response.msToFirstChunk"), "double", false);
-    if (typeof milliseconds === "number") draft.fill(TIME_TO_FIRST_CHUNK, cast(milliseconds / 1000, "double", exact));
-  },
-};
 
 export const vercelMessages: NamedConverter = {
   summary: "ai.prompt and ai.response.* → messages",

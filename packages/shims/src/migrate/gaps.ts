@@ -5,15 +5,15 @@ import {
   compileCondition,
   createSpanMatcher,
   findDialect,
+  keyNames,
   modelAt,
   type Selection,
   type SpanTest,
   type SpanType,
 } from "#model";
 import type { SpanRecord } from "#records/core";
-import { keyNames } from "../key-names.js";
+import { typesAt } from "../destination.js";
 import { keyFamily } from "../ledger.js";
-import { typesAt } from "../route.js";
 
 export type GapObserver = (gap: "missing" | "unconverted", description: string) => void;
 
@@ -50,7 +50,7 @@ export function createGapFinder(
 
   // A span may lack the very attribute that its type is now recognised by.
   const formerType = (original: SpanRecord) => {
-    const id = sourceTypes().match(original)?.id;
+    const id = sourceTypes()(original)?.id;
     return id === undefined ? undefined : model.spans.find((type) => type.id === id);
   };
 
@@ -76,7 +76,9 @@ function requirements({ id, attributes }: SpanType): Need[] {
 /** The namespaces of the keys that a dialect is recognised by or renames, such as `ai.` and `llm.`. */
 function ownNamespaces(conventions: Conventions, { dialect }: Selection): string[] {
   const { match = [], changes = [] } = (dialect && findDialect(conventions, dialect)) || {};
-  const aliases = changes.flatMap((change) => (change.op === "convert" ? aliasesIn(change.options) : []));
+  const aliases = changes.flatMap((change) =>
+    change.op === "convert" && change.converter === "alias_keys" ? aliasesIn(change.options) : [],
+  );
   const keys = [...match.flatMap(({ present = [] }) => present), ...aliases.map(([from]) => from)];
   return keys.map((key) => `${key.split(".")[0]}.`);
 }

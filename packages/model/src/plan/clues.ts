@@ -1,0 +1,51 @@
+// What tells the source of telemetry that has no stamp.
+import type { Scalar } from "../definitions.js";
+import type { Conventions, DialectMatch, Registry } from "../history.js";
+import { defaultVersionIndex, keyLifetimes, successorsOf } from "../lifetimes.js";
+import { GEN_AI } from "../selection.js";
+
+/** The first that holds names the dialect. */
+export function dialectClues({ registries }: Conventions): (DialectMatch & { dialect: string })[] {
+  const dialects = registries.flatMap((registry) => registry.dialects);
+  const clues = dialects.flatMap(({ name, match }) => match.map((clue) => ({ ...clue, dialect: name })));
+  // The scope says who wrote a span, whereas one library's keys can be added to another's spans.
+  return clues.sort((a, b) => Number(b.scope !== undefined) - Number(a.scope !== undefined));
+}
+
+/** The namespaces, and the keys outside them, that show telemetry to fall under the conventions. */
+export function ownKeys({ registries, model }: Conventions): { prefixes: string[]; keys: string[] } {
+  const prefixes = registries.flatMap((registry) => registry.prefixes);
+  // GenAI also defines core keys such as `server.address`, which any library's span may have.
+  const used = new Set(model.spans.flatMap(({ attributes }) => attributes.map(({ key }) => key)));
+  const keys = new Set([
+    ...model.attributes.filter(({ id, registry }) => registry !== GEN_AI && used.has(id)).map(({ id }) => id),
+    ...registries.flatMap((registry) => (registry.name === GEN_AI ? [] : [...keyLifetimes(registry).keys()])),
+  ]);
+  return { prefixes, keys: [...keys].filter((key) => !prefixes.some((prefix) => key.startsWith(prefix))) };
+}
+
+/** A key, or some of its values, that points to a version, by its index. */
+export interface KeyClue {
+  version: number;
+  key: string;
+  values?: Scalar[];
+  /** A span that also has one of these newer names was written for that. */
+  unless: string[];
+}
+
+/** The last that holds decides: the last version that had all the keys, or else the default or a later one if needed. */
+export function keyClues(registry: Registry): KeyClue[] {
+  const lifetimes = keyLifetimes(registry);
+  const usual = defaultVersionIndex(registry);
+  const began: KeyClue[] = [];
+  const ended: KeyClue[] = [];
+  for (const [key, { first, last, retiredValues }] of lifetimes) {
+    const unless = successorsOf(key, lifetimes);
+    if (first > usual) began.push({ version: first, key, unless: [] });
+    if (last !== Infinity) ended.push({ version: last, key, unless });
+    for (const [value, version] of retiredValues) {
+      if (version >= first && version < last) ended.push({ version, key, values: [value], unless });
+    }
+  }
+  return [...began.sort((a, b) => a.version - b.version), ...ended.sort((a, b) => b.version - a.version)];
+}
