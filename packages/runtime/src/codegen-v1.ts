@@ -3,6 +3,7 @@
 export { defineSpan, type SpanBuilder, withProfile } from "./builder.js";
 export * from "./converters.js";
 export type {
+  Converter,
   EventDefinition,
   Field,
   MetricDefinition,

@@ -1,20 +1,16 @@
-// What the shims' converters do on the way down from the newest version. Generated code names those that a span needs.
+// The steps of a plan that depend on a span's values. Generated code names those that a span needs, with their data.
 import { fromText } from "./content.js";
-import type { EndingSpan } from "./definitions.js";
+import type { Converter, EndingSpan } from "./definitions.js";
 
-/** Python AG2 copies each provider's own counts, some of which leave out cached or reasoning tokens. */
-export function ag2TokenTotals(span: EndingSpan): void {
-  const count = (key: string) => (span.attributes[key] as number | undefined) ?? 0;
-  const subtract = (key: string, part: number) => part && count(key) >= part && span.put(key, count(key) - part);
-  const provider = span.attributes["gen_ai.provider.name"];
-  if (provider === "google" || provider === "gcp.vertex_ai") {
-    subtract("gen_ai.usage.output_tokens", count("gen_ai.usage.thinking_tokens"));
-  }
-  if (provider === "anthropic" || provider === "bedrock") {
-    const cached = count("gen_ai.usage.cache_read_input_tokens") + count("gen_ai.usage.cache_creation_input_tokens");
-    subtract("gen_ai.usage.input_tokens", cached);
-    subtract("ag2.usage.total_tokens", cached);
-  }
+/** Takes the counts under `parts` out of those under `wholes`, where the provider's name fits a pattern. */
+export function leaveOut(wholes: string[], parts: string[], providerKey: string, providers: string): Converter {
+  const pattern = RegExp(providers, "i");
+  return (span) => {
+    const count = (key: string) => (span.attributes[key] as number | undefined) ?? 0;
+    const amount = parts.reduce((sum, key) => sum + count(key), 0);
+    if (!amount || amount > count(wholes[0] as string) || !pattern.test(`${span.attributes[providerKey]}`)) return;
+    for (const key of wholes) if (key in span.attributes) span.put(key, count(key) - amount);
+  };
 }
 
 /** Up to 1.41, each output message has its own finish reason. */
@@ -31,9 +27,10 @@ export function messageFinishReasons(span: EndingSpan): void {
   });
 }
 
-/** Up to 1.41, an MCP server counts a caller's mistake as a failure. */
-export function mcpCallerErrors(span: EndingSpan): void {
-  const code = `${span.attributes["rpc.response.status_code"]}`;
-  const type = `${span.attributes["error.type"] ?? code}`;
-  if (/^-32(700|60[012]|002)$/.test(code)) span.fail(undefined, { type, exception: false });
+/** Counts some of a key's values as failures. */
+export function failOn(key: string, codes: unknown[]): Converter {
+  return (span) => {
+    const type = `${span.attributes["error.type"] ?? span.attributes[key]}`;
+    if (codes.includes(span.attributes[key])) span.fail(undefined, { type, exception: false });
+  };
 }

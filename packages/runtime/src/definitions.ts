@@ -19,8 +19,8 @@ export interface FieldDefinition {
   as?: "template" | "string" | "number";
   /** Written only when content capture is on. */
   content?: boolean;
-  /** Any JSON value, which is written as text where it cannot be structured. */
-  json?: boolean;
+  /** Any JSON value. It is written as text where the SDK holds no structures, or with `text` the version. */
+  json?: boolean | "text";
   /** `true`: handed down to the spans below. `own`: likewise, but never taken from the span above. */
   inherit?: true | "own";
 }
@@ -66,6 +66,8 @@ export interface MetricDefinition extends SignalDefinition {
   unit: string;
   description: string;
   buckets?: number[];
+  /** The version does not have it. */
+  absent?: boolean;
 }
 
 export interface SpanDefinition extends SignalDefinition {
@@ -77,8 +79,10 @@ export interface SpanDefinition extends SignalDefinition {
   /** The name of the log event that carries the span's content. */
   details?: string;
   /** The parts of a change between versions that need code. They run as the span ends. */
-  converters?: ((span: EndingSpan) => void)[];
+  converters?: Converter[];
 }
+
+export type Converter = (span: EndingSpan) => void;
 
 export interface Sink {
   /** Writes an attribute exactly as it is given. */

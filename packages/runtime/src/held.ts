@@ -1,7 +1,6 @@
 import type { Attributes } from "@opentelemetry/api";
 import { admit, cutToFit, type WritableSpan } from "./content.js";
 import type { EndingSpan, SpanDefinition } from "./definitions.js";
-import { LATEST_GEN_AI } from "./generated/built-in.js";
 import { type Layout, writeTo } from "./layout.js";
 import { emitLog, logsApi } from "./logs.js";
 
@@ -29,7 +28,7 @@ export function writeHeld(
       span.put(slot.key, text);
     }
     // An SDK that cannot hold a structure ignores it, and keeps the text.
-    if (slot.json && telemetry.semconv === LATEST_GEN_AI && logsApi()) span.put(slot.key, structure);
+    if (slot.json === true && logsApi()) span.put(slot.key, structure);
   });
   for (const key in overflow) span.put(key, overflow[key]);
   if (telemetry.contentInEvents && span.held && details) {

@@ -10,6 +10,8 @@ export interface MetricRecorder<Fields> {
   record(telemetry: Telemetry, value: number, fields: Fields, context?: Context): void;
   /** False while there is no meter provider. */
   enabled(telemetry: Telemetry): boolean;
+  /** Whether the version being written has this metric. If not, `record` writes it as the newest defines it. */
+  defined(telemetry: Telemetry): boolean;
 }
 
 type Measure = (value: number, attributes: Attributes, context?: Context) => void;
@@ -24,6 +26,7 @@ export function defineMetric<Fields extends object>(definition: Versioned<Metric
       });
     },
     enabled: (telemetry) => attempt(() => measureOf(layoutOf(definition, telemetry))) !== undefined,
+    defined: (telemetry) => attempt(() => !layoutOf(definition, telemetry).absent) ?? false,
   };
 }
 

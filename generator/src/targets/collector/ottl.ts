@@ -1,6 +1,14 @@
 // The one owner of how text from a registry becomes OTTL, the language of the Collector's transform processor.
 import { escapeRegExp, printable } from "#common";
-import { type Condition, ORIGINAL_NAME, type Scalar, templateKeys, templateParts, type ValueType } from "#model";
+import {
+  type Condition,
+  ORIGINAL_NAME,
+  prefixOf,
+  type Scalar,
+  templateKeys,
+  templateParts,
+  type ValueType,
+} from "#model";
 
 /** The Collector expands `${…}` in its configuration, and `$$` is how to write a dollar sign. */
 export function literal(value: Scalar): string {
@@ -54,9 +62,16 @@ export function spanKind(kind: string): string {
   return `SPAN_KIND_${kind.toUpperCase()}`;
 }
 
+function fitsValue(path: string, value: Scalar): string {
+  const prefix = prefixOf(value);
+  return prefix === undefined ? oneOf(path, [value]) : matches(path, `^${escapeRegExp(prefix)}`);
+}
+
 export function holds({ attributes = {}, present = [], absent = [], kinds, status }: Condition): string {
   return all(
-    ...Object.entries(attributes).map(([key, values]) => oneOf(attribute(key), values)),
+    ...Object.entries(attributes).map(([key, values]) =>
+      any(...values.map((value) => fitsValue(attribute(key), value))),
+    ),
     ...present.map((key) => isSet(attribute(key))),
     ...absent.map((key) => isUnset(attribute(key))),
     kinds && any(...kinds.map((kind) => `span.kind == ${spanKind(kind)}`)),

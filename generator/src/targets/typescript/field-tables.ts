@@ -1,8 +1,8 @@
-import type { Attribute, AttributeUse, Change } from "#model";
+import type { Attribute, AttributeUse, Step } from "#model";
 import { type Field, isContent } from "./fields.js";
-import { differences, type OlderVersion, pastAttribute, type Table, versionsOrNothing } from "./versions.js";
+import { calls, differences, type OlderVersion, pastAttribute, type Table, versionsOrNothing } from "./versions.js";
 
-export type ChangesIn = (version: OlderVersion) => Change[];
+export type StepsIn = (version: OlderVersion) => Step[];
 
 /** The name that the runtime gives a field unless its table has one. Leaving names out keeps bundles small. */
 export function impliedName(key: string, prefix: string): string {
@@ -19,15 +19,25 @@ export function bestPrefix(fields: Field[], prefixes: string[]): string {
 export function fieldTable(
   { attribute, use, name }: { attribute: Attribute; use?: AttributeUse; name?: string },
   versions: OlderVersion[],
-  changesIn: ChangesIn,
+  stepsIn: StepsIn,
 ): Table | string {
   const { id: key, template, inherit, type } = attribute;
   const differing = versions.map((version): [string, Table] => {
-    const past = pastAttribute(key, changesIn(version));
+    const steps = stepsIn(version);
+    const past = pastAttribute(key, steps);
+    const isText = type === "any" && steps.some((step) => calls(step, "structured_values"));
     const values = past.values.length > 0 ? past.values : undefined;
     return [
       version.label,
-      differences({ key: past.key, values, as: template ? undefined : castOf(type, past.type) }, { key }),
+      differences(
+        {
+          key: past.key,
+          values,
+          as: template ? undefined : castOf(type, past.type),
+          json: isText ? "text" : undefined,
+        },
+        { key },
+      ),
     ];
   });
   const traits = {

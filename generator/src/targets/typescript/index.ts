@@ -3,19 +3,20 @@ import { camelCase } from "#registry";
 import { ownPart, withDependents } from "../../own-part.js";
 import type { EmitOptions, GeneratedFile } from "../../target.js";
 import { constantsOf, enumTypesOf } from "./constants.js";
+import { RUNTIME_CONVERTERS } from "./converters.js";
 import { createFieldFinder } from "./fields.js";
 import { type Context, eventStatements, importedBuilders, metricStatements, spanStatements } from "./signals.js";
 import { constant, importOf, printFiles, type Statement } from "./source.js";
 import { Code, createNames, PureCall, pascalCase, quote } from "./syntax.js";
-import { CONVERTERS, Tables } from "./tables.js";
+import { Tables } from "./tables.js";
 import { registryVersions } from "./versions.js";
 
 const RUNTIME_TYPES =
-  `EventDefinition EventRecorder Field LinkTo LinkToAny MetricDefinition MetricRecorder NoFields Profile
+  `Converter EventDefinition EventRecorder Field LinkTo LinkToAny MetricDefinition MetricRecorder NoFields Profile
   SpanBuilder SpanDefinition TypedSpan Versioned Writable`.split(/\s+/);
 const RUNTIME_VALUES = [
   ...["defineEvent", "defineMetric", "defineSpan", "extendConventions", "withProfile"],
-  ...[...CONVERTERS.values()].map(({ name }) => name),
+  ...RUNTIME_CONVERTERS,
 ];
 const PUBLIC_FILES = ["constants", "data", "events", "metrics", "spans"];
 

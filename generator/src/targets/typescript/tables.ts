@@ -1,6 +1,5 @@
 // The data that the runtime works from. Its types are in the runtime's definitions.ts.
 import {
-  type Change,
   type Conventions,
   type EventType,
   lineage,
@@ -10,10 +9,12 @@ import {
   type Signal,
   type SignalSection,
   type SpanType,
+  type Step,
 } from "#model";
 import { camelCase } from "#registry";
 import { contentKeys } from "./content-keys.js";
-import { bestPrefix, type ChangesIn, fieldTable, impliedName } from "./field-tables.js";
+import { convertersFor } from "./converters.js";
+import { bestPrefix, fieldTable, impliedName, type StepsIn } from "./field-tables.js";
 import type { Field } from "./fields.js";
 import { inNewestKeys, namesOf, spanEvents } from "./names.js";
 import { constant, type Statement } from "./source.js";
@@ -30,13 +31,6 @@ import {
   versionsOrNothing,
 } from "./versions.js";
 
-/** The converters that change what builders write: the runtime's name for each, and what marks the spans that it works on. */
-export const CONVERTERS = new Map<string, { name: string; key: string; kind?: string }>([
-  ["ag2_token_totals", { name: "ag2TokenTotals", key: "gen_ai.usage.input_tokens" }],
-  ["message_finish_reasons", { name: "messageFinishReasons", key: "gen_ai.output.messages" }],
-  ["mcp_caller_errors", { name: "mcpCallerErrors", key: "rpc.status_code", kind: "server" }],
-]);
-
 /** A long field gets a name, so that the signals which share it do not each repeat it. */
 const LONG_FIELD = 150;
 const BUILT_IN = ["gen-ai", "ag2"];
@@ -47,8 +41,8 @@ const INSTRUMENTS = { counter: "Counter", updowncounter: "UpDownCounter", gauge:
 /** The version that a signal is being described in. */
 interface Era {
   model: Model;
-  /** Those that have reached the signal since. */
-  changes: Change[];
+  /** Those that lead the signal there. */
+  steps: Step[];
   /** Respells one of that version's name templates with the newest keys. */
   inNewest(template: string): string;
 }
@@ -76,7 +70,7 @@ export class Tables {
 
   /** It lists a user's attributes that need care when they arrive as custom ones, on any span. */
   profile(): Table {
-    const everywhere = ({ changes }: OlderVersion) => changes.filter((change) => !("on" in change && change.on));
+    const everywhere = ({ steps }: OlderVersion) => steps.filter(({ on }) => !on);
     const attributes = this.#model.attributes
       .filter(({ registry, template }) => !BUILT_IN.includes(registry) && !template)
       .map((attribute) => fieldTable({ attribute }, this.#versions, everywhere))
@@ -104,11 +98,11 @@ export class Tables {
   span(span: SpanType): Code {
     const events = spanEvents(this.#model, span).map(({ name, event }) => [name, this.event(event)]);
     const isFixed = (key: string) => span.builders.every(({ fixed }) => Object.hasOwn(fixed, key));
-    const table = this.#signal("spans", span, (then, { changes, inNewest }) => ({
+    const table = this.#signal("spans", span, (then, { steps, inNewest }) => ({
       names: namesOf(then.names.map(inNewest), span.id, isFixed),
       kind: new Code(`${KINDS.indexOf(then.kinds[0])} /* ${then.kinds[0]} */`),
-      links: entriesOrNothing(span.links.map((link) => [camelCase(link.name), pastValues(link.attributes, changes)])),
-      converters: convertersIn(changes, span),
+      links: entriesOrNothing(span.links.map((link) => [camelCase(link.name), pastValues(link.attributes, steps)])),
+      converters: convertersFor(span, steps, (name, call) => this.#declare(name, "Converter", call)),
     }));
     return this.#declare(`${camelCase(span.id)}SpanTable`, "SpanDefinition", {
       ...table,
@@ -146,16 +140,16 @@ export class Tables {
 
   /** `describe` is asked about the newest version and each older one, and only the differences are kept. */
   #signal<S extends Signal>(section: SignalSection, signal: S, describe: (then: S, era: Era) => Table): Table {
-    const pasts = new Map(this.#versions.map((version) => [version, pastOf(version, this.#model, section, signal)]));
-    const changesIn = (version: OlderVersion) => pasts.get(version)?.changes ?? [];
+    const pasts = new Map(this.#versions.map((version) => [version, pastOf(version, section, signal.id)]));
+    const stepsIn = (version: OlderVersion) => pasts.get(version)?.steps ?? [];
     const declared = this.#fieldsOf(signal);
     const prefix = bestPrefix(
       declared,
       this.#conventions.registries.flatMap(({ prefixes }) => prefixes),
     );
-    const fields = declared.map((field) => ({ ...field, table: this.#field(field, prefix, changesIn) }));
+    const fields = declared.map((field) => ({ ...field, table: this.#field(field, prefix, stepsIn) }));
     const fieldTables = (some: typeof fields) => some.map(({ table }) => table);
-    const today: Era = { model: this.#model, changes: [], inNewest: (template) => template };
+    const today: Era = { model: this.#model, steps: [], inNewest: (template) => template };
     const newest = {
       ...describe(signal, today),
       prefix,
@@ -165,9 +159,10 @@ export class Tables {
     const versions = [...pasts].map(([version, past]): [string, Table] => {
       // A signal that did not exist yet is written as it is now.
       const found = (version.model[section] as Signal[]).find(({ id }) => id === past.id) as S | undefined;
-      const pastKeys = new Map(fields.map(({ use }) => [use.key, pastAttribute(use.key, past.changes).key]));
+      const pastKeys = new Map(fields.map(({ use }) => [use.key, pastAttribute(use.key, past.steps).key]));
       const era = found && { model: version.model, inNewest: (template: string) => inNewestKeys(template, pastKeys) };
-      const table = describe(found ?? signal, { ...today, ...era, changes: past.changes });
+      const table = describe(found ?? signal, { ...today, ...era, steps: past.steps });
+      if (!found && section === "metrics") table.absent = true;
       if (found && past.splitBy) {
         const had = fields.filter(({ use }) => found.attributes.some(({ key }) => key === pastKeys.get(use.key)));
         Object.assign(table, { fields: fieldTables(had), fixed: entriesOrNothing(Object.entries(past.splitBy)) });
@@ -178,41 +173,32 @@ export class Tables {
     return { profile: new Code("profile"), registry, ...newest, versions: versionsOrNothing(versions) };
   }
 
-  #field(field: Field, prefix: string, changesIn: ChangesIn): string | Table | Code {
+  #field(field: Field, prefix: string, stepsIn: StepsIn): string | Table | Code {
     const name = impliedName(field.use.key, prefix) === field.name ? undefined : field.name;
-    const table = fieldTable({ ...field, name }, this.#versions, changesIn);
+    const table = fieldTable({ ...field, name }, this.#versions, stepsIn);
     return typeof table === "string" || oneLine(table).length < LONG_FIELD
       ? table
       : this.#declare(`${camelCase(field.name)}Field`, "Field", table);
   }
 
-  #declare(wanted: string, type: string, table: Table): Code {
+  #declare(wanted: string, type: string, table: object): Code {
     const identity = wanted + oneLine(table);
     let name = this.#declared.get(identity);
     if (!name) {
       name = new Code(this.#claim(wanted));
       this.#declared.set(identity, name);
       this.names.push(name.text);
-      this.statements.push(constant(name.text, table, type === "Field" ? type : `Versioned<${type}>`));
+      this.statements.push(constant(name.text, table, type.endsWith("Definition") ? `Versioned<${type}>` : type));
     }
     return name;
   }
 }
 
-function pastValues(attributes: Record<string, Scalar>, changes: Change[]): Record<string, Scalar> {
+function pastValues(attributes: Record<string, Scalar>, steps: Step[]): Record<string, Scalar> {
   return Object.fromEntries(
     Object.entries(attributes).map(([newestKey, value]) => {
-      const { key, values } = pastAttribute(newestKey, changes);
+      const { key, values } = pastAttribute(newestKey, steps);
       return [key, new Map(values).get(value) ?? value];
     }),
   );
-}
-
-function convertersIn(changes: Change[], { attributes, kinds }: SpanType): Code[] | undefined {
-  const converters = changes.flatMap((change) => {
-    const converter = change.op === "convert" ? CONVERTERS.get(change.converter) : undefined;
-    const applies = attributes.some(({ key }) => key === converter?.key) && (converter?.kind ?? kinds[0]) === kinds[0];
-    return converter && applies ? [new Code(converter.name)] : [];
-  });
-  return converters.length > 0 ? converters : undefined;
 }

@@ -1,17 +1,16 @@
 import {
-  type Change,
   type Conventions,
   changesSince,
+  compile,
   formatStamp,
-  lineage,
   type Model,
+  newestSelection,
   newestVersion,
   parseSelection,
   type Registry,
   type Scalar,
-  type Scope,
-  type Signal,
   type SignalSection,
+  type Step,
   schemaUrlOf,
   undoChanges,
 } from "#model";
@@ -23,8 +22,8 @@ export type Table = Record<string, unknown>;
 export interface OlderVersion {
   label: string;
   model: Model;
-  /** What must be undone to get there from the newest, latest change first. */
-  changes: Change[];
+  /** The plan that leads there from the newest. */
+  steps: Step[];
 }
 
 /** A registry that marks no version as writable can be written in all of them. */
@@ -60,13 +59,13 @@ export function registryVersions(conventions: Conventions): Record<string, Recor
 export function olderVersions(conventions: Conventions): OlderVersion[] {
   return conventions.registries
     .flatMap((registry) => writableLabels(registry, conventions))
-    .map((label) => ({ label, changes: changesSince(conventions, parseSelection(conventions, label)) }))
-    .filter(({ changes }) => changes.length > 0)
-    .map(({ label, changes }) => ({
-      label,
-      model: undoChanges(conventions.model, changes),
-      changes: changes.toReversed(),
-    }));
+    .flatMap((label) => {
+      const selection = parseSelection(conventions, label);
+      const changes = changesSince(conventions, selection);
+      if (changes.length === 0) return [];
+      const steps = compile(conventions, newestSelection(conventions), selection).flatMap((leg) => leg.steps);
+      return { label, model: undoChanges(conventions.model, changes), steps };
+    });
 }
 
 /** A signal followed back through the changes. */
@@ -75,28 +74,23 @@ export interface Past {
   id: string;
   /** The attribute values that told it from the others that were split from the same signal. */
   splitBy?: Record<string, Scalar>;
-  /** The changes that reached it, latest first. */
-  changes: Change[];
+  /** The steps that reach it. */
+  steps: Step[];
 }
 
-export function pastOf(version: OlderVersion, model: Model, section: SignalSection, signal: Signal): Past {
-  let ids = lineage(model[section], signal.id);
-  let splitBy: Past["splitBy"];
-  const reaches = (on?: Scope) => !on || ids.some((id) => on[section]?.includes(id));
-  const changes = version.changes.filter((change) => {
-    if (!reaches("on" in change ? change.on : undefined)) return false;
-    if (change.op === "rename" && change.section === section) {
-      ids = ids.map((id) => (id === change.to ? change.from : id));
-    } else if (change.op === "convert" && change.converter === "split_signal" && change.on) {
-      ids = [String(change.options?.from)];
-      splitBy = { ...(change.options?.attributes as Past["splitBy"]) };
-    }
-    return true;
-  });
-  return { id: ids[0] as string, splitBy, changes };
+export function pastOf(version: OlderVersion, section: SignalSection, newestId: string): Past {
+  const past: Past = { id: newestId, steps: [] };
+  for (const step of version.steps) {
+    if (step.on && !step.on[section].some(({ id }) => id === past.id)) continue;
+    past.steps.push(step);
+    if (step.do !== "rename" || step.section !== section || step.from !== past.id) continue;
+    past.id = step.to;
+    past.splitBy ??= step.split;
+  }
+  return past;
 }
 
-/** How an attribute was written before some changes. */
+/** How an attribute is written after some steps. */
 export interface PastAttribute {
   key: string;
   values: [newest: Scalar, written: Scalar][];
@@ -104,28 +98,22 @@ export interface PastAttribute {
   type?: string;
 }
 
-export function pastAttribute(newestKey: string, changes: readonly Change[]): PastAttribute {
+export function pastAttribute(newestKey: string, steps: readonly Step[]): PastAttribute {
   const past: PastAttribute = { key: newestKey, values: [] };
-  for (const change of changes) {
-    // A rename with `downWhen` depends on each span's values, so it is left to the shims.
-    if (change.op === "rename" && change.section === "attributes" && change.to === past.key && !change.downWhen) {
-      past.key = change.from;
-    } else if (change.op === "map_values" && change.key === past.key) {
-      past.values = undoValueMap(past.values, change.values);
-    } else if (change.op === "edit" && change.section === "attributes" && change.id === past.key) {
-      if (change.field === "type") past.type = String(change.from);
-    }
+  for (const step of steps) {
+    // A move that depends on each span's values is left to the shims.
+    if (step.do === "move" && step.from === past.key && !step.when) past.key = step.to;
+    if (step.do === "cast" && step.key === past.key) past.type = step.to;
+    if (step.do !== "map" || step.key !== past.key) continue;
+    const map = new Map(step.values);
+    const followed = past.values.map(([newest, value]): [Scalar, Scalar] => [newest, map.get(value) ?? value]);
+    past.values = [...new Map([...map, ...followed])].filter(([newest, value]) => newest !== value);
   }
   return past;
 }
 
-function undoValueMap(sofar: PastAttribute["values"], map: [from: Scalar, to: Scalar][]): PastAttribute["values"] {
-  // A value into which several merged has no one old spelling.
-  const back = new Map(
-    map.filter(([, to]) => map.filter(([, other]) => other === to).length === 1).map(([from, to]) => [to, from]),
-  );
-  const followed = sofar.map(([newest, value]): [Scalar, Scalar] => [newest, back.get(value) ?? value]);
-  return [...new Map([...back, ...followed])].filter(([newest, value]) => newest !== value);
+export function calls(step: Step, converter: string): boolean {
+  return step.do === "call" && step.converter === converter;
 }
 
 /** What `table` says differently. A setting that it lacks is spelt out as `undefined`, to override the other's. */

@@ -115,7 +115,7 @@ export const CODED = {
   openinference_messages: "up",
   openllmetry_messages: "up",
   openllmetry_finish_reasons: "up",
-  required_finish_reasons: "both",
+  required_finish_reasons: "up",
   single_finish_reason: "up",
   structured_values: "both",
   tool_definitions: "up",

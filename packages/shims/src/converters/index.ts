@@ -4,7 +4,13 @@ import type { SpanEdit, StepContext } from "../steps/step.js";
 import type { ConverterContext, NamedConverter } from "./converter.js";
 import { conventionalNames, jsonFields, modelName, singleFinishReason, toolDefinitions } from "./dialects.js";
 import { contentEvents, messageEvents } from "./message-events.js";
-import { messageFinishReasons, openAIMessages, requiredFinishReasons, structuredValues, toolResponses } from "./messages.js";
+import {
+  messageFinishReasons,
+  openAIMessages,
+  requiredFinishReasons,
+  structuredValues,
+  toolResponses,
+} from "./messages.js";
 import { openInferenceAgent, openInferenceMessages } from "./openinference.js";
 import { openLLMetryFinishReasons, openLLMetryMessages } from "./openllmetry.js";
 import { vercelMessages } from "./vercel-ai.js";
