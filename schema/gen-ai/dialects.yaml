@@ -160,7 +160,8 @@ dialects:
             - value: text_completion
               when: { attributes: *llm, present: llm.prompts.0.prompt.text, absent: *first_message }
             - from: openinference.span.kind
-              values: { LLM: chat, EMBEDDING: embeddings, TOOL: execute_tool, AGENT: invoke_agent, RETRIEVER: retrieval }
+              values:
+                { LLM: chat, EMBEDDING: embeddings, TOOL: execute_tool, AGENT: invoke_agent, RETRIEVER: retrieval }
       - convert: single_finish_reason
         when: &an_operation { attributes: { openinference.span.kind: [LLM, EMBEDDING, TOOL, AGENT, RETRIEVER] } }
         options: { from: llm.finish_reason }

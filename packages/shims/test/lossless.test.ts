@@ -103,7 +103,7 @@ it("names the words that it translates", () => {
     expect.arrayContaining([
       "changed: llm.request.type: completion → text_completion",
       "changed: gen_ai.provider.name: openai.responses → openai",
-      "changed: finish reason: SAFETY → content_filter",
+      "changed: gen_ai.response.finish_reasons: SAFETY → content_filter",
     ]),
   );
 });

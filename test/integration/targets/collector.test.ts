@@ -220,7 +220,13 @@ test.each(["1.36", "1.41", "0.1.0"])("loses no text of awkward spans on the way 
   const records = sourcesOf(builtIn).flatMap((source, seed) => awkwardSpans(source, 30, seed));
   const { spans } = await collect(builtIn, to, records.map(lineOf));
   // It has no report, so the docs name the words that it translates.
-  const words = [...byWord(Object.values(vocabularyOf(builtIn)).flat()).keys(), "Anthropic", "json_schema"];
+  const words = [
+    ...byWord(Object.values(vocabularyOf(builtIn)).flat()).keys(),
+    "Anthropic",
+    "json_schema",
+    "completion",
+    "embedding",
+  ];
   expect(records.flatMap((record, index) => lostText(record, spans[idOf(index)], words))).toEqual([]);
 });
 

@@ -103,7 +103,8 @@ function blockOf(leg: Printed, context: Holder): Block {
 
 /** The test that a span needs nothing of a change that OTTL cannot say, if there is a way to tell. */
 function doesWithout(change: Change): string {
-  const isForMessages = change.op === "convert" && change.converter === "openai_messages";
+  const isForMessages =
+    change.op === "convert" && ["openai_messages", "required_finish_reasons"].includes(change.converter);
   return isForMessages ? holds({ absent: ["gen_ai.input.messages", "gen_ai.output.messages"] }) : "false";
 }
 

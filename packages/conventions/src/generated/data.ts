@@ -1837,9 +1837,49 @@ export const conventions: Conventions & Writable = {
             },
             {
               op: "convert",
-              converter: "vercel_operation",
+              converter: "fill",
               reversible: false,
+              options: {
+                "gen_ai.operation.name": [
+                  {
+                    from: "ai.operationId",
+                    values: {
+                      "ai.generateText": "invoke_agent",
+                      "ai.streamText": "invoke_agent",
+                      "ai.generateObject": "invoke_agent",
+                      "ai.streamObject": "invoke_agent",
+                      "ai.generateText.doGenerate": "chat",
+                      "ai.streamText.doStream": "chat",
+                      "ai.generateObject.doGenerate": "chat",
+                      "ai.streamObject.doStream": "chat",
+                      "ai.embed.doEmbed": "embeddings",
+                      "ai.embedMany.doEmbed": "embeddings",
+                      "ai.toolCall": "execute_tool",
+                    },
+                  },
+                ],
+                "gen_ai.usage.input_tokens": [
+                  {
+                    from: "ai.usage.tokens",
+                    take: true,
+                    when: { attributes: { "gen_ai.operation.name": ["embeddings"] } },
+                  },
+                ],
+                "gen_ai.request.stream": [
+                  {
+                    from: "ai.operationId",
+                    values: { "ai.streamText.doStream": true, "ai.streamObject.doStream": true },
+                  },
+                ],
+                "gen_ai.response.time_to_first_chunk": [{ from: "ai.response.msToFirstChunk", divideBy: 1000 }],
+              },
               note: "`ai.generateText` and its kin become `invoke_agent`, their model calls `chat`, and `ai.toolCall` `execute_tool`.",
+            },
+            {
+              op: "convert",
+              converter: "single_finish_reason",
+              reversible: false,
+              options: { from: "ai.response.finishReason" },
             },
             { op: "convert", converter: "provider_names", reversible: false },
             { op: "convert", converter: "finish_reasons", reversible: false },
@@ -1944,7 +1984,110 @@ export const conventions: Conventions & Writable = {
                 },
               },
             },
-            { op: "convert", converter: "openinference_operation", reversible: false },
+            {
+              op: "convert",
+              converter: "fill",
+              reversible: false,
+              options: {
+                "gen_ai.operation.name": [
+                  {
+                    value: "text_completion",
+                    when: {
+                      attributes: { "openinference.span.kind": ["LLM"] },
+                      present: ["llm.prompts"],
+                      absent: ["llm.input_messages.0.message.role"],
+                    },
+                  },
+                  {
+                    value: "text_completion",
+                    when: {
+                      attributes: { "openinference.span.kind": ["LLM"] },
+                      present: ["llm.prompts.0.prompt.text"],
+                      absent: ["llm.input_messages.0.message.role"],
+                    },
+                  },
+                  {
+                    from: "openinference.span.kind",
+                    values: {
+                      LLM: "chat",
+                      EMBEDDING: "embeddings",
+                      TOOL: "execute_tool",
+                      AGENT: "invoke_agent",
+                      RETRIEVER: "retrieval",
+                    },
+                  },
+                ],
+              },
+              note: "Chains, rerankers, guardrails and evaluators have no operation in the conventions.",
+            },
+            {
+              op: "convert",
+              converter: "single_finish_reason",
+              reversible: false,
+              when: { attributes: { "openinference.span.kind": ["LLM", "EMBEDDING", "TOOL", "AGENT", "RETRIEVER"] } },
+              options: { from: "llm.finish_reason" },
+            },
+            {
+              op: "convert",
+              converter: "json_fields",
+              reversible: false,
+              when: { attributes: { "openinference.span.kind": ["LLM", "EMBEDDING", "TOOL", "AGENT", "RETRIEVER"] } },
+              options: {
+                from: ["llm.invocation_parameters", "embedding.invocation_parameters"],
+                keys: {
+                  model: "gen_ai.request.model",
+                  n: "gen_ai.request.choice.count",
+                  candidate_count: "gen_ai.request.choice.count",
+                  temperature: "gen_ai.request.temperature",
+                  top_p: "gen_ai.request.top_p",
+                  top_k: "gen_ai.request.top_k",
+                  frequency_penalty: "gen_ai.request.frequency_penalty",
+                  presence_penalty: "gen_ai.request.presence_penalty",
+                  seed: "gen_ai.request.seed",
+                  max_tokens: "gen_ai.request.max_tokens",
+                  max_completion_tokens: "gen_ai.request.max_tokens",
+                  max_output_tokens: "gen_ai.request.max_tokens",
+                  stop: "gen_ai.request.stop_sequences",
+                  stop_sequences: "gen_ai.request.stop_sequences",
+                  encoding_format: "gen_ai.request.encoding_formats",
+                  stream: "gen_ai.request.stream",
+                },
+              },
+            },
+            {
+              op: "convert",
+              converter: "fill",
+              reversible: false,
+              when: { attributes: { "openinference.span.kind": ["LLM", "EMBEDDING", "TOOL", "AGENT", "RETRIEVER"] } },
+              options: {
+                "gen_ai.conversation.id": [{ from: "session.id" }],
+                "gen_ai.provider.name": [
+                  { from: "llm.system", take: true, when: { attributes: { "llm.system": ["vertexai"] } } },
+                  { from: "llm.provider", take: true },
+                  { from: "llm.system", take: true },
+                ],
+              },
+            },
+            {
+              op: "convert",
+              converter: "model_name",
+              reversible: false,
+              when: { attributes: { "openinference.span.kind": ["LLM", "EMBEDDING", "TOOL", "AGENT", "RETRIEVER"] } },
+              options: { from: "llm.model_name" },
+            },
+            {
+              op: "convert",
+              converter: "openinference_agent",
+              reversible: false,
+              when: { attributes: { "openinference.span.kind": ["AGENT"] } },
+            },
+            {
+              op: "convert",
+              converter: "fill",
+              reversible: false,
+              when: { attributes: { "openinference.span.kind": ["AGENT"] } },
+              options: { "gen_ai.agent.name": [{ fromName: "^(?<value>.+)\\.run$" }] },
+            },
             { op: "convert", converter: "provider_names", reversible: false },
             { op: "convert", converter: "finish_reasons", reversible: false },
             { op: "convert", converter: "cached_tokens", reversible: false },
@@ -2045,7 +2188,41 @@ export const conventions: Conventions & Writable = {
                 },
               },
             },
-            { op: "convert", converter: "openllmetry_operation", reversible: false },
+            {
+              op: "convert",
+              converter: "fill",
+              reversible: false,
+              options: {
+                "gen_ai.operation.name": [
+                  {
+                    from: "llm.request.type",
+                    values: { completion: "chat" },
+                    take: true,
+                    fromName: "^anthropic\\.chat$",
+                  },
+                  {
+                    from: "llm.request.type",
+                    values: { chat: "chat", completion: "text_completion", embedding: "embeddings" },
+                    take: true,
+                  },
+                  {
+                    from: "traceloop.span.kind",
+                    values: { workflow: "invoke_workflow", agent: "invoke_agent", tool: "execute_tool" },
+                  },
+                ],
+                "gen_ai.workflow.name": [
+                  { from: "traceloop.entity.name", when: { attributes: { "traceloop.span.kind": ["workflow"] } } },
+                ],
+                "gen_ai.agent.name": [
+                  { from: "traceloop.entity.name", when: { attributes: { "traceloop.span.kind": ["agent"] } } },
+                ],
+                "gen_ai.tool.name": [
+                  { from: "traceloop.entity.name", when: { attributes: { "traceloop.span.kind": ["tool"] } } },
+                ],
+              },
+              note: "The spans of its decorators get their operation too, but a task has none in the conventions.",
+            },
+            { op: "convert", converter: "openllmetry_finish_reasons", reversible: false },
             { op: "convert", converter: "provider_names", reversible: false },
             { op: "convert", converter: "finish_reasons", reversible: false },
             { op: "convert", converter: "cached_tokens", reversible: false },
@@ -2118,19 +2295,21 @@ export const conventions: Conventions & Writable = {
         },
       ],
       providers: [
-        { name: "openai", hosts: ["*.openai.com"], cache: "included" },
-        { name: "anthropic", hosts: ["*.anthropic.com"], cache: "apart" },
+        { name: "openai", hosts: ["*.openai.com"], cache: "included", reasoning: "included" },
+        { name: "anthropic", hosts: ["*.anthropic.com"], cache: "apart", reasoning: "included" },
         {
           name: "aws.bedrock",
           aliases: ["aws", "bedrock", "amazon-bedrock", "amazon_bedrock", "bedrock_converse"],
           hosts: ["bedrock*.amazonaws.com", "bedrock*.api.aws"],
           cache: "apart",
+          reasoning: "included",
         },
         {
           name: "azure.ai.openai",
           aliases: ["azure", "azure-openai", "azure_openai", "az.ai.openai"],
           hosts: ["*.openai.azure.com", "*.cognitiveservices.azure.com"],
           cache: "included",
+          reasoning: "included",
         },
         {
           name: "azure.ai.inference",
@@ -2474,9 +2653,16 @@ export const conventions: Conventions & Writable = {
           changes: [
             {
               op: "convert",
-              converter: "ag2_token_totals",
+              converter: "token_totals",
               reversible: true,
-              note: "AG2 leaves the cache out of Anthropic's and Bedrock's input tokens, and reasoning out of Gemini's output.",
+              options: {
+                cache_read: "gen_ai.usage.cache_read_input_tokens",
+                cache_write: "gen_ai.usage.cache_creation_input_tokens",
+                reasoning: "gen_ai.usage.thinking_tokens",
+                sum: "ag2.usage.total_tokens",
+                as_provider: true,
+              },
+              note: "AG2 leaves the cache out of Anthropic's and Bedrock's input tokens, and reasoning out of Gemini's and xAI's output.",
             },
             {
               op: "rename",

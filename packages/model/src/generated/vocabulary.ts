@@ -3,19 +3,21 @@
 import type { Provider, Word } from "../vocabulary.js";
 
 export const PROVIDERS: Provider[] = [
-  { name: "openai", hosts: ["*.openai.com"], cache: "included" },
-  { name: "anthropic", hosts: ["*.anthropic.com"], cache: "apart" },
+  { name: "openai", hosts: ["*.openai.com"], cache: "included", reasoning: "included" },
+  { name: "anthropic", hosts: ["*.anthropic.com"], cache: "apart", reasoning: "included" },
   {
     name: "aws.bedrock",
     aliases: ["aws", "bedrock", "amazon-bedrock", "amazon_bedrock", "bedrock_converse"],
     hosts: ["bedrock*.amazonaws.com", "bedrock*.api.aws"],
     cache: "apart",
+    reasoning: "included",
   },
   {
     name: "azure.ai.openai",
     aliases: ["azure", "azure-openai", "azure_openai", "az.ai.openai"],
     hosts: ["*.openai.azure.com", "*.cognitiveservices.azure.com"],
     cache: "included",
+    reasoning: "included",
   },
   {
     name: "azure.ai.inference",
