@@ -1,5 +1,6 @@
 // OpenAI's and Anthropic's clients come from one generator, so they are traced in one way.
-import { type Operation, replaceMethod } from "#middleware";
+import type { Operation } from "#middleware";
+import { replaceMethod } from "#runtime/watch";
 
 export type Body = Record<string, unknown>;
 

@@ -18,8 +18,8 @@ const ENTRIES = [
   ["TelemetryMiddleware", (options) => new TelemetryMiddleware(options), { agentName: "a" }, "agent_name"],
   ["traceOpenAI", (options) => traceOpenAI({ chat: {} }, options), { modelName: "m" }, "modelname"],
   ["traceAnthropic", (options) => traceAnthropic({}, options), { providerName: "p" }, "provider-name"],
-  ["traceAI", traceAI, { idleTimeoutMs: 1 }, "idleTimeoutMS"],
-  ["traceLangChain", traceLangChain, { silenceTimeoutMs: 1 }, "silence_timeout_ms"],
+  ["traceAI", traceAI, { abandonAfterMs: 1 }, "abandonAfterMS"],
+  ["traceLangChain", traceLangChain, { abandonAfterMs: 1 }, "abandon_after_ms"],
   ["traceOpenAIAgents", (options) => traceOpenAIAgents(agentsSdk, options), { keepProcessors: true }, "keepprocessors"],
   ["traceMcp", (options) => traceMcp({ send: ignore, start: ignore }, options), { semconv: "1.36" }, "semConv"],
   ["traceA2aClient", (options) => traceA2aClient({}, options), { maxContentBytes: 9 }, "max_content_bytes"],
@@ -44,6 +44,6 @@ it("lists the options where none is spelt alike", () => {
   const warn = vi.spyOn(console, "warn").mockImplementation(ignore);
   traceAI({ constructor: true });
   expect(warn.mock.calls).toEqual([
-    [expect.stringMatching(/"constructor".* The options are .*agentName.*idleTimeoutMs/)],
+    [expect.stringMatching(/"constructor".* The options are .*agentName.*abandonAfterMs/)],
   ]);
 });

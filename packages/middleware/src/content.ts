@@ -1,7 +1,8 @@
 // Brings content into the conventions' shape. The runtime gates it, copies it safely and bounds it.
 
-import { type Message, toMessages, toOpenAIMessages } from "#providers";
+import { type Message, requestContent, toMessages, toOpenAIMessages, toToolDefinitions } from "#providers";
 import { attempt, withoutMedia } from "#runtime";
+import type { LlmCallInput } from "./operations/llm-call.js";
 import type { Settings } from "./options.js";
 
 /** One message or a list of them, in any known provider's shape. A function is called only if content is captured. */
@@ -41,7 +42,13 @@ export function outputMessages(
   return written(settings, read(messages.filter(Boolean)).map(complete));
 }
 
-/** Instructions come as text, as blocks, or as messages that hold either. */
-export function systemInstructions(system: unknown): object[] | undefined {
-  return system ? read([system].flat()).flatMap(({ parts }) => parts) : undefined;
+export function inputContent(settings: Settings, input: LlmCallInput) {
+  const sent = requestContent(input.request ?? input);
+  const { messages = sent.messages, system = sent.system, tools = sent.tools } = input;
+  return {
+    inputMessages: inputMessages(settings, messages),
+    // Instructions come as text, as blocks, or as messages that hold either.
+    systemInstructions: system ? read([system].flat()).flatMap(({ parts }) => parts) : undefined,
+    toolDefinitions: Array.isArray(tools) && tools.length > 0 ? toToolDefinitions(tools) : undefined,
+  };
 }

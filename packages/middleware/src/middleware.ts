@@ -1,8 +1,8 @@
 import { attempt, type Telemetry } from "#runtime";
-import type { LlmCallInput } from "./llm/request.js";
+import { abandonAll } from "#runtime/deadline";
 import { Embeddings, type EmbeddingsInput } from "./operations/embeddings.js";
 import { HumanInput, type HumanInputRequest } from "./operations/human-input.js";
-import { LlmCall } from "./operations/llm-call.js";
+import { LlmCall, type LlmCallInput } from "./operations/llm-call.js";
 import { Retrieval, type RetrievalInput } from "./operations/retrieval.js";
 import { ToolExecution, type ToolInput } from "./operations/tool.js";
 import { Turn, type TurnInput } from "./operations/turn.js";
@@ -58,27 +58,27 @@ export class TelemetryMiddleware {
   }
 
   startTurn(turn: TurnInput = {}, options?: StartOptions): Turn {
-    return this.#start(Turn.start, turn, {}, options);
+    return this.#start(Turn, turn, {}, options);
   }
 
   startLlmCall(call: LlmRequest = {}, options?: StartOptions): LlmCall {
-    return this.#start(LlmCall.start, call, {}, options);
+    return this.#start(LlmCall, call, {}, options);
   }
 
   startToolExecution(tool: ToolInput, options?: StartOptions): ToolExecution {
-    return this.#start(ToolExecution.start, tool, { name: UNKNOWN }, options);
+    return this.#start(ToolExecution, tool, { name: UNKNOWN }, options);
   }
 
   startHumanInput(request: HumanInputRequest = {}, options?: StartOptions): HumanInput {
-    return this.#start((...given) => new HumanInput(...given), request, {}, options);
+    return this.#start(HumanInput, request, {}, options);
   }
 
   startEmbeddings(call: EmbeddingsInput = {}, options?: StartOptions): Embeddings {
-    return this.#start((...given) => new Embeddings(...given), call, {}, options);
+    return this.#start(Embeddings, call, {}, options);
   }
 
   startRetrieval(search: RetrievalInput = {}, options?: StartOptions): Retrieval {
-    return this.#start((...given) => new Retrieval(...given), search, {}, options);
+    return this.#start(Retrieval, search, {}, options);
   }
 
   /** Records tokens that no traced call holds, such as those of a compaction or an untraced worker. */
@@ -86,14 +86,19 @@ export class TelemetryMiddleware {
     attempt(() => writeUsageSpan(this.#settings, placeOf(options), spend));
   }
 
+  /** Ends the spans of all streams in this process that are still unread. Call it before the SDK's last flush. */
+  shutdown(): void {
+    abandonAll();
+  }
+
   /** An input that cannot be read costs the span its details, and the application nothing. */
   #start<Input, Started>(
-    start: (settings: Settings, place: Place, input: Input) => Started,
+    Start: new (settings: Settings, place: Place, input: Input) => Started,
     input: Input,
     blank: Input,
     options: StartOptions | undefined,
   ): Started {
     const place = placeOf(options);
-    return attempt(() => start(this.#settings, place, input)) ?? start(this.#settings, place, blank);
+    return attempt(() => new Start(this.#settings, place, input)) ?? new Start(this.#settings, place, blank);
   }
 }

@@ -1,58 +1,73 @@
 import { type Context, context } from "@opentelemetry/api";
-import { attempt, type FailOptions, type SpanShape, type TypedSpan } from "#runtime";
+import { attempt, type FailOptions, type SpanShape, shared, type TypedSpan } from "#runtime";
+import { clearDeadline, setDeadline } from "#runtime/deadline";
+import { isAsyncIterator, watchIterable, watchPromise } from "#runtime/watch";
 import type { Turn } from "./operations/turn.js";
 import type { Settings } from "./options.js";
-import { NOWHERE, OperationContext, type Place } from "./place.js";
-import { watchPromise } from "./promises/index.js";
-import { isAsyncIterator, watchIterable } from "./streams/iterable.js";
+import { NOWHERE, OPERATION, type Place } from "./place.js";
 
 /** A span of any type, on which only that type's fields take effect. */
 type SpanWith<Fields extends object> = TypedSpan<SpanShape & { fields: Fields }>;
 
-type Trouble = { error: unknown; options?: FailOptions | undefined } | "cancelled";
+export interface Failure {
+  error: unknown;
+  options?: FailOptions | undefined;
+}
 
-let started = 0;
+const started = /* @__PURE__ */ shared("middleware.started", () => ({ count: 0 }));
 
 /**
  * One turn, model call, tool call or the like, from its start to its end. No method throws.
  *
  * Two layers may report the same piece of work, as an adapter inside the middleware does. The inner operation is then
- * merged: it has no span, tells its host what it learns, and keeps the host's span open until it has ended itself.
+ * a guest: it has no span, tells its host what it learns, and keeps the host's span open until it has ended itself.
+ * The two may come from different bundled copies of this class, so neither touches a `#` member of the other.
  */
 export abstract class Operation<Fields extends object = object> {
+  abstract readonly kind: string;
   readonly span: SpanWith<Fields>;
   /** In this context, spans and operations nest under this one. */
-  readonly context: Context;
+  context: Context;
   place: Place;
   /** The operation that owns the span. */
   readonly root: this;
   /** The turn that it and the work inside it are part of. */
   turn: Turn | undefined;
   /** Counts up in the order of starting. */
-  readonly serial = started++;
+  readonly serial = started.count++;
   /** False once its end has been reported. */
   open = true;
+  /** Whether the work itself is done, so that a reader who then stays away gives nothing up. */
+  complete = false;
   protected readonly settings: Settings;
   protected readonly host: this | undefined;
-  protected trouble: Trouble | undefined;
+  protected failure: Failure | undefined;
+  protected cancelled = false;
+  /** How the last attempt inside it went, which counts unless this operation fails for a reason of its own. */
+  protected attempted: { failure?: Failure | undefined; cancelled?: boolean } = {};
+  /** The unfinished operations that were started directly inside it. */
+  private readonly inner = new Set<Operation>();
+  private readonly listeners: (() => void)[] = [];
+  private guests = 0;
+  private activeAt = 0;
+  /** Undefined for work that cannot be left by a reader, and so has no deadline. */
+  #isIdle: boolean | undefined;
   readonly #began: number;
-  #openGuests = 0;
 
   constructor(settings: Settings, place: Place, spanOrHost: SpanWith<Fields> | Operation<Fields>) {
-    const host = spanOrHost instanceof Operation ? (spanOrHost as this) : undefined;
+    const host = spanOrHost === place.around ? (spanOrHost as this) : undefined;
     this.settings = settings;
     this.place = place;
     this.host = host;
     this.root = host?.root ?? this;
     this.span = host?.span ?? (spanOrHost as SpanWith<Fields>);
-    this.context = new OperationContext(host ? place.parent : this.span.context, this);
+    this.context = (host ? place.parent : this.span.context).setValue(OPERATION, this);
     this.turn = place.around?.turn;
     this.#began = clockAt(place.startTime);
-    if (host) host.#openGuests++;
-  }
-
-  get merged(): boolean {
-    return this.host !== undefined;
+    place.around?.inner.add(this);
+    if (!host) return;
+    host.guests++;
+    host.attempted = {};
   }
 
   run<Result>(work: (operation: this) => Result): Result {
@@ -96,58 +111,81 @@ export abstract class Operation<Fields extends object = object> {
 
   /** `endTime`, here and below, is in milliseconds since the epoch. */
   end(result?: unknown, endTime?: number): void {
-    if (this.open && result !== undefined) attempt(() => this.read(result));
-    this.#close(endTime);
+    if (!this.open) return;
+    if (result !== undefined) attempt(() => this.read(result));
+    this.open = false;
+    if (this.#isIdle !== undefined) clearDeadline(this);
+    this.finishIfDone(endTime);
   }
 
   fail(error: unknown, endTime?: number): void {
-    if (this.open) this.trouble ??= { error };
-    this.#close(endTime);
+    if (this.open) this.failure ??= { error };
+    this.end(undefined, endTime);
   }
 
   /** Ends work that was given up, which is not a failure. */
   cancel(endTime?: number): void {
-    if (this.open) this.trouble ??= "cancelled";
-    this.#close(endTime);
+    if (this.open) this.cancelled = true;
+    this.end(undefined, endTime);
   }
 
   /** For a failure that is returned and not thrown. The error's text is content; `type` is not. */
   markFailed(error?: unknown, type?: string): void {
-    if (this.open) this.trouble ??= { error, options: error instanceof Error ? { type } : { type, exception: false } };
+    if (this.open) this.failure ??= { error, options: error instanceof Error ? { type } : { type, exception: false } };
   }
 
-  #close(endTime: number | undefined): void {
-    if (!this.open) return;
-    this.open = false;
-    this.#finishIfDone(endTime);
+  /** Tells that it has just made progress, and whether it now waits for a reader who may have left. */
+  idle(isIdle = true): void {
+    if (this.#isIdle === undefined && this.open) setDeadline(this, this.settings.abandonAfterMs);
+    this.#isIdle = isIdle;
+    this.activeAt = Date.now();
   }
 
-  #finishIfDone(endTime: number | undefined): void {
-    if (this.open || this.#openGuests > 0) return;
-    const { host, span, trouble } = this;
+  lastActivity(): number {
+    if (this.open && !this.#isIdle) return Date.now();
+    return [...this.inner].reduce((latest, operation) => Math.max(latest, operation.lastActivity()), this.activeAt);
+  }
+
+  /** Ends it, and whatever is open inside it, at the time of its last activity. */
+  abandon(): void {
+    const endTime = this.lastActivity() + 1;
+    for (const operation of this.inner) operation.abandon();
+    if (this.complete) this.end(undefined, endTime);
+    else this.cancel(endTime);
+  }
+
+  whenFinished(listener: () => void): void {
+    this.listeners.push(listener);
+  }
+
+  private finishIfDone(endTime: number | undefined): void {
+    if (this.open || this.guests > 0) return;
+    const { host, span, place } = this;
+    this.failure ??= this.attempted.failure;
+    this.cancelled = !this.failure && (this.cancelled || this.attempted.cancelled === true);
+    if (place.around?.inner.delete(this)) place.around.activeAt = endTime ?? Date.now();
     if (host) {
       attempt(() => host.absorb(this));
-      host.#openGuests--;
-      host.#finishIfDone(endTime);
+      host.guests--;
+      host.finishIfDone(endTime);
     } else {
-      if (trouble === "cancelled") span.cancel();
-      else if (trouble) span.fail(trouble.error, trouble.options);
+      if (this.failure) span.fail(this.failure.error, this.failure.options);
+      else if (this.cancelled) span.cancel();
       attempt(() => this.record(this.secondsUntil(endTime), endTime));
       span.end(endTime);
     }
     this.place = NOWHERE;
+    for (const listener of this.listeners.splice(0)) attempt(listener);
   }
 
   protected secondsUntil(time?: number): number {
     return Math.max(clockAt(time) - this.#began, 0) / 1000;
   }
 
-  /** Hears of each value that code inside this operation puts in the context, such as a span that it makes active. */
-  onContextValue(_value: unknown): void {}
-
-  /** Takes over the outcome of an operation that was merged into this one. */
-  protected absorb(guest: this): void {
-    this.trouble ??= guest.trouble;
+  /** Takes over the outcome of a guest. */
+  protected absorb({ failure, cancelled }: this): void {
+    this.complete = !cancelled;
+    this.attempted = { failure: failure ?? this.attempted.failure, cancelled };
   }
 
   /** If `result` is a stream that this operation lasts for, arranges to end with it and gives what to return. */
@@ -157,7 +195,7 @@ export abstract class Operation<Fields extends object = object> {
 
   protected abstract read(result: unknown): void;
 
-  /** Completes the span, just before it ends, and records the metrics. Not called on a merged operation. */
+  /** Completes the span, just before it ends, and records the metrics. Not called on a guest. */
   protected abstract record(seconds: number, endTime: number | undefined): void;
 }
 

@@ -18,6 +18,8 @@ export interface MiddlewareOptions extends TelemetryOptions {
   modelName?: string | undefined;
   /** The most of a tool's result that is captured: 8192 by default, `null` for no limit but `maxContentBytes`. */
   maxToolResultChars?: number | null | undefined;
+  /** How long a stream may go unread before its spans are ended. Ten minutes by default. */
+  abandonAfterMs?: number | undefined;
 }
 
 export const MIDDLEWARE_OPTIONS: OptionNames<MiddlewareOptions> = {
@@ -26,6 +28,7 @@ export const MIDDLEWARE_OPTIONS: OptionNames<MiddlewareOptions> = {
   providerName: true,
   modelName: true,
   maxToolResultChars: true,
+  abandonAfterMs: true,
 };
 
 /** What every operation of one middleware works with. */
@@ -36,6 +39,7 @@ export interface Settings {
   model: string | undefined;
   /** Python AG2's readers need OpenAI's message shape and a usage span for each call. */
   writesAg2Python: boolean;
+  abandonAfterMs: number;
   checkedSetUp: boolean;
 }
 
@@ -48,6 +52,7 @@ export function resolveSettings(given: MiddlewareOptions): Settings {
     providerName: provider,
     modelName,
     maxToolResultChars = 8192,
+    abandonAfterMs = 600_000,
     ...options
   } = knownOptions(given, MIDDLEWARE_OPTIONS);
   const telemetry = createTelemetry({
@@ -60,6 +65,7 @@ export function resolveSettings(given: MiddlewareOptions): Settings {
     provider: provider ? providerName(provider) : undefined,
     model: modelName || undefined,
     writesAg2Python: telemetry.semconv === "ag2-python",
+    abandonAfterMs,
     checkedSetUp: false,
   };
 }

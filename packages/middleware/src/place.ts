@@ -1,6 +1,11 @@
 // Where a new operation belongs among those that are running.
-import { type Context, context, ROOT_CONTEXT } from "@opentelemetry/api";
+import { type Context, context, createContextKey, ROOT_CONTEXT } from "@opentelemetry/api";
 import type { Operation } from "./operation.js";
+import type { Embeddings } from "./operations/embeddings.js";
+import type { LlmCall } from "./operations/llm-call.js";
+import type { Retrieval } from "./operations/retrieval.js";
+import type { ToolExecution } from "./operations/tool.js";
+import type { Turn } from "./operations/turn.js";
 
 export interface StartOptions {
   /** Such as another operation's `context`. The active context by default. */
@@ -16,45 +21,26 @@ export interface Place {
   startTime: number | undefined;
 }
 
-export const OPERATION = Symbol("spanwright.operation");
+export const OPERATION = createContextKey("spanwright.operation.1");
 
 /** That of an operation which has finished, so that a long line of successors does not keep it all alive. */
 export const NOWHERE: Place = { parent: ROOT_CONTEXT, around: undefined, startTime: undefined };
-
-/** `base` with an operation added. Few contexts are ever extended, so this one copies nothing until it is. */
-export class OperationContext implements Context {
-  readonly base: Context;
-  readonly #operation: Operation;
-
-  constructor(base: Context, operation: Operation) {
-    this.base = base;
-    this.#operation = operation;
-  }
-
-  getValue(key: symbol): unknown {
-    return key === OPERATION ? this.#operation : this.base.getValue(key);
-  }
-
-  setValue(key: symbol, value: unknown): Context {
-    this.#operation.onContextValue(value);
-    return this.base.setValue(OPERATION, this.#operation).setValue(key, value);
-  }
-
-  deleteValue(key: symbol): Context {
-    return this.setValue(key, undefined);
-  }
-}
 
 /** The innermost operation, which may have ended. */
 export function activeOperation(of: Context = context.active()): Operation | undefined {
   return of.getValue(OPERATION) as Operation | undefined;
 }
 
+type Known = Turn | LlmCall | Embeddings | ToolExecution | Retrieval;
+
+/** `operation`, if it is open and of this kind. It may come from another bundled copy, whose classes are not ours. */
+export function ifOpen<Kind extends Known["kind"]>(kind: Kind, operation: Operation | undefined) {
+  return operation?.open && operation.kind === kind ? (operation as Extract<Known, { kind: Kind }>) : undefined;
+}
+
 export function placeOf(options?: StartOptions): Place {
-  const given = options?.parent ?? context.active();
-  // Contexts that wrapped each other would make every look-up as long as the line of operations above.
-  const parent = given instanceof OperationContext ? given.base : given;
-  return { parent, around: activeOperation(given), startTime: options?.startTime };
+  const parent = options?.parent ?? context.active();
+  return { parent, around: activeOperation(parent), startTime: options?.startTime };
 }
 
 /** The place in which `operation`, which has not finished, was itself started. */

@@ -1,10 +1,8 @@
-import { type RecordUsageFields, recordUsage } from "#conventions";
-import { knownAs } from "./endpoint.js";
+import { recordUsage } from "#conventions";
+import { Reply, readInto, stringOf, sumOf, type Usage } from "#providers";
+import { knownAs } from "./operations/provider-call.js";
 import type { Settings } from "./options.js";
 import type { Place } from "./place.js";
-import { readInto } from "./replies/index.js";
-import { Reply, type Usage } from "./replies/reply.js";
-import { countOf, sumOf, textOf } from "./values.js";
 
 /** Tokens that were spent outside any traced call. */
 export interface Spend {
@@ -19,38 +17,32 @@ export interface Spend {
   model?: string | undefined;
 }
 
-type UsageFields = Pick<
-  RecordUsageFields,
-  | "usageInputTokens"
-  | "usageOutputTokens"
-  | "usageCacheReadInputTokens"
-  | "usageCacheWriteInputTokens"
-  | "usageReasoningOutputTokens"
->;
-
 /** The conventions leave out a breakdown that is zero. */
-export function usageFields(usage: Usage | undefined): UsageFields {
+export function usageFields(reply: Reply, provider: string | undefined) {
+  const { input, output, cacheRead, cacheWrite, reasoning } = reply.tokens(provider);
   return {
-    usageInputTokens: countOf(usage?.inputTokens),
-    usageOutputTokens: countOf(usage?.outputTokens),
-    usageCacheReadInputTokens: countOf(usage?.cacheReadTokens) || undefined,
-    usageCacheWriteInputTokens: countOf(usage?.cacheWriteTokens) || undefined,
-    usageReasoningOutputTokens: countOf(usage?.reasoningTokens) || undefined,
+    usageInputTokens: input,
+    usageOutputTokens: output,
+    usageCacheReadInputTokens: cacheRead || undefined,
+    usageCacheWriteInputTokens: cacheWrite || undefined,
+    usageReasoningOutputTokens: reasoning || undefined,
   };
 }
 
-export function writeUsageSpan(settings: Settings, { parent, around, startTime }: Place, spend: Spend): void {
-  const reply = new Reply(false);
+export function writeUsageSpan(settings: Settings, place: Place, spend: Spend, reply = new Reply(false)): void {
   readInto(reply, spend.response);
-  const usage = usageFields(spend.usage ?? reply.usage);
+  if (spend.usage) reply.rule = undefined;
+  readInto(reply, { usage: spend.usage, provider: spend.provider, model: spend.model });
+  const providerName = knownAs(reply.provider) ?? settings.provider ?? reply.format;
+  const usage = usageFields(reply, providerName);
   const fields = {
     ...usage,
     usageKind: spend.kind,
-    usageLabel: textOf(spend.label),
+    usageLabel: stringOf(spend.label),
     usageTotalTokens: sumOf(usage.usageInputTokens, usage.usageOutputTokens),
-    providerName: knownAs(spend.provider ?? reply.provider) ?? settings.provider ?? reply.format,
-    responseModel: textOf(spend.model ?? reply.model),
-    agentName: around ? undefined : settings.agentName,
+    providerName,
+    responseModel: stringOf(reply.model),
+    agentName: place.around ? undefined : settings.agentName,
   };
-  recordUsage.start(settings.telemetry, fields, { parent, startTime }).end(startTime);
+  recordUsage.start(settings.telemetry, fields, place).end(place.startTime);
 }

@@ -1,6 +1,6 @@
 import { PassThrough, Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { context, trace } from "@opentelemetry/api";
@@ -8,8 +8,9 @@ import { describe, expect, it, vi } from "vitest";
 import { TelemetryMiddleware } from "#middleware";
 import { withAttributes } from "#runtime";
 import { useTelemetry } from "../../../test/support/agent-telemetry.js";
+import { MINUTE, useFakeClock } from "../../../test/support/clock.js";
 import { MARK } from "../../../test/support/mock-model/script.js";
-import { drain, Feed, Receipt } from "./support.js";
+import { drain, Feed, Receipt, streamOf } from "./support.js";
 
 const telemetry = useTelemetry();
 const agent = (agentName) => new TelemetryMiddleware({ agentName });
@@ -58,7 +59,7 @@ describe.each([
     const middleware = agent("bob");
     async function* work() {
       for (const byte of [1, 2]) {
-        await sleep(1);
+        await setImmediate();
         yield middleware.onToolExecution({ name: "lookup" }, () => Uint8Array.of(byte));
       }
       for (const failure of failures) throw failure;
@@ -68,7 +69,7 @@ describe.each([
 
   it("lasts until it is read, and holds the work done meanwhile", async () => {
     const stream = await start();
-    await sleep(10);
+    await setImmediate();
     expect(telemetry.named(TURN)).toEqual([]);
     for await (const _ of stream) expect(trace.getActiveSpan()).toBeUndefined();
     await telemetry.settled();
@@ -88,11 +89,59 @@ describe.each([
     expect(telemetry.tree()[0]).toBe(`${TURN} !RangeError`);
   });
 
-  it("is cancelled if it is dropped unread", async () => {
-    setFlagsFromString("--expose-gc");
-    await start();
-    await expect.poll(() => runInNewContext("gc")() ?? telemetry.tree()).toEqual([`${TURN} (cancelled)`]);
+  it("is cancelled at its last activity, ten minutes after it is dropped", async () => {
+    const clock = useFakeClock();
+    const stream = await start();
+    await clock.advance(5 * MINUTE);
+    await stream[Symbol.asyncIterator]().next();
+    await clock.advance(10 * MINUTE - 1);
+    expect(telemetry.named(TURN)).toEqual([]);
+    await clock.advance(1);
+    expect(telemetry.tree()).toEqual([`${TURN} (cancelled)`, LOOKUP]);
+    expect(telemetry.span(TURN).duration[0]).toBe(300);
   });
+});
+
+it("has no deadline while a read is under way, or for work that has no reader", async () => {
+  const clock = useFakeClock();
+  const anHour = () => new Promise((resolve) => setTimeout(resolve, 60 * MINUTE));
+  const bob = agent("bob");
+  const reading = drain(
+    bob.onTurn({}, async function* () {
+      await anHour();
+      yield await bob.onHumanInput({}, anHour);
+    }),
+  );
+  await clock.advance(120 * MINUTE);
+  await reading;
+  expect(telemetry.tree()).toEqual([TURN, "  await_human_input bob"]);
+});
+
+it("ends an unread stream's turn after abandonAfterMs, or on shutdown()", async () => {
+  const clock = useFakeClock();
+  for (const abandonAfterMs of [50, MINUTE]) {
+    new TelemetryMiddleware({ agentName: "bob", abandonAfterMs }).onTurn({}, () => new Response("abc"));
+  }
+  await clock.advance(50);
+  expect(telemetry.tree()).toHaveLength(1);
+  agent().shutdown();
+  expect(telemetry.tree()).toEqual(Array(2).fill(`${TURN} (cancelled)`));
+});
+
+it("ends with a subclassed stream that is read past its own methods", async () => {
+  const reader = new ReadableStreamDefaultReader(agent("bob").onTurn({}, () => new Feed(streamOf([1, 2]))));
+  while (!(await reader.read()).done);
+  await telemetry.settled();
+  expect(telemetry.tree()).toEqual([TURN]);
+});
+
+it("fails with a model call whose error is not thrown, unless another call follows", async () => {
+  const bob = agent("bob");
+  const ask = (reply) => bob.onLlmCall({ provider: "acme", model: "m" }, () => reply);
+  const failed = { type: "error", code: "overloaded" };
+  bob.onTurn({}, () => ask(failed));
+  bob.onTurn({}, () => ask(failed) && ask({ finishReason: "stop" }));
+  expect(telemetry.tree().filter((line) => line.startsWith(TURN))).toEqual([`${TURN} !overloaded`, TURN]);
 });
 
 it("keeps a response's status, headers and bytes, and ends at once without a body", async () => {
@@ -173,7 +222,7 @@ it("keeps two requests apart on one middleware", async () => {
   const serve = (id) =>
     withAttributes({ "acme.tenant": id }, () =>
       bob.onTurn({ conversationId: id }, async () => {
-        await sleep(1);
+        await setImmediate();
         await bob.onHumanInput({ prompt: MARK }, async () => MARK);
       }),
     );
@@ -236,7 +285,7 @@ it("takes any number of turns of which each starts the next, and lets go of the 
   expect(new Set(telemetry.spans().map((span) => span.spanContext().traceId)).size).toBe(1);
   expect(telemetry.spans()).toHaveLength(20_001);
   setFlagsFromString("--expose-gc");
-  await sleep(0);
+  await setImmediate();
   runInNewContext("gc")();
   expect([first.deref(), turn.open]).toEqual([undefined, false]);
 });

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAI } from "@ai-sdk/openai";
 import { trace } from "@opentelemetry/api";
@@ -12,13 +12,13 @@ import {
   streamText,
   ToolLoopAgent,
   tool,
-  wrapLanguageModel,
 } from "ai";
 import { traceAI } from "spanwright/adapters/ai";
 import { TelemetryMiddleware } from "spanwright/middleware";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { z } from "zod";
 import { useTelemetry } from "../../support/agent-telemetry.js";
+import { MINUTE, useFakeClock } from "../../support/clock.js";
 import { ANSWER, MARK, RESPONSE_MODEL, useModelServer } from "../../support/model-server.js";
 import { collect, expectations, interruptAfterThree } from "./client-scenarios.js";
 
@@ -37,7 +37,7 @@ const chatModel = MODELS["OpenAI Chat Completions"];
 
 const toolThat = (execute) => tool({ inputSchema: z.object({ city: z.string() }), execute });
 const queryDatabase = toolThat(async () => {
-  await sleep(1);
+  await setImmediate();
   trace.getTracer("app").startSpan("db.query").end();
   return { forecast: MARK };
 });
@@ -49,7 +49,7 @@ const settingsFor = (model, { options = {}, functionId = "triage", ...rest } = {
   maxOutputTokens: 100,
   stopWhen: stepCountIs(3),
   onError() {},
-  telemetry: { functionId, integrations: traceAI({ idleTimeoutMs: 100, ...options }) },
+  telemetry: { functionId, integrations: traceAI(options) },
   ...rest,
 });
 
@@ -138,56 +138,31 @@ describe.each(Object.entries(MODELS))("%s", (_, model) => {
     });
   });
 
-  it("leaves no span open after a break", async () => {
-    for await (const _ of streamText(settingsFor(model("endless"))).textStream) break;
-    await expectSpans(`${AGENT} (cancelled)`, `${CHAT} (cancelled)`);
-  });
-
-  it("leaves no span open after a break from a model that has fallen silent", async () => {
-    const settings = settingsFor(model("slow"), { options: { silenceTimeoutMs: 100 } });
-    for await (const _ of streamText(settings).textStream) break;
-    await expectSpans(`${AGENT} (cancelled)`, `${CHAT} (cancelled)`);
-  });
-
-  it("counts the tokens of an answer that goes on after a break", async () => {
+  it("counts an answer that goes on after a break, and does not call that run cancelled", async () => {
+    const clock = useFakeClock();
     await interruptAfterThree(streamText(settingsFor(model("text"))).textStream, () => true);
-    await telemetry.settled();
-    expect(telemetry.tokens()).toEqual(server.billed);
+    await vi.waitFor(() => expect(telemetry.tokens()).toEqual(server.billed));
+    await clock.advance(10 * MINUTE);
+    await expectBilledCalls(AGENT, CHAT);
   });
 });
 
-it("loses neither text nor tokens when a reader pauses for longer than the time-out", async () => {
+it("loses nothing when a reader pauses", async () => {
+  const clock = useFakeClock();
   let text = "";
   const { fullStream } = streamText(settingsFor(chatModel("tool"), { tools: { get_weather: queryDatabase } }));
   for await (const part of fullStream) {
-    if (part.type === "tool-input-start") await sleep(500);
+    if (part.type === "tool-input-start") await clock.advance(MINUTE);
     text += part.text ?? "";
   }
   expect(text).toBe(ANSWER);
-  await telemetry.settled();
-  expect(telemetry.tree().slice(1)).toEqual([CHAT, "  execute_tool get_weather", "    db.query", CHAT]);
-  expect(telemetry.tokens()).toEqual(server.billed);
+  await expectBilledCalls(AGENT, CHAT, "  execute_tool get_weather", "    db.query", CHAT);
 });
 
-it("ends the spans of a reader that pauses, comes back and then leaves", async () => {
-  const model = wrapLanguageModel({
-    model: chatModel("tool"),
-    middleware: {
-      wrapStream: ({ doStream, params }) =>
-        params.prompt.at(-1).role === "tool" ? chatModel("endless").doStream(params) : doStream(),
-    },
-  });
-  for await (const { type } of streamText(settingsFor(model, { tools: { get_weather: queryDatabase } })).fullStream) {
-    if (type === "tool-input-start") await sleep(500);
-    if (type === "text-delta") break;
-  }
-  await telemetry.settled();
-  expect(telemetry.tree().at(-1)).toBe(`${CHAT} (cancelled)`);
-});
-
-it("does not take a slow tool or callback for a break", async () => {
-  const slow = { tools: { get_weather: toolThat(() => sleep(500)) }, prepareStep: () => sleep(500) };
-  await RUNNERS.streamText(settingsFor(chatModel("tool"), slow));
+it("does not take a slow tool for a break", async () => {
+  const clock = useFakeClock();
+  const tools = { get_weather: toolThat(() => clock.advance(60 * MINUTE).then(() => MARK)) };
+  await RUNNERS.streamText(settingsFor(chatModel("tool"), { tools }));
   await expectBilledCalls(AGENT, CHAT, "  execute_tool get_weather", CHAT);
 });
 
@@ -220,7 +195,7 @@ it("records once when registered twice", async () => {
 });
 
 it("ends what is open on shutdown()", async () => {
-  const settings = settingsFor(chatModel("slow"), { options: { idleTimeoutMs: 60_000 } });
+  const settings = settingsFor(chatModel("slow"));
   await interruptAfterThree(streamText(settings).textStream, () => true);
   settings.telemetry.integrations.shutdown();
   expect(telemetry.tree()).toEqual([`${AGENT} (cancelled)`, `${CHAT} (cancelled)`]);
@@ -268,6 +243,13 @@ describe("beside the middleware", () => {
     expect(telemetry.spans().map(({ attributes }) => attributes["gen_ai.conversation.id"])).toEqual(
       Array(4).fill("c1"),
     );
+  });
+
+  it("fails the turn when the SDK puts the model's error in the stream", async () => {
+    await agent()
+      .onTurn({}, () => streamText(settingsFor(chatModel("http-error"))).toUIMessageStreamResponse())
+      .text();
+    await expectSpans(`${AGENT} !AI_APICallError`, `${CHAT} !AI_APICallError`);
   });
 
   it("records a model call once", async () => {

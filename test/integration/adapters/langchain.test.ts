@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import { BaseRetriever } from "@langchain/core/retrievers";
 import { interrupt, MemorySaver, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
 import { ChatOpenAI } from "@langchain/openai";
@@ -11,6 +11,7 @@ import { TelemetryMiddleware } from "spanwright/middleware";
 import { describe, expect, it, vi } from "vitest";
 import { z } from "zod";
 import { useTelemetry } from "../../support/agent-telemetry.js";
+import { MINUTE, useFakeClock } from "../../support/clock.js";
 import { ANSWER, MARK, RESPONSE_MODEL, useModelServer } from "../../support/model-server.js";
 
 vi.stubEnv("LANGSMITH_TRACING", "false");
@@ -100,7 +101,6 @@ describe.each([
       const controller = new AbortController();
       const running = run(agentFor("slow"), { signal: controller.signal }).catch(() => {});
       await vi.waitFor(() => expect(server.requests).toHaveLength(1));
-      await sleep(50);
       controller.abort();
       await running;
       await expectSpans(`${AGENT} (cancelled)`, `${CHAT} (cancelled)`);
@@ -123,9 +123,11 @@ describe.each([
   });
 
   it("is cancelled by a break from a bare model's stream", async () => {
+    const clock = useFakeClock();
     let chunks = 0;
-    for await (const chunk of await modelFor("slow", api).stream(MARK, traced({}, { silenceTimeoutMs: 50 })))
+    for await (const chunk of await modelFor("slow", api).stream(MARK, traced()))
       if (chunk.text && ++chunks === 2) break;
+    await clock.advance(11 * MINUTE);
     await expectSpans("chat mock-model (cancelled)");
   });
 
@@ -173,7 +175,8 @@ describe.each(Object.entries(RUNNERS))("%s", (_, run) => {
   const agentWith = (scenario, ...tools) => createAgent({ name: "triage", model: modelFor(scenario), tools });
 
   it("nests each parallel tool's own spans under it", async () => {
-    const query = (name) => toolThat(() => sleep(5).then(() => tracer().startSpan(`db.${name}`).end() ?? MARK), name);
+    const query = (name) =>
+      toolThat(() => setImmediate().then(() => tracer().startSpan(`db.${name}`).end() ?? MARK), name);
     await run(agentWith("parallel", query("a"), query("b")));
     await expectBilledCalls(AGENT, CHAT, "  execute_tool a", "    db.a", "  execute_tool b", "    db.b", CHAT);
   });
@@ -200,7 +203,7 @@ it("records a call once that a node makes through the middleware, and parallel c
   const ask = () => modelFor("text").invoke(MARK);
   const node = async () => {
     await new TelemetryMiddleware().onLlmCall({}, ask);
-    await Promise.all([ask(), sleep(1).then(ask)]);
+    await Promise.all([ask(), setImmediate().then(ask)]);
     return {};
   };
   await graphOf(node).invoke(input, traced());
@@ -209,14 +212,14 @@ it("records a call once that a node makes through the middleware, and parallel c
 
 it("does not take the wait before a node's retry for a break", async () => {
   const node = vi.fn(() => ({})).mockRejectedValueOnce(new Error(MARK));
-  const retryPolicy = { initialInterval: 300, jitter: false, logWarning: false };
-  await graphOf(node, { retryPolicy }).invoke(input, traced({}, { idleTimeoutMs: 50 }));
+  const retryPolicy = { initialInterval: 1, jitter: false, logWarning: false };
+  await graphOf(node, { retryPolicy }).invoke(input, traced({}));
   await expectSpans("invoke_workflow support");
 });
 
 it("ends a graph that is left between two nodes", async () => {
-  const agent = createAgent({ name: "triage", model: modelFor("tool"), tools: [toolThat(() => sleep(50, MARK))] });
-  for await (const _ of await agent.stream(input, traced({ streamMode: "updates" }, { idleTimeoutMs: 50 }))) break;
+  const agent = createAgent({ name: "triage", model: modelFor("tool"), tools: [toolThat(() => setImmediate(MARK))] });
+  for await (const _ of await agent.stream(input, traced({ streamMode: "updates" }))) break;
   await telemetry.settled();
   expect(telemetry.tree().slice(0, 2)).toEqual([`${AGENT} (cancelled)`, CHAT]);
 });
@@ -227,9 +230,12 @@ it("takes a time-out for a failure", async () => {
   await expectSpans(`${AGENT} !TimeoutError`, `${CHAT} !TimeoutError`);
 });
 
-it("keeps the tokens of a model's stream that goes on after the time-out", async () => {
-  const callbacks = [traceLangChain({ silenceTimeoutMs: 20 }), traceLangChain()];
+it("keeps the tokens of a model's stream that goes on after the deadline", async () => {
+  const clock = useFakeClock();
+  const callbacks = [traceLangChain(), traceLangChain()];
   let chunks = 0;
-  for await (const _ of await modelFor("text").stream(MARK, { callbacks })) if (++chunks === 3) await sleep(200);
+  for await (const _ of await modelFor("text").stream(MARK, { callbacks })) {
+    if (++chunks === 3) await clock.advance(11 * MINUTE);
+  }
   await expectBilledCalls("chat mock-model (cancelled)", "  record_usage model_call");
 });

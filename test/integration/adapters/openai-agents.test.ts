@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import * as agents from "@openai/agents";
 import { trace } from "@opentelemetry/api";
 import OpenAI from "openai";
@@ -19,7 +19,7 @@ const client = (scenario) => new OpenAI({ apiKey: "test", baseURL: `${server.url
 const toolThat = (execute, name = "get_weather") =>
   agents.tool({ name, description: "Looks it up", parameters: z.object({ city: z.string() }), execute });
 const query = (name) => async () => {
-  await sleep(5);
+  await setImmediate();
   trace.getTracer("app").startSpan(name).end();
   return MARK;
 };
@@ -107,7 +107,6 @@ describe.each([
       const controller = new AbortController();
       const running = run(agentFor("slow"), { signal: controller.signal }).catch(() => {});
       await vi.waitFor(() => expect(server.requests).toHaveLength(1));
-      await sleep(50);
       controller.abort();
       await running;
       await expectSpans(`${AGENT} (cancelled)`, "  chat (cancelled)");
@@ -124,6 +123,13 @@ describe.each([
     let events = 0;
     for await (const _ of await agents.run(agentFor("slow"), MARK, { stream: true })) if (++events === 2) break;
     await expectSpans(`${AGENT} (cancelled)`, "  chat (cancelled)");
+  });
+
+  it("ends the turn that returns a streamed run when that completes", async () => {
+    const start = () => agents.run(agentFor("text"), MARK, { stream: true });
+    const run = await new TelemetryMiddleware({ agentName: "triage" }).onTurn({}, start);
+    for await (const _ of run.toTextStream());
+    await expectBilledCalls(AGENT, "  chat");
   });
 
   it("fails on a dropped socket", async () => {

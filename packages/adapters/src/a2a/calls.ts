@@ -14,8 +14,8 @@ import {
   type A2aClientSpan,
   type A2aServerSpan,
 } from "#conventions";
-import { replaceMethod } from "#middleware";
-import { attempt } from "#runtime";
+import { attempt, shared } from "#runtime";
+import { type Method, type PromiseWatcher, replaceMethod, watchIterable, watchPromise } from "#runtime/watch";
 import { type Reply, reasonOf, replyFields } from "./payloads.js";
 
 /** The methods that the client and the request handler call by the same name, with the protocol's name for each. */
@@ -48,8 +48,7 @@ export interface Call {
   invoke(): unknown;
 }
 
-type Method = (...args: unknown[]) => unknown;
-const traced = new WeakSet<object>();
+const traced = shared("a2a.objects", () => new WeakSet<object>());
 
 /**
  * Replaces these methods of one object, once. `begin` starts the span for a call, or gives nothing to leave it untraced.
@@ -67,12 +66,11 @@ export function traceMethods(
     const method = methods[property]?.bind(target);
     if (!method) continue;
     replaceMethod(methods, property, (...args) => {
-      const streams = STREAMED.includes(methodName);
       const makeCall = () => {
         const call = attempt(() => begin(methodName, method, args));
-        return call ? (streams ? stream : settle)(methodName, call) : method(...args);
+        return call ? follow(methodName, call) : method(...args);
       };
-      return streams ? whenRead(context.bind(context.active(), makeCall)) : makeCall();
+      return STREAMED.includes(methodName) ? whenRead(context.bind(context.active(), makeCall)) : makeCall();
     });
   }
   return true;
@@ -90,42 +88,31 @@ function note(methodName: string, span: CallSpan, reply: unknown): void {
   if (failed && STARTS_WORK.includes(methodName)) span.fail(undefined, { type: fields.taskState, exception: false });
 }
 
-function rethrow(span: CallSpan, error: unknown): never {
-  span.fail(error, { type: reasonOf(error) });
-  span.end();
-  throw error;
-}
-
-function invoke({ span, invoke }: Call): unknown {
-  try {
-    return span.within(invoke);
-  } catch (error) {
-    return rethrow(span, error);
-  }
-}
-
-function settle(methodName: string, call: Call): Promise<unknown> {
-  return Promise.resolve(invoke(call)).then(
-    (reply) => {
-      attempt(() => note(methodName, call.span, reply));
-      call.span.end();
+function follow(methodName: string, { span, invoke }: Call): unknown {
+  const watcher: PromiseWatcher = {
+    run: (work) => span.within(work),
+    chunk: (event) => attempt(() => note(methodName, span, event)),
+    end: () => span.end(),
+    settle(reply) {
+      watcher.chunk(reply);
+      span.end();
       return reply;
     },
-    (error) => rethrow(call.span, error),
-  );
-}
-
-function stream(methodName: string, call: Call): AsyncIterable<unknown> {
-  const events = invoke(call) as AsyncIterable<unknown>;
-  async function* noted() {
-    try {
-      for await (const event of events) {
-        attempt(() => note(methodName, call.span, event));
-        yield event;
-      }
-    } catch (error) {
-      rethrow(call.span, error);
-    }
+    fail(error) {
+      span.fail(error, { type: reasonOf(error) });
+      span.end();
+    },
+    cancel() {
+      span.cancel();
+      span.end();
+    },
+  };
+  try {
+    const result = span.within(invoke);
+    if (STREAMED.includes(methodName)) return watchIterable(result as AsyncIterable<unknown>, watcher);
+    return watchPromise(Promise.resolve(result), watcher);
+  } catch (error) {
+    watcher.fail(error);
+    throw error;
   }
-  return call.span.follow(noted());
 }

@@ -4,7 +4,7 @@ import {
   A2A_METHOD_NAME_VALUE_SUBSCRIBE_TO_TASK,
   a2aClient,
 } from "#conventions";
-import { serverAt } from "#middleware";
+import { serverAt } from "#providers";
 import { createTelemetry, type TelemetryOptions } from "#runtime";
 import { carrierFor } from "../propagation.js";
 import { SHARED_METHODS, traceMethods } from "./calls.js";

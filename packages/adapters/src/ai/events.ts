@@ -1,4 +1,4 @@
-// The parts of the AI SDK's telemetry events and provider results that the adapter reads.
+// The parts of the AI SDK's telemetry events that the adapter reads.
 
 export interface CallEvent {
   callId: string;
@@ -6,11 +6,15 @@ export interface CallEvent {
   recordOutputs?: boolean | undefined;
 }
 
-export interface StartEvent extends CallEvent {
-  operationId: string;
-  functionId?: string | undefined;
+export interface ModelEvent extends CallEvent {
   provider?: string;
   modelId?: string;
+  promptMessages?: unknown;
+}
+
+export interface StartEvent extends ModelEvent {
+  operationId: string;
+  functionId?: string | undefined;
 }
 
 export interface EndEvent extends CallEvent {
@@ -19,12 +23,6 @@ export interface EndEvent extends CallEvent {
   error?: unknown;
   usage?: object;
   embedding?: unknown[];
-}
-
-export interface ModelEvent extends CallEvent {
-  provider?: string;
-  modelId?: string;
-  promptMessages?: unknown;
 }
 
 export interface ToolEvent extends CallEvent {
@@ -38,54 +36,23 @@ export interface ToolEndEvent extends CallEvent {
 }
 
 export interface StepEndEvent extends CallEvent {
-  finishReason: string;
-  content: readonly (Pick<Part, "type" | "toolCallId" | "toolName" | "input" | "error"> & { invalid?: boolean })[];
+  content: readonly {
+    type: string;
+    toolCallId?: string;
+    toolName?: string;
+    input?: unknown;
+    error?: unknown;
+    invalid?: boolean;
+  }[];
 }
 
 export interface ObjectStepEndEvent extends CallEvent {
   finishReason: string;
   objectText: string;
   response: { id?: string; modelId?: string };
-  usage: {
-    inputTokens?: number | undefined;
-    outputTokens?: number | undefined;
-    inputTokenDetails?: { cacheReadTokens?: number | undefined; cacheWriteTokens?: number | undefined };
-    outputTokenDetails?: { reasoningTokens?: number | undefined };
-  };
+  usage: object;
 }
 
 export interface Execution<Result> {
   execute(): PromiseLike<Result>;
-}
-
-/** How a provider says that its answer ended. */
-export interface Ending {
-  finishReason?: { unified?: string; raw?: string };
-  usage?: {
-    inputTokens?: { total?: number; cacheRead?: number; cacheWrite?: number };
-    outputTokens?: { total?: number; reasoning?: number };
-  };
-}
-
-/** A piece of a provider's answer, whole or streamed. */
-export interface Part extends Ending {
-  type: string;
-  id?: string;
-  modelId?: string;
-  text?: string;
-  delta?: string;
-  error?: unknown;
-  toolCallId?: string;
-  toolName?: string;
-  input?: unknown;
-  result?: unknown;
-  isError?: boolean;
-  providerExecuted?: boolean;
-}
-
-export interface ModelResult extends Ending {
-  stream?: ReadableStream<Part>;
-  content?: Part[];
-  request?: { url?: string };
-  response?: { id?: string; modelId?: string };
 }

@@ -1,40 +1,25 @@
 import { type Context, context } from "@opentelemetry/api";
 import {
   activeOperation,
-  LlmCall,
+  ifOpen,
+  type LlmCall,
   type Operation,
   type TelemetryMiddleware,
   type ToolExecution,
   type Turn,
 } from "#middleware";
+import { type ModelResult, readModelResult, readStepUsage, readStreamPart, type StreamPart } from "#providers";
 import { attempt, errorType, isAbort } from "#runtime";
-import { IdleWatch } from "../idle.js";
-import { Answer } from "./answer.js";
+import { readAhead } from "#runtime/watch";
 import type {
   Execution,
   ModelEvent,
-  ModelResult,
   ObjectStepEndEvent,
   StartEvent,
   StepEndEvent,
   ToolEndEvent,
   ToolEvent,
 } from "./events.js";
-import { ModelStream } from "./model-stream.js";
-
-/** How long an abandoned stream gets to give up what has already arrived. */
-const READ_AHEAD_MS = 250;
-/** Between two steps the SDK waits for the application's callbacks, and not for a reader. */
-const BETWEEN_STEPS_MS = 60_000;
-/** Longer than the SDK waits before a retry. */
-const BEFORE_RETRY_MS = 120_000;
-/** The SDK shows nothing of a `streamObject` between its start and its end. */
-const OBJECT_STREAM_MS = 600_000;
-
-export interface Timeouts {
-  idleMs: number;
-  silenceMs: number;
-}
 
 /** One call of `generateText`, `streamText` or the like: a turn, with its model calls and tools. */
 export class Run {
@@ -43,36 +28,20 @@ export class Run {
   readonly #turn: Turn | undefined;
   readonly #place: { parent: Context };
   readonly #tools = new Map<string, ToolExecution>();
-  /** Only a stream has these: one watches its reader, and one its model. */
-  readonly #idle: IdleWatch | undefined;
-  readonly #silence: IdleWatch | undefined;
-  readonly #silenceMs: number;
-  readonly #onAbandoned: () => void;
   #call: LlmCall | undefined;
-  #stream: ModelStream | undefined;
   /** The last failure of the model, which the SDK may retry, or report only inside its stream. */
   #failure: { error: unknown } | undefined;
-  #answered = false;
 
-  constructor(
-    middleware: TelemetryMiddleware,
-    start: StartEvent,
-    { idleMs, silenceMs }: Timeouts,
-    onAbandoned: () => void,
-  ) {
-    const around = activeOperation();
+  constructor(middleware: TelemetryMiddleware, start: StartEvent, onFinished: () => void) {
     this.#middleware = middleware;
     this.#start = start;
-    this.#onAbandoned = onAbandoned;
-    this.#silenceMs = silenceMs;
     // The application may use the SDK for nothing but the model call of a turn of its own.
-    const isModelCall = around instanceof LlmCall && around.open;
-    this.#turn = isModelCall ? undefined : middleware.startTurn({ agentName: start.functionId, merge: true });
+    const around = ifOpen("llm", activeOperation());
+    this.#turn = around ? undefined : middleware.startTurn({ agentName: start.functionId, merge: true });
     this.#place = { parent: this.#turn?.context ?? context.active() };
-    if (!start.operationId.startsWith("ai.stream")) return;
-    this.#idle = new IdleWatch(idleMs, (exiting) => this.#onIdle(exiting));
-    this.#silence = new IdleWatch(silenceMs, () => this.#abandon());
-    if (start.operationId === "ai.streamObject") this.#idle.allow(OBJECT_STREAM_MS);
+    (this.#turn ?? around)?.whenFinished(onFinished);
+    // No hook fires when the reader of a stream leaves.
+    if (start.operationId.startsWith("ai.stream")) this.#turn?.idle();
   }
 
   #startCall(event: ModelEvent, request: object): LlmCall {
@@ -85,78 +54,59 @@ export class Run {
     const call = this.#failure && this.#call?.open ? this.#call : this.#startCall(event, event);
     this.#call = call;
     this.#failure = undefined;
-    this.#answered = false;
-    this.#idle?.enter();
+    if (this.#turn) this.#turn.complete = false;
     return call.run(event.execute).then(
       (result) => {
         attempt(() => this.#takeResult(call, result as ModelResult));
-        this.#idle?.leave();
         return result;
       },
       (error) => {
         this.#failure = { error };
         if (error?.url) call.reportRequest({ baseUrl: error.url });
-        this.#idle?.leave();
-        if (error?.isRetryable) this.#idle?.allow(BEFORE_RETRY_MS);
         throw error;
       },
     );
   }
 
   #takeResult(call: LlmCall, result: ModelResult): void {
-    const answer = new Answer(call.span.capturing && this.#start.recordOutputs !== false);
+    if (this.#start.recordOutputs === false) call.omitOutput();
     if (result.request?.url) call.reportRequest({ baseUrl: result.request.url });
-    if (result.stream && this.#idle) {
-      this.#stream = this.#watchStream(call, answer, result.stream, this.#idle);
-      result.stream = this.#stream.stream;
-    } else {
-      answer.addResult(result);
-      call.end(answer.reply);
+    if (result.stream) result.stream = this.#watchStream(call, result.stream);
+    else {
+      call.readReply(readModelResult, result);
+      call.end();
     }
   }
 
-  #watchStream(
-    call: LlmCall,
-    answer: Answer,
-    source: NonNullable<ModelResult["stream"]>,
-    idle: IdleWatch,
-  ): ModelStream {
-    const fail = (error: unknown) => {
+  /** A request runs on, and is billed, when its reader pauses or leaves. So its span does not wait for the reader. */
+  #watchStream(call: LlmCall, source: ReadableStream<StreamPart>): ReadableStream<StreamPart> {
+    const markFailed = (error: unknown) => {
       this.#failure = { error };
-      call.report(answer.reply);
       this.#markFailed(call, error);
     };
-    const close = (how: "end" | "cancel") => {
-      call.report(answer.reply);
-      call[how]();
-    };
-    const finish = () => (call.open ? call.end(answer.reply) : call.reportLate(answer.reply));
-    let begun = false;
-    return new ModelStream(source, idle, {
-      onPart: (part) => {
-        answer.add(part);
-        // Elsewhere a model may well pause for minutes, to think or to run a tool.
-        if (part.type === "text-delta") this.#silence?.allow(this.#silenceMs);
-        else if (part.type !== "raw") this.#silence?.clear();
-        if (part.type === "error") fail(part.error);
-        else if (part.type === "finish") finish();
-        else if (!begun && part.type !== "stream-start") {
-          begun = true;
-          call.chunk();
-        }
+    return readAhead(source, {
+      run: (work) => work(),
+      end: () => call.end(),
+      cancel: () => call.cancel(),
+      chunk: (part: StreamPart) => {
+        call.readChunk(readStreamPart, part);
+        if (part.type === "error") markFailed(part.error);
+        if (part.type !== "finish") return;
+        call.end();
+        if (this.#turn) this.#turn.complete = part.finishReason?.unified !== "tool-calls";
       },
-      onError(error) {
-        fail(error);
+      fail(error) {
+        markFailed(error);
         call.end();
       },
-      onEnd: () => close("end"),
-      onCancel: () => close("cancel"),
     });
   }
 
   /** `generateObject` and `streamObject` have hooks of their own, and none that wraps the call. */
   startObjectStep(event: ModelEvent): void {
     this.#call = this.#startCall(event, { ...this.#start, system: undefined, messages: event.promptMessages });
+    // Nor does any tell that a `streamObject` has lost its reader or its connection.
+    if (this.#start.operationId === "ai.streamObject") this.#call.idle();
   }
 
   endObjectStep({ response, finishReason, objectText, usage }: ObjectStepEndEvent): void {
@@ -165,7 +115,7 @@ export class Run {
       model: response.modelId,
       finishReason,
       messages: objectText ? [objectText] : undefined,
-      usage: { ...usage, ...usage.inputTokenDetails, ...usage.outputTokenDetails },
+      usage: readStepUsage(usage),
     });
   }
 
@@ -173,7 +123,6 @@ export class Run {
     const input = { name: toolCall?.toolName ?? "", callId, arguments: toolCall?.input };
     const tool = this.#middleware.startToolExecution(input, this.#place);
     this.#tools.set(callId, tool);
-    this.#idle?.enter();
     return tool.run(execute).then(undefined, (error) => {
       this.#markFailed(tool, error);
       throw error;
@@ -181,14 +130,11 @@ export class Run {
   }
 
   endTool({ toolCall, toolOutput }: ToolEndEvent): void {
-    const tool = this.#tools.get(toolCall.toolCallId);
-    if (!tool) return;
+    this.#tools.get(toolCall.toolCallId)?.end(toolOutput.output);
     this.#tools.delete(toolCall.toolCallId);
-    tool.end(toolOutput.output);
-    this.#idle?.leave();
   }
 
-  endStep({ finishReason, content }: StepEndEvent): void {
+  endStep({ content }: StepEndEvent): void {
     // A call to an unknown tool, or with invalid input, is refused before any tool hook.
     for (const { invalid, toolName: name = "", toolCallId: callId, input, error } of content) {
       if (!invalid) continue;
@@ -196,9 +142,6 @@ export class Run {
       this.#markFailed(tool, error);
       tool.end();
     }
-    this.#stream = undefined;
-    this.#answered = finishReason !== "tool-calls";
-    if (!this.#answered) this.#idle?.allow(BETWEEN_STEPS_MS);
   }
 
   /** The SDK's own content switches cover error text, too. */
@@ -209,56 +152,22 @@ export class Run {
   }
 
   end(answer: unknown): void {
-    this.#stopWatching();
-    this.#end(answer);
+    if (this.#failure) this.fail(this.#failure.error);
+    else for (const operation of this.#operations()) operation.end(operation === this.#turn ? answer : undefined);
   }
 
   fail(error: unknown): void {
-    this.#stopWatching();
-    this.#fail(error);
-  }
-
-  cancel(): void {
-    this.#stopWatching();
-    this.#close((operation) => operation.cancel());
-  }
-
-  #stopWatching(): void {
-    this.#idle?.stop();
-    this.#silence?.stop();
-  }
-
-  #end(answer: unknown): void {
-    if (this.#failure) this.#fail(this.#failure.error);
-    else this.#close((operation) => operation.end(operation === this.#turn ? answer : undefined));
-  }
-
-  #fail(error: unknown): void {
     const cause = this.#failure ? this.#failure.error : error;
     this.#markFailed(this.#call, cause);
     this.#markFailed(this.#turn, cause);
-    this.#close((operation) => operation.cancel());
+    this.cancel();
   }
 
-  #close(close: (operation: Operation) => void): void {
-    for (const operation of [...this.#tools.values(), this.#call, this.#turn]) if (operation) close(operation);
-    this.#tools.clear();
+  cancel(): void {
+    for (const operation of this.#operations()) operation.cancel();
   }
 
-  /** No hook fires after a `break`. All that shows is that the stream is no longer read. */
-  #onIdle(exiting: boolean): void {
-    if (this.#stream && this.#call?.open && !exiting) {
-      this.#stream.readAhead();
-      this.#stream = undefined;
-      this.#idle?.allow(READ_AHEAD_MS);
-    } else this.#abandon();
-  }
-
-  /** The watches stay, since the reader may come back and then leave again. */
-  #abandon(): void {
-    this.#silence?.clear();
-    if (this.#answered || this.#failure) this.#end(undefined);
-    else this.#close((operation) => operation.cancel());
-    this.#onAbandoned();
+  #operations(): Operation[] {
+    return [...this.#tools.values(), this.#call, this.#turn].filter((operation) => operation !== undefined);
   }
 }

@@ -1,16 +1,13 @@
-import { GEN_AI_OPERATION_NAME_VALUE_TEXT_COMPLETION } from "#conventions";
 import {
-  LlmCall,
+  ifOpen,
+  type LlmCall,
   type LlmCallInput,
-  MIDDLEWARE_OPTIONS,
   type MiddlewareOptions,
   TelemetryMiddleware,
   type TurnInput,
 } from "#middleware";
-import { attempt, errorType, knownOptions } from "#runtime";
-import { DEFAULT_IDLE_MS, DEFAULT_SILENCE_MS } from "../idle.js";
-import { type LangChainMessage, type LlmResult, toChatMessage, toReply } from "./messages.js";
-import { Run } from "./runs.js";
+import { type LangChainMessage, type LlmResult, readLlmResult, readNewToken, toChatMessage } from "#providers";
+import { Run, runs } from "./runs.js";
 
 interface Serialized {
   id?: string[];
@@ -24,18 +21,11 @@ type Fields = Record<string, unknown>;
 type ModelStart = [runId: string, parentId?: string, extra?: Fields, tags?: unknown, metadata?: Fields];
 type Start = [runId: string, parentId?: string, tags?: unknown, metadata?: unknown, ...more: unknown[]];
 
-export interface LangChainOptions extends MiddlewareOptions {
-  /** How long after its last node a graph that was left or aborted is given up. 2000 by default. */
-  idleTimeoutMs?: number | undefined;
-  /** The same for a model that has begun to stream text, and for any other graph. 60,000 by default. */
-  silenceTimeoutMs?: number | undefined;
-}
+export type LangChainOptions = MiddlewareOptions;
 
 /** A handler for `callbacks`, in the config of a call or of `withConfig`. */
 export function traceLangChain(options: LangChainOptions = {}): LangChainTelemetry {
-  return new LangChainTelemetry(
-    knownOptions(options, { ...MIDDLEWARE_OPTIONS, idleTimeoutMs: true, silenceTimeoutMs: true }),
-  );
+  return new LangChainTelemetry(options);
 }
 
 export type { LangChainTelemetry };
@@ -45,16 +35,8 @@ class LangChainTelemetry {
   /** In the background, a callback would see neither the right time nor the caller's context. */
   readonly awaitHandlers = true;
   readonly #middleware: TelemetryMiddleware;
-  readonly #idleMs: number;
-  readonly #silenceMs: number;
 
-  constructor({
-    idleTimeoutMs = DEFAULT_IDLE_MS,
-    silenceTimeoutMs = DEFAULT_SILENCE_MS,
-    ...options
-  }: LangChainOptions) {
-    this.#idleMs = idleTimeoutMs;
-    this.#silenceMs = silenceTimeoutMs;
+  constructor(options: LangChainOptions) {
     this.#middleware = new TelemetryMiddleware(options);
   }
 
@@ -63,7 +45,7 @@ class LangChainTelemetry {
       const turn = turnOf(chain, runName as string | undefined, (metadata ?? {}) as Fields, isRoot);
       return turn && this.#middleware.startTurn(turn, options);
     });
-    if (isGraph(chain)) run?.watchGraph(this.#idleMs, this.#silenceMs);
+    if (isGraph(chain)) run?.watchGraph();
   }
 
   handleChatModelStart(model: Serialized, [messages = []]: LangChainMessage[][], ...start: ModelStart): void {
@@ -71,7 +53,7 @@ class LangChainTelemetry {
   }
 
   handleLLMStart(model: Serialized, messages: string[], ...start: ModelStart): void {
-    this.#startModel(model, { messages, operation: GEN_AI_OPERATION_NAME_VALUE_TEXT_COMPLETION }, start);
+    this.#startModel(model, { messages, operation: "text_completion" }, start);
   }
 
   #startModel({ kwargs }: Serialized, input: LlmCallInput, [runId, parentId, extra, , metadata]: ModelStart): void {
@@ -83,9 +65,7 @@ class LangChainTelemetry {
       request: (extra?.invocation_params as object | undefined) ?? {},
     };
     const run = Run.start(runId, parentId, (options) => this.#middleware.startLlmCall(call, options));
-    if (!run) return;
-    run.signal = (extra?.options as { signal?: AbortSignal } | undefined)?.signal;
-    run.watchModel(this.#silenceMs);
+    run?.watchModel((extra?.options as { signal?: AbortSignal } | undefined)?.signal);
   }
 
   handleToolStart(tool: Serialized, input: string, ...[runId, parentId, , , name, callId]: Start): void {
@@ -97,30 +77,32 @@ class LangChainTelemetry {
     Run.start(runId, parentId, (options) => this.#middleware.startRetrieval({ query }, options));
   }
 
-  handleLLMNewToken(token: string, _indexes: unknown, runId: string): void {
-    Run.find(runId)?.noteChunk(token);
+  handleLLMNewToken(token: string, _indexes: unknown, runId: string, ...[, , fields]: unknown[]): void {
+    const call = ifOpen("llm", runs.find(runId)?.operation);
+    call?.readChunk(readNewToken, { ...Object(fields), token });
+    call?.idle();
   }
 
   handleChainEnd(_outputs: unknown, runId: string): void {
-    Run.find(runId)?.close()?.end();
+    runs.find(runId)?.close()?.end();
   }
 
   handleLLMEnd(result: LlmResult, runId: string): void {
-    const call = Run.find(runId)?.close();
-    call?.end(attempt(() => toReply(result, call.span.capturing)));
-    const abandoned = Run.findAbandoned(runId)?.operation;
-    if (abandoned instanceof LlmCall) abandoned.reportLate(attempt(() => toReply(result, false)));
+    const call = runs.find(runId)?.close() as LlmCall | undefined;
+    call?.reportLate(result, readLlmResult);
+    call?.readReply(readLlmResult, result);
+    call?.end();
   }
 
   handleToolEnd(output: unknown, runId: string): void {
-    const tool = Run.find(runId)?.close();
+    const tool = runs.find(runId)?.close();
     const message = (output ?? {}) as LangChainMessage;
     if (message.type === "tool" && message.status === "error") tool?.markFailed(message.content);
     tool?.end(message.type === "tool" ? message.content : output);
   }
 
   handleRetrieverEnd(documents: unknown, runId: string): void {
-    Run.find(runId)?.close()?.end(documents);
+    runs.find(runId)?.close()?.end(documents);
   }
 
   readonly handleChainError = endWithError;
@@ -128,22 +110,14 @@ class LangChainTelemetry {
   readonly handleToolError = endWithError;
   readonly handleRetrieverError = endWithError;
 
-  /** Ends the spans of all runs that are still open, as cancelled. Call it before the SDK's last flush. */
+  /** Ends the spans of all runs that are still unread. Call it before the SDK's last flush. */
   shutdown(): void {
-    Run.abandonAll();
+    this.#middleware.shutdown();
   }
 }
 
 function endWithError(error: unknown, runId: string): void {
-  const run = Run.find(runId);
-  const operation = run?.close();
-  const { is_bubble_up: isControlFlow, message = "" } = (error ?? {}) as { is_bubble_up?: boolean; message?: string };
-  const abort = run?.signal?.aborted ? run.signal : undefined;
-  // LangGraph throws to pause a graph or to route between graphs, and reports an abort as a plain Error.
-  if (isControlFlow) operation?.end();
-  else if (errorType(abort?.reason) === "TimeoutError") operation?.fail(abort?.reason);
-  else if (abort || /^Abort(ed)?$/.test(message)) operation?.cancel();
-  else operation?.fail(error);
+  runs.find(runId)?.endWithError(error);
 }
 
 function isGraph({ id }: Serialized): boolean {

@@ -1,138 +1,113 @@
-import { type Context, context } from "@opentelemetry/api";
-import { activeOperation, LlmCall, type Operation, type StartOptions } from "#middleware";
-import { Recent } from "#runtime/envelopes";
-import { FollowingContext, settledContext } from "../following.js";
-import { IdleWatch } from "../idle.js";
+import type { Context } from "@opentelemetry/api";
+import {
+  activeOperation,
+  ifOpen,
+  lateBoundContext,
+  type Operation,
+  type StartOptions,
+  settledContext,
+} from "#middleware";
+import { errorType, shared } from "#runtime";
+import { Runs } from "../runs.js";
 import { type ChildConfig, followStorage } from "./storage.js";
 
-/** How long a model may take over its first text, which is longer than any client waits. */
-const THINKING_MS = 30 * 60_000;
-
 /** Shared by all handlers, so that two of them on one run record it once. */
-const runs = new Map<string | undefined, Run>();
+export const runs = shared("langchain.runs", () => new Runs<Run>());
 
-/** If one of these was only slow, its later steps still belong under it. */
-const abandoned = new Recent<Run>(128);
-
-/** One of LangChain's open runs. Most are a graph's plumbing, and have no operation of their own. */
+/** One of LangChain's runs. Most are a graph's plumbing, and have no operation of their own. */
 export class Run {
   readonly operation: Operation | undefined;
+  /** That of its own operation, or else the one in which it started. */
+  private readonly context: Context;
+  private readonly children = new Set<Run>();
+  /** The graph that it is part of, which may be the run itself. */
+  private graph: Run | undefined;
   /** What a model call is aborted with. A graph's is also aborted when its reader leaves. */
-  signal: AbortSignal | undefined;
+  private signal: AbortSignal | undefined;
+  private lastModelCall: Operation | undefined;
   readonly #id: string;
   readonly #parent: Run | undefined;
-  /** The graph that it is part of, which may be the run itself. */
-  #graph: Run | undefined;
-  /** That of its own operation, or else the one in which it started. */
-  readonly #context: Context;
-  readonly #children = new Set<Run>();
-  #lastModelCall: LlmCall | undefined;
-  #idle: IdleWatch | undefined;
-  #silenceMs = THINKING_MS;
-  #hasText = false;
-  #lastActive = Date.now();
-
-  static find(id: string): Run | undefined {
-    return runs.get(id);
-  }
-
-  static findAbandoned(id: string): Run | undefined {
-    return abandoned.get(id);
-  }
 
   static start(
     id: string,
     parentId: string | undefined,
     begin: (options: StartOptions, isRoot: boolean) => Operation | undefined,
   ): Run | undefined {
-    if (runs.has(id)) return undefined;
+    if (runs.find(id)?.operation?.open) return undefined;
     followStorage(Run.#enter);
-    const parent = runs.get(parentId) ?? abandoned.get(parentId ?? "");
-    const around = parent ? parent.#contextForChild() : settledContext();
+    const parent = runs.find(parentId);
+    const around = parent ? parent.contextForChild() : settledContext();
     return new Run(id, parent, begin({ parent: around }, !parent), around);
-  }
-
-  static abandonAll(): void {
-    for (const run of runs.values()) run.#abandon();
   }
 
   /** The context for the code of a node, chain or tool. A model's code runs in that of its caller. */
   static #enter({ callbacks, configurable }: ChildConfig): Context | undefined {
-    const run = runs.get(callbacks?.getParentRunId?.());
-    if (!run) return undefined;
-    if (run.#graph) run.#graph.signal ??= configurable?.__pregel_abort_signals?.externalAbortSignal;
-    return new FollowingContext(() => (run.#lastModelCall?.open ? run.#lastModelCall.context : run.#context));
+    const run = runs.find(callbacks?.getParentRunId?.());
+    if (run?.graph) run.graph.signal ??= configurable?.__pregel_abort_signals?.externalAbortSignal;
+    return run && lateBoundContext(() => (run.lastModelCall?.open ? run.lastModelCall.context : run.context));
   }
 
   private constructor(id: string, parent: Run | undefined, operation: Operation | undefined, around: Context) {
     this.#id = id;
     this.#parent = parent;
     this.operation = operation;
-    this.#context = operation?.context ?? around;
-    runs.set(id, this);
+    this.context = operation?.context ?? around;
+    runs.add(id, this);
+    operation?.whenFinished(() => this.abandon());
     if (!parent) return;
-    this.#graph = parent.#graph;
-    parent.#children.add(this);
-    parent.#idle?.enter();
-    if (operation instanceof LlmCall) parent.#lastModelCall = operation;
+    this.graph = parent.graph;
+    parent.children.add(this);
+    if (parent === this.graph) parent.operation?.idle(false);
+    if (operation?.kind === "llm") parent.lastModelCall = operation;
   }
 
   /** The active context, if this run's own code has entered it, as with a span or an operation around the child. */
-  #contextForChild(): Context {
-    const active = context.active();
-    if (active instanceof FollowingContext) return this.#context;
-    const operation = activeOperation(active);
-    const isInside = (operation?.serial ?? -1) >= (activeOperation(this.#context)?.serial ?? -1);
-    const isSibling = operation instanceof LlmCall && [...this.#children].some((run) => run.operation === operation);
-    return isInside && !isSibling ? active : this.#context;
+  private contextForChild(): Context {
+    const operation = activeOperation();
+    const isInside = (operation?.serial ?? -1) >= (activeOperation(this.context)?.serial ?? -1);
+    const isSibling = ifOpen("llm", operation) && [...this.children].some((run) => run.operation === operation);
+    return isInside && !isSibling ? settledContext() : this.context;
   }
 
   /** No callback tells that the reader of a graph's stream has left, but no node starts from then on. */
-  watchGraph(idleMs: number, silenceMs: number): void {
-    this.#graph = this;
-    this.#idle = new IdleWatch(idleMs, (exiting) => {
-      // A graph that has not been aborted is waiting, as for a checkpoint or to retry a node.
-      const isWaiting = this.signal?.aborted === false && Date.now() - this.#lastActive < silenceMs;
-      if (isWaiting && !exiting) this.#idle?.allow(idleMs);
-      else this.#abandon();
-    });
+  watchGraph(): void {
+    this.graph = this;
+    this.operation?.idle();
   }
 
   /** Nor does one tell that the reader of a model's stream has left, but no more chunks arrive. */
-  watchModel(silenceMs: number): void {
-    this.#silenceMs = silenceMs;
-    this.#idle = new IdleWatch(silenceMs, () => this.#streamedWith().#abandon());
-    this.#idle.allow(THINKING_MS);
-  }
-
-  noteChunk(text: string): void {
-    this.operation?.chunk();
-    this.#lastActive = Date.now();
-    this.#hasText ||= Boolean(text);
-    this.#idle?.allow(this.#hasText ? this.#silenceMs : THINKING_MS);
+  watchModel(signal: AbortSignal | undefined): void {
+    this.signal = signal;
+    this.operation?.idle();
   }
 
   /** Gives the operation for the caller to end. */
   close(): Operation | undefined {
-    runs.delete(this.#id);
-    this.#idle?.stop();
+    runs.take(this.#id);
     const parent = this.#parent;
-    if (parent) {
-      parent.#children.delete(this);
-      parent.#lastActive = Date.now();
-      parent.#idle?.leave();
+    if (parent?.children.delete(this) && parent === parent.graph && parent.children.size === 0) {
+      if (parent.signal?.aborted) parent.endWithError(parent.signal.reason);
+      else parent.operation?.idle();
     }
     return this.operation;
   }
 
-  /** Outside a graph, the chains around a model are read through the same stream. */
-  #streamedWith(): Run {
-    return this.#parent && !this.#graph && runs.has(this.#parent.#id) ? this.#parent.#streamedWith() : this;
+  endWithError(error: unknown): void {
+    const operation = this.close();
+    const { is_bubble_up: isControlFlow, message = "" } = (error ?? {}) as { is_bubble_up?: boolean; message?: string };
+    const abort = this.signal?.aborted ? this.signal : undefined;
+    // LangGraph throws to pause a graph or to route between graphs, and reports an abort as a plain Error.
+    if (isControlFlow) operation?.end();
+    else if (errorType(abort?.reason) === "TimeoutError") operation?.fail(abort?.reason);
+    else if (abort || /^Abort(ed)?$/.test(message)) operation?.cancel();
+    else operation?.fail(error);
   }
 
-  #abandon(): void {
-    for (const child of this.#children) child.#abandon();
-    abandoned.set(this.#id, this);
-    this.close()?.cancel(this.#lastActive + 1);
+  /** For a run whose operation ended without a callback. Outside a graph, the chains around it share its stream. */
+  private abandon(): void {
+    if (!runs.abandon(this.#id)) return;
+    for (const child of this.children) child.abandon();
+    this.operation?.abandon();
+    if (!this.graph) this.#parent?.abandon();
   }
 }

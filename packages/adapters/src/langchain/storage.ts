@@ -1,4 +1,5 @@
 import { type Context, context } from "@opentelemetry/api";
+import { shared } from "#runtime";
 
 /** What LangChain hands down to the code of a node, chain or tool. */
 export interface ChildConfig {
@@ -19,7 +20,7 @@ const STORAGE = Symbol.for("ls:tracing_async_local_storage");
 const CONFIG = Symbol.for("lc:child_config");
 
 const slots = globalThis as Record<symbol, Storage | undefined>;
-let installed: Storage | undefined;
+const installed = shared("langchain.storages", () => new WeakSet<Storage>());
 
 /**
  * Callbacks cannot set OpenTelemetry's context, but LangChain enters its storage around the code that it runs.
@@ -27,8 +28,8 @@ let installed: Storage | undefined;
  */
 export function followStorage(contextFor: (config: ChildConfig) => Context | undefined): void {
   const storage = slots[STORAGE];
-  if (!storage || installed) return;
-  installed = {
+  if (!storage || installed.has(storage)) return;
+  slots[STORAGE] = {
     run(store, callback) {
       const config = store?.extra?.[CONFIG];
       const inside = config && contextFor(config);
@@ -37,5 +38,5 @@ export function followStorage(contextFor: (config: ChildConfig) => Context | und
     getStore: () => storage.getStore(),
     enterWith: (store) => storage.enterWith(store),
   };
-  slots[STORAGE] = installed;
+  installed.add(slots[STORAGE]);
 }

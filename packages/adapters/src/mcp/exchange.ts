@@ -15,10 +15,10 @@ import {
   mcpServer,
   mcpServerOperationDuration,
 } from "#conventions";
-import { activeOperation, ToolExecution } from "#middleware";
+import { activeOperation, ifOpen, TOOL_ERROR } from "#middleware";
 import type { Telemetry } from "#runtime";
 import { contextFrom } from "../propagation.js";
-import { type Outcome, TOOL_ERROR } from "./outcomes.js";
+import type { Outcome } from "./outcomes.js";
 
 /** One request or notification, as one side sees it. */
 export interface Exchange {
@@ -83,8 +83,7 @@ function isNameFor(outer: unknown, name: string): boolean {
 /** If the running `execute_tool` span is this very call, that span takes the MCP attributes, and no other is made. */
 function joinToolSpan(fields: McpClientFields): Recorded | undefined {
   if (!fields.toolName) return undefined;
-  const operation = activeOperation();
-  const tool = operation instanceof ToolExecution && operation.open ? operation : undefined;
+  const tool = ifOpen("tool", activeOperation());
   const span = tool?.span.otel ?? trace.getActiveSpan();
   const { attributes = {} } = (span ?? {}) as { attributes?: Record<string, unknown> };
   const isThisCall =

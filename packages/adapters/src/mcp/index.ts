@@ -1,13 +1,13 @@
 import { context } from "@opentelemetry/api";
-import { replaceMethod } from "#middleware";
-import { attempt, createTelemetry, type TelemetryOptions } from "#runtime";
+import { attempt, createTelemetry, shared, type TelemetryOptions } from "#runtime";
+import { replaceMethod } from "#runtime/watch";
 import type { Message } from "./messages.js";
 import { Session } from "./session.js";
 import type { McpTransport } from "./transport.js";
 
 export type { McpTransport } from "./transport.js";
 
-const traced = new WeakSet<McpTransport>();
+const traced = shared("mcp.transports", () => new WeakSet<McpTransport>());
 
 /**
  * Traces the requests and notifications that cross a transport of `@modelcontextprotocol/sdk` 1.x, for a client or a

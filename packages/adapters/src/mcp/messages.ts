@@ -1,5 +1,5 @@
 import { GEN_AI_OPERATION_NAME_VALUE_EXECUTE_TOOL, type McpClientFields } from "#conventions";
-import { textOf } from "#middleware";
+import { stringOf } from "#providers";
 
 export type RequestId = string | number;
 
@@ -28,13 +28,13 @@ export function fieldsOf({ id, method, params }: Call): McpClientFields {
   const fields: McpClientFields = { methodName: method, jsonrpcRequestId: id?.toString() };
   if (method === "tools/call") {
     fields.operationName = GEN_AI_OPERATION_NAME_VALUE_EXECUTE_TOOL;
-    fields.toolName = textOf(params?.name);
+    fields.toolName = stringOf(params?.name);
     fields.toolCallArguments = params?.arguments;
   } else if (method === "prompts/get") {
-    fields.promptName = textOf(params?.name);
+    fields.promptName = stringOf(params?.name);
     fields.promptVariables = params?.arguments;
   } else if (method.includes("resources/")) {
-    fields.resourceUri = textOf(params?.uri);
+    fields.resourceUri = stringOf(params?.uri);
   }
   return fields;
 }

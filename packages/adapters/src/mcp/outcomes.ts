@@ -1,5 +1,6 @@
 import type { McpClientFields } from "#conventions";
-import { textOf } from "#middleware";
+import { TOOL_ERROR } from "#middleware";
+import { stringOf } from "#providers";
 import type { Call, Message } from "./messages.js";
 
 /** Whether this side sent the request or received it. MCP's client and server each do both. */
@@ -17,7 +18,6 @@ export interface Outcome {
   labels?: Partial<McpClientFields>;
 }
 
-export const TOOL_ERROR = "tool_error";
 const UNKNOWN_METHOD = -32601;
 /** Unparsable, invalid request, unknown method, invalid parameters, unknown resource: no fault of the receiver's. */
 const CALLER_ERRORS: readonly unknown[] = [-32700, -32600, UNKNOWN_METHOD, -32602, -32002];
@@ -29,12 +29,12 @@ export function answered(method: string, { result, error }: Message, side: Side)
     const fields = { rpcStatusCode: String(error.code) };
     const callersFault = side === "receiver" && CALLER_ERRORS.includes(error.code);
     if (callersFault) return { fields, labels: error.code === UNKNOWN_METHOD ? NO_METHOD : NO_TARGET };
-    return { fields, failure: fields.rpcStatusCode, error: textOf(error.message) };
+    return { fields, failure: fields.rpcStatusCode, error: stringOf(error.message) };
   }
-  if (method === "initialize") return { fields: { protocolVersion: textOf(result?.protocolVersion) } };
+  if (method === "initialize") return { fields: { protocolVersion: stringOf(result?.protocolVersion) } };
   if (method !== "tools/call") return {};
   if (result?.isError !== true) return { fields: { toolCallResult: result?.structuredContent ?? result?.content } };
-  const message = Array.isArray(result.content) ? textOf(result.content[0]?.text) : undefined;
+  const message = Array.isArray(result.content) ? stringOf(result.content[0]?.text) : undefined;
   // `McpServer` reports an unknown tool as a failed call, not as a protocol error.
   const unrecognised = side === "receiver" && message?.startsWith("MCP error -32602");
   return { failure: TOOL_ERROR, error: message, labels: unrecognised ? NO_TARGET : undefined };
@@ -42,7 +42,7 @@ export function answered(method: string, { result, error }: Message, side: Side)
 
 /** The SDK sends the same notification when a request times out and when its caller aborts it. */
 export function calledOff({ params }: Call, side: Side): Outcome {
-  const reason = textOf(params?.reason);
+  const reason = stringOf(params?.reason);
   if (side === "receiver") return { cancelled: true };
   if (reason?.includes("Request timed out")) return { failure: "timeout", error: reason };
   return { failure: "AbortError", error: reason, cancelled: true };

@@ -6,7 +6,7 @@ import { type Exchange, startReceiving, startSending } from "./exchange.js";
 import { type Call, fieldsOf, isCall, type Message, type RequestId, withMeta } from "./messages.js";
 import { answered, CONNECTION_CLOSED, calledOff, type Outcome, type Side } from "./outcomes.js";
 import { describeTransport, type McpTransport } from "./transport.js";
-import { isSentTraced, WatchedContext } from "./version-2.js";
+import { isSentTraced, noticingSpan } from "./version-2.js";
 
 const CANCELLED = "notifications/cancelled";
 
@@ -84,16 +84,20 @@ export class Session {
     return { context: exchange.context };
   }
 
+  /** The handler runs a moment after the delivery, so its context can still become that of our span. */
   #receiveWatching(call: Call): Receiving {
-    const watched = new WatchedContext(context.active(), call.method);
-    this.#startIfUntraced = context.bind(context.active(), () => {
+    let current = context.active();
+    this.#startIfUntraced = context.bind(current, () => {
       this.#startIfUntraced = undefined;
-      if (watched.sawSpan) return;
       const receiving = this.#receiveNow(call);
-      watched.current = receiving.context;
+      current = receiving.context;
       receiving.delivered?.();
     });
-    return { context: watched, delivered: () => this.#startIfUntraced?.() };
+    const leaveToVersion2 = () => {
+      this.#startIfUntraced = undefined;
+    };
+    const noticing = noticingSpan(call.method, () => current, leaveToVersion2);
+    return { context: noticing, delivered: () => this.#startIfUntraced?.() };
   }
 
   #fieldsOf(call: Call): McpClientFields {

@@ -1,5 +1,5 @@
 import type { McpClientFields } from "#conventions";
-import { serverAt } from "#middleware";
+import { serverAt } from "#providers";
 
 /** The part of the SDK's `Transport` that is used. Its message types are left open, to fit every release. */
 export interface McpTransport {

@@ -1,6 +1,7 @@
 // Version 2 of the SDK traces itself if it is asked to. A transport cannot see that option, only its effects.
 import { type Attributes, type Context, context, trace } from "@opentelemetry/api";
 import { ATTR_MCP_METHOD_NAME } from "#conventions";
+import { lateBoundContext } from "#middleware";
 import { parseTraceparent } from "#runtime/envelopes";
 import type { Call } from "./messages.js";
 
@@ -14,32 +15,10 @@ export function isSentTraced({ method, params }: Call): boolean {
   return isSpanFor(method, active) && sent?.spanId === active?.spanContext().spanId;
 }
 
-/**
- * A receiver starts its own span while the message is being delivered, and calls the handler a moment later.
- * So this context notices whether such a span is put in it and, if none was, can still become our span's.
- */
-export class WatchedContext implements Context {
-  sawSpan = false;
-  current: Context;
-  readonly #method: string;
-  readonly #origin: WatchedContext;
-
-  constructor(current: Context, method: string, origin?: WatchedContext) {
-    this.current = current;
-    this.#method = method;
-    this.#origin = origin ?? this;
-  }
-
-  getValue(key: symbol): unknown {
-    return this.current.getValue(key);
-  }
-
-  setValue(key: symbol, value: unknown): Context {
-    if (isSpanFor(this.#method, value)) this.#origin.sawSpan = true;
-    return new WatchedContext(this.current.setValue(key, value), this.#method, this.#origin);
-  }
-
-  deleteValue(key: symbol): Context {
-    return this.current.deleteValue(key);
-  }
+/** A receiver starts its own span while the message is being delivered. This context notices that. */
+export function noticingSpan(method: string, current: () => Context, onSpan: () => void): Context {
+  return lateBoundContext(current, (derived, value) => {
+    if (isSpanFor(method, value)) onSpan();
+    return noticingSpan(method, () => derived, onSpan);
+  });
 }

@@ -1,6 +1,5 @@
 import type { Context } from "@opentelemetry/api";
-import type { LlmCall, TelemetryMiddleware, Turn } from "#middleware";
-import { settledContext } from "../following.js";
+import { type LlmCall, settledContext, type TelemetryMiddleware, type Turn } from "#middleware";
 import { endWithError, plainUsage, replyOf, reportRequest } from "./outcomes.js";
 import type { AgentsSpan } from "./sdk.js";
 

@@ -1,5 +1,5 @@
 import { type Context, context } from "@opentelemetry/api";
-import { FollowingContext } from "../following.js";
+import { lateBoundContext, settledContext } from "#middleware";
 import type { Storage, Store } from "./sdk.js";
 
 /** A storage for the SDK's own tracing context that makes OpenTelemetry's follow the SDK's current span. */
@@ -11,9 +11,10 @@ export function createStorage(contextOf: (spanId: string) => Context | undefined
   /** Until the scope has a span of its own, the application's context holds. */
   function following(store: Store): Context {
     const outerSpanId = store.span?.spanId;
-    return new FollowingContext(() => {
+    const outer = settledContext();
+    return lateBoundContext(() => {
       const spanId = store.span?.spanId;
-      return spanId === undefined || spanId === outerSpanId ? undefined : contextOf(spanId);
+      return (spanId === undefined || spanId === outerSpanId ? undefined : contextOf(spanId)) ?? outer;
     });
   }
 

@@ -8,6 +8,7 @@ export interface HumanInputRequest {
 }
 
 export class HumanInput extends Operation<HumanInputFields> {
+  readonly kind = "human";
   readonly #agentName: string;
 
   constructor(settings: Settings, place: Place, { prompt }: HumanInputRequest) {

@@ -1,126 +1,144 @@
-import { AG2_USAGE_KIND_VALUE_MODEL_CALL, type Ag2ChatFields, genAiClientInferenceDuration } from "#conventions";
+import {
+  AG2_USAGE_KIND_VALUE_MODEL_CALL,
+  type Ag2ChatFields,
+  ag2Chat,
+  ag2GenerateContent,
+  ag2TextCompletion,
+  GEN_AI_PROVIDER_NAME_VALUE_OPENAI,
+} from "#conventions";
+import { finishReason, type Reply, readInto, requestSettings, stringOf } from "#providers";
 import { attempt } from "#runtime";
-import { outputMessages } from "../content.js";
-import { withholdClientUsage } from "../llm/client-span.js";
-import { CallFacts } from "../llm/facts.js";
-import { writeHostedTool } from "../llm/hosted-tools.js";
-import { recordLlmMetrics } from "../llm/metrics.js";
-import { type LlmCallInput, requestContent } from "../llm/request.js";
-import { fieldOf, fieldsOf } from "../members.js";
-import { Operation } from "../operation.js";
+import { fieldOf, ownFields, watchStream } from "#runtime/watch";
+import { inputContent, type Messages, outputMessages } from "../content.js";
 import type { Settings } from "../options.js";
-import { type Place, placeBeside, placeOf } from "../place.js";
-import { readInto } from "../replies/index.js";
-import { Reply } from "../replies/reply.js";
-import { watchStream } from "../streams/index.js";
-import { writeUsageSpan } from "../usage.js";
+import { ifOpen, type Place, placeBeside, placeOf } from "../place.js";
+import { usageFields, writeUsageSpan } from "../usage.js";
+import { withholdingClientUsage } from "./client-span.js";
+import { recordLlmMetrics } from "./llm-metrics.js";
+import { Endpoint, ProviderCall, type Target } from "./provider-call.js";
+import { writeHostedTool } from "./tool.js";
 
-export class LlmCall extends Operation<Ag2ChatFields> {
-  readonly #facts: CallFacts;
-  #reply: Reply;
-  /** Whether an inner operation speaks for this one, whose own reading of the result is then not needed. */
-  #claimed = false;
+const BUILDERS = { chat: ag2Chat, generate_content: ag2GenerateContent, text_completion: ag2TextCompletion };
 
-  static start(settings: Settings, place: Place, input: LlmCallInput): LlmCall {
-    const { around } = place;
-    if (around instanceof LlmCall && around.#unanswered) return around.#admit(settings, place, input);
-    // A further call from inside one that is already spoken for is a call of its own.
-    const where = around instanceof LlmCall && around.open ? placeBeside(around, place.startTime) : place;
-    const facts = new CallFacts(input.operation);
-    const fields = facts.learnRequest(settings, input);
+/** A request to a model. The provider's own parameters, such as `temperature` and `max_tokens`, may stand beside these. */
+export interface LlmCallInput extends Target {
+  /** The middleware's `modelName` by default, and then the response's. */
+  model?: string | undefined;
+  messages?: Messages;
+  /** Instructions that are sent apart from the messages. */
+  system?: unknown;
+  tools?: unknown;
+  /** `chat` by default. */
+  operation?: keyof typeof BUILDERS | undefined;
+  /** The request as the provider takes it, if its parameters do not stand here. */
+  request?: object | undefined;
+}
+
+export class LlmCall extends ProviderCall<Ag2ChatFields> {
+  readonly kind = "llm";
+  private readonly endpoint: Endpoint;
+  private streamed = false;
+  /** In seconds. */
+  private firstOutput: number | undefined;
+  readonly #operationName: string;
+
+  constructor(settings: Settings, place: Place, input: LlmCallInput) {
+    const outer = ifOpen("llm", place.around);
+    const host = outer?.unanswered ? outer : undefined;
+    // A further call from inside one that has its answer is a call of its own.
+    const where = outer && !host ? placeBeside(outer, place.startTime) : place;
+    const endpoint = host?.endpoint ?? new Endpoint().learn(settings, {}, settings.model);
+    const operation = input.operation && Object.hasOwn(BUILDERS, input.operation) ? input.operation : "chat";
+    const fields = requestFields(settings, endpoint, input);
     if (!where.around) fields.agentName = settings.agentName;
-    const call = new LlmCall(settings, where, facts.builder.start(settings.telemetry, fields, where), facts);
-    if (call.turn) call.turn.inferenceCalls++;
+    super(settings, where, host ?? BUILDERS[operation].start(settings.telemetry, fields, where));
+    this.endpoint = endpoint;
+    this.#operationName = operation;
+    this.context = withholdingClientUsage(this);
+    if (host) host.span.set(fields);
+    else if (this.turn) this.turn.inferenceCalls++;
     // A call that runs a whole agent may return that agent's usage, which is on the agent's own calls.
     for (let above = where.around; above; above = above.place.around) {
-      if (above instanceof LlmCall && above.#unanswered) above.#claimed = true;
+      const call = ifOpen("llm", above);
+      if (call?.unanswered) call.answeredInside = true;
     }
-    call.#noteRequest(input);
-    return call;
-  }
-
-  private constructor(settings: Settings, place: Place, span: LlmCall["span"] | LlmCall, facts: CallFacts) {
-    super(settings, place, span);
-    this.#facts = facts;
-    this.#reply = new Reply(this.span.capturing);
-  }
-
-  #admit(settings: Settings, place: Place, input: LlmCallInput): LlmCall {
-    this.#claimed = true;
-    // What went wrong before was an attempt that is now being repeated.
-    this.trouble = undefined;
-    const guest = new LlmCall(settings, place, this, this.#facts);
-    guest.reportRequest(input);
-    return guest;
-  }
-
-  protected override absorb(guest: this): void {
-    super.absorb(guest);
-    this.#claimed = !guest.trouble || guest.#reply.usage !== undefined;
-    this.#reply = this.#claimed || !this.open ? guest.#reply : new Reply(this.span.capturing);
-  }
-
-  get #listening(): boolean {
-    return this.open && !this.#claimed;
+    this.#noteRequest(input, fields);
   }
 
   /** Once its own stream has begun, a call made from inside it comes from a listener, and is another call. */
-  get #unanswered(): boolean {
-    return this.#listening && this.#facts.firstChunk === undefined;
+  private get unanswered(): boolean {
+    return !this.answeredInside && !this.streamed;
   }
 
   /** For a library that reveals the request, or its address, only after the call has started. */
   reportRequest(input: LlmCallInput): void {
-    if (!this.#listening) return;
-    attempt(() => this.span.set(this.#facts.learnRequest(this.settings, input)));
-    this.#noteRequest(input);
+    if (!this.open || this.answeredInside) return;
+    attempt(() => {
+      const fields = requestFields(this.settings, this.endpoint, input);
+      this.span.set(fields);
+      this.#noteRequest(input, fields);
+    });
   }
 
-  #noteRequest(input: LlmCallInput): void {
-    this.turn?.noteProvider(this.#facts.endpoint.provider);
-    if (this.span.capturing) attempt(() => this.span.set(requestContent(this.root.settings, input)));
+  /** For a library that has a switch of its own for what the model says. */
+  omitOutput(): void {
+    this.reply.keepsContent = false;
+  }
+
+  #noteRequest(input: LlmCallInput, { providerName }: Ag2ChatFields): void {
+    this.turn?.noteProvider(providerName);
+    if (this.span.capturing) attempt(() => this.span.set(inputContent(this.root.settings, input)));
   }
 
   /** Tells of one chunk of a stream, which is read if it is a known provider's or in the plain form. */
-  override chunk(chunk?: unknown): void {
+  override chunk(chunk: unknown = {}): void {
     // The body of a raw HTTP response comes in pieces whether or not the answer is streamed.
     if (ArrayBuffer.isView(chunk)) return;
-    if (this.#listening) this.#facts.firstChunk ??= this.root.secondsUntil();
     // Copying each chunk would be slow, and plain ones are parsed JSON, which has no getters.
-    this.report(isInstance(chunk) ? attempt(() => fieldsOf(chunk)) : chunk);
+    const isPlain = typeof chunk === "object" && chunk !== null && Object.getPrototypeOf(chunk) === Object.prototype;
+    this.readChunk(readInto, isPlain ? chunk : attempt(() => ownFields(Object(chunk))));
+  }
+
+  /** `chunk`, for an adapter that knows the format. */
+  readChunk<Chunk>(reader: (reply: Reply, chunk: Chunk) => void, chunk: Chunk): void {
+    if (!this.open || this.answeredInside) return;
+    this.streamed = this.root.streamed = true;
+    this.readReply(reader, chunk);
+    if (this.reply.hasOutput) this.root.firstOutput ??= this.root.secondsUntil();
   }
 
   /** Tells what is known of the reply so far, without ending the call. */
   report(reply: unknown): void {
-    if (!this.#listening) return;
-    attempt(() => readInto(this.#reply, reply));
-    const { error } = this.#reply;
+    this.readReply(readInto, reply);
+  }
+
+  /** `report`, for an adapter that knows the format. */
+  readReply<Value>(reader: (reply: Reply, value: Value) => void, value: Value): void {
+    if (!this.open || this.answeredInside) return;
+    attempt(() => reader(this.reply, value));
+    const { error, finishReasons } = this.reply;
     if (error) this.markFailed(error.message, error.type);
+    this.complete = finishReasons.length > 0;
   }
 
   /** For a call that was given up and then answered after all: its tokens go on a usage span, if no span has them. */
-  reportLate(reply: unknown): void {
-    if (this.open || this.#claimed || this.#reply.usage) return;
+  reportLate<Value>(reply: Value, reader: (reply: Reply, value: Value) => void = readInto): void {
+    if (this.open || this.answeredInside || this.reply.counts) return;
     attempt(() => {
-      readInto(this.#reply, reply);
+      reader(this.reply, reply);
       this.#writeUsageSpan(placeOf({ parent: this.context }));
     });
   }
 
   #writeUsageSpan(place: Place): void {
-    const { usage, model } = this.#reply;
-    const provider = this.#facts.providerOf(this.#reply);
-    if (usage) writeUsageSpan(this.settings, place, { kind: AG2_USAGE_KIND_VALUE_MODEL_CALL, usage, provider, model });
+    const spend = { kind: AG2_USAGE_KIND_VALUE_MODEL_CALL, provider: this.endpoint.fields(this.reply).providerName };
+    if (this.reply.counts) writeUsageSpan(this.settings, place, spend, this.reply);
   }
 
   /** A reader that leaves once the model has finished gives nothing up. */
   override cancel(endTime?: number): void {
-    if (this.#reply.finishReasons.length > 0) this.end(undefined, endTime);
+    if (this.complete) this.end(undefined, endTime);
     else super.cancel(endTime);
-  }
-
-  override onContextValue(value: unknown): void {
-    if (this.open && this.span.recording) attempt(() => withholdClientUsage(value));
   }
 
   protected override watch(result: object): object | undefined {
@@ -131,34 +149,51 @@ export class LlmCall extends Operation<Ag2ChatFields> {
 
   protected read(result: unknown): void {
     if (typeof result === "string") this.report({ messages: [result] });
-    else if (typeof result === "object" && result !== null) this.report(fieldsOf(bodyOf(result)));
+    else if (typeof result === "object" && result !== null) this.report(ownFields(bodyOf(result)));
   }
 
   protected record(seconds: number, endTime: number | undefined): void {
-    const { settings, span } = this;
-    const { telemetry } = settings;
-    const reply = this.#reply;
-    const fields = this.#facts.replyFields(reply);
-    this.turn?.noteProvider(this.#facts.providerOf(reply));
-    span.set(fields);
-    if (genAiClientInferenceDuration.enabled(telemetry)) {
-      recordLlmMetrics(telemetry, seconds, fields, this.#facts.metricFields(reply, span.errorType), this.context);
+    const { settings, span, reply, failure } = this;
+    const call = this.endpoint.fields(reply);
+    const reasons = reply.finishReasons.filter(stringOf).map(finishReason);
+    // A provider's stream always ends with a reason, unless it was cut short.
+    if (reasons.length === 0 && this.streamed && reply.format && !this.cancelled) reasons.push("error");
+    const fields: Ag2ChatFields = Object.assign(usageFields(reply, call.providerName), call);
+    fields.responseId = stringOf(reply.id);
+    fields.responseFinishReasons = reasons.length > 0 ? reasons : undefined;
+    fields.requestStream = this.streamed || undefined;
+    fields.responseTimeToFirstChunk = this.firstOutput;
+    if (call.providerName === GEN_AI_PROVIDER_NAME_VALUE_OPENAI) {
+      fields.openaiApiType = reply.apiType;
+      fields.openaiResponseServiceTier = stringOf(reply.serviceTier);
+      fields.openaiResponseSystemFingerprint = stringOf(reply.systemFingerprint);
     }
+    span.set(fields);
+    this.turn?.noteProvider(call.providerName);
+    // The application decides what a thrown error means for the turn. It may never hear of one that is only reported.
+    this.turn?.noteAttempt(failure?.options && failure);
+    const labels = { ...call, operationName: this.#operationName, errorType: span.errorType };
+    recordLlmMetrics(settings.telemetry, seconds, fields, labels, this.context);
     if (!span.recording) return;
-    for (const tool of reply.hostedTools) writeHostedTool(telemetry, span, tool, endTime);
+    for (const tool of reply.hostedTools) {
+      const shown = reply.keepsContent ? tool : { ...tool, arguments: undefined, result: undefined };
+      writeHostedTool(settings.telemetry, span, shown, endTime);
+    }
     if (settings.writesAg2Python) this.#writeUsageSpan(placeBeside(this, endTime));
     if (!span.capturing) return;
-    const reasons = fields.responseFinishReasons ?? [];
-    span.set({ outputMessages: outputMessages(settings, reply.messages, reasons, this.trouble ? "error" : "stop") });
+    span.set({
+      outputMessages: outputMessages(settings, reply.messages, reasons, failure || this.cancelled ? "error" : "stop"),
+    });
   }
+}
+
+function requestFields(settings: Settings, endpoint: Endpoint, input: LlmCallInput): Ag2ChatFields {
+  const fields = requestSettings(input.request ?? input);
+  return Object.assign(fields, endpoint.learn(settings, input, stringOf(input.model) ?? fields.requestModel).fields());
 }
 
 /** `withResponse()` gives the body beside the HTTP response. */
 function bodyOf(result: object): object {
   const data = fieldOf(result, "data");
   return typeof data === "object" && data !== null && "headers" in Object(fieldOf(result, "response")) ? data : result;
-}
-
-function isInstance(value: unknown): value is object {
-  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) !== Object.prototype;
 }

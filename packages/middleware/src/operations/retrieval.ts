@@ -4,10 +4,10 @@ import {
   type RetrievalFields,
   retrieval,
 } from "#conventions";
+import { countOf, numberOf } from "#providers";
 import { Operation } from "../operation.js";
 import type { Settings } from "../options.js";
-import type { Place } from "../place.js";
-import { countOf, numberOf } from "../values.js";
+import { ifOpen, type Place } from "../place.js";
 
 export interface RetrievalInput {
   query?: string | undefined;
@@ -15,12 +15,14 @@ export interface RetrievalInput {
 }
 
 export class Retrieval extends Operation<RetrievalFields> {
+  readonly kind = "retrieval";
+
   constructor(settings: Settings, place: Place, { query, topK }: RetrievalInput) {
-    const { around, parent, startTime } = place;
+    const outer = ifOpen("retrieval", place.around);
     const fields = { retrievalQueryText: query, retrievalTopK: countOf(topK) };
     // One retriever may call another, but then through the same middleware.
-    const host = around instanceof Retrieval && around.open && around.settings !== settings ? around : undefined;
-    super(settings, place, host ?? retrieval.start(settings.telemetry, fields, { parent, startTime }));
+    const host = outer?.settings === settings ? undefined : outer;
+    super(settings, place, host ?? retrieval.start(settings.telemetry, fields, place));
     host?.span.set(fields);
   }
 

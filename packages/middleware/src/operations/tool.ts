@@ -4,12 +4,12 @@ import {
   GEN_AI_TRANSFER_MODE_VALUE_PASS_CONTROL,
   genAiExecuteToolDuration,
 } from "#conventions";
-import { attempt, withoutMedia } from "#runtime";
-import { fieldOf } from "../members.js";
+import { type HostedTool, stringOf } from "#providers";
+import { attempt, type Telemetry, type TypedSpan, withoutMedia } from "#runtime";
+import { fieldOf } from "#runtime/watch";
 import { Operation } from "../operation.js";
 import { type Settings, UNKNOWN } from "../options.js";
-import type { Place } from "../place.js";
-import { textOf } from "../values.js";
+import { ifOpen, type Place } from "../place.js";
 
 export interface ToolInput {
   name: string;
@@ -28,53 +28,39 @@ export interface ToolInput {
 export const TOOL_ERROR = "tool_error";
 
 export class ToolExecution extends Operation<Ag2ToolFields> {
+  readonly kind = "tool";
   readonly name: string;
   readonly callId: string | undefined;
   readonly #type: string | undefined;
   #lastChunk: unknown;
 
-  static start(settings: Settings, place: Place, input: ToolInput): ToolExecution {
+  constructor(settings: Settings, place: Place, input: ToolInput) {
     const { around } = place;
-    const transferTargetName = textOf(input.transferTo);
+    const transferTargetName = stringOf(input.transferTo);
     const fields = {
-      toolName: textOf(input.name) ?? UNKNOWN,
-      toolCallId: textOf(input.callId),
-      toolType: textOf(input.type),
-      toolDescription: textOf(input.description),
+      toolName: stringOf(input.name) ?? UNKNOWN,
+      toolCallId: stringOf(input.callId),
+      toolType: stringOf(input.type),
+      toolDescription: stringOf(input.description),
       agentName: around ? undefined : settings.agentName,
       transferMode: transferTargetName && GEN_AI_TRANSFER_MODE_VALUE_PASS_CONTROL,
       transferTargetName,
     };
-    if (around instanceof ToolExecution && around.#isSameCall(settings, fields)) {
-      around.span.set(fields);
-      return new ToolExecution(settings, place, around, fields).#withArguments(input);
-    }
-    fields.toolType ??= "function";
-    const tool = new ToolExecution(settings, place, ag2Tool.start(settings.telemetry, fields, place), fields);
-    if (tool.turn) tool.turn.toolCalls++;
-    return tool.#withArguments(input);
-  }
-
-  private constructor(
-    settings: Settings,
-    place: Place,
-    span: ToolExecution["span"] | ToolExecution,
-    fields: Ag2ToolFields,
-  ) {
-    super(settings, place, span);
+    const outer = ifOpen("tool", around);
+    const host = outer?.isSameCall(settings, fields) ? outer : undefined;
+    if (!host) fields.toolType ??= "function";
+    super(settings, place, host ?? ag2Tool.start(settings.telemetry, fields, place));
     this.name = fields.toolName;
-    this.callId = fields.toolCallId ?? this.host?.callId;
+    this.callId = fields.toolCallId ?? host?.callId;
     this.#type = fields.toolType;
-  }
-
-  #withArguments(input: ToolInput): this {
+    if (host) host.span.set(fields);
+    else if (this.turn) this.turn.toolCalls++;
     if (this.span.capturing) attempt(() => this.span.set({ toolCallArguments: withoutMedia(input.arguments) }));
-    return this;
   }
 
   /** Without ids, a second report through the same middleware is a tool that calls itself. */
-  #isSameCall(settings: Settings, { toolName, toolCallId }: Ag2ToolFields): boolean {
-    if (!this.open || toolName !== this.name) return false;
+  private isSameCall(settings: Settings, { toolName, toolCallId }: Ag2ToolFields): boolean {
+    if (toolName !== this.name) return false;
     return toolCallId && this.callId ? toolCallId === this.callId : settings !== this.settings;
   }
 
@@ -90,7 +76,7 @@ export class ToolExecution extends Operation<Ag2ToolFields> {
     this.#lastChunk = chunk;
   }
 
-  override end(result: unknown = this.#lastChunk, endTime?: number): void {
+  override end(result: unknown = this.failure || this.cancelled ? undefined : this.#lastChunk, endTime?: number): void {
     super.end(result, endTime);
   }
 
@@ -111,4 +97,15 @@ export class ToolExecution extends Operation<Ag2ToolFields> {
     };
     genAiExecuteToolDuration.record(telemetry, seconds, fields, this.context);
   }
+}
+
+/** A response tells that a hosted tool ran but not when, so its span is an instant at the end of the call. */
+export function writeHostedTool(telemetry: Telemetry, parent: TypedSpan, tool: HostedTool, time?: number): void {
+  const fields = { toolName: stringOf(tool.name) ?? UNKNOWN, toolType: "extension", toolCallId: stringOf(tool.callId) };
+  const span = ag2Tool.start(telemetry, fields, { parent, startTime: time });
+  if (span.capturing) {
+    span.set({ toolCallArguments: withoutMedia(tool.arguments), toolCallResult: withoutMedia(tool.result) });
+  }
+  if (tool.failed) span.fail(undefined, { type: TOOL_ERROR, exception: false });
+  span.end(time);
 }

@@ -9,14 +9,14 @@ import {
   genAiInvokeAgentToolCalls,
   invokeWorkflow,
 } from "#conventions";
+import { stringOf } from "#providers";
 import { attempt } from "#runtime";
 import { parseTraceparent, rememberTurn } from "#runtime/envelopes";
+import { watchStream } from "#runtime/watch";
 import { inputMessages, type Messages, outputMessages } from "../content.js";
-import { Operation } from "../operation.js";
+import { type Failure, Operation } from "../operation.js";
 import { type Settings, UNKNOWN } from "../options.js";
 import { OPERATION, type Place } from "../place.js";
-import { watchStream } from "../streams/index.js";
-import { textOf } from "../values.js";
 
 export interface TurnInput {
   /** The middleware's `agentName` by default. */
@@ -34,61 +34,52 @@ export interface TurnInput {
 }
 
 export class Turn extends Operation<Ag2AgentFields> {
+  readonly kind = "turn";
   readonly agentName: string;
   /** Its own calls, without those of the agents that it calls. */
   inferenceCalls = 0;
   toolCalls = 0;
   readonly #workflow: boolean;
-  #provider: string | undefined;
-  #envelopeId: unknown;
+  #hasProvider = false;
+  readonly #envelopeId: unknown;
 
-  static start(settings: Settings, place: Place, input: TurnInput): Turn {
+  constructor(settings: Settings, place: Place, input: TurnInput) {
     const { description, conversationId, envelope, messages, merge } = input;
     const workflow = input.workflow === true;
-    const name = textOf(input.agentName) ?? settings.agentName;
-    const { around } = place;
-    const same = merge && around instanceof Turn && (!name || name === around.agentName) ? around : undefined;
-    const host = same?.open && same;
+    const name = stringOf(input.agentName) ?? settings.agentName;
+    const outer = merge && place.around?.kind === "turn" ? (place.around as Turn) : undefined;
+    const same = !name || name === outer?.agentName ? outer : undefined;
+    const host = same?.open ? same : undefined;
     const agentName = same?.agentName ?? name ?? UNKNOWN;
-    const fields = { agentName, agentDescription: textOf(description), conversationId: textOf(conversationId) };
-    if (host) {
-      host.span.set(fields);
-      return new Turn(settings, place, host, agentName, workflow);
-    }
-
+    const fields = { agentName, agentDescription: stringOf(description), conversationId: stringOf(conversationId) };
     const { trace_id: traceparent, envelope_id: envelopeId } = (envelope ?? {}) as Record<string, unknown>;
-    const underEnvelope = placeUnder(traceparent, place);
-    const { parent, startTime } = underEnvelope ?? place;
-    const options = { parent, startTime, inherit: !underEnvelope };
+    const where = (host ? undefined : placeUnder(traceparent, place)) ?? place;
+    const options = { ...where, inherit: where === place };
     const { telemetry, provider: providerName, model: requestModel } = settings;
-    const span = workflow
-      ? invokeWorkflow.start(telemetry, fields, options)
-      : ag2Agent.start(telemetry, { ...fields, providerName, requestModel }, options);
-    if (span.capturing) attempt(() => span.set({ inputMessages: inputMessages(settings, messages) }));
-    const turn = new Turn(settings, underEnvelope ?? place, span, agentName, workflow);
-    turn.#envelopeId = envelopeId;
-    turn.#rememberForReply();
-    return turn;
-  }
-
-  private constructor(settings: Settings, place: Place, span: Turn["span"] | Turn, name: string, workflow: boolean) {
-    super(settings, place, span);
+    const start = () =>
+      workflow
+        ? invokeWorkflow.start(telemetry, fields, options)
+        : ag2Agent.start(telemetry, { ...fields, providerName, requestModel }, options);
+    super(settings, where, host ?? start());
     this.turn = this.root;
-    this.agentName = name;
+    this.agentName = agentName;
     this.#workflow = workflow;
-    this.#provider = settings.provider;
+    this.#envelopeId = envelopeId;
+    this.#rememberForReply();
+    if (host) host.span.set(fields);
+    else if (this.span.capturing) attempt(() => this.span.set({ inputMessages: inputMessages(settings, messages) }));
   }
 
-  /** The first model call's provider is the turn's. */
-  noteProvider(providerName: string | undefined): void {
-    if (!providerName || this.#provider || this.#workflow) return;
-    this.#provider = providerName;
-    this.span.set({ providerName });
+  /** The provider of the first model call is the turn's. */
+  noteProvider(providerName: string): void {
+    if (providerName === UNKNOWN || this.settings.provider || this.#workflow) return;
+    if (!this.#hasProvider || this.inferenceCalls === 1) this.span.set({ providerName });
+    this.#hasProvider = true;
   }
 
-  /** While this turn runs, it may yet recover from what went wrong inside it. */
-  protected override absorb(guest: this): void {
-    if (!this.open) super.absorb(guest);
+  /** A turn fails with its last model call, unless another follows. */
+  noteAttempt(failure: Failure | undefined): void {
+    this.attempted = { failure };
   }
 
   protected override watch(result: object): object | undefined {
@@ -96,7 +87,7 @@ export class Turn extends Operation<Ag2AgentFields> {
   }
 
   protected read(result: unknown): void {
-    if (!this.span.capturing || !textOf(result)) return;
+    if (!this.span.capturing || !stringOf(result)) return;
     this.span.set({ outputMessages: outputMessages(this.settings, [result], [], "stop") });
   }
 

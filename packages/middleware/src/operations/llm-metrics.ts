@@ -33,6 +33,7 @@ export function recordLlmMetrics(
   call: GenAiClientInferenceDurationFields,
   context: Context,
 ): void {
+  if (!genAiClientInferenceDuration.enabled(telemetry)) return;
   const { usageInputTokens: input, usageOutputTokens: output, responseTimeToFirstChunk: firstChunk } = measured;
   genAiClientInferenceDuration.record(telemetry, seconds, call, context);
   if (firstChunk !== undefined) genAiClientInferenceTimeToFirstChunk.record(telemetry, firstChunk, call, context);

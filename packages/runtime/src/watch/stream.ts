@@ -10,6 +10,12 @@ interface HelperStream {
   errored: boolean;
 }
 
+/** A streamed run of the OpenAI Agents SDK, which also goes on by itself and can be read in several ways. */
+interface StreamedRun {
+  completed: Promise<void>;
+  cancelled: boolean;
+}
+
 interface NodeStream {
   once(event: "close", listener: () => void): unknown;
   errored: unknown;
@@ -22,6 +28,7 @@ export function watchStream(value: object, watcher: Watcher): object | undefined
   if (value instanceof ReadableStream) return value.locked ? undefined : watchReadable(value, watcher);
   if ("done" in value && "on" in value && "ended" in value)
     return watchHelper(value as unknown as HelperStream, watcher);
+  if ("completed" in value && "toTextStream" in value) return watchRun(value as unknown as StreamedRun, watcher);
   if ("pipe" in value && "readableEnded" in value) endOnClose(value as unknown as NodeStream, watcher);
   return watchIterable(value, watcher);
 }
@@ -42,6 +49,14 @@ function watchHelper(stream: HelperStream, watcher: Watcher): object {
   if (stream.ended) settle();
   else stream.on("end", settle);
   return stream;
+}
+
+function watchRun(run: StreamedRun, watcher: Watcher): object {
+  run.completed.then(
+    () => (run.cancelled ? watcher.cancel() : watcher.end()),
+    (error) => watcher.fail(error),
+  );
+  return run;
 }
 
 /** A stream that is piped is never iterated. */

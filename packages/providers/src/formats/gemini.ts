@@ -1,6 +1,6 @@
-import { GEN_AI_PROVIDER_NAME_VALUE_GCP_GEMINI } from "#conventions";
+import { tokenRule } from "#model";
+import { indexOf, type Reply } from "../reply.js";
 import { sumOf } from "../values.js";
-import { indexOf, type Reply } from "./reply.js";
 
 interface GeminiPart {
   text?: string;
@@ -28,6 +28,7 @@ export interface GeminiResponse {
     cachedContentTokenCount?: number;
     candidatesTokenCount?: number;
     thoughtsTokenCount?: number;
+    totalTokenCount?: number;
   };
 }
 
@@ -35,17 +36,19 @@ const SEARCH = "google_search";
 const CODE = "code_execution";
 
 export function readGeneratedContent(reply: Reply, response: GeminiResponse): void {
-  reply.format = GEN_AI_PROVIDER_NAME_VALUE_GCP_GEMINI;
+  reply.format = "gcp.gemini";
   reply.id ||= response.responseId;
   reply.model ||= response.modelVersion;
   const counts = response.usageMetadata;
-  // Gemini counts thoughts apart from the output, and what its own tools fetched apart from the prompt.
   if (counts?.promptTokenCount !== undefined || counts?.candidatesTokenCount !== undefined) {
-    reply.usage = {
-      inputTokens: sumOf(counts.promptTokenCount, counts.toolUsePromptTokenCount),
-      outputTokens: sumOf(counts.candidatesTokenCount, counts.thoughtsTokenCount),
-      cacheReadTokens: counts.cachedContentTokenCount,
-      reasoningTokens: counts.thoughtsTokenCount,
+    reply.rule = tokenRule(reply.format);
+    reply.counts = {
+      // What Gemini's own tools fetched is counted apart from the prompt.
+      input: sumOf(counts.promptTokenCount, counts.toolUsePromptTokenCount),
+      output: counts.candidatesTokenCount,
+      cacheRead: counts.cachedContentTokenCount,
+      reasoning: counts.thoughtsTokenCount,
+      total: counts.totalTokenCount,
     };
   }
   if (response.promptFeedback?.blockReason) reply.finishReasons = ["content_filter"];
@@ -55,6 +58,7 @@ export function readGeneratedContent(reply: Reply, response: GeminiResponse): vo
 function readCandidate(reply: Reply, { index, finishReason, content, groundingMetadata }: Candidate): void {
   if (finishReason) reply.finishReasons[indexOf(index)] = finishReason;
   for (const part of content?.parts ?? []) {
+    if (part.text !== "") reply.hasOutput = true;
     noteCode(reply, part);
     if (reply.keepsContent) append(reply.draft(indexOf(index), () => ({ role: "model", parts: [] })).parts, part);
   }

@@ -1,5 +1,4 @@
-import { GEN_AI_PROVIDER_NAME_VALUE_OPENAI, OPENAI_API_TYPE_VALUE_RESPONSES } from "#conventions";
-import type { Reply } from "./reply.js";
+import type { Reply } from "../reply.js";
 
 interface Item {
   type: string;
@@ -21,6 +20,7 @@ export interface ModelResponse {
   error?: { code?: string; message?: string } | null;
   incomplete_details?: { reason?: string } | null;
   usage?: {
+    total_tokens?: number;
     input_tokens?: number;
     output_tokens?: number;
     input_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number };
@@ -39,20 +39,21 @@ export interface ResponseEvent {
 const HOSTED_CALL = /^(web_search|file_search|code_interpreter|image_generation|mcp)_call$/;
 
 export function readResponse(reply: Reply, response: ModelResponse): void {
-  reply.format = GEN_AI_PROVIDER_NAME_VALUE_OPENAI;
-  reply.apiType = OPENAI_API_TYPE_VALUE_RESPONSES;
+  reply.format = "openai";
+  reply.apiType = "responses";
   reply.id = response.id;
   reply.model = response.model;
   reply.serviceTier = response.service_tier;
   const { usage, error, status } = response;
   const output = response.output ?? [];
   if (usage) {
-    reply.usage = {
-      inputTokens: usage.input_tokens,
-      outputTokens: usage.output_tokens,
-      cacheReadTokens: usage.input_tokens_details?.cached_tokens,
-      cacheWriteTokens: usage.input_tokens_details?.cache_write_tokens,
-      reasoningTokens: usage.output_tokens_details?.reasoning_tokens,
+    reply.counts = {
+      input: usage.input_tokens,
+      output: usage.output_tokens,
+      cacheRead: usage.input_tokens_details?.cached_tokens,
+      cacheWrite: usage.input_tokens_details?.cache_write_tokens,
+      reasoning: usage.output_tokens_details?.reasoning_tokens,
+      total: usage.total_tokens,
     };
   }
   if (status === "queued" || status === "in_progress") return;
@@ -70,20 +71,13 @@ export function readResponse(reply: Reply, response: ModelResponse): void {
 export function readResponseEvent(reply: Reply, event: ResponseEvent): void {
   if (event.response) readResponse(reply, event.response);
   else if (event.type === "response.output_item.done" && event.item) readItem(reply, event.item);
-  else if (reply.keepsContent && event.type === "response.output_text.delta") appendText(reply, event.delta ?? "");
+  else if (event.type === "response.output_text.delta") reply.appendText("text", event.delta);
+  else if (event.delta || event.item?.type.endsWith("_call")) reply.hasOutput = true;
 }
-
-const contentOf = (reply: Reply): Item[] => reply.draft(0, () => ({ role: "assistant", content: [] })).content;
 
 function readItem(reply: Reply, item: Item): void {
   noteHostedTool(reply, item);
-  if (reply.keepsContent && item.type !== "message") contentOf(reply).push(withoutImage(item));
-}
-
-function appendText(reply: Reply, text: string): void {
-  const last = contentOf(reply).at(-1);
-  if (last?.type === "text") last.text += text;
-  else contentOf(reply).push({ type: "text", text });
+  if (item.type !== "message") reply.append(withoutImage(item));
 }
 
 const blocks = (item: Item): unknown[] => (item.type === "message" ? (item.content ?? []) : [withoutImage(item)]);

@@ -1,18 +1,23 @@
 // Hosts such as Bun and Workers read a web stream through its internal slots, where no hook sees them. So a plain
 // stream or response is replaced by an equal one in front of it. One that a new object could not equal, since it has
 // a class or members of its own, stays the same object and has its methods hooked.
-import { replaceMethod } from "../members.js";
+
 import { watchIterable } from "./iterable.js";
-import { cancelIfDropped, finished, type Watcher } from "./watcher.js";
+import { replaceMethod } from "./members.js";
+import { failWith, type Watcher } from "./watcher.js";
 
 type Reader = ReadableStreamDefaultReader<unknown>;
 type Controller = ReadableStreamDefaultController<unknown> & Partial<Pick<ReadableByteStreamController, "byobRequest">>;
 
 export function watchReadable(source: ReadableStream, watcher: Watcher): ReadableStream {
   const front = relay(source, () => watchReader(source.getReader(), watcher));
-  if (!canStandIn(front, source)) return watchInPlace(source, watcher);
-  cancelIfDropped(front, watcher);
-  return front;
+  watcher.idle?.(true);
+  return canStandIn(front, source) ? front : watchInPlace(source, watcher);
+}
+
+/** Gives a stream of what `source` gives, and reads `source` to its end whether or not anyone reads that. */
+export function readAhead(source: ReadableStream, watcher: Watcher): ReadableStream {
+  return relay(source, () => watchReader(source.getReader(), watcher), Number.POSITIVE_INFINITY);
 }
 
 /** A response with no body to read gives `undefined`. */
@@ -21,12 +26,10 @@ export function watchResponse(response: Response, watcher: Watcher): Response | 
   if (!body || body.locked || response.bodyUsed) return undefined;
   const front = relay(body, () => watchReader(body.getReader(), watcher));
   const copy = withOriginOf(response, new Response(front, response));
-  if (!canStandIn(copy, response)) {
-    watchInPlace(body, watcher);
-    return response;
-  }
-  cancelIfDropped(front, watcher);
-  return copy;
+  watcher.idle?.(true);
+  if (canStandIn(copy, response)) return copy;
+  watchInPlace(body, watcher);
+  return response;
 }
 
 function canStandIn(copy: object, original: object): boolean {
@@ -74,11 +77,14 @@ function watchInPlace(source: ReadableStream, watcher: Watcher): ReadableStream 
     replaceMethod(source, name, (...args: []) => {
       const readersBefore = readers;
       const iterator = iterate.apply(source, args);
-      const readsUnseen = source.locked && readers === readersBefore;
-      return readsUnseen ? (watchIterable(iterator, watcher) as typeof iterator) : iterator;
+      if (!source.locked || readers > readersBefore) return iterator;
+      readers++;
+      return watchIterable(iterator, watcher) as typeof iterator;
     });
   }
-  cancelIfDropped(source, watcher);
+  // A subclass or a host can read past all of these hooks. Node's `finished` sees the end without taking a reader.
+  const streams = globalThis.process?.getBuiltinModule?.("node:stream");
+  streams?.finished(source as never, (error) => readers === 0 && (error ? watcher.fail(error) : watcher.end()));
   return source;
 }
 
@@ -87,15 +93,16 @@ function watchReader(reader: Reader, watcher: Watcher): Reader {
   let cancelled = false;
   const onStep = (step: Awaited<ReturnType<Reader["read"]>>) => {
     if (cancelled) return step;
-    if (step.done) finished(watcher).end();
+    watcher.idle?.(true);
+    if (step.done) watcher.end();
     else watcher.chunk(step.value);
     return step;
   };
-  const onError = (error: unknown) => {
-    finished(watcher).fail(error);
-    throw error;
-  };
-  replaceMethod(reader, "read", (...args) => watcher.run(() => read.apply(reader, args)).then(onStep, onError));
+  const onError = (error: unknown) => failWith(watcher, error);
+  replaceMethod(reader, "read", (...args) => {
+    watcher.idle?.(false);
+    return watcher.run(() => read.apply(reader, args)).then(onStep, onError);
+  });
   replaceMethod(reader, "cancel", (reason) => {
     cancelled = true;
     return cancelling(watcher, () => cancel.call(reader, reason));
@@ -105,12 +112,12 @@ function watchReader(reader: Reader, watcher: Watcher): Reader {
 
 function cancelling(watcher: Watcher, cancel: () => Promise<void>): Promise<void> {
   const done = watcher.run(cancel);
-  finished(watcher).cancel();
+  watcher.cancel();
   return done;
 }
 
 /** A stream of what `source` gives. It takes a reader only when it is used, in case the application reads `source`. */
-function relay(source: ReadableStream, getReader: () => Reader): ReadableStream {
+function relay(source: ReadableStream, getReader: () => Reader, highWaterMark = 0): ReadableStream {
   let reader: Reader | undefined;
   let cancelled = false;
 
@@ -131,7 +138,7 @@ function relay(source: ReadableStream, getReader: () => Reader): ReadableStream 
 
   const type = carriesBytes(source) ? "bytes" : undefined;
   // With no queue of its own, it reads the source only as fast as it is read.
-  return new ReadableStream({ type, pull, cancel } as object, { highWaterMark: 0 });
+  return new ReadableStream({ type, pull, cancel } as object, { highWaterMark });
 }
 
 function carriesBytes(stream: ReadableStream): boolean {

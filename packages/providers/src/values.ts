@@ -1,6 +1,6 @@
 // What applications and providers hand over is checked here before it becomes an attribute.
 
-export const textOf = (value: unknown): string | undefined =>
+export const stringOf = (value: unknown): string | undefined =>
   typeof value === "string" && value !== "" ? value : undefined;
 
 export const numberOf = (value: unknown): number | undefined =>

@@ -1,3 +1,6 @@
+import { reconcileTokens, type TokenCounts, type TokenRule, tokenRule } from "#model";
+import { countOf } from "./values.js";
+
 export interface Usage {
   /** Includes the tokens read from and written to the cache. */
   inputTokens?: number | undefined;
@@ -31,10 +34,12 @@ export interface PlainReply {
   hostedTools?: HostedTool[] | undefined;
 }
 
+const COUNTS = ["input", "output", "cacheRead", "cacheWrite", "reasoning", "total"] as const;
+
 /** What is known so far of a model's answer. Readers add to it, from a whole response or chunk by chunk. */
 export class Reply {
   /** Whether to keep what the model says. Without it, reading a stream takes no memory. */
-  readonly keepsContent: boolean;
+  keepsContent: boolean;
   /** The provider that the reply names, and the one whose format it is in. */
   provider: string | undefined;
   format: string | undefined;
@@ -43,7 +48,13 @@ export class Reply {
   id: string | undefined;
   serviceTier: string | undefined;
   systemFingerprint: string | undefined;
-  usage: Usage | undefined;
+  /** As reported, with how the format counts them if it has a way of its own. */
+  counts: TokenCounts | undefined;
+  rule: TokenRule | undefined;
+  /** Whether the model has begun to answer. A stream's opening events are not yet an answer. */
+  hasOutput = false;
+  /** Of embeddings. */
+  dimensions: number | undefined;
   /** A failure that the provider reports in the body. */
   error: { type: string; message: unknown } | undefined;
   /** By the choice's index, as are `messages`. */
@@ -59,6 +70,39 @@ export class Reply {
   draft<Message>(index: number, empty: () => Message): Message {
     this.messages[index] ??= empty();
     return this.messages[index] as Message;
+  }
+
+  /** The content blocks of an answer that has one choice. */
+  blocks<Block>(): Block[] {
+    return this.draft(0, () => ({ role: "assistant", content: [] })).content;
+  }
+
+  append(block: object): void {
+    this.hasOutput = true;
+    if (this.keepsContent) this.blocks().push({ ...block });
+  }
+
+  appendText(type: "text" | "reasoning", text: string | undefined): void {
+    if (!text) return;
+    this.hasOutput = true;
+    if (!this.keepsContent) return;
+    const last = this.blocks<{ type: string; text: string }>().at(-1);
+    if (last?.type === type) last.text += text;
+    else this.append({ type, text });
+  }
+
+  noteToolResult(callId: string | undefined, result: unknown, failed: boolean | undefined): void {
+    const tool = this.hostedTools.findLast((hosted) => hosted.callId === callId);
+    if (tool) Object.assign(tool, { result, failed });
+  }
+
+  /** The counts as the conventions mean them. This is the one place where they are held against the total. */
+  tokens(provider: string | undefined): TokenCounts {
+    const counts: TokenCounts = {};
+    for (const name of COUNTS) counts[name] = countOf(this.counts?.[name]);
+    // In a format that is not its own, a provider's way of counting shows only against its total.
+    const guess = counts.total === undefined ? {} : { reasoning: tokenRule(provider).reasoning };
+    return reconcileTokens(counts, this.rule ?? guess);
   }
 }
 

@@ -6,7 +6,7 @@ export function fieldOf(value: unknown, key: string): unknown {
 }
 
 /** A copy of an object's fields, without its getters. */
-export function fieldsOf(value: object): Record<string, unknown> {
+export function ownFields(value: object): Record<string, unknown> {
   const fields: Record<string, unknown> = {};
   if (Array.isArray(value) || ArrayBuffer.isView(value)) return fields;
   for (const key of Object.keys(value)) fields[key] = fieldOf(value, key);

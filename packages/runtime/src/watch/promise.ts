@@ -1,9 +1,6 @@
-import { replaceMethod } from "../members.js";
-import { cancelIfDropped, finished } from "../streams/watcher.js";
 import { isApiPromise, watchApiPromise } from "./api-promise.js";
-import { type Method, type PromiseWatcher, successorOf, takingOutcome } from "./outcome.js";
-
-export type { PromiseWatcher };
+import { replaceMethod } from "./members.js";
+import { failWith, type Method, type PromiseWatcher, takingOutcome } from "./watcher.js";
 
 type Thenable = PromiseLike<unknown> & Partial<Record<"catch" | "finally", Method>>;
 
@@ -17,6 +14,17 @@ export function watchPromise(promise: PromiseLike<unknown>, watcher: PromiseWatc
   if (isNative(promise)) return withMembersOf(promise, successorOf(promise, watcher));
   if (!Object.isExtensible(promise)) return undefined;
   return isApiPromise(promise) ? watchApiPromise(promise, watcher) : watchThenable(promise, watcher);
+}
+
+/**
+ * Listening to a promise counts as handling its rejection. So the listener throws the error again, and the promise that
+ * this gives is the one which the process reports, unless the application handles it.
+ */
+function successorOf(promise: PromiseLike<unknown>, watcher: PromiseWatcher): Promise<unknown> {
+  return promise.then(
+    (value) => watcher.settle(value),
+    (error) => failWith(watcher, error),
+  ) as Promise<unknown>;
 }
 
 /** By name, since a test runner's sandbox has a `Promise` of its own beside Node's. */
@@ -51,7 +59,7 @@ function watchThenable(thenable: Thenable, watcher: PromiseWatcher): object {
       else Reflect.deleteProperty(thenable, name);
     }
     if (underWay) return underWay;
-    finished(watcher);
+    watcher.idle?.(false);
     // A bare `then` need not return a promise.
     return successorOf(thenable.catch ? thenable : Promise.resolve(thenable), watcher);
   }
@@ -60,6 +68,6 @@ function watchThenable(thenable: Thenable, watcher: PromiseWatcher): object {
     const forward: Method = (...args) => (subscribe()[name] as Method)(...args);
     replaceMethod(thenable, name, forward as never);
   }
-  if (!underWay) cancelIfDropped(thenable, watcher);
+  if (!underWay) watcher.idle?.(true);
   return thenable;
 }

@@ -1,10 +1,11 @@
-import { ERROR_TYPE_VALUE_OTHER, GEN_AI_PROVIDER_NAME_VALUE_AWS_BEDROCK } from "#conventions";
-import { sumOf, textOf } from "../values.js";
+import { tokenRule } from "#model";
+import type { PlainReply, Reply, Usage } from "../reply.js";
+import { stringOf } from "../values.js";
+import { readStepUsage } from "./ai-sdk.js";
 import { type AnthropicEvent, type AnthropicMessage, readMessage, readMessageEvent } from "./anthropic.js";
 import { type GeminiResponse, readGeneratedContent } from "./gemini.js";
 import { type Completion, readCompletion } from "./openai-chat.js";
 import { type ModelResponse, type ResponseEvent, readResponse, readResponseEvent } from "./openai-responses.js";
-import type { PlainReply, Reply, Usage } from "./reply.js";
 
 const ANTHROPIC_EVENT = /^(?:content_block|message)_/;
 const GEMINI_KEYS = ["candidates", "usageMetadata", "promptFeedback"];
@@ -37,30 +38,25 @@ interface ErrorEvent {
 
 /** Not every client throws when a stream reports a failure. */
 function readErrorEvent(reply: Reply, { code, message, error }: ErrorEvent): void {
-  const type = textOf(code ?? error?.code ?? error?.type) ?? ERROR_TYPE_VALUE_OTHER;
+  const type = stringOf(code ?? error?.code ?? error?.type) ?? "_OTHER";
   reply.error = { type, message: message ?? error?.message };
 }
 
 interface Converse {
   stopReason: string;
-  usage?: {
-    inputTokens?: number;
-    outputTokens?: number;
-    cacheReadInputTokens?: number;
-    cacheWriteInputTokens?: number;
-  };
+  usage?: Usage & { cacheReadInputTokens?: number; cacheWriteInputTokens?: number };
   output?: { message?: unknown };
 }
 
 /** Bedrock's usage looks like the plain form, but its input count leaves the cache out. */
 function readConverse(reply: Reply, { stopReason, usage, output }: Converse): void {
-  reply.format = GEN_AI_PROVIDER_NAME_VALUE_AWS_BEDROCK;
+  reply.format = "aws.bedrock";
+  reply.rule = tokenRule(reply.format);
   readPlain(reply, {
     finishReason: stopReason,
     messages: output?.message ? [output.message] : undefined,
     usage: usage && {
-      inputTokens: sumOf(usage.inputTokens, usage.cacheReadInputTokens, usage.cacheWriteInputTokens),
-      outputTokens: usage.outputTokens,
+      ...usage,
       cacheReadTokens: usage.cacheReadInputTokens,
       cacheWriteTokens: usage.cacheWriteInputTokens,
     },
@@ -74,14 +70,30 @@ interface GeneratedText {
 }
 
 function readGeneratedText(reply: Reply, { totalUsage, steps }: GeneratedText): void {
-  readPlain(reply, { usage: totalUsage, finishReason: steps.at(-1)?.finishReason });
+  readPlain(reply, { usage: readStepUsage(totalUsage), finishReason: steps.at(-1)?.finishReason });
 }
 
 function readPlain(reply: Reply, plain: PlainReply): void {
   reply.provider = plain.provider ?? reply.provider;
   reply.model = plain.model ?? reply.model;
   reply.id = plain.id ?? reply.id;
-  reply.usage = plain.usage ?? reply.usage;
+  reply.hasOutput = true;
+  if (plain.usage) {
+    const {
+      inputTokens: input,
+      outputTokens: output,
+      cacheReadTokens,
+      cacheWriteTokens,
+      reasoningTokens,
+    } = plain.usage;
+    reply.counts = {
+      input,
+      output,
+      cacheRead: cacheReadTokens,
+      cacheWrite: cacheWriteTokens,
+      reasoning: reasoningTokens,
+    };
+  }
   if (Array.isArray(plain.finishReasons)) reply.finishReasons = [...plain.finishReasons];
   else if (plain.finishReason) reply.finishReasons = [plain.finishReason];
   if (Array.isArray(plain.hostedTools)) reply.hostedTools = [...plain.hostedTools];

@@ -1,22 +1,20 @@
-import type { Watcher } from "../streams/watcher.js";
-
 export type Method = (...args: unknown[]) => unknown;
 
-/** What a promise tells of its outcome. */
+/** What a promise or a stream tells of its progress. Only the first ending counts. */
+export interface Watcher {
+  /** Runs a step of the stream in the context of the work. */
+  run<Result>(work: () => Result): Result;
+  chunk(chunk: unknown): void;
+  end(): void;
+  fail(error: unknown): void;
+  cancel(): void;
+  /** Whether the next move is the application's, which may have dropped the promise or stream. */
+  idle?(isIdle: boolean): void;
+}
+
 export interface PromiseWatcher extends Watcher {
   /** Takes the promise's value, and gives what the application is to get. */
   settle(value: unknown): unknown;
-}
-
-/**
- * Listening to a promise counts as handling its rejection. So the listener throws the error again, and the promise that
- * this gives is the one which the process reports, unless the application handles it.
- */
-export function successorOf(promise: PromiseLike<unknown>, watcher: PromiseWatcher): Promise<unknown> {
-  return promise.then(
-    (value) => watcher.settle(value),
-    (error) => failWith(watcher, error),
-  ) as Promise<unknown>;
 }
 
 export function failWith(watcher: Watcher, error: unknown): never {

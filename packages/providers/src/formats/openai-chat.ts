@@ -1,5 +1,4 @@
-import { GEN_AI_PROVIDER_NAME_VALUE_OPENAI, OPENAI_API_TYPE_VALUE_CHAT_COMPLETIONS } from "#conventions";
-import { indexOf, type Reply } from "./reply.js";
+import { indexOf, type Reply } from "../reply.js";
 
 interface ToolCall {
   index?: number;
@@ -22,6 +21,7 @@ export interface Completion {
   system_fingerprint?: string;
   choices?: { index?: number; finish_reason?: string | null; message?: object; delta?: Delta; text?: string }[];
   usage?: {
+    total_tokens?: number;
     prompt_tokens?: number;
     completion_tokens?: number;
     prompt_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number };
@@ -30,8 +30,8 @@ export interface Completion {
 }
 
 export function readCompletion(reply: Reply, completion: Completion): void {
-  reply.format = GEN_AI_PROVIDER_NAME_VALUE_OPENAI;
-  reply.apiType = OPENAI_API_TYPE_VALUE_CHAT_COMPLETIONS;
+  reply.format = "openai";
+  reply.apiType = "chat_completions";
   // Azure opens a stream with a chunk in which these are empty.
   reply.id ||= completion.id;
   reply.model ||= completion.model;
@@ -39,21 +39,26 @@ export function readCompletion(reply: Reply, completion: Completion): void {
   reply.systemFingerprint ||= completion.system_fingerprint;
   const { usage } = completion;
   if (usage) {
-    reply.usage = {
-      inputTokens: usage.prompt_tokens,
-      outputTokens: usage.completion_tokens,
-      cacheReadTokens: usage.prompt_tokens_details?.cached_tokens,
-      cacheWriteTokens: usage.prompt_tokens_details?.cache_write_tokens,
-      reasoningTokens: usage.completion_tokens_details?.reasoning_tokens,
+    reply.counts = {
+      input: usage.prompt_tokens,
+      output: usage.completion_tokens,
+      cacheRead: usage.prompt_tokens_details?.cached_tokens,
+      cacheWrite: usage.prompt_tokens_details?.cache_write_tokens,
+      reasoning: usage.completion_tokens_details?.reasoning_tokens,
+      total: usage.total_tokens,
     };
   }
   for (const choice of completion.choices ?? []) {
     if (choice.finish_reason) reply.finishReasons[indexOf(choice.index)] = choice.finish_reason;
+    reply.hasOutput ||= Boolean(choice.text) || saysSomething(choice.delta);
     if (!reply.keepsContent) continue;
     if (choice.message) reply.messages[indexOf(choice.index)] = choice.message;
     else append(reply.draft(indexOf(choice.index), emptyMessage), choice.delta ?? { content: choice.text });
   }
 }
+
+const saysSomething = (delta: Delta = {}): boolean =>
+  Object.entries(delta).some(([key, value]) => key !== "role" && value && value.length !== 0);
 
 const emptyMessage = (): Delta & { role: string } => ({ role: "assistant" });
 

@@ -1,8 +1,7 @@
 // OpenAI's and Anthropic's clients come from one generator, so their promises are watched in one way.
-import { attempt } from "#runtime";
-import { replaceMethod } from "../members.js";
-import { cancelIfDropped, finished } from "../streams/watcher.js";
-import { failWith, type Method, type PromiseWatcher, takingOutcome } from "./outcome.js";
+import { attempt } from "../report.js";
+import { replaceMethod } from "./members.js";
+import { failWith, type Method, type PromiseWatcher, takingOutcome } from "./watcher.js";
 
 interface Exchange {
   response: Response;
@@ -36,14 +35,13 @@ export function watchApiPromise(promise: ApiPromise, watcher: PromiseWatcher): A
 
   function followUnread({ response, options }: Exchange): void {
     isStream = Boolean(options?.stream) || !response.headers.get("content-type")?.includes("json");
-    if (isStream) cancelIfDropped(answered, watcher);
+    if (isStream) watcher.idle?.(true);
     else readCopy(response, watcher);
   }
 
   function take(data: unknown): unknown {
     if (taken) return data;
     taken = true;
-    finished(watcher);
     return watcher.settle(data);
   }
 

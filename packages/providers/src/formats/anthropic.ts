@@ -1,6 +1,6 @@
-import { GEN_AI_PROVIDER_NAME_VALUE_ANTHROPIC } from "#conventions";
+import { tokenRule } from "#model";
+import { indexOf, type Reply } from "../reply.js";
 import { sumOf } from "../values.js";
-import { indexOf, type Reply } from "./reply.js";
 
 interface Block {
   type: string;
@@ -19,6 +19,7 @@ interface Counts {
   output_tokens?: number | null;
   cache_read_input_tokens?: number | null;
   cache_creation_input_tokens?: number | null;
+  iterations?: (Counts & { type: string })[] | null;
   output_tokens_details?: { thinking_tokens?: number } | null;
 }
 
@@ -40,7 +41,7 @@ export interface AnthropicEvent {
 }
 
 export function readMessage(reply: Reply, message: AnthropicMessage): void {
-  reply.format = GEN_AI_PROVIDER_NAME_VALUE_ANTHROPIC;
+  reply.format = "anthropic";
   reply.id = message.id;
   reply.model = message.model;
   readEnding(reply, message.stop_reason, message.usage);
@@ -51,45 +52,46 @@ export function readMessage(reply: Reply, message: AnthropicMessage): void {
 
 export function readMessageEvent(reply: Reply, event: AnthropicEvent): void {
   if (event.type === "content_block_delta") {
+    reply.hasOutput = true;
     if (reply.keepsContent) append(reply, event);
   } else if (event.content_block) readBlock(reply, event.content_block, indexOf(event.index));
   else if (event.type === "message_start" && event.message) readMessage(reply, event.message);
   else if (event.type === "message_delta") readEnding(reply, event.delta?.stop_reason, event.usage);
 }
 
-/** Anthropic leaves the cache out of its input count, and a stream repeats only the counts that have changed. */
-function readEnding(reply: Reply, reason: string | null | undefined, counts: Counts | undefined): void {
+function readEnding(reply: Reply, reason: string | null | undefined, usage: Counts | undefined): void {
   if (reason) reply.finishReasons = [reason];
-  if (!counts) return;
-  const known = reply.usage ?? {};
-  const knownUncached =
-    known.inputTokens && known.inputTokens - (sumOf(known.cacheReadTokens, known.cacheWriteTokens) ?? 0);
-  const cacheReadTokens = counts.cache_read_input_tokens ?? known.cacheReadTokens;
-  const cacheWriteTokens = counts.cache_creation_input_tokens ?? known.cacheWriteTokens;
-  reply.usage = {
-    inputTokens: sumOf(counts.input_tokens ?? knownUncached, cacheReadTokens, cacheWriteTokens),
-    outputTokens: counts.output_tokens ?? known.outputTokens,
-    cacheReadTokens,
-    cacheWriteTokens,
-    reasoningTokens: counts.output_tokens_details?.thinking_tokens ?? known.reasoningTokens,
+  if (usage) readAnthropicUsage(reply, usage);
+}
+
+/** A stream repeats only the counts that have changed. Compactions and advisors are billed on top of them. */
+export function readAnthropicUsage(reply: Reply, usage: Counts): void {
+  const known = reply.counts ?? {};
+  const further = usage.iterations?.filter(({ type }) => type === "compaction" || type === "advisor_message") ?? [];
+  const billed = (key: keyof Counts, before: number | undefined) =>
+    sumOf(usage[key] ?? before, ...further.map((iteration) => iteration[key]));
+  reply.rule = tokenRule("anthropic");
+  reply.counts = {
+    input: billed("input_tokens", known.input),
+    output: billed("output_tokens", known.output),
+    cacheRead: billed("cache_read_input_tokens", known.cacheRead),
+    cacheWrite: billed("cache_creation_input_tokens", known.cacheWrite),
+    reasoning: usage.output_tokens_details?.thinking_tokens ?? known.reasoning,
   };
 }
 
-const blocksOf = (reply: Reply): Block[] => reply.draft(0, () => ({ role: "assistant", content: [] })).content;
-
 function readBlock(reply: Reply, block: Block, index: number): void {
-  if (reply.keepsContent) blocksOf(reply)[index] = { ...block };
+  if (block.text !== "" && block.thinking !== "") reply.hasOutput = true;
+  if (reply.keepsContent) reply.blocks<Block>()[index] = { ...block };
   if (block.type === "server_tool_use" || block.type === "mcp_tool_use") {
     reply.hostedTools.push({ name: block.name ?? block.type, callId: block.id, arguments: block.input });
   } else if (block.tool_use_id) {
-    const tool = reply.hostedTools.findLast(({ callId }) => callId === block.tool_use_id);
-    const failed = block.is_error || block.content?.type?.endsWith("_error");
-    if (tool) Object.assign(tool, { result: block.content, failed });
+    reply.noteToolResult(block.tool_use_id, block.content, block.is_error || block.content?.type?.endsWith("_error"));
   }
 }
 
 function append(reply: Reply, { index, delta = {} }: AnthropicEvent): void {
-  const block = blocksOf(reply)[indexOf(index)];
+  const block = reply.blocks<Block>()[indexOf(index)];
   if (!block) return;
   if (delta.text) block.text = (block.text ?? "") + delta.text;
   if (delta.thinking) block.thinking = (block.thinking ?? "") + delta.thinking;

@@ -1,0 +1,40 @@
+// A reader that drops a stream gives no sign of it. Such work is ended after a deadline, or when the process ends.
+import { shared } from "./shared.js";
+
+export interface Abandonable {
+  /** In milliseconds since the epoch. It is now while anything is under way. */
+  lastActivity(): number;
+  abandon(): void;
+}
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+const timers = () =>
+  shared("deadlines", () => {
+    // Ahead of the application's listeners, which may flush the spans.
+    globalThis.process?.prependListener?.("beforeExit", abandonAll);
+    globalThis.process?.prependListener?.("exit", abandonAll);
+    return new Map<Abandonable, ReturnType<typeof setTimeout>>();
+  });
+
+/** Abandons `work` once nothing has happened in it for `ms`. The wait does not keep the process alive. */
+export function setDeadline(work: Abandonable, ms: number, wait = ms): void {
+  const check = () => {
+    const remaining = work.lastActivity() + ms - Date.now();
+    if (remaining > 0) setDeadline(work, ms, remaining);
+    else work.abandon();
+  };
+  const timer = setTimeout(check, Math.min(wait, LONGEST_TIMER_MS));
+  timer.unref?.();
+  timers().set(work, timer);
+}
+
+export function clearDeadline(work: Abandonable): void {
+  clearTimeout(timers().get(work));
+  timers().delete(work);
+}
+
+/** Brings every deadline forward to now, for a process that is about to end. */
+export function abandonAll(): void {
+  for (const work of timers().keys()) work.abandon();
+}
