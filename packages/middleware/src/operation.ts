@@ -1,7 +1,7 @@
 import { type Context, context } from "@opentelemetry/api";
 import { attempt, type FailOptions, type SpanShape, shared, type TypedSpan } from "#runtime";
 import { clearDeadline, setDeadline } from "#runtime/deadline";
-import { isAsyncIterator, watchIterable, watchPromise } from "#runtime/watch";
+import { endWith, isAsyncIterator, isPromiseLike, watchIterable } from "#runtime/watch";
 import type { Turn } from "./operations/turn.js";
 import type { Settings } from "./options.js";
 import { NOWHERE, OPERATION, type Place } from "./place.js";
@@ -91,12 +91,9 @@ export abstract class Operation<Fields extends object = object> {
 
   /** Ends once `value` has settled and, if it is a stream, has been read. Gives what to hand to the caller. */
   follow<Value>(value: Value): Value {
-    if (!isPromiseLike(value)) return this.settle(value) as Value;
     // A tool runner may be awaited or iterated.
-    attempt(() => Symbol.asyncIterator in value && this.watch(value));
-    const watched = attempt(() => watchPromise(value, this));
-    if (!watched) this.end();
-    return (watched ?? value) as Value;
+    if (isPromiseLike(value)) attempt(() => Symbol.asyncIterator in value && this.watch(value));
+    return endWith(value, this);
   }
 
   /** `follow`, for a result that is not a promise. */
@@ -197,10 +194,6 @@ export abstract class Operation<Fields extends object = object> {
 
   /** Completes the span, just before it ends, and records the metrics. Not called on a guest. */
   protected abstract record(seconds: number, endTime: number | undefined): void;
-}
-
-function isPromiseLike(value: unknown): value is PromiseLike<unknown> {
-  return attempt(() => typeof (value as Partial<PromiseLike<unknown>> | null | undefined)?.then) === "function";
 }
 
 /** The monotonic clock's reading now, or at a time since the epoch. */

@@ -1,11 +1,13 @@
 import { ProxyTracer, type Tracer, trace } from "@opentelemetry/api";
 import type { Profile, SpanDefinition, Values, Versioned } from "./definitions.js";
-import { rethrow } from "./follow.js";
+import { watcherOf } from "./follow.js";
 import { type Layout, layoutOf, SCOPE_NAME } from "./layout.js";
 import { attempt } from "./report.js";
 import { BuiltSpan, type StartOptions } from "./span.js";
 import type { Telemetry } from "./telemetry.js";
 import type { Argument, Source, SpanOptions, SpanShape, TypedSpan } from "./typed-span.js";
+import { endWith } from "./watch/promise.js";
+import { failWith } from "./watch/watcher.js";
 
 type Options<Shape extends SpanShape> = Argument<SpanOptions & Shape["options"]>;
 
@@ -46,7 +48,7 @@ export function defineSpan<Shape extends SpanShape>(
     start,
     run(telemetry: Telemetry, fields: Values, work: (span: BuiltSpan) => unknown, options?: StartOptions) {
       const span = start(telemetry, fields, options);
-      return endWith(span, call(span, work));
+      return endWith(call(span, work), watcherOf(span));
     },
     stream<Item>(
       telemetry: Telemetry,
@@ -86,26 +88,6 @@ function call<Result>(span: BuiltSpan, work: (span: BuiltSpan) => Result): Resul
   try {
     return span.within(work);
   } catch (error) {
-    return rethrow(span, error);
+    return failWith(watcherOf(span), error);
   }
-}
-
-/** Ends the span now, or when `result` settles. */
-function endWith(span: BuiltSpan, result: unknown): unknown {
-  if (typeof (result as Partial<Promise<unknown>> | undefined)?.then !== "function") {
-    span.end();
-    return result;
-  }
-  const settled = Promise.resolve(result).then(
-    (value) => {
-      span.end();
-      return value;
-    },
-    (error) => rethrow(span, error),
-  );
-  // A subclass, such as a model client's promise, has members that the caller needs, as may a promise that was added to.
-  // Any other is replaced by its successor, so that a rejection which nobody handles is still reported.
-  if (!(result instanceof Promise) || (result.constructor === Promise && !Object.keys(result).length)) return settled;
-  settled.catch(() => {});
-  return result;
 }

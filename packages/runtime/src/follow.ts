@@ -1,32 +1,33 @@
 import type { Source, TypedSpan } from "./typed-span.js";
+import { iteratorWatcher } from "./watch/iterable.js";
+import { failWith, type PromiseWatcher } from "./watch/watcher.js";
 
-export function rethrow(span: TypedSpan, error: unknown): never {
-  span.fail(error);
-  span.end();
-  throw error;
+/** Ends `span` with the promise or stream that it is told of. */
+export function watcherOf(span: TypedSpan): PromiseWatcher {
+  function end(value?: unknown): unknown {
+    span.end();
+    return value;
+  }
+  return {
+    run: (work) => span.within(work),
+    chunk() {},
+    settle: end,
+    end,
+    fail: (error) => end(span.fail(error)),
+    cancel: () => end(span.cancel()),
+  };
 }
 
 /** Runs each step of the source within the span, so that its context holds there and never reaches the consumer. */
 export function follow<Item>(span: TypedSpan, source: Source<Item>): AsyncIterableIterator<Item> {
+  const watcher = watcherOf(span);
   const opened = Promise.resolve(source)
-    .then((iterable) => span.within(() => iterable[Symbol.asyncIterator]()))
-    .catch((error) => rethrow(span, error));
+    .then((items) => iteratorWatcher(watcher)(() => items[Symbol.asyncIterator]()))
+    .catch((error) => failWith(watcher, error));
   // The consumer gets that error with its first step.
   opened.catch(() => {});
-
-  const forward = (method: "next" | "return" | "throw") => async (value?: unknown) => {
-    try {
-      const iterator = await opened;
-      if (method === "return") span.cancel();
-      // A source that cannot take an error is closed instead, and the error thrown here.
-      const result = await span.within(() => (iterator[method] ?? iterator.return)?.call(iterator, value));
-      if (method === "throw" && !iterator.throw) throw value;
-      if (!result || result.done) span.end();
-      return (result ?? { done: true, value }) as IteratorResult<Item>;
-    } catch (error) {
-      return rethrow(span, error);
-    }
-  };
+  const forward = (method: "next" | "return" | "throw") => async (value?: unknown) =>
+    (await opened)[method](value) as Promise<IteratorResult<Item>>;
   return {
     next: forward("next"),
     return: forward("return"),

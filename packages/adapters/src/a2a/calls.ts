@@ -3,8 +3,10 @@ import {
   A2A_METHOD_NAME_VALUE_CANCEL_TASK,
   A2A_METHOD_NAME_VALUE_CREATE_TASK_PUSH_NOTIFICATION_CONFIG,
   A2A_METHOD_NAME_VALUE_DELETE_TASK_PUSH_NOTIFICATION_CONFIG,
+  A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD,
   A2A_METHOD_NAME_VALUE_GET_TASK,
   A2A_METHOD_NAME_VALUE_GET_TASK_PUSH_NOTIFICATION_CONFIG,
+  A2A_METHOD_NAME_VALUE_LIST_TASK_PUSH_NOTIFICATION_CONFIGS,
   A2A_METHOD_NAME_VALUE_LIST_TASKS,
   A2A_METHOD_NAME_VALUE_SEND_MESSAGE,
   A2A_METHOD_NAME_VALUE_SEND_STREAMING_MESSAGE,
@@ -15,11 +17,11 @@ import {
   type A2aServerSpan,
 } from "#conventions";
 import { attempt, shared } from "#runtime";
-import { type Method, type PromiseWatcher, replaceMethod, watchIterable, watchPromise } from "#runtime/watch";
+import { endWith, type Method, replaceMethod, watcherOf, watchIterable } from "#runtime/watch";
 import { type Reply, reasonOf, replyFields } from "./payloads.js";
 
-/** The methods that the client and the request handler call by the same name, with the protocol's name for each. */
-export const SHARED_METHODS = {
+/** The methods of the client and of the request handler, with the protocol's name for each. */
+const METHODS = {
   sendMessage: A2A_METHOD_NAME_VALUE_SEND_MESSAGE,
   sendMessageStream: A2A_METHOD_NAME_VALUE_SEND_STREAMING_MESSAGE,
   getTask: A2A_METHOD_NAME_VALUE_GET_TASK,
@@ -28,6 +30,10 @@ export const SHARED_METHODS = {
   createTaskPushNotificationConfig: A2A_METHOD_NAME_VALUE_CREATE_TASK_PUSH_NOTIFICATION_CONFIG,
   getTaskPushNotificationConfig: A2A_METHOD_NAME_VALUE_GET_TASK_PUSH_NOTIFICATION_CONFIG,
   deleteTaskPushNotificationConfig: A2A_METHOD_NAME_VALUE_DELETE_TASK_PUSH_NOTIFICATION_CONFIG,
+  listTaskPushNotificationConfig: A2A_METHOD_NAME_VALUE_LIST_TASK_PUSH_NOTIFICATION_CONFIGS,
+  listTaskPushNotificationConfigs: A2A_METHOD_NAME_VALUE_LIST_TASK_PUSH_NOTIFICATION_CONFIGS,
+  resubscribeTask: A2A_METHOD_NAME_VALUE_SUBSCRIBE_TO_TASK,
+  resubscribe: A2A_METHOD_NAME_VALUE_SUBSCRIBE_TO_TASK,
 };
 
 const STREAMED: readonly string[] = [
@@ -52,16 +58,17 @@ const traced = shared("a2a.objects", () => new WeakSet<object>());
 
 /**
  * Replaces these methods of one object, once. `begin` starts the span for a call, or gives nothing to leave it untraced.
- * Says whether the object was new.
+ * `cardMethod` is the one that fetches the extended card. Says whether the object was new.
  */
 export function traceMethods(
   target: object,
-  methodNames: Record<string, string>,
+  cardMethod: string,
   begin: (methodName: string, method: Method, args: unknown[]) => Call | undefined,
 ): boolean {
   if (traced.has(target)) return false;
   traced.add(target);
   const methods = target as Record<string, Method | undefined>;
+  const methodNames = { ...METHODS, [cardMethod]: A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD };
   for (const [property, methodName] of Object.entries(methodNames)) {
     const method = methods[property]?.bind(target);
     if (!method) continue;
@@ -81,38 +88,30 @@ async function* whenRead(open: () => unknown): AsyncGenerator<unknown> {
   yield* open() as AsyncIterable<unknown>;
 }
 
-function note(methodName: string, span: CallSpan, reply: unknown): void {
-  const fields = replyFields(reply as Reply);
-  span.set(fields);
-  const failed = fields.taskState === A2A_TASK_STATE_VALUE_FAILED || fields.taskState === A2A_TASK_STATE_VALUE_REJECTED;
-  if (failed && STARTS_WORK.includes(methodName)) span.fail(undefined, { type: fields.taskState, exception: false });
-}
-
 function follow(methodName: string, { span, invoke }: Call): unknown {
-  const watcher: PromiseWatcher = {
-    run: (work) => span.within(work),
-    chunk: (event) => attempt(() => note(methodName, span, event)),
-    end: () => span.end(),
-    settle(reply) {
-      watcher.chunk(reply);
-      span.end();
-      return reply;
-    },
-    fail(error) {
-      span.fail(error, { type: reasonOf(error) });
-      span.end();
-    },
-    cancel() {
-      span.cancel();
-      span.end();
-    },
-  };
+  function note(reply: unknown): void {
+    const fields = attempt(() => replyFields(reply as Reply)) ?? {};
+    span.set(fields);
+    const failed =
+      fields.taskState === A2A_TASK_STATE_VALUE_FAILED || fields.taskState === A2A_TASK_STATE_VALUE_REJECTED;
+    if (failed && STARTS_WORK.includes(methodName)) span.fail(undefined, { type: fields.taskState, exception: false });
+  }
+  function settle(reply: unknown): unknown {
+    note(reply);
+    span.end();
+    return reply;
+  }
+  function fail(error: unknown): void {
+    span.fail(error, { type: reasonOf(error) });
+    span.end();
+  }
+  const watcher = { ...watcherOf(span), chunk: note, settle, fail };
   try {
     const result = span.within(invoke);
-    if (STREAMED.includes(methodName)) return watchIterable(result as AsyncIterable<unknown>, watcher);
-    return watchPromise(Promise.resolve(result), watcher);
+    if (!STREAMED.includes(methodName)) return endWith(result, watcher);
+    return span.follow(watchIterable(result as AsyncIterable<unknown>, watcher) as AsyncIterable<unknown>);
   } catch (error) {
-    watcher.fail(error);
+    fail(error);
     throw error;
   }
 }

@@ -1,13 +1,8 @@
-import {
-  A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD,
-  A2A_METHOD_NAME_VALUE_LIST_TASK_PUSH_NOTIFICATION_CONFIGS,
-  A2A_METHOD_NAME_VALUE_SUBSCRIBE_TO_TASK,
-  a2aClient,
-} from "#conventions";
+import { A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD, a2aClient } from "#conventions";
 import { serverAt } from "#providers";
 import { createTelemetry, type TelemetryOptions } from "#runtime";
 import { carrierFor } from "../propagation.js";
-import { SHARED_METHODS, traceMethods } from "./calls.js";
+import { traceMethods } from "./calls.js";
 import { type AgentCard, cardFields, type Request, requestFields } from "./payloads.js";
 
 /** The SDK's `Client`. */
@@ -28,20 +23,13 @@ interface RequestOptions {
   serviceParameters?: Record<string, string>;
 }
 
-const METHODS = {
-  ...SHARED_METHODS,
-  resubscribeTask: A2A_METHOD_NAME_VALUE_SUBSCRIBE_TO_TASK,
-  listTaskPushNotificationConfig: A2A_METHOD_NAME_VALUE_LIST_TASK_PUSH_NOTIFICATION_CONFIGS,
-  getAgentCard: A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD,
-};
-
 /** Traces a client's calls, and sends the trace context with each. It gives back the same client. */
 export function traceA2aClient<Client extends A2aClient>(client: Client, options?: TelemetryOptions): Client {
   const telemetry = createTelemetry(options);
   const internals = client as Internals;
   const endpoint = serverAt((internals.transport?.base ?? internals.transport)?.endpoint);
 
-  traceMethods(client, METHODS, (methodName, method, args) => {
+  traceMethods(client, "getAgentCard", (methodName, method, args) => {
     const asksForCard = methodName === A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD;
     // Without an extended card, the client answers from memory.
     if (asksForCard && !internals.agentCard?.capabilities?.extendedAgentCard) return undefined;

@@ -1,13 +1,8 @@
 import { type Context, context, trace } from "@opentelemetry/api";
-import {
-  A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD,
-  A2A_METHOD_NAME_VALUE_LIST_TASK_PUSH_NOTIFICATION_CONFIGS,
-  A2A_METHOD_NAME_VALUE_SUBSCRIBE_TO_TASK,
-  a2aServer,
-} from "#conventions";
+import { a2aServer } from "#conventions";
 import { createTelemetry, type TelemetryOptions } from "#runtime";
 import { contextFrom } from "../propagation.js";
-import { type CallSpan, SHARED_METHODS, traceMethods } from "./calls.js";
+import { type CallSpan, traceMethods } from "./calls.js";
 import { type AgentCard, cardFields, type Request, reasonOf, requestFields } from "./payloads.js";
 
 /** The SDK's `A2ARequestHandler`. */
@@ -32,13 +27,6 @@ interface ServerCall {
   state?: Map<string, unknown>;
 }
 
-const METHODS = {
-  ...SHARED_METHODS,
-  resubscribe: A2A_METHOD_NAME_VALUE_SUBSCRIBE_TO_TASK,
-  listTaskPushNotificationConfigs: A2A_METHOD_NAME_VALUE_LIST_TASK_PUSH_NOTIFICATION_CONFIGS,
-  getAuthenticatedExtendedAgentCard: A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD,
-};
-
 const spans = new WeakMap<ServerCall, CallSpan>();
 
 /** Traces the calls that a request handler serves, each within its caller's trace. It gives back the same handler. */
@@ -48,7 +36,7 @@ export function traceA2aServer<Handler extends A2aRequestHandler>(
 ): Handler {
   const telemetry = createTelemetry(options);
   const internals = handler as Internals;
-  const isNew = traceMethods(handler, METHODS, (methodName, method, args) => {
+  const isNew = traceMethods(handler, "getAuthenticatedExtendedAgentCard", (methodName, method, args) => {
     const [request, call] = args as [Request, ServerCall | undefined];
     const fields = {
       ...requestFields(methodName, request),

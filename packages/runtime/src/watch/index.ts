@@ -1,6 +1,7 @@
+export { watcherOf } from "../follow.js";
 export { isAsyncIterator, watchIterable } from "./iterable.js";
 export { fieldOf, ownFields, replaceMethod } from "./members.js";
-export { watchPromise } from "./promise.js";
+export { endWith, isPromiseLike } from "./promise.js";
 export { watchStream } from "./stream.js";
 export type { Method, PromiseWatcher, Watcher } from "./watcher.js";
 export { readAhead } from "./web.js";

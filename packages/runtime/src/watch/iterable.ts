@@ -95,7 +95,9 @@ export function iteratorWatcher(watcher: Watcher, signal?: AbortSignal) {
       // A client's stream only parses a response, so entering the context for each chunk would be wasted.
       next: (value) => read(signal ? iterator.next(value) : within(() => iterator.next(value))),
       return: (value) => read(within(() => iterator.return?.(value)) ?? { done: true, value }, onExit),
-      throw: (error) => read(within(() => iterator.throw?.(error)) ?? Promise.reject(error)),
+      // A source that cannot take an error is closed instead.
+      throw: (error) =>
+        read(within(() => iterator.throw?.(error) ?? Promise.resolve(iterator.return?.()).then(() => onError(error)))),
       [Symbol.asyncIterator]() {
         return this;
       },

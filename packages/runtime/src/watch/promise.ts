@@ -1,3 +1,4 @@
+import { attempt } from "../report.js";
 import { isApiPromise, watchApiPromise } from "./api-promise.js";
 import { replaceMethod } from "./members.js";
 import { failWith, type Method, type PromiseWatcher, takingOutcome } from "./watcher.js";
@@ -7,10 +8,22 @@ type Thenable = PromiseLike<unknown> & Partial<Record<"catch" | "finally", Metho
 const SUBSCRIBING_METHODS = ["then", "catch", "finally"] as const;
 
 /**
- * Reports a promise's outcome to `watcher`, and gives one of the same class and members for the application.
- * It gives `undefined` for one that can be neither changed nor replaced.
+ * Tells `watcher` of a result, now or when it settles, and gives what the application is to get: for a promise, one of
+ * the same class and members.
  */
-export function watchPromise(promise: PromiseLike<unknown>, watcher: PromiseWatcher): object | undefined {
+export function endWith<Result>(result: Result, watcher: PromiseWatcher): Result {
+  if (!isPromiseLike(result)) return watcher.settle(result) as Result;
+  const watched = attempt(() => watchPromise(result, watcher));
+  if (!watched) watcher.end();
+  return (watched ?? result) as Result;
+}
+
+export function isPromiseLike(value: unknown): value is PromiseLike<unknown> {
+  return attempt(() => typeof (value as Partial<Thenable> | null | undefined)?.then) === "function";
+}
+
+/** Gives `undefined` for one that can be neither changed nor replaced. */
+function watchPromise(promise: PromiseLike<unknown>, watcher: PromiseWatcher): object | undefined {
   if (isNative(promise)) return withMembersOf(promise, successorOf(promise, watcher));
   if (!Object.isExtensible(promise)) return undefined;
   return isApiPromise(promise) ? watchApiPromise(promise, watcher) : watchThenable(promise, watcher);
