@@ -89,7 +89,7 @@ describe("run", () => {
     const lazy = { then: (resolve) => resolve(++runs) };
 
     expect(chat.run(t, model, () => special)).toBe(special);
-    expect(chat.run(t, model, () => cancellable)).toBe(cancellable);
+    expect(chat.run(t, model, () => cancellable).cancel).toBeTypeOf("function");
     expect(await chat.run(t, model, () => lazy)).toBe(1);
     expect([runs, sdk.spans().length]).toEqual([1, 3]);
   });

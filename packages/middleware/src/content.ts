@@ -27,17 +27,12 @@ export function inputMessages(settings: Settings, messages: Messages): object[] 
   return written(settings, read(Array.isArray(given) ? given : given ? [given] : []));
 }
 
-/** `reasons` are matched by position. `otherwise` is for a message that has none, since the conventions require one. */
-export function outputMessages(
-  settings: Settings,
-  messages: readonly unknown[],
-  reasons: readonly string[],
-  otherwise: string,
-): object[] | undefined {
+/** `reasons` are matched by position. */
+export function outputMessages(settings: Settings, messages: unknown[], reasons: string[], isCut = false) {
   const complete = (message: Message, index: number) => ({
     ...message,
     role: "assistant",
-    finish_reason: reasons[index] ?? message.finish_reason ?? otherwise,
+    finish_reason: reasons[index] ?? message.finish_reason ?? (isCut ? "error" : undefined),
   });
   return written(settings, read(messages.filter(Boolean)).map(complete));
 }

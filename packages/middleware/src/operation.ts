@@ -1,5 +1,5 @@
-import { type Context, context } from "@opentelemetry/api";
-import { attempt, type FailOptions, type SpanShape, shared, type TypedSpan } from "#runtime";
+import type { Context } from "@opentelemetry/api";
+import { attempt, type FailOptions, runIn, type SpanShape, shared, type TypedSpan } from "#runtime";
 import { clearDeadline, setDeadline } from "#runtime/deadline";
 import { endWith, isAsyncIterator, isPromiseLike, watchIterable } from "#runtime/watch";
 import type { Turn } from "./operations/turn.js";
@@ -71,12 +71,7 @@ export abstract class Operation<Fields extends object = object> {
   }
 
   run<Result>(work: (operation: this) => Result): Result {
-    if (!this.settings.checkedSetUp && this.span.recording) {
-      this.settings.checkedSetUp = true;
-      // This is where the runtime notices that there is no context manager.
-      this.span.within(() => {});
-    }
-    return context.with(this.context, work, undefined, this);
+    return runIn(this.context, this.span.recording, work, this);
   }
 
   /** Runs `work` in this operation's context, and ends with its outcome. */

@@ -40,7 +40,6 @@ export interface Settings {
   /** Python AG2's readers need OpenAI's message shape and a usage span for each call. */
   writesAg2Python: boolean;
   abandonAfterMs: number;
-  checkedSetUp: boolean;
 }
 
 /** Stands for a name that the conventions require and nobody gave. */
@@ -66,6 +65,5 @@ export function resolveSettings(given: MiddlewareOptions): Settings {
     model: modelName || undefined,
     writesAg2Python: telemetry.semconv === "ag2-python",
     abandonAfterMs,
-    checkedSetUp: false,
   };
 }

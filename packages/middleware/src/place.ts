@@ -39,8 +39,10 @@ export function ifOpen<Kind extends Known["kind"]>(kind: Kind, operation: Operat
 }
 
 export function placeOf(options?: StartOptions): Place {
-  const parent = options?.parent ?? context.active();
-  return { parent, around: activeOperation(parent), startTime: options?.startTime };
+  const given = options?.parent ?? context.active();
+  const around = activeOperation(given);
+  // A span's context copies its parent's values, and so would keep every operation above it alive.
+  return { parent: around ? given.deleteValue(OPERATION) : given, around, startTime: options?.startTime };
 }
 
 /** The place in which `operation`, which has not finished, was itself started. */

@@ -3,4 +3,5 @@ export { knownOptions, type OptionNames } from "./options.js";
 export * from "./public.js";
 export { attempt, warnOnce } from "./report.js";
 export { shared } from "./shared.js";
+export { runIn } from "./span.js";
 export { TELEMETRY_OPTIONS } from "./telemetry.js";

@@ -153,10 +153,7 @@ export class BuiltSpan {
   }
 
   within<Result>(work: (span: this) => Result): Result {
-    return context.with(this.context, () => {
-      if (this.recording && !trace.getActiveSpan()) warnOnce("No context manager: traces will be flat.");
-      return work(this);
-    });
+    return runIn(this.context, this.recording, work, this);
   }
 
   follow<Item>(source: Source<Item>): AsyncIterableIterator<Item> {
@@ -211,4 +208,17 @@ export class BuiltSpan {
     for (const convert of this.layout.converters ?? []) convert(this);
     if (this.held || this.#overflow) writeHeld(this.layout, this, this.#overflow);
   }
+}
+
+/** Runs `work` in a span's context, and says so if that has no effect. */
+export function runIn<Value, Result>(
+  inside: Context,
+  isRecording: boolean,
+  work: (value: Value) => Result,
+  value: Value,
+): Result {
+  return context.with(inside, () => {
+    if (isRecording && !trace.getActiveSpan()) warnOnce("No context manager: traces will be flat.");
+    return work(value);
+  });
 }

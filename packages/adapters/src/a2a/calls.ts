@@ -40,11 +40,6 @@ const STREAMED: readonly string[] = [
   A2A_METHOD_NAME_VALUE_SEND_STREAMING_MESSAGE,
   A2A_METHOD_NAME_VALUE_SUBSCRIBE_TO_TASK,
 ];
-/** Fetching a task that has failed is a success. Starting one that fails is not. */
-const STARTS_WORK: readonly string[] = [
-  A2A_METHOD_NAME_VALUE_SEND_MESSAGE,
-  A2A_METHOD_NAME_VALUE_SEND_STREAMING_MESSAGE,
-];
 
 export type CallSpan = A2aClientSpan | A2aServerSpan;
 
@@ -94,7 +89,8 @@ function follow(methodName: string, { span, invoke }: Call): unknown {
     span.set(fields);
     const failed =
       fields.taskState === A2A_TASK_STATE_VALUE_FAILED || fields.taskState === A2A_TASK_STATE_VALUE_REJECTED;
-    if (failed && STARTS_WORK.includes(methodName)) span.fail(undefined, { type: fields.taskState, exception: false });
+    // Fetching a task that has failed is a success. Starting one that fails is not.
+    if (failed && methodName.startsWith("Send")) span.fail(undefined, { type: fields.taskState, exception: false });
   }
   function settle(reply: unknown): unknown {
     note(reply);

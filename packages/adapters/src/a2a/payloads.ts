@@ -1,7 +1,4 @@
 import {
-  A2A_METHOD_NAME_VALUE_CANCEL_TASK,
-  A2A_METHOD_NAME_VALUE_GET_TASK,
-  A2A_METHOD_NAME_VALUE_SUBSCRIBE_TO_TASK,
   A2A_TASK_STATE_VALUE_AUTH_REQUIRED,
   A2A_TASK_STATE_VALUE_CANCELED,
   A2A_TASK_STATE_VALUE_COMPLETED,
@@ -52,13 +49,6 @@ const TASK_STATES = [
   A2A_TASK_STATE_VALUE_AUTH_REQUIRED,
 ];
 
-/** In other requests `id` names a push configuration. */
-const ID_IS_THE_TASKS: readonly string[] = [
-  A2A_METHOD_NAME_VALUE_GET_TASK,
-  A2A_METHOD_NAME_VALUE_CANCEL_TASK,
-  A2A_METHOD_NAME_VALUE_SUBSCRIBE_TO_TASK,
-];
-
 export function cardFields(card: AgentCard | undefined): Partial<A2aClientFields> {
   return {
     agentName: card?.name || undefined,
@@ -71,7 +61,8 @@ export function requestFields(methodName: string, request: Request | undefined):
   const { id, taskId, contextId, tenant, message } = request ?? {};
   return {
     methodName,
-    taskId: (ID_IS_THE_TASKS.includes(methodName) ? id : message?.taskId || taskId) || undefined,
+    // Beside a `taskId`, `id` names a push configuration.
+    taskId: message?.taskId || (taskId ?? id) || undefined,
     conversationId: message?.contextId || contextId || undefined,
     messageId: message?.messageId || undefined,
     messageReferenceTaskIds: message?.referenceTaskIds?.length ? message.referenceTaskIds : undefined,

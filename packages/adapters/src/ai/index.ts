@@ -14,10 +14,8 @@ import type {
 } from "./events.js";
 import { Run } from "./run.js";
 
-export type AIOptions = MiddlewareOptions;
-
 /** An integration for the AI SDK's `registerTelemetry`, or for `telemetry.integrations` of one call. */
-export function traceAI(options: AIOptions = {}): AITelemetry {
+export function traceAI(options: MiddlewareOptions = {}): AITelemetry {
   return new AITelemetry(options);
 }
 
@@ -32,7 +30,7 @@ class AITelemetry {
   readonly #runs = new Runs<Run>();
   readonly #embeddings = new Runs<Embeddings>();
 
-  constructor(options: AIOptions) {
+  constructor(options: MiddlewareOptions) {
     this.#middleware = new TelemetryMiddleware(options);
   }
 

@@ -21,10 +21,8 @@ type Fields = Record<string, unknown>;
 type ModelStart = [runId: string, parentId?: string, extra?: Fields, tags?: unknown, metadata?: Fields];
 type Start = [runId: string, parentId?: string, tags?: unknown, metadata?: unknown, ...more: unknown[]];
 
-export type LangChainOptions = MiddlewareOptions;
-
 /** A handler for `callbacks`, in the config of a call or of `withConfig`. */
-export function traceLangChain(options: LangChainOptions = {}): LangChainTelemetry {
+export function traceLangChain(options: MiddlewareOptions = {}): LangChainTelemetry {
   return new LangChainTelemetry(options);
 }
 
@@ -36,7 +34,7 @@ class LangChainTelemetry {
   readonly awaitHandlers = true;
   readonly #middleware: TelemetryMiddleware;
 
-  constructor(options: LangChainOptions) {
+  constructor(options: MiddlewareOptions) {
     this.#middleware = new TelemetryMiddleware(options);
   }
 
@@ -116,9 +114,7 @@ class LangChainTelemetry {
   }
 }
 
-function endWithError(error: unknown, runId: string): void {
-  runs.find(runId)?.endWithError(error);
-}
+const endWithError = (error: unknown, runId: string): void => runs.find(runId)?.endWithError(error);
 
 function isGraph({ id }: Serialized): boolean {
   return id?.includes("pregel") ?? false;

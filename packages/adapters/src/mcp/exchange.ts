@@ -27,11 +27,12 @@ export interface Exchange {
   end(outcome: Outcome): void;
 }
 
-type Recorded = Omit<Exchange, "method">;
+type Ending = Omit<Exchange, "method">;
+type Duration = typeof mcpClientOperationDuration;
 
 export function startSending(telemetry: Telemetry, fields: McpClientFields, parent?: Context): Exchange {
-  const recorded = joinToolSpan(fields) ?? own(mcpClient.start(telemetry, fields, { parent }));
-  return timed(recorded, fields, (seconds, labels) => mcpClientOperationDuration.record(telemetry, seconds, labels));
+  const ending = joinToolSpan(fields) ?? endingOf(mcpClient.start(telemetry, fields, { parent }));
+  return timed(ending, fields, telemetry, mcpClientOperationDuration);
 }
 
 export function startReceiving(telemetry: Telemetry, fields: McpClientFields, meta: unknown): Exchange {
@@ -41,11 +42,11 @@ export function startReceiving(telemetry: Telemetry, fields: McpClientFields, me
   const parent = contextFrom(meta, arrival);
   const ambient = trace.getSpanContext(arrival);
   const links = { transport: ambient?.spanId === trace.getSpanContext(parent)?.spanId ? undefined : ambient };
-  const recorded = own(mcpServer.start(telemetry, fields, { parent, links }));
-  return timed(recorded, fields, (seconds, labels) => mcpServerOperationDuration.record(telemetry, seconds, labels));
+  const ending = endingOf(mcpServer.start(telemetry, fields, { parent, links }));
+  return timed(ending, fields, telemetry, mcpServerOperationDuration);
 }
 
-function own(span: ReturnType<typeof mcpClient.start | typeof mcpServer.start>): Recorded {
+function endingOf(span: ReturnType<typeof mcpClient.start | typeof mcpServer.start>): Ending {
   return {
     context: span.context,
     end({ fields, failure, error, cancelled }) {
@@ -57,20 +58,16 @@ function own(span: ReturnType<typeof mcpClient.start | typeof mcpServer.start>):
   };
 }
 
-function timed(
-  recorded: Recorded,
-  fields: McpClientFields,
-  record: (seconds: number, labels: McpClientFields) => void,
-): Exchange {
+function timed(ending: Ending, fields: McpClientFields, telemetry: Telemetry, duration: Duration): Exchange {
   const started = performance.now();
   return {
     method: fields.methodName,
-    context: recorded.context,
+    context: ending.context,
     end(outcome) {
-      recorded.end(outcome);
+      ending.end(outcome);
       const known = { ...fields, ...outcome.fields, ...outcome.labels };
       const labels = { ...known, resourceUri: undefined, errorType: outcome.failure };
-      record((performance.now() - started) / 1000, labels);
+      duration.record(telemetry, (performance.now() - started) / 1000, labels);
     },
   };
 }
@@ -81,7 +78,7 @@ function isNameFor(outer: unknown, name: string): boolean {
 }
 
 /** If the running `execute_tool` span is this very call, that span takes the MCP attributes, and no other is made. */
-function joinToolSpan(fields: McpClientFields): Recorded | undefined {
+function joinToolSpan(fields: McpClientFields): Ending | undefined {
   if (!fields.toolName) return undefined;
   const tool = ifOpen("tool", activeOperation());
   const span = tool?.span.otel ?? trace.getActiveSpan();

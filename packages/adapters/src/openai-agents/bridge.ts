@@ -1,7 +1,7 @@
 import type { Context } from "@opentelemetry/api";
-import { type LlmCall, settledContext, type TelemetryMiddleware, type Turn } from "#middleware";
+import { type LlmCall, lateBoundContext, settledContext, type TelemetryMiddleware, type Turn } from "#middleware";
 import { endWithError, plainUsage, replyOf, reportRequest } from "./outcomes.js";
-import type { AgentsSpan } from "./sdk.js";
+import type { AgentsSpan, Store } from "./sdk.js";
 
 /** What one of the SDK's open spans stands for. */
 interface Scope {
@@ -30,8 +30,13 @@ export class Bridge {
     this.#conversationId = conversationId;
   }
 
-  contextOf(spanId: string): Context | undefined {
-    return this.#scopes.get(spanId)?.context;
+  /** Stands for the SDK's current span. Until the scope has a span of its own, the application's context holds. */
+  contextFor(store: Store): Context {
+    const outer = settledContext();
+    const outerSpanId = store.span?.spanId;
+    const ownScope = () =>
+      store.span?.spanId === outerSpanId ? undefined : this.#scopes.get(store.span?.spanId ?? "");
+    return lateBoundContext(() => ownScope()?.context ?? outer);
   }
 
   start(span: AgentsSpan): void {

@@ -1,8 +1,8 @@
 import { MIDDLEWARE_OPTIONS, type MiddlewareOptions, TelemetryMiddleware } from "#middleware";
 import { attempt, knownOptions } from "#runtime";
+import { enteringContext } from "../storage.js";
 import { Bridge } from "./bridge.js";
-import type { AgentsSdk, Processor } from "./sdk.js";
-import { createStorage } from "./storage.js";
+import type { AgentsSdk, Processor, Store } from "./sdk.js";
 
 export interface OpenAIAgentsOptions extends MiddlewareOptions {
   /** Keeps the SDK's other processors. One of them is its exporter, which sends traces with their content to OpenAI. */
@@ -25,7 +25,11 @@ export function traceOpenAIAgents(sdk: AgentsSdk, given: OpenAIAgentsOptions = {
     shutdown: ignore,
     forceFlush: ignore,
   };
-  attempt(() => sdk.setTracingContextStorage(createStorage((spanId) => bridge.contextOf(spanId))));
+  attempt(() => {
+    // Not imported, so that a bundler needs no `node:` module.
+    const { AsyncLocalStorage } = process.getBuiltinModule("node:async_hooks");
+    sdk.setTracingContextStorage(enteringContext(new AsyncLocalStorage<Store>(), (store) => bridge.contextFor(store)));
+  });
   if (keepProcessors) {
     sdk.addTraceProcessor(processor);
     return;

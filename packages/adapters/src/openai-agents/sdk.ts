@@ -1,4 +1,5 @@
 // The parts of the OpenAI Agents SDK that the adapter uses.
+import type { Storage } from "../storage.js";
 
 export interface AgentsSpan {
   readonly spanId: string;
@@ -40,16 +41,10 @@ export interface Store {
   span?: AgentsSpan;
 }
 
-export interface Storage {
-  run<Result>(store: Store, callback: () => Result): Result;
-  getStore(): Store | undefined;
-  enterWith(store: Store | undefined): void;
-}
-
 export interface AgentsSdk {
   addTraceProcessor(processor: Processor): void;
   setTraceProcessors(processors: Processor[]): void;
   setTracingDisabled(disabled: boolean): void;
-  setTracingContextStorage(storage: Storage): void;
+  setTracingContextStorage(storage: Storage<Store>): void;
   getCurrentTrace(): { groupId?: string | null } | null;
 }

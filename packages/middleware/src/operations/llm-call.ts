@@ -16,7 +16,7 @@ import { usageFields, writeUsageSpan } from "../usage.js";
 import { withholdingClientUsage } from "./client-span.js";
 import { recordLlmMetrics } from "./llm-metrics.js";
 import { Endpoint, ProviderCall, type Target } from "./provider-call.js";
-import { writeHostedTool } from "./tool.js";
+import { writeHostedTools } from "./tool.js";
 
 const BUILDERS = { chat: ag2Chat, generate_content: ag2GenerateContent, text_completion: ag2TextCompletion };
 
@@ -175,15 +175,10 @@ export class LlmCall extends ProviderCall<Ag2ChatFields> {
     const labels = { ...call, operationName: this.#operationName, errorType: span.errorType };
     recordLlmMetrics(settings.telemetry, seconds, fields, labels, this.context);
     if (!span.recording) return;
-    for (const tool of reply.hostedTools) {
-      const shown = reply.keepsContent ? tool : { ...tool, arguments: undefined, result: undefined };
-      writeHostedTool(settings.telemetry, span, shown, endTime);
-    }
+    writeHostedTools(settings.telemetry, span, reply, endTime);
     if (settings.writesAg2Python) this.#writeUsageSpan(placeBeside(this, endTime));
     if (!span.capturing) return;
-    span.set({
-      outputMessages: outputMessages(settings, reply.messages, reasons, failure || this.cancelled ? "error" : "stop"),
-    });
+    span.set({ outputMessages: outputMessages(settings, reply.messages, reasons, !!failure || this.cancelled) });
   }
 }
 

@@ -23,9 +23,6 @@ const TOKEN_COUNTERS = [
   ["usageReasoningOutputTokens", genAiClientInferenceUsageReasoningOutputTokens],
 ] as const;
 
-/** The counters came with GenAI's own release line. Every version before it has the histograms alone. */
-const hasTokenCounters = ({ semconv }: Telemetry) => semconv.startsWith("gen-ai@0.");
-
 export function recordLlmMetrics(
   telemetry: Telemetry,
   seconds: number,
@@ -39,7 +36,8 @@ export function recordLlmMetrics(
   if (firstChunk !== undefined) genAiClientInferenceTimeToFirstChunk.record(telemetry, firstChunk, call, context);
   if (input !== undefined) genAiClientInferenceOperationInputTokens.record(telemetry, input, call, context);
   if (output !== undefined) genAiClientInferenceOperationOutputTokens.record(telemetry, output, call, context);
-  if (!hasTokenCounters(telemetry)) return;
+  // The counters came with GenAI's own release line. Every version before it has the histograms alone.
+  if (!telemetry.semconv.startsWith("gen-ai@0.")) return;
   const counted = { ...call, tokenModality: GEN_AI_TOKEN_MODALITY_VALUE_UNKNOWN };
   for (const [field, counter] of TOKEN_COUNTERS) {
     const tokens = measured[field];

@@ -4,7 +4,7 @@ import {
   GEN_AI_TRANSFER_MODE_VALUE_PASS_CONTROL,
   genAiExecuteToolDuration,
 } from "#conventions";
-import { type HostedTool, stringOf } from "#providers";
+import { type Reply, stringOf } from "#providers";
 import { attempt, type Telemetry, type TypedSpan, withoutMedia } from "#runtime";
 import { fieldOf } from "#runtime/watch";
 import { Operation } from "../operation.js";
@@ -100,12 +100,12 @@ export class ToolExecution extends Operation<Ag2ToolFields> {
 }
 
 /** A response tells that a hosted tool ran but not when, so its span is an instant at the end of the call. */
-export function writeHostedTool(telemetry: Telemetry, parent: TypedSpan, tool: HostedTool, time?: number): void {
-  const fields = { toolName: stringOf(tool.name) ?? UNKNOWN, toolType: "extension", toolCallId: stringOf(tool.callId) };
-  const span = ag2Tool.start(telemetry, fields, { parent, startTime: time });
-  if (span.capturing) {
-    span.set({ toolCallArguments: withoutMedia(tool.arguments), toolCallResult: withoutMedia(tool.result) });
+export function writeHostedTools(telemetry: Telemetry, parent: TypedSpan, reply: Reply, time?: number): void {
+  for (const { name, callId, arguments: input, result, failed } of reply.hostedTools) {
+    const fields = { toolName: stringOf(name) ?? UNKNOWN, toolType: "extension", toolCallId: stringOf(callId) };
+    const span = ag2Tool.start(telemetry, fields, { parent, startTime: time });
+    if (reply.keepsContent) span.set({ toolCallArguments: withoutMedia(input), toolCallResult: withoutMedia(result) });
+    if (failed) span.fail(undefined, { type: TOOL_ERROR, exception: false });
+    span.end(time);
   }
-  if (tool.failed) span.fail(undefined, { type: TOOL_ERROR, exception: false });
-  span.end(time);
 }

@@ -16,7 +16,7 @@ import { watchStream } from "#runtime/watch";
 import { inputMessages, type Messages, outputMessages } from "../content.js";
 import { type Failure, Operation } from "../operation.js";
 import { type Settings, UNKNOWN } from "../options.js";
-import { OPERATION, type Place } from "../place.js";
+import type { Place } from "../place.js";
 
 export interface TurnInput {
   /** The middleware's `agentName` by default. */
@@ -88,7 +88,7 @@ export class Turn extends Operation<Ag2AgentFields> {
 
   protected read(result: unknown): void {
     if (!this.span.capturing || !stringOf(result)) return;
-    this.span.set({ outputMessages: outputMessages(this.settings, [result], [], "stop") });
+    this.span.set({ outputMessages: outputMessages(this.settings, [result], ["stop"]) });
   }
 
   /** At the start and again at the end, since only recent turns are remembered and this one may be long. */
@@ -120,6 +120,5 @@ function placeUnder(traceparent: unknown, { parent, around, startTime }: Place):
   const caller = around?.turn;
   if (!envelope || (caller?.open && caller.span.otel.spanContext().traceId === envelope.traceId)) return undefined;
   const isActive = trace.getSpanContext(parent)?.spanId === envelope.spanId;
-  const detached = parent.deleteValue(OPERATION);
-  return { parent: isActive ? detached : trace.setSpanContext(detached, envelope), around: undefined, startTime };
+  return { parent: isActive ? parent : trace.setSpanContext(parent, envelope), around: undefined, startTime };
 }

@@ -3,4 +3,4 @@ import { generateText, registerTelemetry } from "ai";
 import { traceAI } from "spanwright/adapters/ai";
 
 registerTelemetry(traceAI());
-generateText({ model: openai("gpt"), prompt: "", telemetry: { integrations: traceAI({ idleTimeoutMs: 5000 }) } });
+generateText({ model: openai("gpt"), prompt: "", telemetry: { integrations: traceAI({ abandonAfterMs: 5000 }) } });
