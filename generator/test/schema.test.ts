@@ -103,11 +103,13 @@ it("describes the version that builders write, or the one asked for", async () =
 });
 
 it("tells span types apart when there are too many for one chain", async () => {
-  const ids = Array.from({ length: 70 }, (_, index) => `acme.s${index}`);
+  const ids = Array.from({ length: 150 }, (_, index) => `acme.s${index}`);
   const attributes = ids.map((id) => attribute(`${id}.key`));
   const spans = ids.map((id) => span(id, { name: id, attributes: [required(`${id}.key`)] }));
   const { model } = await loadRegistry(writeFiles({ "manifest.yaml": manifest(), "a.yaml": { attributes, spans } }));
-  const validate = compileStrictly(recordSchema(model));
+  const validate = new Ajv2020({ strict: true, allErrors: true, code: { optimize: false } }).compile(
+    recordSchema(model),
+  );
 
   for (const name of ids) {
     expect([validate(http({ [`${name}.key`]: "a" }, { name })), validate(http({}, { name }))]).toEqual([true, false]);

@@ -26,7 +26,10 @@ const JSON_TYPES: Record<ScalarType, string> = {
 
 type Definitions = Map<string, Attribute>;
 
-const MAX_CHAIN = 64;
+/** Adds a schema to the definitions, and gives a reference to it. */
+type Define = (schema: JsonSchema) => JsonSchema;
+
+const MAX_CHAIN = 12;
 
 const spanDefinition = (id: string) => `span.${id}`;
 const eventDefinition = (id: string) => `event.${id}`;
@@ -51,16 +54,18 @@ export function recordSchema(model: Model, deviations: Deviation[] = []): JsonSc
   const values = model.attributes.flatMap(({ id, jsonSchema }) =>
     jsonSchema ? [[valueDefinition(id), embedSchema(jsonSchema, pointer(valueDefinition(id)))]] : [],
   );
+  const chains: JsonSchema[] = [];
   return {
     $schema: "https://json-schema.org/draft/2020-12/schema",
     title: "Span record",
     type: "object",
     ...ref("record"),
-    ...chooseSpanType(model.spans),
+    ...chooseSpanType(model.spans, (chain) => ref(`chain.${chains.push(chain)}`)),
     $defs: {
       ...RECORD_ENVELOPE,
       attributes: knownAttributes(model.attributes.filter(({ id }) => isNamespaced(id))),
       ...Object.fromEntries(values),
+      ...Object.fromEntries(chains.map((chain, index) => [`chain.${index + 1}`, chain])),
       ...Object.fromEntries(events.map((event) => [eventDefinition(event.id), eventSchema(event, definitions)])),
       ...Object.fromEntries(
         model.spans.map((span) => [spanDefinition(span.id), spanSchema(span, events, definitions, excusesOn(span))]),
@@ -70,7 +75,7 @@ export function recordSchema(model: Model, deviations: Deviation[] = []): JsonSc
 }
 
 /** In the span matcher's order, so that both give a span the same type. */
-function chooseSpanType(spans: SpanType[]): JsonSchema {
+function chooseSpanType(spans: SpanType[], define: Define): JsonSchema {
   const types = deepestFirst(spans);
   const branches = [
     ...types.flatMap(({ id, match }) => (match ? [{ id, test: conditionSchema(match) }] : [])),
@@ -84,11 +89,12 @@ function chooseSpanType(spans: SpanType[]): JsonSchema {
       test,
       { ...ref(spanDefinition(id)), ...object({ attributes: ref("attributes") }) },
     ]),
+    define,
   );
 }
 
-/** Applies the schema of the first test that passes. A long chain is made of short ones, since validators recurse along it. */
-function firstOf(branches: [test: JsonSchema, schema: JsonSchema][]): JsonSchema {
+/** Applies the schema of the first test that passes. A long chain takes Ajv minutes to compile, so it is made of short ones. */
+function firstOf(branches: [test: JsonSchema, schema: JsonSchema][], define: Define): JsonSchema {
   if (branches.length <= MAX_CHAIN) {
     return branches.reduceRight(
       (rest, [test, schema]) => ({ ...implies(test, schema), ...("if" in rest && { else: rest }) }),
@@ -98,7 +104,10 @@ function firstOf(branches: [test: JsonSchema, schema: JsonSchema][]): JsonSchema
   const groups = Array.from({ length: Math.ceil(branches.length / MAX_CHAIN) }, (_, index) =>
     branches.slice(index * MAX_CHAIN, (index + 1) * MAX_CHAIN),
   );
-  return firstOf(groups.map((group) => [{ anyOf: group.map(([test]) => test) }, firstOf(group)]));
+  return firstOf(
+    groups.map((group) => [define({ anyOf: group.map(([test]) => test) }), define(firstOf(group, define))]),
+    define,
+  );
 }
 
 function knownAttributes(attributes: Attribute[]): JsonSchema {

@@ -17,7 +17,7 @@ export async function recordTypes(model: Model, schema: JsonSchema): Promise<str
   const templates = model.attributes.filter(({ template }) => template).map(({ id }) => id);
   const union = {
     description: "The record of a span of any type that the registries declare.",
-    anyOf: [...model.spans.map((span) => spanRecord(span, known, templates)), { $ref: "#/$defs/record" }],
+    anyOf: [...model.spans.map((span, index) => spanRecord(span, known, templates, index)), { $ref: "#/$defs/record" }],
     $defs,
   };
   return compile(union, "AnySpanRecord", {
@@ -34,7 +34,12 @@ function withoutConditionals(keyword: string, value: unknown): unknown {
   return kept.length > 0 ? kept : undefined;
 }
 
-function spanRecord({ id, brief, attributes, match }: SpanType, known: Definitions, templates: string[]): JsonSchema {
+function spanRecord(
+  { id, brief, attributes, match }: SpanType,
+  known: Definitions,
+  templates: string[],
+  index: number,
+): JsonSchema {
   const required = attributes.filter(({ key, level }) => level === "required" && !templates.includes(key));
   const properties = Object.fromEntries([
     ...required.map(({ key }) => [key, { ...known[key], description: undefined }]),
@@ -45,7 +50,12 @@ function spanRecord({ id, brief, attributes, match }: SpanType, known: Definitio
     description: brief,
     allOf: [
       { $ref: "#/$defs/record" },
-      exactly({ attributes: { allOf: [{ $ref: "#/$defs/attributes" }, exactly(properties)] } }),
+      // The converter would go through all the attributes again for each reference to them.
+      exactly({
+        attributes: {
+          allOf: [index === 0 ? { $ref: "#/$defs/attributes" } : { tsType: "KnownAttributes" }, exactly(properties)],
+        },
+      }),
     ],
   };
 }
