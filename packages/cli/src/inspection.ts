@@ -6,7 +6,7 @@ import { loadConventions, loadSettings, type Settings } from "./settings.js";
 
 export interface InspectionFlags extends CommonFlags, Pick<InspectOptions, "where" | "errors" | "trace" | "since"> {}
 
-function repeated(value: string, earlier: string[] = []): string[] {
+export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 

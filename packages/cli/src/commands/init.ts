@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { print, printable } from "#common";
 import { type CommonFlags, ExitStatus } from "../command.js";
+import { repeated } from "../inspection.js";
 
 interface Flags extends CommonFlags {
   from?: string[];
@@ -10,10 +11,7 @@ export function declare(command: Command): void {
   command
     .description("Start a registry of your own, on top of the built-in ones")
     .argument("[dir]", "its folder (default: the current one)")
-    .option("--from <input>", "draft it from these spans; may be repeated", (input, earlier: string[] = []) => [
-      ...earlier,
-      input,
-    ]);
+    .option("--from <input>", "draft it from these spans; may be repeated", repeated);
 }
 
 export async function run({ from, registry }: Flags, dir?: string): Promise<number> {

@@ -8,6 +8,7 @@ import {
   describeLevel,
   type Entry,
   findDialect,
+  NOUNS,
   SECTIONS,
   type Section,
   SIGNAL_SECTIONS,
@@ -20,14 +21,6 @@ import type { Explanation } from "./explanation.js";
 import { historyOf } from "./history.js";
 
 type Facts = Explanation["facts"];
-
-const KINDS = {
-  attributes: "attribute",
-  spans: "span type",
-  events: "event",
-  metrics: "metric",
-  entities: "entity",
-} as const;
 
 /** Those that it has now, then those that were removed. */
 function entriesOf(conventions: Conventions, section: Section): Entry[] {
@@ -93,7 +86,7 @@ function explainEntry(entry: Entry, section: Section, conventions: Conventions):
         .join(" "),
     ...(section === "attributes" ? attributeFacts(entry as Attribute, conventions) : signalFacts(entry as Signal)),
   };
-  return { kind: KINDS[section], name: id, brief, facts, history: historyOf(id, section, conventions) };
+  return { kind: NOUNS[section], name: id, brief, facts, history: historyOf(id, section, conventions) };
 }
 
 function attributeFacts(attribute: Attribute, conventions: Conventions): Facts {

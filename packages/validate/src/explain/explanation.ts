@@ -1,5 +1,6 @@
 export interface Explanation {
-  kind: "rule" | "attribute" | "span type" | "event" | "metric" | "entity" | "dialect";
+  /** Such as `rule`, `dialect` or `span type`. */
+  kind: string;
   name: string;
   brief: string;
   facts: Record<string, string | string[] | undefined>;
