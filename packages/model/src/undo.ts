@@ -33,11 +33,18 @@ export function changesSince(conventions: Conventions, selection: Selection): Ch
   return [...(dialect?.changes ?? []), ...later];
 }
 
-/** The model before `changes`, which are given in the order in which they were made. */
-export function undoChanges(model: Model, changes: readonly Change[]): Model {
+/** The model before `changes`, which are given in the order in which they were made. `visit` sees it after each. */
+export function undoChanges(
+  model: Model,
+  changes: readonly Change[],
+  visit?: (after: Model, index: number) => void,
+): Model {
   if (changes.length === 0) return model;
   const earlier = copy(model);
-  for (const change of changes.toReversed()) undo(earlier, change);
+  for (const [index, change] of [...changes.entries()].reverse()) {
+    visit?.(earlier, index);
+    undo(earlier, change);
+  }
   for (const section of SECTIONS) earlier[section].sort((a, b) => (a.id < b.id ? -1 : 1));
   return earlier;
 }

@@ -4,9 +4,9 @@ import {
   NOUNS,
   type Scalar,
   type Scope,
-  SECTIONS,
   type Section,
   SIGNAL_SECTIONS,
+  undoChanges,
 } from "#model";
 import { suggest } from "../diagnostics.js";
 import type { Owner } from "../resolve/context.js";
@@ -17,104 +17,75 @@ export interface PlacedChange {
   place: Place;
 }
 
-/** An enum's values, or `undefined` for any other entry. */
-type Values = Scalar[] | undefined;
-
-const valuesOf = (entry: Model[Section][number]): Values =>
-  "members" in entry ? entry.members?.map(({ value }) => value) : undefined;
-
-/** The ids and enum values of a model, taken back change by change to check that each refers to something. */
+/** Checks that the ids and enum values which changes name were in the model at their point in history. */
 export class Inventory {
-  readonly #entries: Record<Section, Map<string, Values>>;
+  #model: Model;
   readonly #owner: Owner;
 
   constructor(model: Model, owner: Owner) {
-    const tables = SECTIONS.map((section) => [
-      section,
-      new Map(model[section].map((entry) => [entry.id, valuesOf(entry)])),
-    ]);
-    this.#entries = Object.fromEntries(tables);
+    this.#model = model;
     this.#owner = owner;
   }
 
-  undo({ change, place }: PlacedChange): void {
+  /** Checks the changes that led to the model, and takes it back to before them. */
+  undo(placed: PlacedChange[]): void {
+    const changes = placed.map(({ change }) => change);
+    this.#model = undoChanges(this.#model, changes, (after, index) => {
+      this.#model = after;
+      this.#check(placed[index] as PlacedChange);
+    });
+  }
+
+  #check({ change, place }: PlacedChange): undefined {
     if ("on" in change && change.on) this.expectScope(change.on, place.at("on"));
-    const table = this.#entries["section" in change ? change.section : "attributes"];
+    if ("key" in change) this.expect("attributes", change.key, place.at(change.op));
     switch (change.op) {
       case "add":
-        for (const [index, id] of change.ids.entries()) this.expect(change.section, id, place.at("ids").at(index));
-        for (const id of change.ids) table.delete(id);
-        break;
-      case "remove":
-        if (table.has(change.definition.id)) {
-          place.report(
-            "conflict",
-            `"${change.definition.id}" is still defined after this change. Remove its definition, or this change.`,
-          );
-        }
-        table.set(change.definition.id, valuesOf(change.definition));
-        break;
-      case "rename": {
-        this.expect(change.section, change.to, place.at("to"));
-        if (change.on) return void this.expect(change.section, change.from, place.at("from"));
-        const values = table.get(change.to);
-        table.delete(change.to);
-        table.set(change.from, values);
-        break;
+        return this.#expectAll(change.section, change.ids, place.at("ids"));
+      case "remove": {
+        const { id } = change.definition;
+        if (!this.#model[change.section].some((entry) => entry.id === id)) return;
+        return place.report(
+          "conflict",
+          `"${id}" is still defined after this change. Remove its definition, or this change.`,
+        );
       }
+      case "rename":
+        if (change.on) this.expect(change.section, change.from, place.at("from"));
+        return this.expect(change.section, change.to, place.at("to"));
       case "level":
-        for (const [index, key] of change.keys.entries()) this.expect("attributes", key, place.at("level").at(index));
-        break;
+        return this.#expectAll("attributes", change.keys, place.at("level"));
       case "edit":
-        this.#undoEdit(change, place);
-        break;
-      case "convert":
-        break;
-      default:
-        this.#undoValues(change, place);
+        return this.expect(change.section, change.id, place.at("id"));
+      case "add_values":
+      case "map_values": {
+        const gained = change.values.map((value) => (Array.isArray(value) ? value[1] : value));
+        return this.expectValues(change.key, gained, place.at("values"));
+      }
     }
   }
 
-  expect(section: Section, id: string, place: Place, when = "at this point in the history"): void {
-    const table = this.#entries[section];
-    if (table.has(id) || this.#owner.mayBeDefined(id)) return;
-    const advice = suggest(id, table.keys(), "Write the id that it had then.");
+  expect(section: Section, id: string, place: Place, when = "at this point in the history"): undefined {
+    const ids = this.#model[section].map((entry) => entry.id);
+    if (ids.includes(id) || this.#owner.mayBeDefined(id)) return;
+    const advice = suggest(id, ids, "Write the id that it had then.");
     place.report("unknown-reference", `There is no ${NOUNS[section]} "${id}" ${when}. ${advice}`);
   }
 
-  expectScope(scope: Scope, place: Place): void {
-    for (const section of SIGNAL_SECTIONS) {
-      for (const [index, id] of (scope[section] ?? []).entries()) this.expect(section, id, place.at(section).at(index));
-    }
+  #expectAll(section: Section, ids: string[], place: Place): undefined {
+    for (const [index, id] of ids.entries()) this.expect(section, id, place.at(index));
   }
 
-  expectValues(key: string, wanted: Scalar[], place: Place, when = "at this point in the history"): void {
-    const values = this.#entries.attributes.get(key);
+  expectScope(scope: Scope, place: Place): void {
+    for (const section of SIGNAL_SECTIONS) this.#expectAll(section, scope[section] ?? [], place.at(section));
+  }
+
+  expectValues(key: string, wanted: Scalar[], place: Place, when = "at this point in the history"): undefined {
+    const values = this.#model.attributes.find(({ id }) => id === key)?.members?.map(({ value }) => value);
     for (const value of wanted.filter((other) => values && !values.includes(other))) {
       const advice = suggest(String(value), values?.map(String) ?? [], `Write one of: ${values?.join(", ")}.`);
       place.report("unknown-reference", `"${key}" has no value ${JSON.stringify(value)} ${when}. ${advice}`);
     }
-  }
-
-  #undoEdit({ section, id, field, from }: Extract<Change, { op: "edit" }>, place: Place): void {
-    this.expect(section, id, place.at("id"));
-    if (field === "members")
-      this.#entries[section].set(id, Array.isArray(from) ? from.map((member) => member?.value) : undefined);
-  }
-
-  #undoValues(change: Extract<Change, { key: string }>, place: Place): void {
-    const { op, key } = change;
-    this.expect("attributes", key, place.at(op));
-    const gained = op === "map_values" ? change.values.map(([, to]) => to) : op === "add_values" ? change.values : [];
-    const lost =
-      op === "map_values"
-        ? change.values.map(([from]) => from)
-        : op === "add_values"
-          ? []
-          : change.members.map(({ value }) => value);
-    this.expectValues(key, gained, place.at("values"));
-    const values = this.#entries.attributes.get(key);
-    if (values) this.#entries.attributes.set(key, [...values.filter((value) => !gained.includes(value)), ...lost]);
   }
 }
 

@@ -1,9 +1,9 @@
 import { UserError } from "#common";
-import { type Conventions, changesAfter, parseSelection, type Selection } from "#model";
+import { type Conventions, modelAt, parseSelection, type Selection } from "#model";
 import type { AuthoredDialect } from "../format/history.js";
 import type { Owner } from "../resolve/context.js";
-import { declare } from "../resolve/declarations.js";
-import { placeOf, unreported } from "../source.js";
+import { declare, declaredBy } from "../resolve/declarations.js";
+import { placeOf } from "../source.js";
 import { Inventory, type PlacedChange } from "./check.js";
 
 interface PlacedDialect {
@@ -14,10 +14,8 @@ interface PlacedDialect {
 /** The last of the conventions' registries is the one that defines these dialects. */
 export function checkDialects(dialects: PlacedDialect[], conventions: Conventions, owner: Owner): void {
   const taken = conventions.registries.slice(0, -1).flatMap((registry) => registry.dialects.map(({ name }) => name));
-  declare(
-    "dialect",
-    dialects.map(({ authored }) => ({ id: authored.name, place: placeOf(authored, "name"), authored })),
-  );
+  const written = dialects.map(({ authored }) => authored);
+  declare("dialect", declaredBy("name", written));
   for (const { authored, changes } of dialects) {
     if (taken.includes(authored.name)) {
       placeOf(authored, "name").report("conflict", `A dependency defines "${authored.name}". Rename yours.`);
@@ -30,9 +28,7 @@ export function checkDialects(dialects: PlacedDialect[], conventions: Convention
       inventory.expectScope({ spans: [...(rule.spans ?? []), ...rule.parents] }, placeOf(rule));
     }
     const base = findBase(authored, conventions);
-    if (!base) continue;
-    const later = changesAfter(conventions, base).map((change) => ({ change, place: unreported() }));
-    for (const change of [...changes, ...later].toReversed()) inventory.undo(change);
+    if (base) new Inventory(modelAt(conventions, base), owner).undo(changes);
   }
 }
 

@@ -40,8 +40,7 @@ export function resolveHistory(input: HistoryInput): { registry: Registry; decla
   const pending = withKeysInPlace(convert(unreleased));
   // Released versions were checked at the time, against the dependencies of the time.
   const sinceRelease = [...listed.slice(release?.lock.versions.length).flat(), ...pending];
-  const inventory = new Inventory(model, owner);
-  for (const change of sinceRelease.toReversed()) inventory.undo(change);
+  new Inventory(model, owner).undo(sinceRelease);
   checkVersions(folder);
   if (release) {
     checkReleased(release.lock, located, authored);
