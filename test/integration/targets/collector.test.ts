@@ -7,6 +7,7 @@ import { byWord, formatStamp, STAMP, vocabularyOf } from "#model";
 import { readRecords, toOtlpLine } from "#records";
 import { loadRegistry } from "#registry";
 import { migrateFiles } from "#shims/migrate";
+import { loadAcmeDialect } from "../../support/acme-dialect.js";
 import { AWKWARD, AWKWARD_KEY, loadAwkwardRegistry } from "../../support/awkward-registry.js";
 import { awkwardSpans, sourcesOf } from "../../support/awkward-spans.js";
 import { collectorBinary, startOtlpCollector } from "../../support/collector.js";
@@ -257,6 +258,21 @@ test("reads what a dialect wrote as text, and keeps a span's own name, as migrat
     [],
     ...reasons.slice(3),
   ]);
+});
+
+test("converts a user's dialect, and settles its tokens by their total, as migrate does", async () => {
+  const count = fc.constantFrom(0, 2, 5, 7);
+  const attributes = fc.record(
+    {
+      "sdk.step": fc.constantFrom("ask", "think"),
+      "sdk.vendor": fc.constantFrom("Acme", "openai", "gemini", "other"),
+      ...Object.fromEntries(["in", "out", "cached", "thought", "wait_ms"].map((key) => [`sdk.${key}`, count])),
+      "sdk.total": fc.constantFrom(7, 9, 12, 14, 19),
+    },
+    { requiredKeys: ["sdk.step"] },
+  );
+  const spans = fc.sample(attributes, { seed: 1, numRuns: 400 }).map((attributes) => ({ name: "ask m", attributes }));
+  await expectAgreement(await loadAcmeDialect(), "1.41", spans.map(lineOf));
 });
 
 test("leaves a span alone if its stamp names a version that is not known", async () => {

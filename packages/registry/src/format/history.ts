@@ -12,6 +12,7 @@ import {
   spanRefinement,
 } from "./definitions.js";
 import { keyLists } from "./key-lists.js";
+import { EXCUSABLE_RULES } from "./rules.js";
 import { choice, described, dictionary, either, keyed, list, oneOrMore, type Read, required, struct } from "./shape.js";
 import {
   anything,
@@ -92,7 +93,13 @@ export const versionsFile = struct({
   unreleased: described("What a comparison cannot know: renames and value maps since the last release.", changes),
 });
 
-const deviation = struct({ rule: required(id), spans: ids, attribute: id, when: condition, note: required(prose, "") });
+const deviation = struct({
+  rule: required(choice(...EXCUSABLE_RULES)),
+  spans: ids,
+  attribute: id,
+  when: condition,
+  note: required(prose, ""),
+});
 
 export const dialectsFile = struct({
   dialects: list(

@@ -1,5 +1,5 @@
 import type { ContentPlace } from "../content.js";
-import { OTHERS, type Tally } from "./tally.js";
+import { OTHERS, REASONS, type Tally } from "./tally.js";
 
 export interface Removed {
   key: string;
@@ -8,9 +8,6 @@ export interface Removed {
   /** What would keep it, ready for a shell. The entry that sums up the keys past the first thousand has none. */
   flag?: string;
 }
-
-/** The keys that a user is least likely to have expected come first. */
-const REASONS = ["undeclared", "sensitive", "content"] as const;
 
 /** What cannot be typed, or would be taken for the end of a key. */
 const UNTYPABLE = /[\p{C}\p{Zl}\p{Zp},]+|^\s|\s$/gu;

@@ -1,8 +1,10 @@
-import type { ContentPlace } from "../content.js";
-import type { Outcome } from "../draft.js";
+/** The keys that a user is least likely to have expected come first. */
+export const REASONS = ["undeclared", "sensitive", "content"] as const;
 
-/** `source` counts spans by the version that they were in. A reason for stripping counts keys. */
-export type Topic = Outcome | "missing" | "source" | "dropped" | ContentPlace["reason"];
+/** `source` counts spans by the version that they were in. The reasons for stripping count keys. */
+const TOPICS = ["changed", "conflict", "unconverted", "missing", "source", "dropped", ...REASONS] as const;
+
+export type Topic = (typeof TOPICS)[number];
 
 /** Spans' own keys appear in descriptions, so there is no natural end to them. */
 const MAX_DESCRIPTIONS = 1000;
@@ -12,17 +14,7 @@ export const OTHERS = "(others)";
 export type Tally = Record<Topic, Map<string, number>>;
 
 export function emptyTally(): Tally {
-  return {
-    changed: new Map(),
-    conflict: new Map(),
-    unconverted: new Map(),
-    missing: new Map(),
-    source: new Map(),
-    dropped: new Map(),
-    content: new Map(),
-    sensitive: new Map(),
-    undeclared: new Map(),
-  };
+  return Object.fromEntries(TOPICS.map((topic) => [topic, new Map()])) as Tally;
 }
 
 export function count(counts: Map<string, number>, description: string, times = 1): void {
@@ -32,7 +24,7 @@ export function count(counts: Map<string, number>, description: string, times = 
 }
 
 export function addTally(total: Tally, part: Tally): void {
-  for (const topic of Object.keys(total) as Topic[]) addCounts(total[topic], part[topic]);
+  for (const topic of TOPICS) addCounts(total[topic], part[topic]);
 }
 
 export function addCounts(total: Map<string, number>, part: Map<string, number>): void {
