@@ -1,6 +1,4 @@
 import {
-  AG2_AGENT_RESUME_SOURCE_VALUE_OBSERVED,
-  AG2_AGENT_RESUME_SOURCE_VALUE_TENANT,
   type AgentLifetimeSpan,
   agentLifetime,
   agentResumeSet,
@@ -9,40 +7,11 @@ import {
   EVENT_INBOX_PRESSURE,
   EVENT_UNREGISTERED,
 } from "#conventions";
-import type { Telemetry } from "#runtime";
+import type { SpanBuilder, SpanShape } from "#runtime";
 import { OpenSpans } from "./open-spans.js";
 import type { AgentPayload, Passport } from "./payloads.js";
-import type { Endable, Recorder } from "./recorder.js";
+import type { Recorder } from "./recorder.js";
 import { trigger } from "./trigger.js";
-
-type StartChange = (
-  telemetry: Telemetry,
-  agentId: string,
-  payload: AgentPayload,
-  options: { parent: AgentLifetimeSpan; inherit: false },
-) => Endable;
-
-/** The changes to an agent that get an instant span under its lifetime, by AG2's name for them. */
-const CHANGES: ReadonlyMap<string, StartChange> = /* @__PURE__ */ new Map<string, StartChange>([
-  [
-    "resume_set",
-    (t, agentId, _, options) =>
-      agentResumeSet.start(t, { agentId, agentResumeSource: AG2_AGENT_RESUME_SOURCE_VALUE_TENANT }, options),
-  ],
-  [
-    "observation_recorded",
-    (t, agentId, { capability, outcome }, options) => {
-      const observed = { agentCapability: capability ?? undefined, agentOutcome: outcome ?? undefined };
-      const agentResumeSource = AG2_AGENT_RESUME_SOURCE_VALUE_OBSERVED;
-      return agentResumeSet.start(t, { agentId, agentResumeSource, ...observed }, options);
-    },
-  ],
-  [
-    "skill_set",
-    (t, agentId, { removed }, options) => agentSkillSet.start(t, { agentId, agentSkillRemoved: !!removed }, options),
-  ],
-  ["rule_set", (t, agentId, _, options) => agentRuleSet.start(t, { agentId }, options)],
-]);
 
 export class Agents {
   readonly spans: OpenSpans<AgentLifetimeSpan>;
@@ -59,23 +28,30 @@ export class Agents {
   }
 
   onEvent(id: string, kind: string, payload: AgentPayload): void {
-    const startChange = CHANGES.get(kind);
-    if (startChange) {
-      const options = { parent: this.#lifetime(id), inherit: false } as const;
-      this.#recorder.finish(startChange(this.#recorder.telemetry, id, payload, options));
-    } else if (kind === "registered") {
-      this.#open(id, payload.passport?.name, false);
-    } else if (kind === "unregistered") {
-      this.#unregister(id, payload.name);
+    if (kind === "registered") this.#open(id, payload.passport?.name, false);
+    else if (kind === "unregistered") this.#unregister(id, payload.name);
+    else if (kind === "resume_set") this.#recordChange(agentResumeSet, { agentId: id, agentResumeSource: "tenant" });
+    else if (kind === "skill_set")
+      this.#recordChange(agentSkillSet, { agentId: id, agentSkillRemoved: !!payload.removed });
+    else if (kind === "rule_set") this.#recordChange(agentRuleSet, { agentId: id });
+    else if (kind === "observation_recorded") {
+      const observed = { agentCapability: payload.capability ?? undefined, agentOutcome: payload.outcome ?? undefined };
+      this.#recordChange(agentResumeSet, { agentId: id, agentResumeSource: "observed", ...observed });
     }
+  }
+
+  /** A change gets an instant span under the agent's lifetime. */
+  #recordChange<Fields extends { agentId: string }>(
+    builder: SpanBuilder<SpanShape & { fields: Fields }>,
+    fields: Fields,
+  ): void {
+    const options = { parent: this.#lifetime(fields.agentId), inherit: false };
+    this.#recorder.finish(builder.start(this.#recorder.telemetry, fields, options));
   }
 
   onInboxPressure(id: string, inboxPending: number, inboxCap: number): void {
     this.#lifetime(id);
-    this.spans.addEvent(id, {
-      name: EVENT_INBOX_PRESSURE,
-      add: (span, time) => span.addEvent(EVENT_INBOX_PRESSURE, { inboxPending, inboxCap }, time),
-    });
+    this.spans.addEvent(id, { name: EVENT_INBOX_PRESSURE, fields: { inboxPending, inboxCap } });
   }
 
   resume(id: string, name?: Passport["name"]): AgentLifetimeSpan {

@@ -1,9 +1,18 @@
-import { EVENT_CLOSED, EVENT_EXPIRED, EVENT_OPENED, type NetworkChannelSpan, networkChannel } from "#conventions";
-import type { PendingEvent } from "./event-buffer.js";
+import {
+  EVENT_CLOSED,
+  EVENT_EXPIRED,
+  EVENT_OPENED,
+  type NetworkChannelShape,
+  type NetworkChannelSpan,
+  networkChannel,
+} from "#conventions";
+import { addPending } from "./event-buffer.js";
 import { OpenSpans } from "./open-spans.js";
 import type { ChannelMetadata, ChannelPayload } from "./payloads.js";
 import type { Recorder } from "./recorder.js";
 import { trigger } from "./trigger.js";
+
+type Events = NetworkChannelShape["events"];
 
 const LIVE_STATES: readonly unknown[] = ["pending", "active"];
 
@@ -21,7 +30,7 @@ export class Channels {
       if (!this.spans.get(id)) this.#start(id, metadata, false);
     } else if (kind === "opened") {
       if (!this.spans.recentlyEnded(id)) this.resume(id, metadata);
-      this.addEvent(id, { name: EVENT_OPENED, add: (span, time) => span.addEvent(EVENT_OPENED, {}, time) });
+      this.addEvent(id, EVENT_OPENED, {});
     } else if (kind === "closed" || kind === "expired") {
       if (!this.spans.recentlyEnded(id)) this.resume(id, metadata);
       this.spans.end(id, (span) => {
@@ -40,14 +49,16 @@ export class Channels {
     if (LIVE_STATES.includes(metadata?.state) && !this.spans.recentlyEnded(id)) this.resume(id, metadata);
   }
 
-  addEvent(id: string, event: PendingEvent<NetworkChannelSpan>): void {
+  /** `variant` tells apart events of one name, such as by their error types. */
+  addEvent<Name extends keyof Events>(id: string, name: Name, fields: Events[Name], variant?: string): void {
+    const event = { name, fields, variant };
     if (this.spans.get(id)) {
       this.spans.addEvent(id, event);
       return;
     }
     // The channel may have closed already, and then nothing would end a span left open. So the event gets a brief one.
     const brief = this.#startSpan(id, undefined, true);
-    event.add(brief);
+    addPending(brief, event);
     this.#recorder.finish(brief);
   }
 

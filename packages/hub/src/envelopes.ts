@@ -5,12 +5,14 @@ import {
   networkEnvelope,
 } from "#conventions";
 import { runAtExit, withdrawFromExit } from "#mirror/internal";
+import { attempt } from "#runtime";
 import { parseTraceparent } from "#runtime/envelopes";
+import { runToEnd, watcherOf } from "#runtime/watch";
 import type { Agents } from "./agents.js";
 import type { Channels } from "./channels.js";
 import { errorFields } from "./errors.js";
 import type { Envelope } from "./payloads.js";
-import { logFault, type Recorder } from "./recorder.js";
+import type { Recorder } from "./recorder.js";
 import { authorOf } from "./replies.js";
 import { stamp } from "./stamp.js";
 import { trigger } from "./trigger.js";
@@ -66,23 +68,8 @@ export class Envelopes {
 
   /** Runs `send` within the delivery's span, and ends that when it has returned, thrown or settled. */
   follow<Result>(delivery: Delivery, send: (stamped: Envelope) => Result): Result {
-    const succeed = <Value>(value: Value) => {
-      this.#end(delivery);
-      return value;
-    };
-    const fail = (error: unknown) => {
-      delivery.span.fail(error);
-      this.#end(delivery);
-      throw error;
-    };
-    let result: Result;
-    try {
-      result = delivery.span.within(() => send(delivery.stamped));
-    } catch (error) {
-      return fail(error);
-    }
-    const isPending = typeof (result as Partial<PromiseLike<unknown>> | undefined)?.then === "function";
-    return isPending ? (Promise.resolve(result).then(succeed, fail) as Result) : succeed(result);
+    const watcher = watcherOf(delivery.span, () => attempt(() => this.#end(delivery)));
+    return runToEnd(watcher, () => send(delivery.stamped));
   }
 
   countFailure(envelope: Envelope, errorType: string): void {
@@ -99,11 +86,7 @@ export class Envelopes {
       span.fail(fields.errorMessage, { type: fields.errorType, exception: false });
     const underWay = this.#find(envelope)?.span;
     if (this.#channels.spans.get(channelId) || isProtocolEnvelope(envelope)) {
-      this.#channels.addEvent(channelId, {
-        name: EVENT_ENVELOPE_REJECTED,
-        variant: fields.errorType,
-        add: (span, time) => span.addEvent(EVENT_ENVELOPE_REJECTED, fields, time),
-      });
+      this.#channels.addEvent(channelId, EVENT_ENVELOPE_REJECTED, fields, fields.errorType);
       if (underWay) fail(underWay);
       return;
     }
@@ -156,17 +139,13 @@ export class Envelopes {
 
   #end(delivery: Delivery): void {
     const { span, key, failures, firstErrorType } = delivery;
-    try {
-      if (!this.#underWay.delete(span.otel.spanContext().spanId)) return;
-      this.#byKey.delete(key);
-      if (this.#underWay.size === 0) withdrawFromExit(this.cutShort);
-      if (failures > 0) {
-        span.set({ dispatchFailures: failures });
-        span.fail(undefined, { type: firstErrorType, message: `${failures} dispatch failure(s)`, exception: false });
-      }
-      this.#recorder.finish(span);
-    } catch (error) {
-      logFault(error);
+    if (!this.#underWay.delete(span.otel.spanContext().spanId)) return;
+    this.#byKey.delete(key);
+    if (this.#underWay.size === 0) withdrawFromExit(this.cutShort);
+    if (failures > 0) {
+      span.set({ dispatchFailures: failures });
+      span.fail(undefined, { type: firstErrorType, message: `${failures} dispatch failure(s)`, exception: false });
     }
+    this.#recorder.finish(span);
   }
 }

@@ -1,32 +1,38 @@
-export interface PendingEvent<Target> {
+import type { SpanShape, TypedSpan } from "#runtime";
+
+export interface PendingEvent {
   name: string;
+  fields: object;
   /** What tells apart events of one name, such as their error types. */
   variant?: string;
-  add(span: Target, time?: number): void;
+}
+
+export function addPending(span: TypedSpan, { name, fields }: PendingEvent, time?: number): void {
+  (span as TypedSpan<SpanShape & { events: Record<string, object> }>).addEvent(name, fields, time);
 }
 
 /** The held events of one name. */
-interface Group<Target> {
+interface Group {
   size: number;
-  byVariant: Map<string | undefined, { event: PendingEvent<Target>; time: number }[]>;
+  byVariant: Map<string | undefined, { event: PendingEvent; time: number }[]>;
 }
 
 /**
  * Holds a long-lived span's events until it ends. At its limit the SDK drops the oldest event, however rare;
  * this drops one of the most frequent name and variant, and keeps that variant's first and latest.
  */
-export class EventBuffer<Target> {
+export class EventBuffer {
   dropped = 0;
   readonly #capacity: number;
-  readonly #byName = new Map<string, Group<Target>>();
+  readonly #byName = new Map<string, Group>();
   #size = 0;
 
   constructor(capacity: number) {
     this.#capacity = capacity;
   }
 
-  hold(event: PendingEvent<Target>): void {
-    const group: Group<Target> = this.#byName.get(event.name) ?? { size: 0, byVariant: new Map() };
+  hold(event: PendingEvent): void {
+    const group: Group = this.#byName.get(event.name) ?? { size: 0, byVariant: new Map() };
     const repeats = group.byVariant.get(event.variant) ?? [];
     repeats.push({ event, time: performance.now() });
     group.byVariant.set(event.variant, repeats);
@@ -36,9 +42,9 @@ export class EventBuffer<Target> {
   }
 
   /** Adds the events to their span, in the order in which they happened. */
-  release(span: Target): void {
+  release(span: TypedSpan): void {
     const held = [...this.#byName.values()].flatMap(({ byVariant }) => [...byVariant.values()].flat());
-    for (const { event, time } of held.sort((a, b) => a.time - b.time)) event.add(span, time);
+    for (const { event, time } of held.sort((a, b) => a.time - b.time)) addPending(span, event, time);
   }
 
   #dropOne(): void {

@@ -1,6 +1,6 @@
 import { EVENT_DISPATCH_FAILED, EVENT_EXPECTATION, EVENT_TURN_FAILED } from "#conventions";
 import type { MirrorStats, MirrorStore } from "#mirror/internal";
-import { createTelemetry, knownOptions, TELEMETRY_OPTIONS, type TelemetryOptions } from "#runtime";
+import { attempt, createTelemetry, knownOptions, TELEMETRY_OPTIONS, type TelemetryOptions } from "#runtime";
 import { Agents } from "./agents.js";
 import { Channels } from "./channels.js";
 import { recordRead, recordWrite } from "./checkpoints.js";
@@ -17,7 +17,7 @@ import type {
   TaskPayload,
   Violation,
 } from "./payloads.js";
-import { logFault, Recorder, type Subscriber } from "./recorder.js";
+import { Recorder, type Subscriber } from "./recorder.js";
 import { recordTask } from "./tasks.js";
 
 export interface HubTelemetryOptions extends TelemetryOptions {
@@ -72,22 +72,14 @@ export class HubTelemetry {
     this.#whenOn(() => {
       const fields = { recipientId, ...errorFields(error) };
       this.#envelopes.countFailure(envelope, fields.errorType);
-      this.#channels.addEvent(envelope.channel_id, {
-        name: EVENT_DISPATCH_FAILED,
-        variant: fields.errorType,
-        add: (span, time) => span.addEvent(EVENT_DISPATCH_FAILED, fields, time),
-      });
+      this.#channels.addEvent(envelope.channel_id, EVENT_DISPATCH_FAILED, fields, fields.errorType);
     });
   }
 
   onTurnFailed(channelId: string, agentId: string, envelopeId: string, error: unknown): void {
     this.#whenOn(() => {
       const fields = { agentId, envelopeId, ...errorFields(error) };
-      this.#channels.addEvent(channelId, {
-        name: EVENT_TURN_FAILED,
-        variant: fields.errorType,
-        add: (span, time) => span.addEvent(EVENT_TURN_FAILED, fields, time),
-      });
+      this.#channels.addEvent(channelId, EVENT_TURN_FAILED, fields, fields.errorType);
     });
   }
 
@@ -96,11 +88,7 @@ export class HubTelemetry {
       const { name, on_violation: action } = expectation;
       const expectationViolators = [...(violation?.violator_ids ?? [])];
       const fields = { expectationName: name, expectationOnViolation: action, expectationViolators };
-      this.#channels.addEvent(channelId, {
-        name: EVENT_EXPECTATION,
-        variant: `${name} ${action}`,
-        add: (span, time) => span.addEvent(EVENT_EXPECTATION, fields, time),
-      });
+      this.#channels.addEvent(channelId, EVENT_EXPECTATION, fields, `${name} ${action}`);
     });
   }
 
@@ -163,23 +151,16 @@ export class HubTelemetry {
 
   /** Ends whatever is open, marked as cut short, and flushes. The tracer provider is left running. */
   shutdown(): Promise<void> {
-    try {
+    attempt(() => {
       this.#envelopes.cutShort();
       this.#channels.spans.cutShort();
       this.#agents.spans.cutShort();
       this.#recorder.reportIfNothingWasRecorded();
-    } catch (error) {
-      logFault(error);
-    }
+    });
     return this.flush();
   }
 
   #whenOn<Result>(record: () => Result): Result | undefined {
-    try {
-      return this.#recorder.isOn() ? record() : undefined;
-    } catch (error) {
-      logFault(error);
-      return undefined;
-    }
+    return attempt(() => (this.#recorder.isOn() ? record() : undefined));
   }
 }

@@ -1,15 +1,14 @@
+import type { AgentLifetimeSpan, NetworkChannelSpan } from "#conventions";
 import { runAtExit, withdrawFromExit } from "#mirror/internal";
 import { Recent } from "#runtime/envelopes";
 import { EventBuffer, type PendingEvent } from "./event-buffer.js";
-import type { Endable, Recorder } from "./recorder.js";
+import type { Recorder } from "./recorder.js";
 
-interface LongLivedSpan extends Endable {
-  set(fields: { spanCutShort?: boolean; spanDroppedEvents?: number }): void;
-}
+type LongLivedSpan = AgentLifetimeSpan | NetworkChannelSpan;
 
 interface Entry<Span> {
   span: Span;
-  events: EventBuffer<Span>;
+  events: EventBuffer;
   /** Higher for a later use. */
   lastUse: number;
 }
@@ -49,13 +48,13 @@ export class OpenSpans<Span extends LongLivedSpan> {
   open(id: string, span: Span): Span {
     if (this.#open.size >= this.#recorder.maxOpenSpans) this.#makeRoom();
     // One place is kept for the event that says how it ended.
-    const events = new EventBuffer<Span>(this.#recorder.telemetry.spanLimits.eventCountLimit - 1);
+    const events = new EventBuffer(this.#recorder.telemetry.spanLimits.eventCountLimit - 1);
     this.#open.set(id, { span, events, lastUse: ++this.#uses });
     runAtExit(this.cutShort);
     return span;
   }
 
-  addEvent(id: string, event: PendingEvent<Span>): void {
+  addEvent(id: string, event: PendingEvent): void {
     const entry = this.#open.get(id);
     if (entry?.span.recording) entry.events.hold(event);
   }

@@ -1,17 +1,11 @@
-import { diag, type Span, type TimeInput, type TracerProvider, trace } from "@opentelemetry/api";
+import { type TimeInput, type TracerProvider, trace } from "@opentelemetry/api";
 import { networkEnvelope } from "#conventions";
 import { isSampled, Mirror, type MirrorStats, type MirrorStore, runAtExit, withdrawFromExit } from "#mirror/internal";
 import { fromSdkSpan, type SdkSpan, type SpanRecord } from "#records/core";
-import { type Telemetry, warnOnce } from "#runtime";
+import { logFault, type Telemetry, type TypedSpan, warnOnce } from "#runtime";
 
 /** Called with each hub span as it ends, in the mirror's form. What it throws or rejects with is only logged. */
 export type Subscriber = (record: SpanRecord) => unknown;
-
-export interface Endable {
-  readonly otel: Span;
-  readonly recording: boolean;
-  end(time?: TimeInput): void;
-}
 
 /** A sampler that has taken none of this many spans is taken to take nothing. */
 const UNRECORDED_UNTIL_REPORT = 100_000;
@@ -43,7 +37,7 @@ export class Recorder {
     return false;
   }
 
-  finish(span: Endable, time?: TimeInput): void {
+  finish(span: TypedSpan, time?: TimeInput): void {
     const recorded = span.recording && isSampled(span.otel);
     span.end(time);
     if (!recorded) {
@@ -93,10 +87,6 @@ export class Recorder {
     this.#reported = true;
     warnOnce(`Nothing is written to ${this.#mirror.name}: ${cause}.`);
   }
-}
-
-export function logFault(error: unknown): void {
-  diag.error("spanwright: hub telemetry failed", error);
 }
 
 async function flushProvider(

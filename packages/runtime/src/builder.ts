@@ -1,13 +1,11 @@
 import { ProxyTracer, type Tracer, trace } from "@opentelemetry/api";
 import type { Profile, SpanDefinition, Values, Versioned } from "./definitions.js";
-import { watcherOf } from "./follow.js";
+import { call, runToEnd, watcherOf } from "./follow.js";
 import { type Layout, layoutOf, SCOPE_NAME } from "./layout.js";
 import { attempt } from "./report.js";
 import { BuiltSpan, type StartOptions } from "./span.js";
 import type { Telemetry } from "./telemetry.js";
 import type { Argument, Source, SpanOptions, SpanShape, TypedSpan } from "./typed-span.js";
-import { endWith } from "./watch/promise.js";
-import { failWith } from "./watch/watcher.js";
 
 type Options<Shape extends SpanShape> = Argument<SpanOptions & Shape["options"]>;
 
@@ -48,7 +46,7 @@ export function defineSpan<Shape extends SpanShape>(
     start,
     run(telemetry: Telemetry, fields: Values, work: (span: BuiltSpan) => unknown, options?: StartOptions) {
       const span = start(telemetry, fields, options);
-      return endWith(call(span, work), watcherOf(span));
+      return runToEnd(watcherOf(span), () => work(span));
     },
     stream<Item>(
       telemetry: Telemetry,
@@ -57,7 +55,7 @@ export function defineSpan<Shape extends SpanShape>(
       options?: StartOptions,
     ) {
       const span = start(telemetry, fields, options);
-      return span.follow(typeof source === "function" ? call(span, source) : source);
+      return span.follow(typeof source === "function" ? call(watcherOf(span), () => source(span)) : source);
     },
     enabled: (telemetry: Telemetry) => !!tracerOf(layoutOf<SpanDefinition>(definition, telemetry)),
   } as unknown as SpanBuilder<Shape>;
@@ -82,12 +80,4 @@ function tracerOf(layout: Layout & { tracer?: Tracer }): Tracer | undefined {
     if (!(tracer instanceof ProxyTracer)) layout.tracer = tracer;
   }
   return layout.tracer;
-}
-
-function call<Result>(span: BuiltSpan, work: (span: BuiltSpan) => Result): Result {
-  try {
-    return span.within(work);
-  } catch (error) {
-    return failWith(watcherOf(span), error);
-  }
 }

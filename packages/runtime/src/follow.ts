@@ -1,11 +1,12 @@
 import type { Source, TypedSpan } from "./typed-span.js";
 import { iteratorWatcher } from "./watch/iterable.js";
+import { endWith } from "./watch/promise.js";
 import { failWith, type PromiseWatcher } from "./watch/watcher.js";
 
-/** Ends `span` with the promise or stream that it is told of. */
-export function watcherOf(span: TypedSpan): PromiseWatcher {
+/** Ends `span`, by way of `finish`, with the promise or stream that it is told of. */
+export function watcherOf(span: TypedSpan, finish = () => span.end()): PromiseWatcher {
   function end(value?: unknown): unknown {
-    span.end();
+    finish();
     return value;
   }
   return {
@@ -16,6 +17,20 @@ export function watcherOf(span: TypedSpan): PromiseWatcher {
     fail: (error) => end(span.fail(error)),
     cancel: () => end(span.cancel()),
   };
+}
+
+/** Runs `work` within the watcher's span. A throw ends the span. */
+export function call<Result>(watcher: PromiseWatcher, work: () => Result): Result {
+  try {
+    return watcher.run(work);
+  } catch (error) {
+    return failWith(watcher, error);
+  }
+}
+
+/** Runs `work` within the watcher's span, and ends that when it has returned, thrown or settled. */
+export function runToEnd<Result>(watcher: PromiseWatcher, work: () => Result): Result {
+  return endWith(call(watcher, work), watcher);
 }
 
 /** Runs each step of the source within the span, so that its context holds there and never reaches the consumer. */

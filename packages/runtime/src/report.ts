@@ -13,6 +13,10 @@ export function attempt<Result>(work: () => Result): Result | undefined {
   try {
     return work();
   } catch (error) {
-    diag.error("spanwright", error);
+    logFault(error);
   }
+}
+
+export function logFault(error: unknown): void {
+  diag.error("spanwright", error);
 }

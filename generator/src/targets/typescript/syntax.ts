@@ -44,60 +44,28 @@ export function propertyName(name: string): string {
 }
 
 /** Plain data as an expression, on one line where that fits after `column` characters. */
-export function literal(value: unknown, column: number): string {
-  return wrap(layOut(value), column, "");
-}
+export function literal(value: unknown, column = -Infinity, indent = ""): string {
+  if (value instanceof Code) return value.text;
+  if (typeof value !== "object" || value === null) return quote(value as string);
+  const isCall = value instanceof PureCall;
+  const isList = isCall || Array.isArray(value);
+  const [open, close] = isCall ? [`/* @__PURE__ */ ${value.callee}(`, ")"] : isList ? "[]" : "{}";
+  const entries = Object.entries(isCall ? value.values : value).filter(([, item]) => item !== undefined);
+  const items = (column: number, indent: string) =>
+    entries.map(([key, item]) => {
+      const label = isList || (item instanceof Code && item.text === key) ? "" : `${propertyName(key)}: `;
+      return label + literal(item, column + label.length, indent);
+    });
 
-export function oneLine(value: unknown): string {
-  return layOut(value).line;
-}
-
-interface Layout {
-  line: string;
-  brackets?: [open: string, close: string];
-  items?: Item[];
-}
-
-interface Item {
-  label: string;
-  layout: Layout;
-}
-
-function layOut(value: unknown): Layout {
-  if (value instanceof Code) return { line: value.text };
-  if (value instanceof PureCall) {
-    const open = `/* @__PURE__ */ ${value.callee}(`;
-    const items = value.values.map((item) => ({ label: "", layout: layOut(item) }));
-    return { line: `${open}${items.map(({ layout }) => layout.line).join(", ")})`, brackets: [open, ")"], items };
-  }
-  if (typeof value !== "object" || value === null) return { line: quote(value as string) };
-  const isList = Array.isArray(value);
-  const items = Object.entries(value)
-    .filter(([, item]) => item !== undefined)
-    .map(([key, item]) => ({
-      label: isList || (item instanceof Code && item.text === key) ? "" : `${propertyName(key)}: `,
-      layout: layOut(item),
-    }));
-  const inner = items.map(({ label, layout }) => label + layout.line).join(", ");
-  return {
-    line: isList ? `[${inner}]` : inner ? `{ ${inner} }` : "{}",
-    brackets: isList ? ["[", "]"] : ["{", "}"],
-    items,
-  };
-}
-
-function wrap({ line, brackets, items }: Layout, column: number, indent: string): string {
-  if (!brackets || !items?.length) return line.replaceAll("\n", `\n${indent}`);
-  if (column + line.length < LINE_WIDTH && !line.includes("\n")) return line;
+  const inner = items(-Infinity, "").join(", ");
+  const line = `${open}${isList || !inner ? inner : ` ${inner} `}${close}`;
+  if (!inner || column + line.length < LINE_WIDTH) return line;
   // A call hugs an object that is its last argument.
-  const last = (items.at(-1) as Item).layout;
-  if (brackets[1] === ")" && last.brackets)
-    return `${line.slice(0, -last.line.length - 1)}${wrap(last, LINE_WIDTH, indent)})`;
-  const inner = `${indent}  `;
-  const lines = items.map(
-    ({ label, layout }) => `${inner}${label}${wrap(layout, inner.length + label.length, inner)},`,
-  );
-  return `${brackets[0]}\n${lines.join("\n")}\n${indent}${brackets[1]}`;
+  if (isCall && inner.endsWith("}")) return `${open}${items(LINE_WIDTH, indent).join(", ")})`;
+  const deeper = `${indent}  `;
+  return `${open}\n${items(deeper.length, deeper)
+    .map((item) => `${deeper}${item},\n`)
+    .join("")}${indent}${close}`;
 }
 
 /** Text that can neither end a comment nor be taken for a tag. */

@@ -1,5 +1,6 @@
 // The data that the runtime works from. Its types are in the runtime's definitions.ts.
 import {
+  BUILT_IN_REGISTRIES,
   type Conventions,
   type EventType,
   lineage,
@@ -18,7 +19,7 @@ import { bestPrefix, fieldTable, impliedName, type StepsIn } from "./field-table
 import type { Field } from "./fields.js";
 import { inNewestKeys, namesOf, spanEvents } from "./names.js";
 import { constant, type Statement } from "./source.js";
-import { Code, oneLine } from "./syntax.js";
+import { Code, literal } from "./syntax.js";
 import {
   differences,
   entriesOrNothing,
@@ -33,7 +34,6 @@ import {
 
 /** A long field gets a name, so that the signals which share it do not each repeat it. */
 const LONG_FIELD = 150;
-const BUILT_IN = ["gen-ai", "ag2"];
 /** In the order of the API's `SpanKind`, which a table cannot import without staying in every bundle. */
 const KINDS = ["internal", "server", "client", "producer", "consumer"];
 const INSTRUMENTS = { counter: "Counter", updowncounter: "UpDownCounter", gauge: "Gauge", histogram: "Histogram" };
@@ -72,7 +72,7 @@ export class Tables {
   profile(): Table {
     const everywhere = ({ steps }: OlderVersion) => steps.filter(({ on }) => !on);
     const attributes = this.#model.attributes
-      .filter(({ registry, template }) => !BUILT_IN.includes(registry) && !template)
+      .filter(({ registry, template }) => !BUILT_IN_REGISTRIES.includes(registry) && !template)
       .map((attribute) => fieldTable({ attribute }, this.#versions, everywhere))
       .filter((field) => typeof field !== "string");
     const ownContent = this.#ownContentKeys();
@@ -86,10 +86,10 @@ export class Tables {
   /** The runtime knows the built-in ones by itself. */
   #ownContentKeys(): string[] {
     const builtIn = contentKeys({
-      registries: this.#conventions.registries.filter(({ name }) => BUILT_IN.includes(name)),
+      registries: this.#conventions.registries.filter(({ name }) => BUILT_IN_REGISTRIES.includes(name)),
       model: {
         ...this.#model,
-        attributes: this.#model.attributes.filter(({ registry }) => BUILT_IN.includes(registry)),
+        attributes: this.#model.attributes.filter(({ registry }) => BUILT_IN_REGISTRIES.includes(registry)),
       },
     });
     return contentKeys(this.#conventions).filter((key) => !builtIn.includes(key));
@@ -176,13 +176,13 @@ export class Tables {
   #field(field: Field, prefix: string, stepsIn: StepsIn): string | Table | Code {
     const name = impliedName(field.use.key, prefix) === field.name ? undefined : field.name;
     const table = fieldTable({ ...field, name }, this.#versions, stepsIn);
-    return typeof table === "string" || oneLine(table).length < LONG_FIELD
+    return typeof table === "string" || literal(table).length < LONG_FIELD
       ? table
       : this.#declare(`${camelCase(field.name)}Field`, "Field", table);
   }
 
   #declare(wanted: string, type: string, table: object): Code {
-    const identity = wanted + oneLine(table);
+    const identity = wanted + literal(table);
     let name = this.#declared.get(identity);
     if (!name) {
       name = new Code(this.#claim(wanted));

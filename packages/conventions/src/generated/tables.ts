@@ -1522,13 +1522,10 @@ export const mcpClientSpanTable: Versioned<SpanDefinition> = {
   details: "spanwright.operation.details",
 };
 
-export const callerErrors: Converter = /* @__PURE__ */ failOn("rpc.response.status_code", [
-  "-32700",
-  "-32600",
-  "-32601",
-  "-32602",
-  "-32002",
-]);
+export const callerErrors: Converter = /* @__PURE__ */ failOn(
+  "rpc.response.status_code",
+  ["-32700", "-32600", "-32601", "-32602", "-32002"],
+);
 
 export const mcpServerSpanTable: Versioned<SpanDefinition> = {
   profile,

@@ -1,4 +1,4 @@
-export { watcherOf } from "../follow.js";
+export { runToEnd, watcherOf } from "../follow.js";
 export { isAsyncIterator, watchIterable } from "./iterable.js";
 export { fieldOf, ownFields, replaceMethod } from "./members.js";
 export { endWith, isPromiseLike } from "./promise.js";
