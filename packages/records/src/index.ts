@@ -1,5 +1,5 @@
 export * from "./core.js";
-export { Column, type TypedArray } from "./ids/column.js";
+export { Column, lastAtMost, type TypedArray } from "./ids/column.js";
 export { hashText, KEY_WORDS, pushKey } from "./ids/keys.js";
 export { ABSENT, indexRecords, ROOT, SpanIndex } from "./ids/span-index.js";
 export type { Inputs } from "./input/source.js";

@@ -1,7 +1,6 @@
 import { memoize } from "#common";
-import { ABSENT, type SpanIndex } from "#records";
+import { ABSENT, lastAtMost, type SpanIndex } from "#records";
 import { countTokens } from "./accounting/count.js";
-import { lastAtMost } from "./lists.js";
 import { type RowChunk, RowReader } from "./rows.js";
 import { type Draft, isRun, type TraceSpan } from "./span.js";
 

@@ -48,3 +48,14 @@ export class Column<Values extends TypedArray> {
     this.values = values;
   }
 }
+
+/** The position of the last number that is at most `limit`, in a rising list. */
+export function lastAtMost(numbers: ArrayLike<number>, limit: number): number {
+  let low = 0;
+  for (let high = numbers.length - 1; low < high; ) {
+    const middle = (low + high + 1) >>> 1;
+    if ((numbers[middle] as number) <= limit) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}

@@ -1,6 +1,6 @@
 import type { SpanRecord } from "../record.js";
 import { microsOf } from "../time.js";
-import { Column } from "./column.js";
+import { Column, lastAtMost } from "./column.js";
 import { KeyTable } from "./key-table.js";
 import { decodeIds, ID_WORDS, KEY_WORDS, spanIdAt } from "./keys.js";
 import { type RowData, Rows } from "./rows.js";
@@ -91,13 +91,7 @@ export class SpanIndex {
   }
 
   fileOf(row: number): number {
-    let [low, high] = [0, this.#firstRows.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if ((this.#firstRows[middle] ?? 0) <= row) low = middle;
-      else high = middle - 1;
-    }
-    return low;
+    return lastAtMost(this.#firstRows, row);
   }
 
   #rowOf(traces: Int32Array, traceAt: number, spans: Int32Array, spanAt: number): number {

@@ -2,7 +2,7 @@ import { memoize } from "#common";
 import { ATTR_GEN_AI_CONVERSATION_ID } from "#conventions/constants";
 import { Column, type Format, KEY_WORDS, pushKey } from "#records";
 import type { Attributes, SpanLink, SpanRecord } from "#records/core";
-import { hashOf, type RowChunk, RowWriter, type TraceSpan } from "#traces";
+import { asText, hashOf, type RowChunk, RowWriter, type TraceSpan } from "#traces";
 import type { TypeRules } from "../span/type-rules.js";
 import { isRemote, type Profile, Profiler } from "./profile.js";
 
@@ -95,11 +95,6 @@ export class FactWriter {
 
 /** 0 if any is absent, since then nothing can disagree. */
 function hashValues(attributes: Attributes, keys: string[]): number {
-  let combined = 0;
-  for (const key of keys) {
-    const hash = hashOf(attributes[key]);
-    if (hash === 0) return 0;
-    combined = (Math.imul(combined, 31) + hash) >>> 4;
-  }
-  return combined;
+  const values = keys.map((key) => asText(attributes[key]));
+  return values.every(Boolean) ? hashOf(values.join("\n")) >>> 4 : 0;
 }

@@ -1,4 +1,3 @@
-import { memoize } from "#common";
 import { CLOCK_GRAIN, nearestAbove, type TraceSpan } from "#traces";
 import { either, type Fault } from "../findings.js";
 import { inOneProcess, profileOf } from "./facts.js";
@@ -42,8 +41,6 @@ export function checkRoots(spans: readonly TraceSpan[], report: OnSpanFault): vo
   for (const root of sound.sort((a, b) => a.start - b.start).slice(1)) report(root, MULTIPLE_ROOTS);
 }
 
-const verdicts = memoize((child: Profile) => memoize((above: Profile | undefined) => judgeParent(child, above)));
-
 export function checkParentTypes(spans: readonly TraceSpan[], report: OnSpanFault): void {
   if (!spans.some((span) => profileOf(span).parents ?? (span.parent && profileOf(span).neverUnder))) return;
   // The search also ends where the chain of parents breaks, since anything may be above that.
@@ -54,7 +51,7 @@ export function checkParentTypes(spans: readonly TraceSpan[], report: OnSpanFaul
     const profile = profileOf(span);
     const above = nearest[span.position];
     if (!(profile.parents ?? profile.neverUnder) || breaks(span) || (above && !isTyped(above))) continue;
-    const fault = verdicts(profile)(above && profileOf(above));
+    const fault = judgeParent(profile, above && profileOf(above));
     if (fault) report(span, fault);
   }
 }
