@@ -1,6 +1,6 @@
 import type { Attribute, Model, Signal } from "./definitions.js";
 import type { Conventions, KeyLists } from "./history.js";
-import { allChanges, renamings } from "./renamings.js";
+import { allChanges, removedEntries, renamings } from "./renamings.js";
 
 /** What may be in a key's text, from the least guarded to the most. */
 export const PRIVACIES = ["safe", "sensitive", "content"] as const;
@@ -31,9 +31,7 @@ export function keyDeclarations(conventions: Conventions): KeyDeclaration[] {
 
 function definedKeys(conventions: Conventions): KeyDeclaration[] {
   const { model } = conventions;
-  const removed = allChanges(conventions).flatMap((change) =>
-    change.op === "remove" && change.section === "attributes" ? [change.definition as Attribute] : [],
-  );
+  const removed = removedEntries(allChanges(conventions), "attributes");
   const named = [...model.attributes, ...removed].map((attribute) => ({ name: attribute.id, attribute }));
   for (const { from, to } of renamings(conventions).toReversed()) {
     for (const { attribute } of named.filter(({ name }) => name === to)) named.push({ name: from, attribute });

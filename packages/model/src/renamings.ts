@@ -1,8 +1,15 @@
+import type { Model, Section } from "./definitions.js";
 import type { Change, Conventions } from "./history.js";
 
 /** Every registry's changes in the order in which they were made. */
 export function allChanges({ registries }: Conventions): Change[] {
   return registries.flatMap(({ versions }) => versions.flatMap(({ changes }) => changes));
+}
+
+/** The definitions that these changes remove from a section. */
+export function removedEntries<S extends Section>(changes: Change[], section: S): Model[S] {
+  const removals = changes.filter((change) => change.op === "remove");
+  return removals.flatMap((change) => (change.section === section ? [change.definition] : [])) as Model[S];
 }
 
 /** The pairs of keys in the options of the converter `alias_keys`. */

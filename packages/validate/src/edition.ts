@@ -7,6 +7,7 @@ import {
   type Dialect,
   findDialect,
   type Model,
+  removedEntries,
   renamings,
   undoChanges,
 } from "#model";
@@ -42,7 +43,7 @@ export class Edition {
     // A span file holds no metrics, and undoing their history would only slow the start.
     this.model = undoChanges({ ...conventions.model, metrics: [] }, undone);
     this.attributes = byId(this.model.attributes);
-    const everDefined = [...removedAttributes(later), ...conventions.model.attributes];
+    const everDefined = [...removedEntries(later, "attributes"), ...conventions.model.attributes];
     this.laterAttributes = byId(everDefined.filter(({ id }) => !this.attributes.has(id)));
     this.laterSpanTypes = new Set(
       later.flatMap((change) => (change.op === "add" && change.section === "spans" ? change.ids : [])),
@@ -72,10 +73,4 @@ export class Edition {
 
 function addsSignals(change: Change): boolean {
   return change.op === "add" && change.section !== "attributes";
-}
-
-function removedAttributes(changes: Change[]): Attribute[] {
-  return changes.flatMap((change) =>
-    change.op === "remove" && change.section === "attributes" ? [change.definition as Attribute] : [],
-  );
 }

@@ -138,7 +138,10 @@ export class SpanChecker implements PartListener {
   }
 
   #checkConventions(record: SpanRecord, rules: TypeRules, duration: number): void {
-    rules.checkIdentity(record, this.onFault);
+    for (const check of rules.identityChecks) {
+      const fault = check(record);
+      if (fault) this.onFault(fault);
+    }
     rules.attributes.check(record, this);
     rules.usage?.check(record, duration, this);
     if (record.events.length > 0) rules.events?.check(record, this);

@@ -10,9 +10,6 @@ const ERROR_TEXT = /^status_message$|(?:^|\.)(?:error|exception)\.(?:message|sta
 const STRIP = "ShimExporter's `stripContent` or `spanwright migrate --strip-content`";
 const ONLY_TOKENS = "They look like ids or names. `--strip-content` removes them, unless `--keep-text` names the key.";
 
-/** An event's name may hold an id, and then each would be remembered in vain. */
-const MAX_CAUSES_PER_KEY = 16;
-
 /** Who wrote a span, which decides what its reader can do about its content. */
 interface Author {
   isOurs: boolean;
@@ -28,7 +25,7 @@ export class ContentGate {
   readonly #detect: Detector;
   readonly #authors = memoize((scope: string) => memoize((dialect: string) => this.#describeAuthor(scope, dialect)));
   /** Wording a cause takes longer than finding it, and a file repeats the same few. */
-  readonly #causes = memoize((_: Author) => memoize((_: string) => [] as [ContentPlace, Cause][]));
+  readonly #causes = memoize((author: Author) => memoize((place: string) => describe(JSON.parse(place), author)));
 
   constructor(conventions: Conventions, keepText: string[]) {
     this.#conventions = conventions;
@@ -46,7 +43,7 @@ export class ContentGate {
     if (places.length === 0) return [];
     const author = this.#authors(record.scope?.name ?? "")(this.#detect(record)?.selection.dialect ?? "");
     return places.flatMap((place) => {
-      const cause = this.#causeOf(place, author);
+      const cause = this.#causes(author)(JSON.stringify(place));
       const isOnSpan = place.in !== "resource" && place.in !== "scope";
       const typed = isOnSpan && !cause.listed ? { ...cause, spanType } : cause;
       if (!isOnSpan || place.reason !== "undeclared") return typed;
@@ -62,23 +59,10 @@ export class ContentGate {
     this.#filter.stripAttributes(attributes, { in: "attribute" }, (place) => places.push(place));
   }
 
-  #causeOf(place: ContentPlace, author: Author): Cause {
-    const known = this.#causes(author)(place.key);
-    const found = known.find(([other]) => isAlike(place, other));
-    if (found) return found[1];
-    const cause = describe(place, author);
-    if (known.length < MAX_CAUSES_PER_KEY) known.push([place, cause]);
-    return cause;
-  }
-
   #describeAuthor(scope: string, dialect: string): Author {
     const name = scope === "" ? "the library that wrote the span" : quote(scope);
     return { isOurs: scope === OWN_SCOPE, name, captureOff: findDialect(this.#conventions, dialect)?.captureOff };
   }
-}
-
-function isAlike(a: ContentPlace, b: ContentPlace): boolean {
-  return a.in === b.in && a.event === b.event && a.reason === b.reason && a.freeText === b.freeText;
 }
 
 function describe(place: ContentPlace, author: Author): Cause {

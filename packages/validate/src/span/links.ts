@@ -13,7 +13,6 @@ export class LinkRules {
   readonly uses: LinkUse[];
   readonly #marks: [key: string, value: unknown][][];
   readonly #markKeys: string[];
-  readonly #required: number[];
   readonly #attributes: AttributeRules;
 
   constructor(edition: Edition, { links }: SpanType) {
@@ -22,17 +21,12 @@ export class LinkRules {
     this.uses = [...links.filter(isMarked), ...(unmarked.length > 0 ? [unmarked.reduce(merge)] : [])];
     this.#marks = this.uses.map((use) => Object.entries(use.attributes));
     this.#markKeys = [...new Set(this.#marks.flat().map(([key]) => key))];
-    this.#required = this.uses.flatMap(({ level }, index) => (level === "required" ? [index] : []));
     this.#attributes = new AttributeRules(edition);
   }
 
   /** An index into `uses`, or `UNDECLARED`. */
   identify({ attributes }: SpanLink): number {
-    nextUse: for (let index = 0; index < this.#marks.length; index++) {
-      for (const [key, value] of this.#marks[index] ?? []) if (attributes[key] !== value) continue nextUse;
-      return index;
-    }
-    return UNDECLARED;
+    return this.#marks.findIndex((marks) => marks.every(([key, value]) => attributes[key] === value));
   }
 
   checkUndeclared({ attributes }: SpanLink, listener: PartListener): void {
@@ -54,9 +48,8 @@ export class LinkRules {
   }
 
   checkRequired({ links }: SpanRecord, listener: PartListener): void {
-    for (const index of this.#required) {
-      if (links.some((link) => this.identify(link) === index)) continue;
-      const { name } = this.uses[index] as LinkUse;
+    for (const [index, { name, level }] of this.uses.entries()) {
+      if (level !== "required" || links.some((link) => this.identify(link) === index)) continue;
       listener.onFault({ code: "missing-link", about: name, message: `The required link ${quote(name)} is missing.` });
     }
   }

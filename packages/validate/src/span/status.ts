@@ -38,7 +38,8 @@ export function createFailureCheck(type: SpanType): (record: SpanRecord) => Faul
   const signs = SIGNS_OF_FAILURE.filter(
     ([sign]) => sign === ATTR_ERROR_TYPE || type.attributes.some(({ key }) => key === sign),
   );
-  return ({ attributes, events, status_message }) => {
+  return ({ attributes, events, status, status_message }) => {
+    if (status === "ERROR") return undefined;
     for (const [key, showsFailure] of signs) if (showsFailure(attributes[key])) return unmarked(key);
     if (events.some(hasEscaped)) return unmarked(ATTR_EXCEPTION_ESCAPED);
     return status_message ? STRAY_MESSAGE : undefined;

@@ -12,13 +12,15 @@ import {
 } from "#model";
 import type { SpanRecord } from "#records/core";
 import type { Edition } from "../edition.js";
-import { either, type Fault, type OnFault, quote } from "../findings.js";
+import { either, type Fault, quote } from "../findings.js";
 import { AttributeRules } from "./attributes.js";
 import { EventRules } from "./events.js";
 import { UsageRules } from "./gen-ai.js";
 import { LinkRules } from "./links.js";
 import { createFailureCheck } from "./status.js";
 import { createMarkerCheck, createUntypedCheck } from "./untyped.js";
+
+type SpanCheck = (record: SpanRecord) => Fault | undefined;
 
 /** The conventions let users opt in to this name. Builders never write it, so it is not among the templates. */
 const MCP_NAME_BY_URI = `{${ATTR_MCP_METHOD_NAME}} {${ATTR_MCP_RESOURCE_URI}}`;
@@ -35,8 +37,8 @@ export class TypeRules {
   readonly usage: UsageRules | undefined;
   /** The dialect's known deviations on this type, each with its condition. */
   readonly deviations: { deviation: Deviation; applies: SpanTest }[];
-  /** Checks what the span says that it is: its type, name, kind and status. */
-  readonly checkIdentity: (record: SpanRecord, onFault: OnFault) => void;
+  /** They check what the span says that it is: its type, name, kind and status. */
+  readonly identityChecks: SpanCheck[];
 
   constructor(edition: Edition, type: SpanType | undefined) {
     const { spans } = edition.model;
@@ -53,41 +55,27 @@ export class TypeRules {
     this.deviations = (edition.dialect?.deviations ?? [])
       .filter((deviation) => deviation.spans?.some((id) => this.lineage.includes(id)) ?? true)
       .map((deviation) => ({ deviation, applies: compileCondition(deviation.when ?? {}) }));
-    this.checkIdentity = type ? typedIdentity(type, edition) : untypedIdentity(edition);
+    this.identityChecks = type
+      ? [createNameCheck, createKindCheck, createAg2TypeCheck, createFailureCheck].map((create) =>
+          create(type, edition),
+        )
+      : [createUntypedCheck(edition)];
   }
 }
 
-function untypedIdentity(edition: Edition): TypeRules["checkIdentity"] {
-  const check = createUntypedCheck(edition);
-  return (record, onFault) => {
-    const fault = check(record);
-    if (fault) onFault(fault);
-  };
-}
-
-function typedIdentity(type: SpanType, edition: Edition): TypeRules["checkIdentity"] {
-  const checkName = createNameCheck(type, edition);
-  const findFailure = createFailureCheck(type);
+function createKindCheck(type: SpanType, edition: Edition): SpanCheck {
   // A later span type passes through a shim, so it keeps its own kind whatever that of the type it refines was.
   const newest = edition.laterSpanTypes.has(type.id) ? newestOf(type, edition) : undefined;
   const kinds = [...new Set([...(newest?.kinds ?? []), ...type.kinds])].map((kind) => kind.toUpperCase());
   const accepted = kinds[0] === "INTERNAL" ? [...kinds, "UNSPECIFIED"] : kinds;
   const wrongKind: Fault = { code: "span-kind", about: "kind", message: `The kind should be ${either(kinds)}.` };
-  const ignoresAg2Type = type.match?.attributes?.[ATTR_AG2_SPAN_TYPE] === undefined;
-  const checkAg2Type = createMarkerCheck(ATTR_AG2_SPAN_TYPE, type, edition);
+  return ({ kind }) => (accepted.includes(kind) ? undefined : wrongKind);
+}
 
-  return (record, onFault) => {
-    const { attributes } = record;
-    const misnamed = checkName(record);
-    if (misnamed) onFault(misnamed);
-    if (!accepted.includes(record.kind)) onFault(wrongKind);
-    if (ignoresAg2Type && attributes[ATTR_AG2_SPAN_TYPE] !== undefined) {
-      const mistyped = checkAg2Type(attributes[ATTR_AG2_SPAN_TYPE]);
-      if (mistyped) onFault(mistyped);
-    }
-    const unmarked = record.status === "ERROR" ? undefined : findFailure(record);
-    if (unmarked) onFault(unmarked);
-  };
+function createAg2TypeCheck(type: SpanType, edition: Edition): SpanCheck {
+  if (type.match?.attributes?.[ATTR_AG2_SPAN_TYPE]) return () => undefined;
+  const check = createMarkerCheck(ATTR_AG2_SPAN_TYPE, type, edition);
+  return ({ attributes: { [ATTR_AG2_SPAN_TYPE]: marker } }) => (marker === undefined ? undefined : check(marker));
 }
 
 function newestOf({ id }: SpanType, { conventions }: Edition): SpanType | undefined {
@@ -95,7 +83,7 @@ function newestOf({ id }: SpanType, { conventions }: Edition): SpanType | undefi
 }
 
 /** The span's own name is never quoted: a wrong one may hold a prompt, and would differ from span to span. */
-function createNameCheck(type: SpanType, edition: Edition): (record: SpanRecord) => Fault | undefined {
+function createNameCheck(type: SpanType, edition: Edition): SpanCheck {
   const { names, match } = type;
   if (names.length === 0) return () => undefined;
   const namer = createNamer(names);

@@ -1,5 +1,5 @@
 import { closest, memoize } from "#common";
-import { allChanges, isNamespaced, lineage, type Signal } from "#model";
+import { allChanges, isNamespaced, lineage, removedEntries, type Signal } from "#model";
 import { withoutIndexes } from "#shims/core";
 import type { Edition } from "../edition.js";
 import { type Fault, quote } from "../findings.js";
@@ -33,7 +33,7 @@ export class KeyJudge {
     this.#renames = changes
       .filter((change) => change.op === "rename")
       .filter(({ section }) => section === "attributes");
-    this.#removed = new Set(changes.flatMap((change) => (change.op === "remove" ? [change.definition.id] : [])));
+    this.#removed = new Set(removedEntries(changes, "attributes").map(({ id }) => id));
     this.#versioned = new Set([...laterAttributes.keys(), ...this.#renames.flatMap(({ from, to }) => [from, to])]);
     this.#ourKeys = [...attributes.keys(), ...laterAttributes.keys()].filter((key) => edition.isOurs(key));
   }
