@@ -3,14 +3,12 @@ export { Column, lastAtMost, type TypedArray } from "./ids/column.js";
 export { hashText, KEY_WORDS, pushKey } from "./ids/keys.js";
 export { ABSENT, indexRecords, ROOT, SpanIndex } from "./ids/span-index.js";
 export type { Inputs } from "./input/source.js";
-export {
-  type Fact,
-  type Format,
-  loses,
-  type Oddity,
-  type Place,
-  type Problem,
-  type ReadOptions,
+export type {
+  Format,
+  Oddity,
+  Place,
+  Problem,
+  ReadOptions,
 } from "./read/types.js";
 export type { Chunk, InputFile, Progress, SkippedFile } from "./scan/pass.js";
 export { type LocatedRecord, type ReadRecordsOptions, readRecords } from "./scan/read-records.js";

@@ -2,27 +2,6 @@ import type { SpanRecord } from "../record.js";
 
 export type Format = "mirror" | "otlp" | "otlp-protobuf" | "jaeger" | "jaeger-v3" | "console";
 
-export type Fact =
-  | "link-attributes"
-  | "event-names"
-  | "array-types"
-  | "scope"
-  | "schema-url"
-  | "flags"
-  | "dropped-counts"
-  | "nanoseconds";
-
-const LOSSES: Partial<Record<Format, Fact[]>> = {
-  jaeger: ["link-attributes", "event-names", "array-types", "schema-url", "flags", "dropped-counts", "nanoseconds"],
-  "jaeger-v3": ["schema-url"],
-  console: ["scope", "schema-url", "flags", "dropped-counts", "nanoseconds"],
-};
-
-/** Whether a format has no sure place for a fact, so that its absence says nothing about the emitter. */
-export function loses(format: Format, fact: Fact): boolean {
-  return LOSSES[format]?.includes(fact) ?? false;
-}
-
 /** Something about a span in its file that the record does not show. Only `malformed` means that data was lost. */
 export interface Oddity {
   code: "missing-field" | "malformed" | "base64-id" | "snake-case" | "repeated-key" | "whole-double";

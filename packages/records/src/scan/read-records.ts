@@ -20,11 +20,11 @@ export interface ReadRecordsOptions extends ReadOptions {
   onSkipped?(file: SkippedFile): void;
 }
 
-const gather: Task<undefined, LocatedRecord[]> = {
+const gather: Task<undefined, Omit<LocatedRecord, "path">[]> = {
   prepare: () => () => {
-    const records: LocatedRecord[] = [];
+    const records: Omit<LocatedRecord, "path">[] = [];
     return {
-      record: (record, { line, format, oddities }) => records.push({ record, path: "", line, format, oddities }),
+      record: (record, { line, format, oddities }) => records.push({ record, line, format, oddities }),
       finish: () => records,
     };
   },
@@ -41,10 +41,7 @@ export async function* readRecords(
     if ("files" in step) return step.skipped.forEach((file) => void onSkipped?.(file));
     const { result, chunk } = step;
     for (const problem of chunk.problems) onProblem(problem, chunk.file.path);
-    for (const located of result) {
-      located.path = chunk.file.path;
-      yield located;
-    }
+    for (const located of result) yield { ...located, path: chunk.file.path };
   }
 }
 

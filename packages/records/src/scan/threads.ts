@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import type { Tinypool } from "tinypool";
-import { UserError } from "#common";
+import { lazy, UserError } from "#common";
 import type { ReadOptions } from "../read/types.js";
 import { type Job, type JobRunner, jobRunner, type Outcome } from "./job.js";
 import type { Task } from "./task.js";
@@ -16,17 +16,14 @@ const MAX_WAITING = (WORKERS + 1) * JOBS_PER_WORKER + 2;
 
 /** Shares jobs between this thread and, once the input proves large, workers. */
 export class Threads<Setup, Result> {
-  readonly #task: Task<Setup, Result>;
-  readonly #setup: Setup;
-  readonly #options: ReadOptions;
-  #runHere: JobRunner<Result> | undefined;
+  readonly #workerData: { url?: string; setup: Setup; options: ReadOptions };
+  readonly #runner: () => Promise<JobRunner<Result>>;
   #pool: Tinypool | undefined;
   #handedOver = 0;
 
   constructor(task: Task<Setup, Result>, setup: Setup, options: ReadOptions) {
-    this.#task = task;
-    this.#setup = setup;
-    this.#options = options;
+    this.#workerData = { url: task.url, setup, options };
+    this.#runner = lazy(async () => jobRunner(await task.prepare(setup), options));
   }
 
   /** Gives the outcomes in the order of the jobs. `knownBytes` is the least that there is to read. */
@@ -36,7 +33,7 @@ export class Threads<Setup, Result> {
     for await (const job of jobs) {
       bytes += job.bytes.length;
       if (Math.max(bytes, knownBytes) >= PARALLEL_BYTES) this.#pool ??= await this.#startWorkers();
-      queue.push(this.#handOver(job) ?? Promise.resolve(await this.#runOnThisThread(job)));
+      queue.push(this.#handOver(job) ?? Promise.resolve(await (await this.#runner())(job)));
       // Workers' replies, and signals, arrive only between turns of the event loop.
       await new Promise(setImmediate);
       if (!this.#pool || queue.length > MAX_WAITING) yield* queue.splice(0, 1);
@@ -48,11 +45,6 @@ export class Threads<Setup, Result> {
   async close(): Promise<void> {
     await this.#pool?.destroy();
     this.#pool = undefined;
-  }
-
-  async #runOnThisThread(job: Job): Promise<Outcome<Result>> {
-    this.#runHere ??= jobRunner(await this.#task.prepare(this.#setup), this.#options);
-    return this.#runHere(job);
   }
 
   /** Gives the job, with its bytes, to a worker if one has room for it. */
@@ -69,11 +61,11 @@ export class Threads<Setup, Result> {
   }
 
   async #startWorkers(): Promise<Tinypool | undefined> {
-    if (this.#task.url === undefined || WORKERS === 0) return undefined;
+    if (this.#workerData.url === undefined || WORKERS === 0) return undefined;
     const { Tinypool } = await import("tinypool");
     return new Tinypool({
       filename: new URL("worker.js", import.meta.url).href,
-      workerData: { url: this.#task.url, setup: this.#setup, options: this.#options },
+      workerData: this.#workerData,
       minThreads: WORKERS,
       maxThreads: WORKERS,
       concurrentTasksPerWorker: JOBS_PER_WORKER,

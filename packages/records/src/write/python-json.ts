@@ -1,19 +1,15 @@
+import { KeyPath } from "../read/key-path.js";
 import { WholeDouble } from "../record.js";
 import { toBase64 } from "./base64.js";
 
 const NEEDS_ESCAPE = /[^ !#-[\]-~]/;
 const BEYOND_ASCII = /[\u007f-\uffff]/g;
 
-/** One sequence of keys. Objects with the same keys in the same order, which most spans are, are sorted once. */
-interface Layout {
-  longer: Map<string, Layout>;
-  /** In sorted order: a key's position in the object, and the text before its value. */
-  fields?: { position: number; label: string }[];
-}
+/** In sorted order: a key's position in the object, and the text before its value. */
+type Fields = { position: number; label: string }[];
 
-const MAX_LAYOUTS = 20_000;
-let layouts: Layout = { longer: new Map() };
-let layoutCount = 0;
+/** Objects with the same keys in the same order, which most spans are, are sorted once. */
+const sortedFields = new WeakMap<KeyPath, Fields>();
 
 /** What Python's `json.dumps(value, sort_keys=True)` writes. */
 export function toPythonJson(value: unknown): string {
@@ -67,22 +63,16 @@ function floatText(value: number): string {
   return Number.isInteger(value) ? `${value}.0` : String(value);
 }
 
-function fieldsOf(keys: string[]): NonNullable<Layout["fields"]> {
-  if (layoutCount > MAX_LAYOUTS) [layouts, layoutCount] = [{ longer: new Map() }, 0];
-  let layout = layouts;
-  for (const key of keys) {
-    let next = layout.longer.get(key);
-    if (!next) {
-      next = { longer: new Map() };
-      layout.longer.set(key, next);
-      layoutCount++;
-    }
-    layout = next;
-  }
-  layout.fields ??= keys
+function fieldsOf(keys: string[]): Fields {
+  let path: KeyPath | undefined = KeyPath.empty();
+  for (const key of keys) path = path?.followedBy(key) ?? path?.branch(key);
+  const known = path && sortedFields.get(path);
+  if (known) return known;
+  const fields = keys
     .map((key, position) => ({ key, position, label: [", ", quote(key), ": "].join("") }))
     .sort((a, b) => byCodePoint(a.key, b.key));
-  return layout.fields;
+  if (path) sortedFields.set(path, fields);
+  return fields;
 }
 
 /** Python's order. JavaScript's own puts a surrogate pair before the characters from U+E000. */

@@ -1,6 +1,5 @@
 import { memoize } from "#common";
 import type { Conventions, Selection } from "#model";
-import { loses } from "#records";
 import type { Attributes, SpanRecord } from "#records/core";
 import { Census, type ChunkCensus } from "../census.js";
 import type { Edition } from "../edition.js";
@@ -159,7 +158,8 @@ export class SpanChecker implements PartListener {
 
   #checkLinks(record: SpanRecord, rules: TypeRules | undefined, { format, soundIds }: ReadFacts): void {
     const links = rules?.links;
-    const unmarked = record.links.length > 0 && loses(format, "link-attributes");
+    // Jaeger's v1 JSON has no place for the attributes that tell links apart.
+    const unmarked = record.links.length > 0 && format === "jaeger";
     for (const link of record.links) {
       const use = links && !unmarked ? links.identify(link) : UNDECLARED;
       if (use === UNDECLARED && !unmarked) links?.checkUndeclared(link, this);
