@@ -43,11 +43,8 @@ const STREAMED: readonly string[] = [
 
 export type CallSpan = A2aClientSpan | A2aServerSpan;
 
-/** A call that has its span, and has yet to be made. */
-export interface Call {
-  span: CallSpan;
-  invoke(): unknown;
-}
+/** The span of a call that has yet to be made, with the arguments to make it with. */
+type Call = [span: CallSpan, args: unknown[]];
 
 const traced = shared("a2a.objects", () => new WeakSet<object>());
 
@@ -58,7 +55,7 @@ const traced = shared("a2a.objects", () => new WeakSet<object>());
 export function traceMethods(
   target: object,
   cardMethod: string,
-  begin: (methodName: string, method: Method, args: unknown[]) => Call | undefined,
+  begin: (methodName: string, args: unknown[]) => Call | undefined,
 ): boolean {
   if (traced.has(target)) return false;
   traced.add(target);
@@ -69,8 +66,8 @@ export function traceMethods(
     if (!method) continue;
     replaceMethod(methods, property, (...args) => {
       const makeCall = () => {
-        const call = attempt(() => begin(methodName, method, args));
-        return call ? follow(methodName, call) : method(...args);
+        const call = attempt(() => begin(methodName, args));
+        return call ? follow(methodName, method, call) : method(...args);
       };
       return STREAMED.includes(methodName) ? whenRead(context.bind(context.active(), makeCall)) : makeCall();
     });
@@ -83,7 +80,7 @@ async function* whenRead(open: () => unknown): AsyncGenerator<unknown> {
   yield* open() as AsyncIterable<unknown>;
 }
 
-function follow(methodName: string, { span, invoke }: Call): unknown {
+function follow(methodName: string, method: Method, [span, args]: Call): unknown {
   function note(reply: unknown): void {
     const fields = attempt(() => replyFields(reply as Reply)) ?? {};
     span.set(fields);
@@ -103,7 +100,7 @@ function follow(methodName: string, { span, invoke }: Call): unknown {
   }
   const watcher = { ...watcherOf(span), chunk: note, settle, fail };
   try {
-    const result = span.within(invoke);
+    const result = span.within(() => method(...args));
     if (!STREAMED.includes(methodName)) return endWith(result, watcher);
     return span.follow(watchIterable(result as AsyncIterable<unknown>, watcher) as AsyncIterable<unknown>);
   } catch (error) {

@@ -29,7 +29,7 @@ export function traceA2aClient<Client extends A2aClient>(client: Client, options
   const internals = client as Internals;
   const endpoint = serverAt((internals.transport?.base ?? internals.transport)?.endpoint);
 
-  traceMethods(client, "getAgentCard", (methodName, method, args) => {
+  traceMethods(client, "getAgentCard", (methodName, args) => {
     const asksForCard = methodName === A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD;
     // Without an extended card, the client answers from memory.
     if (asksForCard && !internals.agentCard?.capabilities?.extendedAgentCard) return undefined;
@@ -42,10 +42,7 @@ export function traceA2aClient<Client extends A2aClient>(client: Client, options
     };
     const span = a2aClient.start(telemetry, fields, { signal: given?.signal });
     const sent = { ...given, serviceParameters: { ...given?.serviceParameters, ...carrierFor(span.context) } };
-    return {
-      span,
-      invoke: () => (asksForCard ? method(sent, ...args.slice(1)) : method(args[0], sent, ...args.slice(2))),
-    };
+    return [span, asksForCard ? [sent, ...args.slice(1)] : [args[0], sent, ...args.slice(2)]];
   });
   return client;
 }

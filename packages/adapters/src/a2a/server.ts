@@ -36,7 +36,7 @@ export function traceA2aServer<Handler extends A2aRequestHandler>(
 ): Handler {
   const telemetry = createTelemetry(options);
   const internals = handler as Internals;
-  const isNew = traceMethods(handler, "getAuthenticatedExtendedAgentCard", (methodName, method, args) => {
+  const isNew = traceMethods(handler, "getAuthenticatedExtendedAgentCard", (methodName, args) => {
     const [request, call] = args as [Request, ServerCall | undefined];
     const fields = {
       ...requestFields(methodName, request),
@@ -45,7 +45,7 @@ export function traceA2aServer<Handler extends A2aRequestHandler>(
     };
     const span = a2aServer.start(telemetry, fields, { parent: parentFor(call) });
     if (call) spans.set(call, span);
-    return { span, invoke: () => method(...args) };
+    return [span, args];
   });
   if (isNew && internals.agentExecutor) internals.agentExecutor = traceExecutor(internals.agentExecutor);
   return handler;

@@ -1,4 +1,5 @@
 // The parts of the AI SDK's telemetry events that the adapter reads.
+import type { StreamPart } from "#providers";
 
 export interface CallEvent {
   callId: string;
@@ -36,14 +37,9 @@ export interface ToolEndEvent extends CallEvent {
 }
 
 export interface StepEndEvent extends CallEvent {
-  content: readonly {
-    type: string;
-    toolCallId?: string;
-    toolName?: string;
-    input?: unknown;
-    error?: unknown;
+  content: readonly (Pick<StreamPart, "type" | "toolCallId" | "toolName" | "input" | "error"> & {
     invalid?: boolean;
-  }[];
+  })[];
 }
 
 export interface ObjectStepEndEvent extends CallEvent {

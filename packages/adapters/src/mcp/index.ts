@@ -22,17 +22,13 @@ export function traceMcp<Transport extends McpTransport>(transport: Transport, o
   traced.add(transport);
   traceSending(transport, session);
   traceReceiving(transport, session);
-  watchForVersion2(transport, session);
-  return transport;
-}
-
-/** Only version 2 tells a transport which protocol versions it supports, as it connects. */
-function watchForVersion2(transport: McpTransport, session: Session): void {
+  // Only version 2 tells a transport which protocol versions it supports, as it connects.
   const tell = transport.setSupportedProtocolVersions?.bind(transport);
-  replaceMethod(transport, "setSupportedProtocolVersions", (versions) => {
+  replaceMethod<McpTransport, "setSupportedProtocolVersions">(transport, "setSupportedProtocolVersions", (versions) => {
     session.isVersion2 = true;
     tell?.(versions);
   });
+  return transport;
 }
 
 function traceSending(transport: McpTransport, session: Session): void {
@@ -42,8 +38,8 @@ function traceSending(transport: McpTransport, session: Session): void {
     if (!sending) return send(message, options);
     return context
       .with(sending.context, async () => send(sending.message as never, options))
-      .then(sending.sent, (error) => {
-        sending.failed(error);
+      .then(sending.delivered, (error) => {
+        sending.failed?.(error);
         throw error;
       });
   });

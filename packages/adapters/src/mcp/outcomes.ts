@@ -1,5 +1,6 @@
 import type { McpClientFields } from "#conventions";
 import { TOOL_ERROR } from "#middleware";
+import { MCP_CALLER_ERRORS } from "#model";
 import { stringOf } from "#providers";
 import type { Call, Message } from "./messages.js";
 
@@ -19,15 +20,13 @@ export interface Outcome {
 }
 
 const UNKNOWN_METHOD = -32601;
-/** Unparsable, invalid request, unknown method, invalid parameters, unknown resource: no fault of the receiver's. */
-const CALLER_ERRORS: readonly unknown[] = [-32700, -32600, UNKNOWN_METHOD, -32602, -32002];
 const NO_TARGET = { toolName: undefined, promptName: undefined };
 const NO_METHOD = { ...NO_TARGET, methodName: "_OTHER" };
 
 export function answered(method: string, { result, error }: Message, side: Side): Outcome {
   if (error) {
     const fields = { rpcStatusCode: String(error.code) };
-    const callersFault = side === "receiver" && CALLER_ERRORS.includes(error.code);
+    const callersFault = side === "receiver" && MCP_CALLER_ERRORS.includes(fields.rpcStatusCode);
     if (callersFault) return { fields, labels: error.code === UNKNOWN_METHOD ? NO_METHOD : NO_TARGET };
     return { fields, failure: fields.rpcStatusCode, error: stringOf(error.message) };
   }

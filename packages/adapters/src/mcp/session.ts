@@ -10,18 +10,13 @@ import { isSentTraced, noticingSpan } from "./version-2.js";
 
 const CANCELLED = "notifications/cancelled";
 
-/** A message to send in place of the original, in a context, with what to do when the transport has taken it. */
-export interface Sending {
-  message: Message;
+/** The context in which to pass a message on, with what to do when it has been taken. */
+interface Delivery {
   context: Context;
-  sent?(): void;
-  failed(error: unknown): void;
-}
-
-/** The context for a message's handler, with what to do when the SDK has taken the message. */
-interface Receiving {
-  context: Context;
+  /** To send in place of the original. */
+  message?: Message;
   delivered?(): void;
+  failed?(error: unknown): void;
 }
 
 /** Pairs the requests on one connection with their responses. */
@@ -44,7 +39,7 @@ export class Session {
     this.#network = describeTransport(transport);
   }
 
-  send(message: Message): Sending | undefined {
+  send(message: Message): Delivery | undefined {
     // An unknown method is refused before its delivery has returned.
     this.#startIfUntraced?.();
     if (!isCall(message)) return this.#answer("receiver", message);
@@ -54,13 +49,13 @@ export class Session {
     const traced = { message: withMeta(message, carrierFor(exchange.context)), context: exchange.context };
     const failure = (error: unknown) => ({ failure: errorType(error), error });
     if (message.id === undefined) {
-      return { ...traced, sent: () => exchange.end({}), failed: (error) => exchange.end(failure(error)) };
+      return { ...traced, delivered: () => exchange.end({}), failed: (error) => exchange.end(failure(error)) };
     }
     this.#await("sender", message.id, exchange);
     return { ...traced, failed: (error) => this.#end("sender", message.id, failure(error)) };
   }
 
-  receive(message: Message): Receiving | undefined {
+  receive(message: Message): Delivery | undefined {
     if (!isCall(message)) return this.#answer("sender", message);
     this.#callOff("receiver", message);
     return this.isVersion2 ? this.#receiveWatching(message) : this.#receiveNow(message);
@@ -77,7 +72,7 @@ export class Session {
     this.#initialized = undefined;
   }
 
-  #receiveNow(call: Call): Receiving {
+  #receiveNow(call: Call): Delivery {
     const exchange = startReceiving(this.#telemetry, this.#fieldsOf(call), call.params?._meta);
     if (call.id === undefined) return { context: exchange.context, delivered: () => exchange.end({}) };
     this.#await("receiver", call.id, exchange);
@@ -85,7 +80,7 @@ export class Session {
   }
 
   /** The handler runs a moment after the delivery, so its context can still become that of our span. */
-  #receiveWatching(call: Call): Receiving {
+  #receiveWatching(call: Call): Delivery {
     let current = context.active();
     this.#startIfUntraced = context.bind(current, () => {
       this.#startIfUntraced = undefined;

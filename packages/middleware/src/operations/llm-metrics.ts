@@ -36,8 +36,7 @@ export function recordLlmMetrics(
   if (firstChunk !== undefined) genAiClientInferenceTimeToFirstChunk.record(telemetry, firstChunk, call, context);
   if (input !== undefined) genAiClientInferenceOperationInputTokens.record(telemetry, input, call, context);
   if (output !== undefined) genAiClientInferenceOperationOutputTokens.record(telemetry, output, call, context);
-  // The counters came with GenAI's own release line. Every version before it has the histograms alone.
-  if (!telemetry.semconv.startsWith("gen-ai@0.")) return;
+  if (!genAiClientInferenceUsageInputTokens.defined(telemetry)) return;
   const counted = { ...call, tokenModality: GEN_AI_TOKEN_MODALITY_VALUE_UNKNOWN };
   for (const [field, counter] of TOKEN_COUNTERS) {
     const tokens = measured[field];

@@ -79,19 +79,13 @@ function readPlain(reply: Reply, plain: PlainReply): void {
   reply.id = plain.id ?? reply.id;
   reply.hasOutput = true;
   if (plain.usage) {
-    const {
-      inputTokens: input,
-      outputTokens: output,
-      cacheReadTokens,
-      cacheWriteTokens,
-      reasoningTokens,
-    } = plain.usage;
+    const { usage } = plain;
     reply.counts = {
-      input,
-      output,
-      cacheRead: cacheReadTokens,
-      cacheWrite: cacheWriteTokens,
-      reasoning: reasoningTokens,
+      input: usage.inputTokens,
+      output: usage.outputTokens,
+      cacheRead: usage.cacheReadTokens,
+      cacheWrite: usage.cacheWriteTokens,
+      reasoning: usage.reasoningTokens,
     };
   }
   if (Array.isArray(plain.finishReasons)) reply.finishReasons = [...plain.finishReasons];

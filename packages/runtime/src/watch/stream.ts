@@ -1,3 +1,4 @@
+import type { Readable } from "node:stream";
 import { isAsyncIterable, watchIterable } from "./iterable.js";
 import type { Watcher } from "./watcher.js";
 import { watchReadable, watchResponse } from "./web.js";
@@ -16,12 +17,6 @@ interface StreamedRun {
   cancelled: boolean;
 }
 
-interface NodeStream {
-  once(event: "close", listener: () => void): unknown;
-  errored: unknown;
-  readableEnded: boolean;
-}
-
 /** If `value` is a stream of any kind, reports its progress to `watcher` and gives what to read in its place. */
 export function watchStream(value: object, watcher: Watcher): object | undefined {
   if (!isAsyncIterable(value)) return isResponse(value) ? watchResponse(value, watcher) : undefined;
@@ -29,7 +24,7 @@ export function watchStream(value: object, watcher: Watcher): object | undefined
   if ("done" in value && "on" in value && "ended" in value)
     return watchHelper(value as unknown as HelperStream, watcher);
   if ("completed" in value && "toTextStream" in value) return watchRun(value as unknown as StreamedRun, watcher);
-  if ("pipe" in value && "readableEnded" in value) endOnClose(value as unknown as NodeStream, watcher);
+  if ("pipe" in value && "readableEnded" in value) endOnClose(value as unknown as Readable, watcher);
   return watchIterable(value, watcher);
 }
 
@@ -60,7 +55,7 @@ function watchRun(run: StreamedRun, watcher: Watcher): object {
 }
 
 /** A stream that is piped is never iterated. */
-function endOnClose(stream: NodeStream, watcher: Watcher): void {
+function endOnClose(stream: Readable, watcher: Watcher): void {
   stream.once("close", () => {
     if (stream.readableEnded) watcher.end();
     else if (stream.errored) watcher.fail(stream.errored);
