@@ -69,6 +69,7 @@ const READERS: Record<keyof Config, Reader> = {
   since: text,
   by: list,
   content: toggle,
+  prices: path,
   endpoint: text,
 };
 

@@ -32,6 +32,7 @@ export interface Config {
   since?: string;
   by?: string[];
   content?: boolean;
+  prices?: string;
   endpoint?: string;
 }
 

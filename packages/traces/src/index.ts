@@ -1,3 +1,5 @@
+export type { Price, Prices } from "./cost/own-prices.js";
+export { type Cost, createPricer, type Pricer, sumOfCosts } from "./cost/pricer.js";
 export { append } from "./lists.js";
 export { asText, createReader, type Reading, unread } from "./reading.js";
 export { hashOf, type RowChunk, RowWriter } from "./rows.js";
