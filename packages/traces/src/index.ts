@@ -6,3 +6,4 @@ export { hashOf, type RowChunk, RowWriter } from "./rows.js";
 export { CLOCK_GRAIN, type Doubt, isModelCall, isRun, nearestAbove, type TraceSpan } from "./span.js";
 export { TraceTable } from "./table.js";
 export { hasTokens, noTokens, sumOf, TOKEN_KINDS, type Tokens } from "./tokens.js";
+export { statedTotal } from "./usage.js";

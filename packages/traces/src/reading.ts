@@ -1,16 +1,8 @@
 import { memoize } from "#common";
-import {
-  ATTR_AG2_SPAN_TYPE,
-  ATTR_GEN_AI_USAGE_CACHE_READ_INPUT_TOKENS,
-  ATTR_GEN_AI_USAGE_CACHE_WRITE_INPUT_TOKENS,
-  ATTR_GEN_AI_USAGE_INPUT_TOKENS,
-  ATTR_GEN_AI_USAGE_OUTPUT_TOKENS,
-  ATTR_GEN_AI_USAGE_REASONING_OUTPUT_TOKENS,
-} from "#conventions/constants";
+import { ATTR_AG2_SPAN_TYPE } from "#conventions/constants";
 import { type Conventions, compileRole, createSpanMatcher, HUB_ROLES, type Role, type SpanType } from "#model";
 import type { Attributes, SpanRecord } from "#records";
 import { type ConverterOptions, createConverter, createDetector } from "#shims/core";
-import type { Tokens } from "./tokens.js";
 
 /** One span, understood. */
 export interface Reading {
@@ -50,26 +42,6 @@ export function createReader(conventions: Conventions, options: ReaderOptions): 
 /** Stands in for the reading of a span that no report covers. */
 export function unread(record: SpanRecord): Reading {
   return { record, attributes: NO_ATTRIBUTES, type: undefined, role: "other" };
-}
-
-/** The usage that a span states, which may repeat another span's. */
-export function reportedTokens({ attributes, role }: Reading): Tokens | undefined {
-  if (role === "envelope") return undefined;
-  const input = count(attributes[ATTR_GEN_AI_USAGE_INPUT_TOKENS]);
-  const output = count(attributes[ATTR_GEN_AI_USAGE_OUTPUT_TOKENS]);
-  if (input === undefined && output === undefined) return undefined;
-  return {
-    input: input ?? 0,
-    output: output ?? 0,
-    cacheRead: count(attributes[ATTR_GEN_AI_USAGE_CACHE_READ_INPUT_TOKENS]) ?? 0,
-    cacheWrite: count(attributes[ATTR_GEN_AI_USAGE_CACHE_WRITE_INPUT_TOKENS]) ?? 0,
-    reasoning: count(attributes[ATTR_GEN_AI_USAGE_REASONING_OUTPUT_TOKENS]) ?? 0,
-  };
-}
-
-function count(value: unknown): number | undefined {
-  const number = typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value;
-  return Number.isFinite(number) && (number as number) >= 0 ? Math.round(number as number) : undefined;
 }
 
 export function asText(value: unknown): string | undefined {

@@ -3,19 +3,26 @@
 import * as keys from "#conventions/constants";
 import { ROLES, type Role } from "#model";
 import { Column, hashText } from "#records";
-import { asText, type Reading, reportedTokens } from "./reading.js";
+import { asText, type Reading } from "./reading.js";
 import { type Draft, isModelCall, isRun } from "./span.js";
 import { TOKEN_KINDS } from "./tokens.js";
+import { readUsage } from "./usage.js";
 
 const MORE = 128;
 const DIGITS = MORE - 1;
-const Flag = { failed: 1, step: 2, usage: 4, untimed: 8 } as const;
+const Flag = { failed: 1, step: 2, usage: 4, untimed: 8, streamed: 16, "partial-usage": 32, "total-disagrees": 64 } as const;
+
+export const MAX_ROWS = 2 ** 27;
+
+const isDuration = (micros: number) => micros >= 0 && micros < Number.MAX_SAFE_INTEGER;
 
 /** The rows of one chunk of the input. It can cross from a worker. */
 export interface RowChunk {
   bytes: Uint8Array;
   /** Where each row starts in `bytes`. */
   offsets: Uint32Array;
+  /** For each model call with an id: some bits of the id, times `MAX_ROWS`, plus its row. Sorting brings like ids together. */
+  calls: Float64Array;
   /** Each distinct text once. Rows hold positions in this list. */
   texts: (string | undefined)[];
 }
@@ -42,6 +49,7 @@ const SUBJECT_KEYS: Partial<Record<Role, string>> = {
 export class RowWriter {
   readonly #bytes = new Column(Uint8Array);
   readonly #offsets = new Column(Uint32Array);
+  readonly #calls = new Column(Float64Array);
   readonly #texts = new Map<string, number>();
 
   get length(): number {
@@ -50,9 +58,11 @@ export class RowWriter {
 
   add(reading: Reading, duration: number, labels: Draft["labels"], hashes: Draft["hashes"]): void {
     const { record, attributes, role } = reading;
-    const tokens = reportedTokens(reading);
+    const { tokens, flaw } = readUsage(attributes, role, record.attributes) ?? {};
     const isStep = tokens || isRun(reading) || isModelCall(reading) || role === "tool" || role === "remote";
-    const isTimed = duration >= 0 && duration < Number.MAX_SAFE_INTEGER;
+    const isTimed = isDuration(duration);
+    const seconds = isModelCall(reading) && attributes[keys.ATTR_GEN_AI_RESPONSE_TIME_TO_FIRST_CHUNK];
+    const isStreamed = typeof seconds === "number" && isDuration(seconds * 1e6);
     this.#offsets.push(this.#bytes.length);
     this.#number(labels.length);
     for (const label of labels) this.#text(label);
@@ -63,17 +73,22 @@ export class RowWriter {
       (record.status === "ERROR" ? Flag.failed : 0) |
         (isStep ? Flag.step : 0) |
         (tokens ? Flag.usage : 0) |
-        (isTimed ? 0 : Flag.untimed),
+        (flaw ? Flag[flaw] : 0) |
+(isStreamed ? Flag.streamed : 0) |
+(isTimed ? 0 : Flag.untimed),
     );
     if (isTimed) this.#number(Math.round(duration));
     if (!isStep) return;
     const subjectKey = SUBJECT_KEYS[role];
     this.#text(subjectKey && asText(attributes[subjectKey]));
     this.#text(record.scope?.name);
-    this.#number(callIdOf(reading));
+    const callId = callIdOf(reading);
+    this.#number(callId);
+    if (callId && isModelCall(reading)) this.#calls.push((callId >>> 6) * MAX_ROWS + this.length - 1);
     this.#text(asText(attributes[keys.ATTR_GEN_AI_PROVIDER_NAME]));
     this.#text(asText(attributes[keys.ATTR_GEN_AI_REQUEST_MODEL]));
     this.#text(asText(attributes[keys.ATTR_GEN_AI_RESPONSE_MODEL]));
+    if (isStreamed) this.#number(Math.round(seconds * 1e6));
     if (tokens) for (const kind of TOKEN_KINDS) this.#number(tokens[kind]);
   }
 
@@ -81,7 +96,7 @@ export class RowWriter {
   take(): RowChunk {
     const texts = [undefined, ...this.#texts.keys()];
     this.#texts.clear();
-    return { bytes: this.#bytes.take(), offsets: this.#offsets.take(), texts };
+    return { bytes: this.#bytes.take(), offsets: this.#offsets.take(), calls: this.#calls.take(), texts };
   }
 
   #number(value: number): void {
@@ -133,10 +148,12 @@ export class RowReader {
       provider: isStep ? this.#text() : undefined,
       requestModel: isStep ? this.#text() : undefined,
       responseModel: isStep ? this.#text() : undefined,
+      firstChunk: flags & Flag.streamed ? this.#number() : undefined,
       reported: flags & Flag.usage ? this.#tokens() : undefined,
       counted: undefined,
-      doubt: undefined,
-      repeat: undefined,
+      doubt: flags < Flag["partial-usage"] ? undefined : flags & Flag["partial-usage"] ? "partial-usage" : "total-disagrees",
+      isRunningTotal: false,
+      repeatOf: undefined,
       position: -1,
       parent: undefined,
       isOrphan: false,

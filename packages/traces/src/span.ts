@@ -5,7 +5,7 @@ import type { Tokens } from "./tokens.js";
 export const CLOCK_GRAIN = 2000;
 
 /** Why a span's tokens are not the whole truth. */
-export type Doubt = "call-without-usage" | "unmatched-roll-up" | "turn-without-calls";
+export type Doubt = "call-without-usage" | "partial-usage" | "total-disagrees" | "unmatched-roll-up" | "turn-without-calls";
 
 /** One span as the table knows it. Times are in microseconds. */
 export interface TraceSpan {
@@ -30,13 +30,17 @@ export interface TraceSpan {
   readonly provider: string | undefined;
   readonly requestModel: string | undefined;
   readonly responseModel: string | undefined;
+  /** The time to the first chunk of a streamed answer. */
+  readonly firstChunk: number | undefined;
   /** The usage that it states, which may repeat another span's. */
   readonly reported: Tokens | undefined;
   /** The part of `reported` that no other span is credited with. Totals are sums of this. */
   readonly counted: Tokens | undefined;
   readonly doubt: Doubt | undefined;
-  /** Another span stands for the same call: the step above it, or one beside it. */
-  readonly repeat: "nested" | "beside" | undefined;
+  /** Its usage is its agent's total since that was made, and so is never counted. */
+  readonly isRunningTotal: boolean;
+  /** The span that stands for the same call or turn: `above`, or one beside it, perhaps in another trace. */
+  readonly repeatOf: TraceSpan | undefined;
 
   /** Its place in its trace's list, where parents come first. */
   readonly position: number;

@@ -1,6 +1,8 @@
-import { memoize } from "#common";
+import { lazy, memoize } from "#common";
 import { ABSENT, lastAtMost, type SpanIndex } from "#records";
-import { countTokens } from "./accounting/count.js";
+import { countTokens, type WholeInput } from "./accounting/count.js";
+import { agentOf, findRunningTotals } from "./accounting/running-totals.js";
+import { SameResponses } from "./accounting/same-response.js";
 import { type RowChunk, RowReader } from "./rows.js";
 import { type Draft, isRun, type TraceSpan } from "./span.js";
 
@@ -13,6 +15,9 @@ export class TraceTable {
   readonly #chunks: readonly RowChunk[];
   readonly #firstRows: number[] = [];
   readonly #repeats: Set<number>;
+  readonly #sameResponses: SameResponses;
+  /** Takes a pass over every trace, so it is asked only once some turn exceeds its calls. */
+  readonly #runningTotals = lazy(() => findRunningTotals(this.#traces(() => false)));
 
   /** The chunks hold the index's rows, in order. */
   constructor(index: SpanIndex, chunks: readonly RowChunk[]) {
@@ -20,12 +25,15 @@ export class TraceTable {
     // Equal texts that are also one string are quick to compare.
     const shared = memoize((text: string) => text);
     this.#chunks = chunks.map((chunk) => ({ ...chunk, texts: chunk.texts.map((text) => text && shared(text)) }));
-    let rows = 0;
-    for (const { offsets } of chunks) {
+    const calls = new Float64Array(chunks.reduce((sum, chunk) => sum + chunk.calls.length, 0));
+    let [rows, filled] = [0, 0];
+    for (const chunk of chunks) {
+      for (const call of chunk.calls) calls[filled++] = call + rows;
       this.#firstRows.push(rows);
-      rows += offsets.length;
+      rows += chunk.offsets.length;
     }
     this.#repeats = new Set(index.repeats);
+    this.#sameResponses = new SameResponses(this, calls.sort());
   }
 
   /** One span on its own, with nothing that depends on others. */
@@ -36,11 +44,16 @@ export class TraceTable {
   }
 
   /** Each trace that has a wanted row, parents first, with each call and token counted once. */
-  *traces(wanted?: (row: number) => boolean): Generator<readonly TraceSpan[]> {
+  traces(wanted?: (row: number) => boolean): Generator<readonly TraceSpan[]> {
+    return this.#traces((turn) => this.#runningTotals().has(agentOf(turn)), wanted);
+  }
+
+  *#traces(keepsRunningTotal: WholeInput["keepsRunningTotal"], wanted?: (row: number) => boolean) {
+    const input = { sameResponses: this.#sameResponses, keepsRunningTotal };
     for (const rows of this.index.rowsByTrace()) {
       if (wanted && !rows.some(wanted)) continue;
       const spans = parentsFirst(this.#linked(rows));
-      countTokens(spans);
+      countTokens(spans, input);
       yield spans;
     }
   }

@@ -22,7 +22,7 @@ export function findLoops(spans: readonly TraceSpan[]): [turn: TraceSpan, sign: 
   const suspectTools = new Map<TraceSpan, TraceSpan[]>();
   for (const span of spans) {
     const { turn, role, above, hashes, failed } = span;
-    if (!turn || !span.isStep || span.repeat) continue;
+    if (!turn || !span.isStep || span.repeatOf) continue;
     if (role === "model_call") calls.set(turn, (calls.get(turn) ?? 0) + 1);
     // A tool directly inside another is the same one, instrumented twice. Its one hash is of its arguments.
     if (role === "tool" && above?.role !== "tool" && (hashes[0] || failed)) append(suspectTools, turn, span);

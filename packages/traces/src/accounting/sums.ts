@@ -56,22 +56,28 @@ function discountTracedParts(rollUps: Draft[], unclaimed: TurnTotals): void {
 }
 
 /** An agent span may repeat the sum of what is below it. It is credited only with what it reports beyond that. */
-export function countRemainders(steps: Draft[]): void {
+export function countRemainders(steps: Draft[], keepsRunningTotal: (turn: Draft) => boolean): void {
   // Both are by position.
   const spentBelow: (Tokens | undefined)[] = [];
   const hasWorkBelow: boolean[] = [];
   for (const step of steps.toReversed()) {
-    const { role, reported, position, above } = step;
+    const { role, reported, position, above, repeatOf } = step;
     const below = spentBelow[position];
+    const isBeside = repeatOf !== undefined && repeatOf !== above;
     if (reported && !isModelCall(step) && !USAGE_RECORDS.includes(role)) {
       // Breakdowns that only the sum carries are kept even where the totals agree.
       step.counted = below ? tokensBeyond(reported, below) : reported;
-      if (hasTokens(step.counted)) step.doubt = "unmatched-roll-up";
-    } else if (isRun(step) && !below && !hasWorkBelow[position]) {
-      step.doubt = "turn-without-calls";
+      const isBeyond = hasTokens(step.counted);
+      step.isRunningTotal = isBeyond && isRun(step) && keepsRunningTotal(step);
+      if (step.isRunningTotal || isBeside) step.counted = undefined;
+      step.doubt = step.counted && isBeyond ? "unmatched-roll-up" : undefined;
     }
+    const isSilent = !reported || step.isRunningTotal;
+    if (isRun(step) && isSilent && !below && !hasWorkBelow[position] && !isBeside) step.doubt = "turn-without-calls";
     if (!above) continue;
-    spentBelow[above.position] = sumOf(spentBelow[above.position], sumOf(below, step.counted));
+    // A sum covers its call, also where that is counted on a twin outside it.
+    const spent = isBeside && isModelCall(step) && repeatOf.turn !== step.turn ? reported : step.counted;
+    spentBelow[above.position] = sumOf(spentBelow[above.position], sumOf(below, spent));
     if (isModelCall(step) || isRun(step) || hasWorkBelow[position]) hasWorkBelow[above.position] = true;
   }
 }

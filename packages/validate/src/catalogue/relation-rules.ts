@@ -61,6 +61,17 @@ export const RELATION_RULES = {
     allows: "No usage at all on the agent, and leaving out what its tools and sub-agents spent.",
     fix: "Add up every model call of the run, or leave usage off the agent's span.",
   },
+  "cumulative-usage": {
+    level: "warning",
+    summary: "A turn reports its agent's running total, so adding up turns counts the earlier ones again.",
+    fix: "Report each turn's own usage, or leave usage off the agent's span. In queries, add up model calls only.",
+  },
+  "total-disagrees": {
+    level: "warning",
+    summary: "A call's own total, such as `llm.token_count.total`, is not its input plus its output.",
+    allows: "A total that shows the cache or the reasoning to be counted apart.",
+    fix: "Count the cache once in the input, and reasoning once in the output.",
+  },
   "conversation-changed": {
     level: "error",
     summary: "The conversation id changes within one agent's run.",
@@ -69,7 +80,7 @@ export const RELATION_RULES = {
   },
   "double-instrumentation": {
     level: "warning",
-    summary: "One model or tool call has two spans, nested or side by side, so it is counted twice.",
+    summary: "One call or turn has two spans, nested or side by side, so a back end counts it twice.",
     allows: "Retries, parallel calls, and a gateway's span for the call that it passes on.",
     fix: "Keep one instrumentation for the library.",
   },

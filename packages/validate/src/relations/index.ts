@@ -8,7 +8,7 @@ import { type ChunkFacts, profileOf } from "./facts.js";
 import { checkLinks } from "./links.js";
 import { checkParents, checkParentTypes, checkRoots, type OnSpanFault } from "./parents.js";
 import type { Profile } from "./profile.js";
-import { checkConversations, checkRepeats, checkRollups } from "./runs.js";
+import { checkConversations, checkRepeats, checkRollups, checkUsage } from "./runs.js";
 
 const DUPLICATE_ID: Fault = { code: "duplicate-id", message: "Another span in the trace has the same span id." };
 
@@ -16,8 +16,8 @@ const DUPLICATE_ID: Fault = { code: "duplicate-id", message: "Another span in th
 const OF_NO_ONE_TYPE: RuleCode[] = ["duplicate-id", "parent-cycle"];
 
 /** Those that a trace of one span can break. */
-const SPAN_RULES = [checkParents, checkParentTypes];
-const TRACE_RULES = [...SPAN_RULES, checkRoots, checkRollups, checkConversations, checkRepeats];
+const SPAN_RULES = [checkParents, checkParentTypes, checkRepeats, checkUsage];
+const TRACE_RULES = [...SPAN_RULES, checkRoots, checkRollups, checkConversations];
 
 export type SpanCounts = Pick<Report, "versions" | "spanTypes" | "otherSpans">;
 

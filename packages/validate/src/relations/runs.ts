@@ -16,12 +16,21 @@ const CONVERSATION_CHANGED: Fault = {
 const NESTED: Fault = {
   code: "double-instrumentation",
   about: "nested",
-  message: "The call is instrumented twice: the span is inside another span for the same call.",
+  message: "It is instrumented twice: the span is inside another span for the same call or turn.",
 };
 const SIDE_BY_SIDE: Fault = {
   code: "double-instrumentation",
   about: "siblings",
-  message: "The call is instrumented twice: another span records the same call at the same time.",
+  message: "It is instrumented twice: another span records the same call or turn at the same time.",
+};
+
+const CUMULATIVE: Fault = {
+  code: "cumulative-usage",
+  message: "The turn's usage includes that of its agent's earlier turns.",
+};
+const TOTAL_DISAGREES: Fault = {
+  code: "total-disagrees",
+  message: "The span's input and output tokens do not add up to its own total.",
 };
 
 function belowSum(attribute: string): Fault {
@@ -70,11 +79,20 @@ export function checkConversations(spans: readonly TraceSpan[], report: OnSpanFa
 /** A gateway's span for the call that it passes on, and a call's attempts, count once but are no fault. */
 export function checkRepeats(spans: readonly TraceSpan[], report: OnSpanFault): void {
   for (const span of spans) {
-    const { repeat, above, callId } = span;
-    if (repeat === "beside") report(span, SIDE_BY_SIDE);
-    if (repeat !== "nested" || !above || profileOf(span).isRemoteCall) continue;
-    const haveIds = callId !== 0 && above.callId !== 0;
-    if (haveIds && callId !== above.callId) continue;
-    if (inOneProcess(span, above) || (haveIds && span.parent === above)) report(span, NESTED);
+    const { repeatOf: other, callId } = span;
+    if (!other || profileOf(span).isRemoteCall) continue;
+    const haveIds = callId !== 0 && other.callId !== 0;
+    if (other !== span.above) {
+      if (inOneProcess(span, other)) report(span, SIDE_BY_SIDE);
+    } else if (!haveIds || callId === other.callId) {
+      if (inOneProcess(span, other) || (haveIds && span.parent === other)) report(span, NESTED);
+    }
+  }
+}
+
+export function checkUsage(spans: readonly TraceSpan[], report: OnSpanFault): void {
+  for (const span of spans) {
+    if (span.isRunningTotal) report(span, CUMULATIVE);
+    if (span.doubt === "total-disagrees") report(span, TOTAL_DISAGREES);
   }
 }

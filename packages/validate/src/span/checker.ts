@@ -1,6 +1,7 @@
 import { memoize } from "#common";
 import type { Conventions, Selection } from "#model";
 import type { Attributes, SpanRecord } from "#records/core";
+import { statedTotal } from "#traces";
 import { Census, type ChunkCensus } from "../census.js";
 import type { Edition } from "../edition.js";
 import type { Expectation } from "../expect.js";
@@ -82,7 +83,7 @@ export class SpanChecker implements PartListener {
     checkShape(original, place, this.#onGeneralFault);
     this.#checkText(original, classified?.unknownRegistries);
     this.#facts.addSpan(record, rules, {
-      newest: (rules?.usage?.hasOwnKeys ? this.#classifier.toNewest(original, rules.edition.source) : record)
+      newest: (rules?.usage && (rules.usage.hasOwnKeys || statedTotal(original.attributes)) ? this.#classifier.toNewest(original, rules.edition.source) : record)
         .attributes,
       format: place.format,
       resource: resource.hash,
