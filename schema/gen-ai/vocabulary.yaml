@@ -10,7 +10,7 @@ providers:
     cache: apart
     reasoning: included
   - name: azure.ai.openai
-    aliases: [azure, azure-openai, azure_openai, az.ai.openai]
+    aliases: [azure, azure-openai, azure_openai, azure.openai, az.ai.openai]
     hosts: ["*.openai.azure.com", "*.cognitiveservices.azure.com"]
     cache: included
     reasoning: included

@@ -1,10 +1,13 @@
 import type { Command } from "commander";
 import type { InspectOptions } from "#inspect";
 import type { CommonFlags } from "./command.js";
+import { loadPrices, pricesOption } from "./prices.js";
 import { withProgress } from "./progress.js";
 import { loadConventions, loadSettings, type Settings } from "./settings.js";
 
-export interface InspectionFlags extends CommonFlags, Pick<InspectOptions, "where" | "errors" | "trace" | "since"> {}
+export interface InspectionFlags extends CommonFlags, Pick<InspectOptions, "where" | "errors" | "trace" | "since"> {
+  prices?: string;
+}
 
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -19,11 +22,16 @@ export function declareInspection(command: Command, description: string): Comman
   return command
     .description(description)
     .argument("<input...>", "files, folders, globs or -")
-    .option("--where <key=value>", "an attribute, or type, name, agent, model, tool, conversation or channel", repeated)
+    .option(
+      "--where <key=value>",
+      "an attribute, or type, role, name, agent, model, tool, conversation or channel",
+      repeated,
+    )
     .option("--errors", "only what failed")
     .option("--no-errors", "overrule the config")
     .option("--trace <id>", "a trace id or its first digits; may be repeated", commaSeparated)
-    .option("--since <time>", "a time such as 2027-01-02T13:00Z, or an age such as 15m");
+    .option("--since <time>", "a time such as 2027-01-02T13:00Z, or an age such as 15m")
+    .addOption(pricesOption());
 }
 
 export async function inspect<Flags extends InspectionFlags, Result>(
@@ -33,7 +41,8 @@ export async function inspect<Flags extends InspectionFlags, Result>(
   const settings = await loadSettings(flags);
   const [library, conventions] = await Promise.all([import("#inspect"), loadConventions(settings)]);
   const { where, errors, trace, since } = settings;
+  const prices = await loadPrices(settings.prices);
   return withProgress((onProgress) =>
-    work(library, { where, errors, trace, since, conventions, onProgress }, settings),
+    work(library, { where, errors, trace, since, conventions, prices, onProgress }, settings),
   );
 }

@@ -14,7 +14,8 @@ const LINES_SHOWN = 3;
 
 const DOUBTS: Record<Doubt, (count: number) => string> = {
   "call-without-usage": (count) => `${plural(count, "model call")} recorded no usage, so more may have been spent.`,
-  "partial-usage": (count) => `${plural(count, "model call")} recorded only part of the usage, so more may have been spent.`,
+  "partial-usage": (count) =>
+    `${plural(count, "model call")} recorded only part of the usage, so more may have been spent.`,
   "total-disagrees": (count) =>
     `${plural(count, "model call")} stated a total that is not the input plus the output. The lower is counted, so more may have been spent.`,
   "unmatched-roll-up": (count) =>

@@ -55,6 +55,62 @@ describe("each token counts once", () => {
     expect(await totals(turn("a", [by("x", "r1", 1), by("y", "r1", 1)]))).toEqual([20, 2]);
   });
 
+  const answer = (id, input, output, more = {}, extra = {}) =>
+    call(input, output, [], { "gen_ai.response.id": id, ...more }, { ms: 50, ...extra });
+
+  test("when overlapping calls have one response id, in any trace", async () => {
+    expect(await totals(answer("r", 10, 1), answer("r", 10, 1), answer("r", 10, 1))).toEqual([10, 1]);
+    expect(await totals(answer("r"), answer("r", 10, 1))).toEqual([10, 1]);
+    expect(await totals(answer("r", 4, 1), answer("r", 10, 1, { "gen_ai.usage.cache_read.input_tokens": 6 }))).toEqual([
+      10, 1,
+    ]);
+    expect(await totals(...["a", "b"].map((name) => turn(name, [answer("r", 10, 1)], usage(10, 1))))).toEqual([10, 1]);
+    // A mock's one id: with other counts, and one call after the other.
+    expect(await totals(answer("r", 10, 1), answer("r", 20, 2))).toEqual([30, 3]);
+    expect(await totals(answer("r", 10, 1, {}, { ms: 2 }), answer("r", 10, 1))).toEqual([20, 2]);
+  });
+
+  test("and the agent is credited with the call", async () => {
+    const { groups } = await computeStats([mirrorFile(answer("r", 10, 1), turn("a", [answer("r", 10, 1)]))], {
+      by: ["agent"],
+    });
+    expect(groups).toMatchObject([{ key: { agent: "a" }, tokens: { input: 10 } }, { tokens: null }]);
+  });
+
+  test.each([
+    ["with ids", (at) => `r${at}`],
+    ["without ids", () => undefined],
+  ])("when a thousand calls at once with equal counts are each recorded twice, %s", async (_, idOf) => {
+    const by = (name) =>
+      Array.from({ length: 1000 }, (_, at) => answer(idOf(at), 10, 1, {}, { ms: 9000, scope: { name } }));
+    expect(await totals(turn("a", [...by("x"), ...by("y")]))).toEqual([10_000, 1000]);
+  });
+
+  test("when turns report a running total, whichever of them the file holds", async () => {
+    const spends = fc.array(fc.integer({ min: 1, max: 500 }), { minLength: 3, maxLength: 6 });
+    await fc.assert(
+      fc.asyncProperty(spends, fc.nat(1), fc.boolean(), async (all, lost, reversed) => {
+        const sum = (some) => some.reduce((a, b) => a + b, 0);
+        const turns = all.map((spent, at) => turn("a", [call(spent, 1)], usage(sum(all.slice(0, at + 1)), at + 1)));
+        const records = recordsOf(turns.slice(lost));
+        const file = writeRecords(reversed ? records.reverse() : records);
+        expect(await totalsOf(file)).toEqual([sum(all.slice(lost)), all.length - lost]);
+      }),
+      { seed: 9, numRuns: 30 },
+    );
+  });
+
+  test("when a span's own total shows that the cache and the reasoning are apart", async () => {
+    const parts = { "gen_ai.usage.cache_read.input_tokens": 6, "gen_ai.usage.reasoning.output_tokens": 2 };
+    const withTotal = (total) => totals(call(10, 5, [], { ...parts, "gen_ai.usage.total_tokens": total }));
+    expect(await Promise.all([15, 17, 21, 23].map(withTotal))).toEqual([
+      [10, 5],
+      [10, 7],
+      [16, 5],
+      [16, 7],
+    ]);
+  });
+
   test("when the span between an agent and its calls is lost", async () => {
     const step = node("lost", {}, [call(10, 1), call(20, 2)]);
     expect(await totalsWithout("lost", turn("a", [call(5, 5), step], usage(35, 8), { ms: 50 }))).toEqual([35, 8]);
@@ -145,6 +201,9 @@ describe("each token counts once", () => {
 describe("what cannot be known is a caveat", () => {
   test.each([
     ["call-without-usage", turn("a", [call(10, 1), call()]), [10, 1]],
+    ["partial-usage", call(10, "n/a"), [10, 0]],
+    ["total-disagrees", call(10, 9, [], { "gen_ai.usage.total_tokens": 15 }), [10, 5]],
+    ["total-disagrees", call(10, 1, [], { "gen_ai.usage.total_tokens": 99 }), [10, 1]],
     ["unmatched-roll-up", turn("a", [call(10, 1)], usage(25, 3)), [25, 3]],
     ["turn-without-calls", node("job", {}, [turn("a", [call(10, 1)]), turn("b", [tool("t")])]), [10, 1]],
     ["no-model-spans", node("GET /"), [0, 0]],

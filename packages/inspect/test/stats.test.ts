@@ -23,7 +23,9 @@ test("an agent's group has the work below its turns, and its turns' durations", 
       key: { agent: "alice" },
       spans: 4,
       failedSpans: 1,
-      errorRate: 0.25,
+      turns: 1,
+      failedTurns: 0,
+      errorRate: 0,
       durationMs: { p50: 40 },
       tokens: { input: 10 },
     },
@@ -68,6 +70,9 @@ test.each([
   [{ where: ["gen_ai.provider.name=mistral_ai"] }, 1, 20],
   [{ where: ["ag2.usage.kind=model_call"] }, 1, 0],
   [{ where: ["constructor=x"] }, 0, 0],
+  [{ where: ["type=gen_ai.client.inference"] }, 2, 30],
+  [{ where: ["type=tool"] }, 1, 0],
+  [{ where: ["role=model_call"] }, 2, 30],
   [{ errors: true }, 1, 0],
   [{ trace: [`0x${"2".padStart(32, "0")}`] }, 2, 20],
   [{ since: "2027-01-02 12:00:00.005" }, 2, 20],
@@ -107,7 +112,7 @@ test("points out turns that look like loops, and not busy ones", async () => {
 test("unknown tokens are never a plain zero", async () => {
   expect(statsAsText(await computeStats([mirrorFile(call())]))).toMatch(/Tokens: unknown[\s\S]*\? +\?/);
   expect(statsAsText(await computeStats([mirrorFile(call(), call(5, 1))]))).toMatch(/at least 5 input[\s\S]*5\+/);
-  expect(statsAsCsv(await computeStats([mirrorFile(call())]))).toMatch(/,,,,,1\n$/);
+  expect(statsAsCsv(await computeStats([mirrorFile(call())]))).toMatch(/,,,,,1,*\n$/);
 });
 
 test("a broken line is a caveat", async () => {
@@ -121,4 +126,67 @@ test("span text becomes neither a formula nor a terminal command", async () => {
   const stats = await computeStats([mirrorFile(node('=HYPERLINK("x","y")'), node("\u001b[2J"))], { by: ["name"] });
   expect(statsAsCsv(stats)).toContain(`"'=HYPERLINK(""x"",""y"")"`);
   expect(statsAsText(stats) + statsAsCsv(stats)).not.toContain("\u001b");
+});
+
+test("a type takes in its refinements", async () => {
+  const file = mirrorFile(tool("a"), tool("b", [], { "ag2.span.type": "tool" }));
+  expect((await computeStats([file], { where: ["type=gen_ai.execute_tool"] })).spans).toBe(2);
+});
+
+test.each([
+  [{ by: ["agnet"] }, "agent"],
+  [{ where: ["gen_ai.tool.nmae=search"] }, "gen_ai.tool.name"],
+  [{ where: ["type=gen_ai.execute_tol"] }, "gen_ai.execute_tool"],
+])("suggests a spelling for %j", async (options, meant) => {
+  await expect(computeStats([twoAgents()], options)).rejects.toThrow(`Did you mean "${meant}"?`);
+});
+
+test("a key that spans have is never taken for a slip", async () => {
+  const { groups } = await computeStats([mirrorFile(node("job", { agents: 2 }))], { by: ["agents"] });
+  expect(groups[0].key).toEqual({ agents: "2" });
+});
+
+test("by agent, what failed is turns", async () => {
+  const file = mirrorFile(turn("a", [tool("t", [], {}, failed), tool("t", [], {}, failed)]), turn("a", [], {}, failed));
+  expect(statsAsText(await computeStats([file], { by: ["agent"] }))).toMatch(/failed turns.*\na +4 +2 +1 \(50.0%\)/);
+});
+
+test("tokens stand under their model, whichever span holds them", async () => {
+  const file = mirrorFile(
+    node("InvokeModel", { "gen_ai.request.model": "embed", "gen_ai.usage.input_tokens": 37 }),
+    turn("a", [call(undefined, undefined, [usageSpan("model_call", 10, 1)])], { "gen_ai.request.model": "small" }),
+  );
+  expect((await computeStats([file], { by: ["model"] })).groups).toMatchObject([
+    { key: { model: null }, spans: 2, tokens: null },
+    { key: { model: "embed" }, tokens: { input: 37 } },
+    { key: { model: "small" }, spans: 1, tokens: { input: 10 }, spansWithoutUsage: 0 },
+  ]);
+});
+
+test("a trace's group has its tokens and its root's duration", async () => {
+  expect((await computeStats([twoAgents()], { by: ["trace"] })).groups).toMatchObject([
+    { key: { trace: "1".padStart(32, "0") }, durationMs: { p50: 40 }, tokens: { input: 10 } },
+    { key: { trace: "2".padStart(32, "0") }, durationMs: { p50: 70 }, tokens: { input: 20 } },
+  ]);
+});
+
+test("gives the time to the first chunk of streamed calls", async () => {
+  const streamed = (seconds) => call(1, 1, [], { "gen_ai.response.time_to_first_chunk": seconds });
+  const stats = await computeStats([mirrorFile(streamed(0.25), streamed(0.8), call(1, 1))], { by: ["model"] });
+  expect(stats.groups[0].firstChunkMs).toEqual({ p50: 250, p95: 800, p99: 800 });
+  expect(statsAsText(stats)).toMatch(/first chunk.*\n.*250ms/);
+});
+
+test("names types by their role, unless asked for types", async () => {
+  const file = mirrorFile(call(1, 1, [], { "ag2.span.type": "llm" }));
+  expect(statsAsText(await computeStats([file]))).toMatch(/^model call +1/m);
+  expect(statsAsText(await computeStats([file], { by: ["type"] }))).toMatch(/^ag2.llm +1/m);
+});
+
+test("an unpriced model is listed, and makes the cost a lower bound", async () => {
+  const file = mirrorFile(call(1_000_000, 500_000), call(5, 5, [], { "gen_ai.request.model": "secret" }));
+  const stats = await computeStats([file], { by: ["model"], prices: { small: { input: 1, output: 4 } } });
+  expect(stats.cost).toEqual({ usd: 3, unpriced: ["secret"] });
+  expect(statsAsText(stats)).toContain("Cost: at least $3.00 (no price for secret");
+  expect(statsAsCsv(stats)).toMatch(/^secret,.*,,secret\nsmall,.*,3,$/m);
 });

@@ -10,7 +10,15 @@ import { readUsage } from "./usage.js";
 
 const MORE = 128;
 const DIGITS = MORE - 1;
-const Flag = { failed: 1, step: 2, usage: 4, untimed: 8, streamed: 16, "partial-usage": 32, "total-disagrees": 64 } as const;
+const Flag = {
+  failed: 1,
+  step: 2,
+  usage: 4,
+  untimed: 8,
+  streamed: 16,
+  "partial-usage": 32,
+  "total-disagrees": 64,
+} as const;
 
 export const MAX_ROWS = 2 ** 27;
 
@@ -74,8 +82,8 @@ export class RowWriter {
         (isStep ? Flag.step : 0) |
         (tokens ? Flag.usage : 0) |
         (flaw ? Flag[flaw] : 0) |
-(isStreamed ? Flag.streamed : 0) |
-(isTimed ? 0 : Flag.untimed),
+        (isStreamed ? Flag.streamed : 0) |
+        (isTimed ? 0 : Flag.untimed),
     );
     if (isTimed) this.#number(Math.round(duration));
     if (!isStep) return;
@@ -151,7 +159,8 @@ export class RowReader {
       firstChunk: flags & Flag.streamed ? this.#number() : undefined,
       reported: flags & Flag.usage ? this.#tokens() : undefined,
       counted: undefined,
-      doubt: flags < Flag["partial-usage"] ? undefined : flags & Flag["partial-usage"] ? "partial-usage" : "total-disagrees",
+      doubt:
+        flags < Flag["partial-usage"] ? undefined : flags & Flag["partial-usage"] ? "partial-usage" : "total-disagrees",
       isRunningTotal: false,
       repeatOf: undefined,
       position: -1,

@@ -5,7 +5,8 @@ import type { Tokens } from "./tokens.js";
 export const CLOCK_GRAIN = 2000;
 
 /** Why a span's tokens are not the whole truth. */
-export type Doubt = "call-without-usage" | "partial-usage" | "total-disagrees" | "unmatched-roll-up" | "turn-without-calls";
+export type Doubt =
+  "call-without-usage" | "partial-usage" | "total-disagrees" | "unmatched-roll-up" | "turn-without-calls";
 
 /** One span as the table knows it. Times are in microseconds. */
 export interface TraceSpan {

@@ -1,5 +1,5 @@
 import * as keys from "#conventions/constants";
-import { reconcileTokens, type Role } from "#model";
+import { type Role, reconcileTokens } from "#model";
 import type { Attributes } from "#records";
 import type { Tokens } from "./tokens.js";
 
@@ -48,7 +48,8 @@ export function readUsage(attributes: Attributes, role: Role, written: Attribute
     return { tokens, flaw: isWhole ? undefined : "partial-usage" };
   }
   // A provider that leaves the cache out of its input leaves it out of its total too.
-  if (total === undefined || addsUp() || total + cached === tokens.input + tokens.output) return { tokens, flaw: undefined };
+  if (total === undefined || addsUp() || total + cached === tokens.input + tokens.output)
+    return { tokens, flaw: undefined };
   tokens.input = Math.min(tokens.input, total);
   tokens.output = Math.min(tokens.output, total - tokens.input);
   return { tokens, flaw: "total-disagrees" };

@@ -38,7 +38,10 @@ const turnSpending = (reported, spent, fields) => [
 const withTotal = (total) =>
   chat({ [INPUT]: 10, [OUTPUT]: 5, "gen_ai.usage.reasoning.output_tokens": 4, "llm.usage.total_tokens": total });
 const embeddings = (fields) =>
-  chat({ "gen_ai.operation.name": "embeddings", "gen_ai.request.model": "e", [INPUT]: 8 }, { name: "embeddings e", ...fields });
+  chat(
+    { "gen_ai.operation.name": "embeddings", "gen_ai.request.model": "e", [INPUT]: 8 },
+    { name: "embeddings e", ...fields },
+  );
 
 export const RELATION_CASES = {
   "duplicate-id": {
@@ -174,8 +177,12 @@ export const RELATION_CASES = {
     },
   },
   "cumulative-usage": {
-    fails: { "in the next trace": [...turnSpending(10, 10, {}), ...turnSpending(30, 20, { trace_id: OTHER_TRACE, ...later })] },
-    legal: { "a lost call": [...turnSpending(10, 10, {}), ...turnSpending(35, 20, { trace_id: OTHER_TRACE, ...later })] },
+    fails: {
+      "in the next trace": [...turnSpending(10, 10, {}), ...turnSpending(30, 20, { trace_id: OTHER_TRACE, ...later })],
+    },
+    legal: {
+      "a lost call": [...turnSpending(10, 10, {}), ...turnSpending(35, 20, { trace_id: OTHER_TRACE, ...later })],
+    },
   },
   "total-disagrees": {
     fails: { above: withTotal(99), below: withTotal(13) },
@@ -213,7 +220,11 @@ export const RELATION_CASES = {
       "side by side": [agent(), chat({ [RESPONSE]: "r" }, under(1, 2)), chat({ [RESPONSE]: "r" }, under(1, 3))],
       "in two traces": [chat({ [RESPONSE]: "r" }), chat({ [RESPONSE]: "r" }, { trace_id: OTHER_TRACE })],
       embeddings: [embeddings(), embeddings(under(1, 2))],
-      "embeddings side by side": [http(), embeddings(under(1, 2)), embeddings(under(1, 3, { scope: { name: "other" } }))],
+      "embeddings side by side": [
+        http(),
+        embeddings(under(1, 2)),
+        embeddings(under(1, 3, { scope: { name: "other" } })),
+      ],
       "a turn": [agent(), agent({}, under(1, 2)), chat({}, under(2, 3))],
       "a turn side by side": [http(), agent({}, under(1, 2)), agent({}, under(1, 3, { scope: { name: "other" } }))],
       "a tool": [tool({ [CALL]: "t" }), tool({ [CALL]: "t" }, under(1, 2))],

@@ -8,10 +8,10 @@ interface Flags extends InspectionFlags {
 }
 
 export function declare(command: Command): void {
-  declareInspection(command, "Count spans, failures, durations and tokens")
+  declareInspection(command, "Count spans, failures, durations, tokens and cost")
     .option(
       "--by <key,...>",
-      "type (default), name, agent, model, tool, conversation, channel or an attribute",
+      "type (default), role, name, trace, agent, model, tool, conversation, channel or an attribute",
       commaSeparated,
     )
     .addOption(new Option("--format <format>", "how to report").choices(["text", "table", "json", "csv"]));

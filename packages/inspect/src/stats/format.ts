@@ -1,5 +1,5 @@
 import { plural, printable } from "#common";
-import { TOKEN_KINDS, type Tokens } from "#traces";
+import { type Cost, TOKEN_KINDS, type Tokens } from "#traces";
 import { formatCount, formatDuration } from "../page/figures.js";
 import type { Group } from "./groups.js";
 import type { Stats } from "./stats.js";
@@ -9,7 +9,7 @@ const TOKEN_HEADINGS = ["input", "output", "cache read", "cache write", "reasoni
 const LOOPS_SHOWN = 10;
 
 export function statsAsText(stats: Stats): string {
-  const { spans, traces, failedSpans, by, groups, caveats, loops } = stats;
+  const { spans, traces, failedSpans, groups, caveats, loops } = stats;
   const loopLines = loops
     .slice(0, LOOPS_SHOWN)
     .map(
@@ -19,13 +19,12 @@ export function statsAsText(stats: Stats): string {
   if (loops.length > LOOPS_SHOWN)
     loopLines.push(`… and ${loops.length - LOOPS_SHOWN} more; --format json lists them all.`);
   const paragraphs = [
-    [`${plural(spans, "span")} in ${plural(traces, "trace")}, ${formatCount(failedSpans)} failed`, tokenLine(stats)],
-    groups.length === 0
-      ? []
-      : alignColumns(
-          [[...by, "spans", "failed", ...PERCENTILES, ...TOKEN_HEADINGS], ...groups.map((group) => textRow(by, group))],
-          by.length,
-        ),
+    [
+      `${plural(spans, "span")} in ${plural(traces, "trace")}, ${formatCount(failedSpans)} failed`,
+      tokenLine(stats),
+      ...costLine(stats),
+    ],
+    groups.length === 0 ? [] : tableLines(stats),
     loopLines,
     caveats.map(({ message }) => `Caveat: ${message}`),
   ];
@@ -43,20 +42,62 @@ function tokenLine({ tokens, groups }: Stats): string {
   return `Tokens: ${groups.some((group) => group.spansWithoutUsage > 0) ? "at least " : ""}${parts.join(", ")}`;
 }
 
-function textRow(by: string[], group: Group): string[] {
-  const { key, spans, failedSpans, errorRate, durationMs, tokens, spansWithoutUsage } = group;
-  const tokenCell = (kind: keyof Tokens, at: number) => {
-    const mayBeMore = at < 2 && spansWithoutUsage > 0;
-    if (!tokens?.[kind]) return mayBeMore ? "?" : "-";
-    return `${formatCount(tokens[kind])}${mayBeMore ? "+" : ""}`;
-  };
-  return [
-    ...by.map((name) => printable(key[name] ?? "(none)")),
-    formatCount(spans),
-    failedSpans === 0 ? "0" : `${formatCount(failedSpans)} (${(errorRate * 100).toFixed(1)}%)`,
-    ...PERCENTILES.map((name) => (durationMs ? formatDuration(durationMs[name] * 1000) : "-")),
-    ...TOKEN_KINDS.map(tokenCell),
+const dollars = ({ usd }: Cost) => `$${usd.toFixed(usd === 0 || usd >= 1 ? 2 : usd >= 0.01 ? 4 : 6)}`;
+
+function costLine({ cost, groups }: Stats): string[] {
+  const unpriced = cost.unpriced.length > 0 ? ` (no price for ${cost.unpriced.join(", ")}; give --prices)` : "";
+  if (cost.usd === 0) return unpriced ? [`Cost: unknown${unpriced}`] : [];
+  const isBound = unpriced || groups.some((group) => group.spansWithoutUsage > 0);
+  return [`Cost: ${isBound ? "at least " : ""}${dollars(cost)}${unpriced}`];
+}
+
+type TextColumn = [heading: string, cell: (group: Group) => string];
+
+function tableLines({ by, groups, cost }: Stats): string[] {
+  const time = (ms: number | undefined) => (ms === undefined ? "-" : formatDuration(ms * 1000));
+  const columns: TextColumn[] = [
+    ...by.map(
+      (name): TextColumn => [
+        name,
+        (group) => printable(group.role ? roleCell(group, groups) : (group.key[name] ?? "(none)")),
+      ],
+    ),
+    ["spans", ({ spans }) => formatCount(spans)],
   ];
+  if (groups[0]?.turns === undefined) columns.push(["failed", (group) => failedCell(group.failedSpans, group)]);
+  else {
+    columns.push(["turns", ({ turns = 0 }) => formatCount(turns)]);
+    columns.push(["failed turns", (group) => failedCell(group.failedTurns ?? 0, group)]);
+  }
+  for (const name of PERCENTILES) columns.push([name, ({ durationMs }) => time(durationMs?.[name])]);
+  if (groups.some(({ firstChunkMs }) => firstChunkMs))
+    columns.push(["first chunk", ({ firstChunkMs }) => time(firstChunkMs?.p50)]);
+  for (const [at, kind] of TOKEN_KINDS.entries())
+    columns.push([TOKEN_HEADINGS[at] as string, (group) => tokenCell(group, kind)]);
+  if (cost.usd > 0) columns.push(["cost", costCell]);
+  const rows = groups.map((group) => columns.map(([, cell]) => cell(group)));
+  return alignColumns([columns.map(([heading]) => heading), ...rows], by.length);
+}
+
+/** The type is named only where the role alone would not tell two rows apart. */
+function roleCell({ role = "", key }: Group, groups: Group[]): string {
+  return groups.filter((other) => other.role === role).length > 1 ? `${role} (${key.type})` : role;
+}
+
+function failedCell(failed: number, { errorRate }: Group): string {
+  return failed === 0 ? "0" : `${formatCount(failed)} (${(errorRate * 100).toFixed(1)}%)`;
+}
+
+function tokenCell({ tokens, spansWithoutUsage }: Group, kind: keyof Tokens): string {
+  const mayBeMore = (kind === "input" || kind === "output") && spansWithoutUsage > 0;
+  if (!tokens?.[kind]) return mayBeMore ? "?" : "-";
+  return `${formatCount(tokens[kind])}${mayBeMore ? "+" : ""}`;
+}
+
+function costCell({ cost, spansWithoutUsage }: Group): string {
+  const mayBeMore = spansWithoutUsage > 0 || cost.unpriced.length > 0;
+  if (cost.usd === 0) return mayBeMore ? "?" : "-";
+  return `${dollars(cost)}${mayBeMore ? "+" : ""}`;
 }
 
 function alignColumns(rows: string[][], textColumns: number): string[] {
@@ -75,8 +116,13 @@ export function statsAsCsv({ by, groups }: Stats): string {
     ...PERCENTILES.map((name) => `${name}_ms`),
     ...TOKEN_HEADINGS.map((name) => `${name.replace(" ", "_")}_tokens`),
     "spans_without_usage",
+    "turns",
+    "failed_turns",
+    ...PERCENTILES.map((name) => `first_chunk_${name}_ms`),
+    "cost_usd",
+    "unpriced_models",
   ];
-  const rows = groups.map(({ key, spans, failedSpans, errorRate, durationMs, tokens, spansWithoutUsage }) => [
+  const rows = groups.map(({ key, spans, failedSpans, errorRate, durationMs, tokens, spansWithoutUsage, ...rest }) => [
     ...by.map((name) => key[name]),
     spans,
     failedSpans,
@@ -84,6 +130,11 @@ export function statsAsCsv({ by, groups }: Stats): string {
     ...PERCENTILES.map((name) => durationMs?.[name]),
     ...TOKEN_KINDS.map((kind) => tokens?.[kind]),
     spansWithoutUsage,
+    rest.turns,
+    rest.failedTurns,
+    ...PERCENTILES.map((name) => rest.firstChunkMs?.[name]),
+    rest.cost.usd > 0 || (tokens && rest.cost.unpriced.length === 0) ? rest.cost.usd : undefined,
+    rest.cost.unpriced.join(" "),
   ]);
   return [headings, ...rows].map((row) => `${row.map(csvCell).join(",")}\n`).join("");
 }

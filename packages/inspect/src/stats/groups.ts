@@ -1,4 +1,4 @@
-import { sumOf, type Tokens, type TraceSpan } from "#traces";
+import { type Cost, isRun, type Pricer, sumOf, sumOfCosts, type Tokens, type TraceSpan } from "#traces";
 
 export interface Percentiles {
   p50: number;
@@ -9,70 +9,113 @@ export interface Percentiles {
 export interface Group {
   /** Its value for each dimension; `null` for spans that have none. */
   key: Record<string, string | null>;
+  /** In the default grouping, the plain name of what its type's spans are, such as `model call`. */
+  role?: string;
   spans: number;
   failedSpans: number;
+  /** Where groups are timed by their turns: those turns, and the ones that failed. */
+  turns?: number;
+  failedTurns?: number;
+  /** Of its turns where it has that figure, and else of its spans. */
   errorRate: number;
   /** Nearest-rank percentiles, or `null` where it has no span to take them from. */
   durationMs: Percentiles | null;
+  /** Of its streamed model calls. */
+  firstChunkMs: Percentiles | null;
   /** `null` where none of its spans is credited with any. */
   tokens: Tokens | null;
   /** Its spans that may have spent more than they show. */
   spansWithoutUsage: number;
+  cost: Cost;
 }
+
+interface Sums extends Pick<Group, "spans" | "failedSpans" | "spansWithoutUsage"> {
+  values: TraceSpan["labels"];
+  timed: number;
+  failedTimed: number;
+  durations: number[];
+  firstChunks: number[];
+  tokens?: Tokens;
+  cost?: Cost;
+}
+
+export const NO_COST: Cost = { usd: 0, unpriced: [] };
 
 /** Sums spans by their values for some dimensions. */
 export class Groups {
   readonly #by: string[];
   readonly #isTimed: (span: TraceSpan) => boolean;
-  readonly #groups = new Map<string | undefined, { group: Group; durations: number[] }>();
+  readonly #price: Pricer | undefined;
+  readonly #sums = new Map<string | undefined, Sums>();
   /** Until there is such a span, as in a hub's mirror, every span is timed. */
   #sawTimed = false;
 
-  constructor(by: string[], isTimed: (span: TraceSpan) => boolean = () => true) {
+  constructor(by: string[], isTimed: (span: TraceSpan) => boolean = () => true, price?: Pricer) {
     this.#by = by;
     this.#isTimed = isTimed;
+    this.#price = price;
   }
 
   add(span: TraceSpan, values: TraceSpan["labels"]): void {
+    const { failed, duration, firstChunk, counted, doubt } = span;
     const isTimed = this.#isTimed(span);
-    if (isTimed && !this.#sawTimed) for (const { durations } of this.#groups.values()) durations.length = 0;
+    if (isTimed && !this.#sawTimed) for (const { durations } of this.#sums.values()) durations.length = 0;
     this.#sawTimed ||= isTimed;
-    const { group, durations } = this.#entryOf(values);
-    group.spans++;
-    if (span.failed) group.failedSpans++;
-    group.errorRate = group.failedSpans / group.spans;
-    if ((isTimed || !this.#sawTimed) && span.duration >= 0) durations.push(span.duration);
-    if (span.counted) group.tokens = sumOf(group.tokens ?? undefined, span.counted) as Tokens;
-    else if (span.doubt) group.spansWithoutUsage++;
+    const sums = this.#sumsOf(values);
+    sums.spans++;
+    if (failed) sums.failedSpans++;
+    if (isTimed && !span.repeatOf) {
+      sums.timed++;
+      if (failed) sums.failedTimed++;
+    }
+    if ((isTimed || !this.#sawTimed) && duration >= 0) sums.durations.push(duration);
+    if (firstChunk !== undefined && span.repeatOf?.firstChunk === undefined) sums.firstChunks.push(firstChunk);
+    if (doubt && doubt !== "unmatched-roll-up") sums.spansWithoutUsage++;
+    if (!counted) return;
+    sums.tokens = sumOf(sums.tokens, counted);
+    sums.cost = sumOfCosts(sums.cost, this.#price?.(span));
   }
 
   /** The largest first. */
   list(): Group[] {
-    const named = Array.from(this.#groups.values(), ({ group, durations }) => {
-      group.durationMs = percentilesInMs(durations);
-      return { group, name: Object.values(group.key).join() };
-    });
+    const named = Array.from(this.#sums.values(), (sums) => ({ group: this.#toGroup(sums), name: sums.values.join() }));
     return named.sort((a, b) => b.group.spans - a.group.spans || (a.name < b.name ? -1 : 1)).map(({ group }) => group);
   }
 
-  #entryOf(values: TraceSpan["labels"]) {
+  #toGroup(sums: Sums): Group {
+    const { values, spans, failedSpans, timed, failedTimed } = sums;
+    const isByTurn = this.#isTimed === isRun && this.#sawTimed;
+    return {
+      key: Object.fromEntries(this.#by.map((name, at) => [name, values[at] ?? null])),
+      spans,
+      failedSpans,
+      ...(isByTurn && { turns: timed, failedTurns: failedTimed }),
+      errorRate: isByTurn && timed > 0 ? failedTimed / timed : failedSpans / spans,
+      durationMs: percentilesInMs(sums.durations),
+      firstChunkMs: percentilesInMs(sums.firstChunks),
+      tokens: sums.tokens ?? null,
+      spansWithoutUsage: sums.spansWithoutUsage,
+      cost: sums.cost ?? NO_COST,
+    };
+  }
+
+  #sumsOf(values: TraceSpan["labels"]): Sums {
     const id = values.length === 1 ? values[0] : JSON.stringify(values);
-    let entry = this.#groups.get(id);
-    if (!entry) {
-      const key = Object.fromEntries(this.#by.map((name, at) => [name, values[at] ?? null]));
-      const group = {
-        key,
+    let sums = this.#sums.get(id);
+    if (!sums) {
+      sums = {
+        values,
         spans: 0,
         failedSpans: 0,
-        errorRate: 0,
-        durationMs: null,
-        tokens: null,
         spansWithoutUsage: 0,
+        timed: 0,
+        failedTimed: 0,
+        durations: [],
+        firstChunks: [],
       };
-      entry = { group, durations: [] };
-      this.#groups.set(id, entry);
+      this.#sums.set(id, sums);
     }
-    return entry;
+    return sums;
   }
 }
 

@@ -1,16 +1,17 @@
 import { refuseUnknownOptions } from "#common";
 import { conventions as builtIn } from "#conventions/data";
-import { noTokens, sumOf, type Tokens, type TraceSpan } from "#traces";
+import type { Conventions } from "#model";
+import { type Cost, createPricer, noTokens, sumOf, sumOfCosts, type Tokens, type TraceSpan } from "#traces";
 import { type Caveat, Caveats } from "../caveats.js";
 import { INSPECT_OPTIONS, type InspectOptions } from "../options.js";
 import { createLabeller, findDimension } from "../table/dimensions.js";
 import { parseFilters } from "../table/filters.js";
 import { readTable } from "../table/table.js";
-import { type Group, Groups } from "./groups.js";
+import { type Group, Groups, NO_COST } from "./groups.js";
 import { findLoops, type Loop } from "./loops.js";
 
 export interface StatsOptions extends InspectOptions {
-  /** `type` (the default), `name`, `agent`, `model`, `tool`, `conversation`, `channel` or attribute keys. */
+  /** `type` (the default), `role`, `name`, `trace`, `agent`, `model`, `tool`, `conversation`, `channel` or attribute keys. */
   by?: string[];
 }
 
@@ -20,6 +21,7 @@ export interface Stats {
   failedSpans: number;
   /** Each token once. `caveats` says what they leave out. */
   tokens: Tokens;
+  cost: Cost;
   caveats: Caveat[];
   by: string[];
   groups: Group[];
@@ -31,13 +33,14 @@ export async function computeStats(inputs: string[], options: StatsOptions = {})
   refuseUnknownOptions(options, { ...INSPECT_OPTIONS, by: true });
   const { conventions = builtIn, onProgress } = options;
   const by = options.by?.length ? [...new Set(options.by)] : ["type"];
+  const price = createPricer(options.prices);
   const filters = parseFilters(options);
   const columns = [...filters.columns, ...by.map((dimension) => ({ dimension }))];
   const scanned = await readTable(inputs, { conventions, columns, traces: filters.traces, onProgress });
   const { table, locate } = scanned;
 
   const labelsOf = createLabeller(conventions, columns);
-  const grouping = new Groups(by, findDimension(conventions, by.at(-1) as string).timed);
+  const grouping = new Groups(by, findDimension(conventions, by.at(-1) as string).timed, price);
   const caveats = new Caveats();
   const loops: Loop[] = [];
   let traces = 0;
@@ -58,14 +61,21 @@ export async function computeStats(inputs: string[], options: StatsOptions = {})
   }
 
   const groups = grouping.list();
+  if (!options.by?.length) for (const group of groups) group.role = plainRole(conventions, group.key.type);
   return {
     spans: groups.reduce((sum, group) => sum + group.spans, 0),
     traces,
     failedSpans: groups.reduce((sum, group) => sum + group.failedSpans, 0),
     tokens: groups.map(({ tokens }) => tokens ?? undefined).reduce(sumOf, undefined) ?? noTokens(),
+    cost: groups.reduce<Cost>((sum, { cost }) => sumOfCosts(sum, cost) as Cost, NO_COST),
     caveats: caveats.list(scanned),
     by,
     groups,
     loops: loops.sort((a, b) => b.count - a.count),
   };
+}
+
+function plainRole({ model }: Conventions, type: string | null | undefined): string | undefined {
+  const role = model.spans.find(({ id }) => id === type)?.role;
+  return role === "other" ? undefined : role?.replace("_", " ");
 }

@@ -1,3 +1,4 @@
+import { closest, UserError } from "#common";
 import {
   ATTR_AG2_NETWORK_CHANNEL_ID,
   ATTR_AG2_USAGE_LABEL,
@@ -7,9 +8,9 @@ import {
   ATTR_GEN_AI_RESPONSE_MODEL,
   ATTR_GEN_AI_TOOL_NAME,
 } from "#conventions/constants";
-import type { Conventions, Role } from "#model";
+import { type Conventions, ROLES, type SpanType, withRefinements } from "#model";
 import { keyNames } from "#shims/core";
-import { asText, isModelCall, isRun, type Reading, type TraceSpan } from "#traces";
+import { asText, hasTokens, isModelCall, isRun, type Reading, type TraceSpan } from "#traces";
 
 /** Something that spans can be grouped or filtered by. */
 export interface Dimension {
@@ -18,16 +19,17 @@ export interface Dimension {
   inherited?: boolean;
   /** The spans whose durations stand for a group: an agent's turns, and not all the work inside them. */
   timed?(span: TraceSpan): boolean;
+  /** Takes the value from a span that proves, once its trace is counted, not to have it. */
+  holdsOn?(span: TraceSpan): boolean;
   /** The attribute's names, the newest first. */
   keys?: string[];
 }
 
-const MODEL_ROLES: Role[] = ["model_call", "embedding", "usage", "roll_up"];
-
 const NAMED: Record<string, Dimension> = {
   type: { read: ({ type }) => type?.id },
   name: { read: ({ record }) => record.name },
-  trace: { read: ({ record }) => record.trace_id },
+  role: { read: ({ role }) => role },
+  trace: { read: ({ record }) => record.trace_id, timed: ({ parent }) => !parent },
   agent: {
     read: ({ attributes, role }) =>
       (role === "roll_up" ? attributes[ATTR_AG2_USAGE_LABEL] : undefined) ?? attributes[ATTR_GEN_AI_AGENT_NAME],
@@ -35,11 +37,9 @@ const NAMED: Record<string, Dimension> = {
     timed: isRun,
   },
   model: {
-    read: ({ attributes, role }) =>
-      MODEL_ROLES.includes(role)
-        ? (attributes[ATTR_GEN_AI_REQUEST_MODEL] ?? attributes[ATTR_GEN_AI_RESPONSE_MODEL])
-        : undefined,
+    read: ({ attributes }) => attributes[ATTR_GEN_AI_REQUEST_MODEL] ?? attributes[ATTR_GEN_AI_RESPONSE_MODEL],
     timed: isModelCall,
+    holdsOn: (span) => isModelCall(span) || (span.counted !== undefined && hasTokens(span.counted)),
   },
   tool: { read: ({ attributes, role }) => (role === "tool" ? attributes[ATTR_GEN_AI_TOOL_NAME] : undefined) },
   conversation: { read: ({ attributes }) => attributes[ATTR_GEN_AI_CONVERSATION_ID], inherited: true, timed: isRun },
@@ -86,6 +86,7 @@ export function createColumnReader(
   const { read, keys = [] } = findDimension(conventions, dimension);
   if (startsWith) return (reading) => String(startsWith.some((start) => String(read(reading)).startsWith(start)));
   if (equals === undefined) return (reading) => asText(read(reading));
+  if (read === NAMED.type?.read) return createTypeTest(conventions, equals);
   const holds = (value: unknown): boolean => asText(value) === equals || (Array.isArray(value) && value.some(holds));
   return (reading) => {
     // The value as it was written counts too, since a version may have renamed it.
@@ -94,18 +95,39 @@ export function createColumnReader(
   };
 }
 
+/** A type takes in its refinements, and a role's name stands for every type that has it. */
+function createTypeTest({ model }: Conventions, name: string): (reading: Reading) => string {
+  const role = ROLES.find((known) => known === name.replace(" ", "_"));
+  const types = new Set<SpanType | undefined>(withRefinements(model.spans, [name]));
+  if (role || types.size > 0) return (reading) => String(types.has(reading.type) || reading.role === role);
+  const likely = closest(name, [...model.spans.map(({ id }) => id), ...ROLES]);
+  const hint = likely ? `Did you mean "${likely}"?` : "If it is your own, give its registry with --registry.";
+  throw new UserError(`There is no span type "${name}". ${hint}`);
+}
+
+/** For a key that no span proved to have. Throws if it looks like a slip from a known one. */
+export function refuseSlip(conventions: Conventions, name: string): void {
+  const known = [...Object.keys(NAMED), ...conventions.model.attributes.map(({ id }) => id)];
+  if (findDimension(conventions, name).keys?.some((key) => known.includes(key)) ?? true) return;
+  const likely = closest(name, known, 2);
+  if (likely) throw new UserError(`No span has "${name}". Did you mean "${likely}"?`);
+}
+
 /** Gives the labels of a trace's spans, by position, with those that are handed down filled in. */
 export function createLabeller(
   conventions: Conventions,
   columns: ColumnSpec[],
 ): (spans: readonly TraceSpan[]) => TraceSpan["labels"][] {
-  const inherited = columns.map(({ dimension }) => findDimension(conventions, dimension).inherited);
-  if (!inherited.includes(true)) return (spans) => spans.map(({ labels }) => labels);
+  const dimensions = columns.map(({ dimension }) => findDimension(conventions, dimension));
+  if (!dimensions.some(({ inherited, holdsOn }) => inherited || holdsOn))
+    return (spans) => spans.map(({ labels }) => labels);
   return (spans) => {
     const all: TraceSpan["labels"][] = [];
-    for (const { labels, parent } of spans) {
-      const above = parent && all[parent.position];
-      all.push(labels.map((label, column) => label ?? (inherited[column] ? above?.[column] : undefined)));
+    for (const span of spans) {
+      const above = span.parent && all[span.parent.position];
+      const labelOf = ({ inherited, holdsOn }: Dimension, column: number) =>
+        holdsOn?.(span) === false ? undefined : (span.labels[column] ?? (inherited ? above?.[column] : undefined));
+      all.push(dimensions.map(labelOf));
     }
     return all;
   };

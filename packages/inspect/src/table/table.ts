@@ -3,6 +3,7 @@ import { arrayKeys } from "#shims/core";
 import { type RowChunk, TraceTable } from "#traces";
 import { freeTextLength } from "../run/describe.js";
 import type { SpanDetail } from "../run/types.js";
+import { createColumnReader, refuseSlip } from "./dimensions.js";
 import { type TableSetup, task } from "./task.js";
 
 /** What was read of the inputs. Each span of the table has a label for each column that was asked for. */
@@ -25,6 +26,9 @@ export interface TableOptions extends TableSetup, Pick<ScanOptions<never, never>
 
 export async function readTable(inputs: Inputs, options: TableOptions): Promise<Scanned> {
   const { onProgress, keepRow = () => true, checkSize, ...setup } = options;
+  // A worker's error would not reach the user as plainly.
+  for (const column of setup.columns) createColumnReader(setup.conventions, column);
+  const unseen = new Set(setup.columns.keys());
   const chunks: RowChunk[] = [];
   const broken: Scanned["unread"] = [];
   const agentNames = new Map<string, string>();
@@ -38,6 +42,7 @@ export async function readTable(inputs: Inputs, options: TableOptions): Promise<
     arrayKeys: arrayKeys(setup.conventions),
     collect(result, { file, firstRow, problems }) {
       chunks.push(result.rows);
+      for (const column of unseen) if (result.seen[column]) unseen.delete(column);
       for (const [id, name] of result.agentNames) agentNames.set(id, name);
       for (const [offset, span] of result.kept) {
         if (!keepRow(firstRow + offset)) continue;
@@ -52,6 +57,8 @@ export async function readTable(inputs: Inputs, options: TableOptions): Promise<
       kept.clear();
     },
   });
+  for (const [column, { dimension }] of setup.columns.entries())
+    if (unseen.has(column)) refuseSlip(setup.conventions, dimension);
   const unread = [...skipped.map(({ path }) => ({ file: path })), ...broken];
   const locate = (row: number) => {
     const { file, line } = index.locate(row);

@@ -27,6 +27,8 @@ export const task = defineTask(import.meta.url, (setup: TableSetup) => {
   const isMarked = createMarker(setup);
   const columns = setup.columns.map((spec) => createColumnReader(conventions, spec));
   const rows = new RowWriter();
+  /** By column: some span has had a value. */
+  const seen = columns.map(() => false);
 
   return () => {
     const agentNames: [id: string, name: string][] = [];
@@ -42,10 +44,11 @@ export const task = defineTask(import.meta.url, (setup: TableSetup) => {
         // A link shows its target's name from these, also where the target itself is not shown.
         const shown = visible === record ? reading : { ...reading, record: visible };
         const labels = columns.map((column) => column(shown));
+        for (let at = 0; at < labels.length; at++) seen[at] ||= labels[at] !== undefined;
         const toolArguments = reading.attributes[ATTR_GEN_AI_TOOL_CALL_ARGUMENTS];
         rows.add(reading, place.end - place.start, labels, toolArguments ? [hashOf(toolArguments)] : []);
       },
-      finish: () => ({ rows: rows.take(), agentNames, kept }),
+      finish: () => ({ rows: rows.take(), agentNames, kept, seen }),
     };
   };
 });

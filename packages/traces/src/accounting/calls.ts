@@ -1,5 +1,5 @@
 import { append } from "../lists.js";
-import { type Draft } from "../span.js";
+import type { Draft } from "../span.js";
 import { fingerprint, sameSpend, sumOf, type Tokens, tokensBeyond } from "../tokens.js";
 import { Pool } from "./pool.js";
 
@@ -14,7 +14,13 @@ export function discountWrappers(calls: Draft[]): void {
     const total = parts.reduce(sumOf, undefined);
     const own = outer.reported;
     const isSameResponse = outer.callId !== 0 && inner.every(({ callId }) => callId === outer.callId);
-    if (!isSameResponse && own && parts.every((part) => part) && ![total, ...parts].some((part) => sharesCount(own, part))) continue;
+    if (
+      !isSameResponse &&
+      own &&
+      parts.every((part) => part) &&
+      ![total, ...parts].some((part) => sharesCount(own, part))
+    )
+      continue;
     stated.set(outer, total);
     const outerDoubt = outer.doubt;
     if (total || !own) outer.doubt = undefined;

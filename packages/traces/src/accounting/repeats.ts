@@ -36,7 +36,8 @@ export function markRepeatedTurns(steps: Draft[]): void {
   const keyOf = ({ role, subject, parent }: Draft) => `${role} ${parent?.row} ${subject}`;
   const fits = (a: Draft, b: Draft) => !(below.has(a) && below.has(b));
   mergeLibraries(turns, keyOf, fits, ([first, second]) => {
-    const [kept, repeat] = below.has(second) || (!below.has(first) && !first.reported) ? [second, first] : [first, second];
+    const [kept, repeat] =
+      below.has(second) || (!below.has(first) && !first.reported) ? [second, first] : [first, second];
     repeat.repeatOf = kept;
     return kept;
   });
@@ -70,7 +71,8 @@ function mergeLibraries(
   if (steps.every(({ library }) => library === steps[0]?.library)) return steps;
   const byLibrary = new Map<string | undefined, Draft[]>();
   for (const step of steps) append(byLibrary, step.library, step);
-  return [...byLibrary.values()].reduce((known, added) => {
+  let known: Draft[] = [];
+  for (const added of byLibrary.values()) {
     const kept = new Set([...known, ...added].sort(byStart));
     const isAdded = new Set(added);
     const [ofKnown, ofAdded] = [new Pool(), new Pool()];
@@ -80,6 +82,7 @@ function mergeLibraries(
       if (twin) kept.delete(merge([twin, step]) === twin ? step : twin);
       else own.add(keyOf(step), step);
     }
-    return [...kept];
-  });
+    known = [...kept];
+  }
+  return known;
 }

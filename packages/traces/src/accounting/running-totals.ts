@@ -48,7 +48,8 @@ function spendsOfTurns(spans: readonly TraceSpan[]): [TraceSpan, Tokens[]][] {
     .filter((span) => isRun(span) && span.isStep && span.reported)
     .map((turn) => {
       // An excess is no sign of a running total where the spans below account for it, or may do.
-      const isExplained = unsure.has(turn) || !all.get(turn) || sameSpend(turn.reported as Tokens, all.get(turn) as Tokens);
+      const isExplained =
+        unsure.has(turn) || !all.get(turn) || sameSpend(turn.reported as Tokens, all.get(turn) as Tokens);
       return [turn, isExplained ? [] : [own.get(turn) ?? [], all.get(turn) ?? []].flat()];
     });
 }

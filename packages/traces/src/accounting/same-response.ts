@@ -53,7 +53,8 @@ export class SameResponses {
     for (const row of rows) {
       const call = this.#rows.at(row);
       if (this.#rows.index.firstWithId(row) !== row) continue;
-      const isOver = ([first]: TraceSpan[], at: number) => !(endOf(first as TraceSpan) > call.start) || at < open.length - MAX_CANDIDATES;
+      const isOver = ([first]: TraceSpan[], at: number) =>
+        !(endOf(first as TraceSpan) > call.start) || at < open.length - MAX_CANDIDATES;
       for (const group of open.filter(isOver)) this.#settle(group);
       open = open.filter((group, at) => !isOver(group, at));
       const group = open.findLast(([first]) => isSameCall(first as TraceSpan, call));
@@ -99,7 +100,8 @@ export class SameResponses {
 function isSameCall(first: TraceSpan, second: TraceSpan): boolean {
   const overlap = Math.min(endOf(first), endOf(second)) - second.start;
   // Calls that follow each other can seem to overlap by the clock's grain, but two libraries' spans of one call nearly coincide.
-  const shorter = first.library === second.library ? Number.POSITIVE_INFINITY : Math.min(first.duration, second.duration);
+  const shorter =
+    first.library === second.library ? Number.POSITIVE_INFINITY : Math.min(first.duration, second.duration);
   return (
     first.callId === second.callId &&
     first.role === second.role &&
@@ -111,7 +113,8 @@ function isSameCall(first: TraceSpan, second: TraceSpan): boolean {
 /** A count of 0 says nothing, and either span may have left out the cache or the reasoning. */
 function conflict(a: Tokens | undefined, b: Tokens | undefined): boolean {
   if (!a || !b) return false;
-  const differ = (x: number, y: number, ...parts: number[]) => x > 0 && y > 0 && ![0, ...parts].includes(Math.abs(x - y));
+  const differ = (x: number, y: number, ...parts: number[]) =>
+    x > 0 && y > 0 && ![0, ...parts].includes(Math.abs(x - y));
   return (
     differ(a.input, b.input, a.cacheRead + a.cacheWrite, b.cacheRead + b.cacheWrite) ||
     differ(a.output, b.output, a.reasoning, b.reasoning)

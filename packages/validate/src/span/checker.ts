@@ -83,8 +83,10 @@ export class SpanChecker implements PartListener {
     checkShape(original, place, this.#onGeneralFault);
     this.#checkText(original, classified?.unknownRegistries);
     this.#facts.addSpan(record, rules, {
-      newest: (rules?.usage && (rules.usage.hasOwnKeys || statedTotal(original.attributes)) ? this.#classifier.toNewest(original, rules.edition.source) : record)
-        .attributes,
+      newest: (rules?.usage && (rules.usage.hasOwnKeys || statedTotal(original.attributes))
+        ? this.#classifier.toNewest(original, rules.edition.source)
+        : record
+      ).attributes,
       format: place.format,
       resource: resource.hash,
       duration,
