@@ -3,7 +3,6 @@ import { STAMP } from "#model";
 import type { SpanRecord } from "#records/core";
 import { withoutIndexes } from "#shims/core";
 import type { Edition } from "./edition.js";
-import { type Expectation, meets } from "./expect.js";
 import { type Cause, quote } from "./findings.js";
 import type { Spelling } from "./span/attributes.js";
 import type { CheckSetup, Sighting } from "./span/checker.js";
@@ -16,8 +15,6 @@ const MAX_KEYS_PER_TYPE = 10_000;
 export interface ChunkCensus {
   /** The first span in each service with each name of an attribute, or each stated version of a registry. */
   spellings: (Spelling & Sighting & { service: string })[];
-  /** How many spans met each expectation. */
-  expected: number[];
   /** By span type, as written. */
   keys: Map<string, Set<string>>;
   /** Some span fell under the conventions. */
@@ -47,10 +44,10 @@ export class Census {
   constructor(setup: CheckSetup, sighting: () => Sighting) {
     this.#setup = setup;
     this.#sighting = sighting;
-    this.#result = { spellings: [], expected: setup.expectations.map(() => 0), keys: new Map(), sawConventions: false };
+    this.#result = { spellings: [], keys: new Map(), sawConventions: false };
   }
 
-  addSpan(original: SpanRecord, { record, rules, unknownRegistries }: Classified, service: string): void {
+  addSpan(original: SpanRecord, { rules, unknownRegistries }: Classified, service: string): void {
     if (service !== this.#service) [this.#service, this.#seen] = [service, this.#seenIn(service)];
     const { edition, type } = rules;
     // A span without a type may be of one that only the missing registry has.
@@ -60,12 +57,7 @@ export class Census {
       this.#seen.add(edition);
       for (const spelling of statedVersions(original, edition)) this.addSpelling(spelling);
     }
-    const { expectations, listKeys } = this.#setup;
-    const { expected, keys } = this.#result;
-    for (let index = 0; index < expectations.length; index++) {
-      if (meets(expectations[index] as Expectation, record, rules)) (expected[index] as number)++;
-    }
-    if (listKeys) addKeys(keys, type.id, Object.keys(original.attributes));
+    if (this.#setup.listKeys) addKeys(this.#result.keys, type.id, Object.keys(original.attributes));
   }
 
   addSpelling(spelling: Spelling): void {
@@ -81,15 +73,13 @@ export class Census {
 
 /** The censuses of all chunks. */
 export class CensusTotals {
-  readonly expected: number[] = [];
   readonly keys = new Map<string, Set<string>>();
   sawConventions = false;
   /** By service, then family, then name. */
   readonly #spellings = new Map<string, Map<string, Map<string, Sighting>>>();
 
-  add({ spellings, expected, keys, sawConventions }: ChunkCensus, firstRow: number): void {
+  add({ spellings, keys, sawConventions }: ChunkCensus, firstRow: number): void {
     this.sawConventions ||= sawConventions;
-    for (const [index, count] of expected.entries()) this.expected[index] = (this.expected[index] ?? 0) + count;
     for (const [type, seen] of keys) addKeys(this.keys, type, [...seen].map(withoutIndexes));
     for (const { service, family, name, row, spanId } of spellings) {
       const names = entryOf(entryOf(this.#spellings, service), family);

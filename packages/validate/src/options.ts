@@ -1,7 +1,8 @@
 import { closest, type OptionNames, UserError } from "#common";
 import type { Conventions } from "#model";
+import type { Prices } from "#traces";
 import { type FindingLevel, isRuleCode, RULES, type RuleCode } from "./catalogue/index.js";
-import type { Expect } from "./expect.js";
+import type { Expect } from "./expect/parse.js";
 import { either, quote } from "./findings.js";
 
 export type RuleLevel = FindingLevel | "off";
@@ -19,6 +20,8 @@ export interface CheckOptions {
   failOn?: "error" | "warning";
   rules?: Partial<Record<RuleCode, RuleLevel>>;
   expect?: Expect;
+  /** For a budget on cost: US dollars for a million tokens, by model. They override the bundled list. */
+  prices?: Prices;
   /** The path of a file of accepted findings, and of the span types and keys that must not disappear. */
   baseline?: string;
   /** How many places each finding lists. The default is 5. */
@@ -34,6 +37,7 @@ export const CHECK_OPTIONS: OptionNames<CheckOptions> = {
   failOn: true,
   rules: true,
   expect: true,
+  prices: true,
   baseline: true,
   maxExamples: true,
 };

@@ -1,10 +1,12 @@
 import { type Conventions, parseSelection } from "#model";
 import type { Problem, SpanIndex } from "#records";
 import { parseKeepText } from "#shims/core";
+import { createPricer } from "#traces";
 import { type Baseline, createBaseline, fingerprint, lostSince } from "./baseline.js";
 import { isRunRule, RULES } from "./catalogue/index.js";
 import { CensusTotals } from "./census.js";
-import { parseExpectations, unmetExpectations } from "./expect.js";
+import { ExpectationChecker } from "./expect/checker.js";
+import { parseExpectations } from "./expect/parse.js";
 import { type Cause, type Example, type Group, Tally } from "./findings.js";
 import { type CheckOptions, parseFailOn, parseRuleLevels, type RuleLevel } from "./options.js";
 import type { ChunkFacts } from "./relations/facts.js";
@@ -33,6 +35,7 @@ export class Run {
   readonly #failOn: Report["failOn"];
   readonly #facts: ChunkFacts[] = [];
   #counts: SpanCounts = { versions: {}, spanTypes: {}, otherSpans: 0 };
+  readonly #expected: ExpectationChecker;
   readonly #census = new CensusTotals();
   readonly #spanFindings: Tally<Sighting>;
   readonly #findings: Tally<Example>;
@@ -49,6 +52,7 @@ export class Run {
       maxExamples,
     };
     this.#options = options;
+    this.#expected = new ExpectationChecker(this.setup.expectations, createPricer(options.prices), maxExamples);
     this.#levels = parseRuleLevels(rules);
     this.#failOn = parseFailOn(options.failOn);
     this.#spanFindings = new Tally(maxExamples);
@@ -70,11 +74,12 @@ export class Run {
 
   /** Applies the rules that need every span. */
   finish({ index, locate }: SpansRead): void {
-    this.#counts = checkRelations(index, this.#facts, this.#spanFindings);
+    this.#counts = checkRelations(index, this.#facts, this.#spanFindings, (spans) => this.#expected.addTrace(spans));
     for (const group of this.#spanFindings.groups) this.#findings.merge(group, locate);
     for (const [cause, examples] of this.#census.mixedVersions())
       this.#findings.merge({ cause, count: 1, examples }, locate);
-    for (const cause of unmetExpectations(this.setup.expectations, this.#census.expected)) this.#findings.add(cause);
+    for (const [cause, row] of this.#expected.finish())
+      this.#findings.add(cause, row === undefined ? undefined : () => locate({ row, spanId: index.spanId(row) }));
     if (!this.#census.sawConventions) this.#findings.add(NOTHING_CHECKED);
   }
 

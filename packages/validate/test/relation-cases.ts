@@ -268,6 +268,31 @@ export const RELATION_CASES = {
       "both names": [chat(), chat({ "gen_ai.system": "openai" }, { trace_id: OTHER_TRACE })],
     },
   },
+  "too-many": {
+    fails: {
+      "a forbidden tool": expecting([{ span: "execute_tool", at_most: 0 }], tool()),
+    },
+    legal: { none: expecting([{ span: "execute_tool", at_most: 0 }], chat()) },
+  },
+  "wrong-order": {
+    fails: {
+      "at once": expecting([{ order: ["chat", "tool"] }], [agent(), chat({}, under(1, 2)), tool({}, under(1, 3))]),
+    },
+    legal: {
+      "in turn": expecting(
+        [{ order: ["chat", "tool"] }],
+        [agent(), chat({}, under(1, 2)), tool({}, under(1, 3, later))],
+      ),
+    },
+  },
+  "over-budget": {
+    fails: { above: expecting([{ budget: { input_tokens: 9 } }], chat({ [INPUT]: 10, [OUTPUT]: 1 })) },
+    legal: { equal: expecting([{ budget: { input_tokens: 10 } }], chat({ [INPUT]: 10, [OUTPUT]: 1 })) },
+  },
+  "unchecked-expectation": {
+    fails: { "no turn": expecting([{ span: "chat", per: "turn" }], chat()) },
+    legal: { "a turn": expecting([{ span: "chat", per: "turn" }], [agent(), chat({}, under(1, 2))]) },
+  },
   "missing-span": {
     fails: {
       "a type": expecting(["gen_ai.execute_tool"], chat()),

@@ -26,7 +26,8 @@ describe.each(Object.entries(CASES))("%s", (code, { fails, legal }) => {
   it.each(Object.entries(fails))("finds %s", async (_, example) => {
     for (const report of await reportsOn(example)) {
       expect(codesOf(report)).toEqual([code]);
-      if (code !== "missing-span") expect(report.findings[0].examples[0].line).toBeGreaterThan(0);
+      if (!["missing-span", "unchecked-expectation"].includes(code))
+        expect(report.findings[0].examples[0].line).toBeGreaterThan(0);
     }
   });
 

@@ -3,6 +3,7 @@ import { print } from "#common";
 import type { FileOptions, ReportFormat } from "#validate";
 import { type CommonFlags, ExitStatus } from "../command.js";
 import { commaSeparated } from "../inspection.js";
+import { loadPrices, pricesOption } from "../prices.js";
 import { withProgress } from "../progress.js";
 import { loadConventions, loadSettings } from "../settings.js";
 
@@ -11,6 +12,7 @@ interface Flags
     Pick<FileOptions, "semconv" | "complete" | "forbidContent" | "failOn" | "baseline" | "updateBaseline"> {
   rule?: Record<string, string>;
   format?: string;
+  prices?: string;
 }
 
 const FORMATS: ReportFormat[] = ["text", "json", "sarif", "github", "junit"];
@@ -31,6 +33,7 @@ export function declare(command: Command): void {
     .option("--rule <code=level>", "set a rule to error, warning, note or off; may be repeated", addRules)
     .option("--baseline <file>", "accept its findings, and fail if its span types or keys disappear")
     .option("--update-baseline", "write the baseline from this run")
+    .addOption(pricesOption())
     .addOption(new Option("--format <format>", "how to report").choices(FORMATS));
 }
 
@@ -59,6 +62,7 @@ export async function run(flags: Flags, inputs: string[]): Promise<number> {
     failOn,
     rules,
     expect,
+    prices: await loadPrices(settings.prices),
     baseline,
     updateBaseline,
   };

@@ -11,6 +11,29 @@ export const RUN_RULES = {
     summary: "The run lacks a span that `expect:` in the config asks for.",
     fix: "Check that the instrumentation is still loaded, and that the test reaches it.",
   },
+  "too-many": {
+    level: "error",
+    summary: "There are more of something than `at_most` in `expect` allows.",
+    allows: "A call that is recorded twice, which counts once.",
+    fix: "Find where the steps go astray with `spanwright tree --trace ID`, or raise the limit.",
+  },
+  "wrong-order": {
+    level: "error",
+    summary: "A step began before one that `order` in `expect` puts ahead of it had ended.",
+    allows: "A scope in which the later step does not occur.",
+    fix: "Make the later step wait for the earlier one.",
+  },
+  "over-budget": {
+    level: "error",
+    summary: "Tokens, cost or duration are above a `budget` in `expect`.",
+    fix: "Find what spent most with `spanwright stats --trace ID --by agent,model`, or raise the budget.",
+  },
+  "unchecked-expectation": {
+    level: "error",
+    summary: "An item of `expect` cannot be checked: its scope never occurs, or the usage or a price is unknown.",
+    allows: "A failed call without usage, or a turn without calls, which is a warning.",
+    fix: "Record usage, for streams too; give a missing price with `--prices`; or choose a `per` that the spans have.",
+  },
   "lost-span-type": {
     level: "error",
     summary: "The baseline has a span type that this run lacks.",

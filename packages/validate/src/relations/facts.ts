@@ -3,6 +3,7 @@ import { ATTR_GEN_AI_CONVERSATION_ID } from "#conventions/constants";
 import { Column, type Format, KEY_WORDS, pushKey } from "#records";
 import type { Attributes, SpanLink, SpanRecord } from "#records/core";
 import { asText, hashOf, type RowChunk, RowWriter, type TraceSpan } from "#traces";
+import type { Labeller } from "../expect/labels.js";
 import type { TypeRules } from "../span/type-rules.js";
 import { isRemote, type Profile, Profiler } from "./profile.js";
 
@@ -47,6 +48,7 @@ export function inOneProcess(span: TraceSpan, other: TraceSpan): boolean {
 
 export class FactWriter {
   readonly #profilerOf = memoize((rules: TypeRules | undefined) => new Profiler(rules));
+  readonly #labelsOf: Labeller | undefined;
   readonly #rows = new RowWriter();
   readonly #links = new Column(Int32Array);
   readonly #targets = new Column(Int32Array);
@@ -54,6 +56,10 @@ export class FactWriter {
   readonly #recent = new Map<string, { traceId: string; profiler: Profiler; words: number[]; offset: number }>();
   #profiler = this.#profilerOf(undefined);
   #fromHubMirror = false;
+
+  constructor(labelsOf: Labeller | undefined) {
+    this.#labelsOf = labelsOf;
+  }
 
   addSpan(record: SpanRecord, rules: TypeRules | undefined, context: SpanContext): void {
     const { newest, format, resource, duration, damaged } = context;
@@ -64,7 +70,12 @@ export class FactWriter {
     const hashes = [resource >>> 11, rules?.type ? hashOf(attributes[ATTR_GEN_AI_CONVERSATION_ID]) : 0];
     for (const { keys } of this.#profiler.anchors) hashes.push(hashValues(attributes, keys));
     const reading = { record, attributes: newest, type: rules?.type, role: rules?.roleOf(record) ?? "other" };
-    this.#rows.add(reading, duration, [profile], hashes);
+    this.#rows.add(
+      reading,
+      duration,
+      this.#labelsOf ? [profile, ...this.#labelsOf(reading, rules)] : [profile],
+      hashes,
+    );
   }
 
   /** A link of the span that was added last. `use` is an index into its profile's links, if it is declared. */

@@ -1,5 +1,5 @@
 import type { SpanIndex } from "#records";
-import { TraceTable } from "#traces";
+import { type TraceSpan, TraceTable } from "#traces";
 import type { RuleCode } from "../catalogue/index.js";
 import { causeOf, excuses, type Fault, type Tally } from "../findings.js";
 import type { Report } from "../report.js";
@@ -22,7 +22,12 @@ const TRACE_RULES = [...SPAN_RULES, checkRoots, checkRollups, checkConversations
 export type SpanCounts = Pick<Report, "versions" | "spanTypes" | "otherSpans">;
 
 /** Applies the rules between spans, over all inputs together, and counts the spans on the way. */
-export function checkRelations(index: SpanIndex, chunks: ChunkFacts[], tally: Tally<Sighting>): SpanCounts {
+export function checkRelations(
+  index: SpanIndex,
+  chunks: ChunkFacts[],
+  tally: Tally<Sighting>,
+  onTrace: (spans: readonly TraceSpan[]) => void,
+): SpanCounts {
   const table = new TraceTable(
     index,
     chunks.map(({ rows }) => rows),
@@ -40,6 +45,7 @@ export function checkRelations(index: SpanIndex, chunks: ChunkFacts[], tally: Ta
   for (const spans of table.traces()) {
     for (const profile of spans.map(profileOf)) counts.set(profile, (counts.get(profile) ?? 0) + 1);
     for (const check of spans.length > 1 ? TRACE_RULES : SPAN_RULES) check(spans, report);
+    onTrace(spans);
   }
   checkLinks(table, chunks, report);
   return summarise(counts);

@@ -81,6 +81,7 @@ export function checkRepeats(spans: readonly TraceSpan[], report: OnSpanFault): 
   for (const span of spans) {
     const { repeatOf: other, callId } = span;
     if (!other || profileOf(span).isRemoteCall) continue;
+    if (conversationOf(span) && conversationOf(other) && conversationOf(span) !== conversationOf(other)) continue;
     const haveIds = callId !== 0 && other.callId !== 0;
     if (other !== span.above) {
       if (inOneProcess(span, other)) report(span, SIDE_BY_SIDE);

@@ -4,7 +4,8 @@ import type { Attributes, SpanRecord } from "#records/core";
 import { statedTotal } from "#traces";
 import { Census, type ChunkCensus } from "../census.js";
 import type { Edition } from "../edition.js";
-import type { Expectation } from "../expect.js";
+import { createLabeller } from "../expect/labels.js";
+import type { Expectations } from "../expect/parse.js";
 import { type Cause, causeOf, excuses, type Fault, type Group, quote, Tally } from "../findings.js";
 import { type ChunkFacts, FactWriter } from "../relations/facts.js";
 import { AttributeRules, exceeds, type Spelling } from "./attributes.js";
@@ -24,7 +25,7 @@ export interface CheckSetup {
   semconv: Selection | undefined;
   forbidContent: boolean;
   keepText: string[];
-  expectations: Expectation[];
+  expectations: Expectations;
   /** Whether to list the keys of each span type, for a baseline. */
   listKeys: boolean;
   maxExamples: number;
@@ -49,7 +50,7 @@ export class SpanChecker implements PartListener {
   readonly #gate: ContentGate | undefined;
   readonly #resourceOf = createResourceReader();
   readonly #resourceFaults = memoize((edition: Edition) => createResourceCheck(edition));
-  readonly #facts = new FactWriter();
+  readonly #facts: FactWriter;
   #tally: Tally<Sighting>;
   #census: Census;
 
@@ -63,6 +64,7 @@ export class SpanChecker implements PartListener {
 
   constructor(setup: CheckSetup) {
     this.#setup = setup;
+    this.#facts = new FactWriter(setup.expectations.items.length > 0 ? createLabeller(setup.expectations) : undefined);
     this.#classifier = new Classifier(setup.conventions, setup.semconv);
     this.#gate = setup.forbidContent ? new ContentGate(setup.conventions, setup.keepText) : undefined;
     this.#tally = new Tally(setup.maxExamples);
@@ -83,7 +85,7 @@ export class SpanChecker implements PartListener {
     checkShape(original, place, this.#onGeneralFault);
     this.#checkText(original, classified?.unknownRegistries);
     this.#facts.addSpan(record, rules, {
-      newest: (rules?.usage && (rules.usage.hasOwnKeys || statedTotal(original.attributes))
+      newest: (rules && this.#needsNewest(original, rules)
         ? this.#classifier.toNewest(original, rules.edition.source)
         : record
       ).attributes,
@@ -137,6 +139,12 @@ export class SpanChecker implements PartListener {
     this.#within = within;
     rules.check({ name, kind, status, attributes }, this);
     this.#within = undefined;
+  }
+
+  /** Converting takes time, and most spans already have their counts under the keys that the trace table reads. */
+  #needsNewest({ attributes }: SpanRecord, { usage }: TypeRules): boolean {
+    if (this.#setup.expectations.items.length > 0) return true;
+    return usage !== undefined && (usage.hasOwnKeys || statedTotal(attributes) !== undefined);
   }
 
   #checkConventions(record: SpanRecord, rules: TypeRules, duration: number): void {
