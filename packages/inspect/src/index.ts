@@ -1,5 +1,6 @@
 export type { Tokens } from "#traces";
 export type { Caveat } from "./caveats.js";
+export { followTree } from "./follow/follow.js";
 export type { InspectOptions } from "./options.js";
 export type { Run, RunSpan, Trace } from "./run/types.js";
 export { statsAsCsv, statsAsText } from "./stats/format.js";

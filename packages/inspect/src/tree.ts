@@ -1,12 +1,13 @@
-import { plural, printable, refuseUnknownOptions } from "#common";
+import { type OptionNames, plural, printable, refuseUnknownOptions } from "#common";
 import { ATTR_EXCEPTION_STACKTRACE, EVENT_EXCEPTION } from "#conventions/constants";
-import { withRereadable } from "#records";
+import { type Inputs, withRereadable } from "#records";
 import { parseKeepText } from "#shims/core";
 import { isModelCall } from "#traces";
 import { INSPECT_OPTIONS, type InspectOptions } from "./options.js";
-import { formatDuration, formatTime, formatTokens } from "./page/figures.js";
+import { formatCost, formatDuration, formatTime, formatTokens } from "./page/figures.js";
 import { loadRun } from "./run/load.js";
-import type { Channel, Run, RunSpan, SpanPlace, Trace } from "./run/types.js";
+import { spanIn } from "./run/places.js";
+import type { Channel, Run, RunSpan, Trace } from "./run/types.js";
 
 const MAX_SPANS = 500_000;
 /** Deeper spans are not indented further, or a long chain would print a quadratic number of spaces. */
@@ -20,10 +21,12 @@ export interface TreeOptions extends InspectOptions {
   keepText?: readonly string[];
 }
 
-export async function loadTree(inputs: string[], options: TreeOptions = {}): Promise<Run> {
-  refuseUnknownOptions(options, { ...INSPECT_OPTIONS, content: true, keepText: true });
+export const TREE_OPTIONS: OptionNames<TreeOptions> = { ...INSPECT_OPTIONS, content: true, keepText: true };
+
+export async function loadTree(inputs: Inputs, options: TreeOptions = {}): Promise<Run> {
+  refuseUnknownOptions(options, TREE_OPTIONS);
   const details = { content: options.content ?? false, keepText: parseKeepText(options.keepText), attributes: false };
-  return withRereadable(inputs, (files) => loadRun(files, options, details, MAX_SPANS));
+  return withRereadable(inputs, async (files) => (await loadRun(files, options, details, MAX_SPANS)).run);
 }
 
 interface Line {
@@ -34,7 +37,7 @@ interface Line {
 /** The text of each trace in turn, then of each conversation whose channel has no span. */
 export function* treeAsText(run: Run): Generator<string> {
   if (run.traces.length === 0) yield "No trace passes the filters.\n";
-  const channels = new Map(run.channels.map((channel) => [channel.span && spanAt(run, channel.span), channel]));
+  const channels = new Map(run.channels.map((channel) => [channel.span && spanIn(run.traces, channel.span), channel]));
   for (const trace of run.traces) {
     const lines = trace.spans.flatMap((span) => {
       const channel = channels.get(span);
@@ -58,21 +61,18 @@ export function* treeAsJson({ traces, ...rest }: Run): Generator<string> {
   yield `],${JSON.stringify(rest).slice(1)}\n`;
 }
 
-function spanAt(run: Run, [trace, span]: SpanPlace): RunSpan {
-  return run.traces[trace]?.spans[span] as RunSpan;
-}
-
-function heading({ id, start, spans }: Trace): string {
-  return `trace ${id}  ${formatTime(start)}  ${plural(spans.length, "span")}`;
+function heading({ id, start, spans, remark }: Trace): string {
+  return `trace ${id}  ${formatTime(start)}  ${plural(spans.length, "span")}${remark ? `  (${remark})` : ""}`;
 }
 
 function summary(span: RunSpan): string {
-  const { name, duration, envelope, tokens, repeated, failure, remark, orphan, parentId } = span;
+  const { name, duration, envelope, tokens, cost, unpriced, repeated, failure, remark, orphan, parentId } = span;
   return [
     name,
     envelope && `${envelope.sender ?? "?"} → ${envelope.audience?.join(", ") ?? "all"}`,
     formatDuration(duration),
     tokens ? formatTokens(tokens) : repeated && `(repeats ${formatTokens(repeated)})`,
+    cost !== undefined && formatCost(cost, unpriced),
     isModelCall(span) && !tokens && !repeated && "(no usage)",
     failure !== undefined && `✗ ERROR ${shorten(failure)}`.trimEnd(),
     remark && `(${remark})`,
@@ -106,10 +106,10 @@ function eventLines({ events, failure }: RunSpan): string[] {
 
 function conversationLines(run: Run, { messages }: Channel, depth: number): Line[] {
   return messages.flatMap(({ envelope, from, to, turns }, position) => {
-    const { traceId, failure, envelope: facts } = spanAt(run, envelope);
+    const { traceId, failure, envelope: facts } = spanIn(run.traces, envelope);
     const failed = failure === undefined ? "" : "  ✗ ERROR";
     const text = `${position + 1}. ${from} → ${to.join(", ") || "all"}  ${facts?.eventType ?? ""}${failed} (trace ${traceId.slice(0, 8)})`;
-    return [{ depth, text }, ...turns.map((turn) => ({ depth: depth + 1, text: summary(spanAt(run, turn)) }))];
+    return [{ depth, text }, ...turns.map((turn) => ({ depth: depth + 1, text: summary(spanIn(run.traces, turn)) }))];
   });
 }
 

@@ -6,15 +6,13 @@ import { withRereadable, writeWhole } from "#records";
 import { parseKeepText } from "#shims/core";
 import type { CheckOptions, Example, Finding } from "#validate";
 import { INSPECT_OPTIONS, type InspectOptions } from "./options.js";
+import { GROUP_COLUMNS, groupSpans } from "./run/groups.js";
 import { checkTextLength, loadRun } from "./run/load.js";
-import { sourceName } from "./run/traces.js";
-import type { PageData, PageFinding, Run } from "./run/types.js";
+import { quoteMessages } from "./run/quotes.js";
+import type { PageData, PageFinding, Run, RunSpan } from "./run/types.js";
 import { treeAsJson } from "./tree.js";
 
 const MAX_SPANS = 100_000;
-
-/** The page's script, each module after those that it needs at load. */
-const PAGE_MODULES = ["figures", "dom", "list", "places", "details", "waterfall", "sequence", "summary", "main"];
 
 export interface ViewOptions
   extends InspectOptions,
@@ -37,15 +35,30 @@ export async function writeView(inputs: string[], path: string, options: ViewOpt
   const { content = false, conventions, semconv, complete, forbidContent, rules } = options;
   const keepText = parseKeepText(options.keepText);
   return withRereadable(inputs, async (files) => {
-    const run = await loadRun(files, options, { content, keepText, attributes: true }, MAX_SPANS);
+    const { run, scanned } = await loadRun(
+      files,
+      options,
+      { content, keepText, attributes: true },
+      MAX_SPANS,
+      GROUP_COLUMNS,
+    );
     const { validateFiles } = await import("#validate");
     const checks = { conventions, semconv, complete, forbidContent, keepText, rules };
-    const report = await validateFiles(files, { ...checks, maxExamples: Number.POSITIVE_INFINITY });
+    const report = await validateFiles(files, { ...checks, maxExamples: Number.POSITIVE_INFINITY, withRows: true });
     if (report.files.some((file) => isSameFile(file.path, path))) {
       throw new UserError(`${path} is an input, and the page would replace it. Choose another name.`);
     }
-    const findings = placeFindings(run, report.findings);
-    const html = page({ ...run, findings, content, title: inputs.map((input) => basename(input)).join(", ") });
+    const groups = groupSpans(scanned, options);
+    if (content) quoteMessages(run);
+    const html = page({
+      ...run,
+      title: inputs.map((input) => basename(input)).join(", "),
+      content,
+      filters: filterFlags(options, run),
+      tracesInInput: scanned.table.index.traces,
+      groups,
+      findings: placeFindings(scanned.kept as Map<number, RunSpan>, report.findings),
+    });
     await writeWhole(path, (output) => output.write(html), { madeFrom: files });
     return run.traces.reduce((sum, { spans }) => sum + spans.length, 0);
   });
@@ -55,29 +68,41 @@ function isSameFile(a: string, b: string): boolean {
   return existsSync(a) && existsSync(b) && realpathSync(a) === realpathSync(b);
 }
 
+/** The filters as they would be typed. A value may be content, so it is given only where the page shows it anyway. */
+function filterFlags({ where = [], errors, trace = [], since, content }: ViewOptions, { traces }: Run): string[] {
+  const shows = (value: string, { name, type, groups = {}, attributes = [], resource = [] }: RunSpan) =>
+    [name, type, ...Object.values(groups)].includes(value) ||
+    [...attributes, ...resource].some(([, text]) => text === value || text?.includes(JSON.stringify(value)));
+  const clause = (text: string) => {
+    const value = text.slice(text.indexOf("=") + 1);
+    const isSafe = content || traces.some(({ spans }) => spans.some((span) => shows(value, span)));
+    return isSafe ? text : `${text.slice(0, text.indexOf("="))}=…`;
+  };
+  return [
+    ...where.map((text) => `--where ${clause(text)}`),
+    ...(errors ? ["--errors"] : []),
+    ...trace.map((id) => `--trace ${id}`),
+    ...(since === undefined ? [] : [`--since ${since}`]),
+  ];
+}
+
 /** Puts each finding on its spans, and gives those that concern the spans shown or no span at all. */
-function placeFindings({ traces }: Run, findings: Finding[]): PageFinding[] {
-  // Span ids need be unique only within a trace.
-  const spans = new Map(traces.flatMap(({ spans }) => spans.map((span) => [`${span.source} ${span.spanId}`, span])));
-  const spanOf = ({ file = "", line, spanId }: Example) => spans.get(`${sourceName(file, line)} ${spanId}`) ?? [];
+function placeFindings(spansByRow: Map<number, RunSpan>, findings: Finding[]): PageFinding[] {
+  const spanOf = ({ row = -1 }: Example) => spansByRow.get(row) ?? [];
   const placed: PageFinding[] = [];
   for (const { code, level, message, fix, count, examples } of findings) {
     const affected = [...new Set(examples.flatMap(spanOf))];
     if (affected.length === 0 && examples.some(({ spanId }) => spanId)) continue;
     for (const span of affected) span.findings = [...(span.findings ?? []), placed.length];
-    const first = affected[0] && { traceId: affected[0].traceId, spanId: affected[0].spanId };
-    placed.push({ code, level, message, fix, count: affected.length || count, first });
+    placed.push({ code, level, message, fix, count: affected.length || count });
   }
   return placed;
 }
 
 function page(data: PageData): string {
   const read = (path: string) => readFileSync(new URL(path, import.meta.url), "utf8");
-  // The modules become one script, as a page from disk can load no other.
-  const script = PAGE_MODULES.map((name) => read(`./page/${name}.js`))
-    .join("\n")
-    .replace(/^(import .*|export (?=\w)|\/\/# sourceMappingURL=.*)/gm, "");
-  const style = read("../src/page/style.css");
+  const script = read("./page.bundle.js");
+  const style = read("./page.bundle.css");
   const hash = (text: string) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
   return `<!doctype html>
 <html lang="en">
@@ -90,6 +115,7 @@ function page(data: PageData): string {
 <style>${style}</style>
 </head>
 <body>
+<div id="page"></div>
 <script type="application/json" id="run">${embed(data)}</script>
 <script type="module">${script}</script>
 </body>

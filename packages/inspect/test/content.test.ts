@@ -21,6 +21,7 @@ test.each([
   ["a status message that an undeclared key repeats", { "acme.error": "SECRET" }, failed],
   ["a message as the error's type", { "error.type": "Error: SECRET" }, { status: "ERROR" }],
   ["a structure as the agent's name", { "gen_ai.agent.name": { prompt: "SECRET" } }, {}],
+  ["a structure as the model's name", { "gen_ai.request.model": { prompt: "SECRET" } }, {}],
   ["content on the resource", {}, { resource: { "gen_ai.system_instructions": "SECRET" } }],
   ["an undeclared key on an event", {}, { events: [{ name: "step", at, attributes: { name: "SECRET" } }] }],
   ["an event named by a message", {}, { events: [{ name: "Asked:\nSECRET", at, attributes: {} }] }],
@@ -71,4 +72,11 @@ test("every function refuses a misspelt option", async () => {
   await expect(computeStats(inputs, options)).rejects.toThrow(refusal);
   await expect(loadTree(inputs, options)).rejects.toThrow(refusal);
   await expect(writeView(inputs, join(scratch(), "run.html"), options)).rejects.toThrow(refusal);
+});
+
+test("a filter's value is on the page only if the page may show it", async () => {
+  const input = mirrorFile(call(1, 1, [], { "acme.note": "SECRET words" }));
+  const text = await shown(input, { where: ["acme.note=SECRET words", "model=small"] });
+  expect(text).toContain('"--where acme.note=…","--where model=small"');
+  expect(text).not.toContain("SECRET");
 });

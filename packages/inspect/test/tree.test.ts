@@ -98,7 +98,7 @@ test("a channel opens when its span starts, so before any message", async () => 
     events,
   });
   const { channels, traces } = await loadTree([mirrorFile(channel)]);
-  expect(channels[0].events).toEqual([{ name: "opened", at: traces[0].start }]);
+  expect(channels[0].events).toMatchObject([{ name: "opened", at: traces[0].start }]);
 });
 
 test("its JSON is the run", async () => {
@@ -112,4 +112,10 @@ test("a deep trace prints in linear space", async () => {
   const text = await tree(mirrorFile(deep));
   expect(text).toContain("(depth 20000) leaf");
   expect(text.length).toBeLessThan(20_000 * 200);
+});
+
+test("a line has the cost of all below it, which is a lower bound while a model has no price", async () => {
+  const file = mirrorFile(turn("a", [call(1000, 500), call(1, 1, [], { "gen_ai.request.model": "mystery" })]));
+  const run = await loadTree([file], { prices: { small: { input: 1, output: 2 } } });
+  expect([...treeAsText(run)].join("").match(/out.*/g)).toEqual(["out  $0.002000+", "out  $0.002000", "out"]);
 });

@@ -11,12 +11,14 @@ import { task } from "./task.js";
 export interface FileOptions extends CheckOptions {
   /** Writes the baseline from this run instead of reading it. */
   updateBaseline?: boolean;
+  /** Gives each example its span's `row`, since one line may hold several spans with one id. */
+  withRows?: boolean;
   onProgress?(progress: Progress): void;
 }
 
 /** Checks files, folders, globs and `-` together. Throws a `UserError` if they cannot be read or hold no spans. */
 export async function validateFiles(paths: Inputs, options: FileOptions = {}): Promise<Report> {
-  refuseUnknownOptions(options, { ...CHECK_OPTIONS, updateBaseline: true, onProgress: true });
+  refuseUnknownOptions(options, { ...CHECK_OPTIONS, updateBaseline: true, withRows: true, onProgress: true });
   const { conventions = builtIn, baseline: baselinePath, updateBaseline, onProgress } = options;
   if (updateBaseline && baselinePath === undefined) throw new UserError("--update-baseline needs --baseline FILE.");
   let baseline = baselinePath === undefined || updateBaseline ? undefined : readBaseline(baselinePath);
@@ -41,7 +43,7 @@ export async function validateFiles(paths: Inputs, options: FileOptions = {}): P
     skipped,
     locate({ row, spanId }) {
       const { file, line } = index.locate(row);
-      return { file: files[file]?.path, line, spanId: spanId.slice(0, 32) };
+      return { file: files[file]?.path, line, spanId: spanId.slice(0, 32), ...(options.withRows && { row }) };
     },
   };
   run.finish(inputs);

@@ -32,6 +32,8 @@ export interface Example {
   column?: number;
   spanId?: string;
   spanName?: string;
+  /** The span's position in the input, from 0. Only with `withRows`. */
+  row?: number;
 }
 
 export interface Group<Where> {

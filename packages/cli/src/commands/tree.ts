@@ -1,17 +1,24 @@
+import { once } from "node:events";
 import { type Command, Option } from "commander";
-import { print } from "#common";
+import { print, printable, printError } from "#common";
 import { ExitStatus } from "../command.js";
 import { commaSeparated, declareInspection, type InspectionFlags, inspect } from "../inspection.js";
+
+interface Flags extends InspectionFlags {
+  follow?: boolean;
+}
 
 export function declare(command: Command): void {
   declareInspection(command, "Print each trace as a tree")
     .option("--content", "also show error text and the free text in events")
     .option("--no-content", "overrule the config")
     .option("--keep-text <key>", "show this key's text, such as 'acme.*'; may be repeated", commaSeparated)
+    .option("-f, --follow", "keep reading, and print each trace as it completes")
     .addOption(new Option("--format <format>", "how to report").choices(["text", "json"]));
 }
 
-export async function run(flags: InspectionFlags, inputs: string[]): Promise<number> {
+export async function run(flags: Flags, inputs: string[]): Promise<number> {
+  if (flags.follow) return follow(flags, inputs);
   const pieces = await inspect(
     flags,
     async ({ loadTree, treeAsJson, treeAsText }, options, { content, keepText, format }) => {
@@ -20,5 +27,25 @@ export async function run(flags: InspectionFlags, inputs: string[]): Promise<num
     },
   );
   for (const piece of pieces) await print(piece);
+  return ExitStatus.passed;
+}
+
+async function follow(flags: Flags, inputs: string[]): Promise<number> {
+  const stopped = new AbortController();
+  // Standard output fails once a reader such as `head` has seen enough.
+  Promise.race([once(process, "SIGINT"), once(process, "SIGTERM"), once(process.stdout, "error")]).then(() =>
+    stopped.abort(),
+  );
+  const onNotice = (notice: string) => printError(`${printable(notice)}\n`);
+  await inspect(flags, async ({ followTree, treeAsText }, options, { content, keepText, format }) => {
+    const following = { ...options, content, keepText, onNotice, onProgress: undefined, signal: stopped.signal };
+    for await (const traces of followTree(inputs, following)) {
+      const pieces =
+        format === "json"
+          ? traces.map((trace) => `${JSON.stringify(trace)}\n`)
+          : treeAsText({ traces, channels: [], caveats: [] });
+      await print([...pieces].join(""));
+    }
+  });
   return ExitStatus.passed;
 }

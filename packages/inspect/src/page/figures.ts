@@ -18,3 +18,45 @@ export function formatTokens({ input, output }: { input: number; output: number 
 export function formatTime(micros: number): string {
   return Number.isFinite(micros) ? new Date(micros / 1000).toISOString() : "unknown time";
 }
+
+/** With a `+` where it is a lower bound. */
+export function formatCost(usd: number, isLowerBound = false): string {
+  const decimals = usd === 0 || usd >= 1 ? 2 : usd >= 0.01 ? 4 : usd >= 1e-6 ? 6 : 9;
+  return `$${usd.toFixed(decimals)}${isLowerBound ? "+" : ""}`;
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1000) return `${bytes} B`;
+  return bytes < 999_500 ? `${Number((bytes / 1e3).toPrecision(3))} kB` : `${Number((bytes / 1e6).toPrecision(3))} MB`;
+}
+
+/** Round times from 0 to `micros`, no more than `most` steps apart. */
+export function scaleMarks(micros: number, most: number): number[] {
+  if (!(micros > 0 && Number.isFinite(micros))) return [0];
+  const least = Math.max(1, micros / most);
+  const unit = [3600e6, 60e6].find((size) => least >= size) ?? 1;
+  const power = unit * 10 ** Math.floor(Math.log10(least / unit));
+  const step = power * ([1, 2, 5].find((factor) => power * factor >= least) ?? 10);
+  return Array.from({ length: Math.floor(micros / step) + 1 }, (_, at) => at * step);
+}
+
+const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\{\s*\}|\[\s*\]|[{}[\],:]|\s+/g;
+const DEEPEST_INDENT = 20;
+
+/** Indents text that is a JSON structure. Only the spacing changes, so long numbers and repeated keys survive. */
+export function indentJson(text: string): string {
+  try {
+    if (!/^\s*[[{]/.test(text) || !JSON.parse(text)) return text;
+  } catch {
+    return text;
+  }
+  let depth = 0;
+  const newLine = () => `\n${"  ".repeat(Math.min(depth, DEEPEST_INDENT))}`;
+  return text.replace(JSON_TOKEN, (token) => {
+    if (token === "{" || token === "[") depth++;
+    if (token === "}" || token === "]") depth--;
+    if (token === "{" || token === "[" || token === ",") return token + newLine();
+    if (token === "}" || token === "]") return newLine() + token;
+    return token === ":" ? ": " : token.trim();
+  });
+}

@@ -1,7 +1,8 @@
 import { EVENT_OPENED } from "#conventions/constants";
 import { isRun } from "#traces";
+import { spanIn } from "./places.js";
 import { byStart } from "./traces.js";
-import type { Channel, Message, RunSpan, SpanPlace, Trace } from "./types.js";
+import type { Channel, Message, SpanPlace, Trace } from "./types.js";
 
 /** Each channel as a conversation: its envelopes in order, with the turns that they caused. */
 export function findChannels(traces: Trace[]): Channel[] {
@@ -21,8 +22,9 @@ export function findChannels(traces: Trace[]): Channel[] {
       if (role === "channel") {
         channelOf(channelId).span ??= place;
         // An SDK may round a span's start down and not an event's time, which would put the first message before this.
-        for (const { name, at } of events)
-          channelOf(channelId).events.push({ name, at: name === EVENT_OPENED ? start : at });
+        for (const event of events) {
+          channelOf(channelId).events.push(event.name === EVENT_OPENED ? { ...event, at: start } : event);
+        }
       }
       if (!envelope) continue;
       const message: Message = {
@@ -35,7 +37,7 @@ export function findChannels(traces: Trace[]): Channel[] {
       causes[depth + 1] = message;
     }
   }
-  const span = ({ envelope: [traceAt, spanAt] }: Message) => traces[traceAt]?.spans[spanAt] as RunSpan;
+  const span = ({ envelope }: Message) => spanIn(traces, envelope);
   for (const { messages } of channels.values()) messages.sort((a, b) => byStart(span(a), span(b)));
   return [...channels.values()];
 }

@@ -1,8 +1,10 @@
 import type { Attributes } from "#records";
 import { asText } from "#traces";
+import { withoutMedia } from "./media.js";
 import type { Fields } from "./types.js";
 
 /** Each key of `all` with its text in `visible`, or with `null` if stripping removed it. */
 export function fieldsOf(all: Attributes, visible: Attributes): Fields {
-  return Object.keys(all).map((key) => [key, Object.hasOwn(visible, key) ? (asText(visible[key]) ?? "null") : null]);
+  const textAt = (key: string) => withoutMedia(asText(visible[key]) ?? "null");
+  return Object.keys(all).map((key) => [key, Object.hasOwn(visible, key) ? textAt(key) : null]);
 }

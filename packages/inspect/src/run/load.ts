@@ -2,14 +2,15 @@ import { basename } from "node:path";
 import { plural, UserError } from "#common";
 import { conventions as builtIn } from "#conventions/data";
 import { Column, type Inputs, pushKey } from "#records";
-import type { TraceSpan } from "#traces";
+import { createPricer, type TraceSpan } from "#traces";
 import { Caveats } from "../caveats.js";
 import type { InspectOptions } from "../options.js";
-import { createLabeller } from "../table/dimensions.js";
+import { type ColumnSpec, createLabeller } from "../table/dimensions.js";
 import { parseFilters } from "../table/filters.js";
 import { readTable, type Scanned, type TableOptions } from "../table/table.js";
 import { findChannels } from "./channels.js";
 import type { DetailOptions } from "./describe.js";
+import { applyNames, inferNames } from "./names.js";
 import { buildTraces } from "./traces.js";
 import type { Run, SpanDetail } from "./types.js";
 
@@ -27,7 +28,8 @@ export async function loadRun(
   options: InspectOptions,
   keep: DetailOptions,
   limit: number,
-): Promise<Run> {
+  extraColumns: ColumnSpec[] = [],
+): Promise<{ run: Run; scanned: Scanned }> {
   const { conventions = builtIn, onProgress } = options;
   const checkSize = (spans: number, characters = 0) => {
     checkTextLength(characters);
@@ -36,9 +38,11 @@ export async function loadRun(
       `More than ${plural(limit, "span")} would be shown. ${ADVICE}, or sum them all with \`stats\`.`,
     );
   };
+  const price = createPricer(options.prices);
   const filters = parseFilters(options);
   const common = { conventions, onProgress, traces: filters.traces };
-  const loading: TableOptions = { ...common, columns: [{ dimension: "name" }], keep, checkSize };
+  const columns = [...extraColumns, { dimension: "name" }];
+  const loading: TableOptions = { ...common, columns, keep, checkSize };
   if (!filters.onlyByTrace) {
     const { table } = await readTable(inputs, { ...common, columns: filters.columns });
     const labelsOf = createLabeller(conventions, filters.columns);
@@ -53,29 +57,22 @@ export async function loadRun(
   }
 
   const scanned = await readTable(inputs, loading);
-  for (const span of scanned.kept.values()) resolveNames(span, scanned);
+  for (const span of scanned.kept.values()) nameLinks(span, scanned);
   const caveats = new Caveats();
-  const traces = buildTraces(scanned, caveats);
+  const traces = buildTraces(scanned, caveats, price);
+  const channels = findChannels(traces);
+  applyNames(traces, channels, inferNames(traces, channels, scanned.agentNames));
   // A run is made to be passed on, and a folder's path may name its owner.
-  return { traces, channels: findChannels(traces), caveats: caveats.list(scanned, basename) };
+  return { run: { traces, channels, caveats: caveats.list(scanned, basename) }, scanned };
 }
 
 const linkKey = new Column(Int32Array);
 
 /** Names come from the whole input, so they are known even where their spans are filtered out. */
-function resolveNames(span: SpanDetail, { agentNames, table }: Scanned): void {
-  const { envelope, events, links } = span;
-  const name = (id: string) => agentNames.get(id) ?? id;
-  const spanName = (text: string) => text.replace(/(?<= )\S+$/, name);
-  span.name = spanName(span.name);
-  if (envelope) {
-    envelope.sender &&= name(envelope.sender);
-    envelope.audience &&= envelope.audience.map(name);
-  }
-  for (const field of events.flatMap(({ fields }) => fields)) field[1] &&= field[1].replace(/[^"[\],]+/g, name);
+function nameLinks({ links }: SpanDetail, { table }: Scanned): void {
   for (const link of links) {
     pushKey(linkKey, link.traceId, link.spanId);
     const row = table.index.find(linkKey.take(), 0);
-    if (row >= 0) link.target = spanName(table.at(row).labels[0] ?? "");
+    if (row >= 0) link.target = table.at(row).labels.at(-1);
   }
 }

@@ -1,6 +1,6 @@
 import { plural, printable } from "#common";
-import { type Cost, TOKEN_KINDS, type Tokens } from "#traces";
-import { formatCount, formatDuration } from "../page/figures.js";
+import { TOKEN_KINDS, type Tokens } from "#traces";
+import { formatCost, formatCount, formatDuration } from "../page/figures.js";
 import type { Group } from "./groups.js";
 import type { Stats } from "./stats.js";
 
@@ -42,13 +42,11 @@ function tokenLine({ tokens, groups }: Stats): string {
   return `Tokens: ${groups.some((group) => group.spansWithoutUsage > 0) ? "at least " : ""}${parts.join(", ")}`;
 }
 
-const dollars = ({ usd }: Cost) => `$${usd.toFixed(usd === 0 || usd >= 1 ? 2 : usd >= 0.01 ? 4 : 6)}`;
-
 function costLine({ cost, groups }: Stats): string[] {
   const unpriced = cost.unpriced.length > 0 ? ` (no price for ${cost.unpriced.join(", ")}; give --prices)` : "";
   if (cost.usd === 0) return unpriced ? [`Cost: unknown${unpriced}`] : [];
   const isBound = unpriced || groups.some((group) => group.spansWithoutUsage > 0);
-  return [`Cost: ${isBound ? "at least " : ""}${dollars(cost)}${unpriced}`];
+  return [`Cost: ${isBound ? "at least " : ""}${formatCost(cost.usd)}${unpriced}`];
 }
 
 type TextColumn = [heading: string, cell: (group: Group) => string];
@@ -97,7 +95,7 @@ function tokenCell({ tokens, spansWithoutUsage }: Group, kind: keyof Tokens): st
 function costCell({ cost, spansWithoutUsage }: Group): string {
   const mayBeMore = spansWithoutUsage > 0 || cost.unpriced.length > 0;
   if (cost.usd === 0) return mayBeMore ? "?" : "-";
-  return `${dollars(cost)}${mayBeMore ? "+" : ""}`;
+  return `${formatCost(cost.usd)}${mayBeMore ? "+" : ""}`;
 }
 
 function alignColumns(rows: string[][], textColumns: number): string[] {

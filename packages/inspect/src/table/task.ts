@@ -1,7 +1,7 @@
 import { ATTR_AG2_AGENT_ID, ATTR_GEN_AI_AGENT_NAME, ATTR_GEN_AI_TOOL_CALL_ARGUMENTS } from "#conventions/constants";
 import type { Conventions } from "#model";
 import { defineTask, type Place, type SpanRecord } from "#records";
-import { createContentFilter } from "#shims/core";
+import { type ContentFilter, createContentFilter } from "#shims/core";
 import { asText, createReader, hashOf, type Reading, RowWriter, unread } from "#traces";
 import { createDescriber, type DetailOptions } from "../run/describe.js";
 import type { SpanDetail } from "../run/types.js";
@@ -23,7 +23,7 @@ export const task = defineTask(import.meta.url, (setup: TableSetup) => {
   const readsAnyKey = keep || setup.columns.some(({ dimension }) => findDimension(conventions, dimension).keys);
   const read = createReader(conventions, { skipContent: true, skipHubSpans: !readsAnyKey });
   const filter = keep && !keep.content ? createContentFilter(conventions, { keepText: keep.keepText }) : undefined;
-  const describe = keep && createDescriber(conventions, keep, filter);
+  const describe = keep && createDescriber(conventions, keep);
   const isMarked = createMarker(setup);
   const columns = setup.columns.map((spec) => createColumnReader(conventions, spec));
   const rows = new RowWriter();
@@ -38,11 +38,10 @@ export const task = defineTask(import.meta.url, (setup: TableSetup) => {
         const marked = isMarked(record, place);
         const mayNameAgent = describe && record.attributes[ATTR_AG2_AGENT_ID] !== undefined;
         const reading = marked || mayNameAgent ? read(record) : unread(record);
-        const visible = filter?.strip(record) ?? record;
-        if (describe && marked) kept.push([rows.length, describe(reading, visible)]);
-        if (describe && reading.role === "lifetime") agentNames.push(agentName(reading));
-        // A link shows its target's name from these, also where the target itself is not shown.
-        const shown = visible === record ? reading : { ...reading, record: visible };
+        // Labels are shown too: as the page's groups, and as the names of links' targets.
+        const shown = filter ? stripped(reading, filter) : reading;
+        if (describe && marked) kept.push([rows.length, describe(shown, record)]);
+        if (describe && reading.role === "lifetime") agentNames.push(agentName(shown));
         const labels = columns.map((column) => column(shown));
         for (let at = 0; at < labels.length; at++) seen[at] ||= labels[at] !== undefined;
         const toolArguments = reading.attributes[ATTR_GEN_AI_TOOL_CALL_ARGUMENTS];
@@ -52,6 +51,13 @@ export const task = defineTask(import.meta.url, (setup: TableSetup) => {
     };
   };
 });
+
+function stripped(reading: Reading, filter: ContentFilter): Reading {
+  const record = filter.strip(reading.record);
+  const isConverted = reading.attributes !== reading.record.attributes;
+  const attributes = isConverted ? filter.stripAttributes(reading.attributes, { in: "attribute" }) : record.attributes;
+  return { ...reading, record, attributes };
+}
 
 function createMarker({ traces, spanIds }: TableSetup): (record: SpanRecord, place: Place) => boolean {
   if (!spanIds) return traces ? ({ trace_id }) => traces.some((id) => trace_id.startsWith(id)) : () => true;

@@ -57,7 +57,8 @@ export async function openSource(
 }
 
 export function storedBytes(source: Source): Pieces {
-  const { path, size } = source;
+  const { path, size, bytes } = source;
+  if (bytes) return [bytes];
   if (size !== undefined) return readFile(source, size);
   if (path !== "-") return createReadStream(path, { highWaterMark: PIECE_BYTES });
   if (process.stdin.isTTY) throw new UserError("Nothing is piped to standard input, which `-` stands for.");

@@ -22,6 +22,8 @@ export interface Source extends Listed {
   size?: number;
   /** An open file keeps its bytes when it is renamed or deleted. */
   descriptor?: number;
+  /** Some lines of the input, which are read in its place. They need hold no span. */
+  bytes?: Buffer;
   /** A compressed file beside its original may still be being written. */
   mayBeUnfinished?: boolean;
   /** The command is about to replace it, and may have written it on an earlier run. */

@@ -159,6 +159,7 @@ export class Pass {
   }
 
   #checkForSpans(): void {
+    if (this.#sources.some(({ bytes }) => bytes)) return;
     for (const [file, { line, message }] of this.#firstProblems) {
       // A crash just after a rotation leaves a file of one torn line, which is no reason to refuse the rest.
       if (file.spans > 0 || (this.progress.spans > 0 && message.endsWith(CUT_SHORT))) continue;
