@@ -13,3 +13,4 @@ export type {
 } from "./index.js";
 export { readRecords, scan, toMirrorLine, toOtlpLine, WholeDouble } from "./index.js";
 export type * from "./record.js";
+export type * from "./signals.js";

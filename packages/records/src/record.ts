@@ -56,8 +56,18 @@ export interface InstrumentationScope {
 export const SPAN_KINDS = ["UNSPECIFIED", "INTERNAL", "SERVER", "CLIENT", "PRODUCER", "CONSUMER"] as const;
 export const STATUS_CODES = ["UNSET", "OK", "ERROR"] as const;
 
+/** Who wrote a record. Records may share one resource or scope object, so never change those in place. */
+export interface Origin {
+  resource?: Attributes;
+  resource_schema_url?: string;
+  resource_dropped_attributes_count?: number;
+  /** OTLP's entity references, as they were read. */
+  resource_entity_refs?: AttributeValue[];
+  scope?: InstrumentationScope;
+}
+
 /** One span from any format. It has the mirror's shape, so a mirror line is a record as soon as it is parsed. */
-export interface SpanRecord {
+export interface SpanRecord extends Origin {
   attributes: Attributes;
   end: Timestamp;
   events: SpanEvent[];
@@ -71,13 +81,7 @@ export interface SpanRecord {
   status_message: string | null;
   trace_id: string;
 
-  // The rest is our addition to AG2's format. Records may share one resource or scope object, so never change those in place.
-  resource?: Attributes;
-  resource_schema_url?: string;
-  resource_dropped_attributes_count?: number;
-  /** OTLP's entity references, as they were read. */
-  resource_entity_refs?: AttributeValue[];
-  scope?: InstrumentationScope;
+  // These, and the origin, are our additions to AG2's format.
   trace_state?: string;
   /** OTLP's span flags, which say whether the parent is remote. */
   flags?: number;

@@ -1,5 +1,5 @@
 // Fields that neither the mirror nor OTLP defines. Rewriting a file carries them over.
-import { type Attributes, type AttributeValue, type SpanRecord, setAttribute } from "./record.js";
+import { type Attributes, type AttributeValue, type Origin, type SpanRecord, setAttribute } from "./record.js";
 
 const RECORD_FIELDS = Object.keys({
   attributes: true,
@@ -58,7 +58,8 @@ export type OtlpFields = { [Name in "status" | "resource" | "scopeSpans" | "reso
 /** Where a record keeps them. A symbol is copied by a spread, and never written to a mirror. */
 export const OTLP_FIELDS: unique symbol = Symbol("unknown OTLP fields");
 
-export type ExactRecord = SpanRecord & { [OTLP_FIELDS]?: OtlpFields };
+export type ExactOrigin = Origin & { [OTLP_FIELDS]?: OtlpFields };
+export type ExactRecord = SpanRecord & ExactOrigin;
 
 export function unknownFieldsOf(owner: object, part: Part): Attributes | undefined {
   const known = KNOWN_FIELDS[part];

@@ -2,12 +2,12 @@ import fc from "fast-check";
 import protobuf from "protobufjs/minimal.js";
 import { expect, test } from "vitest";
 import { MAX_DEPTH, toOtlpLine } from "#records/core";
-import { encodeMessage } from "../src/protobuf.js";
+import { encodeMessage } from "../src/protobuf/codec.js";
 import { readContent, records, SEEDED, span } from "./support.js";
 
 /** As the Collector's file exporter writes it. */
 function fileOf(spans) {
-  const message = encodeMessage("Request", JSON.parse(toOtlpLine(spans))).finish();
+  const message = encodeMessage("tracesRequest", JSON.parse(toOtlpLine(spans)));
   const length = Buffer.alloc(4);
   length.writeUInt32BE(message.length);
   return Buffer.concat([length, message]);

@@ -1,4 +1,5 @@
-import { decodeMessage, encodeMessage, type MessageName } from "../protobuf.js";
+import { decodeMessage, encodeMessage } from "../protobuf/codec.js";
+import type { MessageName } from "../protobuf/messages.js";
 import { isObject, type JsonObject } from "../read/json.js";
 
 export type Protocol = "http/json" | "http/protobuf";
@@ -17,7 +18,7 @@ export function protocolOf(contentType: string | undefined): Protocol | undefine
 }
 
 export function encodeBody(name: MessageName, json: string, protocol: Protocol): Uint8Array {
-  return protocol === "http/json" ? Buffer.from(json) : encodeMessage(name, JSON.parse(json)).finish();
+  return protocol === "http/json" ? Buffer.from(json) : encodeMessage(name, JSON.parse(json));
 }
 
 /** Gives nothing for a body that is not such a message, as the answers of proxies are not. */

@@ -130,7 +130,7 @@ function unpack(body: Buffer, encoding = "identity"): Buffer {
 /** JSON is kept as it came, so that its faults are still there to be found. */
 function lineOf(body: Buffer, protocol: Protocol): string {
   if (protocol === "http/json") return body.toString().replace(/[\r\n]\s*/g, "");
-  const request = decodeBody("Request", body, protocol);
+  const request = decodeBody("tracesRequest", body, protocol);
   if (!request) throw new Refusal(400, "the body was not OTLP protobuf");
   return JSON.stringify(request);
 }

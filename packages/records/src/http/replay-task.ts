@@ -23,7 +23,7 @@ export const task: Task<ReplaySetup, Batches> = defineTask(import.meta.url, ({ b
     const batches: Batches = { requests: [], unsendable: [] };
     let request = new OtlpRequest();
     const endRequest = () => {
-      if (request.spans > 0) batches.requests.push({ json: request.toString(), spans: request.spans });
+      if (request.records > 0) batches.requests.push({ json: request.toString(), spans: request.records });
       request = new OtlpRequest();
     };
     return {

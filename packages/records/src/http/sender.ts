@@ -43,7 +43,7 @@ export class Sender {
   }
 
   async send(request: string): Promise<Receipt> {
-    const answer = await this.#postWithRetries(encodeBody("Request", request, this.#protocol));
+    const answer = await this.#postWithRetries(encodeBody("tracesRequest", request, this.#protocol));
     if (answer.status >= 200 && answer.status < 300) {
       const { rejected, message } = receiptOf(answer);
       return { rejected, message: this.#quotable(message) };
@@ -107,7 +107,7 @@ function receiptOf({ headers, body }: Answer): Receipt {
   const response = decodeBody("Response", body, protocolOf(headers["content-type"]));
   const partial = response?.partialSuccess ?? response?.partial_success;
   if (!isObject(partial)) return { rejected: 0, message: "" };
-  const rejected = Number(partial.rejectedSpans ?? partial.rejected_spans) || 0;
+  const rejected = Number(partial.rejected ?? partial.rejectedSpans ?? partial.rejected_spans) || 0;
   return { rejected, message: String(partial.errorMessage ?? partial.error_message ?? "") };
 }
 

@@ -32,7 +32,10 @@ export function parseJson(text: string, exact: boolean): unknown {
     return unmark(JSON.parse(mark(text, exact)));
   }
   if (!exact) return value;
-  const awkward = isObject(value) && value.resourceSpans ? MAY_BE_LONG : MAY_BE_INEXACT;
+  const awkward =
+    isObject(value) && (value.resourceSpans ?? value.resourceMetrics ?? value.resourceLogs)
+      ? MAY_BE_LONG
+      : MAY_BE_INEXACT;
   const marked = awkward.test(text) ? mark(text, exact) : text;
   return marked.length === text.length ? value : unmark(JSON.parse(marked));
 }

@@ -1,11 +1,10 @@
 import { LENGTH_BYTES } from "../input/frames.js";
-import { decodeMessage, otherSignalOf } from "../protobuf.js";
+import { decodeMessage, signalOfRequest } from "../protobuf/codec.js";
 import type { JsonObject } from "./json.js";
 import { TooDeep } from "./limits.js";
-import { readOtlp } from "./otlp.js";
 import type { Reading } from "./reading.js";
+import { readRequest } from "./request.js";
 import { CUT_SHORT } from "./types.js";
-import { reportOtherSignal } from "./values.js";
 
 /** Reads what the Collector's file exporter writes with `format: proto`. Messages are numbered as lines are. */
 export function readMessages(bytes: Buffer, firstNumber: number, reading: Reading): void {
@@ -13,32 +12,24 @@ export function readMessages(bytes: Buffer, firstNumber: number, reading: Readin
     reading.begin(number);
     const body = start + LENGTH_BYTES;
     start = body + (body <= bytes.length ? bytes.readUInt32BE(start) : 0);
-    if (start > bytes.length) reading.problem("broken", `the protobuf message ${CUT_SHORT}`);
-    else readOtlp(decodeRequest(bytes.subarray(body, start), reading)?.resourceSpans, "otlp-protobuf", reading);
+    const request = start > bytes.length ? undefined : decodeRequest(bytes.subarray(body, start));
+    if (request) readRequest(request, "otlp-protobuf", reading);
+    else reading.problem("broken", `the protobuf message ${start > bytes.length ? CUT_SHORT : "is not valid OTLP"}`);
     reading.end();
   }
 }
 
-function decodeRequest(message: Buffer, reading: Reading): JsonObject | undefined {
+function decodeRequest(message: Buffer): JsonObject | undefined {
   try {
-    const signal = otherSignalOf(message);
-    if (!signal) return decodeMessage("Request", message);
-    reportOtherSignal(signal, reading);
+    return decodeMessage(`${signalOfRequest(message)}Request`, message);
   } catch (error) {
     if (error instanceof TooDeep) throw error;
-    reading.problem("broken", "the message is not valid OTLP protobuf");
+    return undefined;
   }
-  return undefined;
 }
 
 /** Judges a file by its first message. */
-export function whyNoSpanMessages(bytes: Buffer): string | undefined {
-  try {
-    const message = bytes.subarray(LENGTH_BYTES, LENGTH_BYTES + bytes.readUInt32BE(0));
-    const signal = otherSignalOf(message);
-    if (signal) return `holds OpenTelemetry ${signal}, not spans`;
-    return message.length > 0 ? undefined : "holds no spans";
-  } catch {
-    return "holds no spans";
-  }
+export function startsWithRequest(bytes: Buffer): boolean {
+  const message = bytes.subarray(LENGTH_BYTES, LENGTH_BYTES + bytes.readUInt32BE(0));
+  return message.length > 0 && decodeRequest(message) !== undefined;
 }

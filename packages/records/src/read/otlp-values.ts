@@ -38,7 +38,7 @@ function countFields(source: JsonObject): number {
   return fields;
 }
 
-function readAnyValue(any: unknown, key: string, reading: Reading, depth: number): AttributeValue | undefined {
+export function readAnyValue(any: unknown, key: string, reading: Reading, depth: number): AttributeValue | undefined {
   if (any == null) return null;
   if (!isObject(any)) {
     reading.malformed(key, 'a typed value such as {"stringValue": "…"}', any);

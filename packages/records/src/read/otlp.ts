@@ -2,6 +2,7 @@ import {
   type Attributes,
   type AttributeValue,
   type InstrumentationScope,
+  type Origin,
   SPAN_KINDS,
   type SpanEvent,
   type SpanLink,
@@ -13,7 +14,7 @@ import {
 import { timestampFromNanos } from "../time.js";
 import { type ExactRecord, OTLP_FIELDS, type OtlpFields, type Part, unknownFieldsOf } from "../unknown-fields.js";
 import { isObject, type JsonObject } from "./json.js";
-import { checkDepth, MAX_JSON_DEPTH } from "./limits.js";
+import { checkDepth } from "./limits.js";
 import { readInt, readKeyValues } from "./otlp-values.js";
 import type { Reading } from "./reading.js";
 import type { Format } from "./types.js";
@@ -21,25 +22,18 @@ import type { Format } from "./types.js";
 /** Jaeger adds its own remarks about clock skew and missing parents under this key. */
 const JAEGER_WARNINGS = "@jaeger@warnings";
 
-type ResourceDetails = Pick<SpanRecord, `resource_${string}` & keyof SpanRecord>;
-
-export function readRequest(request: JsonObject, format: Format, reading: Reading): void {
-  if (reading.exact) reading.passOver(request, "request", ["resourceSpans"]);
-  readOtlp(request.resourceSpans, format, reading);
-}
+type ResourceDetails = Omit<Origin, "resource" | "scope">;
 
 /** Reads the `resourceSpans` of an export request. */
-export function readOtlp(resourceSpans: unknown, format: Format, reading: Reading): void {
+export function readSpans(resourceSpans: unknown, format: Format, reading: Reading): void {
   for (const group of reading.objects(resourceSpans, "resourceSpans")) {
-    const source = reading.object(group.resource, "resource");
-    const resource = readAttributesIfAny(source.attributes, "resource.attributes", reading);
-    const details = readResourceDetails(source, group.schemaUrl, reading);
+    const { resource, details } = readResource(group, reading);
     const ofGroup = reading.exact ? withUnknownFields(undefined, group, "resourceSpans") : undefined;
-    const ofResource = reading.exact ? withUnknownFields(ofGroup, source, "resource") : undefined;
+    const ofResource = reading.exact ? withUnknownFields(ofGroup, group.resource, "resource") : undefined;
     const scopeGroups = group.scopeSpans ?? group.instrumentationLibrarySpans;
     if (scopeGroups === undefined && group.spans !== undefined) reading.malformed("scopeSpans", "an array", null);
     for (const scopeGroup of reading.objects(scopeGroups, "scopeSpans")) {
-      const scope = readScope(scopeGroup, reading);
+      const scope = readScope(scopeGroup, reading, reading.exact);
       const ofScope = reading.exact ? withUnknownFields(ofResource, scopeGroup, "scopeSpans") : undefined;
       for (const span of reading.objects(scopeGroup.spans, "spans")) {
         const record: ExactRecord = readSpan(span, resource, scope, reading);
@@ -52,18 +46,13 @@ export function readOtlp(resourceSpans: unknown, format: Format, reading: Readin
   }
 }
 
-/** Reads a request with protobuf's own field names, which some of its JSON printers keep. */
-export function readSnakeCaseOtlp(request: JsonObject, reading: Reading): void {
-  checkDepth(request, MAX_JSON_DEPTH);
-  reading.note("snake-case", "resource_spans", "field names are in snake_case, where OTLP has camelCase");
-  readRequest(inCamelCase(request) as JsonObject, "otlp", reading);
-}
-
-function inCamelCase(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(inCamelCase);
-  if (!isObject(value)) return value;
-  const camel = (field: string) => field.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
-  return Object.fromEntries(Object.entries(value).map(([field, member]) => [camel(field), inCamelCase(member)]));
+export function readResource(
+  group: JsonObject,
+  reading: Reading,
+): { resource?: Attributes; details?: ResourceDetails } {
+  const source = reading.object(group.resource, "resource");
+  const resource = readAttributesIfAny(source.attributes, "resource.attributes", reading);
+  return { resource, details: readResourceDetails(source, group.schemaUrl, reading) };
 }
 
 function readResourceDetails(resource: JsonObject, schemaUrl: unknown, reading: Reading): ResourceDetails | undefined {
@@ -79,11 +68,15 @@ function readResourceDetails(resource: JsonObject, schemaUrl: unknown, reading: 
 }
 
 /** OTLP cannot tell an empty resource or scope from none. Taking it for none brings a converted mirror back as it was. */
-function readAttributesIfAny(list: unknown, field: string, reading: Reading): Attributes | undefined {
+export function readAttributesIfAny(list: unknown, field: string, reading: Reading): Attributes | undefined {
   return list == null || (Array.isArray(list) && list.length === 0) ? undefined : readKeyValues(list, field, reading);
 }
 
-function readScope(group: JsonObject, reading: Reading): InstrumentationScope | undefined {
+export function readScope(
+  group: JsonObject,
+  reading: Reading,
+  keepsUnknown: boolean,
+): InstrumentationScope | undefined {
   const source = reading.object(group.scope ?? group.instrumentationLibrary, "scope");
   const scope: InstrumentationScope = { name: reading.text(source.name, "scope.name") };
   if (source.version) scope.version = reading.text(source.version, "scope.version");
@@ -91,7 +84,7 @@ function readScope(group: JsonObject, reading: Reading): InstrumentationScope | 
   const attributes = readAttributesIfAny(source.attributes, "scope.attributes", reading);
   if (attributes) scope.attributes = attributes;
   readDropped(source, scope, reading);
-  if (reading.exact) keepUnknownFields(source, "scope", scope);
+  if (keepsUnknown) keepUnknownFields(source, "scope", scope);
   return Object.values(scope).some(Boolean) ? scope : undefined;
 }
 
@@ -157,12 +150,12 @@ function readContext(source: JsonObject, target: SpanRecord | SpanLink, reading:
   if (source.traceState) target.trace_state = reading.text(source.traceState, "traceState");
 }
 
-function readDropped(source: JsonObject, target: { dropped_attributes_count?: number }, reading: Reading): void {
+export function readDropped(source: JsonObject, target: { dropped_attributes_count?: number }, reading: Reading): void {
   const dropped = reading.count(source.droppedAttributesCount, "droppedAttributesCount");
   if (dropped) target.dropped_attributes_count = dropped;
 }
 
-function readTime(value: unknown, field: string, reading: Reading): Timestamp {
+export function readTime(value: unknown, field: string, reading: Reading): Timestamp {
   if (value == null) return reading.requiredText(value, field);
   const nanos = typeof value === "string" ? undefined : readInt(value, reading);
   const given = nanos === undefined ? value : String(BigInt(nanos));

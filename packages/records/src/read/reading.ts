@@ -1,5 +1,6 @@
 import { decodeIds, ID_WORDS } from "../ids/keys.js";
 import { type Attributes, type SpanRecord, WholeDouble } from "../record.js";
+import type { DataPoint, LogRecord } from "../signals.js";
 import { microsOf } from "../time.js";
 import { isObject, type JsonObject } from "./json.js";
 import { checkDepth } from "./limits.js";
@@ -55,17 +56,40 @@ export class Reading {
   }
 
   emit(record: SpanRecord, format: Format): void {
+    const place = this.#placeOf(format, microsOf(record.start), microsOf(record.end));
+    if (this.#spanLines.length > 0) place.line = this.#spanLines[this.#spansInBatch++] ?? place.batch;
+    place.soundIds = decodeIds(record, this.ids) || decodeIds(withLowerCaseIds(record), this.ids);
+    this.#sink.record(record, place);
+  }
+
+  emitLog(record: LogRecord, format: Format): void {
+    const time = microsOf(record.at || record.observed_at);
+    this.#sink.log?.(record, this.#placeOf(format, time, time));
+  }
+
+  emitPoint(record: DataPoint, format: Format): void {
+    this.#sink.point?.(record, this.#placeOf(format, Number.NaN, Number.NaN));
+  }
+
+  /** Whether the sink wants a signal other than traces. If not, that is noted. */
+  takes(signal: string): boolean {
+    if ((signal === "logs" && this.#sink.log) || (signal === "metrics" && this.#sink.point)) return true;
+    this.problem("other-signal", `this holds OpenTelemetry ${signal}, not spans`);
+    return false;
+  }
+
+  /** Hands what was noted to the next record. */
+  #placeOf(format: Format, start: number, end: number): Place {
     const place = this.#place;
     place.format = format;
-    place.line = this.#spanLines.length === 0 ? place.batch : (this.#spanLines[this.#spansInBatch++] ?? place.batch);
+    place.line = place.batch;
     place.oddities = this.#oddities;
     place.unkept = this.#unkept;
-    place.start = microsOf(record.start);
-    place.end = microsOf(record.end);
-    place.soundIds = decodeIds(record, this.ids) || decodeIds(withLowerCaseIds(record), this.ids);
+    place.start = start;
+    place.end = end;
     this.#oddities = NONE;
     this.#unkept = NONE;
-    this.#sink.record(record, place);
+    return place;
   }
 
   /** Ends a line or document. What was malformed outside any span still has to be told. */
@@ -171,7 +195,9 @@ export class Reading {
     if (typeof value === "number") return names[value] ?? (String(value) as Name);
     if (names.includes(value as Name)) return value as Name;
     const text = value instanceof WholeDouble ? String(value.value) : this.text(value, field);
-    const name = text.toUpperCase().replace(/^(SPAN_?KIND|STATUS_?CODE)[_.]/, "");
+    const name = text
+      .toUpperCase()
+      .replace(/^(SPAN_?KIND|STATUS_?CODE|SEVERITY_NUMBER|AGGREGATION_TEMPORALITY)[_.]/, "");
     return names.find((known) => known === name) ?? names[Number(text)] ?? (text as Name);
   }
 }

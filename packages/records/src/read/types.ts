@@ -1,4 +1,5 @@
 import type { SpanRecord } from "../record.js";
+import type { DataPoint, LogRecord } from "../signals.js";
 
 export type Format = "mirror" | "otlp" | "otlp-protobuf" | "jaeger" | "jaeger-v3" | "console";
 
@@ -10,7 +11,7 @@ export interface Oddity {
   message: string;
 }
 
-/** A line or document that gave no record. The message never quotes it. */
+/** A line or document that gave no record. The message never quotes it. Only an `exact` scan hears of other signals. */
 export interface Problem {
   code: "broken" | "not-a-span" | "other-signal";
   line: number;
@@ -32,10 +33,10 @@ export interface Place {
   oddities: readonly Oddity[];
   /** With `exact`: fields that no format defines and the record has no place for, such as `request.tenant`. */
   unkept: readonly string[];
-  /** What `microsOf` gives for the record's two times. */
+  /** What `microsOf` gives for a span's two times. Both are the one time of a log record, and NaN for a data point. */
   start: number;
   end: number;
-  /** Whether every id, those of links too, is hex of the right length and not zero. */
+  /** Whether every id of a span, those of links too, is hex of the right length and not zero. */
   soundIds: boolean;
 }
 
@@ -48,4 +49,7 @@ export interface ReadOptions {
 
 export interface RecordSink {
   record(record: SpanRecord, place: Place): void;
+  /** Without these, a signal is passed over unread. Its records have no rows in the index. */
+  log?(record: LogRecord, place: Place): void;
+  point?(record: DataPoint, place: Place): void;
 }

@@ -39,6 +39,11 @@ export interface Outcome<Result> {
   /** All the records that the chunk holds, and those that were not left out. */
   held: number;
   rows: number;
+  /** Those that the visitor was given. */
+  logRecords: number;
+  dataPoints: number;
+  /** What the first line that was passed over holds. */
+  otherSignal?: Problem;
 }
 
 export type JobRunner<Result> = (job: Job) => Promise<Outcome<Result>>;
@@ -48,7 +53,12 @@ export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: R
   return async ({ file, name, framing, firstLine, bytes, needs, leaveOut }) => {
     const read = framing === "text" ? readText : (await import("../read/messages.js")).readMessages;
     const visitor = needs.visit ? newVisitor() : undefined;
-    const outcome: Pick<Outcome<Result>, "format" | "held" | "rows"> = { held: 0, rows: 0 };
+    const outcome: Pick<Outcome<Result>, "format" | "held" | "rows" | "logRecords" | "dataPoints"> = {
+      held: 0,
+      rows: 0,
+      logRecords: 0,
+      dataPoints: 0,
+    };
     const record = (span: SpanRecord, place: Place) => {
       outcome.format ??= place.format;
       outcome.held++;
@@ -58,14 +68,25 @@ export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: R
       if (needs.likeness) rows.addLikeness(span, place);
       visitor?.record(span, place);
     };
-    const reading = new Reading(file, { record }, options);
+    const counted = <Item>(count: "logRecords" | "dataPoints", visit?: (record: Item, place: Place) => void) =>
+      visit &&
+      ((record: Item, place: Place) => {
+        outcome.format ??= place.format;
+        outcome[count]++;
+        visit.call(visitor, record, place);
+      });
+    const sink = { record, log: counted("logRecords", visitor?.log), point: counted("dataPoints", visitor?.point) };
+    const reading = new Reading(file, sink, options);
     try {
       read(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), firstLine, reading);
     } catch (error) {
       throw error instanceof TooDeep ? new UserError(`${name}:${reading.line}: ${error.message}.`) : error;
     }
-    const { problems, damage } = reading;
+    const { damage } = reading;
+    const otherSignal = reading.problems.find(({ code }) => code === "other-signal");
+    // Only a rewrite would lose what is passed over.
+    const problems = reading.problems.filter(({ code }) => options.exact || code !== "other-signal");
     const rowData = needs.index ? rows.take() : undefined;
-    return { ...outcome, file, problems, damage, rowData, result: visitor?.finish() };
+    return { ...outcome, file, problems, damage, otherSignal, rowData, result: visitor?.finish() };
   };
 }

@@ -12,10 +12,13 @@ import type { Threads } from "./threads.js";
 
 export interface InputFile {
   path: string;
-  /** That of its first span. */
+  /** That of its first record. */
   format: Format | undefined;
   /** All that it holds, copies of spans in other files included. */
   spans: number;
+  /** Set if it gave the task any. */
+  logRecords?: number;
+  dataPoints?: number;
   /** Set for a console exporter's file that also holds what the program itself printed, which is passed over. */
   hasOtherOutput?: true;
 }
@@ -54,6 +57,8 @@ export class Pass {
   readonly #rows = new Rows();
   readonly #chunkSizes: number[] = [];
   readonly #firstRows: number[] = [];
+  /** By file: its first problem, and its first line of a signal that the task does not take. */
+  readonly #otherSignals = new Map<InputFile, Problem>();
   readonly #firstProblems = new Map<InputFile, Problem>();
 
   /** `leaveOut` marks, chunk by chunk, the records that an earlier pass found to be poorer copies. */
@@ -83,7 +88,7 @@ export class Pass {
       onProgress?.({ ...this.progress });
     }
     yield* release();
-    this.#checkForSpans();
+    if (this.#needs.visit) this.#checkForRecords();
     // The workers' heaps are gone before the index takes its memory.
     await threads.close();
   }
@@ -128,7 +133,7 @@ export class Pass {
     const frames = framesOf(opened.pieces, opened.framing, nameOf(source));
     try {
       const { value: first } = await frames.next();
-      const reason = source.origin === "found" ? await whyNoSpans(first || undefined) : undefined;
+      const reason = source.origin === "found" ? await whyNoRecords(first || undefined) : undefined;
       if (reason) {
         const isNewMirror = !first && isOfMirror(basename(path));
         if (!source.isHubFile && !isNewMirror) this.skipped.push({ path, reason });
@@ -148,9 +153,13 @@ export class Pass {
     const { file: position, held, rows, rowData } = outcome;
     const file = this.files[position] as InputFile;
     file.spans += held;
+    if (outcome.logRecords > 0) file.logRecords = (file.logRecords ?? 0) + outcome.logRecords;
+    if (outcome.dataPoints > 0) file.dataPoints = (file.dataPoints ?? 0) + outcome.dataPoints;
+    if (outcome.otherSignal && !this.#otherSignals.has(file)) this.#otherSignals.set(file, outcome.otherSignal);
     const problems = file.format === "console" ? outcome.damage : outcome.problems;
     if (problems.length < outcome.problems.length) file.hasOtherOutput = true;
-    if (problems[0] && !this.#firstProblems.has(file)) this.#firstProblems.set(file, problems[0]);
+    const fault = problems.find(({ code }) => code !== "other-signal");
+    if (fault && !this.#firstProblems.has(file)) this.#firstProblems.set(file, fault);
     if (rowData) this.#rows.append(rowData);
     this.#chunkSizes.push(rows);
     while (this.#firstRows.length <= position) this.#firstRows.push(this.progress.spans);
@@ -158,27 +167,32 @@ export class Pass {
     return { file, firstRow: this.progress.spans - rows, rows, problems };
   }
 
-  #checkForSpans(): void {
+  #checkForRecords(): void {
     if (this.#sources.some(({ bytes }) => bytes)) return;
+    const isAnyRead = this.files.some(hasRecords);
     for (const [file, { line, message }] of this.#firstProblems) {
       // A crash just after a rotation leaves a file of one torn line, which is no reason to refuse the rest.
-      if (file.spans > 0 || (this.progress.spans > 0 && message.endsWith(CUT_SHORT))) continue;
+      if (hasRecords(file) || this.#otherSignals.has(file) || (isAnyRead && message.endsWith(CUT_SHORT))) continue;
       throw new UserError(`No spans could be read from ${nameOf(file)}. Line ${line}: ${message}.`);
     }
-    if (this.progress.spans > 0) return;
+    for (const [file, { message }] of this.#otherSignals) {
+      if (!hasRecords(file)) this.skipped.push({ path: file.path, reason: message.replace(/^this /, "") });
+    }
+    if (isAnyRead) return;
     const [only, ...others] = this.#sources;
     const reason = this.skipped[0] ? ` ${this.skipped[0].path} ${this.skipped[0].reason}.` : "";
     throw new UserError(`There are no spans in ${only && others.length === 0 ? nameOf(only) : "the input"}.${reason}`);
   }
 }
 
+const hasRecords = ({ spans, logRecords, dataPoints }: InputFile) => Boolean(spans || logRecords || dataPoints);
+
 /** Judges a file that the user did not name by its first frame, so that a hub's large logs are not parsed for nothing. */
-async function whyNoSpans(frame: Frame | undefined): Promise<string | undefined> {
+async function whyNoRecords(frame: Frame | undefined): Promise<string | undefined> {
   if (!frame) return "is empty";
-  if (frame.framing === "protobuf") return (await import("../read/messages.js")).whyNoSpanMessages(frame.bytes);
-  const text = frame.bytes.toString("latin1");
-  if (/"resource_?spans"\s*:/i.test(text)) return undefined;
-  const signal = /"resource_?(metrics|logs|profiles)"\s*:/i.exec(text)?.[1];
-  if (signal) return `holds OpenTelemetry ${signal.toLowerCase()}, not spans`;
-  return /"span_?id"\s*:\s*"/i.test(text) ? undefined : "holds no spans";
+  const mayHoldSome =
+    frame.framing === "protobuf"
+      ? (await import("../read/messages.js")).startsWithRequest(frame.bytes)
+      : /"resource_?(spans|metrics|logs|profiles)"\s*:|"span_?id"\s*:\s*"/i.test(frame.bytes.toString("latin1"));
+  return mayHoldSome ? undefined : "holds no spans";
 }

@@ -40,7 +40,7 @@ export async function* readRecords(
   for await (const step of scanChunks(inputs, { ...readOptions, task: gather, setup: undefined })) {
     if ("files" in step) return step.skipped.forEach((file) => void onSkipped?.(file));
     const { result, chunk } = step;
-    for (const problem of chunk.problems) onProblem(problem, chunk.file.path);
+    for (const problem of chunk.problems) if (problem.code !== "other-signal") onProblem(problem, chunk.file.path);
     for (const located of result) yield { ...located, path: chunk.file.path };
   }
 }

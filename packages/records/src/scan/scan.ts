@@ -39,12 +39,15 @@ export interface ScanSummary {
   /** What came with a folder, a glob or a mirror, and holds no spans or cannot be read. */
   skipped: SkippedFile[];
   spans: number;
+  /** Those that the task was given. */
+  logRecords: number;
+  dataPoints: number;
   /** The poorer copies that were left out. */
   copies: number;
   index?: SpanIndex;
 }
 
-/** Runs a task on every span in some files, folders, globs or standard input (`-`). */
+/** Runs a task on every record in some files, folders, globs or standard input (`-`). */
 export async function scan<Setup, Result>(
   inputs: Inputs,
   options: ScanOptions<Setup, Result> & { index: true },
@@ -101,5 +104,15 @@ export async function* scanChunks<Setup, Result>(
 }
 
 function summarize({ files, skipped, progress: { spans } }: Pass, index: SpanIndex | undefined): ScanSummary {
-  return { files, skipped, spans, copies: files.reduce((held, file) => held + file.spans, 0) - spans, index };
+  const total = (count: "spans" | "logRecords" | "dataPoints") =>
+    files.reduce((sum, file) => sum + (file[count] ?? 0), 0);
+  return {
+    files,
+    skipped,
+    spans,
+    logRecords: total("logRecords"),
+    dataPoints: total("dataPoints"),
+    copies: total("spans") - spans,
+    index,
+  };
 }

@@ -1,5 +1,6 @@
 import type { Place } from "../read/types.js";
 import type { SpanRecord } from "../record.js";
+import { type AnyRecord, signalOf } from "../signals.js";
 import { toMirrorLine } from "./mirror.js";
 import { OtlpRequest } from "./otlp.js";
 
@@ -13,7 +14,7 @@ const MOST_BYTES_PER_UNIT = 3;
 /** Turns records into the bytes of a file. */
 export class RecordWriter {
   readonly #format: OutputFormat;
-  #request = new OtlpRequest();
+  #request: OtlpRequest | undefined;
   #batch = 0;
   #text = "";
   #bytes = Buffer.alloc(0);
@@ -23,13 +24,20 @@ export class RecordWriter {
     this.#format = format;
   }
 
-  /** With `place`, spans from OTLP/JSON keep their lines, so that rewriting the output gives the same bytes. */
-  add(record: SpanRecord, place?: Place): void {
-    if (this.#format === "mirror") {
-      this.#append(`${toMirrorLine(record)}\n`);
+  /**
+   * With `place`, records from OTLP/JSON keep their lines, so that rewriting the output gives the same bytes.
+   * A mirror has no form for log records and data points, so they are OTLP lines there too.
+   */
+  add(record: AnyRecord, place?: Place): void {
+    const signal = signalOf(record);
+    if (this.#format === "mirror" && signal === "traces") {
+      this.#endRequest();
+      this.#append(`${toMirrorLine(record as SpanRecord)}\n`);
       return;
     }
-    if (this.#request.isFull() || (place?.format === "otlp" && place.batch !== this.#batch)) this.#endRequest();
+    const isNewLine = place?.format === "otlp" && place.batch !== this.#batch;
+    if (isNewLine || this.#request?.signal !== signal || this.#request.isFull()) this.#endRequest();
+    this.#request ??= new OtlpRequest(signal);
     this.#batch = place?.batch ?? 0;
     this.#request.add(record);
     this.#append(this.#request.take());
@@ -45,9 +53,9 @@ export class RecordWriter {
   }
 
   #endRequest(): void {
-    if (this.#request.spans === 0) return;
+    if (!this.#request) return;
     this.#append(`${this.#request.toString()}\n`);
-    this.#request = new OtlpRequest();
+    this.#request = undefined;
   }
 
   #append(text: string): void {
