@@ -3,15 +3,9 @@ import protobuf from "protobufjs/minimal.js";
 import { expect, test } from "vitest";
 import { MAX_DEPTH, toOtlpLine } from "#records/core";
 import { encodeMessage } from "../src/protobuf/codec.js";
-import { readContent, records, SEEDED, span } from "./support.js";
+import { framed, readContent, records, SEEDED, span } from "./support.js";
 
-/** As the Collector's file exporter writes it. */
-function fileOf(spans) {
-  const message = encodeMessage("tracesRequest", JSON.parse(toOtlpLine(spans)));
-  const length = Buffer.alloc(4);
-  length.writeUInt32BE(message.length);
-  return Buffer.concat([length, message]);
-}
+const fileOf = (spans) => framed(encodeMessage("tracesRequest", JSON.parse(toOtlpLine(spans))));
 
 test("any span reads the same from protobuf as from JSON", async () => {
   const same = async (record) => {

@@ -70,7 +70,6 @@ describe("broken lines", () => {
       { code: "broken", line: 1, message: "the line is not valid JSON, at column 6" },
       { code: "not-a-span", line: 2, message: "this is JSON, but not a span in any known format" },
       { code: "not-a-span", line: 3, message: "this is a number, not a span" },
-      { code: "other-signal", line: 4, message: "this holds OpenTelemetry metrics, not spans" },
       { code: "broken", line: 7, message: "the text is not UTF-8; save the file as UTF-8" },
     ]);
   });

@@ -59,8 +59,8 @@ describe("inputs", () => {
     const folder = folderOf({ "a/b/spans": mirror(span()), empty: "", "notes.md": "# Notes", "logs.json": LOGS });
     expect((await read(folder)).skipped.map(({ path, reason }) => `${relative(folder, path)} ${reason}`)).toEqual([
       "empty is empty",
-      "logs.json holds OpenTelemetry logs, not spans",
       "notes.md holds no spans",
+      "logs.json holds OpenTelemetry logs, not spans",
     ]);
   });
 
@@ -76,7 +76,7 @@ describe("inputs", () => {
     await expect(read(join(folder, "absent.jsonl"))).rejects.toThrow("There is no file or folder");
     await expect(read(join(folder, "*.txt"))).rejects.toThrow("No file matches");
     await expect(read(join(folder, "channels"))).rejects.toThrow("wal.jsonl holds no spans");
-    await expect(read([folder, join(folder, "logs.json")])).rejects.toThrow("holds OpenTelemetry logs");
+    await expect(read(join(folder, "logs.json"))).rejects.toThrow("holds OpenTelemetry logs");
   });
 
   test("standard input may be compressed, and may hold copies of a file's spans", async () => {

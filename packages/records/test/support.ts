@@ -129,4 +129,68 @@ export const records = recordOf(
   },
 );
 
+const origin = {
+  resource: fc.constantFrom({ "service.name": "a" }, { "service.name": "b" }),
+  scope: fc.constantFrom({ name: "a" }, { name: "b" }),
+};
+const activeSpan = { trace_id: fc.option(id(32)), span_id: fc.option(id(16)) };
+const long = fc.bigInt(0n, 2n ** 63n - 1n).map(String);
+const double = fc.oneof(
+  fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0),
+  fc.constant("NaN"),
+);
+
+export const logRecords = recordOf(
+  {
+    name: text,
+    attributes,
+    body: fc.oneof(scalars, attributes),
+    at: fc.constantFrom("", span().start),
+    observed_at: fc.constant(span().end),
+    ...activeSpan,
+    ...origin,
+  },
+  {
+    severity_number: fc.integer({ min: 1, max: 24 }),
+    severity_text: filled,
+    flags: count,
+    dropped_attributes_count: count,
+  },
+);
+
+const pointOf = (metric, measurement) =>
+  fc.record({
+    name: fc.constantFrom("a", "b"),
+    description: fc.constantFrom("", 'Says "b".'),
+    unit: fc.constantFrom("", "s"),
+    attributes,
+    measurement: fc.record({ timeUnixNano: long, ...measurement }),
+    exemplars: fc.array(fc.record({ attributes, measurement: fc.record({ asDouble: double }), ...activeSpan }), {
+      maxLength: 1,
+    }),
+    ...Object.fromEntries(Object.entries(metric).map(([field, value]) => [field, fc.constant(value)])),
+    ...origin,
+  });
+const some = (item) => fc.array(item, { minLength: 1, maxLength: 3 });
+
+export const dataPoints = fc.oneof(
+  pointOf({ type: "gauge", metadata: { kind: "a" } }, { asDouble: double }),
+  pointOf({ type: "sum", temporality: 2, monotonic: true }, { asInt: long }),
+  pointOf(
+    { type: "histogram", temporality: 1 },
+    { count: long, bucketCounts: some(long), explicitBounds: some(double) },
+  ),
+  pointOf(
+    { type: "exponentialHistogram" },
+    { scale: fc.integer(), positive: fc.record({ offset: fc.integer(), bucketCounts: some(long) }) },
+  ),
+);
+
+/** A protobuf message as the Collector's file exporter writes it. */
+export function framed(message) {
+  const length = Buffer.alloc(4);
+  length.writeUInt32BE(message.length);
+  return Buffer.concat([length, message]);
+}
+
 export const SEEDED = { seed: 7, numRuns: 60 };

@@ -176,7 +176,8 @@ export class Pass {
       throw new UserError(`No spans could be read from ${nameOf(file)}. Line ${line}: ${message}.`);
     }
     for (const [file, { message }] of this.#otherSignals) {
-      if (!hasRecords(file)) this.skipped.push({ path: file.path, reason: message.replace(/^this /, "") });
+      if (hasRecords(file) || this.sourcesRead[this.files.indexOf(file)]?.isHubFile) continue;
+      this.skipped.push({ path: file.path, reason: message.replace(/^this /, "") });
     }
     if (isAnyRead) return;
     const [only, ...others] = this.#sources;
