@@ -46,9 +46,12 @@ describe("real files", () => {
     expect((await read([file, source].map((name) => recording(name)))).records).toHaveLength(expected.length);
   });
 
-  test("the Collector's protobuf and JSON files give the same records", async () => {
-    expect(await recordsOf("backends/vercel-ai-7.collector.pb")).toEqual(
-      await recordsOf("backends/vercel-ai-7.collector.jsonl"),
-    );
-  });
+  test.each(["pb", "jsonl.zst", "pb.zst", "json-zstd.bin", "pb-zstd.bin"])(
+    "the Collector's %s file gives the records of its JSON",
+    async (ending) => {
+      expect(await recordsOf(`backends/vercel-ai-7.collector.${ending}`)).toEqual(
+        await recordsOf("backends/vercel-ai-7.collector.jsonl"),
+      );
+    },
+  );
 });

@@ -10,7 +10,6 @@ import { before } from "../../../test/support/interleave.js";
 import { fileOf, folderOf, mirror, read, readContent, SEEDED, span } from "./support.js";
 
 const XZ = Buffer.from("fd377a585a000004e6d6b446", "hex");
-const ZSTD = Buffer.from("28b52ffd2400010000", "hex");
 
 const numbersOf = ({ records }) => records.map(({ attributes }) => attributes.n);
 const skippedIn = (folder, { skipped }) => skipped.map(({ path, reason }) => `${relative(folder, path)} ${reason}`);
@@ -106,7 +105,9 @@ describe("a live mirror", () => {
     fs.writeFileSync(join(folder, "telemetry/spans.000002.jsonl.gz"), gzipSync(mirror(span(2))).subarray(0, 40));
     const found = await read(folder);
     expect(numbersOf(found)).toEqual([1, 9, 2, 3]);
-    expect(skippedIn(folder, found)).toEqual([expect.stringMatching(/000002.jsonl.gz is not a whole gzip file yet/)]);
+    expect(skippedIn(folder, found)).toEqual([
+      expect.stringMatching(/000002.jsonl.gz is not a whole compressed file yet/),
+    ]);
   });
 
   test("gives a record that was appended to another writer's torn line", async () => {
@@ -130,7 +131,6 @@ describe("nothing is skipped silently", () => {
       "telemetry/spans.jsonl-20270102.gz": gzipSync(mirror(span(6))),
       "telemetry/spans.jsonl": mirror(span(7)),
       "telemetry/spans.000001.jsonl.xz": XZ,
-      "telemetry/spans.000002.jsonl.zst": ZSTD,
       "telemetry/spans.txt": "notes",
     });
 
@@ -143,7 +143,6 @@ describe("nothing is skipped silently", () => {
       expect(numbersOf(found).slice(4).sort()).toEqual([5, 6, 7]);
       expect(skippedIn(join(folder, "telemetry"), found)).toEqual([
         expect.stringMatching(/^spans.000001.jsonl.xz is compressed with xz/),
-        expect.stringMatching(/^spans.000002.jsonl.zst is compressed with Zstandard/),
         expect.stringMatching(/^spans.txt /),
       ]);
     },

@@ -259,7 +259,7 @@ describe("refusals", () => {
     [`${"\0".repeat(64)}${mirror(span())}`, "Line 1: the line starts with zero bytes"],
     ["just words", "Line 1: the line is not JSON"],
     [Buffer.from("28b52ffd00", "hex"), "Zstandard"],
-    [Buffer.from("0000000528b52ffd00", "hex"), "nativeCompression"],
+    [Buffer.from("0000000528b52ffd00", "hex"), "Zstandard"],
     [Buffer.from(`\uFEFF${mirror(span())}`, "utf16le"), "UTF-16"],
     [gzipSync(mirror(...TWO)).subarray(0, -12), "unfinished gzip"],
     [Buffer.from("000000090a0712", "hex"), "cut short"],

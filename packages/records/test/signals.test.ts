@@ -32,7 +32,9 @@ function written(records, format = "otlp") {
 
 test.each(["otlp", "mirror"])("any mix of signals is read back from %s output as it was", async (format) => {
   const mix = fc.array(fc.oneof(logRecords, dataPoints, fc.constant(span())), { minLength: 1, maxLength: 6 });
-  const roundTrip = async (records) => expect((await readAll(written(records, format))).all).toEqual(records);
+  const roundTrip = async (records) => {
+    expect((await readAll(written(records, format))).all).toEqual(records);
+  };
   await fc.assert(fc.asyncProperty(mix, roundTrip), SEEDED);
 });
 

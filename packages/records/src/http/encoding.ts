@@ -35,14 +35,3 @@ export function decodeBody(name: MessageName, body: Buffer, protocol: Protocol |
 export function exporterVariable(name: string, env: NodeJS.ProcessEnv): string | undefined {
   return env[`OTEL_EXPORTER_OTLP_TRACES_${name}`]?.trim() || env[`OTEL_EXPORTER_OTLP_${name}`]?.trim() || undefined;
 }
-
-/** A message's body, or as much of it as shows that it is over the limit. The rest is read and dropped. */
-export async function bodyOf(message: AsyncIterable<Buffer>, limit: number): Promise<Buffer> {
-  const pieces: Buffer[] = [];
-  let length = 0;
-  for await (const piece of message) {
-    if (length <= limit) pieces.push(piece);
-    length += piece.length;
-  }
-  return Buffer.concat(pieces);
-}

@@ -3,10 +3,11 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo, Socket } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { unzipSync } from "node:zlib";
+import { gather } from "../input/pieces.js";
 import { MAX_DOCUMENT_BYTES, TooDeep } from "../read/limits.js";
 import { Reading } from "../read/reading.js";
 import { readText } from "../read/text.js";
-import { bodyOf, CONTENT_TYPES, decodeBody, encodeBody, type Protocol, protocolOf, TRACES_PATH } from "./encoding.js";
+import { CONTENT_TYPES, decodeBody, encodeBody, type Protocol, protocolOf, TRACES_PATH } from "./encoding.js";
 
 const OTHER_SIGNAL_PATH = /^\/v1\w*\/(metrics|logs|profiles)$/;
 /** How long senders that are still connected when the command ends may go on. */
@@ -87,7 +88,7 @@ export class Receiver {
   }
 
   async #receive(request: IncomingMessage, protocol: Protocol | undefined): Promise<void> {
-    const body = await bodyOf(request, MAX_DOCUMENT_BYTES).catch(() => {
+    const body = await gather(request, MAX_DOCUMENT_BYTES).catch(() => {
       throw new Refusal(400, "the sender went away in the middle; flush before the program exits");
     });
     if (body.length > MAX_DOCUMENT_BYTES) throw tooLarge();

@@ -4,9 +4,10 @@ import * as https from "node:https";
 import timers from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { printable } from "#common";
+import { gather } from "../input/pieces.js";
 import { isObject } from "../read/json.js";
 import type { Destination } from "./destination.js";
-import { bodyOf, CONTENT_TYPES, decodeBody, encodeBody, type Protocol, protocolOf } from "./encoding.js";
+import { CONTENT_TYPES, decodeBody, encodeBody, type Protocol, protocolOf } from "./encoding.js";
 
 /** The statuses that the OTLP specification allows a client to retry. */
 const RETRYABLE = [429, 502, 503, 504];
@@ -88,7 +89,7 @@ export class Sender {
     return {
       status: response.statusCode ?? 0,
       headers: response.headers,
-      body: await bodyOf(response, MAX_ANSWER_BYTES),
+      body: await gather(response, MAX_ANSWER_BYTES),
     };
   }
 

@@ -24,6 +24,7 @@ const FIDELITY: Record<Format, number> = {
   jaeger: 0,
   console: 1,
   mirror: 1,
+  tempo: 2,
   "jaeger-v3": 2,
   otlp: 3,
   "otlp-protobuf": 3,

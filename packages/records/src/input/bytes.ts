@@ -1,29 +1,21 @@
 import { closeSync, createReadStream, readSync } from "node:fs";
 import { basename } from "node:path";
 import { UserError } from "#common";
+import { MAX_DOCUMENT_BYTES } from "../read/limits.js";
 import { parseRotatedName } from "../rotation/names.js";
+import { tooLong, unpackerFor } from "./compression.js";
+import { isContainerLog, withoutPrefixes } from "./log-prefixes.js";
+import { gather, lengthOf, type Pieces } from "./pieces.js";
 import { openIfSame } from "./snapshot.js";
 import { nameOf, type Source } from "./source.js";
-
-/** Each piece may be overwritten by the next. */
-export type Pieces = AsyncIterable<Buffer> | Iterable<Buffer>;
 
 export type Framing = "text" | "protobuf";
 
 const PIECE_BYTES = 256 << 10;
-const HEAD_BYTES = 8;
+const HEAD_BYTES = 16 << 10;
+const SIGNATURE_BYTES = 256;
 
-const GZIP = /^1f8b/;
-const REFUSALS: [signature: RegExp, reason: string][] = [
-  [/^28b52ffd/, "is compressed with Zstandard, which is not read. Unpack it with `zstd -d`, or use gzip"],
-  [
-    /^.{8}28b52ffd/,
-    "holds Zstandard frames from the Collector's file exporter, which are not read, even by `zstd -d`. Remove " +
-      "`compression: zstd` from the exporter, or turn on its feature gate `exporter.file.nativeCompression` and " +
-      "unpack its files with `zstd -d`",
-  ],
-  [/^(fffe|feff|((0[ad]|[2-7].)00){4}|(00(0[ad]|[2-7].)){4})/, "is UTF-16 text. Save it as UTF-8"],
-];
+const UTF_16 = /^(fffe|feff|((0[ad]|[2-7].)00){4}|(00(0[ad]|[2-7].)){4})/;
 /** These could hold anything, so in a folder they are passed over. */
 const ARCHIVES: [signature: RegExp, reason: string][] = Object.entries({
   xz: /^fd377a585a00/,
@@ -34,26 +26,52 @@ const ARCHIVES: [signature: RegExp, reason: string][] = Object.entries({
 /** The Collector's file exporter: a four-byte length, then a request's first field, unless it is empty. */
 const PROTOBUF = /^0[0-8].{6}0a|^0{8}(?!0{8})/;
 
+/** The body of one OTLP request: its first field's tag is a line feed, and a tag that no text has follows soon. */
+const REQUEST_BODY = /^0a([89a-f].)*[0-7].(12|0a(..)*12)/;
+
+export interface OpenSource {
+  framing: Framing;
+  pieces: Pieces;
+  /** It is all that a container printed, so lines that hold no span are to be expected. */
+  isLog?: boolean;
+}
+
 /** A source's bytes, unpacked, and how to cut them, or else why it is skipped. `onRead` counts bytes as they are stored. */
 export async function openSource(
   source: Source,
   onRead: (bytes: number) => void,
-): Promise<{ framing: Framing; pieces: Pieces } | { whySkipped: string }> {
+): Promise<OpenSource | { whySkipped: string }> {
   const { whySkipped, origin } = source;
   if (whySkipped !== undefined) return { whySkipped };
   if (source.mayBeUnfinished && !(await unpacksWhole(source))) {
-    return { whySkipped: "is not a whole gzip file yet, but its original is read" };
+    return { whySkipped: "is not a whole compressed file yet, but its original is read" };
   }
   const stored = counted(storedBytes(source), onRead);
-  let { head, pieces } = await peek(stored);
-  if (GZIP.test(head)) ({ head, pieces } = await peek(gunzip(pieces, source)));
-  const reasonIn = (table: typeof REFUSALS) => table.find(([signature]) => signature.test(head))?.[1];
-  const reason = reasonIn(REFUSALS) ?? reasonIn(ARCHIVES);
-  if (reason === undefined) return { framing: PROTOBUF.test(head) ? "protobuf" : "text", pieces };
-  await stored.return();
-  const isPassedOver = origin !== "named" && (reasonIn(ARCHIVES) || parseRotatedName(basename(source.path)));
-  if (isPassedOver) return { whySkipped: reason };
-  throw new UserError(`${nameOf(source)} ${reason}.`);
+  const { signature, head, pieces } = await unpacked(stored, source);
+  const archive = ARCHIVES.find(([pattern]) => pattern.test(signature))?.[1];
+  const reason = UTF_16.test(signature) ? "is UTF-16 text. Save it as UTF-8" : archive;
+  if (reason) {
+    await stored.return();
+    if (origin !== "named" && (archive || parseRotatedName(basename(source.path)))) return { whySkipped: reason };
+    throw new UserError(`${nameOf(source)} ${reason}.`);
+  }
+  if (PROTOBUF.test(signature)) return { framing: "protobuf", pieces };
+  if (REQUEST_BODY.test(signature)) return { framing: "protobuf", pieces: asOneMessage(pieces, source) };
+  return isContainerLog(head)
+    ? { framing: "text", pieces: withoutPrefixes(pieces), isLog: true }
+    : { framing: "text", pieces };
+}
+
+async function unpacked(stored: AsyncGenerator<Buffer, void>, source: Source): ReturnType<typeof peek> {
+  const packed = await peek(stored);
+  const unpack = unpackerFor(packed.signature);
+  return unpack ? peek(unpack(packed.pieces, nameOf(source))) : packed;
+}
+
+async function* asOneMessage(pieces: Pieces, source: Source): AsyncGenerator<Buffer, void> {
+  const message = await gather(pieces, MAX_DOCUMENT_BYTES);
+  if (message.length > MAX_DOCUMENT_BYTES) throw tooLong(nameOf(source));
+  yield* [lengthOf(message), message];
 }
 
 export function storedBytes(source: Source): Pieces {
@@ -89,8 +107,10 @@ function lostMeanwhile(source: Source, what: string): UserError {
 
 async function unpacksWhole(source: Source): Promise<boolean> {
   try {
-    for await (const _ of gunzip(storedBytes(source), source));
-    return true;
+    const { signature, pieces } = await peek(counted(storedBytes(source), () => {}));
+    const unpack = unpackerFor(signature);
+    for await (const _ of unpack?.(pieces, source.path) ?? pieces);
+    return unpack !== undefined;
   } catch (error) {
     if (error instanceof UserError) return false;
     throw error;
@@ -104,8 +124,10 @@ async function* counted(pieces: Pieces, onRead: (bytes: number) => void): AsyncG
   }
 }
 
-/** The first bytes in hex, and all the pieces again. */
-async function peek(pieces: AsyncGenerator<Buffer, void>): Promise<{ head: string; pieces: typeof pieces }> {
+/** The first bytes in hex, more of them in Latin-1, and all the pieces again. */
+async function peek(
+  pieces: AsyncGenerator<Buffer, void>,
+): Promise<{ signature: string; head: string; pieces: typeof pieces }> {
   let head = Buffer.alloc(0);
   while (head.length < HEAD_BYTES) {
     const { value } = await pieces.next();
@@ -120,19 +142,9 @@ async function peek(pieces: AsyncGenerator<Buffer, void>): Promise<{ head: strin
       await pieces.return();
     }
   }
-  return { head: head.toString("hex", 0, HEAD_BYTES), pieces: again() };
-}
-
-async function* gunzip(pieces: Pieces, source: Source): AsyncGenerator<Buffer, void> {
-  const [{ createGunzip }, { pipeline }] = await Promise.all([import("node:zlib"), import("node:stream")]);
-  async function* copies() {
-    for await (const piece of pieces) yield Buffer.from(piece);
-  }
-  try {
-    // The pipeline hands its errors to the last stream, which is read here.
-    yield* pipeline(copies, createGunzip({ chunkSize: PIECE_BYTES }), () => {});
-  } catch (error) {
-    if (!(error instanceof Error && "code" in error && String(error.code).startsWith("Z_"))) throw error;
-    throw new UserError(`${nameOf(source)} is a damaged or unfinished gzip file (${error.message}).`);
-  }
+  return {
+    signature: head.toString("hex", 0, SIGNATURE_BYTES),
+    head: head.toString("latin1", 0, HEAD_BYTES),
+    pieces: again(),
+  };
 }

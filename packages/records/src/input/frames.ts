@@ -1,7 +1,8 @@
 import { UserError } from "#common";
 import { MAX_DOCUMENT_BYTES } from "../read/limits.js";
 import { awaitsValue } from "../read/text.js";
-import type { Framing, Pieces } from "./bytes.js";
+import type { Framing } from "./bytes.js";
+import { LENGTH_BYTES, type Pieces } from "./pieces.js";
 
 /** Whole lines, documents or messages of one file. Where it ends depends on the content alone, so two passes agree. */
 export interface Frame {
@@ -13,8 +14,6 @@ export interface Frame {
 
 const FRAME_BYTES = 1 << 20;
 const STORE_BYTES = FRAME_BYTES * 2;
-/** The Collector puts each message's length in front of it, big-endian. */
-export const LENGTH_BYTES = 4;
 
 const [NEWLINE, SPACE] = [0x0a, 0x20];
 const CONTINUING = [...Buffer.from('"]},:')];

@@ -104,7 +104,7 @@ class OpenFiles {
     const paths = new Set(sources.map(({ path }) => path));
     for (const source of sources) {
       const { path, descriptor } = source;
-      source.mayBeUnfinished = path.endsWith(".gz") && paths.has(path.slice(0, -".gz".length));
+      source.mayBeUnfinished = /\.(gz|zst)$/.test(path) && paths.has(path.slice(0, path.lastIndexOf(".")));
       if (descriptor === undefined) continue;
       const mayGrow = path.endsWith(".jsonl") && isOfMirror(basename(path));
       source.size = mayGrow ? await sizeAtLineEnd(descriptor) : fstatSync(descriptor).size;

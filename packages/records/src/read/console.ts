@@ -10,6 +10,11 @@ export function isConsoleSpan(value: JsonObject): boolean {
   return isObject(value.context) && value.context.span_id !== undefined;
 }
 
+/** Other tools write `context` as the exporter does, and the status in a way of their own. */
+export function hasOtherStatus({ status, status_code }: JsonObject): boolean {
+  return status === undefined ? status_code !== undefined : !isObject(status) || !("status_code" in status);
+}
+
 /** Reads what Python's `ConsoleSpanExporter` prints for one span. */
 export function readConsole(span: JsonObject, reading: Reading): void {
   const time = (value: unknown, field: string) => normalizeTimestamp(reading.requiredText(value, field));

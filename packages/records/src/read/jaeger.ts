@@ -9,9 +9,8 @@ import {
   type Timestamp,
 } from "../record.js";
 import { timestampFromNanos } from "../time.js";
-import { type JsonObject, parseJson } from "./json.js";
-import { checkDepth } from "./limits.js";
-import { readDouble, readInt } from "./otlp-values.js";
+import type { JsonObject } from "./json.js";
+import { readDouble, readInt, restoreArray } from "./otlp-values.js";
 import type { Reading } from "./reading.js";
 
 export function isJaegerTrace(value: JsonObject): boolean {
@@ -125,16 +124,5 @@ function readTagValue(key: string, { type, value }: JsonObject, reading: Reading
   if (typeof value === "boolean") return value;
   if (typeof value !== "string") return undefined;
   if (type === "binary") return new Uint8Array(Buffer.from(value, "base64"));
-  return value.startsWith("[") && reading.arrayKeys.includes(key) ? arrayIn(value, reading) : value;
-}
-
-function arrayIn(text: string, reading: Reading): AttributeValue {
-  try {
-    const items = parseJson(text, reading.exact) as AttributeValue[];
-    checkDepth(items);
-    return items;
-  } catch (error) {
-    if (error instanceof SyntaxError) return text;
-    throw error;
-  }
+  return restoreArray(key, value, reading);
 }

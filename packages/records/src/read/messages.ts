@@ -1,4 +1,4 @@
-import { LENGTH_BYTES } from "../input/frames.js";
+import { LENGTH_BYTES } from "../input/pieces.js";
 import { decodeMessage, signalOfRequest } from "../protobuf/codec.js";
 import type { JsonObject } from "./json.js";
 import { TooDeep } from "./limits.js";

@@ -1,5 +1,6 @@
 import { type InstrumentationScope, SPAN_KINDS, type SpanRecord, STATUS_CODES } from "../record.js";
 import { normalizeTimestamp } from "../time.js";
+import { unknownFieldsOf } from "../unknown-fields.js";
 import type { JsonObject } from "./json.js";
 import { checkDepth, MAX_JSON_DEPTH } from "./limits.js";
 import type { Reading } from "./reading.js";
@@ -9,6 +10,24 @@ export function isMirrorRecord(value: JsonObject): boolean {
   if (value.parent_span_id !== undefined || value.status_message !== undefined) return true;
   return value.span_id !== undefined && (value.start ?? value.end ?? value.kind ?? value.attributes) !== undefined;
 }
+
+/**
+ * Another tool's JSON may share some of the mirror's names, and say the rest in its own way. Reading it as a damaged
+ * mirror record would lose that rest, such as its status or its parent, without a word.
+ */
+export function isLookAlike(span: JsonObject): boolean {
+  const { start, end, status, attributes, events, links, kind } = span;
+  if (typeof start === "number" || (typeof status === "object" && status !== null)) return true;
+  const isWhole = start && end && status && attributes && events && links && kind && span.parent_span_id !== undefined;
+  return (
+    !isWhole &&
+    (unknownFieldsOf(span, "span") !== undefined ||
+      (Array.isArray(attributes) && attributes.length > 0) ||
+      hasOwnStatus(span))
+  );
+}
+
+const hasOwnStatus = ({ status }: JsonObject) => typeof status === "string" && !/unset|ok|error/i.test(status);
 
 /** Makes the parsed line its own record, in place: this is the path that large files take. */
 export function readMirror(span: JsonObject, reading: Reading): void {

@@ -1,7 +1,7 @@
 import { type Attributes, type AttributeValue, setAttribute, WholeDouble } from "../record.js";
-import { isObject, type JsonObject } from "./json.js";
+import { isObject, type JsonObject, parseJson } from "./json.js";
 import { KeyPath } from "./key-path.js";
-import { MAX_DEPTH, TooDeep } from "./limits.js";
+import { checkDepth, MAX_DEPTH, TooDeep } from "./limits.js";
 import type { Reading } from "./reading.js";
 
 const VALUE_FIELDS = ["stringValue", "intValue", "doubleValue", "boolValue", "arrayValue", "kvlistValue", "bytesValue"];
@@ -107,4 +107,17 @@ export function readDouble(
   if (reading.exact) return new WholeDouble(double);
   if (key !== undefined) reading.note("whole-double", key, `${key} is written as a double`);
   return double;
+}
+
+/** Some back ends give an array as its JSON text. */
+export function restoreArray(key: string, text: AttributeValue | undefined, reading: Reading): AttributeValue {
+  if (typeof text !== "string" || !text.startsWith("[") || !reading.arrayKeys.includes(key)) return text ?? null;
+  try {
+    const items = parseJson(text, reading.exact) as AttributeValue[];
+    checkDepth(items);
+    return items;
+  } catch (error) {
+    if (error instanceof SyntaxError) return text;
+    throw error;
+  }
 }

@@ -15,7 +15,7 @@ import { timestampFromNanos } from "../time.js";
 import { type ExactRecord, OTLP_FIELDS, type OtlpFields, type Part, unknownFieldsOf } from "../unknown-fields.js";
 import { isObject, type JsonObject } from "./json.js";
 import { checkDepth } from "./limits.js";
-import { readInt, readKeyValues } from "./otlp-values.js";
+import { readInt, readKeyValues, restoreArray } from "./otlp-values.js";
 import type { Reading } from "./reading.js";
 import type { Format } from "./types.js";
 
@@ -40,9 +40,16 @@ export function readSpans(resourceSpans: unknown, format: Format, reading: Readi
         const unknown = reading.exact ? withUnknownFields(ofScope, span.status, "status") : undefined;
         if (unknown) record[OTLP_FIELDS] = unknown;
         if (format === "jaeger-v3") delete record.attributes[JAEGER_WARNINGS];
+        if (format === "tempo") restoreArrays(record, reading);
         reading.emit(details ? Object.assign(record, details) : record, format);
       }
     }
+  }
+}
+
+function restoreArrays(span: SpanRecord, reading: Reading): void {
+  for (const { attributes } of [span, ...span.events, ...span.links]) {
+    for (const key in attributes) setAttribute(attributes, key, restoreArray(key, attributes[key], reading));
   }
 }
 

@@ -1,7 +1,7 @@
 import type { SpanRecord } from "../record.js";
 import type { DataPoint, LogRecord } from "../signals.js";
 
-export type Format = "mirror" | "otlp" | "otlp-protobuf" | "jaeger" | "jaeger-v3" | "console";
+export type Format = "mirror" | "otlp" | "otlp-protobuf" | "jaeger" | "jaeger-v3" | "tempo" | "console";
 
 /** Something about a span in its file that the record does not show. Only `malformed` means that data was lost. */
 export interface Oddity {
@@ -43,7 +43,7 @@ export interface Place {
 export interface ReadOptions {
   /** Keeps what rewriting a file needs: `bigint`, `WholeDouble` and unknown fields. */
   exact?: boolean;
-  /** The attributes that hold arrays. Jaeger's v1 JSON turns arrays into text, and these are turned back. */
+  /** The attributes that hold arrays. Jaeger's v1 JSON and Grafana's download of a Tempo trace turn arrays into text, and these are turned back. */
   arrayKeys?: readonly string[];
 }
 

@@ -1,10 +1,16 @@
-import { isConsoleSpan, readConsole } from "./console.js";
+import { hasOtherStatus, isConsoleSpan, readConsole } from "./console.js";
 import { isJaegerTrace, readJaegerTrace } from "./jaeger.js";
-import { isObject, type JsonObject } from "./json.js";
-import { isMirrorRecord, readMirror } from "./mirror.js";
+import { isObject, type JsonObject, parseJson } from "./json.js";
+import { isLookAlike, isMirrorRecord, readMirror } from "./mirror.js";
 import { readSpans } from "./otlp.js";
 import { describeType, type Reading } from "./reading.js";
 import { isRequest, readRequest, readSnakeCaseRequest } from "./request.js";
+
+type Reader = (value: JsonObject, reading: Reading) => void;
+
+const LOOK_ALIKE = "this has a span's id, but its other fields are those of no known format; export OTLP instead";
+const CONSOLE_LOG = "this is a log record from a console exporter; use `spanwright record`";
+const SPANS_AS_TEXT = /^\s*\{.*"(?:resource(?:Spans|Metrics|Logs)|span_id)"/s;
 
 /** Reads one parsed line or document, in whichever format its fields show it to be. */
 export function readValue(value: unknown, reading: Reading): void {
@@ -13,30 +19,59 @@ export function readValue(value: unknown, reading: Reading): void {
 }
 
 function readItem(value: unknown, reading: Reading): void {
-  if (!isObject(value)) reading.problem("not-a-span", `this is ${describeType(value)}, not a span`);
-  else if (isRequest(value)) readRequest(value, "otlp", reading);
-  else if (isMirrorRecord(value) && value.severity_number === undefined) readMirror(value, reading);
-  else if (isConsoleSpan(value)) readConsole(value, reading);
-  else readWrapped(value, reading);
+  if (isObject(value)) (readerOf(value) ?? readWrapper)(value, reading);
+  else reading.problem("not-a-span", `this is ${describeType(value)}, not a span`);
   reading.end();
 }
 
-/** The answers of back ends' query APIs, and what only looks like a span file. */
-function readWrapped(value: JsonObject, reading: Reading): void {
-  const { result, trace, batches, data } = value;
-  if (isObject(result) && result.resourceSpans !== undefined) readRequest(result, "jaeger-v3", reading);
-  else if (isObject(trace) && trace.resourceSpans !== undefined) readRequest(trace, "otlp", reading);
-  else if (Array.isArray(batches)) readSpans(batches, "otlp", reading);
-  else if (value.resource_spans ?? value.resource_metrics ?? value.resource_logs) readSnakeCaseRequest(value, reading);
-  else if (isJaegerTrace(value)) readJaegerTrace(value, reading);
-  else if (Array.isArray(data) && data.every((item) => isObject(item) && isJaegerTrace(item))) {
-    for (const item of data) readJaegerTrace(item, reading);
-  } else if (value.resourceProfiles) reading.takes("profiles");
-  else if (value.severity_number !== undefined) {
-    reading.problem("not-a-span", "this is a log record from a console exporter; use `spanwright record`");
+function readerOf(value: JsonObject): Reader | undefined {
+  if (isRequest(value)) return readOtlp;
+  if (value.severity_number !== undefined) return (_, reading) => reading.problem("not-a-span", CONSOLE_LOG);
+  if (isConsoleSpan(value)) return hasOtherStatus(value) ? refuseLookAlike : readConsole;
+  if (isMirrorRecord(value)) return isLookAlike(value) ? refuseLookAlike : readMirror;
+  if (Array.isArray(value.batches)) return ({ batches }, reading) => readSpans(batches, "tempo", reading);
+  if (value.resource_spans ?? value.resource_metrics ?? value.resource_logs) return readSnakeCaseRequest;
+  if (value.resourceProfiles) return (_, reading) => reading.takes("profiles");
+  return isJaegerTrace(value) ? readJaegerTrace : undefined;
+}
+
+const readOtlp: Reader = (request, reading) => readRequest(request, "otlp", reading);
+const refuseLookAlike: Reader = (_, reading) => reading.problem("not-a-span", LOOK_ALIKE, true);
+
+/** Back ends' query APIs, queues and log shippers put spans one key down: as they are, in a list, or as text. */
+function readWrapper(wrapper: JsonObject, reading: Reading): void {
+  const { result, data } = wrapper;
+  if (isObject(result) && result.resourceSpans !== undefined) {
+    readRequest(result, "jaeger-v3", reading);
+    return;
   }
-  // An export request with no spans is written as an empty object.
-  else if (Object.keys(value).length > 0) {
+  const lists = Object.entries(wrapper).map(([key, member]) => ({ key, items: [unquoted(member, reading)].flat() }));
+  const holders = lists.filter(({ items }) => items.some((item) => isObject(item) && readerOf(item)));
+  const wrapped = holders.flatMap(({ items }) => items);
+  // The rest of Jaeger's answer only counts what is in it.
+  const isWorthKeeping = wrapped.length > 0 && wrapper.errors === undefined;
+  if (isWorthKeeping)
+    reading.passOver(
+      wrapper,
+      "wrapper",
+      holders.map(({ key }) => key),
+    );
+  for (const item of wrapped) {
+    const read = isObject(item) && readerOf(item);
+    if (read) read(item, reading);
+    else reading.problem("not-a-span", "a list of spans also holds something else", true);
+  }
+  // An export request with no spans is written as an empty object, and Jaeger's answer with none has an empty list.
+  const isEmpty = lists.length === 0 || (Array.isArray(data) && data.length === 0);
+  if (wrapped.length === 0 && !isEmpty)
     reading.problem("not-a-span", "this is JSON, but not a span in any known format");
+}
+
+function unquoted(member: unknown, reading: Reading): unknown {
+  try {
+    return typeof member === "string" && SPANS_AS_TEXT.test(member) ? parseJson(member, reading.exact) : member;
+  } catch (error) {
+    if (error instanceof SyntaxError) return member;
+    throw error;
   }
 }

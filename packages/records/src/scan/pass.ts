@@ -19,7 +19,7 @@ export interface InputFile {
   /** Set if it gave the task any. */
   logRecords?: number;
   dataPoints?: number;
-  /** Set for a console exporter's file that also holds what the program itself printed, which is passed over. */
+  /** Set for a console exporter's file, or a container's log, that also holds what the program itself printed, which is passed over. */
   hasOtherOutput?: true;
 }
 
@@ -57,6 +57,7 @@ export class Pass {
   readonly #rows = new Rows();
   readonly #chunkSizes: number[] = [];
   readonly #firstRows: number[] = [];
+  readonly #logs = new Set<InputFile>();
   /** By file: its first problem, and its first line of a signal that the task does not take. */
   readonly #otherSignals = new Map<InputFile, Problem>();
   readonly #firstProblems = new Map<InputFile, Problem>();
@@ -139,7 +140,9 @@ export class Pass {
         if (!source.isHubFile && !isNewMirror) this.skipped.push({ path, reason });
         return;
       }
-      this.files.push({ path, format: undefined, spans: 0 });
+      const file = { path, format: undefined, spans: 0 };
+      this.files.push(file);
+      if (opened.isLog) this.#logs.add(file);
       this.sourcesRead.push(source);
       if (!first) return;
       yield first;
@@ -156,8 +159,8 @@ export class Pass {
     if (outcome.logRecords > 0) file.logRecords = (file.logRecords ?? 0) + outcome.logRecords;
     if (outcome.dataPoints > 0) file.dataPoints = (file.dataPoints ?? 0) + outcome.dataPoints;
     if (outcome.otherSignal && !this.#otherSignals.has(file)) this.#otherSignals.set(file, outcome.otherSignal);
-    const problems = file.format === "console" ? outcome.damage : outcome.problems;
-    if (problems.length < outcome.problems.length) file.hasOtherOutput = true;
+    const problems = file.format === "console" || this.#logs.has(file) ? outcome.damage : outcome.problems;
+    if (problems.length < outcome.problems.length || this.#logs.has(file)) file.hasOtherOutput = true;
     const fault = problems.find(({ code }) => code !== "other-signal");
     if (fault && !this.#firstProblems.has(file)) this.#firstProblems.set(file, fault);
     if (rowData) this.#rows.append(rowData);
@@ -194,6 +197,8 @@ async function whyNoRecords(frame: Frame | undefined): Promise<string | undefine
   const mayHoldSome =
     frame.framing === "protobuf"
       ? (await import("../read/messages.js")).startsWithRequest(frame.bytes)
-      : /"resource_?(spans|metrics|logs|profiles)"\s*:|"span_?id"\s*:\s*"/i.test(frame.bytes.toString("latin1"));
+      : /"resource_?(spans|metrics|logs|profiles)\\?"\s*:|"span_?id\\?"\s*:\s*\\?"/i.test(
+          frame.bytes.toString("latin1"),
+        );
   return mayHoldSome ? undefined : "holds no spans";
 }

@@ -30,6 +30,7 @@ export class Draft {
   constructor(path: string, options: DraftOptions) {
     const existing = path === "-" ? undefined : fs.statSync(path, { throwIfNoEntry: false });
     if (existing?.isDirectory()) throw new UserError(`${path} is a folder. Name a file to write.`);
+    if (path.endsWith(".zst")) throw new UserError(`${path} cannot be written: Zstandard is only read. Use gzip.`);
     const isStream = path === "-" || (existing !== undefined && !existing.isFile());
     this.path = path;
     this.#options = options;

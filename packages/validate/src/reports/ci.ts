@@ -44,8 +44,8 @@ export function formatSarif(report: Report): object {
   const codes = [...new Set(report.findings.map(({ code }) => code))];
   const rules = codes.map((id) => ({
     id,
-    shortDescription: { text: RULES[id].summary },
-    help: { text: RULES[id].fix },
+    shortDescription: sarifMessage(RULES[id].summary),
+    help: sarifMessage(RULES[id].fix),
     defaultConfiguration: { level: RULES[id].level },
   }));
   // Code scanning refuses a result with no location, so one about the whole run goes on the first file.
@@ -59,14 +59,14 @@ export function formatSarif(report: Report): object {
       ruleId: finding.code,
       ruleIndex: codes.indexOf(finding.code),
       level: levelIn(report, finding),
-      message: { text: linesOf(finding).join("\n") },
+      message: sarifMessage(linesOf(finding).join("\n")),
       occurrenceCount: finding.count,
       locations: first ? [first] : [],
       relatedLocations: others.map((location, id) => ({ id, ...location })),
       partialFingerprints: { "cause/v1": fingerprint({ ...finding, about: finding.message }) },
     };
   });
-  const skipped = describeSkipped(report).map((text) => ({ level: "note", message: { text } }));
+  const skipped = describeSkipped(report).map((text) => ({ level: "note", message: sarifMessage(text) }));
   const exitCode = report.passed ? 0 : 1;
   const invocations = [{ executionSuccessful: true, exitCode, toolExecutionNotifications: unlessEmpty(skipped) }];
   return {
@@ -74,6 +74,11 @@ export function formatSarif(report: Report): object {
     version: "2.1.0",
     runs: [{ tool: { driver: { name: "spanwright", rules } }, invocations, results }],
   };
+}
+
+/** In SARIF, a single brace opens or closes a placeholder. */
+function sarifMessage(text: string): { text: string } {
+  return { text: text.replace(/[{}]/g, "$&$&") };
 }
 
 function locationOf({ file = "-", line = 1 }: Example): object {
