@@ -276,4 +276,15 @@ other_keys:
   # The events that held messages before 1.37.
   - events: [gen_ai.*.message, gen_ai.choice]
     content: [content, content.*, message, message.*, tool_calls, tool_calls.*]
-    safe: [role, id, finish_reason]
+    safe:
+      - role
+      - id
+      - finish_reason
+      # What a log event's body holds when capture is off.
+      - message.role
+      - message.tool_calls.id
+      - message.tool_calls.type
+      - message.tool_calls.function.name
+      - tool_calls.id
+      - tool_calls.type
+      - tool_calls.function.name

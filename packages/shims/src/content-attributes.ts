@@ -5,7 +5,7 @@ import { framesOf, holdsMessage, isFixedText, STACK } from "./error-text.js";
 import { stringifyJson } from "./json.js";
 
 export interface ContentPlace {
-  in: "attribute" | "event" | "link" | "resource" | "scope" | "status";
+  in: "attribute" | "event" | "link" | "resource" | "scope" | "status" | "body" | "exemplar";
   /** What `keepText` would have to name to keep it. The keys of one list share a name, such as `llm.prompts.*`. */
   key: string;
   reason: "content" | "sensitive" | "undeclared";

@@ -23,6 +23,8 @@ export interface KeyRule {
   contentIf: RegExp[];
   /** What to write in place of a removed value, where the key has a value for "unknown". */
   substitute?: string;
+  /** In the body of a log event, it holds fields that are declared safe, as `message` holds `message.role`. */
+  hasSafeFields: boolean;
 }
 
 export type KeyRules = (key: string) => KeyRule;
@@ -45,17 +47,19 @@ export function createKeyRules(conventions: Conventions, keepText: readonly stri
 
 function rulesFrom(declarations: KeyDeclaration[], keepText: readonly string[]): KeyRules {
   const families = declarations.filter(isFamily);
+  const safeFields = declarations.filter(({ events, privacy }) => events && privacy === "safe");
   const byKey = new Map<string, KeyDeclaration[]>();
   for (const exact of declarations.filter((declaration) => !isFamily(declaration))) {
     byKey.set(exact.pattern, [...(byKey.get(exact.pattern) ?? []), exact]);
   }
   return memoize((key: string) => {
     const fitting = [...(byKey.get(key) ?? []), ...families.filter(({ pattern }) => fitsWildcard(pattern, key))];
-    return withKept(ruleOf(key, fitting), key, keepText);
+    const hasSafeFields = safeFields.some(({ pattern }) => pattern.startsWith(`${key}.`));
+    return withKept({ ...ruleOf(key, fitting), hasSafeFields }, key, keepText);
   });
 }
 
-function ruleOf(key: string, declarations: KeyDeclaration[]): KeyRule {
+function ruleOf(key: string, declarations: KeyDeclaration[]): Omit<KeyRule, "hasSafeFields"> {
   const [closest] = declarations.filter(({ when }) => when === undefined).sort(byPrecedence);
   const privacy = closest?.privacy ?? "undeclared";
   return {

@@ -3,6 +3,8 @@ import { isStructure } from "./json.js";
 
 export const MAX_TOKEN_LENGTH = 64;
 
+const PLACEHOLDER = /^(?:<|\[|__)(?:elided|redacted|omitted|removed)(?:>|]|__)$/i;
+
 /** The text in a value: none, only tokens such as ids and names, or free text such as a sentence or a document. */
 export type TextKind = "none" | "token" | "free";
 
@@ -18,13 +20,15 @@ export function textIn(value: AttributeValue | undefined): TextKind {
 }
 
 function kindOf(text: string): TextKind {
-  if (text === "") return "none";
+  if (text === "" || PLACEHOLDER.test(text)) return "none";
   if (text === "{}" || text === "[]") return "token";
   return text.length > MAX_TOKEN_LENGTH || /^[[{"]|\s/.test(text) ? "free" : "token";
 }
 
+/** It holds nothing, or only the mark that its emitter left the value out. */
 export function isEmpty(value: AttributeValue | undefined): boolean {
-  return value === undefined || value === null || value === "" || (Array.isArray(value) && value.length === 0);
+  if (typeof value === "string") return value === "" || PLACEHOLDER.test(value);
+  return value === undefined || value === null || (isStructure(value) && Object.keys(value).length === 0);
 }
 
 /** What a key is declared to hold. Some emitters write a number or a boolean as text, which is still no text of a user's. */

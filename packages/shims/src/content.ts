@@ -1,9 +1,20 @@
 import { refuseUnknownOptions, UserError } from "#common";
 import type { Conventions } from "#model";
-import type { Attributes, InstrumentationScope, SpanEvent, SpanLink, SpanRecord } from "#records/core";
+import {
+  type Attributes,
+  type DataPoint,
+  eventNameOf,
+  type InstrumentationScope,
+  type LogRecord,
+  type Origin,
+  type SpanEvent,
+  type SpanLink,
+  type SpanRecord,
+} from "#records/core";
 import { type ContentPlace, type Holder, type OnRemove, stripAttributes } from "./content-attributes.js";
+import { stripBody } from "./content-body.js";
 import { createKeyRules } from "./content-keys.js";
-import { MAX_TOKEN_LENGTH } from "./content-values.js";
+import { MAX_TOKEN_LENGTH, textIn } from "./content-values.js";
 import { isFixedText } from "./error-text.js";
 
 export type { ContentPlace };
@@ -19,6 +30,8 @@ export interface ContentFilter {
   find(record: SpanRecord): ContentPlace[];
   /** A copy of the span without that text, or the span itself if it has none. Error types and stack frames stay. */
   strip(record: SpanRecord, onRemove?: OnRemove): SpanRecord;
+  stripLog(record: LogRecord, onRemove?: OnRemove): LogRecord;
+  stripPoint(record: DataPoint, onRemove?: OnRemove): DataPoint;
   /** The same for any one set of attributes. */
   stripAttributes(attributes: Attributes, holder: Holder, onRemove?: OnRemove): Attributes;
 }
@@ -27,6 +40,7 @@ export interface ContentFilter {
 const STATUS_MESSAGE = "status_message";
 const TRACE_STATE = "trace_state";
 const EVENT_NAME = "event_name";
+const SEVERITY_TEXT = "severity_text";
 
 const REMOVED_NAME = "[removed]";
 
@@ -42,6 +56,8 @@ export function createContentFilter(conventions: Conventions, options: ContentOp
       return places;
     },
     strip: (record, onRemove = ignore) => stripper.span(record, onRemove),
+    stripLog: (record, onRemove = ignore) => stripper.log(record, onRemove),
+    stripPoint: (record, onRemove = ignore) => stripper.point(record, onRemove),
     stripAttributes: (attributes, holder, onRemove = ignore) => stripper.attributes(attributes, holder, onRemove),
   };
 }
@@ -83,9 +99,45 @@ class Stripper {
       links: mapChanged(record.links, (link) => this.#link(link, onRemove)),
       status_message: this.#statusMessage(record.status_message, [{ attributes }, ...events], onRemove),
       trace_state: this.#traceState(record.trace_state, "attribute", onRemove),
-      resource: record.resource && this.#resource(record.resource, onRemove),
-      scope: record.scope?.attributes ? this.#scope(record.scope, onRemove) : record.scope,
+      resource: this.#resourceOf(record, onRemove),
+      scope: this.#scopeOf(record, onRemove),
     });
+  }
+
+  log(record: LogRecord, onRemove: OnRemove): LogRecord {
+    const name = this.#eventName(record.name, onRemove);
+    const event = name || eventNameOf(record) || undefined;
+    const { severity_text: severity } = record;
+    const keepsSeverity = textIn(severity) !== "free" || this.#keepText.includes(SEVERITY_TEXT);
+    if (!keepsSeverity) onRemove({ in: "attribute", key: SEVERITY_TEXT, reason: "undeclared", freeText: true });
+    return withChanges(record, {
+      name,
+      attributes: this.attributes(record.attributes, { in: event ? "event" : "attribute", event }, onRemove),
+      body: stripBody(record.body, this.#rulesOn(event), event, onRemove),
+      severity_text: keepsSeverity ? severity : undefined,
+      resource: this.#resourceOf(record, onRemove),
+      scope: this.#scopeOf(record, onRemove),
+    });
+  }
+
+  point(record: DataPoint, onRemove: OnRemove): DataPoint {
+    return withChanges(record, {
+      attributes: this.attributes(record.attributes, { in: "attribute" }, onRemove),
+      metadata: record.metadata && this.attributes(record.metadata, { in: "attribute" }, onRemove),
+      exemplars: mapChanged(record.exemplars, (exemplar) =>
+        withChanges(exemplar, { attributes: this.attributes(exemplar.attributes, { in: "exemplar" }, onRemove) }),
+      ),
+      resource: this.#resourceOf(record, onRemove),
+      scope: this.#scopeOf(record, onRemove),
+    });
+  }
+
+  #resourceOf({ resource }: Origin, onRemove: OnRemove): Origin["resource"] {
+    return resource && this.#resource(resource, onRemove);
+  }
+
+  #scopeOf({ scope }: Origin, onRemove: OnRemove): Origin["scope"] {
+    return scope?.attributes ? this.#scope(scope, onRemove) : scope;
   }
 
   #event(event: SpanEvent, onRemove: OnRemove): SpanEvent {
