@@ -51,8 +51,9 @@ test("the user's own settings cannot send the spans elsewhere", async () => {
   };
   const { stdout } = await record(node("console.log(JSON.stringify(process.env))"), env);
   expect(JSON.parse(stdout)).toMatchObject({
-    OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: expect.stringMatching(/^http:\/\/127\.0\.0\.1:\d+\/v1\/traces$/),
-    OTEL_EXPORTER_OTLP_TRACES_PROTOCOL: "http/protobuf",
+    OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: expect.stringMatching(/^http:\/\/127\.0\.0\.1:\d+$/),
+    OTEL_EXPORTER_OTLP_TRACES_PROTOCOL: "grpc",
+    OTEL_LOGS_EXPORTER: "otlp",
     OTEL_TRACES_EXPORTER: "otlp",
     NO_PROXY: expect.stringContaining("127.0.0.1"),
   });
@@ -62,7 +63,6 @@ test("settings for the user's own back end are taken away, and the rest stay", a
   const taken = {
     OTEL_EXPORTER_OTLP_INSECURE: "false",
     OTEL_EXPORTER_OTLP_TRACES_CLIENT_CERTIFICATE: "own.pem",
-    OTEL_EXPORTER_OTLP_METRICS_PROTOCOL: "grpc",
     OTEL_EXPORTER_OTLP_LOGS_ENDPOINT: "http://elsewhere.invalid",
     OTEL_EXPORTER_OTLP_COMPRESSION: "zstd",
   };
@@ -117,7 +117,7 @@ test("a refused request fails the recording, though good ones are still saved", 
     post("{"),
     post("\u00ff", { type: "application/x-protobuf" }),
     post(ONE_SPAN, { type: "text/plain" }),
-    post(ONE_SPAN, { path: "/" }),
+    post(ONE_SPAN, { path: "/spans" }),
     post(ONE_SPAN),
   ];
   const { status, stdout, stderr } = await record(node(posts.join("")));
@@ -128,16 +128,16 @@ test("a refused request fails the recording, though good ones are still saved", 
 
 test("when nothing arrives it says why that may be, and leaves no earlier recording behind", async () => {
   const output = fileOf(mirror(span()));
-  const grpc = `(await import("node:http2")).connect(process.env.OTEL_EXPORTER_OTLP_ENDPOINT).on("error", () => {});`;
+  const tls = `(await import("node:tls")).connect(new URL(process.env.OTEL_EXPORTER_OTLP_ENDPOINT).port, "127.0.0.1").on("error", () => {});`;
   const { status, stderr } = await spanwright([
     "record",
     "-o",
     output,
     "--",
-    ...node(post("{}", { path: "/v1/metrics" }) + grpc),
+    ...node(post("{}", { path: "/v1/metrics" }) + tls),
   ]);
   expect([status, readFileSync(output, "utf8")]).toEqual([2, ""]);
-  expect(stderr).toMatch(/spoke gRPC.*No spans arrived.*Only metrics.*exporter is installed.*flush/s);
+  expect(stderr).toMatch(/spoke TLS.*No spans arrived.*exporter is installed.*flush/s);
 });
 
 test("a command may clear the folder that the recording goes to", async () => {

@@ -2,11 +2,12 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import timers from "node:timers/promises";
+import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { toOtlpLine } from "#records";
 import { replay } from "#records/http";
 import { spanwright } from "../../../test/support/cli.js";
-import { fileOf, folderOf, mirror, span } from "./support.js";
+import { dataPoints, fileOf, folderOf, logRecords, mirror, span } from "./support.js";
 
 /** A back end that gives these answers in turn, and then 200. An answer is `[status, headers, body]` or a handler. */
 async function backEnd(...answers) {
@@ -48,6 +49,7 @@ test("spans go in batches, once each, under a service's name", async () => {
 test.each([
   ["/", "/v1/traces"],
   ["/api/public/otel", "/api/public/otel/v1/traces"],
+  ["/ingest/spans", "/ingest/spans"],
   ["/v1/traces?tenant=a", "/v1/traces?tenant=a"],
 ])("the endpoint %s is posted to at %s", async (path, url) => {
   const { endpoint, requests } = await backEnd();
@@ -150,4 +152,56 @@ test("there is no default endpoint, not even the environment's", async () => {
   });
   await expect(replay(three(), { endpoint: endpoint.slice("http://".length) })).rejects.toThrow("http or https URL");
   expect(requests).toEqual([]);
+});
+
+test("a path that the back end does not know is tried as a base URL", async () => {
+  const { endpoint, requests } = await backEnd([404]);
+  await replay(three(), { endpoint: `${endpoint}/team`, batchSize: 2, env: {} });
+  expect(requests.map(({ url }) => url)).toEqual(["/team", "/team/v1/traces", "/team/v1/traces"]);
+});
+
+test("a run that failed resumes where its message says, whatever the batch size", async () => {
+  const { endpoint, requests } = await backEnd([200], [500]);
+  const failed = await spanwright(["replay", ...three(), "--endpoint", endpoint, "--batch-size", "1"]);
+  const resumed = await spanwright([
+    "replay",
+    ...three(),
+    "--endpoint",
+    endpoint,
+    .../--skip \d+/.exec(failed.stderr)[0].split(" "),
+  ]);
+  expect([failed.status, resumed.status]).toEqual([2, 0]);
+  expect(spansIn(requests[2]).map(({ spanId }) => Number(spanId))).toEqual([2, 3]);
+});
+
+function allSignals() {
+  const lines = [logRecords, dataPoints].map((records) => toOtlpLine(fc.sample(records, { seed: 1, numRuns: 2 })));
+  return [fileOf(`${lines.join("\n")}\n${mirror(span())}`)];
+}
+
+test("each signal goes to its own path, with no key that is meant for another back end", async () => {
+  const { endpoint, requests } = await backEnd();
+  const env = {
+    OTEL_EXPORTER_OTLP_HEADERS: "key=general",
+    OTEL_EXPORTER_OTLP_TRACES_HEADERS: "key=traces",
+    OTEL_EXPORTER_OTLP_LOGS_HEADERS: "key=logs",
+    OTEL_EXPORTER_OTLP_METRICS_HEADERS: "key=other",
+    OTEL_EXPORTER_OTLP_METRICS_ENDPOINT: "https://other.invalid/v1/metrics",
+  };
+  const report = await replay(allSignals(), { endpoint: `${endpoint}/otel/v1/traces`, env });
+  expect(report).toMatchObject({ sent: 1, logRecords: 2, dataPoints: 2 });
+  expect(requests.map(({ url, headers }) => `${url} ${headers.key}`)).toEqual([
+    "/otel/v1/logs logs",
+    "/otel/v1/metrics traces",
+    "/otel/v1/traces traces",
+  ]);
+});
+
+test("a back end for traces alone gets the spans, but one that takes nothing is a failure", async () => {
+  const { endpoint } = await backEnd([404], [404], [200], [404]);
+  expect(await replay(allSignals(), { endpoint, env: {} })).toMatchObject({
+    sent: 1,
+    unsupported: ["logs", "metrics"],
+  });
+  await expect(replay(allSignals(), { endpoint, signals: ["logs"], env: {} })).rejects.toThrow("/v1/logs failed");
 });

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { print, UserError } from "#common";
 import type { ReplayOptions } from "#records/http";
 import { type CommonFlags, ExitStatus } from "../command.js";
+import { commaSeparated } from "../inspection.js";
 import { loadConventions, loadSettings } from "../settings.js";
 
 interface Flags extends CommonFlags, Partial<ReplayOptions> {
@@ -10,7 +11,7 @@ interface Flags extends CommonFlags, Partial<ReplayOptions> {
 
 export function declare(command: Command): void {
   command
-    .description("Send span files to an OTLP/HTTP back end, with their ids, links and times")
+    .description("Send spans, metrics and logs from files to an OTLP/HTTP back end, with their ids, links and times")
     .argument("<input...>", "files, folders, globs or -")
     .option("--endpoint <url>", "such as http://localhost:4318; headers come from OTEL_EXPORTER_OTLP_HEADERS")
     .addOption(
@@ -19,8 +20,10 @@ export function declare(command: Command): void {
         "http/protobuf",
       ]),
     )
-    .option("--batch-size <spans>", "the most spans in one request (default: 512)", positiveInteger)
+    .option("--batch-size <records>", "the most records in one request (default: 512)", positiveInteger)
     .option("--service-name <name>", "for spans that have no resource, as in Python AG2's mirror")
+    .option("--signals <list>", "what to send (default: traces,metrics,logs)", commaSeparated)
+    .option("--skip <records>", "resume a run that failed, from where its message says", positiveInteger)
     .addOption(new Option("--format <format>", "of the report").choices(["text", "json"]));
 }
 
@@ -37,12 +40,14 @@ export async function run(flags: Flags, inputs: string[]): Promise<number> {
     import("#shims/core"),
     loadConventions(settings),
   ]);
-  const { protocol, batchSize, serviceName } = settings;
+  const { protocol, batchSize, serviceName, signals, skip } = settings;
   const report = await replay(inputs, {
     endpoint,
     protocol,
     batchSize,
     serviceName,
+    signals,
+    skip,
     arrayKeys: arrayKeys(conventions),
   });
   await print(`${settings.format === "json" ? JSON.stringify(report, null, 2) : formatReplay(report)}\n`);

@@ -1,10 +1,9 @@
 import { decodeMessage, encodeMessage } from "../protobuf/codec.js";
 import type { MessageName } from "../protobuf/messages.js";
 import { isObject, type JsonObject } from "../read/json.js";
+import type { SignalName } from "../signals.js";
 
 export type Protocol = "http/json" | "http/protobuf";
-
-export const TRACES_PATH = "/v1/traces";
 
 export const CONTENT_TYPES: Record<Protocol, string> = {
   "http/json": "application/json",
@@ -31,7 +30,10 @@ export function decodeBody(name: MessageName, body: Buffer, protocol: Protocol |
   }
 }
 
-/** One of the exporters' standard variables. That for traces beats the general one, and an empty one is unset. */
-export function exporterVariable(name: string, env: NodeJS.ProcessEnv): string | undefined {
-  return env[`OTEL_EXPORTER_OTLP_TRACES_${name}`]?.trim() || env[`OTEL_EXPORTER_OTLP_${name}`]?.trim() || undefined;
+/** One of the exporters' standard variables. That for the signal beats the general one, and an empty one is unset. */
+export function exporterVariable(name: string, signal: SignalName, env: NodeJS.ProcessEnv): string | undefined {
+  return env[variableFor(name, signal)]?.trim() || env[`OTEL_EXPORTER_OTLP_${name}`]?.trim() || undefined;
 }
+
+export const variableFor = (name: string, signal: SignalName): string =>
+  `OTEL_EXPORTER_OTLP_${signal.toUpperCase()}_${name}`;

@@ -1,25 +1,33 @@
-import { exporterVariable, TRACES_PATH } from "./encoding.js";
+import type { SignalName } from "../signals.js";
+import { exporterVariable, variableFor } from "./encoding.js";
 
 /** These describe the user's own back end. Some exporters would use TLS, or fail to start, because of them. */
-const OF_OWN_BACK_END = /^OTEL_EXPORTER_OTLP_(\w+_)?(ENDPOINT|PROTOCOL|INSECURE|CERTIFICATE|CLIENT_KEY)$/;
+const OF_OWN_BACK_END = /^OTEL_EXPORTER_OTLP_(\w+_)?(ENDPOINT|INSECURE|CERTIFICATE|CLIENT_KEY)$/;
 const COMPRESSION = /^OTEL_EXPORTER_OTLP_(\w+_)?COMPRESSION$/;
 
-/** The environment in which a program's exporters send to `endpoint`. */
-export function pointedAt(endpoint: string, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const protocol = exporterVariable("PROTOCOL", env) === "http/json" ? "http/json" : "http/protobuf";
-  const listed = (env.OTEL_TRACES_EXPORTER ?? "").split(",").map((name) => name.trim());
-  const others = listed.filter((name) => !/^(none|otlp.*)?$/i.test(name));
+/**
+ * The environment in which a program's exporters send to `endpoint`. Each keeps its protocol, or its SDK's default,
+ * since only the exporter for that one may be installed.
+ */
+export function pointedAt(endpoint: string, signals: SignalName[], env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const isHttp = exporterVariable("PROTOCOL", "traces", env)?.startsWith("http/");
   return {
     ...Object.fromEntries(Object.entries(env).filter(([name, value]) => !isInTheWay(name, value))),
-    OTEL_TRACES_EXPORTER: [...others, "otlp"].join(),
+    ...Object.fromEntries(signals.map((signal) => withOtlpExporter(`OTEL_${signal.toUpperCase()}_EXPORTER`, env))),
     OTEL_EXPORTER_OTLP_ENDPOINT: endpoint,
-    OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: endpoint + TRACES_PATH,
-    OTEL_EXPORTER_OTLP_PROTOCOL: protocol,
-    OTEL_EXPORTER_OTLP_TRACES_PROTOCOL: protocol,
+    // Java's gRPC exporter refuses a path.
+    [variableFor("ENDPOINT", "traces")]: isHttp ? `${endpoint}/v1/traces` : endpoint,
     // Python's exporter would send even loopback requests to a proxy.
     NO_PROXY: withLoopback(env.NO_PROXY || env.no_proxy),
     no_proxy: withLoopback(env.no_proxy || env.NO_PROXY),
   };
+}
+
+function withOtlpExporter(variable: string, env: NodeJS.ProcessEnv): [string, string] {
+  const listed = (env[variable] ?? "").split(",").map((name) => name.trim());
+  const others = listed.filter((name) => !/^(none|otlp.*)?$/i.test(name));
+  // Python may name the protocol here, as in `otlp_proto_http`.
+  return [variable, [...others, listed.find((name) => name.startsWith("otlp_")) ?? "otlp"].join()];
 }
 
 function isInTheWay(name: string, value = ""): boolean {

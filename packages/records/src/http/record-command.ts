@@ -3,48 +3,52 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import { setTimeout } from "node:timers/promises";
 import { isatty } from "node:tty";
-import { plural, refuseUnknownOptions, UserError } from "#common";
+import { refuseUnknownOptions, UserError } from "#common";
 import { STOP_SIGNALS } from "../temporary.js";
 import { writeWhole } from "../write/whole-file.js";
+import { parseSignals } from "./counts.js";
 import { pointedAt, settingsThatDropSpans } from "./environment.js";
+import { Inbox } from "./inbox.js";
 import { Receiver } from "./receiver.js";
+import { type Recording, recordingOf } from "./recording.js";
 
 export interface RecordOptions {
   output: string;
+  /** Some of `traces`, `metrics` and `logs`. The default is all three. */
+  signals?: readonly string[];
   env?: NodeJS.ProcessEnv;
-}
-
-export interface Recording {
-  output: string;
-  /** The command's exit status, or 128 plus the number of the signal that ended it. */
-  status: number;
-  spans: number;
-  /** If there are any, the recording is not the whole run. */
-  refused: { reason: string; requests: number }[];
-  /** Why spans may be missing. */
-  hints: string[];
 }
 
 /** A wrapper such as `sh -c` dies of a signal at once, while the program that it started is still flushing. */
 const AFTER_SIGNAL_MS = 1000;
 
-/** Runs a command, and saves the spans that it exports over OTLP/HTTP as OTLP/JSON lines. */
+const USUAL_CAUSES = [
+  "No tracer provider is set up, or its OTLP exporter has a URL of its own.",
+  "No OTLP exporter is installed for the SDK's protocol, which OTEL_EXPORTER_OTLP_PROTOCOL chooses. " +
+    "Python: opentelemetry-exporter-otlp. Node: @opentelemetry/exporter-trace-otlp-proto.",
+  "The program exited without a flush. Call the tracer provider's shutdown(), and wait for it.",
+];
+
+/** Runs a command, and saves what it exports over OTLP as OTLP/JSON lines. */
 export async function recordCommand(command: readonly string[], options: RecordOptions): Promise<Recording> {
-  refuseUnknownOptions(options, { output: true, env: true });
+  refuseUnknownOptions(options, { output: true, signals: true, env: true });
   const { output, env = process.env } = options;
+  const signals = parseSignals(options.signals);
   const [program, ...args] = command;
   if (!program) throw new UserError("Name a command to run, such as: spanwright record -o spans.jsonl -- pytest");
   return writeWhole(output, async (file) => {
-    const receiver = new Receiver(file.write);
+    const inbox = new Inbox(signals, file.write);
+    const receiver = new Receiver(inbox);
     const endpoint = await receiver.listen();
     const stdout = output === "-" ? process.stderr : "inherit";
-    const start = () => spawn(program, args, { env: pointedAt(endpoint, env), stdio: ["inherit", stdout, "inherit"] });
+    const start = () =>
+      spawn(program, args, { env: pointedAt(endpoint, signals, env), stdio: ["inherit", stdout, "inherit"] });
     const status = await supervise(start, receiver).catch((error) => {
       throw error.syscall?.startsWith("spawn") ? couldNotRun(program, error) : error;
     });
-    const refused = Array.from(receiver.refused, ([reason, requests]) => ({ reason, requests }));
-    const hints = [...settingsThatDropSpans(env), ...(receiver.spans > 0 ? [] : usualCauses(receiver.otherSignals))];
-    return { output, status, spans: receiver.spans, refused, hints };
+    const lacksSpans = signals.includes("traces") && inbox.saved.traces === 0;
+    const hints = [...settingsThatDropSpans(env), ...(lacksSpans ? USUAL_CAUSES : [])];
+    return { ...recordingOf(inbox, output), status, lacksSpans, hints };
   });
 }
 
@@ -70,23 +74,4 @@ async function supervise(start: () => ChildProcess, receiver: Receiver): Promise
 function couldNotRun(program: string, { code }: NodeJS.ErrnoException): UserError {
   const reason = code === "ENOENT" ? "there is no such command" : code === "EACCES" ? "it is not executable" : code;
   return new UserError(`${program} could not be run: ${reason}.`);
-}
-
-function usualCauses(otherSignals: ReadonlySet<string>): string[] {
-  return [
-    ...(otherSignals.size > 0 ? [`Only ${[...otherSignals].join(" and ")} arrived: is a tracer provider set up?`] : []),
-    "No OTLP exporter is installed, or it has a URL of its own. Python: opentelemetry-exporter-otlp-proto-http. " +
-      "Node: @opentelemetry/exporter-trace-otlp-proto.",
-    "The exporter uses gRPC. Only OTLP/HTTP is served.",
-    "The program exited without a flush. Call the tracer provider's shutdown(), and wait for it.",
-  ];
-}
-
-export function formatRecording({ output, spans, refused, hints }: Recording): string {
-  return [
-    ...refused.map(({ reason, requests }) => `Refused ${plural(requests, "request")}: ${reason}.`),
-    spans > 0 ? `Recorded ${plural(spans, "span")} in ${output}.` : "No spans arrived. This may be why:",
-    ...hints.map((hint) => `  - ${hint}`),
-    ...(spans > 0 && refused.length > 0 ? ["That is only part of the run, so the recording has failed."] : []),
-  ].join("\n");
 }

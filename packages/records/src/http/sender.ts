@@ -11,6 +11,7 @@ import { CONTENT_TYPES, decodeBody, encodeBody, type Protocol, protocolOf } from
 
 /** The statuses that the OTLP specification allows a client to retry. */
 const RETRYABLE = [429, 502, 503, 504];
+const NO_SUCH_PATH = [404, 405, 501];
 const MAX_RETRIES = 5;
 const FIRST_BACKOFF_MS = 250;
 const MAX_RETRY_AFTER_MS = 120_000;
@@ -19,6 +20,9 @@ const MAX_MESSAGE_LENGTH = 300;
 
 /** The back end did not take a request, and trying again would not help. */
 export class SendFailure extends Error {}
+
+/** The back end has nothing at that path. */
+export class NoSuchPath extends SendFailure {}
 
 /** What a back end said of a request that it took, perhaps in part. */
 export interface Receipt {
@@ -37,22 +41,36 @@ export class Sender {
   retries = 0;
   readonly #destination: Destination;
   #protocol: Protocol;
+  /** Those that are still to be tried, or the one that has taken a request. */
+  #urls: URL[];
 
   constructor(destination: Destination) {
     this.#destination = destination;
     this.#protocol = destination.protocol ?? "http/json";
+    this.#urls = destination.urls;
+  }
+
+  /** The URL without what may be secret in it. */
+  get name(): string {
+    const { origin, pathname } = this.#urls[0] as URL;
+    return origin + pathname;
   }
 
   async send(request: string): Promise<Receipt> {
-    const answer = await this.#postWithRetries(encodeBody("tracesRequest", request, this.#protocol));
-    if (answer.status >= 200 && answer.status < 300) {
+    const answer = await this.#postWithRetries(
+      encodeBody(`${this.#destination.signal}Request`, request, this.#protocol),
+    );
+    const { status } = answer;
+    if (status >= 200 && status < 300) {
+      this.#urls = this.#urls.slice(0, 1);
       const { rejected, message } = receiptOf(answer);
       return { rejected, message: this.#quotable(message) };
     }
-    if (answer.status !== 415 || this.#destination.protocol || this.#protocol === "http/protobuf") {
-      throw new SendFailure(describeRefusal(answer.status, this.#quotable(messageOf(answer))));
-    }
-    this.#protocol = "http/protobuf";
+    const isUnknown = NO_SUCH_PATH.includes(status);
+    if (isUnknown && this.#urls.length > 1) this.#urls = this.#urls.slice(1);
+    else if (status === 415 && !this.#destination.protocol && this.#protocol === "http/json")
+      this.#protocol = "http/protobuf";
+    else throw new (isUnknown ? NoSuchPath : SendFailure)(describeRefusal(status, this.#quotable(messageOf(answer))));
     return this.send(request);
   }
 
@@ -72,7 +90,8 @@ export class Sender {
 
   /** Redirects are not followed, since the headers would go with them. */
   async #post(body: Uint8Array): Promise<Answer> {
-    const { url, headers, gzip, timeoutMs } = this.#destination;
+    const { headers, gzip, timeoutMs } = this.#destination;
+    const url = this.#urls[0] as URL;
     const request = (url.protocol === "https:" ? https : http).request(url, {
       method: "POST",
       signal: AbortSignal.timeout(timeoutMs),
@@ -108,7 +127,7 @@ function receiptOf({ headers, body }: Answer): Receipt {
   const response = decodeBody("Response", body, protocolOf(headers["content-type"]));
   const partial = response?.partialSuccess ?? response?.partial_success;
   if (!isObject(partial)) return { rejected: 0, message: "" };
-  const rejected = Number(partial.rejected ?? partial.rejectedSpans ?? partial.rejected_spans) || 0;
+  const rejected = Number(Object.entries(partial).find(([field]) => field.startsWith("rejected"))?.[1]) || 0;
   return { rejected, message: String(partial.errorMessage ?? partial.error_message ?? "") };
 }
 

@@ -30,7 +30,7 @@ export class Draft {
   constructor(path: string, options: DraftOptions) {
     const existing = path === "-" ? undefined : fs.statSync(path, { throwIfNoEntry: false });
     if (existing?.isDirectory()) throw new UserError(`${path} is a folder. Name a file to write.`);
-    if (path.endsWith(".zst")) throw new UserError(`${path} cannot be written: Zstandard is only read. Use gzip.`);
+    refuseUnwritten(path);
     const isStream = path === "-" || (existing !== undefined && !existing.isFile());
     this.path = path;
     this.#options = options;
@@ -44,9 +44,7 @@ export class Draft {
   }
 
   async write(data: Uint8Array | string): Promise<void> {
-    // A gzip file may be any number of members, one after another.
-    const bytes = this.path.endsWith(".gz") ? process.getBuiltinModule("node:zlib").gzipSync(data) : data;
-    this.#writing(() => fs.writeFileSync(this.#descriptor as number, bytes));
+    this.#writing(() => fs.writeFileSync(this.#descriptor as number, packedFor(this.path, data)));
   }
 
   /** Discards what was written so far. */
@@ -143,6 +141,15 @@ export class Draft {
       throw writeFailure(this.#target ? this.path : `A draft of the output in ${tmpdir()}`, error);
     }
   }
+}
+
+/** The next part of a file, compressed if its name says so. A gzip file may be any number of members. */
+export function packedFor(path: string, data: Uint8Array | string): Uint8Array | string {
+  return path.endsWith(".gz") ? process.getBuiltinModule("node:zlib").gzipSync(data) : data;
+}
+
+export function refuseUnwritten(path: string): void {
+  if (path.endsWith(".zst")) throw new UserError(`${path} cannot be written: Zstandard is only read. Use gzip.`);
 }
 
 /** Where the last link leads, whether or not there is a file yet. */
