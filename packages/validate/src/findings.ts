@@ -10,6 +10,8 @@ export interface Fault {
   about?: string;
   /** Why a dialect is known to do this. It makes the finding a note. */
   deviation?: string;
+  /** As notes, the causes that share this text are one finding, which goes on to list their attributes. */
+  listed?: string;
 }
 
 export interface Cause extends Fault {
@@ -19,8 +21,6 @@ export interface Cause extends Fault {
   /** In place of the rule's own. */
   level?: FindingLevel;
   fix?: string;
-  /** As notes, the causes that share this text are one finding, which goes on to list their attributes. */
-  listed?: string;
 }
 
 export type OnFault = (fault: Fault) => void;
@@ -40,6 +40,8 @@ export interface Group<Where> {
   cause: Cause;
   count: number;
   examples: Where[];
+  /** `migrate` to these versions removes it. */
+  migrateTo?: string;
 }
 
 /** Past this many causes, a rule's further findings share one group, so that memory stays bounded. */
@@ -58,14 +60,16 @@ export class Tally<Where> {
   }
 
   /** `locate` is called only while examples are wanted. */
-  add(cause: Cause, locate?: () => Where): void {
+  add(cause: Cause, locate?: () => Where): Group<Where> {
     const group = this.#groupOf(cause);
     group.count++;
     if (locate && group.examples.length < this.#maxExamples) group.examples.push(locate());
+    return group;
   }
 
-  merge<Other>({ cause, count, examples }: Group<Other>, locate: (example: Other) => Where): void {
+  merge<Other>({ cause, count, examples, migrateTo }: Group<Other>, locate: (example: Other) => Where): void {
     const group = this.#groupOf(cause);
+    if (group.count === 0 || migrateTo === undefined) group.migrateTo = migrateTo;
     group.count += count;
     for (const example of examples.slice(0, this.#maxExamples - group.examples.length)) {
       group.examples.push(locate(example));
@@ -117,6 +121,7 @@ export function excuses({ rule, attribute }: Deviation, fault: Fault): boolean {
 }
 
 export function causeOf(fault: Fault, spanType?: string, within?: string, known?: Deviation): Cause {
+  if (fault.listed && !known) return fault;
   const { code, message, attribute, about, deviation } = fault;
   return { code, message, attribute, about, deviation: known?.note ?? deviation, spanType, within };
 }

@@ -44,30 +44,53 @@ export function fails({ level }: Pick<Finding, "level">, failOn: Report["failOn"
   return SEVERITY[level] >= SEVERITY[failOn];
 }
 
-export function toFinding({ cause, count, examples }: Group<Example>, level: FindingLevel): Finding {
-  const { code, spanType, attribute, deviation, fix } = cause;
+function toFinding({ cause, count, examples, migrateTo }: Group<Example>, level: FindingLevel): Finding {
+  const { code, spanType, attribute, deviation, fix = RULES[code].fix } = cause;
+  const migration =
+    migrateTo === undefined ? "" : ` Or convert the spans: \`spanwright migrate --to ${migrateTo}\` repairs this.`;
   return {
     code,
     level,
     count,
     message: describe(cause),
-    fix: deviation ?? fix ?? RULES[code].fix,
+    fix: deviation ?? fix + migration,
     spanType,
     attribute,
     examples,
   };
 }
 
-/** Notes that differ only in their attribute, as one. */
-export function toListingNote(groups: Group<Example>[], maxExamples: number): Finding {
+/** With more undeclared keys than this, they are a library's own and not slips, and one finding lists them. */
+const MAX_UNKNOWN_KEYS = 4;
+
+/** One finding for each group, but for those that differ only in their attribute and are listed together. */
+export function toFindings(groups: [Group<Example>, FindingLevel][], maxExamples: number): Finding[] {
+  const isUnknownKey = ({ code, deviation }: Cause) => code === "unknown-attribute" && deviation === undefined;
+  const listsUnknownKeys = groups.filter(([{ cause }]) => isUnknownKey(cause)).length > MAX_UNKNOWN_KEYS;
+  const findings: Finding[] = [];
+  const lists = new Map<string, { level: FindingLevel; members: Group<Example>[] }>();
+  for (const [group, level] of groups) {
+    const { cause } = group;
+    const ownHeading = level === "note" ? cause.listed : undefined;
+    const heading = listsUnknownKeys && isUnknownKey(cause) ? "These keys are not declared" : ownHeading;
+    if (heading === undefined) findings.push(toFinding(group, level));
+    else if (lists.has(heading)) lists.get(heading)?.members.push(group);
+    else lists.set(heading, { level, members: [group] });
+  }
+  for (const [heading, { level, members }] of lists)
+    findings.push(toFinding(merge(heading, members, maxExamples), level));
+  return findings;
+}
+
+function merge(heading: string, groups: Group<Example>[], maxExamples: number): Group<Example> {
   const [{ cause }] = groups as [Group<Example>];
-  const keys = groups.flatMap(({ cause }) => cause.attribute ?? []).sort();
+  const keys = [...new Set(groups.flatMap(({ cause }) => cause.attribute ?? []))].sort();
   const others = keys.length > MAX_LISTED_KEYS ? ` and ${keys.length - MAX_LISTED_KEYS} more` : "";
-  const message = `${cause.listed}: ${keys.slice(0, MAX_LISTED_KEYS).map(quote).join(", ")}${others}.`;
+  const message = `${heading}: ${keys.slice(0, MAX_LISTED_KEYS).map(quote).join(", ")}${others}.`;
   const count = groups.reduce((sum, group) => sum + group.count, 0);
   const examples = groups.flatMap((group) => group.examples).slice(0, maxExamples);
   const attribute = keys.length === 1 ? keys[0] : undefined;
-  return toFinding({ cause: { ...cause, attribute, message }, count, examples }, "note");
+  return { cause: { ...cause, spanType: undefined, within: undefined, attribute, message }, count, examples };
 }
 
 function describe({ spanType, within, message }: Cause): string {

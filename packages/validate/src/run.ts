@@ -3,7 +3,7 @@ import type { Problem, SpanIndex } from "#records";
 import { parseKeepText } from "#shims/core";
 import { createPricer } from "#traces";
 import { type Baseline, createBaseline, fingerprint, lostSince } from "./baseline.js";
-import { isRunRule, RULES } from "./catalogue/index.js";
+import { type FindingLevel, isRunRule, RULES } from "./catalogue/index.js";
 import { CensusTotals } from "./census.js";
 import { ExpectationChecker } from "./expect/checker.js";
 import { parseExpectations } from "./expect/parse.js";
@@ -11,7 +11,7 @@ import { type Cause, type Example, type Group, Tally } from "./findings.js";
 import { type CheckOptions, parseFailOn, parseRuleLevels, type RuleLevel } from "./options.js";
 import type { ChunkFacts } from "./relations/facts.js";
 import { checkRelations, type SpanCounts } from "./relations/index.js";
-import { compareFindings, type Finding, fails, type Report, toFinding, toListingNote } from "./report.js";
+import { compareFindings, fails, type Report, toFindings } from "./report.js";
 import type { CheckSetup, ChunkResult, Sighting } from "./span/checker.js";
 import { sentence } from "./span/shape.js";
 
@@ -98,18 +98,15 @@ export class Run {
       ...this.#findings.groups,
       ...lost.map((cause) => ({ cause, count: 1, examples: [] })),
     ];
-    const findings: Finding[] = [];
-    const lists = new Map<string, Group<Example>[]>();
+    const shown: [Group<Example>, FindingLevel][] = [];
     let accepted = 0;
     for (const group of groups) {
       const level = this.#levelOf(group.cause);
       if (level === "off") continue;
-      const { listed } = group.cause;
-      if (level === "note" && listed) lists.set(listed, [...(lists.get(listed) ?? []), group]);
-      else if (level !== "note" && known.has(fingerprint(group.cause))) accepted += group.count;
-      else findings.push(toFinding(group, level));
+      if (level !== "note" && known.has(fingerprint(group.cause))) accepted += group.count;
+      else shown.push([group, level]);
     }
-    for (const list of lists.values()) findings.push(toListingNote(list, this.setup.maxExamples));
+    const findings = toFindings(shown, this.setup.maxExamples);
     const countAt = (level: RuleLevel) =>
       findings.reduce((sum, finding) => sum + (finding.level === level ? finding.count : 0), 0);
     return {

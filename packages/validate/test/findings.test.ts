@@ -96,5 +96,5 @@ it("bounds the report when every span has a fault of its own", () => {
     ...many((n) => chat({ [`gen_ai.custom_field_${n}`]: 1 }, { n, parent: 1 }), 1500),
   ]);
   expect(codesOf(report)).toEqual(["unknown-attribute"]);
-  expect([report.findings.length, report.warnings]).toEqual([1001, 1500]);
+  expect(report.findings).toMatchObject([{ count: 1500, message: expect.stringMatching(/ and 980 more\.$/) }]);
 });

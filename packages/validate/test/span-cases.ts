@@ -248,7 +248,12 @@ export const SPAN_CASES = {
           { name: "invoke_workflow w", kind: "CLIENT" },
         ),
       ),
-      "both names": as("0.1.0", chat({ "gen_ai.system": "openai", [CACHE_CREATION]: 1, [CACHE_WRITE]: 1 })),
+      "both names": chat({
+        "gen_ai.system": "openai",
+        [CACHE_CREATION]: 1,
+        [CACHE_WRITE]: 1,
+        ...stamp("gen-ai@0.1.0"),
+      }),
     },
   },
   "renamed-value": {

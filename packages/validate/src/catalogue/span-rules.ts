@@ -16,7 +16,7 @@ export const SPAN_RULES = {
     level: "error",
     summary:
       "A span is in a library's own format, with no operation name. It is a note unless `--semconv` asks for a version.",
-    fix: "Convert it with `spanwright migrate`, a ShimExporter or the generated Collector configuration.",
+    fix: "Put a ShimExporter in front of the exporter, or use the generated Collector configuration.",
   },
   "unknown-span-type": {
     level: "warning",
@@ -45,7 +45,8 @@ export const SPAN_RULES = {
   "span-kind": {
     level: "warning",
     summary: "The kind is not one that the span type has.",
-    allows: "An unspecified kind, on a span type that is INTERNAL.",
+    allows:
+      "An unspecified kind, on a span type that is INTERNAL, and the newest version's kind on a span without a stamp.",
     fix: "Start the span with the declared kind.",
   },
   "status-mismatch": {
@@ -58,7 +59,8 @@ export const SPAN_RULES = {
   "missing-attribute": {
     level: "error",
     summary: "A required attribute is absent, or a conditionally required one whose condition holds.",
-    allows: "An attribute that is only recommended, or whose condition is only prose.",
+    allows:
+      "An attribute that is only recommended, or whose condition is only prose, and one that a GenAI event leaves to its span.",
     fix: "Set the attribute before the span ends.",
   },
   "wrong-type": {
@@ -87,7 +89,7 @@ export const SPAN_RULES = {
   "near-miss-key": {
     level: "error",
     summary: "A key is a slip of one or two letters, of case or of separators from a known one.",
-    allows: "Keys of your own, outside the registries' namespaces.",
+    allows: "Keys of your own, outside the registries' namespaces. Beside the known key it is a note.",
     fix: "Use the known key.",
   },
   "near-miss-value": {
@@ -99,20 +101,21 @@ export const SPAN_RULES = {
   "unknown-attribute": {
     level: "warning",
     summary: "A key is in a registry's namespace, and no version declares it.",
-    allows: "A key that a later version added, and a declared key on a span type that does not list it.",
+    allows:
+      "A key that a later version added, a declared key on a span type that does not list it, and a dialect's own keys, which are one note.",
     fix: "Move it to your own namespace, or declare it in your registry.",
   },
   "renamed-attribute": {
     level: "error",
     summary: "A key has the name that another version or dialect gives it.",
-    allows: "Both names together, as `--keep-old` writes them.",
-    fix: "Write this version's name, or convert the spans with `spanwright migrate`.",
+    allows: "Both names together, as `--keep-old` writes them. With `--semconv` that is a note.",
+    fix: "Write this version's name.",
   },
   "renamed-value": {
     level: "error",
     summary: "An enum value is spelt as in another version.",
     allows: "Either spelling, on a span that does not state its version.",
-    fix: "Write this version's value, or convert the spans with `spanwright migrate`.",
+    fix: "Write this version's value.",
   },
   "conflicting-values": {
     level: "warning",

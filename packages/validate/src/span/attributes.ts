@@ -49,6 +49,8 @@ interface Demand {
   fault: Fault;
 }
 
+const NO_ATTRIBUTES: MatchableSpan["attributes"] = {};
+
 /** Checks the attributes of one span type or event, or of a span with no type. Each key is judged only once. */
 export class AttributeRules {
   readonly #edition: Edition;
@@ -70,7 +72,8 @@ export class AttributeRules {
     }
   }
 
-  check(holder: MatchableSpan, listener: AttributeListener): void {
+  /** A key that is among the `inherited` attributes is not missing. */
+  check(holder: MatchableSpan, listener: AttributeListener, inherited?: MatchableSpan["attributes"]): void {
     const { attributes } = holder;
     let required = 0;
     let previous = this.#beforeFirst;
@@ -88,17 +91,17 @@ export class AttributeRules {
       if (keyFault) listener.onFault(keyFault);
       if (rule.atMost && exceeds(value, attributes[rule.atMost])) listener.onExcess([key], rule.atMost);
     }
-    if (required < this.#required.length) this.#demand(this.#required, holder, listener);
-    this.#demand(this.#conditional, holder, listener);
+    if (required < this.#required.length) this.#demand(this.#required, holder, listener, inherited);
+    this.#demand(this.#conditional, holder, listener, inherited);
   }
 
   declaresInt(key: string): boolean {
     return this.#definitionOf(key)?.type === "int";
   }
 
-  #demand(demands: Demand[], holder: MatchableSpan, listener: AttributeListener): void {
+  #demand(demands: Demand[], holder: MatchableSpan, listener: AttributeListener, inherited = NO_ATTRIBUTES): void {
     for (const { key, applies, fault } of demands) {
-      if (!applies(holder) || hasKey(holder.attributes, key)) continue;
+      if (!applies(holder) || hasKey(holder.attributes, key) || hasKey(inherited, key)) continue;
       // Under another version's name it is not missing, and that name has been judged by itself.
       const isRenamed = (name: string) => hasKey(holder.attributes, name) && this.#edition.isOurs(name);
       if (!this.#edition.namesOf(key).some(isRenamed)) listener.onFault(fault);

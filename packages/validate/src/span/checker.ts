@@ -14,6 +14,7 @@ import { ContentGate } from "./content.js";
 import type { PartListener } from "./events.js";
 import { sumOf } from "./gen-ai.js";
 import { UNDECLARED } from "./links.js";
+import { MigrationTrial } from "./migration-trial.js";
 import { createResourceReader, NO_RESOURCE, type Resource } from "./resources.js";
 import { checkShape, hasSoundIds, pointsNowhere, type ReadFacts } from "./shape.js";
 import type { TypeRules } from "./type-rules.js";
@@ -51,6 +52,11 @@ export class SpanChecker implements PartListener {
   readonly #resourceOf = createResourceReader();
   readonly #resourceFaults = memoize((edition: Edition) => createResourceCheck(edition));
   readonly #facts: FactWriter;
+  readonly #trial: MigrationTrial | undefined;
+  /** For spans as `migrate` would leave them. */
+  readonly #checkerAt = memoize(
+    (semconv: Selection) => new SpanChecker({ ...this.#setup, semconv, forbidContent: false }, { trials: false }),
+  );
   #tally: Tally<Sighting>;
   #census: Census;
 
@@ -62,9 +68,10 @@ export class SpanChecker implements PartListener {
   /** Its keys are the shim's, not those that were written. */
   #converted = false;
 
-  constructor(setup: CheckSetup) {
+  constructor(setup: CheckSetup, { trials = true } = {}) {
     this.#setup = setup;
     this.#facts = new FactWriter(setup.expectations.items.length > 0 ? createLabeller(setup.expectations) : undefined);
+    this.#trial = trials ? new MigrationTrial(setup.conventions, setup.semconv) : undefined;
     this.#classifier = new Classifier(setup.conventions, setup.semconv);
     this.#gate = setup.forbidContent ? new ContentGate(setup.conventions, setup.keepText) : undefined;
     this.#tally = new Tally(setup.maxExamples);
@@ -102,6 +109,7 @@ export class SpanChecker implements PartListener {
       if (place.oddities.length > 0) this.#checkWholeDoubles(place, rules);
     }
     this.#checkLinks(record, rules, place);
+    this.#trial?.run(original, place, this.#recheck);
     this.#row++;
   }
 
@@ -134,10 +142,10 @@ export class SpanChecker implements PartListener {
     this.onFault({ code: "exceeds-total", attribute: parts[0], message });
   }
 
-  checkPart(within: string, rules: AttributeRules, attributes: Attributes): void {
+  checkPart(within: string, rules: AttributeRules, attributes: Attributes, inherited?: Attributes): void {
     const { name, kind, status } = this.#record;
     this.#within = within;
-    rules.check({ name, kind, status, attributes }, this);
+    rules.check({ name, kind, status, attributes }, this, inherited);
     this.#within = undefined;
   }
 
@@ -198,8 +206,15 @@ export class SpanChecker implements PartListener {
     const known = this.#rules?.deviations.find(
       ({ deviation, applies }) => excuses(deviation, fault) && applies(this.#record),
     );
-    this.#tally.add(causeOf(fault, spanType, within, known?.deviation), this.#sighting);
+    const group = this.#tally.add(causeOf(fault, spanType, within, known?.deviation), this.#sighting);
+    this.#trial?.add(group);
   }
+
+  readonly #recheck = (record: SpanRecord, place: ReadFacts, versions: Selection): Cause[] => {
+    const checker = this.#checkerAt(versions);
+    checker.record(record, place);
+    return checker.finish().groups.map(({ cause }) => cause);
+  };
 
   readonly #sighting = (): Sighting => ({ row: this.#row, spanId: this.#record.span_id });
 }

@@ -10,7 +10,7 @@ import type { KeyFault } from "./undeclared.js";
 export type KeyCheck = (attributes: MatchableSpan["attributes"]) => Fault | undefined;
 
 /** Another version's name is legal beside this version's, as long as the two do not plainly disagree. */
-export function createKeyCheck(key: string, { fault, unless: twin }: KeyFault, edition: Edition): KeyCheck {
+export function createKeyCheck(key: string, { fault, unless: twin, beside }: KeyFault, edition: Edition): KeyCheck {
   if (twin === undefined) return () => fault;
   const members = edition.attributes.get(twin)?.members?.filter(({ deprecated }) => !deprecated) ?? [];
   const isMember = (text: unknown) => members.some(({ value }) => value === text);
@@ -21,11 +21,11 @@ export function createKeyCheck(key: string, { fault, unless: twin }: KeyFault, e
   return (attributes) => {
     if (!hasKey(attributes, twin)) return fault;
     const values = [attributes[key], attributes[twin]];
-    if (values[0] === values[1]) return undefined;
+    if (values[0] === values[1]) return beside;
     // Versions spell one value differently, and older counts may leave the cache out.
     const disagree = values.every((value) => typeof value === "number")
       ? !cacheKeys.some((name) => hasKey(attributes, name))
       : values.every(isMember);
-    return disagree ? conflict : undefined;
+    return disagree ? conflict : beside;
   };
 }

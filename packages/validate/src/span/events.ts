@@ -1,7 +1,7 @@
 import { memoize } from "#common";
 import { ATTR_EXCEPTION_MESSAGE, ATTR_EXCEPTION_TYPE, EVENT_EXCEPTION } from "#conventions/constants";
 import { createNamer, type EventType, GEN_AI, isNamespaced, namePattern, type SpanType } from "#model";
-import { microsOf, type SpanEvent, type SpanRecord } from "#records/core";
+import { type Attributes, microsOf, type SpanEvent, type SpanRecord } from "#records/core";
 import type { Edition } from "../edition.js";
 import { type Fault, isIdentifier, quote } from "../findings.js";
 import { nearMissOf } from "../near-miss.js";
@@ -12,12 +12,14 @@ const SAME_EXCEPTION_WINDOW = 20_000;
 
 export interface PartListener extends AttributeListener {
   /** Checks the attributes of a part of the span, such as an event. */
-  checkPart(within: string, rules: AttributeRules, attributes: SpanEvent["attributes"]): void;
+  checkPart(within: string, rules: AttributeRules, attributes: Attributes, inherited?: Attributes): void;
 }
 
 interface DeclaredEvent {
   within: string;
   rules: AttributeRules;
+  /** GenAI's events are meant for logs, so they require keys that go without saying on their span. */
+  repeatsSpan: boolean;
   /** Only for a name that is a template. */
   namer: ReturnType<typeof createNamer> | undefined;
 }
@@ -51,7 +53,12 @@ export class EventRules {
         listener.onFault(meaning);
         continue;
       }
-      listener.checkPart(meaning.within, meaning.rules, event.attributes);
+      listener.checkPart(
+        meaning.within,
+        meaning.rules,
+        event.attributes,
+        meaning.repeatsSpan ? record.attributes : undefined,
+      );
       if ((meaning.namer?.(event.attributes) ?? event.name) !== event.name) listener.onFault(misnamed(meaning.within));
       if (event.name !== EVENT_EXCEPTION) continue;
       const fault = exceptionFault(event, previous);
@@ -68,7 +75,8 @@ export class EventRules {
     if (declared) {
       const template = wireName(declared);
       const namer = template.includes("{") ? createNamer([template]) : undefined;
-      return { within: `event ${declared.id}`, rules: new AttributeRules(edition, declared), namer };
+      const rules = new AttributeRules(edition, declared);
+      return { within: `event ${declared.id}`, rules, repeatsSpan: declared.registry === GEN_AI, namer };
     }
     const meant = nearMissOf(name, this.#listed.map(wireName));
     if (meant !== undefined) {

@@ -65,7 +65,9 @@ export class TypeRules {
 
 function createKindCheck(type: SpanType, edition: Edition): SpanCheck {
   // A later span type passes through a shim, so it keeps its own kind whatever that of the type it refines was.
-  const newest = edition.laterSpanTypes.has(type.id) ? newestOf(type, edition) : undefined;
+  // A version that was not asked for or stamped may be too old, and advice never points backwards.
+  const mayBeNewer = edition.laterSpanTypes.has(type.id) || edition.guessed || edition.source.by === "schema-url";
+  const newest = mayBeNewer ? newestOf(type, edition) : undefined;
   const kinds = [...new Set([...(newest?.kinds ?? []), ...type.kinds])].map((kind) => kind.toUpperCase());
   const accepted = kinds[0] === "INTERNAL" ? [...kinds, "UNSPECIFIED"] : kinds;
   const wrongKind: Fault = { code: "span-kind", about: "kind", message: `The kind should be ${either(kinds)}.` };

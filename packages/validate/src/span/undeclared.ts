@@ -1,5 +1,5 @@
-import { closest, memoize } from "#common";
-import { allChanges, isNamespaced, lineage, removedEntries, type Signal } from "#model";
+import { closest, fitsWildcard, memoize } from "#common";
+import { allChanges, type Dialect, isNamespaced, lineage, PRIVACIES, removedEntries, type Signal } from "#model";
 import { withoutIndexes } from "#shims/core";
 import type { Edition } from "../edition.js";
 import { type Fault, quote } from "../findings.js";
@@ -10,6 +10,8 @@ export interface KeyFault {
   fault: Fault;
   /** It is legal beside this key, as when both versions' names are written. */
   unless?: string;
+  /** The note to make of it there, if any. */
+  beside?: Fault;
 }
 
 const MAX_EDITS_IN_HINT = 5;
@@ -85,24 +87,53 @@ export class KeyJudge {
   #renamed(key: string, replacement: string, deviation?: string): KeyFault {
     const { source, dialect } = this.#edition;
     const version = dialect && !dialect.writable ? dialect.base : source.label;
-    return { fault: { ...renamedAttribute(key, replacement, version), deviation }, unless: replacement };
+    const fault = { ...renamedAttribute(key, replacement, version), deviation };
+    const names = this.#edition.namesOf(key);
+    const isOlder = names.indexOf(key) > names.indexOf(replacement);
+    const beside = source.by === "flag" && isOlder ? { ...fault, deviation: besideTwin(replacement) } : undefined;
+    return { fault, unless: replacement, beside };
   }
 
   #unknown(key: string, signal: Signal | undefined): KeyFault | undefined {
     const edition = this.#edition;
+    const attribute = withoutIndexes(key);
+    const unknown: Fault = {
+      code: "unknown-attribute",
+      attribute,
+      message: `${quote(attribute)} is not a declared key.`,
+    };
+    const { dialect, conventions, source } = edition;
+    if (dialect && declares(dialect, key)) return edition.isOurs(key) ? libraryKey(unknown) : undefined;
     const slippedFrom = nearMissOf(key, this.#candidatesOn(signal));
     if (slippedFrom !== undefined) {
-      const message = `${quote(key)} is not a known key. Did you mean ${quote(edition.spell(slippedFrom))}?`;
-      return { fault: { code: "near-miss-key", attribute: key, message } };
+      const meant = edition.spell(slippedFrom);
+      const message = `${quote(key)} is not a known key. Did you mean ${quote(meant)}?`;
+      const beside = { ...unknown, deviation: besideTwin(meant) };
+      return { fault: { code: "near-miss-key", attribute: key, message }, unless: meant, beside };
     }
     if (!edition.isOurs(key)) return undefined;
-    const attribute = withoutIndexes(key);
+    // A stamp or a flag hides which library wrote the span.
+    const suspects = ["stamp", "flag"].includes(source.by)
+      ? conventions.registries.flatMap(({ dialects }) => dialects)
+      : [];
+    if (suspects.some((other) => declares(other, key))) return libraryKey(unknown);
     const likely = closest(attribute, this.#ourKeys, MAX_EDITS_IN_HINT);
     const hint = likely === undefined ? "" : ` The nearest is ${quote(edition.spell(likely))}.`;
-    return {
-      fault: { code: "unknown-attribute", attribute, message: `${quote(attribute)} is not a declared key.${hint}` },
-    };
+    return { fault: { ...unknown, message: unknown.message + hint } };
   }
+}
+
+function declares({ keys = {} }: Dialect, key: string): boolean {
+  return PRIVACIES.some((privacy) => keys[privacy]?.some((pattern) => fitsWildcard(pattern, key)));
+}
+
+function libraryKey(fault: Fault): KeyFault {
+  const deviation = "Its dialect declares them, and conversion leaves those that the conventions have no key for.";
+  return { fault: { ...fault, deviation, listed: "A library writes keys of its own in the conventions' namespace" } };
+}
+
+function besideTwin(twin: string): string {
+  return `${quote(twin)} is there too, so this key can go once nothing reads it.`;
 }
 
 export function renamedAttribute(key: string, replacement: string, version: string): Fault {
