@@ -1,3 +1,34 @@
+# yaml-language-server: $schema=../registry.schema.json
+# Slips that any emitter may make. These run on every span without a stamp, after its dialect's changes.
+repairs:
+  - convert: alias_keys
+    options:
+      keys:
+        gen_ai.usage.cached_tokens: &cache_read gen_ai.usage.cache_read.input_tokens
+        gen_ai.usage.cached_input_tokens: *cache_read
+        gen_ai.usage.cache_read_tokens: *cache_read
+        gen_ai.usage.cache_read_input_tokens: *cache_read
+        gen_ai.usage.input_tokens.cached: *cache_read
+        gen_ai.usage.prompt_tokens_details.cached_tokens: *cache_read
+        gen_ai.usage.cache_creation_input_tokens: &cache_write gen_ai.usage.cache_creation.input_tokens
+        gen_ai.usage.cache_write_input_tokens: *cache_write
+        gen_ai.usage.cache_write_tokens: *cache_write
+        gen_ai.usage.prompt_tokens_details.cache_creation_tokens: *cache_write
+        gen_ai.usage.reasoning_tokens: &reasoning gen_ai.usage.reasoning.output_tokens
+        gen_ai.usage.thinking_tokens: *reasoning
+        gen_ai.usage.output_tokens.reasoning: *reasoning
+        gen_ai.usage.completion_tokens_details.reasoning_tokens: *reasoning
+  - convert: typed_values
+  - convert: token_totals
+    note: Versions that have `gen_ai.system` count the cache in on their way to 1.40.
+    when: { absent: [gen_ai.system, gen_ai.usage.cache_write.input_tokens] }
+    options: { reasoning: *reasoning, total: gen_ai.usage.total_tokens }
+  - convert: server_address
+  - convert: error_type
+  - convert: system_instructions
+  - convert: tool_definitions
+  - convert: openai_messages
+
 # Libraries whose spans can be read and converted, but not written.
 dialects:
   - name: vercel-ai
@@ -69,10 +100,7 @@ dialects:
       - &provider_names { convert: provider_names, reversible: false }
       - &finish_reasons { convert: finish_reasons, reversible: false }
       - &cached_tokens { convert: cached_tokens, reversible: false }
-      - &error_type { convert: error_type, reversible: false }
-      - &tool_definitions { convert: tool_definitions, reversible: false }
       - { convert: vercel_messages, reversible: false }
-      - &required_finish_reasons { convert: required_finish_reasons, reversible: false }
       - &conventional_names { convert: conventional_names, reversible: false }
     deviations:
       - rule: missing-attribute
@@ -169,7 +197,7 @@ dialects:
         when: *an_operation
         options:
           from: [llm.invocation_parameters, embedding.invocation_parameters]
-          keys:
+          keys: &parameters
             model: gen_ai.request.model
             n: gen_ai.request.choice.count
             candidate_count: gen_ai.request.choice.count
@@ -199,16 +227,14 @@ dialects:
       - convert: model_name
         when: *an_operation
         options: { from: llm.model_name }
-      - { convert: openinference_agent, when: &an_agent { attributes: { openinference.span.kind: AGENT } } }
+      - { convert: openinference_agent, when: { attributes: { openinference.span.kind: [AGENT, CHAIN] } } }
       - convert: fill
-        when: *an_agent
+        when: { attributes: { openinference.span.kind: AGENT } }
         options: { gen_ai.agent.name: { from_name: '^(?<value>.+)\.run$' } }
       - *provider_names
       - *finish_reasons
       - *cached_tokens
-      - *error_type
       - { convert: openinference_messages, reversible: false }
-      - *required_finish_reasons
       - *conventional_names
     deviations:
       - rule: missing-attribute
@@ -238,6 +264,9 @@ dialects:
           embedding.embeddings.*,
           retrieval.documents,
           retrieval.documents.*,
+          crew_agents,
+          crew_inputs,
+          crew_tasks,
           reranker.query,
           reranker.input_documents.*,
           reranker.output_documents.*,
@@ -261,6 +290,13 @@ dialects:
           llm.prompt_template.version,
           tool.json_schema,
           reranker.model_name,
+          crew_id,
+          crew_key,
+          task_id,
+          task_key,
+          smolagents.managed_agents.*.name,
+          smolagents.managed_agents.*.description,
+          smolagents.tools_names,
           graph.node.id,
           graph.node.name,
           graph.node.parent_id,
@@ -275,6 +311,8 @@ dialects:
       - present: [gen_ai.is_streaming]
       - present: [llm.request.type]
       - present: [traceloop.span.kind]
+      - present: [traceloop.workflow.name]
+      - { scope: opentelemetry.instrumentation.langchain, attributes: { gen_ai.provider.name: [langchain, langgraph] } }
       - present: [gen_ai.prompt.0.content]
       - present: [gen_ai.prompt.0.role]
       - present: [gen_ai.completion.0.content]
@@ -308,17 +346,18 @@ dialects:
               take: true
             - from: traceloop.span.kind
               values: { workflow: invoke_workflow, agent: invoke_agent, tool: execute_tool }
-          gen_ai.workflow.name: { from: traceloop.entity.name, when: { attributes: { traceloop.span.kind: workflow } } }
-          gen_ai.agent.name: { from: traceloop.entity.name, when: { attributes: { traceloop.span.kind: agent } } }
+          gen_ai.workflow.name:
+            { from: traceloop.entity.name, when: { attributes: { gen_ai.operation.name: invoke_workflow } } }
+          gen_ai.agent.name:
+            - { from: traceloop.entity.name, when: { attributes: { traceloop.span.kind: agent } } }
+            # A LangChain agent's calls may lie beside its span, not below it.
+            - { from: traceloop.association.properties.lc_agent_name, when: { attributes: { gen_ai.operation.name: chat } } }
           gen_ai.tool.name: { from: traceloop.entity.name, when: { attributes: { traceloop.span.kind: tool } } }
       - convert: openllmetry_finish_reasons
       - *provider_names
       - *finish_reasons
       - *cached_tokens
-      - *error_type
-      - *tool_definitions
       - { convert: openllmetry_messages, reversible: false }
-      - *required_finish_reasons
       - *conventional_names
     deviations:
       - rule: missing-attribute
@@ -330,6 +369,9 @@ dialects:
       - rule: invalid-structure
         attribute: gen_ai.tool.definitions
         note: OpenLLMetry keeps the provider's own shape for tool definitions.
+      - rule: invalid-json
+        attribute: gen_ai.system_instructions
+        note: OpenLLMetry writes an agent's instructions as plain text.
       - rule: unknown-attribute
         attribute: gen_ai.prompt.*
         note: &indexed_keys Older releases of OpenLLMetry write messages as indexed keys.
@@ -361,12 +403,442 @@ dialects:
           gen_ai.task.name,
           gen_ai.task.parent.id,
           gen_ai.task.status,
+          gen_ai.usage.total_tokens,
           gen_ai.workflow.nodes,
           gen_ai.workflow.edges,
           llm.request.type,
           llm.request.functions.*,
+          traceloop.association.properties.langgraph_*,
+          traceloop.association.properties.lc_*,
+          traceloop.association.properties.ls_*,
           traceloop.span.kind,
           traceloop.workflow.name,
           traceloop.entity.name,
           traceloop.entity.path,
         ]
+
+  - name: pydantic-ai
+    brief: Pydantic AI's own instrumentation.
+    base: gen-ai@1.41
+    match:
+      - scope: pydantic-ai
+    changes:
+      - convert: alias_keys
+        options:
+          keys:
+            gen_ai.system: gen_ai.provider.name
+            gen_ai.client.operation.time_to_first_chunk: gen_ai.response.time_to_first_chunk
+      - convert: fill
+        note: Older releases name neither the operation nor the parts of the usage as the conventions do.
+        options:
+          gen_ai.operation.name:
+            - { value: invoke_agent, from_name: ^agent run$ }
+            - { value: execute_tool, when: { present: gen_ai.tool.name } }
+          gen_ai.agent.name: { from: agent_name }
+          gen_ai.tool.call.arguments: { from: tool_arguments, take: true }
+          gen_ai.tool.call.result: { from: tool_response, take: true }
+          gen_ai.usage.cache_read.input_tokens: { from: gen_ai.usage.details.cache_read_tokens }
+          gen_ai.usage.cache_creation.input_tokens: { from: gen_ai.usage.details.cache_write_tokens }
+          gen_ai.usage.reasoning.output_tokens:
+            - from: gen_ai.usage.details.reasoning_tokens
+            - from: gen_ai.usage.details.thoughts_tokens
+      - *provider_names
+      - *conventional_names
+    deviations:
+      - { rule: missing-attribute, attribute: error.type, note: Pydantic AI sets no error.type. }
+    capture_off: Set `include_content` to False in Pydantic AI's InstrumentationSettings.
+    keys:
+      content: [final_result, pydantic_ai.all_messages, all_messages_events, model_request_parameters]
+      # A log line may quote what it is about.
+      sensitive: [logfire.msg]
+      safe:
+        - agent_name
+        - model_name
+        - operation.cost
+        - logfire.json_schema
+        - gen_ai.agent.call.id
+        - gen_ai.aggregated_usage.*
+        - gen_ai.usage.details.*
+        - pydantic_ai.active_capabilities
+        - pydantic_ai.capabilities
+        - pydantic_ai.toolsets
+        - pydantic_ai.cache.*
+        - pydantic_ai.*.retry.*
+        - pydantic_ai.*_conversation_id
+        - pydantic_ai.provider.request_id
+        - pydantic_ai.tool.failure_stage
+        - pydantic_ai.tool.deferral.name
+
+  - name: google-adk
+    brief: Google's Agent Development Kit, in both of its telemetry schemas.
+    base: gen-ai@1.41
+    match:
+      - scope: gcp.vertex.agent
+    changes:
+      - &old_provider_key { convert: alias_keys, options: { keys: { gen_ai.system: gen_ai.provider.name } } }
+      - convert: fill
+        note: "`call_llm` repeats the usage of the model call inside it, so it gets an operation of its own and not `chat`."
+        options:
+          gen_ai.operation.name: { value: call_llm, from_name: ^call_llm$ }
+          gen_ai.conversation.id: { from: gcp.vertex.agent.session_id }
+          gen_ai.tool.call.arguments: { from: gcp.vertex.agent.tool_call_args, take: true }
+          gen_ai.tool.call.result: { from: gcp.vertex.agent.tool_response, take: true }
+      - *provider_names
+      - *finish_reasons
+      - *conventional_names
+    deviations:
+      - rule: missing-attribute
+        attribute: gen_ai.operation.name
+        note: In its first schema, ADK wraps each model call in a `call_llm` span that has no operation.
+    capture_off: Set ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS to false.
+    keys:
+      content:
+        - gcp.vertex.agent.data
+        - gcp.vertex.agent.llm_request
+        - gcp.vertex.agent.llm_response
+        - gcp.vertex.agent.tool_call_args
+        - gcp.vertex.agent.tool_response
+        - adk.experimental.grounding.web_search_queries
+        - adk.experimental.grounding.source_uris
+      safe:
+        - gcp.vertex.agent.*_id
+        - gcp.vertex.agent.associated_event_ids
+        - gen_ai.compaction.*
+        - gen_ai.tool.version
+        - gen_ai.usage.experimental.*
+        - gen_ai.workflow.nested
+        - adk.experimental.root_agent.name
+        - adk.experimental.response.source
+
+  - name: strands
+    brief: Strands Agents, with messages as one event each or, after its opt-in, on events of a call's details.
+    base: gen-ai@1.41
+    match:
+      - scope: strands.telemetry
+      - attributes: { gen_ai.system: strands-agents }
+      - attributes: { gen_ai.provider.name: strands-agents }
+    changes:
+      - convert: alias_keys
+        options:
+          keys:
+            gen_ai.system: gen_ai.provider.name
+            gen_ai.usage.prompt_tokens: gen_ai.usage.input_tokens
+            gen_ai.usage.completion_tokens: gen_ai.usage.output_tokens
+            gen_ai.usage.cache_read_input_tokens: gen_ai.usage.cache_read.input_tokens
+            gen_ai.usage.cache_write_input_tokens: gen_ai.usage.cache_creation.input_tokens
+      - &by_total { convert: token_totals, options: { total: gen_ai.usage.total_tokens } }
+      - convert: fill
+        options:
+          gen_ai.response.time_to_first_chunk: { from: gen_ai.server.time_to_first_token, divide_by: 1000 }
+          gen_ai.tool.call.arguments:
+            { from: content, event: gen_ai.tool.message, when: &a_tool { attributes: { gen_ai.operation.name: execute_tool } } }
+          gen_ai.tool.call.result: { from: message, event: gen_ai.choice, when: *a_tool }
+      - convert: message_events
+      - { convert: lift_events, options: { event: gen_ai.client.inference.operation.details } }
+      - *finish_reasons
+      - *conventional_names
+    deviations:
+      - { rule: span-name, spans: [gen_ai.client.inference], note: Strands leaves the model out of a call's name. }
+      - rule: invalid-structure
+        spans: [gen_ai.execute_tool]
+        attribute: gen_ai.output.messages
+        note: Strands writes a tool's result as an output message, which has no finish reason.
+    capture_off: Add `gen_ai_unredacted_attributes=` to OTEL_SEMCONV_STABILITY_OPT_IN.
+    keys:
+      content: [system_prompt]
+      safe:
+        - event_loop.cycle_id
+        - event_loop.parent_cycle_id
+        - gen_ai.agent.tools
+        - gen_ai.event.start_time
+        - gen_ai.event.end_time
+        - gen_ai.server.request.duration
+        - gen_ai.server.time_to_first_token
+        - gen_ai.tool.json_schema
+        - gen_ai.tool.status
+        - gen_ai.usage.total_tokens
+        - strands.cancellation.type
+
+  - name: microsoft-agent-framework
+    brief: Microsoft Agent Framework for Python.
+    base: gen-ai@1.41
+    match:
+      - scope: agent_framework
+    changes: [*old_provider_key, *provider_names, *finish_reasons, *conventional_names]
+    deviations:
+      - rule: wrong-type
+        attribute: gen_ai.response.finish_reasons
+        note: Agent Framework writes the list as JSON text.
+      - { rule: implausible-value, attribute: server.address, note: &url Agent Framework writes the whole URL as the address. }
+      - { rule: missing-attribute, attribute: server.port, note: *url }
+    capture_off: Leave ENABLE_SENSITIVE_DATA unset.
+    keys:
+      safe:
+        - agent_framework.function.*
+        - edge_group.*
+        - executor.id
+        - executor.type
+        - message.destination_executor_id
+        - message.payload_type
+        - message.source_id
+        - message.target_id
+        - workflow.id
+        - workflow.name
+        - workflow_builder.name
+
+  - name: mastra
+    brief: Mastra's OpenTelemetry exporter.
+    base: gen-ai@1.41
+    match:
+      - scope: "@mastra/"
+      - present: [mastra.span.type]
+    changes:
+      - convert: alias_keys
+        options: { keys: { gen_ai.usage.reasoning_tokens: gen_ai.usage.reasoning.output_tokens } }
+      - *provider_names
+      - *finish_reasons
+    deviations:
+      - { rule: wrong-type, attribute: gen_ai.response.finish_reasons, note: Mastra writes the list as JSON text. }
+      - { rule: invalid-json, attribute: gen_ai.system_instructions, note: Mastra writes instructions as plain text. }
+      - { rule: invalid-structure, attribute: gen_ai.tool.definitions, note: Mastra lists only the tools' names. }
+    capture_off: Set `hideInput` and `hideOutput` in Mastra's tracing options.
+    keys:
+      content: [mastra.*.input, mastra.*.output, mastra.*.result, mastra.metadata.providerMetadata]
+      sensitive: [mastra.metadata.headers, mastra.metadata.resourceId]
+      safe:
+        - mastra.span.type
+        - mastra.completion_start_time
+        - mastra.metadata.modelMetadata
+        - mastra.metadata.runId
+        - mastra.metadata.threadId
+        - mastra.metadata.toolCallId
+        - mastra.metadata.toolName
+        - mastra.workflow_*.status
+        - mastra.workflow_*.step_id
+        - gen_ai.usage.audio_*_tokens
+        - gen_ai.usage.cache_creation.*_input_tokens
+
+  - name: litellm
+    brief: LiteLLM's `otel` callback.
+    base: gen-ai@1.41
+    match:
+      - scope: litellm
+      - present: [litellm.call_id]
+    changes:
+      - convert: alias_keys
+        options:
+          keys:
+            gen_ai.system: gen_ai.provider.name
+            gen_ai.usage.prompt_tokens: gen_ai.usage.input_tokens
+            gen_ai.usage.completion_tokens: gen_ai.usage.output_tokens
+            llm.is_streaming: gen_ai.request.stream
+      - convert: fill
+        options: { gen_ai.operation.name: { from: llm.request.type } }
+      - convert: alias_values
+        note: LiteLLM names most operations after the function that was called.
+        options:
+          gen_ai.operation.name:
+            completion: chat
+            acompletion: chat
+            responses: chat
+            aresponses: chat
+            anthropic_messages: chat
+            atext_completion: text_completion
+            embedding: embeddings
+            aembedding: embeddings
+      - convert: openllmetry_finish_reasons
+      - *provider_names
+      - *finish_reasons
+      - convert: openllmetry_messages
+      - *conventional_names
+    deviations:
+      - { rule: wrong-type, attribute: gen_ai.response.finish_reasons, note: LiteLLM writes the list as JSON text. }
+      - { rule: span-name, note: LiteLLM names every call `litellm_request`. }
+    capture_off: Set `litellm.turn_off_message_logging` to True.
+    keys:
+      content: [gen_ai.prompt.*, gen_ai.completion.*, llm.*.messages, llm.*.choices, llm.*.stringified_raw_response]
+      # The proxy's settings, and who called it.
+      sensitive:
+        - hidden_params
+        - metadata.user_api_key_*
+        - metadata.requester_ip_address
+        - metadata.requester_custom_headers
+        - metadata.team_alias
+        - metadata.team_id
+        - metadata.user_agent
+      safe:
+        - gen_ai.cost.*
+        - gen_ai.usage.total_tokens
+        - gen_ai.request.id
+        - litellm.call_id
+        - litellm.model_group
+        - litellm.provider.model
+        - llm.openai.id
+        - llm.openai.model
+        - llm.openai.object
+        - llm.openai.tools
+        - llm.openai.usage
+        - metadata.applied_guardrails
+        - metadata.usage_object
+
+  - name: openlit
+    brief: OpenLIT's instrumentations.
+    base: gen-ai@1.41
+    match:
+      - scope: openlit
+      - present: [gen_ai.application_name, gen_ai.environment]
+    changes:
+      - *old_provider_key
+      - convert: fill
+        note: A graph's span has the usage of its last message, which is not the sum that the conventions' keys promise.
+        when: { attributes: { gen_ai.operation.name: invoke_workflow }, present: gen_ai.execution.mode }
+        options:
+          openlit.last_message.input_tokens: { from: gen_ai.usage.input_tokens, take: true }
+          openlit.last_message.output_tokens: { from: gen_ai.usage.output_tokens, take: true }
+          openlit.last_message.total_tokens: { from: gen_ai.usage.total_tokens, take: true }
+      - convert: fill
+        options:
+          gen_ai.response.time_to_first_chunk:
+            { from: gen_ai.server.time_to_first_token, when: { attributes: { gen_ai.request.stream: true } } }
+      - *provider_names
+      - *finish_reasons
+      - *cached_tokens
+    deviations:
+      - rule: invalid-structure
+        attribute: gen_ai.tool.definitions
+        note: OpenLIT keeps the provider's own shape for tool definitions.
+      - rule: invalid-structure
+        spans: [gen_ai.invoke_agent.internal]
+        attribute: gen_ai.output.messages
+        note: OpenLIT gives an agent's answer no finish reason.
+      - rule: rollup-below-children
+        spans: [gen_ai.invoke_workflow.internal]
+        note: OpenLIT gives a graph the usage of its last message.
+    capture_off: Pass `capture_message_content=False` to `openlit.init`.
+    keys:
+      content:
+        - gen_ai.agent.action.log
+        - gen_ai.agent.action.tool_input
+        - gen_ai.agent.actual_output
+        - gen_ai.agent.context
+        - gen_ai.agent.expected_output
+        - gen_ai.agent.finish.*
+        - gen_ai.agent.goal
+        - gen_ai.agent.instructions
+        - gen_ai.agent.task
+        - gen_ai.agent.tool_results
+        - gen_ai.content.*
+        - gen_ai.execution.error
+        - gen_ai.execution.input
+        - gen_ai.execution.output
+        - gen_ai.framework.error.message
+        - gen_ai.framework.query.text
+        - gen_ai.task.description
+        - gen_ai.task.expected_output
+        - gen_ai.tool.args
+        - gen_ai.tool.error
+        - gen_ai.tool.input
+        - gen_ai.tool.output
+        - gen_ai.tool.result
+        - gen_ai.workflow.input
+        - gen_ai.workflow.output
+      sensitive: [gen_ai.request.user, gen_ai.user.id]
+      safe:
+        - gen_ai.agent.tools
+        - gen_ai.application_name
+        - gen_ai.client.operation.duration
+        - gen_ai.client.token.usage
+        - gen_ai.environment
+        - gen_ai.execution.mode
+        - gen_ai.execution.status
+        - gen_ai.framework.error.class
+        - gen_ai.framework.error.type
+        - gen_ai.graph.*
+        - gen_ai.sdk.version
+        - gen_ai.server.time_per_output_token
+        - gen_ai.server.time_to_first_token
+        - gen_ai.usage.cost
+        - gen_ai.usage.total_tokens
+
+  - name: langfuse
+    brief: Langfuse's SDKs, whose observations are spans with `langfuse.*` keys.
+    base: gen-ai@1.41
+    match:
+      - scope: langfuse-sdk
+      - present: [langfuse.observation.type]
+    changes:
+      - convert: fill
+        note: Chains, events, guardrails, evaluators and plain spans have no operation in the conventions.
+        options:
+          gen_ai.operation.name:
+            from: langfuse.observation.type
+            values: { generation: chat, embedding: embeddings, tool: execute_tool, agent: invoke_agent, retriever: retrieval }
+          gen_ai.request.model: { from: langfuse.observation.model.name }
+          gen_ai.prompt.name: { from: langfuse.observation.prompt.name }
+          gen_ai.conversation.id: { from: session.id }
+          gen_ai.agent.name: { from_name: &whole "^(?<value>.+)$", when: { attributes: { langfuse.observation.type: agent } } }
+      - convert: fill
+        when: { attributes: { langfuse.observation.type: tool } }
+        options:
+          gen_ai.tool.name: { from_name: *whole }
+          gen_ai.tool.call.arguments: { from: langfuse.observation.input, take: true }
+          gen_ai.tool.call.result: { from: langfuse.observation.output, take: true }
+      - convert: json_fields
+        options: { from: [langfuse.observation.model.parameters], keys: *parameters }
+      - convert: json_fields
+        note: The usage is in Langfuse's own words or in the provider's.
+        options:
+          from: [langfuse.observation.usage_details]
+          keys:
+            input: gen_ai.usage.input_tokens
+            input_tokens: gen_ai.usage.input_tokens
+            prompt_tokens: gen_ai.usage.input_tokens
+            output: gen_ai.usage.output_tokens
+            output_tokens: gen_ai.usage.output_tokens
+            completion_tokens: gen_ai.usage.output_tokens
+            total: gen_ai.usage.total_tokens
+            total_tokens: gen_ai.usage.total_tokens
+            input_cache_read: gen_ai.usage.cache_read.input_tokens
+            input_cached_tokens: gen_ai.usage.cache_read.input_tokens
+            cache_read_input_tokens: gen_ai.usage.cache_read.input_tokens
+            input_tokens_details.cached_tokens: gen_ai.usage.cache_read.input_tokens
+            prompt_tokens_details.cached_tokens: gen_ai.usage.cache_read.input_tokens
+            input_cache_creation: gen_ai.usage.cache_creation.input_tokens
+            cache_creation_input_tokens: gen_ai.usage.cache_creation.input_tokens
+            output_reasoning: gen_ai.usage.reasoning.output_tokens
+            output_reasoning_tokens: gen_ai.usage.reasoning.output_tokens
+            output_tokens_details.reasoning_tokens: gen_ai.usage.reasoning.output_tokens
+            completion_tokens_details.reasoning_tokens: gen_ai.usage.reasoning.output_tokens
+      - *by_total
+      - convert: messages_from_text
+        when: { attributes: { langfuse.observation.type: generation } }
+        options: { input: langfuse.observation.input, output: langfuse.observation.output }
+      - *conventional_names
+    deviations:
+      - { rule: missing-attribute, attribute: error.type, note: Langfuse records no error's class. }
+      - { rule: missing-attribute, attribute: gen_ai.provider.name, note: Langfuse records no provider. }
+    capture_off: Set LANGFUSE_OBSERVE_DECORATOR_IO_CAPTURE_ENABLED to false, and give the client a `mask`.
+    keys:
+      content:
+        - langfuse.observation.input
+        - langfuse.observation.output
+        - langfuse.observation.status_message
+        - langfuse.trace.input
+        - langfuse.trace.output
+        - langfuse.experiment.item.expected_output
+      sensitive: [langfuse.observation.model.parameters]
+      safe:
+        - gen_ai.usage.total_tokens
+        - langfuse.environment
+        - langfuse.release
+        - langfuse.version
+        - langfuse.experiment.*id
+        - langfuse.observation.completion_start_time
+        - langfuse.observation.cost_details
+        - langfuse.observation.level
+        - langfuse.observation.model.name
+        - langfuse.observation.prompt.name
+        - langfuse.observation.prompt.version
+        - langfuse.observation.type
+        - langfuse.observation.usage_details
+        - langfuse.trace.name

@@ -107,6 +107,8 @@ export interface Registry extends Vocabulary {
   /** What builders write unless told otherwise, where that is not the newest version. */
   defaultVersion?: string;
   dialects: Dialect[];
+  /** Converters for the slips that any emitter makes, in the default version's keys. */
+  repairs?: Change[];
   /** Keys that anyone may write, and that the registry need not define. */
   otherKeys?: KeyLists[];
 }

@@ -26,8 +26,11 @@ interface Renaming {
 
 /** Every change of a key's name, dialects' included. */
 export function renamings(conventions: Conventions): Renaming[] {
-  const dialects = conventions.registries.flatMap((registry) => registry.dialects);
-  return [...dialects.flatMap(({ changes }) => changes), ...allChanges(conventions)].flatMap((change) => {
+  const departures = conventions.registries.flatMap(({ dialects, repairs = [] }) => [
+    ...dialects.flatMap(({ changes }) => changes),
+    ...repairs,
+  ]);
+  return [...departures, ...allChanges(conventions)].flatMap((change) => {
     if (change.op === "rename" && change.section === "attributes") {
       return [{ from: change.from, to: change.to, partial: change.on !== undefined }];
     }

@@ -7,7 +7,13 @@ import { type Diagnostic, RegistryError } from "./diagnostics.js";
 import { type Definitions, mergeDefinitions } from "./format/definitions.js";
 import { DEFINITION_KEYS, definitionFile, type Manifest, manifestFile } from "./format/files.js";
 import { convertGroup } from "./format/groups.js";
-import { type AuthoredDialect, dialectsFile, type VersionsFile, versionsFile } from "./format/history.js";
+import {
+  type AuthoredChange,
+  type AuthoredDialect,
+  dialectsFile,
+  type VersionsFile,
+  versionsFile,
+} from "./format/history.js";
 import { read, type Shape } from "./format/shape.js";
 import { Place, placeOf, Source } from "./source.js";
 
@@ -25,7 +31,8 @@ const utf8 = new TextDecoder();
 export interface Folder extends Required<Vocabulary> {
   definitions: Definitions;
   history?: VersionsFile;
-  dialects: AuthoredDialect[];
+  dialects?: AuthoredDialect[];
+  repairs?: AuthoredChange[];
   /** They change how spans are read, not what is written, so they are no part of a release. */
   otherKeys: KeyLists[];
   /** The text of files that could not be parsed. What they mention may well be defined there. */
@@ -89,7 +96,6 @@ export function readManifest(folder: string, diagnostics: Diagnostic[]): Manifes
 /** Reads all but the manifest. `excluded` are the folders of its dependencies, which may lie inside it. */
 export function readFolder(path: string, excluded: string[], diagnostics: Diagnostic[]): Folder {
   const folder: Omit<Folder, "definitions"> = {
-    dialects: [],
     otherKeys: [],
     providers: [],
     finishReasons: [],
@@ -106,7 +112,7 @@ export function readFolder(path: string, excluded: string[], diagnostics: Diagno
     if (value === undefined) folder.unparsed.push(source.text);
     const readAs = <T>(shape: Shape<T>) => read(shape, value ?? {}, new Place(source));
     if (VERSIONS.test(name)) folder.history = readAs(versionsFile);
-    else if (DIALECTS.test(name)) folder.dialects = readAs(dialectsFile)?.dialects ?? [];
+    else if (DIALECTS.test(name)) Object.assign(folder, readAs(dialectsFile));
     else if (!project || looksLikeDefinitions(value)) {
       const {
         groups = [],

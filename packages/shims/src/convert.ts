@@ -1,5 +1,5 @@
 import { memoize } from "#common";
-import { type Conventions, compile, keyNames, newestSelection, type Plan, type Selection } from "#model";
+import { type Conventions, compile, keyNames, newestSelection, type Plan, REPAIRS, type Selection } from "#model";
 import type { Attributes, SpanRecord } from "#records/core";
 import { AttributeDraft, type Observer } from "./draft.js";
 import { overlay, type Source } from "./evidence.js";
@@ -12,6 +12,8 @@ export interface ConverterOptions extends StepSettings {
   to?: Selection;
   /** Keeps each old key beside the new one. */
   keepOld?: boolean;
+  /** `false` leaves the emitter's slips as they are, for those who judge what it wrote. */
+  repair?: boolean;
   observe?: Observer;
 }
 
@@ -23,7 +25,8 @@ export function createConverter(conventions: Conventions, options: ConverterOpti
   const converterFor = memoize(({ selection, by, unreadable }: Source) => {
     const from = { ...selection, mixed: by !== "stamp" };
     const plan = unreadable ? [] : compile(conventions, from, overlay(conventions, selection, to));
-    return spanConverter(conventions, plan, options);
+    const wanted = options.repair === false ? plan.filter(({ owner }) => owner !== REPAIRS) : plan;
+    return spanConverter(conventions, wanted, options);
   });
   return (record, source) => converterFor(source)(record);
 }

@@ -6,7 +6,9 @@ import {
   defaultVersionIndex,
   dialectClues,
   hasKey,
+  type KeyClue,
   keyClues,
+  laterNames,
   ownKeys,
   parseSelection,
   type Scalar,
@@ -14,17 +16,22 @@ import {
   STAMP,
 } from "#model";
 import type { Attributes, SpanRecord } from "#records/core";
-import { Evidence, type Source } from "./evidence.js";
+import { Evidence, readSchemaUrl, type Source } from "./evidence.js";
 
 /** Gives `undefined` for another library's span. */
 export type Detector = (record: SpanRecord) => Source | undefined;
 
-/** Tells a span's versions from the first of: `from`, its stamp, a dialect's matcher, its schema URL, its keys. */
+/**
+ * Tells a span's versions from the first of: `from`, its stamp, a dialect's matcher, its schema URL, its keys.
+ * Keys beat a URL that they contradict.
+ */
 export function createDetector(conventions: Conventions, from?: Selection): Detector {
   const flagged = new Evidence(conventions, from && { by: "flag", selection: from });
   const dialectOf = createDialectMatcher(conventions);
   const keys = lazy(() => createKeyReader(conventions));
   const typeOf = lazy(() => createSpanMatcher(conventions.model));
+  const stalenessOf = memoize((url: string) => createStalenessTest(conventions, url));
+  const withStaleUrl = memoize((source: Source) => memoize((staleUrl: string): Source => ({ ...source, staleUrl })));
 
   return (record) => {
     const stamp = record.attributes[STAMP];
@@ -36,10 +43,26 @@ export function createDetector(conventions: Conventions, from?: Selection): Dete
       if (dialect) evidence = evidence.withDialect(dialect);
       else if (!keys().isOurs(record.attributes) && !typeOf()(record)) return undefined;
     }
-    const schemaUrl = evidence.source ? undefined : record.scope?.schema_url;
-    if (schemaUrl) evidence = evidence.withSchemaUrl(schemaUrl);
-    return evidence.source ?? evidence.withVersions(keys().versions(record.attributes)).source;
+    const url = record.scope?.schema_url;
+    const isStale = url && !from && stamp === undefined && stalenessOf(url)(record.attributes);
+    if (url && !isStale && !evidence.source) evidence = evidence.withSchemaUrl(url);
+    const source = evidence.source ?? evidence.withVersions(keys().versions(record.attributes)).source;
+    return isStale && source ? withStaleUrl(source)(url) : source;
   };
+}
+
+function createStalenessTest(conventions: Conventions, url: string): (attributes: Attributes) => boolean {
+  const { versions: stated } = readSchemaUrl(conventions, url).selection;
+  const clues = conventions.registries.flatMap((registry) => {
+    const index = registry.versions.findIndex(({ version }) => version === stated[registry.name]);
+    return index < 0 ? [] : laterNames(registry).filter(({ version }) => version > index);
+  });
+  return (attributes) => clues.some((clue) => hasKey(attributes, clue.key) && holds(clue, attributes));
+}
+
+/** For attributes that have the clue's key. */
+function holds({ key, values, unless }: KeyClue, attributes: Attributes): boolean {
+  return (values?.includes(attributes[key] as Scalar) ?? true) && !unless.some((other) => hasKey(attributes, other));
 }
 
 function createDialectMatcher(conventions: Conventions): (record: SpanRecord) => Selection | undefined {
@@ -73,9 +96,8 @@ function createKeyReader(conventions: Conventions) {
       const best: typeof clues = [];
       for (const key in attributes) {
         for (const clue of cluesOf(key)) {
-          const holds = clue.values?.includes(attributes[key] as Scalar) ?? true;
           const isBetter = clue.rank > (best[clue.registry]?.rank ?? -1);
-          if (holds && isBetter && !clue.unless.some((next) => hasKey(attributes, next))) best[clue.registry] = clue;
+          if (isBetter && holds(clue, attributes)) best[clue.registry] = clue;
         }
       }
       return defaults.map((usual, registry) => best[registry]?.version ?? usual);

@@ -22,6 +22,8 @@ export interface Source {
   unknown: string[];
   /** One of those is a version of a known registry, so the span cannot be converted. */
   unreadable: boolean;
+  /** The span's schema URL, where that was passed over because its keys are a later version's. */
+  staleUrl?: string;
 }
 
 type Known = Pick<Source, "by" | "selection"> & { unknown?: string[] };
@@ -119,7 +121,7 @@ function stampedVersion(registry: Registry, name: string): Version | undefined {
   return released && (registry.versions[registry.versions.indexOf(released) + 1] ?? released);
 }
 
-function readSchemaUrl({ registries }: Conventions, url: string): Known {
+export function readSchemaUrl({ registries }: Conventions, url: string): Known {
   const folder = url.slice(0, url.lastIndexOf("/") + 1);
   const versions = registries.flatMap((registry) => {
     const exact = registry.versions.find(({ schemaUrl }) => schemaUrl === url);

@@ -5,7 +5,9 @@ import {
   type Dialect,
   defaultVersionIndex,
   dialectClues,
+  type KeyClue,
   keyClues,
+  laterNames,
   namePattern,
   ownKeys,
   parseSelection,
@@ -28,6 +30,7 @@ import {
   not,
   oneOf,
   set,
+  where,
 } from "./ottl.js";
 
 export const NOTES = "spanwright.source.";
@@ -35,7 +38,8 @@ export const NOTES = "spanwright.source.";
 export const EVIDENCE = attribute(`${NOTES}evidence`);
 export const DIALECT = attribute(`${NOTES}dialect`);
 /** The index of the span's version in the registry's list. */
-const position = (name: string): string => attribute(`${NOTES}version.${name}`);
+const position = (name: string): string => attribute(positionKey(name));
+const positionKey = (name: string): string => `${NOTES}version.${name}`;
 
 const stamp = attribute(STAMP);
 const KEYS = 'span.cache["keys"]';
@@ -106,9 +110,19 @@ export function versionDetection(conventions: Conventions, registry: Registry): 
     const index = indexOf(parseSelection(conventions, dialect.name).versions[name]);
     return index < 0 ? [] : set(found, `${index}`, oneOf(DIALECT, [dialect.name]));
   });
-  const byUrl = versions.flatMap((version, index) =>
-    version.schemaUrl ? set(found, `${index}`, hasSchemaUrl([version])) : [],
-  );
+  const byUrl = [
+    ...versions.flatMap((version, index) => (version.schemaUrl ? set(found, `${index}`, hasSchemaUrl([version])) : [])),
+    // Keys beat a URL that they contradict.
+    ...laterNames(registry).map((clue) =>
+      where(
+        `delete_key(span.attributes, ${literal(positionKey(name))})`,
+        `${EVIDENCE} == "clues"`,
+        isSet(found),
+        `${found} < ${clue.version}`,
+        clueHolds(clue),
+      ),
+    ),
+  ];
   return [
     { by: "the stamp", test: `${EVIDENCE} == "stamp"`, statements: byStamp },
     { by: "the dialect", test: all(open, isSet(DIALECT)), statements: byDialect },
@@ -125,12 +139,13 @@ export function hasSchemaUrl(versions: Version[]): string {
   return matches("scope.schema_url", `^(${patterns.join("|")})$`);
 }
 
+function clueHolds({ key, values, unless }: KeyClue): string {
+  return all(values ? oneOf(attribute(key), values) : isSet(attribute(key)), holds({ absent: unless }));
+}
+
 function byKeys(registry: Registry): string[] {
   const found = position(registry.name);
-  const deciding = keyClues(registry).map(({ version, key, values, unless }) => {
-    const test = values ? oneOf(attribute(key), values) : isSet(attribute(key));
-    return set(found, `${version}`, test, holds({ absent: unless }));
-  });
+  const deciding = keyClues(registry).map((clue) => set(found, `${clue.version}`, clueHolds(clue)));
   return [set(found, `${defaultVersionIndex(registry)}`), ...deciding];
 }
 

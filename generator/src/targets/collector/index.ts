@@ -27,7 +27,20 @@ import {
   recognition,
   versionDetection,
 } from "./detection.js";
-import { all, alternatives, any, attribute, type Holder, holds, isSet, literal, set, where } from "./ottl.js";
+import {
+  all,
+  alternatives,
+  any,
+  attribute,
+  type Holder,
+  holds,
+  isSet,
+  literal,
+  matches,
+  not,
+  set,
+  where,
+} from "./ottl.js";
 import { type Statements, statementsFor } from "./steps.js";
 
 const PROCESSOR = "transform/spanwright";
@@ -108,7 +121,15 @@ function doesWithout(change: Change): string {
   return isForMessages ? holds({ absent: ["gen_ai.input.messages", "gen_ai.output.messages"] }) : "false";
 }
 
-/** A dialect's span that is not fully converted gets no stamp, so that `migrate` can still recognise and finish it. */
+/** Signs of the slips that only code can repair, which would be passed over on a span that has a stamp. */
+const NEEDS_REPAIR = {
+  "gen_ai.system_instructions": String.raw`^\s*($|[^[\s]|\[\s*[^{\]\s])`,
+  "gen_ai.tool.definitions": String.raw`^\s*\[\s*("|\{\s*"name")|"function"\s*:|"input_?[sS]chema"`,
+  "gen_ai.input.messages": String.raw`"role"\s*:\s*"\w+",\s*"content"`,
+  "gen_ai.output.messages": String.raw`"role"\s*:\s*"\w+",\s*"content"`,
+};
+
+/** A span that is not fully converted gets no stamp, so that `migrate` can still recognise and finish it. */
 function stamping(conventions: Conventions, target: Selection, legs: Printed[]): Block {
   const { registries } = conventions;
   const dialects = dialectsOf(conventions).map(({ name }) => name);
@@ -117,6 +138,7 @@ function stamping(conventions: Conventions, target: Selection, legs: Printed[]):
     const tests = missing.map(({ change }) => doesWithout(change));
     return tests.length > 0 && any(`${DIALECT} != ${literal(name)}`, !tests.includes("false") && all(...tests));
   });
+  const isSound = Object.entries(NEEDS_REPAIR).map(([key, sign]) => not(matches(attribute(key), sign)));
   const [stamp, others] = [attribute(STAMP), 'span.cache["others"]'];
   const forget = (pattern: string, replacement = "") =>
     where(`replace_pattern(${others}, ${literal(pattern)}, ${literal(replacement)})`, isSet(stamp));
@@ -128,7 +150,7 @@ function stamping(conventions: Conventions, target: Selection, legs: Printed[]):
   });
   return {
     comment: "Stamp the span. What an earlier stamp says of other registries is still true.",
-    test: all(isSet(EVIDENCE), ...isFinished),
+    test: all(isSet(EVIDENCE), ...isFinished, any(isSet(stamp), all(...isSound))),
     statements: [
       set(others, '""'),
       set(others, `Concat([",", ${stamp}], "")`, isSet(stamp)),

@@ -1,5 +1,14 @@
 // A plan's steps in OTTL. A test holds them to the same results as the shims give.
-import { type Leg, type Naming, type Step, type StepOf, templateKeys, type ValueType } from "#model";
+import {
+  DEFAULT_PORTS,
+  type Leg,
+  type Naming,
+  SERVER_URL,
+  type Step,
+  type StepOf,
+  templateKeys,
+  type ValueType,
+} from "#model";
 import { NOTES } from "./detection.js";
 import {
   all,
@@ -63,6 +72,10 @@ function onSpan(step: Exclude<Step, { do: "tokens" }>, test: Test): string[] | u
       return status(step, test);
     case "fill":
       return fill(step, test);
+    case "parse":
+      return step.types.flatMap(([key, type]) => parse(attribute(key), type, test));
+    case "address":
+      return address(step, test);
     case "rename":
       return templateKeys(step.names.join()).length > 0 ? undefined : [];
     default:
@@ -116,14 +129,35 @@ function respell({ key, words, list }: StepOf<"respell">, holder: Holder, test: 
   const path = attribute(key, holder);
   if (list) {
     const patterns = byMeaning(words).map(([name, all]): [string, string] => [`(?i)${alternatives(all)}`, name]);
-    const wrapping = set(path, `[${path}]`, test, `IsString(${path})`, not(`HasPrefix(${path}, "[")`));
-    return [...fromText(path, "string[]", test), wrapping, ...mapItems(path, holder, patterns, test)];
+    return [...parse(path, "string[]", test), ...mapItems(path, holder, patterns, test)];
   }
   const given = `${holder}.cache[${literal(key)}]`;
   const isUsual = matches(path, `^${alternatives(byMeaning(words).map(([name]) => name))}$`);
   return [
     set(given, path, test, `IsString(${path})`, not(isUsual)),
     ...qualified(words).map(([name, pattern]) => set(path, literal(name), isSet(given), matches(given, pattern))),
+  ];
+}
+
+function parse(path: string, type: ValueType, test: Test): string[] {
+  const wrapping = set(path, `[${path}]`, test, `IsString(${path})`, not(`HasPrefix(${path}, "[")`));
+  return [...fromText(path, type, test), ...(type === "string[]" ? [wrapping] : [])];
+}
+
+function address(step: StepOf<"address">, test: Test): string[] {
+  const [host, port, url] = [attribute(step.host), attribute(step.port), attribute(step.url)];
+  const parts = 'span.cache["address"]';
+  const part = (name: string) => `${parts}["${name}"]`;
+  const isUrl = all(test, `IsString(${host})`, matches(host, ":"), matches(host, SERVER_URL));
+  const lacksPort = all(isSet(parts), isUnset(port));
+  return [
+    set(url, host, isUrl, isUnset(url)),
+    set(parts, `ExtractPatterns(${host}, ${literal(SERVER_URL)})`, isUrl, `${url} == ${host}`),
+    set(host, `Concat([${part("name")}, ${part("ipv6")}], "")`, isSet(parts)),
+    set(port, `Int(${part("port")})`, lacksPort, `${part("port")} != ""`),
+    ...Object.entries(DEFAULT_PORTS).map(([scheme, number]) =>
+      set(port, `${number}`, lacksPort, oneOf(part("scheme"), [scheme])),
+    ),
   ];
 }
 

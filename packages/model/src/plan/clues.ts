@@ -29,7 +29,7 @@ export interface KeyClue {
   version: number;
   key: string;
   values?: Scalar[];
-  /** A span that also has one of these newer names was written for that. */
+  /** It says nothing of a span that also has one of these other names. */
   unless: string[];
 }
 
@@ -48,4 +48,19 @@ export function keyClues(registry: Registry): KeyClue[] {
     }
   }
   return [...began.sort((a, b) => a.version - b.version), ...ended.sort((a, b) => b.version - a.version)];
+}
+
+/** The names that versions gave to older keys and values. A span that has one is newer than any version before that. */
+export function laterNames(registry: Registry): KeyClue[] {
+  const lifetimes = keyLifetimes(registry);
+  const clues = registry.versions.flatMap(({ changes }, version) =>
+    changes.flatMap((change): KeyClue[] => {
+      if (change.op === "map_values") {
+        return [{ version, key: change.key, values: change.values.map(([, value]) => value), unless: [] }];
+      }
+      const isNewName = change.op === "rename" && lifetimes.get(change.to)?.first === version;
+      return isNewName ? [{ version, key: change.to, unless: [change.from] }] : [];
+    }),
+  );
+  return clues.filter(({ key }) => registry.prefixes.some((prefix) => key.startsWith(prefix)));
 }

@@ -1,9 +1,9 @@
 import type { Change, Conventions, Dialect, Registry } from "../history.js";
-import { isTimeless, keyLifetimes } from "../lifetimes.js";
+import { defaultVersionIndex, isTimeless, keyLifetimes } from "../lifetimes.js";
 import { findDialect, parseSelection, type Selection } from "../selection.js";
 import { stepsFor } from "./changes.js";
 import { Crossing } from "./crossing.js";
-import type { Direction, Leg, Plan, Sources } from "./steps.js";
+import { type Direction, type Leg, type Plan, REPAIRS, type Sources } from "./steps.js";
 
 /** Telemetry in these versions. Unless a stamp vouches for that, it is `mixed`: it may have other versions' names too. */
 export type From = Selection & { mixed?: boolean };
@@ -60,6 +60,11 @@ export function compile(conventions: Conventions, from: From | undefined, to: Se
 
   if (!staysInDialect)
     for (const dialect of registries.flatMap(({ dialects }) => dialects)) crossDialect(dialect, "up");
+  for (const { name, repairs = [] } of registries) {
+    const later = registries.flatMap((registry) => changesAfter(registry, defaultVersionIndex(registry)));
+    const sources = [{ registry: name, mixed: true }];
+    for (const change of repairs) cross({ change, direction: "up", owner: REPAIRS, sources }, () => later);
+  }
   // A registry's changes are written against its dependencies' newer keys, so it goes down before them and up after.
   for (const registry of registries.toReversed()) {
     const end = indexIn(registry, to);
@@ -70,11 +75,13 @@ export function compile(conventions: Conventions, from: From | undefined, to: Se
     const end = indexIn(registry, to);
     const lifetimes = keyLifetimes(registry);
     crossHistory(registry, "up", (index, change) => {
-      const mixed = isTimeless(change, lifetimes) || isStructuring(change) ? [{ mixed: true }] : [];
+      const mixed = isTimeless(change, lifetimes) || isNeglected(change, "up") ? [{ mixed: true }] : [];
       return index <= end ? [{ before: index }, ...mixed] : [];
     });
     crossHistory(registry, "down", (index, change) =>
-      index > end && isTimeless(change, lifetimes) ? [{ before: index, mixed: true }] : [],
+      index > end && (isTimeless(change, lifetimes) || isNeglected(change, "down"))
+        ? [{ before: index, mixed: true }]
+        : [],
     );
     ahead.set(registry, changesAfter(registry, end));
   }
@@ -96,7 +103,9 @@ function inOrder<T>(items: T[], direction: Direction): T[] {
   return direction === "up" ? items : items.toReversed();
 }
 
-/** Libraries that have taken up a version's keys often still write JSON text where it wants structures. */
-function isStructuring(change: Change): boolean {
-  return change.op === "convert" && change.converter === "structured_values";
+/** Libraries that have taken up a version's keys often lack the form that it gives their values. */
+const NEGLECTED = { up: ["structured_values", "tool_responses"], down: ["message_finish_reasons"] };
+
+function isNeglected(change: Change, direction: Direction): boolean {
+  return change.op === "convert" && NEGLECTED[direction].includes(change.converter);
 }

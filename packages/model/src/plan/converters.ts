@@ -1,7 +1,8 @@
 // The named converters. Keys are spelt as in the converter's own version, so they must not follow the newest model.
 import type { Condition, Scalar, SignalSection } from "../definitions.js";
 import type { ChangeOf } from "../history.js";
-import { aliasesIn } from "../renamings.js";
+import { aliasesIn, allChanges } from "../renamings.js";
+import { GEN_AI } from "../selection.js";
 import { byWord, vocabularyOf, type Word } from "../vocabulary.js";
 import type { Crossing } from "./crossing.js";
 import type { Direction, Filling, Step } from "./steps.js";
@@ -63,12 +64,35 @@ const splitSignal: Conversion = ({ on = {}, options = {} }, at) => {
   );
 };
 
+const typedValues: Conversion = (_, { conventions }) => {
+  const typed = conventions.model.attributes.filter(
+    ({ registry, type }) => registry === GEN_AI && type !== "string" && type !== "any",
+  );
+  const types = new Map(typed.map(({ id, type }) => [id, type]));
+  for (const change of allChanges(conventions).toReversed()) {
+    const type = change.op === "rename" && types.get(change.to);
+    if (type) types.set(change.from, type);
+  }
+  return [{ do: "parse", types: [...types] }];
+};
+
 /** Those that steps can say, and so the Collector too. Without a direction, the form that the span has stays. */
 const DECLARED: Record<string, Partial<Record<Direction, Conversion>>> = {
   alias_keys: {
     up: ({ options }, at) =>
       aliasesIn(options).map(([from, to]) => ({ do: "move", from, to, synonyms: [], type: at.typeOf(to) })),
   },
+  alias_values: {
+    up: ({ options = {} }) =>
+      Object.entries(options).map(([key, words]) => ({
+        do: "respell",
+        key,
+        list: false,
+        words: Object.entries(words as object),
+      })),
+  },
+  typed_values: { up: typedValues },
+  server_address: { up: () => [{ do: "address", host: "server.address", port: "server.port", url: "url.full" }] },
   fill: {
     up: (change, at) =>
       Object.entries(change.options as Record<string, Filling[]>).flatMap(([key, fillings]) =>
@@ -107,8 +131,10 @@ export const CODED = {
   content_events: "up",
   conventional_names: "up",
   json_fields: "up",
+  lift_events: "up",
   message_events: "up",
   message_finish_reasons: "both",
+  messages_from_text: "up",
   model_name: "up",
   openai_messages: "both",
   openinference_agent: "up",
@@ -118,6 +144,7 @@ export const CODED = {
   required_finish_reasons: "up",
   single_finish_reason: "up",
   structured_values: "both",
+  system_instructions: "up",
   tool_definitions: "up",
   tool_responses: "up",
   vercel_messages: "up",

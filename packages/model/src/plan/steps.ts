@@ -42,6 +42,11 @@ export interface TokenKeys {
   twins: { cache: string[]; reasoning: string[] };
 }
 
+/** A URL, or a host with a port. It is one pattern so that the Collector, which has no WHATWG parser, reads the same. */
+export const SERVER_URL = String.raw`^(?:(?<scheme>https?|wss?)://(?:[^/@]*@)?)?(?:(?<name>[\w.-]+)|\[(?<ipv6>[0-9a-fA-F:]+)\])(?::(?<port>[1-9][0-9]{0,4}))?(?:[/?#].*)?$`;
+
+export const DEFAULT_PORTS: Record<string, number> = { http: 80, https: 443, ws: 80, wss: 443 };
+
 export type Action =
   /** `synonyms` are two spellings of one value. With `type`, text is first read as a value of that type. */
   | { do: "move"; from: string; to: string; synonyms: [Scalar, Scalar][]; type?: ValueType | undefined }
@@ -50,6 +55,10 @@ export type Action =
   /** Words in any letter case: the items of a list, or else the start of a qualified id such as `openai.chat`. */
   | { do: "respell"; key: string; words: [string, string][]; list: boolean }
   | { do: "cast"; key: string; from: ValueType; to: ValueType }
+  /** Reads text as a value of its key's type. One word becomes a list of one. */
+  | { do: "parse"; types: [key: string, type: ValueType][] }
+  /** Parts a URL under `host` into the host and the port, and keeps it whole under `url`. */
+  | { do: "address"; host: string; port: string; url: string }
   | ({ do: "fill"; key: string; type: ValueType } & Filling)
   /** Puts the parts into the input and output counts, or going down takes them out. */
   | { do: "tokens"; keys: TokenKeys; providers: Provider[]; asProvider: boolean; dialect: string | undefined }
@@ -85,11 +94,14 @@ export interface Sources {
   mixed?: boolean;
 }
 
+/** The owner of the changes that mend any emitter's slips. */
+export const REPAIRS = "any emitter";
+
 /** One change, crossed in one direction by telemetry from any one of `sources`. */
 export interface Leg {
   change: Change;
   direction: Direction;
-  /** The version or dialect that has the change. */
+  /** The version or dialect that has the change, or `REPAIRS`. */
   owner: string;
   sources: Sources[];
   steps: Step[];

@@ -102,6 +102,7 @@ const deviation = struct({
 });
 
 export const dialectsFile = struct({
+  repairs: described("Converters for any span without a stamp, in the default version's keys.", changes),
   dialects: list(
     struct({
       name: required(id),

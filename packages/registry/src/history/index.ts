@@ -51,7 +51,7 @@ export function resolveHistory(input: HistoryInput): { registry: Registry; decla
   if (versions.length === 0)
     versions.push({ version: lastSegment(located.schemaUrl) || "0.0.0", schemaUrl: located.schemaUrl, changes: [] });
   const all = withUnreleased(versions, bare(pending), input);
-  const dialects = folder.dialects.map((dialect) => ({ authored: dialect, changes: convert(dialect.changes) }));
+  const dialects = (folder.dialects ?? []).map((dialect) => ({ authored: dialect, changes: convert(dialect.changes) }));
   const registry = compact({
     name: owner.name,
     description: located.manifest?.description,
@@ -59,6 +59,7 @@ export function resolveHistory(input: HistoryInput): { registry: Registry; decla
     versions: located.manual ? all : markWritable(all),
     defaultVersion,
     dialects: dialects.map(({ authored, changes }) => toDialect(authored, bare(changes))),
+    repairs: unlessEmpty(bare(convert(folder.repairs).filter(isRepair))),
     providers: unlessEmpty(folder.providers.map(compact)),
     finishReasons: unlessEmpty(folder.finishReasons.map(compact)),
     otherKeys: unlessEmpty(folder.otherKeys),
@@ -68,6 +69,13 @@ export function resolveHistory(input: HistoryInput): { registry: Registry; decla
 }
 
 const bare = (changes: PlacedChange[] = []) => changes.map(({ change }) => change);
+
+/** Any other change would also change the definitions, which are the same for every emitter. */
+function isRepair({ change, place }: PlacedChange): boolean {
+  if (change.op !== "convert") place.report("wrong-value", 'A repair is a converter. Write "convert: NAME".');
+  return change.op === "convert";
+}
+
 const lastSegment = (url: string) => /[^/]*(?=\/*$)/.exec(url)?.[0];
 
 /** The schema URL of another version of the same registry. */

@@ -31,8 +31,11 @@ const oneKey = struct({ from: required(id) });
 
 const OPTIONS: Record<string, Shape<object>> = {
   alias_keys: struct({ keys }),
+  alias_values: dictionary(dictionary(id)),
   fill: dictionary(oneOrMore(filling)),
   json_fields: struct({ from: required(oneOrMore(id)), keys }),
+  lift_events: struct({ event: required(id) }),
+  messages_from_text: struct({ input: id, output: id }),
   model_name: oneKey,
   single_finish_reason: oneKey,
   split_signal: struct({ from: required(id), attributes: dictionary(scalar) }),

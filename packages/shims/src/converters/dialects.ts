@@ -1,12 +1,11 @@
-import { isMapping } from "#common";
 import { finishReason } from "#model";
-import { fieldsOf, listOf, textOf, toToolDefinitions } from "#providers";
+import { fieldsOf, listOf, textOf } from "#providers";
 import { cast } from "../cast.js";
 import { conflictBetween, createMove } from "../move.js";
 import { listUnder } from "../steps/attributes.js";
 import { namerOf, recordKind } from "../steps/spans.js";
 import type { NamedConverter } from "./converter.js";
-import { FINISH_REASONS, OPERATION, REQUEST_MODEL, RESPONSE_MODEL, TOOL_DEFINITIONS } from "./keys.js";
+import { FINISH_REASONS, OPERATION, REQUEST_MODEL, RESPONSE_MODEL } from "./keys.js";
 
 export const singleFinishReason: NamedConverter = {
   summary: `a single finish reason → ${FINISH_REASONS}`,
@@ -27,8 +26,9 @@ export const jsonFields: NamedConverter = {
     const { from, keys } = options as { from: string[]; keys: Record<string, string> };
     const fields = fieldsOf(from.map((key) => draft.json(key)).find(Boolean));
     for (const [name, key] of Object.entries(keys)) {
+      const value = name.split(".").reduce<unknown>((holder, field) => fieldsOf(holder)[field], fields);
       // The conventions leave out a flag that is off.
-      if (fields[name] !== undefined && fields[name] !== false) draft.fill(key, cast(fields[name], typeOf(key), exact));
+      if (value !== undefined && value !== false) draft.fill(key, cast(value, typeOf(key), exact));
     }
   },
 };
@@ -54,13 +54,22 @@ export const conventionalNames: NamedConverter = {
   },
 };
 
-export const toolDefinitions: NamedConverter = {
-  summary: "tool definitions → the conventions' shape",
-  content: true,
-  up(draft) {
-    const text = draft.text(TOOL_DEFINITIONS);
-    if (text !== undefined && !/"function"\s*:|"input_?[sS]chema"/.test(text)) return;
-    const tools = listOf(draft.json(TOOL_DEFINITIONS));
-    if (tools.length > 0 && tools.every(isMapping)) draft.setJson(TOOL_DEFINITIONS, toToolDefinitions(tools));
+export const liftEvents: NamedConverter = {
+  summary: "an event's attributes → the span's",
+  up(draft, { options }) {
+    const lifted = new Set<string>();
+    for (const [index, event] of draft.eventAttributes.entries()) {
+      if (draft.events[index]?.name !== options.event) continue;
+      for (const [key, value] of Object.entries(event.attributes)) {
+        // Several events may each hold some of the messages.
+        const [earlier, more] = lifted.has(key) ? [draft.json(key), event.json(key)] : [];
+        if (!draft.has(key)) lifted.add(key);
+        if (Array.isArray(earlier) && Array.isArray(more)) draft.setJson(key, [...earlier, ...more]);
+        else if (!draft.has(key) || draft.get(key) === value) draft.fill(key, value);
+        else continue;
+        event.take(key);
+      }
+      draft.dropIfEmptied(event);
+    }
   },
 };

@@ -2,8 +2,8 @@ import { lazy, memoize } from "#common";
 import { type CODED, createSpanMatcher, outlineBefore, type StepOf, typeBefore } from "#model";
 import type { SpanEdit, StepContext } from "../steps/step.js";
 import type { ConverterContext, NamedConverter } from "./converter.js";
-import { conventionalNames, jsonFields, modelName, singleFinishReason, toolDefinitions } from "./dialects.js";
-import { contentEvents, messageEvents } from "./message-events.js";
+import { conventionalNames, jsonFields, liftEvents, modelName, singleFinishReason } from "./dialects.js";
+import { contentEvents, messageEvents, messagesFromText } from "./message-events.js";
 import {
   messageFinishReasons,
   openAIMessages,
@@ -13,14 +13,17 @@ import {
 } from "./messages.js";
 import { openInferenceAgent, openInferenceMessages } from "./openinference.js";
 import { openLLMetryFinishReasons, openLLMetryMessages } from "./openllmetry.js";
+import { systemInstructions, toolDefinitions } from "./repairs.js";
 import { vercelMessages } from "./vercel-ai.js";
 
 const CONVERTERS: Record<keyof typeof CODED, NamedConverter> = {
   content_events: contentEvents,
   conventional_names: conventionalNames,
   json_fields: jsonFields,
+  lift_events: liftEvents,
   message_events: messageEvents,
   message_finish_reasons: messageFinishReasons,
+  messages_from_text: messagesFromText,
   model_name: modelName,
   openai_messages: openAIMessages,
   openinference_agent: openInferenceAgent,
@@ -30,6 +33,7 @@ const CONVERTERS: Record<keyof typeof CODED, NamedConverter> = {
   required_finish_reasons: requiredFinishReasons,
   single_finish_reason: singleFinishReason,
   structured_values: structuredValues,
+  system_instructions: systemInstructions,
   tool_definitions: toolDefinitions,
   tool_responses: toolResponses,
   vercel_messages: vercelMessages,

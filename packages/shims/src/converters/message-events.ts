@@ -15,7 +15,9 @@ function writeMessages(draft: Draft, key: string, messages: unknown[]): void {
 
 /** OpenAI's messages or choices as JSON were only recommended, so any other text is one message. */
 function readContent(text: string, role: string): unknown[] {
-  const items = listOf(parseJson(text)).map((item) => (isMapping(item) && item.message ? fromChoice(item) : item));
+  const value = parseJson(text);
+  const list = isMapping(value) ? (value.messages ?? [value]) : value;
+  const items = listOf(list).map((item) => (isMapping(item) && item.message ? fromChoice(item) : item));
   const areMessages = items.length > 0 && items.every((item) => isMapping(item) && "role" in item);
   return areMessages ? items : [{ role, content: readBlocks(text) }];
 }
@@ -41,6 +43,21 @@ export const contentEvents: NamedConverter = {
       const messages = [...texts].flatMap((text) => readContent(text, role));
       writeMessages(draft, to, messages);
       for (const { attributes, name } of eventsOf(draft)) if (name === event) draft.dropIfEmptied(attributes);
+    }
+  },
+};
+
+export const messagesFromText: NamedConverter = {
+  summary: "a library's input and output → messages",
+  content: true,
+  up(draft, { options }) {
+    const sides = [
+      { from: options.input, to: INPUT_MESSAGES, role: "user" },
+      { from: options.output, to: OUTPUT_MESSAGES, role: "assistant" },
+    ];
+    for (const { from, to, role } of sides) {
+      if (typeof from !== "string" || draft.text(from) === undefined || !isFree(draft, from, to)) continue;
+      writeMessages(draft, to, readContent(draft.take(from) as string, role));
     }
   },
 };

@@ -28,7 +28,7 @@ export function withFinishReasons(messages: unknown[], draft: Draft, spell = fin
   if (reasons.length !== messages.length) return messages;
   const filled = messages.map((message, index) => {
     const reason = reasons[index];
-    const lacksReason = isMapping(message) && "parts" in message && message.finish_reason === undefined;
+    const lacksReason = isMapping(message) && "parts" in message && (message.finish_reason ?? null) === null;
     return lacksReason && typeof reason === "string" ? { ...message, finish_reason: spell(reason) } : message;
   });
   return filled.some((message, index) => message !== messages[index]) ? filled : messages;
@@ -41,11 +41,20 @@ function hasParts(message: unknown): message is Message {
   return isMapping(message) && Array.isArray(message.parts) && message.parts.every(isMapping);
 }
 
+const [ROLE_FIELD, PARTS_FIELD, REASON_FIELD] = [/"role"\s*:/g, /"parts"\s*:/g, /"finish_reason"\s*:\s*"/g];
+
+/** Whether JSON text has one field wherever it has another, which spares parsing most messages. */
+function hasAsMany(text: string | undefined, field: RegExp, other: RegExp): boolean {
+  const count = text?.match(other)?.length;
+  return count !== undefined && text?.match(field)?.length === count;
+}
+
 export const openAIMessages: NamedConverter = {
   summary: "messages in OpenAI's shape → role and parts",
   content: true,
   up(draft) {
     for (const key of [INPUT_MESSAGES, OUTPUT_MESSAGES]) {
+      if (hasAsMany(draft.text(key), PARTS_FIELD, ROLE_FIELD)) continue;
       const messages = listOf(readJson(draft, key));
       if (messages.every(hasParts)) continue;
       const reshaped = wholeMessages(messages, draft);
@@ -101,9 +110,10 @@ export const requiredFinishReasons: NamedConverter = {
   summary: "output messages get a finish_reason",
   content: true,
   up(draft) {
+    if (hasAsMany(draft.text(OUTPUT_MESSAGES), REASON_FIELD, PARTS_FIELD)) return;
     const messages = listOf(draft.json(OUTPUT_MESSAGES));
     const filled = withFinishReasons(messages, draft, (reason) => reason).map((message) =>
-      hasParts(message) && message.finish_reason === undefined
+      hasParts(message) && (message.finish_reason ?? null) === null
         ? { ...message, finish_reason: NO_FINISH_REASON }
         : message,
     );

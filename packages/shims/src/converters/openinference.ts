@@ -2,6 +2,7 @@ import {
   asOneAnswer,
   compact,
   type Fields,
+  fieldsOf,
   listOf,
   type Message,
   parseArguments,
@@ -29,12 +30,17 @@ import { wholeMessages } from "./reshaping.js";
 const KIND = "openinference.span.kind";
 const INVOCATION_PARAMETERS = "llm.invocation_parameters";
 
-/** CrewAI's agent spans are named after the graph's node, a method and more. */
+/** An agent's span begins with its name, which CrewAI also gives as the graph's node, and LangChain in the metadata. */
 export const openInferenceAgent: NamedConverter = {
-  summary: `${AGENT_NAME} from graph.node.id`,
+  summary: `${AGENT_NAME} from graph.node.id or metadata`,
   up(draft) {
-    const node = draft.text("graph.node.id");
+    const node = draft.get(KIND) === "AGENT" ? draft.text("graph.node.id") : undefined;
     if (node && `${draft.name}.`.startsWith(`${node}.`)) draft.fill(AGENT_NAME, node);
+    if (!draft.text("metadata")?.includes('"lc_agent_name"')) return;
+    // Every span below a LangChain agent has its name too, so only the span's own name tells the agent's chain.
+    if (fieldsOf(draft.json("metadata")).lc_agent_name !== draft.name) return;
+    draft.fill(OPERATION, "invoke_agent");
+    draft.fill(AGENT_NAME, draft.name);
   },
 };
 

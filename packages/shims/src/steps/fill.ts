@@ -6,9 +6,8 @@ import type { Draft } from "../span-draft.js";
 import type { SpanEdit, StepContext } from "./step.js";
 
 /** Gives a key a value from elsewhere on the span, unless it has one. */
-export function fillEdit(step: StepOf<"fill">, { exact = false, deriveErrors = true }: StepContext): SpanEdit {
+export function fillEdit(step: StepOf<"fill">, { exact = false }: StepContext): SpanEdit {
   const { key, from, event, values, take } = step;
-  if (key === "error.type" && !deriveErrors) return () => {};
   const valueOn = reader(step, exact);
   const description = `${key} from ${event ? `the ${event} event` : (from ?? "the span's name and keys")}`;
   return (draft) => {

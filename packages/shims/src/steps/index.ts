@@ -2,6 +2,7 @@ import { compileCondition, type Reach, type Step, templateParts } from "#model";
 import { callEdit } from "../converters/index.js";
 import { castEdit, mapEdit, moveEdit, respellEdit } from "./attributes.js";
 import { fillEdit } from "./fill.js";
+import { addressEdit, parseEdit } from "./repairs.js";
 import { eventNameEdit, keepingName, kindEdit, statusEdit, typeWithin } from "./spans.js";
 import type { AttributeEdit, SpanEdit, StepContext } from "./step.js";
 import { tokensEdit } from "./tokens.js";
@@ -18,6 +19,10 @@ function ownEdit(step: Step, context: StepContext): SpanEdit | undefined {
   switch (step.do) {
     case "fill":
       return fillEdit(step, context);
+    case "parse":
+      return parseEdit(step, context);
+    case "address":
+      return addressEdit(step);
     case "tokens":
       return tokensEdit(step, context);
     case "status":

@@ -15,8 +15,6 @@ export interface StepSettings {
   structured?: boolean;
   /** Writes `bigint` and `WholeDouble` where they are due. A file can hold those, but an SDK's span cannot. */
   exact?: boolean;
-  /** `false` leaves a missing `error.type` missing, for those who judge what the library wrote. */
-  deriveErrors?: boolean;
 }
 
 export interface StepContext extends StepSettings {

@@ -12,6 +12,13 @@ export const SPAN_RULES = {
       "A span's stamp names a registry that was not given. With `--forbid-content` it is an error if the span holds undeclared text, which that registry may call content.",
     fix: "Give the registry with `--registry`, or as `conventions` in code.",
   },
+  "stale-schema-url": {
+    level: "warning",
+    summary:
+      "A span has a later version's name for a key or a value than its schema URL says, so it is judged by its keys.",
+    allows: "A key that a later version added, and the later name beside the older one.",
+    fix: "Give the tracer the schema URL of the version that it writes, or none.",
+  },
   "unconverted-span": {
     level: "error",
     summary:

@@ -104,6 +104,7 @@ export class SpanChecker implements PartListener {
     if (rules) {
       this.#census.addSpan(original, classified, resource.service);
       classified.faults?.forEach(this.onFault);
+      if (classified.staleUrl) this.#count(staleSchemaUrl(classified.staleUrl));
       this.#checkConventions(record, rules, duration);
       this.#checkResource(resource, rules.edition);
       if (place.oddities.length > 0) this.#checkWholeDoubles(place, rules);
@@ -227,6 +228,11 @@ function createResourceCheck(edition: Edition): (resource: Resource) => Fault[] 
     rules.check({ name: "", kind: "", attributes }, listener);
     return faults;
   });
+}
+
+function staleSchemaUrl(about: string): Fault {
+  const message = `The schema URL is ${quote(about)}, but the span has a later version's names.`;
+  return { code: "stale-schema-url", about, message };
 }
 
 function unknownRegistry(about: string): Cause {

@@ -18,6 +18,7 @@ export interface Classified {
   faults?: Fault[];
   /** Those that its stamp names, with their versions, and that were not given. */
   unknownRegistries: readonly string[];
+  staleUrl?: string | undefined;
 }
 
 /** Finds the versions that a span follows and its type there, and so the rules that it is held to. */
@@ -40,10 +41,10 @@ export class Classifier {
     ),
   );
   readonly #currentKeys = lazy(() => new Set(this.#conventions.model.attributes.map(({ id }) => id)));
-  readonly #toNewest = lazy(() => createConverter(this.#conventions, { skipContent: true }));
+  readonly #toNewest = lazy(() => createConverter(this.#conventions, { skipContent: true, repair: false }));
   readonly #toBase = memoize((base: string): Converter => {
     const to = parseSelection(this.#conventions, base);
-    return createConverter(this.#conventions, { to, skipContent: true, deriveErrors: false });
+    return createConverter(this.#conventions, { to, skipContent: true, repair: false });
   });
 
   constructor(conventions: Conventions, semconv: Selection | undefined) {
@@ -56,13 +57,14 @@ export class Classifier {
   classify(record: SpanRecord): Classified | undefined {
     let source = this.#detect(record);
     if (!source) return undefined;
+    const { staleUrl } = source;
     let edition = this.#editionOf(source);
     if (edition.isContradicted(record)) {
       source = this.#detect(this.#withoutOldKeys(record)) ?? source;
       edition = this.#editionOf(source);
     }
     const rules = edition.rulesFor(record);
-    const classified = { rules, record, unknownRegistries: this.#unknownRegistries(source) };
+    const classified = { rules, record, unknownRegistries: this.#unknownRegistries(source), staleUrl };
     if (source.unreadable) return { ...classified, faults: [unknownVersion(source.unknown)] };
     return rules.type ? classified : { ...classified, ...this.#classifyConverted(record, source) };
   }
