@@ -534,6 +534,11 @@ dialects:
             { from: content, event: gen_ai.tool.message, when: &a_tool { attributes: { gen_ai.operation.name: execute_tool } } }
           gen_ai.tool.call.result: { from: message, event: gen_ai.choice, when: *a_tool }
       - convert: message_events
+      - { remove: events, definition: { name: gen_ai.system.message, stability: development, brief: Instructions. } }
+      - { remove: events, definition: { name: gen_ai.user.message, stability: development, brief: A user's message. } }
+      - { remove: events, definition: { name: gen_ai.assistant.message, stability: development, brief: An earlier answer. } }
+      - { remove: events, definition: { name: gen_ai.tool.message, stability: development, brief: A tool's call or result. } }
+      - { remove: events, definition: { name: gen_ai.choice, stability: development, brief: An answer. } }
       - { convert: lift_events, options: { event: gen_ai.client.inference.operation.details } }
       - *finish_reasons
       - *conventional_names

@@ -1,4 +1,13 @@
-import { asOneAnswer, compact, type Fields, type Message, parseArguments, toToolDefinitions } from "#providers";
+import {
+  asOneAnswer,
+  compact,
+  type Fields,
+  fieldsOf,
+  listOf,
+  type Message,
+  parseArguments,
+  toToolDefinitions,
+} from "#providers";
 import { createMove } from "../move.js";
 import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
@@ -33,12 +42,28 @@ export const openLLMetryMessages: NamedConverter = {
   content: true,
   up(draft) {
     if (draft.get("traceloop.span.kind") === "tool") for (const move of TOOL_MOVES) move(draft);
+    addFunctionCalls(draft);
     const span = new IndexedItem(draft);
     span.gather("gen_ai.prompt", INPUT_MESSAGES, (items) => readMessages(items, "user", draft));
     span.gather("gen_ai.completion", OUTPUT_MESSAGES, (items) => readAnswers(items, draft));
     span.gather("llm.request.functions", TOOL_DEFINITIONS, (items) => toToolDefinitions(items.map(readFunction)));
   },
 };
+
+/** LiteLLM writes its answer as a message, but the answer's tool calls only as indexed keys. */
+function addFunctionCalls(draft: Draft): void {
+  if (!draft.has("gen_ai.completion.0.function_call.name")) return;
+  const [answer, ...others] = listOf(draft.json(OUTPUT_MESSAGES)).map(fieldsOf);
+  const parts = listOf(answer?.parts);
+  if (!answer || others.length > 0 || parts.some((part) => fieldsOf(part).type === "tool_call")) return;
+  const calls = new IndexedItem(draft).items("gen_ai.completion").flatMap((item) => {
+    const name = item.take("function_call.name");
+    return name
+      ? compact({ type: "tool_call", name, arguments: parseArguments(item.take("function_call.arguments")) })
+      : [];
+  });
+  draft.setJson(OUTPUT_MESSAGES, [{ ...answer, parts: [...parts, ...calls] }]);
+}
 
 /** Anthropic's reasoning is listed as a choice of its own, beside the answer that it belongs to. */
 function isThinking(item: IndexedItem): boolean {

@@ -1,4 +1,4 @@
-import { lazy, memoize } from "#common";
+import { fitsWildcard, lazy, memoize } from "#common";
 import {
   aliasesIn,
   type Conventions,
@@ -39,7 +39,10 @@ export function createGapFinder(
     ...ownNamespaces(conventions, from),
   ];
 
+  const declaredSafe = (from.dialect && findDialect(conventions, from.dialect)?.keys?.safe) || [];
+
   const strayKey = memoize((key: string) => {
+    if (declaredSafe.some((pattern) => fitsWildcard(pattern, key))) return null;
     if (!namespaces.some((namespace) => key.startsWith(namespace))) return null;
     const names = keyNames(conventions, key);
     const hasPlace = model.attributes.some(

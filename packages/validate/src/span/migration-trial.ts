@@ -48,8 +48,7 @@ export class MigrationTrial {
     const source = this.#detect()(record);
     const target = source && this.#targetFor(source);
     const migration = target === undefined ? undefined : this.#migrationTo(target);
-    const converted = source && migration ? migration.convert(record, source) : record;
-    const left = migration && converted !== record ? recheck(converted, place, migration.to) : undefined;
+    const left = source && migration && recheck(migration.convert(record, source), place, migration.to);
     for (const group of groups) {
       const isRemoved = left?.every((cause) => !this.#isSame(cause, group.cause));
       group.migrateTo = isRemoved ? target : undefined;
