@@ -26,6 +26,7 @@ const old = (provider, more) => chat({ [PROVIDER]: undefined, "gen_ai.system": p
 const said = (...parts) => JSON.stringify([{ role: "user", parts }]);
 const hello = said({ type: "text", content: "Hello there" });
 const exception = (millis) => event("exception", { "exception.type": "Error", "exception.message": "No" }, millis);
+const at136 = { scope: { name: "app", schema_url: "https://opentelemetry.io/schemas/1.36.0" } };
 const mcp = (kind) => http({ "mcp.method.name": "tools/list" }, { name: "tools/list", kind });
 const vercel6 = http({ "ai.operationId": "ai.toolCall", "gen_ai.tool.name": "search" }, { name: "ai.toolCall" });
 
@@ -37,6 +38,10 @@ export const SPAN_CASES = {
   "unknown-registry": {
     fails: { "someone else's registry": chat(stamp("gen-ai@1.41,acme@2.0.0")) },
     legal: { "a dialect": chat(stamp("openllmetry")) },
+  },
+  "stale-schema-url": {
+    fails: { "a later name": asOtlp(chat({}, at136)) },
+    legal: { "both names": asOtlp(chat({ "gen_ai.system": "openai" }, at136)) },
   },
   "unconverted-span": {
     fails: { "as a note": vercel6, "under a flag": as("1.41", vercel6) },
