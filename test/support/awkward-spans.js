@@ -110,8 +110,9 @@ const STANDARD = {
   "gen_ai.response.finish_reasons": fc.oneof(reason, list(reason), json(list(reason))),
   "gen_ai.input.messages": messages,
   "gen_ai.output.messages": messages,
-  "gen_ai.system_instructions": json(blocks),
-  "gen_ai.tool.definitions": json(list(tool)),
+  "gen_ai.system_instructions": fc.oneof(content, json(list(text))),
+  "server.address": fc.constantFrom("https://me@api.example:8/v1", T),
+  "gen_ai.tool.definitions": json(list(mostly(tool, text))),
   "gen_ai.tool.call.arguments": fc.oneof(json(odd), fc.constant(`{"city": "${T}", "city": "${T}"}`)),
   "gen_ai.prompt": fc.oneof(text, messages),
   "spanwright.original_name": text,
@@ -146,6 +147,17 @@ const DIALECT_KEYS = {
       }),
     }),
   },
+  langfuse: {
+    "langfuse.observation.type": fc.constantFrom("generation", "generation", "tool", "agent"),
+    ...under(["langfuse.observation"], {
+      input: fc.oneof(messages, json(damaged({ messages: list(message), tools: T }))),
+    }),
+    ...under(["langfuse.observation"], { output: fc.oneof(text, json(message)), usage_details: json(odd) }),
+  },
+  litellm: under(["gen_ai.completion.0.function_call", "gen_ai.completion.1.function_call"], {
+    name: text,
+    arguments: json(odd),
+  }),
   openllmetry: {
     "llm.request.type": fc.constantFrom("chat", "completion", T),
     "llm.is_streaming": fc.constantFrom("False", true, T),
@@ -159,15 +171,24 @@ const DIALECT_KEYS = {
   },
 };
 
+const SCOPES = {
+  "google-adk": "gcp.vertex.agent",
+  langfuse: "langfuse-sdk",
+  mastra: "@mastra/otel-exporter",
+  "microsoft-agent-framework": "agent_framework",
+  strands: "strands.telemetry.tracer",
+};
+
 const event = fc.record({
   name: fc.constantFrom(
     ...["gen_ai.user.message", "gen_ai.assistant.message", "gen_ai.tool.message", "gen_ai.choice", "gen_ai.choice"],
-    ...["gen_ai.content.prompt", "gen_ai.content.completion", T],
+    ...["gen_ai.content.prompt", "gen_ai.content.completion", "gen_ai.client.inference.operation.details", T],
   ),
   attributes: fc.oneof(
     some({ content, role, id: text, tool_calls: json(list(damaged(openAICall))), "gen_ai.system": provider }),
     some({ message: fc.oneof(content, json(message)), "message.content": text, finish_reason: reason, id: text }),
     some({ "gen_ai.event.content": json(message), content, "tool.result": json(blocks), unheard: text }),
+    some({ "gen_ai.input.messages": messages, "gen_ai.output.messages": messages }),
     some({ "gen_ai.prompt": fc.oneof(text, messages), "gen_ai.completion": fc.oneof(text, messages) }),
   ),
 });
@@ -187,7 +208,7 @@ function numbered(value, next) {
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, numbered(item, next)]));
 }
 
-/** `count` span records that are stamped as being in one version or dialect. */
+/** `count` span records in one version or dialect. Half of a dialect's have no stamp, so that they are repaired too. */
 export function awkwardSpans(source, count, seed) {
   const span = fc.record({
     name: fc.constantFrom(T, `${T}.run`, "chat"),
@@ -202,7 +223,9 @@ export function awkwardSpans(source, count, seed) {
     ({ standard, own, events, ...fields }, index) => ({
       ...{ trace_id: "1".repeat(32), span_id: String(index + 1).padStart(16, "0"), parent_span_id: null },
       ...{ start: at, end: at, status: "UNSET", status_message: null, links: [], ...fields },
-      attributes: { ...standard, ...own, "spanwright.conventions": source },
+      ...(source.includes("@") || index % 2 === 0
+        ? { attributes: { ...standard, ...own, "spanwright.conventions": source } }
+        : { attributes: { ...standard, ...own }, scope: { name: SCOPES[source] ?? source } }),
       events: events.map((fields) => ({ at, ...fields })),
     }),
   );
