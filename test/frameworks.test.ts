@@ -55,7 +55,7 @@ describe.skipIf(!hasShared)("agent frameworks", () => {
     ["langgraph-openinference", ["triage", "writer"]],
   ])("%s names its agents", async (name, agents) => {
     const { groups } = await computeStats([pathOf(name)], { by: ["agent"] });
-    expect(groups.map(({ key }) => key.agent).sort()).toEqual(agents);
+    expect(groups.flatMap(({ key }) => key.agent ?? []).sort()).toEqual(agents);
   });
 
   it.each([

@@ -449,8 +449,6 @@ dialects:
     capture_off: Set `include_content` to False in Pydantic AI's InstrumentationSettings.
     keys:
       content: [final_result, pydantic_ai.all_messages, all_messages_events, model_request_parameters]
-      # A log line may quote what it is about.
-      sensitive: [logfire.msg]
       safe:
         - agent_name
         - model_name

@@ -16,6 +16,7 @@ export class Draft extends AttributeDraft {
   #name: string;
   #events: SpanRecord["events"];
   #spentEvents: Set<AttributeDraft> | undefined;
+  #brokenKeys: Set<string> | undefined;
   readonly #record: SpanRecord;
   /** Values that are held parsed from step to step, and become JSON text at the end. */
   #textValues: Set<unknown> | undefined;
@@ -67,6 +68,13 @@ export class Draft extends AttributeDraft {
     this.observe("changed", description);
     this.#events = this.#events.with(index, { ...event, name });
     this.revision++;
+  }
+
+  /** Several steps may try to read one value, which counts once. */
+  reportBrokenJson(key: string): void {
+    this.#brokenKeys ??= new Set();
+    if (!this.#brokenKeys.has(key)) this.observe("unconverted", `${key} is not whole JSON`);
+    this.#brokenKeys.add(key);
   }
 
   /** Leaves an event out of the converted span, if all of its attributes have been taken by then. */

@@ -99,14 +99,14 @@ it("strips every part of a span, and warns once of each undeclared key", async (
   const provider = new BasicTracerProvider({ resource, spanProcessors: [new SimpleSpanProcessor(exporter)] });
   const traceState = createTraceState("dd=SECRET,ot=th:8");
   const context = { traceId: "1".repeat(32), spanId: "1".repeat(16), traceFlags: 1, traceState };
-  const attributes = { ...OLD, final_result: "SECRET", "gen_ai.prompt": "SECRET", "acme.tenant": "t1" };
+  const attributes = { ...OLD, last_answer: "SECRET", "gen_ai.prompt": "SECRET", "acme.tenant": "t1" };
   const links = [{ context, attributes: { why: "SECRET" } }];
   for (const _ of [1, 2]) {
     const span = provider
       .getTracer("lib")
       .startSpan("chat m", { attributes, links }, trace.setSpanContext(ROOT_CONTEXT, context));
     span.instrumentationScope.attributes = { key: "SECRET" };
-    span.addEvent("step", { final_result: "SECRET" }).end();
+    span.addEvent("step", { last_answer: "SECRET" }).end();
   }
   await provider.forceFlush();
 
@@ -119,7 +119,7 @@ it("strips every part of a span, and warns once of each undeclared key", async (
   expect(group.resource.attributes).toEqual([{ key: "service.name", value: { stringValue: "shop" } }]);
   expect(group.scopeSpans[0].spans).toMatchObject([{ traceState: "ot=th:8" }, {}]);
   expect(spans[0].attributes["acme.tenant"]).toBe("t1");
-  expect(warn.mock.calls.map(([message]) => /"(.*)"/.exec(message)[1])).toEqual(["final_result", "why", "key"]);
+  expect(warn.mock.calls.map(([message]) => /"(.*)"/.exec(message)[1])).toEqual(["last_answer", "why", "key"]);
 });
 
 it("refuses a misspelt option, which would let content through", () => {

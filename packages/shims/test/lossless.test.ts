@@ -124,7 +124,12 @@ describe("events with Bedrock's blocks, as Strands writes them", () => {
     expect(converted[INPUT]).toEqual([{ role: "user", parts: [text("Oslo?")] }]);
     expect(converted[OUTPUT]).toEqual([
       { role: "assistant", parts: [call], finish_reason: "tool_call" },
-      { role: "tool", parts: [result], extra: { content: [{ toolResult: { status: "error" } }] } },
+      {
+        role: "tool",
+        parts: [result],
+        finish_reason: "unknown",
+        extra: { content: [{ toolResult: { status: "error" } }] },
+      },
     ]);
   });
 
@@ -134,14 +139,15 @@ describe("events with Bedrock's blocks, as Strands writes them", () => {
       event("gen_ai.tool.message", { role: "tool", id: "c1", content: '{"city": "Oslo"}' }),
       event("gen_ai.choice", { id: "c1", message: '[{"text": "sunny"}]' }),
     );
-    expect([converted[INPUT], converted[OUTPUT]]).toEqual(
-      [call, result].map((part) => [{ role: "tool", parts: [part] }]),
-    );
+    expect([converted[INPUT], converted[OUTPUT]]).toEqual([
+      [{ role: "tool", parts: [call] }],
+      [{ role: "tool", parts: [result], finish_reason: "unknown" }],
+    ]);
   });
 
   it.each(['{"city": "Oslo"}', '[{"text": "Oslo", "score": 1}]', "[1]"])("leave the answer %s as text", (message) => {
     expect(strands({}, event("gen_ai.choice", { message }))[OUTPUT]).toEqual([
-      { role: "assistant", parts: [text(message)] },
+      { role: "assistant", parts: [text(message)], finish_reason: "unknown" },
     ]);
   });
 });

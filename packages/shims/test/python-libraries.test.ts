@@ -43,14 +43,14 @@ describe("openinference", () => {
       ...under("tool_calls.0.tool_call", toolCall),
     };
     const result = upgraded(llm(under("llm.output_messages.0.message", message)));
-    expect(result[OUTPUT]).toEqual([{ role: "assistant", parts: [call, text("Asking.")] }]);
+    expect(result[OUTPUT]).toEqual([{ role: "assistant", parts: [call, text("Asking.")], finish_reason: "unknown" }]);
     expect(Object.keys(result).filter((key) => key.startsWith("llm."))).toEqual([]);
   });
 
   it("reads a function call", () => {
     const message = { role: "assistant", function_call_name: "weather", function_call_arguments_json: "{}" };
     expect(upgraded(llm(under("llm.output_messages.0.message", message)))[OUTPUT]).toEqual([
-      { role: "assistant", parts: [{ type: "tool_call", name: "weather", arguments: {} }] },
+      { role: "assistant", parts: [{ type: "tool_call", name: "weather", arguments: {} }], finish_reason: "unknown" },
     ]);
   });
 

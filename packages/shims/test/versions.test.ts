@@ -206,7 +206,9 @@ describe("a span with old and new keys", () => {
 it("keeps the source's keys with keepOld, and none from the versions between", () => {
   const old = { [SYSTEM]: "mistral_ai", "gen_ai.usage.cache_creation_input_tokens": 1 };
   const { attributes } = convert(chat(old), "0.1.0", { from: "1.36", keepOld: true });
-  expect(attributes).toEqual(chat({ ...old, [PROVIDER]: "mistral" }).attributes);
+  expect(attributes).toEqual(
+    chat({ ...old, [PROVIDER]: "mistral", "gen_ai.usage.cache_write.input_tokens": 1 }).attributes,
+  );
 });
 
 it("renames keys on events and links too", () => {

@@ -11,7 +11,7 @@ import { wholeMessages, withExtra } from "./reshaping.js";
 /** A key's list or object. If it has a value of another sort, such as JSON that was cut short, that is reported. */
 export function readJson(draft: Draft, key: string): object | undefined {
   const value = draft.json(key);
-  if (value === undefined && draft.has(key)) draft.observe("unconverted", `${key} is not whole JSON`);
+  if (value === undefined && draft.has(key)) draft.reportBrokenJson(key);
   return value;
 }
 
