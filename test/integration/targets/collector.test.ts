@@ -81,6 +81,7 @@ function without(conventions, converters) {
     ...registry,
     versions: registry.versions.map(trim),
     dialects: registry.dialects.map(trim),
+    ...(registry.repairs && { repairs: trim({ changes: registry.repairs }).changes }),
   }));
   return { ...conventions, registries };
 }
@@ -273,6 +274,22 @@ test("converts a user's dialect, and settles its tokens by their total, as migra
   );
   const spans = fc.sample(attributes, { seed: 1, numRuns: 400 }).map((attributes) => ({ name: "ask m", attributes }));
   await expectAgreement(await loadAcmeDialect(), "1.41", spans.map(lineOf));
+});
+
+test("repairs any emitter's slips as migrate does, and stamps no span that needs more", async () => {
+  const lines = [
+    ...["https://me@api.example/v1", "http://[::1]:8080", "localhost:11434", "::1"].map((url) => ({
+      "server.address": url,
+    })),
+    { "gen_ai.response.finish_reasons": "stop", "gen_ai.request.stream": "True", "gen_ai.usage.cached_tokens": "3" },
+    { "gen_ai.system_instructions": "Be brief." },
+  ].map((attributes, index) => lineOf({ attributes: { "gen_ai.operation.name": "chat", ...attributes } }, index));
+  const { spans } = await collect(builtIn, "1.41", lines);
+  const expected = await migrate(builtIn, "1.41", lines);
+  const [repaired, heldBack] = [Object.values(spans).slice(0, -1), spans[idOf(5)]];
+  expect(repaired).toEqual(Object.values(expected).slice(0, -1));
+  expect(repaired.map(({ attributes }) => attributes["server.port"])).toEqual([443, 8080, 11434, undefined, undefined]);
+  expect(heldBack.attributes[STAMP]).toBeUndefined();
 });
 
 test("leaves a span alone if its stamp names a version that is not known", async () => {
