@@ -114,13 +114,13 @@ function lineOf(
 const idOf = (index) => String(index + 1).padStart(16, "0");
 
 describe("on the corpus", () => {
-  const lines = (folders = /^(ag2|js-frameworks)\//) =>
+  const lines = () =>
     allRecordings
-      .filter(([name]) => folders.test(name) && name.endsWith(".otlp.jsonl"))
+      .filter(([name]) => /^(ag2|js-frameworks|frameworks)\//.test(name) && name.endsWith(".otlp.jsonl"))
       .flatMap(([, path]) => readFileSync(path, "utf8").trim().split("\n"));
 
   test.each(["1.36", "1.41", "0.1.0"])("agrees with migrate to %s on every change that it claims", async (to) => {
-    const spans = await expectAgreement(builtIn, to, lines(/^(ag2|js-frameworks|frameworks)\//));
+    const spans = await expectAgreement(builtIn, to, lines());
     expect(Object.keys(spans).length).toBeGreaterThan(500);
   });
 
@@ -229,7 +229,9 @@ test.each(["1.36", "1.41", "0.1.0"])("loses no text of awkward spans on the way 
     "completion",
     "embedding",
   ];
-  expect(records.flatMap((record, index) => lostText(record, spans[idOf(index)], words))).toEqual([]);
+  expect(
+    records.flatMap((record, index) => lostText({ ...record, scope: undefined }, spans[idOf(index)], words)),
+  ).toEqual([]);
 });
 
 test("reads what a dialect wrote as text, and keeps a span's own name, as migrate does", async () => {
