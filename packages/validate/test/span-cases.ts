@@ -40,8 +40,8 @@ export const SPAN_CASES = {
     legal: { "a dialect": chat(stamp("openllmetry")) },
   },
   "stale-schema-url": {
-    fails: { "a later name": asOtlp(chat({}, at136)) },
-    legal: { "both names": asOtlp(chat({ "gen_ai.system": "openai" }, at136)) },
+    fails: { "a later name": asOtlp([chat({}, at136)]) },
+    legal: { "both names": asOtlp([chat({ "gen_ai.system": "openai" }, at136)]) },
   },
   "unconverted-span": {
     fails: { "as a note": vercel6, "under a flag": as("1.41", vercel6) },

@@ -121,12 +121,15 @@ function doesWithout(change: Change): string {
   return isForMessages ? holds({ absent: ["gen_ai.input.messages", "gen_ai.output.messages"] }) : "false";
 }
 
-/** Signs of the slips that only code can repair, which would be passed over on a span that has a stamp. */
-const NEEDS_REPAIR = {
-  "gen_ai.system_instructions": String.raw`^\s*($|[^[\s]|\[\s*[^{\]\s])`,
-  "gen_ai.tool.definitions": String.raw`^\s*\[\s*("|\{\s*"name")|"function"\s*:|"input_?[sS]chema"`,
-  "gen_ai.input.messages": String.raw`"role"\s*:\s*"\w+",\s*"content"`,
-  "gen_ai.output.messages": String.raw`"role"\s*:\s*"\w+",\s*"content"`,
+const has = (name: string, pattern: string) => matches(attribute(`gen_ai.${name}`), pattern);
+const PROVIDERS_MESSAGE = String.raw`"role"\s*:\s*"\w+",\s*"content"`;
+
+/** By converter, the signs of a slip that only code repairs, and only on a span that has no stamp. */
+const SLIPS: Record<string, string> = {
+  system_instructions: has("system_instructions", String.raw`^\s*($|[^[\s]|\[\s*[^{\]\s])`),
+  tool_definitions: has("tool.definitions", String.raw`^\s*\[\s*("|\{\s*"name")|"function"\s*:|"input_?[sS]chema"`),
+  openai_messages: any(has("input.messages", PROVIDERS_MESSAGE), has("output.messages", PROVIDERS_MESSAGE)),
+  message_finish_reasons: all(has("output.messages", '"parts"'), not(has("output.messages", '"finish_reason"'))),
 };
 
 /** A span that is not fully converted gets no stamp, so that `migrate` can still recognise and finish it. */
@@ -138,7 +141,10 @@ function stamping(conventions: Conventions, target: Selection, legs: Printed[]):
     const tests = missing.map(({ change }) => doesWithout(change));
     return tests.length > 0 && any(`${DIALECT} != ${literal(name)}`, !tests.includes("false") && all(...tests));
   });
-  const isSound = Object.entries(NEEDS_REPAIR).map(([key, sign]) => not(matches(attribute(key), sign)));
+  const isSound = legs.flatMap(({ change, sources }) => {
+    const slip = change.op === "convert" && sources.some(({ mixed }) => mixed) && SLIPS[change.converter];
+    return slip ? not(slip) : [];
+  });
   const [stamp, others] = [attribute(STAMP), 'span.cache["others"]'];
   const forget = (pattern: string, replacement = "") =>
     where(`replace_pattern(${others}, ${literal(pattern)}, ${literal(replacement)})`, isSet(stamp));
