@@ -56,7 +56,8 @@ export class MigrationTrial {
   }
 
   /** What was asked for, or else the default version, but never one before the span's own. */
-  #targetFor({ selection }: Source): string | undefined {
+  #targetFor({ selection, unreadable }: Source): string | undefined {
+    if (unreadable) return undefined;
     const registry = this.#conventions.registries.find(({ name }) => name === GEN_AI);
     const asked = this.#semconv;
     if (asked) {
