@@ -351,7 +351,10 @@ dialects:
           gen_ai.agent.name:
             - { from: traceloop.entity.name, when: { attributes: { traceloop.span.kind: agent } } }
             # A LangChain agent's calls may lie beside its span, not below it.
-            - { from: traceloop.association.properties.lc_agent_name, when: { attributes: { gen_ai.operation.name: chat } } }
+            - {
+                from: traceloop.association.properties.lc_agent_name,
+                when: { attributes: { gen_ai.operation.name: chat } },
+              }
           gen_ai.tool.name: { from: traceloop.entity.name, when: { attributes: { traceloop.span.kind: tool } } }
       - convert: openllmetry_finish_reasons
       - *provider_names
@@ -529,13 +532,23 @@ dialects:
         options:
           gen_ai.response.time_to_first_chunk: { from: gen_ai.server.time_to_first_token, divide_by: 1000 }
           gen_ai.tool.call.arguments:
-            { from: content, event: gen_ai.tool.message, when: &a_tool { attributes: { gen_ai.operation.name: execute_tool } } }
+            {
+              from: content,
+              event: gen_ai.tool.message,
+              when: &a_tool { attributes: { gen_ai.operation.name: execute_tool } },
+            }
           gen_ai.tool.call.result: { from: message, event: gen_ai.choice, when: *a_tool }
       - convert: message_events
       - { remove: events, definition: { name: gen_ai.system.message, stability: development, brief: Instructions. } }
       - { remove: events, definition: { name: gen_ai.user.message, stability: development, brief: A user's message. } }
-      - { remove: events, definition: { name: gen_ai.assistant.message, stability: development, brief: An earlier answer. } }
-      - { remove: events, definition: { name: gen_ai.tool.message, stability: development, brief: A tool's call or result. } }
+      - {
+          remove: events,
+          definition: { name: gen_ai.assistant.message, stability: development, brief: An earlier answer. },
+        }
+      - {
+          remove: events,
+          definition: { name: gen_ai.tool.message, stability: development, brief: A tool's call or result. },
+        }
       - { remove: events, definition: { name: gen_ai.choice, stability: development, brief: An answer. } }
       - { convert: lift_events, options: { event: gen_ai.client.inference.operation.details } }
       - *finish_reasons
@@ -572,7 +585,11 @@ dialects:
       - rule: wrong-type
         attribute: gen_ai.response.finish_reasons
         note: Agent Framework writes the list as JSON text.
-      - { rule: implausible-value, attribute: server.address, note: &url Agent Framework writes the whole URL as the address. }
+      - {
+          rule: implausible-value,
+          attribute: server.address,
+          note: &url Agent Framework writes the whole URL as the address.,
+        }
       - { rule: missing-attribute, attribute: server.port, note: *url }
     capture_off: Leave ENABLE_SENSITIVE_DATA unset.
     keys:
@@ -775,11 +792,13 @@ dialects:
         options:
           gen_ai.operation.name:
             from: langfuse.observation.type
-            values: { generation: chat, embedding: embeddings, tool: execute_tool, agent: invoke_agent, retriever: retrieval }
+            values:
+              { generation: chat, embedding: embeddings, tool: execute_tool, agent: invoke_agent, retriever: retrieval }
           gen_ai.request.model: { from: langfuse.observation.model.name }
           gen_ai.prompt.name: { from: langfuse.observation.prompt.name }
           gen_ai.conversation.id: { from: session.id }
-          gen_ai.agent.name: { from_name: &whole "^(?<value>.+)$", when: { attributes: { langfuse.observation.type: agent } } }
+          gen_ai.agent.name:
+            { from_name: &whole "^(?<value>.+)$", when: { attributes: { langfuse.observation.type: agent } } }
       - convert: fill
         when: { attributes: { langfuse.observation.type: tool } }
         options:
