@@ -6,14 +6,18 @@ import { yamlText } from "./yaml.js";
 type SchemaSection = "all" | "span_events" | "metrics";
 type Transformation = [section: SchemaSection, change: object];
 
-/** OpenTelemetry's telemetry schema files: one for each line of versions, to be served at its newest version's URL. */
+/** OpenTelemetry's telemetry schema files: one for each version, to be served at its URL for as long as spans name it. */
 export function emit({ registries }: Conventions): GeneratedFile[] {
-  return registries.flatMap(({ name, versions }) =>
-    releaseLines(versions).map((line) => ({
+  return registries.flatMap(({ name, versions }, index) => {
+    const lines = releaseLines(versions);
+    // A dependency's earlier files are its own to serve.
+    const histories =
+      index < registries.length - 1 ? lines : lines.flatMap((line) => line.map((_, last) => line.slice(0, last + 1)));
+    return histories.map((line) => ({
       path: `otel-schema/${fileName(`${name}-${urlVersion(line.at(-1) as Version)}`)}.yaml`,
       text: schemaFile(line),
-    })),
-  );
+    }));
+  });
 }
 
 /** Readers order a file's versions as semver and swap a URL's last segment, so a new URL prefix needs its own file. */

@@ -178,7 +178,7 @@ function deprecation({ reason, renamedTo, note }: Deprecation): Fields {
 
 /** The model's fields that Weaver has no words for. */
 const ANNOTATED = new Set(
-  "content inherit minimum atMost jsonSchema when kinds names match parents neverUnder role roleWhen links events name severity buckets".split(
+  "content inherit closed minimum maximum pattern atMost jsonSchema when kinds names match parents neverUnder role roleWhen links events name severity buckets".split(
     " ",
   ),
 );

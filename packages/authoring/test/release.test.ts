@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -20,8 +20,12 @@ const file = (key = "acme.a", more = {}) => ({
 });
 const at = (version, name = "acme-conventions") => ({ "package.json": JSON.stringify({ name, version }) });
 const changeset = (bump, name = "acme-conventions") => ({
-  ".changeset/one.md": `\uFEFF---\r\n"${name}": ${bump}\r\n---\r\n\r\nText.\r\n`,
+  ".changeset/one.md": `\uFEFF---\r\n"${name}": ${bump}\r\n---\r\n\r\nacme.a is a number.\r\n`,
 });
+const changesetsIn = (folder) =>
+  readdirSync(join(folder, ".changeset"))
+    .map((name) => readFileSync(join(folder, ".changeset", name), "utf8"))
+    .join("");
 const versionsOf = async (folder) => (await loadRegistry(folder)).registries.at(-1).versions;
 const firstModel = async (folder) => modelAt(await loadRegistry(folder), { versions: { acme: "1.0.0" } });
 
@@ -64,11 +68,9 @@ describe("changesets", () => {
     expect(await writeChangeset(folder)).toMatchObject({ passed: false });
     write({ "versions.yaml": `${history}unreleased: [{ rename: attributes, from: acme.a, to: acme.b }]\n` });
     await writeChangeset(folder);
-    expect(read(".changeset/spanwright-acme.md")).toMatch(
-      /^---\n"acme-conventions": major\n---\n.*`acme\.a` becomes `acme\.b`/s,
-    );
+    expect(changesetsIn(folder)).toMatch(/^---\n"acme-conventions": major\n.*`acme\.a` becomes `acme\.b`/s);
     await writeChangeset(write({ "a.yaml": file(), "versions.yaml": history }));
-    expect(existsSync(join(folder, ".changeset/spanwright-acme.md"))).toBe(false);
+    expect(changesetsIn(folder)).toBe("");
   });
 });
 
@@ -255,31 +257,12 @@ describe("release", () => {
     await expect(loadRegistry(folder)).rejects.toThrow(message);
   });
 
-  it("does not count a dependency's upgrade as its own change", async () => {
-    const use = (key) => ({
-      span_refinements: [{ id: "acme.t", ref: "acme.s", name: `t {${key}}`, attributes: [{ ref: key }] }],
-    });
-    const { folder, write } = await released({
-      "manifest.yaml": manifest("acme", [{ registry_path: "base" }]),
-      "a.yaml": use("base.a"),
-      "base/manifest.yaml": manifest("base"),
-      "base/a.yaml": file("base.a"),
-    });
-    const changes = [{ rename: "attributes", from: "base.a", to: "base.b" }];
-    write({
-      "a.yaml": use("base.b"),
-      "base/a.yaml": file("base.b"),
-      "base/versions.yaml": { versions: [{ version: "1.0.0" }, { version: "2.0.0", changes }] },
-    });
-    expect(await checkChangesets(folder)).toMatchObject({ passed: true, comparison: { changes: [] } });
-  });
-
   it("needs a major version to drop a dependency", async () => {
-    const { folder, read, write } = await released({ "manifest.yaml": manifest("acme", [{ name: "ag2" }]) });
+    const { folder, write } = await released({ "manifest.yaml": manifest("acme", [{ name: "ag2" }]) });
     write({ "manifest.yaml": manifest("acme", [{ name: "gen-ai" }]) });
     expect(await checkChangesets(folder)).toMatchObject({ passed: false });
     await writeChangeset(folder);
-    expect(read(".changeset/spanwright-acme.md")).toMatch(/major.*no longer build on `ag2`/s);
+    expect(changesetsIn(folder)).toMatch(/major.*no longer build on `ag2`/s);
     expect(await release(write(at("1.1.0")))).toMatchObject({ passed: false });
     expect(await release(write(at("2.0.0")))).toMatchObject({ passed: true });
   });

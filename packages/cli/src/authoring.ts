@@ -12,8 +12,8 @@ export const reportFormat = () => new Option("--format <format>", "how to report
 
 /** The registry that an author's command works on, which is the current folder unless one is named. */
 export async function authoringSettings(flags: ReportFlags) {
-  const { registry = ".", dependency, format } = await loadSettings(flags);
-  return { registry, options: { dependencies: dependency }, json: format === "json" };
+  const { registry = ".", dependency, policies, format } = await loadSettings(flags);
+  return { registry, options: { dependencies: dependency, policies }, json: format === "json" };
 }
 
 /** Prints an outcome, and gives its exit status. */

@@ -46,6 +46,7 @@ const pathsByName: Reader = (node, folder) => {
 const READERS: Record<keyof Config, Reader> = {
   registry,
   dependency: pathsByName,
+  policies: (node, folder) => list(node).map((file) => resolve(folder, file)),
   out: path,
   target: commaSeparated,
   imports: text,
@@ -74,7 +75,9 @@ const READERS: Record<keyof Config, Reader> = {
 };
 
 const SETTINGS = Object.keys(READERS) as (keyof Config)[];
-const PLURALS = new Map(Object.entries({ dependencies: "dependency", targets: "target", rule: "rules" }));
+const PLURALS = new Map(
+  Object.entries({ dependencies: "dependency", targets: "target", rule: "rules", policy: "policies" }),
+);
 
 /** `fail-on`, `fail_on` and `failOn` are one setting. */
 function findSetting(key: string): keyof Config | undefined {

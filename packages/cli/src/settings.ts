@@ -9,6 +9,7 @@ const CONFIG_FILES = ["spanwright.config.yaml", "spanwright.config.yml"];
 export interface Config {
   registry?: string;
   dependency?: Record<string, string>;
+  policies?: string[];
   out?: string;
   target?: string;
   imports?: string;

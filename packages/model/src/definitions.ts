@@ -35,8 +35,9 @@ export interface Attribute extends Entry {
   type: ValueType;
   /** The id is a prefix, and any `<id>.<name>` is a key of this type. */
   template?: boolean;
-  /** Known values. Enums are open, so others are legal. */
+  /** Known values. Others are legal too, unless it is `closed`. */
   members?: EnumMember[];
+  closed?: boolean;
   /** Its name in builders, unless it clashes with another on the same signal. */
   field: string;
   examples?: unknown[];
@@ -45,6 +46,9 @@ export interface Attribute extends Entry {
   /** Handed down to the spans below. */
   inherit?: boolean;
   minimum?: number;
+  maximum?: number;
+  /** A regular expression that text must match, as in JSON Schema. */
+  pattern?: string;
   /** The key of an attribute on the same span that this one may not exceed. */
   atMost?: string;
   jsonSchema?: JsonSchema;
@@ -116,8 +120,10 @@ export interface SpanType extends Signal {
   kinds: [SpanKind, ...SpanKind[]];
   /** Templates such as `chat {gen_ai.request.model}`. The first whose attributes are all present applies. */
   names: string[];
-  /** How a span of this type is recognised; a refinement's includes its base's. Without it, `names` decides. */
+  /** How a span of this type is recognised; a refinement's includes its base's. Without it `names` decide, or else its keys. */
   match?: Condition;
+  /** Values that its prose fixes, where it has neither a `match` nor `names`. */
+  statedValues?: Record<string, string>;
   /** Span types, refinements included, or `root`. Absent means any. */
   parents?: string[];
   /** Span types, refinements included, that cannot be the nearest above it. */

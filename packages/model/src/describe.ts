@@ -1,4 +1,13 @@
-import type { Condition, Requirement, Scalar, Section } from "./definitions.js";
+import type {
+  Builder,
+  Condition,
+  Deprecation,
+  EnumMember,
+  LinkUse,
+  Requirement,
+  Scalar,
+  Section,
+} from "./definitions.js";
 import type { Change, Scope } from "./history.js";
 
 /** Sets off a name or a value from the prose around it, and makes it safe for where the prose is shown. */
@@ -52,12 +61,42 @@ function scopeIds(scope: Scope): string[] {
 
 function describeEdit({ field, from, to }: Extract<Change, { op: "edit" }>, quote: Quote): string {
   if (to === null) return `loses its ${quote(field)}`;
-  const [before = "", after = ""] = [from, to].map((value) =>
-    typeof value === "string" ? value : JSON.stringify(value),
-  );
-  if (Math.max(before.length, after.length) > LONGEST_QUOTED_VALUE) return `changes its ${quote(field)}`;
-  return `changes its ${quote(field)}${from === null ? "" : ` from ${quote(before)}`} to ${quote(after)}`;
+  const describeItem = ITEMS[field] as ((item: unknown, quote: Quote) => string) | undefined;
+  if (describeItem && Array.isArray(to)) {
+    const [before = [], after = []] = [from, to].map((items) =>
+      ((items ?? []) as unknown[]).map((item) => describeItem(item, quote)),
+    );
+    const only = (verb: string, items: string[], others: string[]) => {
+      const unshared = items.filter((item) => !others.includes(item));
+      return unshared.length > 0 ? [`${verb} ${unshared.join(", ")}`] : [];
+    };
+    return (
+      [...only("loses", before, after), ...only("gains", after, before)].join(", and ") || `changes its ${quote(field)}`
+    );
+  }
+  if (field === "match") return `is now recognised where ${describeCondition(to as Condition, quote)}`;
+  if (field === "deprecated") {
+    const { renamedTo } = to as Deprecation;
+    return `is deprecated${renamedTo ? ` in favour of ${quote(renamedTo)}` : ""}`;
+  }
+  const [before = [], after = []] = [from ?? [], to].map((value) => [value].flat());
+  const isShort = (value: unknown) => typeof value !== "object" && String(value).length <= LONGEST_QUOTED_VALUE;
+  if (![...before, ...after].every(isShort)) return `changes its ${quote(field)}`;
+  const list = (values: unknown[]) => values.map((value) => quote(String(value))).join(", ") || "none";
+  return `changes its ${quote(field)}${from === null ? "" : ` from ${list(before)}`} to ${list(after)}`;
 }
+
+/** The items of the fields that list structures, each by all that matters to telemetry or to code. */
+const ITEMS: Record<string, (item: never, quote: Quote) => string> = {
+  builders({ name, fixed = {} }: Builder, quote) {
+    const values = Object.entries(fixed).map(([key, value]) => `${quote(key)} as ${quote(String(value))}`);
+    return `the builder ${quote(name)}${values.length > 0 ? ` (which writes ${values.join(" and ")})` : ""}`;
+  },
+  links: ({ name, level, targets = [] }: LinkUse, quote) =>
+    `the ${describeLevel({ level }, quote)} link ${quote(name)} to ${targets.map(quote).join(" or ") || "any span"}`,
+  members: ({ id, value, stability, deprecated }: EnumMember, quote) =>
+    `the ${deprecated ? "deprecated" : stability} value ${quote(String(value))}${id === value ? "" : ` (${quote(id)})`}`,
+};
 
 /** Such as "opt-in", or "required if the span failed" where a program can tell. */
 export function describeLevel({ level, when }: Requirement, quote: Quote): string {

@@ -12,8 +12,10 @@ export type Change = { note?: string } & (
   /**
    * With `on`, only those signals switch from one attribute to the other, and both definitions are left alone.
    * With `downWhen`, the old name has a narrower meaning, and only spans that pass the test may take it.
+   * With `alias`, all that is known is that the old name stands for the new one: it changes no definition, tells no
+   * span's version, and is followed on a span of any.
    */
-  | { op: "rename"; section: Section; from: string; to: string; on?: Scope; downWhen?: Condition }
+  | { op: "rename"; section: Section; from: string; to: string; on?: Scope; downWhen?: Condition; alias?: boolean }
   /** Old value to new value. Reversible unless two old values merge. */
   | { op: "map_values"; key: string; values: [from: Scalar, to: Scalar][] }
   | { op: "add_values"; key: string; values: Scalar[] }
@@ -111,6 +113,8 @@ export interface Registry extends Vocabulary {
   repairs?: Change[];
   /** Keys that anyone may write, and that the registry need not define. */
   otherKeys?: KeyLists[];
+  /** Keys whose definition does not make their text safe, since it is in a format that cannot mark content. */
+  unvetted?: string[];
 }
 
 /** A registry with all that it builds on: what every command, emitter and shim works from. */

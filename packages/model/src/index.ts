@@ -2,6 +2,7 @@ export * from "./definitions.js";
 export * from "./describe.js";
 export * from "./generated/vocabulary.js";
 export * from "./history.js";
+export * from "./key-matcher.js";
 export * from "./lifetimes.js";
 export * from "./lineage.js";
 export * from "./matcher.js";

@@ -44,7 +44,7 @@ export function keyLifetimes({ name, prefixes, versions }: Registry): Map<string
       for (const key of change.ids) if (!isBorrowed(key)) begin(key, index);
     } else if (change.op === "remove") {
       lifetime(change.definition.id).last = index - 1;
-    } else if (change.op === "rename" && !change.on) {
+    } else if (change.op === "rename" && !change.on && !change.alias) {
       Object.assign(lifetime(change.from), { last: index - 1, successor: change.to });
       begin(change.to, index);
     }

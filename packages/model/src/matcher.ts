@@ -1,7 +1,9 @@
 import { escapeRegExp } from "#common";
 import type { Condition, Model, Scalar, SpanKind, SpanType } from "./definitions.js";
+import { createKeyMatcher } from "./key-matcher.js";
 import { lineage } from "./lineage.js";
 import { hasKey, templateParts } from "./names.js";
+import { BUILT_IN_REGISTRIES } from "./selection.js";
 
 /** What matching needs of a span. `kind` and `status` are spelt as in a record: `CLIENT`, `ERROR`. */
 export interface MatchableSpan {
@@ -55,12 +57,14 @@ export function deepestFirst(spans: SpanType[]): SpanType[] {
     .map(({ type }) => type);
 }
 
-/** Finds a span's type: the deepest refinement whose `match` holds, or else the one whose name template fits. */
-export function createSpanMatcher(model: Pick<Model, "spans">): SpanMatcher {
+/** Finds a span's type: the deepest refinement whose `match` holds, else one whose name template fits, else by its keys. */
+export function createSpanMatcher(model: Pick<Model, "spans" | "attributes">): SpanMatcher {
   const types = deepestFirst(model.spans);
   const byCondition = conditionMatcher(types);
   const byName = nameMatcher(types.toReversed());
-  return (span) => byCondition(span) ?? byName(span);
+  const byKeys = createKeyMatcher(model);
+  const ifOnly = (fitting: SpanType[]) => (fitting.length === 1 ? fitting[0] : undefined);
+  return (span) => byCondition(span) ?? byName(span) ?? ifOnly(byKeys(span));
 }
 
 interface Candidate {
@@ -132,12 +136,19 @@ export function namePattern(template: string, match?: Condition): RegExp | undef
   return fixed ? new RegExp(`^${parts.join("")}$`, "s") : undefined;
 }
 
+/** A built-in type's `match` names a kind only to choose among like types, so a span of another kind is a faulty one. */
+export function forgivesKind({ registry }: SpanType): boolean {
+  return BUILT_IN_REGISTRIES.includes(registry);
+}
+
 /**
  * A type with a `match` takes a span by its name only if that span has keys in the match's namespace and nothing
- * against the match but a missing key or its kind. Another library's span that is merely called `chat` stays its own.
+ * against the match but a missing key. Another library's span that is merely called `chat` stays its own.
  */
-function mayBeDamaged({ attributes }: MatchableSpan, { match }: SpanType): boolean {
+function mayBeDamaged({ attributes, kind }: MatchableSpan, type: SpanType): boolean {
+  const { match } = type;
   if (!match) return true;
+  if (match.kinds?.every((other) => RECORD_KINDS[other] !== kind) && !forgivesKind(type)) return false;
   const expected = Object.entries(match.attributes ?? {});
   const namespaces = [...expected.map(([key]) => key), ...(match.present ?? [])].map((key) => `${key.split(".")[0]}.`);
   return (

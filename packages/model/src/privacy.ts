@@ -32,8 +32,12 @@ export function keyDeclarations(conventions: Conventions): KeyDeclaration[] {
 function definedKeys(conventions: Conventions): KeyDeclaration[] {
   const { model } = conventions;
   const removed = removedEntries(allChanges(conventions), "attributes");
-  const named = [...model.attributes, ...removed].map((attribute) => ({ name: attribute.id, attribute }));
+  const unvetted = new Set(conventions.registries.flatMap((registry) => registry.unvetted ?? []));
+  const named = [...model.attributes, ...removed]
+    .filter(({ id }) => !unvetted.has(id))
+    .map((attribute) => ({ name: attribute.id, attribute }));
   for (const { from, to } of renamings(conventions).toReversed()) {
+    if (unvetted.has(from)) continue;
     for (const { attribute } of named.filter(({ name }) => name === to)) named.push({ name: from, attribute });
   }
   return named.flatMap(({ name, attribute }) => {

@@ -124,14 +124,17 @@ function knownAttributes(attributes: Attribute[]): JsonSchema {
   };
 }
 
-function valueSchema({ id, type, minimum, jsonSchema }: Attribute): JsonSchema {
+function valueSchema({ id, type, minimum, maximum, pattern, closed, members, jsonSchema }: Attribute): JsonSchema {
   if (type === "any") {
     const asText = { type: "string", contentMediaType: "application/json" };
     return jsonSchema ? { anyOf: [asText, ref(valueDefinition(id))] } : {};
   }
   const scalarType = JSON_TYPES[type.replace("[]", "") as ScalarType];
-  const bounded = minimum !== undefined && /^(int|double)/.test(type);
-  const scalar = { type: scalarType, ...(bounded && { minimum }) };
+  const limits = { minimum, maximum, pattern, enum: closed ? members?.map(({ value }) => value) : undefined };
+  const scalar = {
+    type: scalarType,
+    ...Object.fromEntries(Object.entries(limits).filter(([, limit]) => limit !== undefined)),
+  };
   // OpenTelemetry keeps a null in an array, to preserve the other items' positions.
   return type.endsWith("[]") ? { type: "array", items: { ...scalar, type: [scalarType, "null"] } } : scalar;
 }

@@ -2,7 +2,7 @@ import type { Model, Section } from "./definitions.js";
 import type { Change, Conventions } from "./history.js";
 
 /** Every registry's changes in the order in which they were made. */
-export function allChanges({ registries }: Conventions): Change[] {
+export function allChanges({ registries }: Pick<Conventions, "registries">): Change[] {
   return registries.flatMap(({ versions }) => versions.flatMap(({ changes }) => changes));
 }
 
@@ -32,6 +32,8 @@ export function renamings(conventions: Conventions): Renaming[] {
   ]);
   return [...departures, ...allChanges(conventions)].flatMap((change) => {
     if (change.op === "rename" && change.section === "attributes") {
+      // Its old name may be an everyday word, such as `type`, that means nothing away from those signals.
+      if (change.alias && change.on) return [];
       return [{ from: change.from, to: change.to, partial: change.on !== undefined }];
     }
     if (change.op !== "convert" || change.converter !== "alias_keys") return [];

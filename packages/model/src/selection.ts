@@ -16,10 +16,13 @@ export function findDialect({ registries }: Pick<Conventions, "registries">, nam
   return registries.flatMap((registry) => registry.dialects).find((dialect) => dialect.name === name);
 }
 
-/** Also finds `1.41` by the name of one of its patch releases, such as `1.41.1`. */
+/** A patch release that is not listed changed only wording, so `1.41.1` finds `1.41`, and `1.0.2` finds `1.0.1`. */
 export function findVersion({ versions }: Registry, name: string): Version | undefined {
   const named = (wanted: string) => versions.find(({ version }) => version === wanted);
-  return named(name) ?? named(name.replace(/^v?(\d+\.\d+)\.\d+$/, "$1")) ?? named(name.replace(/^v/, ""));
+  const [, minor, patch] = /^v?(\d+\.\d+)\.(\d+)$/.exec(name) ?? [];
+  const isPatched = ({ version }: Version) =>
+    version === minor || (version.startsWith(`${minor}.`) && Number(version.slice(`${minor}.`.length)) < Number(patch));
+  return named(name) ?? named(name.replace(/^v/, "")) ?? versions.findLast(isPatched);
 }
 
 export function newestVersion({ versions }: Registry): Version {

@@ -63,6 +63,7 @@ function undo(model: Model, change: Change): void {
       (model[change.section] as Entry[]).push(copy(change.definition));
       break;
     case "rename":
+      if (change.alias) break;
       if (change.section === "attributes") undoAttributeRename(model, change);
       else undoSignalRename(model, change);
       break;

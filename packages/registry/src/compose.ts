@@ -4,7 +4,6 @@ import {
   type Model,
   NOUNS,
   SECTIONS,
-  type Section,
   SIGNAL_SECTIONS,
   type Signal,
   type SignalSection,
@@ -13,9 +12,10 @@ import {
 import type { Located } from "./dependencies.js";
 import { suggest } from "./diagnostics.js";
 import type { Definitions } from "./format/definitions.js";
+import { filterModel, type Overlap } from "./overlap.js";
 import { NOTHING, type Owner, type Resolved } from "./resolve/context.js";
 import { resolveDefinitions } from "./resolve/index.js";
-import { idsIn } from "./resolve/signals.js";
+import { declarationsIn } from "./resolve/signals.js";
 import { GROUP } from "./resolve/uses.js";
 import { placeOf } from "./source.js";
 
@@ -28,43 +28,31 @@ export interface Composition extends Resolved {
 
 export const EMPTY: Composition = { ...NOTHING, selective: [], imported: [] };
 
-export function compose(
-  definitions: Definitions,
-  owner: Owner,
-  { dependencies }: Located,
-  base: Composition,
-): Composition {
+/** Where a registry stands, and what it is added to. */
+interface Setting {
+  located: Located;
+  base: Composition;
+  overlap: Overlap;
+}
+
+export function compose(definitions: Definitions, owner: Owner, { located, base, overlap }: Setting): Composition {
+  const { dependencies } = located;
   const libraries = dependencies.filter(({ manifest }) => !manifest);
   const selective = definitions.imports.length > 0 ? dependencies.filter(({ builtIn }) => !builtIn) : libraries;
-  const model = withoutRedefined(
-    base.model,
-    definitions,
-    libraries.map(({ name }) => name),
+  const ownIds = new Set(
+    SECTIONS.flatMap((section) => declarationsIn(definitions, section).map(({ id }) => `${section} ${id}`)),
   );
+  const uncontested = filterModel(base.model, ({ id }, section) => !ownIds.has(`${section} ${id}`));
+  const resolved = resolveDefinitions(definitions, owner, { ...base, model: uncontested });
   return {
-    ...resolveDefinitions(definitions, owner, { ...base, model }),
+    ...resolved,
+    model: overlap.settle(resolved.model, base.model, definitions),
     selective: [...base.selective, ...selective.map(({ name }) => name)],
     imported: [
       ...base.imported,
       ...importedIds(definitions, owner, base),
       ...definitions.amendments.map(({ ref }) => ref),
     ],
-  };
-}
-
-/** A dependency without a manifest gives way, as core does to the conventions that have moved out of it. */
-function withoutRedefined(model: Model, definitions: Definitions, libraries: string[]): Model {
-  if (libraries.length === 0) return model;
-  return filterModel(model, (section) => {
-    const ids = new Set(idsIn(definitions, section));
-    return ({ id, registry }) => !(ids.has(id) && libraries.includes(registry));
-  });
-}
-
-function filterModel(model: Model, test: (section: Section) => (entry: Entry) => boolean): Model {
-  return {
-    ...model,
-    ...Object.fromEntries(SECTIONS.map((section) => [section, (model[section] as Entry[]).filter(test(section))])),
   };
 }
 
@@ -109,5 +97,5 @@ export function visibleModel({ model, selective, imported }: Composition): Model
     for (const { id, registry } of model[section])
       if (!selective.includes(registry) || imported.includes(id)) want(section, id);
   }
-  return filterModel(model, () => (entry) => wanted.has(entry));
+  return filterModel(model, (entry) => wanted.has(entry));
 }

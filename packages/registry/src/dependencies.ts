@@ -1,29 +1,40 @@
 import { existsSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { UserError } from "#common";
 import { BUILT_IN_REGISTRIES } from "#model";
 import { type Diagnostic, suggest } from "./diagnostics.js";
-import { locateRegistry, readManifest } from "./folder.js";
+import { Pins } from "./fetch/pins.js";
+import { folderOf, hasDefinitions, locateRegistry, readManifest } from "./folder.js";
 import type { Dependency, Manifest } from "./format/files.js";
-import { placeOf } from "./source.js";
+import { type Lock, readLock } from "./history/lock.js";
+import { type Place, placeOf } from "./source.js";
 
 export interface LoadOptions {
   /** Folders to use for dependencies, each by its `name`, `schema_url` or `registry_path` in the manifest. */
   dependencies?: Record<string, string>;
+  /** Paths of modules, each with a `Policy` as its default export. */
+  policies?: string[];
   /** Where else to look for a dependency whose folder does not exist. */
   fallback?(missing: string): string;
+  /** Takes each dependency back to the version that the lock names, by undoing its later changes. */
+  asReleased?: boolean;
 }
 
-/** A registry's place among the others, which its manifest alone decides. */
+/** A registry's place among the others, which its manifest and its lock alone decide. */
 export interface Located {
+  /** Its folder, or one of the files of a release by Weaver. */
   path: string;
+  /** Where its definitions are, which for such a release is the resolved file. */
+  definitionsPath: string;
   name: string;
   schemaUrl: string;
   builtIn: boolean;
   /** Its versions are written by hand, and are not its package's. */
   manual: boolean;
   manifest?: Manifest;
+  /** Its last release. */
+  lock?: Lock;
   dependencies: Located[];
   /** One of its dependencies, direct or not, could not be found. */
   incomplete: boolean;
@@ -33,40 +44,60 @@ function builtInPath(name: string): string {
   return dirname(createRequire(import.meta.url).resolve(`#schema/${name}`));
 }
 
-/** A registry and all that it builds on, dependencies first. */
-export function locateAll(registry: string, options: LoadOptions, diagnostics: Diagnostic[]): Located[] {
-  const overrides = new Map(Object.entries(options.dependencies ?? {}));
-  const unused = new Set(overrides.keys());
-  const found = new Map<string, Located>();
+/** The folder of a registry that is given by its path or built-in name. */
+export function resolveRegistryPath(registry: string): string {
+  return BUILT_IN_REGISTRIES.includes(registry) ? builtInPath(registry) : realpathSync(locateRegistry(registry));
+}
 
-  const follow = (dependency: Dependency, trail: string[]): Located | undefined => {
-    const key = namesOf(dependency).find((name) => overrides.has(name)) ?? "";
-    unused.delete(key);
-    const path = locateDependency(
-      dependency,
-      overrides.get(key) ?? declaredPath(dependency, trail.at(-1) as string, options),
-    );
-    if (path === undefined) return undefined;
-    if (!trail.includes(path)) return found.get(path) ?? visit(path, trail, dependency);
-    return placeOf(dependency).report(
-      "cycle",
-      `Registries depend on each other: ${[...trail, path].join(" -> ")}. Remove one dependency.`,
-    );
-  };
+/** Finds a registry and all that it builds on, and fetches what is not on this machine. */
+export class Locator {
+  readonly pins = new Pins();
+  readonly #options: LoadOptions;
+  readonly #diagnostics: Diagnostic[];
+  readonly #overrides: Map<string, string>;
+  readonly #unusedOverrides: Set<string>;
+  readonly #found = new Map<string, Located>();
 
-  const visit = (path: string, trail: string[], declared?: Dependency): Located => {
-    const manifest = readManifest(path, diagnostics);
-    const followed = (manifest?.dependencies ?? []).map((dependency) => follow(dependency, [...trail, path]));
+  constructor(options: LoadOptions, diagnostics: Diagnostic[]) {
+    this.#options = options;
+    this.#diagnostics = diagnostics;
+    this.#overrides = new Map(Object.entries(options.dependencies ?? {}));
+    this.#unusedOverrides = new Set(this.#overrides.keys());
+  }
+
+  /** Dependencies come first. */
+  async locateAll(registry: string): Promise<Located[]> {
+    await this.#visit(resolveRegistryPath(registry), []);
+    const [stray] = this.#unusedOverrides;
+    if (stray !== undefined && this.#diagnostics.length === 0) {
+      throw new UserError(
+        `No dependency is called "${stray}". Give its name, schema_url or registry_path as in the manifest.`,
+      );
+    }
+    return [...this.#found.values()];
+  }
+
+  async #visit(path: string, trail: string[], declared?: Dependency): Promise<Located> {
+    const manifest = readManifest(path, this.#diagnostics);
+    const { lock, pins } = readLock(path, this.#diagnostics);
+    this.pins.adopt(pins);
+    const resolvedFile = manifest && (await this.#findResolvedFile(manifest, path, declared));
+    const followed: (Located | undefined)[] = [];
+    // A resolved file has all that it takes from its dependencies.
+    for (const dependency of resolvedFile ? [] : (manifest?.dependencies ?? []))
+      followed.push(await this.#follow(dependency, [...trail, path]));
     const located: Located = {
       path,
+      definitionsPath: resolvedFile ?? path,
       manifest,
+      lock,
       ...identify(path, manifest, declared),
       builtIn: BUILT_IN_REGISTRIES.some((name) => builtInPath(name) === path),
       manual: manifest?.versioning === "manual",
       dependencies: followed.filter((dependency) => dependency !== undefined),
       incomplete: followed.some((dependency) => dependency?.incomplete ?? true),
     };
-    const namesake = [...found.values()].find(({ name }) => name === located.name);
+    const namesake = [...this.#found.values()].find(({ name }) => name === located.name);
     const naming = manifest ?? declared;
     if (namesake && naming) {
       placeOf(naming, "name").report(
@@ -74,61 +105,63 @@ export function locateAll(registry: string, options: LoadOptions, diagnostics: D
         `The registry at ${namesake.path} is called "${located.name}" too. Rename one.`,
       );
     }
-    found.set(path, located);
+    this.#found.set(path, located);
     return located;
-  };
+  }
 
-  visit(resolveRegistryPath(registry), []);
-  const [stray] = unused;
-  if (stray !== undefined && diagnostics.length === 0) {
-    throw new UserError(
-      `No dependency is called "${stray}". Give its name, schema_url or registry_path as in the manifest.`,
+  async #follow(dependency: Dependency, trail: string[]): Promise<Located | undefined> {
+    const path = await this.#find(dependency, folderOf(trail.at(-1) as string));
+    if (path === undefined) return undefined;
+    if (!trail.includes(path)) return this.#found.get(path) ?? this.#visit(path, trail, dependency);
+    return placeOf(dependency).report(
+      "cycle",
+      `Registries depend on each other: ${[...trail, path].join(" -> ")}. Remove one dependency.`,
     );
   }
-  return [...found.values()];
-}
 
-/** The folder of a registry that is given by its path or built-in name. */
-export function resolveRegistryPath(registry: string): string {
-  return BUILT_IN_REGISTRIES.includes(registry) ? builtInPath(registry) : realpathSync(locateRegistry(registry));
-}
+  async #find(dependency: Dependency, from: string): Promise<string | undefined> {
+    const { name = "", schema_url, registry_path } = dependency;
+    const names = [dependency.name, schema_url, registry_path].filter((value) => value !== undefined);
+    const key = names.find((other) => this.#overrides.has(other)) ?? "";
+    this.#unusedOverrides.delete(key);
+    const override = `pass --dependency ${names[0] ?? "NAME"}=FOLDER`;
+    const given = this.#overrides.get(key);
+    if (given !== undefined) this.pins.keep(registry_path);
+    else if (registry_path === undefined) {
+      if (BUILT_IN_REGISTRIES.includes(name)) return builtInPath(name);
+      const advice = `Name ${BUILT_IN_REGISTRIES.join(" or ")}, add "registry_path", or ${override}.`;
+      return placeOf(dependency, "name").report(
+        "missing-dependency",
+        `This dependency is not built in and has no folder. ${suggest(name, BUILT_IN_REGISTRIES, advice)}`,
+      );
+    }
+    return reportingAt(placeOf(dependency, "registry_path"), `Correct the path, or ${override}.`, async () => {
+      const path = given ?? (await this.pins.locate(registry_path as string, from, this.#options.fallback));
+      return realpathSync(locateRegistry(path));
+    });
+  }
 
-function namesOf({ name, schema_url, registry_path }: Dependency): string[] {
-  return [name, schema_url, registry_path].filter((value) => value !== undefined);
-}
-
-function declaredPath(
-  { name = "", registry_path }: Dependency,
-  from: string,
-  { fallback }: LoadOptions,
-): string | undefined {
-  if (registry_path === undefined) return BUILT_IN_REGISTRIES.includes(name) ? builtInPath(name) : undefined;
-  const path = resolve(from, registry_path);
-  return fallback && !existsSync(path) ? fallback(path) : path;
-}
-
-function locateDependency(dependency: Dependency, path: string | undefined): string | undefined {
-  const override = `pass --dependency ${namesOf(dependency)[0] ?? "NAME"}=FOLDER`;
-  if (path === undefined) {
-    const advice = suggest(
-      dependency.name ?? "",
-      BUILT_IN_REGISTRIES,
-      `Name ${BUILT_IN_REGISTRIES.join(" or ")}, add "registry_path", or ${override}.`,
-    );
-    return placeOf(dependency, "name").report(
-      "missing-dependency",
-      `This dependency is not built in and has no folder. ${advice}`,
+  /** A published manifest names its resolved file by where it is served. A copy beside the manifest will do. */
+  async #findResolvedFile(manifest: Manifest, path: string, declared?: Dependency): Promise<string | undefined> {
+    const uri = manifest.resolved_registry_uri ?? manifest.resolved_schema_uri;
+    if (uri === undefined) return undefined;
+    const beside = join(folderOf(path), basename(uri));
+    if (existsSync(beside)) return beside;
+    if (hasDefinitions(path)) return path;
+    const origin = /^https?:\/\/.+\.ya?ml$/i.exec(declared?.registry_path ?? "")?.[0];
+    const address = origin ? new URL(uri, origin).href : uri;
+    return reportingAt(placeOf(manifest), `Put ${basename(uri)} beside the manifest.`, async () =>
+      locateRegistry(await this.pins.locate(address, folderOf(path))),
     );
   }
+}
+
+async function reportingAt(place: Place, advice: string, find: () => Promise<string>): Promise<string | undefined> {
   try {
-    return realpathSync(locateRegistry(path));
+    return await find();
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const remote = /:\/\/|\.(zip|tar\.gz)/.test(dependency.registry_path ?? "") && !existsSync(path);
-    const message = remote
-      ? `Archives and git URLs are not fetched. Download it, and ${override}.`
-      : `${error.message} Correct the path, or ${override}.`;
-    return placeOf(dependency, "registry_path").report("missing-dependency", message);
+    return place.report("missing-dependency", `${error.message} ${advice}`);
   }
 }
 

@@ -12,7 +12,8 @@ export type DiagnosticCode =
   | "conflict"
   | "tie"
   | "missing-dependency"
-  | "edited-history";
+  | "edited-history"
+  | "policy";
 
 export interface Diagnostic {
   code: DiagnosticCode;

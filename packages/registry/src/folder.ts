@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { closest, isMapping, UserError } from "#common";
 import type { KeyLists, Vocabulary } from "#model";
+import type { Located } from "./dependencies.js";
 import { type Diagnostic, RegistryError } from "./diagnostics.js";
 import { type Definitions, mergeDefinitions } from "./format/definitions.js";
 import { DEFINITION_KEYS, definitionFile, type Manifest, manifestFile } from "./format/files.js";
@@ -14,6 +15,8 @@ import {
   type VersionsFile,
   versionsFile,
 } from "./format/history.js";
+import { fromResolved, isResolved } from "./format/resolved.js";
+import { type SchemaFile, schemaFile } from "./format/schema-file.js";
 import { read, type Shape } from "./format/shape.js";
 import { Place, placeOf, Source } from "./source.js";
 
@@ -35,14 +38,19 @@ export interface Folder extends Required<Vocabulary> {
   repairs?: AuthoredChange[];
   /** They change how spans are read, not what is written, so they are no part of a release. */
   otherKeys: KeyLists[];
+  /** Keys that a resolved file has from its dependencies. */
+  copies: string[];
+  /** OpenTelemetry's list of renames, for a registry without a versions.yaml. */
+  schemaFile?: SchemaFile;
   /** The text of files that could not be parsed. What they mention may well be defined there. */
   unparsed: string[];
 }
 
-/** The registry at `path`: that folder, or the only one below it that has a manifest. */
+/** The registry at `path`: that file or folder, or the only one below it that has a manifest. */
 export function locateRegistry(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats?.isFile() && MANIFEST.test(basename(path))) return dirname(path);
+  if (stats?.isFile() && /\.(ya?ml|json)$/i.test(path)) return path;
   if (!stats?.isDirectory()) throw new UserError(`There is no folder ${path}.`);
   if (hasManifest(path)) return path;
   const nested: string[] = [];
@@ -53,6 +61,9 @@ export function locateRegistry(path: string): string {
   throw new UserError(`There is no registry at ${path}: it has no YAML files of its own. ${advice}.`);
 }
 
+const isFile = (path: string) => existsSync(path) && statSync(path).isFile();
+export const folderOf = (path: string) => (isFile(path) ? dirname(path) : path);
+export const hasDefinitions = (path: string) => !isFile(path) && yamlFiles(path, []).length > 1;
 const hasManifest = (folder: string) => readdirSync(folder).some((name) => MANIFEST.test(name));
 const isProject = (folder: string) => existsSync(join(folder, "package.json"));
 
@@ -83,33 +94,43 @@ export function openSource(path: string, diagnostics: Diagnostic[]): Source {
   return new Source(shown, utf8.decode(bytes).replace(/\r(?!\n)/g, "\n"), diagnostics);
 }
 
-export function readManifest(folder: string, diagnostics: Diagnostic[]): Manifest | undefined {
-  const name = readdirSync(folder).find((other) => MANIFEST.test(other));
+/** `path` is a folder, a manifest, or a resolved file, which starts as a manifest does. */
+export function readManifest(path: string, diagnostics: Diagnostic[]): Manifest | undefined {
+  const name = isFile(path) ? "" : readdirSync(path).find((other) => MANIFEST.test(other));
   if (name === undefined) return undefined;
-  const source = openSource(join(folder, name), diagnostics);
+  const source = openSource(join(path, name), diagnostics);
   const value = source.parse();
   // Nothing else can be judged without knowing what the registry depends on.
   if (value === undefined) throw new RegistryError(diagnostics);
-  return read(manifestFile, value ?? {}, new Place(source));
+  return read(manifestFile, isResolved(value) ? { schema_url: value.schema_url } : (value ?? {}), new Place(source));
 }
 
 /** Reads all but the manifest. `excluded` are the folders of its dependencies, which may lie inside it. */
-export function readFolder(path: string, excluded: string[], diagnostics: Diagnostic[]): Folder {
+export function readFolder(
+  { definitionsPath: path, schemaUrl }: Located,
+  excluded: string[],
+  diagnostics: Diagnostic[],
+): Folder {
   const folder: Omit<Folder, "definitions"> = {
     otherKeys: [],
     providers: [],
     finishReasons: [],
+    copies: [],
     unparsed: [],
   };
   const parts: Partial<Definitions>[] = [];
   const project = isProject(path);
-  for (const file of yamlFiles(path, excluded).sort()) {
+  for (const file of isFile(path) ? [path] : yamlFiles(path, excluded).sort()) {
     const name = file.slice(path.length + 1);
     if (MANIFEST.test(name)) continue;
     const source = openSource(file, diagnostics);
     if (project && !VERSIONS.test(name) && !DIALECTS.test(name) && !mentionsDefinitions(source.text)) continue;
-    const value = source.parse();
-    if (value === undefined) folder.unparsed.push(source.text);
+    const parsed = source.parse();
+    if (parsed === undefined) folder.unparsed.push(source.text);
+    const { definitions: value = parsed, copies = [] } = isResolved(parsed)
+      ? fromResolved(parsed, new Place(source))
+      : {};
+    folder.copies.push(...copies);
     const readAs = <T>(shape: Shape<T>) => read(shape, value ?? {}, new Place(source));
     if (VERSIONS.test(name)) folder.history = readAs(versionsFile);
     else if (DIALECTS.test(name)) Object.assign(folder, readAs(dialectsFile));
@@ -133,7 +154,20 @@ export function readFolder(path: string, excluded: string[], diagnostics: Diagno
     if (typeof attribute.json_schema !== "string") continue;
     attribute.json_schema = readJsonSchema(attribute.json_schema, placeOf(attribute, "json_schema"));
   }
-  return { ...folder, definitions };
+  return {
+    ...folder,
+    definitions,
+    schemaFile: folder.history ? undefined : readSchemaFile(path, schemaUrl, diagnostics),
+  };
+}
+
+/** OpenTelemetry keeps it in `schemas`, beside `model`, under the name of the version. */
+function readSchemaFile(path: string, schemaUrl: string, diagnostics: Diagnostic[]): SchemaFile | undefined {
+  const file = [path, dirname(path)].map((folder) => join(folder, "schemas", basename(schemaUrl))).find(isFile);
+  if (file === undefined) return undefined;
+  const source = openSource(file, diagnostics);
+  const value = source.parse();
+  return isMapping(value) && value.schema_url === schemaUrl ? read(schemaFile, value, new Place(source)) : undefined;
 }
 
 const isDefinitionKey = (key: string) => closest(key, DEFINITION_KEYS, 1) !== undefined;
@@ -151,7 +185,7 @@ function looksLikeDefinitions(value: unknown): boolean {
 /** Reads the file that a `json_schema` names. */
 export function readJsonSchema(name: string, place: Place): Record<string, unknown> | undefined {
   const path = resolve(dirname(place.source.path), name);
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
+  if (!isFile(path)) {
     return place.report("unknown-reference", `There is no file ${path}. Write its path from this file's folder.`);
   }
   const faults: Diagnostic[] = [];

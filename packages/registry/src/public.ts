@@ -1,1 +1,9 @@
-export { type Diagnostic, type DiagnosticCode, type LoadOptions, loadRegistry, RegistryError } from "./index.js";
+export {
+  type Diagnostic,
+  type DiagnosticCode,
+  type LoadOptions,
+  loadRegistry,
+  type Policy,
+  type PolicyContext,
+  RegistryError,
+} from "./index.js";

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { hasShared, shared } from "../../../test/support/paths.js";
-import { writeFiles } from "../../../test/support/registry.js";
+import { attribute, manifest, required, span, writeFiles } from "../../../test/support/registry.js";
 import { loadRegistry } from "../src/index.js";
-import { entry, levels } from "./support.js";
+import { entry, faults, levels, load } from "./support.js";
 
 it("converts the groups form, in a folder without a manifest", async () => {
   const { model, registries } = await loadRegistry(
@@ -43,6 +43,29 @@ it("converts the groups form, in a folder without a manifest", async () => {
     metrics: [{ id: "shop.total", unit: "1", attributes: [{ level: "recommended" }, { level: "required" }] }],
     entities: [{ id: "shop", attributes: [{ key: "shop.cart", level: "required" }] }],
   });
+});
+
+it("includes a signal's attributes as a group, in its own registry and in another", async () => {
+  const event = (name) => ({ name, stability: "stable", brief: "E.", attributes: [{ ref_group: "span.base.call" }] });
+  const { model } = await load({
+    "manifest.yaml": manifest("acme", [{ registry_path: "base" }]),
+    "a.yaml": { events: [event("acme.details")] },
+    "base/manifest.yaml": manifest("base"),
+    "base/a.yaml": {
+      attributes: [attribute("base.a")],
+      spans: [span("base.call", { attributes: [required("base.a")] })],
+      events: [event("base.details")],
+    },
+  });
+  expect(model.events.map(levels)).toEqual([{ "base.a": "required" }, { "base.a": "required" }]);
+});
+
+it("ignores a manifest's extra keys, but not a slip from one of its own", async () => {
+  const withKeys = (more) => faults({ "manifest.yaml": { ...manifest(), ...more } });
+  expect(await withKeys({ id: "acme", repository_url: "x", dependencies: [{ name: "gen-ai", note: "x" }] })).toEqual(
+    [],
+  );
+  expect(await withKeys({ prefixes: undefined, prefix: "acme." })).toMatchObject([{ code: "unknown-key" }]);
 });
 
 describe.skipIf(!hasShared)("upstream's registries", () => {

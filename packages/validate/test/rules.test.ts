@@ -6,8 +6,15 @@ import { RELATION_CASES } from "./relation-cases.js";
 import { SPAN_CASES } from "./span-cases.js";
 
 const CASES = { ...RECORD_CASES, ...SPAN_CASES, ...RELATION_CASES };
-/** These need a setting of their own, so registry.test.ts, baseline.test.ts and content.test.ts have their cases. */
-const TESTED_ELSEWHERE = ["missing-link", "lost-span-type", "lost-attribute", "nothing-checked"];
+/** These need a setting of their own, so registry.test.ts, recognition.test.ts, baseline.test.ts and content.test.ts have their cases. */
+const TESTED_ELSEWHERE = [
+  "illegal-value",
+  "ambiguous-span-type",
+  "missing-link",
+  "lost-span-type",
+  "lost-attribute",
+  "nothing-checked",
+];
 /** Many cases are one span of another library. */
 const RULES_OFF = { "nothing-checked": "off" };
 

@@ -213,6 +213,7 @@ export const SPAN_CASES = {
       case: chat({ [PROVIDER]: "OpenAI" }),
       spelling: chat({ [PROVIDER]: "antropic" }),
       separators: tool({ [OPERATION]: "execute-tool" }),
+      "a word left out": chat({ [PROVIDER]: "azure.openai" }),
     },
     legal: Object.fromEntries(
       ["together_ai", "zai", "ollama", "az.ai.openai"].map((name) => [name, as("1.41", chat({ [PROVIDER]: name }))]),

@@ -65,13 +65,16 @@ export class Reference {
   }
 
   #attribute(attribute: Attribute): EntryView {
-    const { id, members = [], examples, minimum, atMost, jsonSchema } = attribute;
+    const { id, members = [], examples, closed, minimum, maximum, pattern, atMost, jsonSchema } = attribute;
     const facts = {
       Type: typeOf(attribute),
       Field: code(attribute.field),
       Content: attribute.content && "written only when content capture is on",
       Inherited: attribute.inherit && "handed down to the spans below",
+      "Other values": closed ? "not allowed" : undefined,
       Minimum: minimum?.toString(),
+      Maximum: maximum?.toString(),
+      Pattern: pattern && code(pattern),
       "At most": atMost && this.#link("attributes", atMost),
       Shape: jsonSchema && "checked against a JSON Schema",
       Examples: examples?.map((example) => code(JSON.stringify(example))),

@@ -12,7 +12,7 @@ import {
   SIGNAL_SECTIONS,
   type Signal,
 } from "#model";
-import { canonical, diffModels } from "#registry";
+import { canonical, diffModels, type Inherited } from "#registry";
 import { type Bump, largestBump } from "../release/bump.js";
 import { ADDITIVE, type Impacts, impactsOf } from "./impact.js";
 import { type Declarable, likelyRenames } from "./renames.js";
@@ -73,7 +73,8 @@ function declaredIn(conventions: Conventions): { key: string; change: Change }[]
 /** A release adds a merged value's mapping to itself, which does not make it another declaration. */
 const moved = (values: unknown[]) => values.filter((pair) => !Array.isArray(pair) || pair[0] !== pair[1]);
 
-const isDeclared = ({ op }: Change) => op === "rename" || op === "map_values" || op === "convert";
+const isDeclared = (change: Change) =>
+  change.op === "rename" ? !change.alias : change.op === "map_values" || change.op === "convert";
 
 export function compareModels(sides: Sides, declared: Change[]): Comparison {
   const changes = diffModels(sides.before, sides.after, declared.filter(isDeclared));
@@ -84,6 +85,14 @@ export function compareModels(sides: Sides, declared: Change[]): Comparison {
     violations: changes.flatMap(vanished),
     likelyRenames: likelyRenames(changes, sides.after),
   };
+}
+
+/** Adds what dependencies have changed in a registry's signals. Their wording, and what they may remove, is their affair. */
+export function withInherited(own: Comparison, { declared, ...models }: Inherited, registry: string): Comparison {
+  const { changes: found } = compareModels({ ...models, registry }, declared);
+  const inherited = found.filter(({ change, bump }) => bump !== "patch" && change.op !== "add");
+  const changes = [...inherited, ...own.changes];
+  return { ...own, changes, bump: largestBump(changes.map(({ bump }) => bump)) };
 }
 
 function judge(change: Change, sides: Sides): JudgedChange {

@@ -79,6 +79,10 @@ const EDITS: Record<string, EditRule<never>> = {
   inherit: (_, to) => (to ? ADDITIVE : BREAKING),
   minimum: (from: number | null, to: number | null) =>
     (to ?? -Infinity) > (from ?? -Infinity) ? DEMANDS_MORE : PROMISES_LESS,
+  maximum: (from: number | null, to: number | null) =>
+    (to ?? Infinity) < (from ?? Infinity) ? DEMANDS_MORE : PROMISES_LESS,
+  closed: constraint,
+  pattern: constraint,
   atMost: constraint,
   jsonSchema: constraint,
   kinds: (from: string[] | null, to: string[] | null) =>

@@ -6,7 +6,7 @@ import type { Conventions } from "#model";
 import { type LoadOptions, loadRegistry, RegistryError, resolveRegistryPath } from "#registry";
 import { git } from "../git.js";
 
-const REGISTRY_FILES = ["*.yaml", "*.yml", "*.json"];
+const REGISTRY_FILES = ["*.yaml", "*.yml", "*.json", "*.zip", "*.tar.gz", "*.tgz", ":(glob)**/schemas/*"];
 
 /**
  * Loads a folder, `REF:FOLDER`, or `registry` as it was at the git ref `REF`.
@@ -34,7 +34,9 @@ export async function loadFolderOrRef(
   try {
     copyTree(tree, top, copyOf(top), join(scratch, "index"));
     if (!existsSync(copyOf(folder))) throw new UserError(`There is no registry in ${folder} at ${ref}.`);
-    return await loadRegistry(copyOf(folder), { ...options, fallback });
+    const load = (asReleased: boolean) => loadRegistry(copyOf(folder), { ...options, fallback, asReleased });
+    // Such a dependency may have moved on since, and no longer have what the registry then used.
+    return await load(false).catch((error) => load(true).catch(() => Promise.reject(error)));
   } catch (error) {
     const named = (text: string) => text.replaceAll(copyOf(top) + sep, `${ref}:`).replaceAll(copyOf(top), ref);
     if (!(error instanceof RegistryError))

@@ -1,7 +1,7 @@
 import { UserError } from "#common";
 import { newestVersion, type Registry } from "#model";
 import { type LoadOptions, loadRegistryState, type RegistryState } from "#registry";
-import { type Comparison, compareModels } from "../compare/compare.js";
+import { type Comparison, compareModels, withInherited } from "../compare/compare.js";
 import { findUp, readJson, shown } from "../files.js";
 import { type Bump, largestBump } from "./bump.js";
 
@@ -37,8 +37,9 @@ export async function loadPending(path: string, options: LoadOptions): Promise<P
   const state = await loadRegistryState(path, options);
   const { conventions, released, declared, folder } = state;
   const registry = conventions.registries.at(-1) as Registry;
-  const comparison =
+  const own =
     released && compareModels({ before: released.model, after: conventions.model, registry: registry.name }, declared);
+  const comparison = own && withInherited(own, released.inherited(), registry.name);
   const dropped =
     released?.dependencies.filter((name) => !conventions.registries.some((other) => other.name === name)) ?? [];
   return {

@@ -8,7 +8,7 @@ interface Flags extends ReportFlags {
 export function declare(command: Command): void {
   command
     .description("Write the changeset for the registry's changes since its last release")
-    .option("--check", "write nothing, and fail if the changesets are missing or too small")
+    .option("--check", "write nothing, and fail if the changesets are missing, too small or incomplete")
     .addOption(reportFormat());
 }
 

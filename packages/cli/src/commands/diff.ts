@@ -13,7 +13,9 @@ export function declare(command: Command): void {
 }
 
 export async function run(flags: ReportFlags, older: string, newer?: string): Promise<number> {
-  const { registry, options, json } = await authoringSettings(flags);
+  const { registry, options: settings, json } = await authoringSettings(flags);
+  // An old registry need not follow today's policies.
+  const options = { dependencies: settings.dependencies };
   const { compareConventions, formatComparison, loadFolderOrRef } = await import("#authoring");
   const { loadRegistry } = await import("#registry");
   const after = await (newer === undefined

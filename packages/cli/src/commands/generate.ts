@@ -52,10 +52,14 @@ export async function run(flags: Flags): Promise<number> {
 }
 
 async function generateOnce(flags: Flags): Promise<number> {
-  const { registry, dependency, out, target, to, semconv, imports, check, format } = await loadSettings(flags);
+  const { registry, dependency, policies, out, target, to, semconv, imports, check, format } =
+    await loadSettings(flags);
   const [generator, { loadRegistry }] = await Promise.all([import("#generator"), import("#registry")]);
   // From the YAML even for the built-in registry, whose generated data is what this command makes.
-  const conventions = await loadRegistry(registry ?? BUILT_IN, { dependencies: dependency });
+  const conventions = await loadRegistry(registry ?? BUILT_IN, {
+    dependencies: dependency,
+    policies: registry ? policies : undefined,
+  });
   const isCheckout = !registry && !out && !target && generator.isOwnCheckout(process.cwd());
   const folder = isCheckout ? "." : (out ?? DEFAULT_OUT);
   const targets = target?.toLowerCase().match(/[^,\s]+/g) ?? undefined;

@@ -68,18 +68,21 @@ export function compile(conventions: Conventions, from: From | undefined, to: Se
   // A registry's changes are written against its dependencies' newer keys, so it goes down before them and up after.
   for (const registry of registries.toReversed()) {
     const end = indexIn(registry, to);
-    crossHistory(registry, "down", (index) => (index > end ? [{ since: index }] : []));
+    crossHistory(registry, "down", (index, change) =>
+      index > end && !isMerger(change, registry) ? [{ since: index }] : [],
+    );
     ahead.set(registry, changesAfter(registry, Math.min(end, indexIn(registry, from))));
   }
   for (const registry of registries) {
     const end = indexIn(registry, to);
     const lifetimes = keyLifetimes(registry);
     crossHistory(registry, "up", (index, change) => {
+      if (isAlias(change)) return index <= end ? [{}] : [];
       const mixed = isTimeless(change, lifetimes) || isNeglected(change, "up") ? [{ mixed: true }] : [];
       return index <= end ? [{ before: index }, ...mixed] : [];
     });
     crossHistory(registry, "down", (index, change) =>
-      index > end && (isTimeless(change, lifetimes) || isNeglected(change, "down"))
+      index > end && !isAlias(change) && (isTimeless(change, lifetimes) || isNeglected(change, "down"))
         ? [{ before: index, mixed: true }]
         : [],
     );
@@ -108,4 +111,15 @@ const NEGLECTED = { up: ["structured_values", "tool_responses"], down: ["message
 
 function isNeglected(change: Change, direction: Direction): boolean {
   return change.op === "convert" && NEGLECTED[direction].includes(change.converter);
+}
+
+const isAlias = (change: Change): change is Extract<Change, { op: "rename" }> =>
+  change.op === "rename" && !!change.alias;
+
+/** A name that stands for several old ones has no way back. */
+function isMerger(change: Change, registry: Registry): boolean {
+  if (!isAlias(change)) return false;
+  return changesAfter(registry, -1).some(
+    (other) => isAlias(other) && other.to === change.to && other.from !== change.from,
+  );
 }

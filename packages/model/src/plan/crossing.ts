@@ -1,24 +1,38 @@
 import { lazy } from "#common";
-import type { Model, Signal, SignalSection, ValueType } from "../definitions.js";
+import type { Attribute, Model, Signal, SignalSection, ValueType } from "../definitions.js";
 import type { Change, Conventions, Scope } from "../history.js";
 import { withRefinements } from "../lineage.js";
 import { undoChanges } from "../undo.js";
 import type { Direction, Reach } from "./steps.js";
 
-/** The signals before some changes, without their attributes, which makes them quick to derive. */
+/** The signals before some changes, with no more than tells a span's type, which makes them quick to derive. */
 export function outlineBefore(model: Model, later: readonly Change[]): Model {
   const bare = <S extends Signal>(signal: S) => ({ ...signal, brief: "", note: undefined, attributes: [] });
+  const byKeys = model.spans.some(({ match, names }) => !match && names.length === 0);
+  const uses = ({ attributes }: Signal) => (byKeys ? attributes.map(({ key, level }) => ({ key, level })) : []);
   const outline = {
-    attributes: [],
-    spans: model.spans.map((type) => ({ ...bare(type), links: [], builders: [] })),
+    attributes: byKeys ? model.attributes.map(bareAttribute) : [],
+    spans: model.spans.map((type) => ({ ...bare(type), attributes: uses(type), links: [], builders: [] })),
     events: model.events.map(bare),
     metrics: model.metrics.map(bare),
     entities: model.entities.map(bare),
   };
   return undoChanges(
     outline,
-    later.filter(({ op }) => op !== "level"),
+    later.filter(({ op }) => byKeys || op !== "level"),
   );
+}
+
+function bareAttribute({ id, registry, type, field, stability, deprecated }: Attribute): Attribute {
+  return {
+    id,
+    registry,
+    type,
+    field,
+    stability,
+    brief: "",
+    deprecated: deprecated && { ...deprecated, note: undefined },
+  };
 }
 
 /** The point in history at which one change is crossed. */
@@ -51,7 +65,7 @@ export class Crossing {
     const some = <S extends SignalSection>(section: S) =>
       withRefinements<Signal>(model[section], scope[section] ?? []) as Model[S];
     const [spans, events, metrics, entities] = [some("spans"), some("events"), some("metrics"), some("entities")];
-    return { spans, events, metrics, entities, among: model.spans };
+    return { spans, events, metrics, entities, among: model.spans, attributes: model.attributes };
   }
 
   typeOf(key: string): ValueType {

@@ -5,8 +5,11 @@ import type { Provider } from "../vocabulary.js";
 
 export type Direction = "up" | "down";
 
-/** Some signals, refinements included, as they stand at one point in history. A span is matched `among` all types. */
-export type Reach = Pick<Model, SignalSection> & { among: SpanType[] };
+/**
+ * Some signals, refinements included, as they stand at one point in history. A span is matched `among` all types,
+ * which for those known by their keys takes the `attributes` too.
+ */
+export type Reach = Model & { among: SpanType[] };
 
 /** Spans that are named by their type's templates stay so: these are each type's templates after the step. */
 export type Naming = Reach & { templates: Record<string, string[]> };

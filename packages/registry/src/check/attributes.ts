@@ -7,7 +7,7 @@ import { declare, declaredBy, inDependencyOrder } from "../resolve/declarations.
 import { placeOf } from "../source.js";
 
 export function checkAttribute(authored: Authored<"attributes">, attribute: Attribute, context: Context): void {
-  for (const key of ["minimum", "at_most"] as const) {
+  for (const key of ["minimum", "maximum", "at_most"] as const) {
     if (authored[key] === undefined || /^(int|double|any)/.test(attribute.type)) continue;
     placeOf(authored, key).report(
       "conflict",
@@ -15,6 +15,17 @@ export function checkAttribute(authored: Authored<"attributes">, attribute: Attr
       "key",
     );
   }
+  if (authored.pattern !== undefined && !attribute.type.startsWith("string"))
+    placeOf(authored, "pattern").report(
+      "conflict",
+      '"pattern" is for text. Remove it, or make the type string.',
+      "key",
+    );
+  if (Number(authored.maximum) < Number(authored.minimum))
+    placeOf(authored, "maximum").report(
+      "conflict",
+      "No number lies between the two bounds. Write one above the minimum.",
+    );
   if (authored.at_most !== undefined) context.find("attributes", authored.at_most, placeOf(authored, "at_most"));
   if (typeof authored.type === "string") return;
 

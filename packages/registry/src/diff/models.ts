@@ -50,7 +50,7 @@ function missingFrom(list: Model[Section], entries: Model[Section]): Model[Secti
 }
 
 /** They tell readers how to count a span of any version, so they have no history. */
-const UNVERSIONED = ["role", "roleWhen"];
+const UNVERSIONED = ["statedValues", "role", "roleWhen"];
 
 function diffFields(section: Section, old: Entry, now: Entry, fields = Object.keys({ ...old, ...now })): Change[] {
   return fields.flatMap((field): Change[] => {

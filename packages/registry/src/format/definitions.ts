@@ -25,6 +25,7 @@ import {
   prose,
   requirementLevel,
   scalar,
+  schemaPattern,
   stability,
   text,
 } from "./values.js";
@@ -50,7 +51,11 @@ export const member = struct({ id: required(id), value: scalar, ...wording });
 
 export const attributeType = either(
   choice(...VALUE_TYPES, ...VALUE_TYPES.map((type) => `template[${type}]` as const)),
-  struct({ members: required(list(member), []), allow_custom_values: flag }),
+  struct({
+    members: required(list(member), []),
+    closed: described("No other value is legal.", flag),
+    allow_custom_values: flag,
+  }),
 );
 
 export const attributeExtensions = {
@@ -58,6 +63,8 @@ export const attributeExtensions = {
   content: described("Written only when content capture is on.", flag),
   inherit: described("Handed down to the spans below.", flag),
   minimum: number,
+  maximum: number,
+  pattern: described("A regular expression that the text must match, anywhere unless it has ^ and $.", schemaPattern),
   at_most: described("The key of an attribute on the same span that this one may not exceed.", id),
   json_schema: described("The shape of a structured value, or the path of a file with it.", either(mapping, id)),
 };
@@ -135,7 +142,7 @@ const role = described("The part that it plays in a run, for totals and the rule
 const spanFields = {
   other_kinds: described("Kinds that are legal too.", oneOrMore(kind)),
   name: spanName,
-  match: described("How a span of this type is recognised. Without it, the name decides.", condition),
+  match: described("How a span of this type is recognised. Without it the name decides, or else the keys.", condition),
   parents: described("Span types, or `root`.", oneOrMore(id)),
   never_under: described("Span types that cannot be its parent.", oneOrMore(id)),
   role,
@@ -179,6 +186,7 @@ export const entityRefinement = struct({ ...refinementFields, ...entityFields })
 const amendment = struct({
   ref: required(id),
   note: prose,
+  match: described("How to recognise a span type that has no match.", condition),
   attributes: uses,
   links: list(link),
   events: eventReferences,

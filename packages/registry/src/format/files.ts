@@ -3,7 +3,7 @@ import { definitionLists, imports } from "./definitions.js";
 import { group } from "./groups.js";
 import { dialectsFile, versionsFile } from "./history.js";
 import { keyLists } from "./key-lists.js";
-import { choice, described, either, list, oneOrMore, type Read, refined, required, struct } from "./shape.js";
+import { choice, described, either, list, oneOrMore, type Read, refined, required, struct, tolerant } from "./shape.js";
 import { id, prose, stability, text } from "./values.js";
 import { vocabularyLists } from "./vocabulary.js";
 
@@ -12,27 +12,36 @@ const schemaUrl = either(
   refined(struct({ url: required(id) }), ({ url }) => url),
 );
 
-const dependency = struct({
-  name: described("`gen-ai` or `ag2`, which are built in, or a name for the one at `registry_path`.", id),
-  schema_url: schemaUrl,
-  registry_path: described("Its folder, from this one.", id),
-});
+const dependency = tolerant(
+  struct({
+    name: described("`gen-ai` or `ag2`, which are built in, or a name for the one at `registry_path`.", id),
+    schema_url: schemaUrl,
+    registry_path: described(
+      "A folder, an archive, `GIT_URL@REF` or `npm:PACKAGE`. The last three may end in `[FOLDER]`.",
+      id,
+    ),
+  }),
+);
 
-export const manifestFile = struct({
-  file_format: text,
-  name: id,
-  description: prose,
-  schema_url: described("Its last segment is the newest version.", schemaUrl),
-  semconv_version: id,
-  schema_base_url: id,
-  stability,
-  prefixes: described("The namespaces that it owns. Field names leave out the longest that fits.", oneOrMore(id)),
-  versioning: described(
-    "Whether `release` names a version after the npm package's, or versions.yaml is kept by hand.",
-    choice("package", "manual"),
-  ),
-  dependencies: list(dependency),
-});
+export const manifestFile = tolerant(
+  struct({
+    file_format: text,
+    name: id,
+    description: prose,
+    schema_url: described("Its last segment is the newest version.", schemaUrl),
+    semconv_version: id,
+    schema_base_url: id,
+    stability,
+    prefixes: described("The namespaces that it owns. Field names leave out the longest that fits.", oneOrMore(id)),
+    versioning: described(
+      "Whether `release` names a version after the npm package's, or versions.yaml is kept by hand.",
+      choice("package", "manual"),
+    ),
+    dependencies: list(dependency),
+    resolved_registry_uri: id,
+    resolved_schema_uri: id,
+  }),
+);
 
 export const DEFINITION_KEYS = ["groups", "imports", "other_keys", ...Object.keys(definitionLists)];
 

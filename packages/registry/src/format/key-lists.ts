@@ -1,18 +1,9 @@
 import type { KeyLists } from "#model";
 import { compact } from "../json.js";
 import { described, dictionary, oneOrMore, refined, struct } from "./shape.js";
-import { id, text } from "./values.js";
+import { id, regularExpression } from "./values.js";
 
 const patterns = oneOrMore(id);
-
-export const regularExpression = refined(text, (source, place) => {
-  try {
-    new RegExp(source);
-    return source;
-  } catch (error) {
-    return place.report("wrong-value", `${(error as Error).message}. Write one that JavaScript accepts.`);
-  }
-});
 
 export const keyLists = refined(
   struct({

@@ -150,6 +150,17 @@ export function struct<F extends Fields>(fields: F): Shape<Struct<F>> {
   };
 }
 
+/** Leaves alone the keys that `shape` lacks, unless one looks like a slip from a key that it has. */
+export function tolerant<T>(shape: Shape<T>): Shape<T> {
+  const keys = Object.keys(shape.schema.properties as Mapping);
+  const isMeant = (written: string) => closest(written, keys, written.length > 5 ? 2 : 1) !== undefined;
+  return {
+    ...shape,
+    take: (mapping: Mapping, place) =>
+      shape.take(Object.fromEntries(Object.entries(mapping).filter(([key]) => isMeant(key))) as never, place),
+  };
+}
+
 /** Reports an unknown key. A misspelt one is then read as what was meant, so that one slip is one fault. */
 function meantKey(written: string, keys: string[], mapping: Mapping, place: Place): string | undefined {
   const unused = keys.filter((key) => !Object.hasOwn(mapping, key));

@@ -36,6 +36,20 @@ export const id = refined(text, (value, place) =>
   value.trim() === "" ? place.report("wrong-value", `${place.label} is empty. Write a name.`) : value,
 );
 
+/** With the flag that JSON Schema's `pattern` has, if that is what it is for. */
+const expression = (flags: string) =>
+  refined(text, (source, place) => {
+    try {
+      new RegExp(source, flags);
+      return source;
+    } catch (error) {
+      return place.report("wrong-value", `${(error as Error).message}. Write one that JavaScript accepts.`);
+    }
+  });
+
+export const regularExpression = expression("");
+export const schemaPattern = expression("u");
+
 export const kind = choice("internal", "client", "server", "producer", "consumer");
 
 export const stability = described(

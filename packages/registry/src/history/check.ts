@@ -89,6 +89,24 @@ export class Inventory {
   }
 }
 
+/** A shim could not know which of two new names to give. */
+export function checkSplits(changes: PlacedChange[]): void {
+  const renamed = new Map<string, string>();
+  for (const { change, place } of changes) {
+    if (change.op !== "rename" || change.on) continue;
+    const { section, from, to } = change;
+    const other = renamed.get(`${section} ${from}`);
+    renamed.set(`${section} ${from}`, to);
+    renamed.delete(`${section} ${to}`);
+    if (other === undefined) continue;
+    const advice =
+      section === "attributes"
+        ? 'Limit each rename to its signals with "on".'
+        : `To split it, keep "${from}", and define both as its refinements${section === "spans" ? ', each with a "match"' : ""}.`;
+    place.at("from").report("conflict", `"${from}" cannot become both "${other}" and "${to}". ${advice}`);
+  }
+}
+
 /** What is renamed or mapped since a release must have been in that release. */
 export function checkAgainstRelease(declared: PlacedChange[], released: Model, owner: Owner): void {
   const inventory = new Inventory(released, owner);

@@ -11,9 +11,10 @@ import { Context, type Owner, type Resolved } from "../resolve/context.js";
 import { declare, declaredBy } from "../resolve/declarations.js";
 import { placeOf } from "../source.js";
 import { toChange, toDialect } from "./changes.js";
-import { checkAgainstRelease, Inventory, type PlacedChange } from "./check.js";
+import { checkAgainstRelease, checkSplits, Inventory, type PlacedChange } from "./check.js";
 import { checkDialects } from "./dialects.js";
-import { checkReleased, type Lock } from "./lock.js";
+import { checkReleased, countReleased, type Lock } from "./lock.js";
+import { deprecationAliases, schemaFileVersions } from "./upstream.js";
 
 interface HistoryInput {
   located: Located;
@@ -39,18 +40,19 @@ export function resolveHistory(input: HistoryInput): { registry: Registry; decla
   const listed = authored.map((item) => convert(item.changes));
   const pending = withKeysInPlace(convert(unreleased));
   // Released versions were checked at the time, against the dependencies of the time.
-  const sinceRelease = [...listed.slice(release?.lock.versions.length).flat(), ...pending];
+  const released = release ? countReleased(release.lock, authored) : 0;
+  const sinceRelease = [...listed.slice(released).flat(), ...pending];
   new Inventory(model, owner).undo(sinceRelease);
   checkVersions(folder);
+  for (const changes of [...listed.slice(released), pending]) checkSplits(changes);
   if (release) {
     checkReleased(release.lock, located, authored);
-    if (authored.length === release.lock.versions.length) checkAgainstRelease(pending, release.model, owner);
+    if (authored.length === released) checkAgainstRelease(pending, release.model, owner);
   }
 
   const versions = authored.map((item, index) => toVersion(item, bare(listed[index]), located));
-  if (versions.length === 0)
-    versions.push({ version: lastSegment(located.schemaUrl) || "0.0.0", schemaUrl: located.schemaUrl, changes: [] });
-  const all = withUnreleased(versions, bare(pending), input);
+  if (versions.length === 0) versions.push(...impliedVersions(input));
+  const all = withAliases(withUnreleased(versions, bare(pending), input), input);
   const dialects = (folder.dialects ?? []).map((dialect) => ({ authored: dialect, changes: convert(dialect.changes) }));
   const registry = compact({
     name: owner.name,
@@ -91,8 +93,32 @@ function toVersion(
   return compact({ version, schemaUrl: schema_url ?? schemaUrlFor(schemaUrl, version), writable, changes });
 }
 
+/** Without a versions.yaml, they are those of its schema file, or else the one in its manifest. */
+function impliedVersions({ located: { schemaUrl }, folder, model }: HistoryInput): Version[] {
+  const listed =
+    folder.schemaFile && schemaFileVersions(folder.schemaFile, (version) => schemaUrlFor(schemaUrl, version), model);
+  return listed?.length ? listed : [{ version: lastSegment(schemaUrl) || "0.0.0", schemaUrl, changes: [] }];
+}
+
+/** A `renamed_to` that no version accounts for is as old as the first, for all that is known. */
+function withAliases(versions: Version[], { located, model }: HistoryInput): Version[] {
+  const [first, ...rest] = versions as [Version, ...Version[]];
+  const aliases = located.builtIn
+    ? []
+    : deprecationAliases(
+        model,
+        located.name,
+        versions.flatMap(({ changes }) => changes),
+      );
+  return [{ ...first, changes: [...first.changes, ...aliases] }, ...rest];
+}
+
 /** Adds what has changed since the release: as a version of its own, or to the one that was listed ahead of time. */
-function withUnreleased(versions: Version[], declared: Change[], { located, model, release }: HistoryInput): Version[] {
+function withUnreleased(
+  versions: Version[],
+  declared: Change[],
+  { located, folder, model, release }: HistoryInput,
+): Version[] {
   const newest = versions.at(-1) as Version;
   const append = (changes: Change[]) => {
     const version = `${newest.version}+unreleased`;
@@ -101,7 +127,7 @@ function withUnreleased(versions: Version[], declared: Change[], { located, mode
   };
   if (!release || located.manual) return append(declared);
   const complete = (known: Change[]) => diffModels(release.model, model, known).filter((change) => !isWording(change));
-  const ahead = versions.length - release.lock.versions.length;
+  const ahead = (folder.history?.versions?.length ?? 1) - countReleased(release.lock, folder.history?.versions ?? []);
   if (ahead === 0) return append(complete(declared));
   if (ahead === 1 && declared.length === 0) return versions.with(-1, { ...newest, changes: complete(newest.changes) });
   return append(declared);

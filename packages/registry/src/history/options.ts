@@ -1,7 +1,6 @@
 import type { Filling } from "#model";
-import { regularExpression } from "../format/key-lists.js";
 import { dictionary, oneOrMore, refined, required, type Shape, struct } from "../format/shape.js";
-import { condition, flag, id, number, scalar } from "../format/values.js";
+import { condition, flag, id, number, regularExpression, scalar } from "../format/values.js";
 import { compact } from "../json.js";
 import { toCondition } from "../resolve/values.js";
 

@@ -2,9 +2,12 @@ import { SIGNAL_SECTIONS, type Signal, type SpanType, withRefinements } from "#m
 import type { Authored } from "../format/definitions.js";
 import { canonical, same, sortedBy } from "../json.js";
 import { type Place, placeOf } from "../source.js";
+import { checkCondition } from "./conditions.js";
 import type { Context, PartialUse } from "./context.js";
 import { withRelations } from "./signals.js";
+import { specialises } from "./stated-values.js";
 import { completeUses, overlay, requirementOf, resolveUses, STRICTNESS } from "./uses.js";
+import { toCondition } from "./values.js";
 
 type Amendment = Authored<"amendments">;
 
@@ -22,6 +25,7 @@ export function applyAmendments(amendments: Amendment[], ownIds: Set<string>, co
     const table = findTable(amendment, ownIds, context);
     const uses = resolveUses(amendment.attributes, context);
     if (!table) return [];
+    checkNewMatch(amendment, amendments, context);
     checkNewLinks(amendment, context.tables.spans.get(amendment.ref), amendments);
     for (const use of uses.filter(({ level }) => level)) {
       const written = amendment.attributes?.find((item) => "ref" in item && item.ref === use.key);
@@ -37,7 +41,9 @@ export function applyAmendments(amendments: Amendment[], ownIds: Set<string>, co
     return [{ amendment, table, uses }];
   });
   for (const { amendment, table, uses } of sortedBy(planned, ({ amendment }) => canonical(amendment))) {
-    for (const signal of withRefinements([...table.values()], [amendment.ref]))
+    const target = context.tables.spans.get(amendment.ref);
+    const special = [...context.tables.spans.values()].filter((type) => target && specialises(type, target));
+    for (const signal of withRefinements([...table.values()], [amendment.ref, ...special.map(({ id }) => id)]))
       table.set(signal.id, amend(signal, uses, amendment));
   }
 }
@@ -47,8 +53,8 @@ function findTable(amendment: Amendment, ownIds: Set<string>, context: Context):
   const place = placeOf(amendment, "ref");
   const tables = SIGNAL_SECTIONS.map((section): Map<string, Signal> => context.tables[section]);
   const table = tables.find((other) => other.has(ref));
-  if (table && table !== context.tables.spans && (amendment.links || amendment.events)) {
-    place.report("conflict", `"${ref}" is not a span type. Remove "links" and "events".`);
+  if (table && table !== context.tables.spans && (amendment.links || amendment.events || amendment.match)) {
+    place.report("conflict", `"${ref}" is not a span type. Remove "links", "events" and "match".`);
   }
   if (table) return table;
   if (ownIds.has(ref)) return place.report("conflict", `"${ref}" is this registry's own. Edit its definition instead.`);
@@ -70,6 +76,20 @@ function checkNewLinks(amendment: Amendment, span: SpanType | undefined, all: Am
   }
 }
 
+function checkNewMatch(amendment: Amendment, all: Amendment[], context: Context): void {
+  const { ref, match } = amendment;
+  if (!match) return;
+  checkCondition(match, context);
+  const place = placeOf(amendment, "match");
+  if (Object.keys(match).length === 0)
+    place.report("wrong-value", 'An empty match fits every span. Add "attributes" or "present".');
+  if (
+    context.tables.spans.get(ref)?.match ||
+    all.some((other) => other !== amendment && other.ref === ref && other.match)
+  )
+    place.report("conflict", `"${ref}" has a match already. Remove this one, or define a refinement.`);
+}
+
 function checkTightens(use: PartialUse, signal: Signal, place: Place): void {
   if (!isLooser(use, signal)) return;
   const existing = levelOn(signal, use.key);
@@ -81,5 +101,6 @@ function amend(signal: Signal | SpanType, uses: PartialUse[], amendment: Amendme
   // A refinement may already ask for more than the amendment of its base does.
   const tighter = uses.filter((use) => !isLooser(use, signal));
   const attributes = completeUses(overlay(signal.attributes, tighter));
-  return { ...signal, attributes, ...("links" in signal && withRelations(signal, amendment)) };
+  const match = signal.id === amendment.ref && amendment.match && { match: toCondition(amendment.match) };
+  return { ...signal, attributes, ...match, ...("links" in signal && withRelations(signal, amendment)) };
 }

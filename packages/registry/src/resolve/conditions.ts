@@ -1,4 +1,4 @@
-import type { Attribute, Scalar } from "#model";
+import { type Attribute, prefixOf, type Scalar } from "#model";
 import { type Place, placeOf } from "../source.js";
 import type { Context } from "./context.js";
 import type { AuthoredCondition } from "./values.js";
@@ -15,6 +15,10 @@ export function checkCondition(condition: AuthoredCondition, context: Context): 
 export function checkValues(key: string, values: Scalar[], place: Place, context: Context): void {
   const attribute = context.find("attributes", key, place);
   const wrong = attribute && values.find((value) => !canHold(attribute, value));
+  const members = attribute?.closed ? attribute.members?.map(({ value }) => value) : undefined;
+  const unlisted = members && values.find((value) => !members.includes(value) && !prefixOf(value));
+  if (wrong === undefined && unlisted !== undefined)
+    place.report("wrong-value", `"${key}" is never ${JSON.stringify(unlisted)}. Write one of: ${members?.join(", ")}.`);
   if (wrong === undefined) return;
   place.report(
     "wrong-value",

@@ -16,7 +16,8 @@ import type { Authored, AuthoredUse, Definitions } from "../format/definitions.j
 import { compact } from "../json.js";
 import { placeOf } from "../source.js";
 import type { Context } from "./context.js";
-import type { Declaration } from "./declarations.js";
+import { type Declaration, declaredBy } from "./declarations.js";
+import { statedValues } from "./stated-values.js";
 import { completeUses, overlay, resolveUses } from "./uses.js";
 import { toCondition, toDocumented, toRequirement, UNDOCUMENTED } from "./values.js";
 
@@ -39,10 +40,13 @@ export function signalsOf(definitions: Definitions): { [S in SignalSection]: Aut
   };
 }
 
-/** The ids that the definitions give, by section. */
-export function idsIn(definitions: Definitions, section: Section): string[] {
-  if (section === "attributes") return definitions.attributes.map(({ key }) => key);
-  return signalsOf(definitions)[section].map((signal) => declareSignal(signal).id);
+export function declarationsIn(
+  definitions: Definitions,
+  section: Section,
+): Declaration<Authored<"attributes"> | AuthoredSignal>[] {
+  return section === "attributes"
+    ? declaredBy("key", definitions.attributes)
+    : signalsOf(definitions)[section].map(declareSignal);
 }
 
 export function declareSignal<T extends AuthoredSignal>(authored: T): Declaration<T> {
@@ -111,13 +115,15 @@ function toSpan(authored: AuthoredSignals["spans"], base: SpanType | undefined, 
   const signal = toSignal(authored, base, context);
   const [kind = "internal", ...inheritedKinds] = authored.kind ? [authored.kind] : (base?.kinds ?? []);
   const match = narrow(inheritedMatch(base, context), authored.match ? toCondition(authored.match) : {});
+  const names = authored.name?.templates?.map(({ pattern }) => pattern) ?? base?.names ?? [];
   const builders = authored.builders ?? [{ name: context.shortName(signal.id) }];
   return compact({
     ...signal,
     kinds: [kind, ...(authored.other_kinds ?? inheritedKinds).filter((other) => other !== kind)],
-    names: authored.name?.templates?.map(({ pattern }) => pattern) ?? base?.names ?? [],
+    names,
     // With only its base's match, a refinement would take every span of its base.
     match: authored.match && match,
+    statedValues: authored.match || names.length > 0 ? undefined : statedValues(authored, signal.attributes, base),
     parents: authored.parents ?? base?.parents,
     neverUnder: authored.never_under ?? base?.neverUnder,
     role: authored.role ?? base?.role,

@@ -1,4 +1,4 @@
-import type { AttributeUse, Level } from "#model";
+import { type AttributeUse, type Level, SIGNAL_SECTIONS, type SignalSection } from "#model";
 import type { Authored, AuthoredUse } from "../format/definitions.js";
 import { compact, same, sortedBy } from "../json.js";
 import { placeOf } from "../source.js";
@@ -10,6 +10,12 @@ import { toRequirement } from "./values.js";
 type AttributeReference = Extract<AuthoredUse, { ref: string }>;
 
 export const GROUP = "attribute group";
+export const GROUP_PREFIXES: Record<SignalSection, string> = {
+  spans: "span.",
+  events: "event.",
+  metrics: "metric.",
+  entities: "entity.",
+};
 export const STRICTNESS: Record<Level, number> = { opt_in: 0, recommended: 1, conditionally_required: 2, required: 3 };
 
 export function resolveGroups(groups: Authored<"attribute_groups">[], context: Context): void {
@@ -31,7 +37,9 @@ export function resolveUses(authored: AuthoredUse[] = [], context: Context): Par
   for (const item of authored.filter((use) => "ref_group" in use)) {
     const place = placeOf(item, "ref_group");
     const group =
-      context.groups.get(item.ref_group) ?? context.unknown(GROUP, item.ref_group, context.groups.keys(), place);
+      context.groups.get(item.ref_group) ??
+      usesOfSignal(item.ref_group, context) ??
+      context.unknown(GROUP, item.ref_group, context.groups.keys(), place);
     for (const use of group ?? []) {
       const other = included.get(use.key);
       if (
@@ -48,6 +56,11 @@ export function resolveUses(authored: AuthoredUse[] = [], context: Context): Par
     }
   }
   return overlay([...included.values()], own);
+}
+
+function usesOfSignal(groupId: string, { tables }: Context): PartialUse[] | undefined {
+  const section = SIGNAL_SECTIONS.find((other) => groupId.startsWith(GROUP_PREFIXES[other]));
+  return section && tables[section].get(groupId.slice(GROUP_PREFIXES[section].length))?.attributes;
 }
 
 function toUse(authored: AttributeReference, context: Context): PartialUse {

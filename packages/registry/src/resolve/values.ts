@@ -67,10 +67,13 @@ export function toAttribute(authored: Authored<"attributes">, context: Context):
     field: authored.field ?? context.shortName(key),
     ...documented,
     members,
+    closed: (typeof type !== "string" && type.closed) || undefined,
     examples: toExamples(authored.examples, valueType),
     content: authored.content || undefined,
     inherit: authored.inherit || undefined,
     minimum: authored.minimum,
+    maximum: authored.maximum,
+    pattern: authored.pattern,
     atMost: authored.at_most,
     jsonSchema: typeof json_schema === "string" ? undefined : json_schema,
   });

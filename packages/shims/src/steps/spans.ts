@@ -19,9 +19,9 @@ export function recordKind(kind: SpanKind): SpanRecord["kind"] {
 }
 
 /** Gives a span's type if that is within reach. */
-export function typeWithin({ spans, among }: Reach): (span: MatchableSpan) => SpanType | undefined {
+export function typeWithin({ spans, among, attributes }: Reach): (span: MatchableSpan) => SpanType | undefined {
   if (spans.length === 0) return () => undefined;
-  const match = createSpanMatcher({ spans: among });
+  const match = createSpanMatcher({ spans: among, attributes });
   return (span) => {
     const type = match(span);
     return type && spans.includes(type) ? type : undefined;

@@ -31,6 +31,11 @@ export const SPAN_RULES = {
     allows: "Other libraries' spans, which are counted and left alone.",
     fix: "Correct the value, or declare the span type in your registry.",
   },
+  "ambiguous-span-type": {
+    level: "warning",
+    summary: "A span's keys fit several types equally well, so it is held to none.",
+    fix: "Set a key that tells them apart, or give one a `match`, in its definition or in an amendment.",
+  },
   "conflicting-span-type": {
     level: "error",
     summary: "An attribute such as `ag2.span.type` says one span type, and the name or the operation another.",
@@ -78,8 +83,13 @@ export const SPAN_RULES = {
   },
   "out-of-range": {
     level: "error",
-    summary: "A number is below its attribute's minimum.",
+    summary: "A number is below its attribute's minimum, or above its maximum.",
     fix: "Leave the attribute out when its value is unknown.",
+  },
+  "illegal-value": {
+    level: "error",
+    summary: "A value is not in its closed enum, or does not match its attribute's pattern.",
+    fix: "Write a legal value, or widen the definition.",
   },
   "exceeds-total": {
     level: "error",
@@ -102,7 +112,7 @@ export const SPAN_RULES = {
   "near-miss-value": {
     level: "error",
     summary: "A value is such a slip from one of its enum's values.",
-    allows: "Any other value, since enums are open.",
+    allows: "Any other value of an open enum.",
     fix: "Use the known value.",
   },
   "unknown-attribute": {

@@ -90,15 +90,18 @@ function explainEntry(entry: Entry, section: Section, conventions: Conventions):
 }
 
 function attributeFacts(attribute: Attribute, conventions: Conventions): Facts {
-  const { id, type, field, members, minimum, atMost, content, inherit, jsonSchema } = attribute;
+  const { id, type, field, members, closed, minimum, maximum, pattern, atMost, content, inherit, jsonSchema } =
+    attribute;
   const uses = SIGNAL_SECTIONS.flatMap((section): Signal[] => conventions.model[section]).flatMap((signal) =>
     signal.attributes.filter(({ key }) => key === id).map((use) => `${signal.id}: ${describeLevel(use, quote)}`),
   );
   return {
     type,
     field,
-    values: members?.map(({ value }) => value).join(", "),
+    [closed ? "only values" : "values"]: members?.map(({ value }) => value).join(", "),
     minimum: minimum?.toString(),
+    maximum: maximum?.toString(),
+    pattern,
     "at most": atMost,
     content: content ? "written only when content capture is on" : undefined,
     inherited: inherit ? "by the spans below" : undefined,

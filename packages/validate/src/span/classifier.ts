@@ -1,6 +1,14 @@
 import { lazy, memoize } from "#common";
 import { ATTR_GEN_AI_OPERATION_NAME } from "#conventions/constants";
-import { type Conventions, createSpanMatcher, hasKey, parseSelection, type Selection, type SpanType } from "#model";
+import {
+  type Conventions,
+  createSpanMatcher,
+  forgivesKind,
+  hasKey,
+  parseSelection,
+  type Selection,
+  type SpanType,
+} from "#model";
 import type { SpanRecord } from "#records/core";
 import { type Converter, createConverter, createDetector, type Detector, type Source } from "#shims/core";
 import { Edition } from "../edition.js";
@@ -136,7 +144,7 @@ class EditionRules {
   #matchOtherKind({ name, attributes }: SpanRecord): SpanType | undefined {
     for (const kind of KINDS) {
       const type = this.#match({ name, attributes, kind });
-      if (type) return type;
+      if (type && forgivesKind(type)) return type;
     }
     return undefined;
   }

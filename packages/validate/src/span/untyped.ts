@@ -7,7 +7,7 @@ import {
   ATTR_GEN_AI_USAGE_INPUT_TOKENS,
   ATTR_GEN_AI_OPERATION_NAME as OPERATION,
 } from "#conventions/constants";
-import { createSpanMatcher, hasKey, lineage, type SpanType } from "#model";
+import { createKeyMatcher, createSpanMatcher, hasKey, lineage, type SpanType } from "#model";
 import type { SpanRecord } from "#records/core";
 import type { Edition } from "../edition.js";
 import { either, type Fault, isIdentifier, quote } from "../findings.js";
@@ -33,10 +33,13 @@ export function createUntypedCheck(edition: Edition): (record: SpanRecord) => Fa
   // Either alone may be an application's own note on a request.
   const usageKeys = [ATTR_GEN_AI_REQUEST_MODEL, edition.spell(ATTR_GEN_AI_USAGE_INPUT_TOKENS)];
   const checkName = createNameSlipCheck(edition);
+  const fittingByKeys = createKeyMatcher(edition.model);
   const matcher = lazy(() => createSpanMatcher(edition.model));
 
   return ({ attributes, name, kind }) => {
     const has = (key: string) => hasKey(attributes, key);
+    const rivals = fittingByKeys({ attributes, name, kind });
+    if (rivals.length > 1) return ambiguous(rivals);
     const operation = attributes[OPERATION];
     if (operation === undefined && operations && (callKeys.some(has) || usageKeys.every(has))) return NO_OPERATION;
     const marker = markers.find((key) => has(key) && !callKeys.includes(key));
@@ -69,7 +72,12 @@ function createNameSlipCheck(edition: Edition): (name: string, has: (key: string
         message: `To count as ${id}, the span should be named ${either(names.map(quote))}.`,
       } as const,
     }));
-  return (name, has) => types.find(({ keys, words }) => keys.some(has) && nearMissOf(firstWord(name), words))?.fault;
+  return (name, has) => {
+    const written = name.toLowerCase().split(/[\s./:]+/);
+    const isMeant = (words: string[]) =>
+      nearMissOf(firstWord(name), words) ?? words.some((word) => written.includes(word));
+    return types.find(({ keys, words }) => keys.some(has) && isMeant(words))?.fault;
+  };
 }
 
 /** Judges a value of `marker` on a span that has `type` by its other attributes. */
@@ -86,6 +94,15 @@ export function createMarkerCheck(
     if (lineage(model.spans, claimed.id).includes(type.id)) return undefined;
     const sameOperation = operationsOf(claimed).some((operation) => operationsOf(type).includes(operation));
     return sameOperation ? fitsNoType(marker, value) : contradicts(marker, type);
+  };
+}
+
+function ambiguous(types: SpanType[]): Fault {
+  const ids = types.map(({ id }) => id);
+  return {
+    code: "ambiguous-span-type",
+    about: ids.join(","),
+    message: `The span could be ${either(ids)}, so it was checked as none of them.`,
   };
 }
 

@@ -56,9 +56,9 @@ export function createValueCheck(attribute: Attribute, key: string, required: bo
   }
   const itemType = type.replace("[]", "") as ScalarType;
   const isType = IS_TYPE[itemType];
-  const checkItem = createItemCheck(attribute, key, required, edition);
+  const checkItem = withPolicies(createItemCheck(attribute, key, required, edition), attribute, key);
   const mistyped = memoize((found: string) => wrongType(key, type, found));
-  if (type === "string" && !attribute.members && !IMPLAUSIBLE.has(id)) {
+  if (type === "string" && !attribute.members && !attribute.pattern && !IMPLAUSIBLE.has(id)) {
     // The commonest case by far, so it makes no further call.
     return (value) =>
       typeof value !== "string" ? mistyped(describe(value)) : isBlank(value) ? checkItem(value) : undefined;
@@ -73,6 +73,40 @@ export function createValueCheck(attribute: Attribute, key: string, required: bo
     }
     return undefined;
   };
+}
+
+/** Adds what a registry demands beyond the type. A slip from a member says more than that the value is none. */
+function withPolicies(
+  check: ValueCheck,
+  { closed, members = [], pattern, maximum }: Attribute,
+  key: string,
+): ValueCheck {
+  const fault = (code: Fault["code"], flaw: string): Fault => ({
+    code,
+    attribute: key,
+    message: `${quote(key)} ${flaw}.`,
+  });
+  if (closed) {
+    const legal = new Set(members.map(({ value }) => String(value)));
+    const unlisted = fault(
+      "illegal-value",
+      `is not one of its closed enum's values: ${[...legal].map(quote).join(", ")}`,
+    );
+    return (value) => {
+      const found = check(value);
+      return legal.has(String(value)) || found?.code === "near-miss-value" || found?.code === "renamed-value"
+        ? found
+        : unlisted;
+    };
+  }
+  if (maximum !== undefined) {
+    const above = fault("out-of-range", `is above its maximum of ${maximum}`);
+    return (value) => ((value as number) > maximum ? above : check(value));
+  }
+  if (pattern === undefined) return check;
+  const expression = new RegExp(pattern, "u");
+  const unmatched = fault("illegal-value", `does not match its pattern, ${quote(pattern)}`);
+  return (value) => (expression.test(value as string) ? check(value) : unmatched);
 }
 
 function createItemCheck(attribute: Attribute, key: string, required: boolean, edition: Edition): ValueCheck {
@@ -133,12 +167,9 @@ function createEnumCheck(
       return { code: "renamed-value", attribute: key, message };
     }
     // `_OTHER` stands for any value, so nothing is a slip from it.
-    const meant = later.includes(value)
-      ? undefined
-      : nearMissOf(
-          value,
-          [...own, ...later].filter((known) => known !== "_OTHER"),
-        );
+    const known = [...own, ...later].filter((member) => member !== "_OTHER");
+    const lacksMiddleWord = (member: string) => member.replace(/\.[^.]+\./, ".") === value;
+    const meant = later.includes(value) ? undefined : (nearMissOf(value, known) ?? known.find(lacksMiddleWord));
     if (meant === undefined) return undefined;
     const message = `${quote(key)} is ${quote(value)}. Did you mean ${quote(meant)}?`;
     return { code: "near-miss-value", attribute: key, message };
