@@ -1,4 +1,4 @@
-// Usage: [INSTRUCTIONS=TEXT] node main.js [FOLDER]
+// Usage: [INSTRUCTIONS=TEXT] [HANG_UP=no] node main.js [FOLDER]
 // Starts the service and sends it three requests at once, from two tenants. FOLDER/telemetry/spans.jsonl gets the spans.
 import { once } from "node:events";
 import { FileStore } from "spanwright/mirror";
@@ -26,7 +26,7 @@ async function hangUpOn(response) {
 const answers = await Promise.all([
   ask("acme", "c1", "Refund A-1, please.").then((response) => response.text()),
   ask("globex", "c2", "Refund B-7, please.").then((response) => response.text()),
-  ask("globex", "c3", "What is your returns policy?").then(hangUpOn),
+  ...(process.env.HANG_UP === "no" ? [] : [ask("globex", "c3", "What is your returns policy?").then(hangUpOn)]),
 ]);
 console.log(answers.join("\n"));
 

@@ -58,7 +58,7 @@ const READERS: Record<keyof Config, Reader> = {
   rules: structure,
   baseline: path,
   expect: structure,
-  format: oneOf("text", "table", "json", "sarif", "github", "junit", "csv"),
+  format: oneOf("text", "table", "json", "sarif", "github", "junit", "csv", "markdown"),
   to: commaSeparated,
   from: commaSeparated,
   keepOld: toggle,
@@ -71,6 +71,7 @@ const READERS: Record<keyof Config, Reader> = {
   by: list,
   content: toggle,
   prices: path,
+  max: list,
   endpoint: text,
 };
 

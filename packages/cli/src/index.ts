@@ -13,6 +13,7 @@ const COMMANDS = [
   "record",
   "tree",
   "stats",
+  "compare",
   "view",
   "replay",
   "init",

@@ -19,9 +19,11 @@ export function commaSeparated(value: string, earlier: string[] = []): string[] 
 
 /** The inputs and filters that `tree`, `stats` and `view` share. */
 export function declareInspection(command: Command, description: string): Command {
+  return declareFilters(command.description(description).argument("<input...>", "files, folders, globs or -"));
+}
+
+export function declareFilters(command: Command): Command {
   return command
-    .description(description)
-    .argument("<input...>", "files, folders, globs or -")
     .option(
       "--where <key=value>",
       "an attribute, or type, role, name, agent, model, tool, conversation or channel",

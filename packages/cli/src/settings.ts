@@ -34,6 +34,7 @@ export interface Config {
   by?: string[];
   content?: boolean;
   prices?: string;
+  max?: string[];
   endpoint?: string;
 }
 

@@ -1,2 +1,2 @@
 export type * from "./index.js";
-export { computeStats, loadTree, writeView } from "./index.js";
+export { compareRuns, computeStats, loadTree, writeView } from "./index.js";

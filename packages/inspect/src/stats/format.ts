@@ -98,7 +98,7 @@ function costCell({ cost, spansWithoutUsage }: Group): string {
   return `${formatCost(cost.usd)}${mayBeMore ? "+" : ""}`;
 }
 
-function alignColumns(rows: string[][], textColumns: number): string[] {
+export function alignColumns(rows: string[][], textColumns: number): string[] {
   const widths = rows.reduce<number[]>((most, row) => row.map((cell, at) => Math.max(cell.length, most[at] ?? 0)), []);
   const pad = (cell: string, at: number) => cell[at < textColumns ? "padEnd" : "padStart"](widths[at] as number);
   return rows.map((row) => row.map(pad).join("  "));

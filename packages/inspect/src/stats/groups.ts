@@ -41,6 +41,8 @@ interface Sums extends Pick<Group, "spans" | "failedSpans" | "spansWithoutUsage"
 
 export const NO_COST: Cost = { usd: 0, unpriced: [] };
 
+export const mayHaveSpentMore = ({ doubt }: TraceSpan): boolean => doubt !== undefined && doubt !== "unmatched-roll-up";
+
 /** Sums spans by their values for some dimensions. */
 export class Groups {
   readonly #by: string[];
@@ -57,7 +59,7 @@ export class Groups {
   }
 
   add(span: TraceSpan, values: TraceSpan["labels"]): void {
-    const { failed, duration, firstChunk, counted, doubt } = span;
+    const { failed, duration, firstChunk, counted } = span;
     const isTimed = this.#isTimed(span);
     if (isTimed && !this.#sawTimed) for (const { durations } of this.#sums.values()) durations.length = 0;
     this.#sawTimed ||= isTimed;
@@ -70,7 +72,7 @@ export class Groups {
     }
     if ((isTimed || !this.#sawTimed) && duration >= 0) sums.durations.push(duration);
     if (firstChunk !== undefined && span.repeatOf?.firstChunk === undefined) sums.firstChunks.push(firstChunk);
-    if (doubt && doubt !== "unmatched-roll-up") sums.spansWithoutUsage++;
+    if (mayHaveSpentMore(span)) sums.spansWithoutUsage++;
     if (!counted) return;
     sums.tokens = sumOf(sums.tokens, counted);
     sums.cost = sumOfCosts(sums.cost, this.#price?.(span));
@@ -119,7 +121,7 @@ export class Groups {
   }
 }
 
-function percentilesInMs(microseconds: number[]): Percentiles | null {
+export function percentilesInMs(microseconds: number[]): Percentiles | null {
   if (microseconds.length === 0) return null;
   const sorted = new Float64Array(microseconds).sort();
   const at = (percent: number) => (sorted[Math.ceil((percent * sorted.length) / 100) - 1] as number) / 1000;
