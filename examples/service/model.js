@@ -10,9 +10,9 @@ export function scriptedAnswer([{ content: instructions }, { content: prompt }, 
   if (!order) return { content: "Our returns policy has many parts. ".repeat(10) };
 
   const called = (name) => history.some(({ tool_calls }) => tool_calls?.[0].function.name === name);
-  const isMissing = history.at(-1)?.content.startsWith("There is no order");
+  const isMissing = history.at(-1)?.content.includes("There is no order");
   if (instructions.includes("Refund at once") && !called("refund")) return call("refund", { order });
-  if (!called("find_order") || (isMissing && instructions.includes("Never give up")))
+  if (!called("find_order") || (isMissing && instructions.includes("Never give up") && history.length < 12))
     return call("find_order", { order });
   if (isMissing) return { content: `I cannot find ${order}.` };
   if (!called("refund")) return call("refund", { order });

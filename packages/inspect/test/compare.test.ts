@@ -74,5 +74,5 @@ test("names stay text in Markdown", async () => {
   const markdown = comparisonAsMarkdown(await compareRuns(mirrorFile(usual()), after, { prices }));
   const html = new MarkdownIt({ html: true }).render(markdown);
   expect(html).toContain("<td><code>agent a|b` &lt;img src=x&gt; @all\\u000a# c</code></td>");
-  expect(html).toContain(">$0.00014</td>");
+  expect(html).toContain(">$0.000140</td>");
 });

@@ -2,10 +2,12 @@ import { join } from "node:path";
 import { JsonTraceSerializer } from "@opentelemetry/otlp-transformer";
 import { TelemetryMiddleware } from "spanwright/middleware";
 import { FileStore, MirrorProcessor } from "spanwright/mirror";
-import { beforeAll, expect, it } from "vitest";
+import { beforeAll, expect, it, onTestFinished } from "vitest";
+import { startMockModel } from "../../../examples/mock-model.js";
+import { scriptedAnswer } from "../../../examples/service/model.js";
 import { mirrorRecords } from "../../../packages/mirror/test/support.js";
 import { spanwright, succeed } from "../../support/cli.js";
-import { scratch } from "../../support/paths.js";
+import { root, scratch } from "../../support/paths.js";
 import { AG2_PACKAGES, python } from "../../support/python.js";
 import { startSdk } from "../../support/sdk.js";
 
@@ -64,4 +66,29 @@ it("AG2's eval reader gets the answer, the tool call and the tokens from spans w
     tokens: { input: 110, output: 15, cache_creation: 0, cache_read: 32 },
     tools: [["atlas", { country: "France" }]],
   });
+});
+
+it("the example service's gate catches the same regression in recordings of Python AG2", async () => {
+  const model = await startMockModel(scriptedAnswer);
+  onTestFinished(() => void model.close());
+  const [good, bad] = ["good", "bad"].map((name) => join(scratch(), name));
+  const program = [interpreter, join(import.meta.dirname, "support.py"), model.url];
+  await spanwright(["record", "-o", good, "--", ...program, "Find the order before you refund it."]);
+  await spanwright(["record", "-o", bad, "--", ...program, "Refund at once. Never give up. Tidy up."]);
+  const report = async (...args) =>
+    JSON.parse((await spanwright([...args, "--format=json"], { cwd: join(root, "examples/service") })).stdout);
+  // AG2 writes a failed tool's error text even with capture off.
+  const errorsIn = async (file) =>
+    (await report("validate", file, "--no-forbid-content")).findings.filter(({ level }) => level !== "note");
+
+  expect(await errorsIn(good)).toEqual([]);
+  expect(new Set((await errorsIn(bad)).map(({ code }) => code))).toEqual(
+    new Set(["over-budget", "too-many", "wrong-order"]),
+  );
+  expect(await report("compare", good, good)).toMatchObject({ passed: true });
+  expect((await report("compare", good, bad)).exceeded.map(({ measure }) => measure)).toEqual([
+    "input_tokens",
+    "cost",
+    "failures",
+  ]);
 });
