@@ -69,16 +69,17 @@ export async function startDistribution(binary, configs) {
 }
 
 /**
- * Starts a Collector that receives OTLP/HTTP spans on loopback, at `url`, and writes them to `output` as JSON lines.
+ * Starts a Collector that receives OTLP/HTTP on loopback, spans at `url`, and writes it to `output` as JSON lines.
  * `processors` are the names of processors that `configs` define.
  */
 export async function startOtlpCollector({ output, processors = [], configs = [] }) {
   const endpoint = `127.0.0.1:${await freePort()}`;
+  const pipeline = { receivers: ["otlp"], processors, exporters: ["file"] };
   const collector = await startCollector(...configs, {
     receivers: { otlp: { protocols: { http: { endpoint } } } },
     // With rotation, writes are not buffered. A Collector that is stopped just after it says it is ready does not flush.
     exporters: { file: { path: output, rotation: { max_megabytes: 1024 } } },
-    service: { pipelines: { traces: { receivers: ["otlp"], processors, exporters: ["file"] } } },
+    service: { pipelines: { traces: pipeline, metrics: pipeline, logs: pipeline } },
   });
   return { ...collector, url: `http://${endpoint}/v1/traces` };
 }

@@ -53,13 +53,27 @@ export function keyLifetimes({ name, prefixes, versions }: Registry): Map<string
   return lifetimes;
 }
 
-/** Whether a change means the same on a span of any version, because none of its names was ever used for another thing. */
-export function isTimeless(change: Change, lifetimes: Map<string, Lifetime>): boolean {
-  if (change.op === "map_values") {
-    return change.values.every(([old]) => lifetimes.get(change.key)?.retiredValues.has(old));
-  }
-  if (change.op !== "rename" || change.section !== "attributes" || change.on) return false;
-  return !lifetimes.get(change.from)?.reused && !lifetimes.get(change.to)?.reused;
+/** Tells whether a change means the same in any version, because none of its names was ever used for another thing. */
+export function timelessIn(registry: Registry): (change: Change) => boolean {
+  const lifetimes = keyLifetimes(registry);
+  const changes = registry.versions.flatMap((version) => version.changes);
+  const comesBack = (id: string, after: Change) =>
+    changes
+      .slice(changes.indexOf(after) + 1)
+      .some((later) => (later.op === "add" ? later.ids.includes(id) : later.op === "rename" && later.to === id));
+  const wasInUse = (id: string, before: Change) =>
+    changes
+      .slice(0, changes.indexOf(before))
+      .some((past) => (past.op === "remove" ? past.definition.id === id : past.op === "rename" && past.from === id));
+  return (change) => {
+    if (change.op === "map_values") {
+      return change.values.every(([old]) => lifetimes.get(change.key)?.retiredValues.has(old));
+    }
+    if (change.op === "convert") return change.converter === "split_signal";
+    if (change.op !== "rename" || change.on) return false;
+    if (change.section !== "attributes") return !comesBack(change.from, change) && !wasInUse(change.to, change);
+    return !lifetimes.get(change.from)?.reused && !lifetimes.get(change.to)?.reused;
+  };
 }
 
 /** The keys that took a key's place, one after another. */

@@ -1,6 +1,7 @@
 import {
   type Attributes,
   type InstrumentationScope,
+  type Origin,
   SPAN_KINDS,
   type SpanEvent,
   type SpanLink,
@@ -64,11 +65,7 @@ export function fromSdkSpan(span: SdkSpan): SpanRecord {
     status: STATUS_CODES[span.status.code] ?? "UNSET",
     status_message: span.status.message || null,
     trace_id: context.traceId,
-    // Until a resource has all its attributes, its copy must not be remembered.
-    resource: resourceOf(
-      span.resource.asyncAttributesPending ? { attributes: span.resource.attributes } : span.resource,
-    ),
-    scope: scopeOf(span.instrumentationScope),
+    ...originOf(span.resource, span.instrumentationScope),
     flags: flagsOf(context.traceFlags, span.parentSpanContext?.isRemote),
   };
   const traceState = context.traceState?.serialize();
@@ -78,6 +75,13 @@ export function fromSdkSpan(span: SdkSpan): SpanRecord {
   if (span.droppedEventsCount) record.dropped_events_count = span.droppedEventsCount;
   if (span.droppedLinksCount) record.dropped_links_count = span.droppedLinksCount;
   return record;
+}
+
+/** The same objects for all that comes from one of the SDK's resources and scopes. */
+export function originOf(resource: SdkSpan["resource"], scope: SdkSpan["instrumentationScope"]): Origin {
+  // Until a resource has all its attributes, its copy must not be remembered.
+  const settled = resource.asyncAttributesPending ? { attributes: resource.attributes } : resource;
+  return { resource: resourceOf(settled), scope: scopeOf(scope) };
 }
 
 function flagsOf(traceFlags: number, remote: boolean | undefined): number {

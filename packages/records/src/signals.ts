@@ -72,7 +72,7 @@ export function signalOf(record: AnyRecord): SignalName {
 export const EVENT_NAME_KEY = "event.name";
 
 /** The name of a log event, or the empty string for a plain log line. */
-export function eventNameOf({ name, attributes }: LogRecord): string {
+export function eventNameOf({ name, attributes }: Pick<LogRecord, "name" | "attributes">): string {
   const older = attributes[EVENT_NAME_KEY];
   return name || (typeof older === "string" ? older : "");
 }

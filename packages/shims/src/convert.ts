@@ -21,14 +21,21 @@ export interface ConverterOptions extends StepSettings {
 export type Converter = (record: SpanRecord, source: Source) => SpanRecord;
 
 export function createConverter(conventions: Conventions, options: ConverterOptions = {}): Converter {
-  const to = options.to ?? newestSelection(conventions);
-  const converterFor = memoize(({ selection, by, unreadable }: Source) => {
-    const from = { ...selection, mixed: by !== "stamp" };
-    const plan = unreadable ? [] : compile(conventions, from, overlay(conventions, selection, to));
-    const wanted = options.repair === false ? plan.filter(({ owner }) => owner !== REPAIRS) : plan;
-    return spanConverter(conventions, wanted, options);
-  });
+  const converterFor = memoize((source: Source) =>
+    spanConverter(conventions, planFor(conventions, source, options), options),
+  );
   return (record, source) => converterFor(source)(record);
+}
+
+export function planFor(
+  conventions: Conventions,
+  { selection, by, unreadable }: Source,
+  options: ConverterOptions,
+): Plan {
+  if (unreadable) return [];
+  const to = overlay(conventions, selection, options.to ?? newestSelection(conventions));
+  const plan = compile(conventions, { ...selection, mixed: by !== "stamp" }, to);
+  return options.repair === false ? plan.filter(({ owner }) => owner !== REPAIRS) : plan;
 }
 
 function spanConverter(conventions: Conventions, plan: Plan, options: ConverterOptions) {
@@ -51,7 +58,7 @@ function spanConverter(conventions: Conventions, plan: Plan, options: ConverterO
 }
 
 /** Converts the keys that an entity declares, once for each resource, which many spans share. */
-function resourceConverter(conventions: Conventions, plan: Plan, options: ConverterOptions) {
+export function resourceConverter(conventions: Conventions, plan: Plan, options: ConverterOptions) {
   const uses = conventions.model.entities.flatMap(({ attributes }) => attributes);
   const keys = new Set(uses.flatMap(({ key }) => keyNames(conventions, key)));
   const edits = plan

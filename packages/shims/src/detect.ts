@@ -18,8 +18,8 @@ import {
 import type { Attributes, SpanRecord } from "#records/core";
 import { Evidence, readSchemaUrl, type Source } from "./evidence.js";
 
-/** Gives `undefined` for another library's span. */
-export type Detector = (record: SpanRecord) => Source | undefined;
+/** Gives `undefined` for another library's span, unless the caller knows it `isOurs`. */
+export type Detector = (record: SpanRecord, isOurs?: boolean) => Source | undefined;
 
 /**
  * Tells a span's versions from the first of: `from`, its stamp, a dialect's matcher, its schema URL, its keys.
@@ -33,7 +33,7 @@ export function createDetector(conventions: Conventions, from?: Selection): Dete
   const stalenessOf = memoize((url: string) => createStalenessTest(conventions, url));
   const withStaleUrl = memoize((source: Source) => memoize((staleUrl: string): Source => ({ ...source, staleUrl })));
 
-  return (record) => {
+  return (record, isOurs) => {
     const stamp = record.attributes[STAMP];
     let evidence = flagged;
     if (typeof stamp === "string") {
@@ -41,7 +41,7 @@ export function createDetector(conventions: Conventions, from?: Selection): Dete
     } else {
       const dialect = dialectOf(record);
       if (dialect) evidence = evidence.withDialect(dialect);
-      else if (!keys().isOurs(record.attributes) && !typeOf()(record)) return undefined;
+      else if (isOurs !== true && !keys().isOurs(record.attributes) && !typeOf()(record)) return undefined;
     }
     const url = record.scope?.schema_url;
     const isStale = url && !from && stamp === undefined && stalenessOf(url)(record.attributes);

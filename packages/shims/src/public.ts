@@ -1,1 +1,4 @@
-export { ShimExporter, type ShimExporterOptions } from "./exporter.js";
+export { ShimLogExporter } from "./exporters/logs.js";
+export { ShimMetricExporter } from "./exporters/metrics.js";
+export type { ShimExporterOptions } from "./exporters/shim.js";
+export { ShimExporter } from "./exporters/spans.js";

@@ -53,7 +53,7 @@ export function dialectsOf({ registries }: Conventions): Dialect[] {
 }
 
 /** Tells our spans from other libraries', and from those of a version that is not known here. */
-export function recognition(conventions: Conventions): string[] {
+export function recognition(conventions: Conventions, isOwn?: string): string[] {
   const { registries } = conventions;
   const dialects = dialectsOf(conventions);
   const isReadable = ({ name, versions }: Registry) =>
@@ -70,7 +70,7 @@ export function recognition(conventions: Conventions): string[] {
       ),
     ),
     set(KEYS, "String(Keys(span.attributes))", isUnset(stamp), isUnset(DIALECT)),
-    set(EVIDENCE, '"clues"', isUnset(stamp), any(isSet(DIALECT), ...ownSigns(conventions))),
+    set(EVIDENCE, '"clues"', isUnset(stamp), any(isSet(DIALECT), isOwn, ...ownSigns(conventions))),
     set(EVIDENCE, '"stamp"', isSet(stamp), ...registries.map(isReadable)),
     ...dialects.map(({ name }) => set(DIALECT, literal(name), `${EVIDENCE} == "stamp"`, stampHas([name]))),
   ];

@@ -10,6 +10,8 @@ import {
   formatSelection,
   formatStamp,
   type Leg,
+  type NamedSection,
+  type Plan,
   parseSelection,
   type Selection,
   STAMP,
@@ -41,44 +43,90 @@ import {
   set,
   where,
 } from "./ottl.js";
+import { CONTEXTS, naming, reworded, signalStatements } from "./signals.js";
 import { type Statements, statementsFor } from "./steps.js";
 
 const PROCESSOR = "transform/spanwright";
 
-/** Statements that run on each span, or each span event, that passes the test. */
+/** Statements that run on each span, span event, log record or data point that passes the test. */
 interface Block {
   comment: string;
-  context?: Holder;
+  context?: string;
   test?: string;
   statements: string[];
 }
 
-/** Configuration for the Collector's transform processor that brings spans of any known version to one. */
+/** Configuration for the Collector's transform processor that brings telemetry of any known version to one. */
 export function emit(conventions: Conventions, { semconv }: EmitOptions): GeneratedFile[] {
   const target = completeTarget(conventions, semconv);
-  const legs = compile(conventions, undefined, target).map(print);
-  const steps: Block[] = [
+  const plan = compile(conventions, undefined, target);
+  const spanLegs = plan.map(print);
+  const spans = [
     { comment: "Pick out the spans to convert, and their dialects.", statements: recognition(conventions) },
-    ...conventions.registries
-      .filter(({ versions }) => versions.length > 1)
-      .flatMap((registry) =>
-        versionDetection(conventions, registry).map(({ by, ...step }) => ({
-          comment: `The version of ${registry.name}, by ${by}.`,
-          ...step,
-        })),
-      ),
-    ...legs.map((leg) => blockOf(leg, "spanevent")),
-    ...legs.map((leg) => blockOf(leg, "span")),
-    stamping(conventions, target, legs),
-    {
-      comment: "Remove the notes on each span's source.",
-      test: isSet(EVIDENCE),
-      statements: [`delete_matching_keys(span.attributes, ${literal(`^${alternatives([NOTES])}`)})`],
-    },
+    ...detecting(conventions),
+    ...spanLegs.map((leg) => blockOf(leg, "spanevent")),
+    ...spanLegs.map((leg) => blockOf(leg, "span")),
+    stamping(conventions, target, spanLegs),
+    removingNotes(isSet(EVIDENCE)),
   ];
-  const processor = { error_mode: "ignore", trace_statements: groups(steps) };
-  const text = yamlText({ processors: { [PROCESSOR]: processor } }, header(formatSelection(conventions, target), legs));
-  return [{ path: "collector.yaml", text }];
+  const [logs, metrics] = [signal(conventions, "events", plan, target), signal(conventions, "metrics", plan, target)];
+  const processor = {
+    error_mode: "ignore",
+    trace_statements: groups(spans),
+    metric_statements: groups(metrics.blocks),
+    log_statements: groups(logs.blocks),
+  };
+  const comment = header(formatSelection(conventions, target), [...spanLegs, ...metrics.legs, ...logs.legs]);
+  return [{ path: "collector.yaml", text: yamlText({ processors: { [PROCESSOR]: processor } }, comment) }];
+}
+
+function detecting(conventions: Conventions): Block[] {
+  return conventions.registries
+    .filter(({ versions }) => versions.length > 1)
+    .flatMap((registry) =>
+      versionDetection(conventions, registry).map(({ by, ...block }) => ({
+        comment: `The version of ${registry.name}, by ${by}.`,
+        ...block,
+      })),
+    );
+}
+
+function removingNotes(test?: string): Block {
+  const statements = [`delete_matching_keys(span.attributes, ${literal(`^${alternatives([NOTES])}`)})`];
+  return { comment: "Remove the notes on the source.", test, statements };
+}
+
+/** The conversion of log events or of data points. Those get no stamp, which would start a new series. */
+function signal(conventions: Conventions, section: NamedSection, plan: Plan, target: Selection) {
+  const { isOwn, isNamed, noting, writing } = naming(conventions, section);
+  const legs = plan.map((leg): Printed => {
+    const span = signalStatements(leg, section);
+    return { ...leg, statements: span && [{ span }] };
+  });
+  const urls = {
+    comment: "Update the schema URL.",
+    test: isSet(EVIDENCE),
+    statements: schemaUrls(conventions, target),
+  };
+  const blocks: Block[] = [
+    { comment: "Note the name.", statements: noting },
+    { comment: "Pick out what to convert.", test: isNamed, statements: recognition(conventions, isOwn) },
+    ...detecting(conventions),
+    ...legs.map((leg) => blockOf(leg, "span")),
+    section === "events" ? stamping(conventions, target, legs) : urls,
+    { comment: "Write the new name.", statements: writing },
+    removingNotes(),
+  ];
+  const reword = (text: string) => reworded(text, section);
+  return {
+    legs,
+    blocks: blocks.map(({ comment, test, statements }) => ({
+      comment,
+      context: CONTEXTS[section],
+      test: test && reword(test),
+      statements: statements.map(reword),
+    })),
+  };
 }
 
 /** A registry that is not named gets the version that its builders write by default. */
@@ -148,12 +196,6 @@ function stamping(conventions: Conventions, target: Selection, legs: Printed[]):
   const [stamp, others] = [attribute(STAMP), 'span.cache["others"]'];
   const forget = (pattern: string, replacement = "") =>
     where(`replace_pattern(${others}, ${literal(pattern)}, ${literal(replacement)})`, isSet(stamp));
-  const urls = registries.flatMap((registry) => {
-    const known = registry.versions.filter(({ schemaUrl }) => schemaUrl);
-    const url = findVersion(registry, target.versions[registry.name] ?? "")?.schemaUrl;
-    if (!url || known.length < 2) return [];
-    return set("scope.schema_url", literal(url), 'scope.schema_url != ""', hasSchemaUrl(known));
-  });
   return {
     comment: "Stamp the span. What an earlier stamp says of other registries is still true.",
     test: all(isSet(EVIDENCE), ...isFinished, any(isSet(stamp), all(...isSound))),
@@ -163,14 +205,23 @@ function stamping(conventions: Conventions, target: Selection, legs: Printed[]):
       forget(`,\\s*${alternatives(registries.map(({ name }) => name))}@[^,]*`),
       ...(dialects.length > 0 ? [forget(`,\\s*${alternatives(dialects)}(,|$)`, "$2")] : []),
       set(stamp, `Concat([${literal(formatStamp(conventions, target))}, ${others}], "")`),
-      ...urls,
+      ...schemaUrls(conventions, target),
     ],
   };
 }
 
+function schemaUrls({ registries }: Conventions, target: Selection): string[] {
+  return registries.flatMap((registry) => {
+    const known = registry.versions.filter(({ schemaUrl }) => schemaUrl);
+    const url = findVersion(registry, target.versions[registry.name] ?? "")?.schemaUrl;
+    if (!url || known.length < 2) return [];
+    return set("scope.schema_url", literal(url), 'scope.schema_url != ""', hasSchemaUrl(known));
+  });
+}
+
 /** Neighbours with the same test share a group, since each group is a pass over all the spans. */
 function groups(steps: Block[]): object[] {
-  const result: { context: Holder; conditions?: string[]; statements: Scalar[] }[] = [];
+  const result: { context: string; conditions?: string[]; statements: Scalar[] }[] = [];
   for (const { comment, context = "span", test, statements } of steps) {
     const nodes = statements.map((statement) => Object.assign(new Scalar(statement), { type: Scalar.QUOTE_SINGLE }));
     if (!nodes[0]) continue;
@@ -187,12 +238,13 @@ function header(target: string, legs: Printed[]): string[] {
   const lines = leftOut.map((leg) => `- ${describe(leg)} ${leg.change.note ?? ""}`);
   return [
     "",
-    `Converts spans to ${target}. Pass this file as one more --config, and add ${PROCESSOR} to a traces pipeline.`,
+    `Converts spans, metrics and log events to ${target}.`,
+    `Pass this file as one more --config, and add ${PROCESSOR} to your pipelines.`,
     "",
     "Cannot express:",
-    "- changes to the attributes of links and resources, and to metrics and log records",
+    "- changes to the attributes of links and resources, and to a metric's unit, instrument or buckets",
     ...new Set(lines),
     "",
-    "`spanwright migrate` and ShimExporter do make these changes to spans.",
+    "`spanwright migrate` and the shim exporters make all of these changes but those to what a metric measured.",
   ];
 }

@@ -41,16 +41,16 @@ import { byMeaning, qualified, tokenStatements } from "./tokens.js";
 export type Statements = Partial<Record<Holder, string[]>>;
 
 /** What a step does to spans and their events, or `undefined` if OTTL cannot say it. */
-export function statementsFor(step: Step, { direction }: Leg): Statements | undefined {
+export function statementsFor(step: Step, { direction }: Leg, guard?: string): Statements | undefined {
   const { on, when, anywhere } = step;
-  const guards = [on && isExactly(on.among, on.spans), when && holds(when)].filter(Boolean);
+  const guards = [guard, on && isExactly(on.among, on.spans), when && holds(when)].filter(Boolean);
   // A step may change what its own guard looks at, so that is decided once.
   const applies = 'span.cache["applies"]';
   const deciding = guards.length > 0 ? [set(applies, "false"), set(applies, "true", ...guards)] : [];
   const test = guards.length > 0 && `${applies} == true`;
   const own = step.do === "tokens" ? tokenStatements(step, direction, test) : onSpan(step, test);
   if (!own) return undefined;
-  const isEvent = on && any(...on.events.map(({ id, name = id }) => eventNamed(name)));
+  const isEvent = on && isNamed("spanevent.name", on.events);
   const reachesEvents = !when && (anywhere || on?.events.length);
   return {
     span: own.length > 0 ? [...deciding, ...own] : [],
@@ -95,9 +95,16 @@ function onEvents(step: Step): string[] {
 
 const noteOf = ({ event, from }: StepOf<"fill">) => attribute(`${NOTES}event.${event}.${from}`);
 
-function eventNamed(template: string): string {
-  if (templateKeys(template).length === 0) return oneOf("spanevent.name", [template]);
-  return `HasPrefix(spanevent.name, ${literal(template.slice(0, template.indexOf("{")))})`;
+const eventNamed = (name: string) => isNamed("spanevent.name", [{ id: name }]);
+
+/** The test that a path holds the name of one of these events or metrics. */
+export function isNamed(path: string, signals: { id: string; name?: string }[]): string {
+  const tests = signals.map(({ id, name = id }) =>
+    templateKeys(name).length === 0
+      ? oneOf(path, [name])
+      : `HasPrefix(${path}, ${literal(name.slice(0, name.indexOf("{")))})`,
+  );
+  return any(...tests);
 }
 
 function onAttributes(step: Step, holder: Holder, test: Test): string[] | undefined {

@@ -1,5 +1,5 @@
 import type { Change, Conventions, Dialect, Registry } from "../history.js";
-import { defaultVersionIndex, isTimeless, keyLifetimes } from "../lifetimes.js";
+import { defaultVersionIndex, timelessIn } from "../lifetimes.js";
 import { findDialect, parseSelection, type Selection } from "../selection.js";
 import { stepsFor } from "./changes.js";
 import { Crossing } from "./crossing.js";
@@ -75,14 +75,14 @@ export function compile(conventions: Conventions, from: From | undefined, to: Se
   }
   for (const registry of registries) {
     const end = indexIn(registry, to);
-    const lifetimes = keyLifetimes(registry);
+    const isTimeless = timelessIn(registry);
     crossHistory(registry, "up", (index, change) => {
       if (isAlias(change)) return index <= end ? [{}] : [];
-      const mixed = isTimeless(change, lifetimes) || isNeglected(change, "up") ? [{ mixed: true }] : [];
+      const mixed = isTimeless(change) || isNeglected(change, "up") ? [{ mixed: true }] : [];
       return index <= end ? [{ before: index }, ...mixed] : [];
     });
     crossHistory(registry, "down", (index, change) =>
-      index > end && !isAlias(change) && (isTimeless(change, lifetimes) || isNeglected(change, "down"))
+      index > end && !isAlias(change) && (isTimeless(change) || isNeglected(change, "down"))
         ? [{ before: index, mixed: true }]
         : [],
     );

@@ -4,10 +4,11 @@ import { type Conventions, formatStamp, parseSelection } from "#model";
 import { type OutputFormat, type Rewrite, rewriteFiles, scan } from "#records";
 import { parseTarget } from "../destination.js";
 import { arrayKeys } from "../key-names.js";
+import type { ChunkResult, LineFault } from "./chunk.js";
 import { describeRemoved, removedIn } from "./removed.js";
 import { type BrokenLine, type Counted, describeBroken, type MigrationReport } from "./report.js";
 import { addCounts, addTally, emptyTally } from "./tally.js";
-import { type ChunkResult, type LineFault, type Setup, task } from "./task.js";
+import { type Setup, task } from "./task.js";
 
 export interface MigrateOptions {
   /** The versions to write, such as `1.41`, `ag2-python` or `1.41,acme@2.0.0`. */
@@ -48,7 +49,7 @@ class MixedFormats extends UserError {
   override message = "The input has both mirror records and other spans. Choose with --output-format mirror or otlp.";
 }
 
-/** Rewrites span files in other versions. The output appears whole or not at all. */
+/** Rewrites files of spans, log records and metrics in other versions. The output appears whole or not at all. */
 export async function migrateFiles(inputs: string[], options: MigrateOptions): Promise<MigrationReport> {
   refuseUnknownOptions(options, OPTIONS);
   const { conventions = builtIn, keepOld = false, stripContent = false, keepText, outputFormat: format } = options;
@@ -75,6 +76,8 @@ class Totals {
   readonly broken: BrokenLine[] = [];
   brokenLines = 0;
   changedSpans = 0;
+  changedLogRecords = 0;
+  changedDataPoints = 0;
 
   add(result: ChunkResult, file: string, problems: LineFault[]): void {
     if (result.unreadable) {
@@ -88,14 +91,16 @@ class Totals {
     const listed = faults.slice(0, LISTED_LINES - this.broken.length);
     this.broken.push(...listed.map(({ line, message }) => ({ file, line, message })));
     this.brokenLines += new Set(faults.map(({ line }) => line)).size;
-    this.changedSpans += result.changedSpans;
+    this.changedSpans += result.changed.spans;
+    this.changedLogRecords += result.changed.logRecords;
+    this.changedDataPoints += result.changed.dataPoints;
     addTally(this.tally, result.tally);
   }
 }
 
 async function migrate(rewrite: Rewrite, setup: Setup, options: MigrateOptions): Promise<MigrationReport> {
   let totals = new Totals();
-  const { spans, copies, files, skipped } = await scan(rewrite.inputs, {
+  const { spans, logRecords, dataPoints, copies, files, skipped } = await scan(rewrite.inputs, {
     task,
     setup,
     exact: true,
@@ -121,7 +126,7 @@ async function migrate(rewrite: Rewrite, setup: Setup, options: MigrateOptions):
     output: options.output,
     rotated: rewrite.rotatedPaths,
   };
-  return { ...written, spans, copies, skipped, ...summarize(totals, spans) };
+  return { ...written, spans, logRecords, dataPoints, copies, skipped, ...summarize(totals, spans) };
 }
 
 function refusalOfUndeclared({ irreplaceable }: Totals): UserError {
@@ -136,11 +141,14 @@ function refusalOfBroken(totals: Totals): UserError {
   return new UserError([problem, ...describeBroken(totals), wayOut].join("\n"));
 }
 
-function summarize({ tally, formats, changedSpans, brokenLines, broken }: Totals, spans: number) {
+function summarize(totals: Totals, spans: number) {
+  const { tally, formats, changedSpans, changedLogRecords, changedDataPoints, brokenLines, broken } = totals;
   const [format = "otlp"] = formats;
   return {
     format,
     changedSpans,
+    changedLogRecords,
+    changedDataPoints,
     otherSpans: [...tally.source.values()].reduce((rest, count) => rest - count, spans),
     from: Object.fromEntries(tally.source),
     changes: mostFirst(tally.changed),

@@ -23,6 +23,11 @@ export interface MigrationReport {
   /** How many were written. */
   spans: number;
   changedSpans: number;
+  logRecords: number;
+  changedLogRecords: number;
+  /** As they were read. */
+  dataPoints: number;
+  changedDataPoints: number;
   /** Other libraries' spans, which are not converted. */
   otherSpans: number;
   /** Poorer copies of spans that another input also holds. They are left out. */
@@ -61,12 +66,18 @@ function rows(counts: Counted[]): string[] {
 }
 
 export function formatMigration(report: MigrationReport): string {
-  const { spans, changedSpans, otherSpans, copies } = report;
+  const { spans, logRecords, dataPoints, otherSpans, copies } = report;
+  const written = [
+    ...(spans > 0 || logRecords + dataPoints === 0 ? [plural(spans, "span")] : []),
+    ...(logRecords > 0 ? [plural(logRecords, "log record")] : []),
+    ...(dataPoints > 0 ? [plural(dataPoints, "data point")] : []),
+  ];
+  const changed = report.changedSpans + report.changedLogRecords + report.changedDataPoints;
   const sources = Object.entries(report.from).map(([description, count]) => ({ description, count }));
   if (otherSpans > 0) sources.push({ description: "other libraries' spans", count: otherSpans });
   const rotated = report.rotated.length > 0 ? ` and ${plural(report.rotated.length, "rotated file")}` : "";
   const lines = [
-    `Wrote ${plural(spans, "span")} as ${report.to} to ${report.output}${rotated} (${report.format}); ${changedSpans} changed.`,
+    `Wrote ${written.join(", ")} as ${report.to} to ${report.output}${rotated} (${report.format}); ${changed} changed.`,
     ...(copies > 0 ? [`Left out ${plural(copies, "copy", "copies")} of spans that another input holds.`] : []),
     ...report.skipped.map(({ path, reason }) => `Skipped ${path}: ${reason}`),
     ...section("From", rows(sources)),

@@ -1,14 +1,11 @@
-import type { Conventions } from "#model";
 import { dropUnknownFields, type SpanRecord } from "#records";
-import { type ContentPlace, createContentFilter } from "../content.js";
+import type { ContentFilter, ContentPlace } from "../content.js";
 
-/** Gives a function that removes a record's content, also from fields that no format defines. */
+/** Gives a function that removes a span's content, also from fields that no format defines. */
 export function createStripper(
-  conventions: Conventions,
-  keepText: string[] | undefined,
+  filter: ContentFilter,
   onRemove: (place: ContentPlace) => void,
 ): (record: SpanRecord) => SpanRecord {
-  const filter = createContentFilter(conventions, { keepText });
   return (record) => {
     let hasDropped = false;
     // Such a field is judged as an undeclared attribute would be.

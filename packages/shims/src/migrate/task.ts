@@ -1,21 +1,28 @@
 import { memoize } from "#common";
 import { type Conventions, type Selection, STAMP } from "#model";
 import {
+  type DataPoint,
   defineTask,
   type InstrumentationScope,
+  type LogRecord,
   type OutputFormat,
   otlpFieldsOf,
   type Place,
   RecordWriter,
   type SpanRecord,
 } from "#records";
+import type { ContentPlace } from "../content.js";
+import { createContentFilter } from "../content.js";
 import { createConverter } from "../convert.js";
 import { createDestinations, createScopeCopier } from "../destination.js";
 import { createDetector } from "../detect.js";
 import type { Source } from "../evidence.js";
+import { createLogConverter, createPointConverter } from "../signals.js";
+import { Chunk } from "./chunk.js";
 import { createGapFinder } from "./gaps.js";
+import { createSignalGapFinder } from "./signals.js";
 import { createStripper } from "./strip.js";
-import { count, emptyTally, type Tally, type Topic } from "./tally.js";
+import { count, type Topic } from "./tally.js";
 
 export interface Setup {
   conventions: Conventions;
@@ -26,22 +33,6 @@ export interface Setup {
   keepText: string[] | undefined;
   /** Without it, a mirror gives a mirror and any other input OTLP. */
   format: OutputFormat | undefined;
-}
-
-export interface LineFault {
-  line: number;
-  message: string;
-}
-
-export interface ChunkResult {
-  bytes: Uint8Array;
-  formats: OutputFormat[];
-  tally: Tally;
-  changedSpans: number;
-  /** Spans of which the reader could not keep everything. */
-  damaged: LineFault[];
-  /** The first span that is stamped with a version that is not known. */
-  unreadable: LineFault | undefined;
 }
 
 /** Gives a record in the target versions, stamped, or the record itself if it needs no change. */
@@ -71,54 +62,84 @@ function createMigrator(setup: Setup, observe: (topic: Topic, description: strin
 }
 
 export const task = defineTask(import.meta.url, (setup: Setup) => {
-  let tally = emptyTally();
-  const observe = (topic: Topic, description: string) => count(tally[topic], description);
-  const detect = createDetector(setup.conventions, setup.from);
+  const { conventions, to, from, keepOld } = setup;
+  let chunk = new Chunk();
+  const observe = (topic: Topic, description: string) => count(chunk.tally[topic], description);
+  const onRemove = ({ reason, key }: ContentPlace) => observe(reason, key);
+  const detect = createDetector(conventions, from);
   const migrate = createMigrator(setup, observe);
-  const strip = setup.stripContent
-    ? createStripper(setup.conventions, setup.keepText, ({ reason, key }) => observe(reason, key))
-    : undefined;
-
+  const filter = setup.stripContent ? createContentFilter(conventions, { keepText: setup.keepText }) : undefined;
+  const strip = filter && createStripper(filter, onRemove);
   const writerFor = memoize((format: OutputFormat) => new RecordWriter(format));
 
-  const withoutContent = (record: SpanRecord): SpanRecord => {
-    const stripped = strip?.(record) ?? record;
+  const gaps = createSignalGapFinder(conventions, to, observe);
+  const settings = { to, from, keepOld, structured: true, exact: true, observe };
+  const convertLog = createLogConverter<LogRecord>(conventions, {
+    ...settings,
+    onConverted: (log, source) => chunk.canRead(source) && gaps.inLog(log, source),
+  });
+  const convertPoints = createPointConverter<DataPoint>(conventions, {
+    ...settings,
+    onConverted: (point, source) => chunk.canRead(source) && gaps.inPoint(point, source),
+  });
+
+  const noteStripping = <Record>(record: Record, stripped: Record = record): Record => {
     if (stripped !== record) observe("changed", "content removed");
     return stripped;
   };
 
+  /** The data points of one scope are converted together, since one may be another's twin. */
+  let waiting: { points: DataPoint[]; place: Place } | undefined;
+  const writePoints = () => {
+    if (!waiting) return;
+    const { points, place } = waiting;
+    const originals = new Set(points);
+    waiting = undefined;
+    for (const converted of convertPoints(points)) {
+      const point = noteStripping(converted, filter?.stripPoint(converted, onRemove));
+      if (!originals.has(point)) chunk.changed.dataPoints++;
+      chunk.write(point, place, chunk.writer ?? writerFor("otlp"));
+    }
+  };
+
   return () => {
-    tally = emptyTally();
-    const result: Omit<ChunkResult, "bytes"> = {
-      formats: [],
-      tally,
-      changedSpans: 0,
-      damaged: [],
-      unreadable: undefined,
-    };
-    let writer: RecordWriter | undefined;
+    chunk = new Chunk();
     return {
       record(record: SpanRecord, place: Place) {
+        writePoints();
+        chunk.reach(place);
         const format = setup.format ?? (place.format === "mirror" ? "mirror" : "otlp");
-        if (!result.formats.includes(format)) result.formats.push(format);
-        writer ??= writerFor(format);
-        for (const { code, message } of place.oddities) {
-          if (code === "malformed") result.damaged.push({ line: place.line, message });
-          if (code === "repeated-key") observe("conflict", message);
-        }
-
+        chunk.formats.add(format);
         const source = detect(record);
-        if (source?.unreadable) result.unreadable ??= { line: place.line, message: source.unknown.join(",") };
-        if (source) observe("source", source.label);
-        const migrated = withoutContent(source ? migrate(record, source) : record);
-        if (migrated !== record) result.changedSpans++;
-        for (const name of place.unkept) observe("dropped", name);
+        if (source && chunk.canRead(source)) observe("source", source.label);
+        const converted = source ? migrate(record, source) : record;
+        const migrated = noteStripping(converted, strip?.(converted));
+        if (migrated !== record) chunk.changed.spans++;
         for (const [part, fields] of format === "mirror" ? otlpFieldsOf(migrated) : []) {
           for (const field in fields) observe("dropped", `${part}.${field}`);
         }
-        writer.add(migrated, place);
+        chunk.write(migrated, place, writerFor(format));
       },
-      finish: (): ChunkResult => ({ ...result, bytes: writer?.take() ?? new Uint8Array() }),
+      log(record: LogRecord, place: Place) {
+        writePoints();
+        chunk.reach(place);
+        const converted = convertLog(record);
+        const migrated = noteStripping(converted, filter?.stripLog(converted, onRemove));
+        if (migrated !== record) chunk.changed.logRecords++;
+        chunk.write(migrated, place, chunk.writer ?? writerFor("otlp"));
+      },
+      point(record: DataPoint, place: Place) {
+        const [first] = waiting?.points ?? [];
+        const isSameScope = first?.scope === record.scope && first?.resource === record.resource;
+        if (!isSameScope || waiting?.place.batch !== place.batch) writePoints();
+        chunk.reach(place);
+        waiting ??= { points: [], place: { ...place } };
+        waiting.points.push(record);
+      },
+      finish() {
+        writePoints();
+        return chunk.finish();
+      },
     };
   };
 });

@@ -1,4 +1,4 @@
-import { compileCondition, type Reach, type Step, templateParts } from "#model";
+import { compileCondition, type Step, templateParts } from "#model";
 import { callEdit } from "../converters/index.js";
 import { castEdit, mapEdit, moveEdit, respellEdit } from "./attributes.js";
 import { fillEdit } from "./fill.js";
@@ -54,14 +54,15 @@ export function spanEdit(step: Step, context: StepContext): SpanEdit | undefined
   return (draft) => {
     onSpan(draft);
     for (const [index, event] of draft.eventAttributes.entries()) {
-      if (!on || isEventWithin(on, draft.events[index]?.name ?? "")) onAttributes(event);
+      if (!on || isNamedIn(on.events, draft.events[index]?.name ?? "")) onAttributes(event);
     }
     if (anywhere) for (const link of draft.linkAttributes) onAttributes(link);
   };
 }
 
-function isEventWithin({ events }: Reach, name: string): boolean {
-  return events.some((type) => {
+/** Whether a name on the wire is that of one of these events or metrics. */
+export function isNamedIn(signals: { id: string; name?: string }[], name: string): boolean {
+  return signals.some((type) => {
     const [start = "", ...rest] = templateParts(type.name ?? type.id);
     return rest.length === 0 ? name === start : name.startsWith(start);
   });

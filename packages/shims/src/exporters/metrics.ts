@@ -1,0 +1,88 @@
+import { type Attributes, type DataPoint, originOf } from "#records/core";
+import { createPointConverter } from "../signals.js";
+import { type ExporterLike, type SdkResource, type SdkScope, Shim, type ShimExporterOptions } from "./shim.js";
+
+interface SdkMetric {
+  readonly descriptor: { readonly name: string };
+  readonly dataPoints: { readonly attributes: object }[];
+}
+
+interface ScopeMetrics {
+  scope: SdkScope;
+  metrics: SdkMetric[];
+}
+
+/** The SDK's `ResourceMetrics`. */
+export interface SdkMetrics {
+  resource: SdkResource;
+  scopeMetrics: ScopeMetrics[];
+}
+
+/** A reader asks its exporter how to aggregate, if the exporter has a preference. */
+interface Preferences<Instrument, Temporality, Aggregation> {
+  selectAggregationTemporality?: ((instrument: Instrument) => Temporality) | undefined;
+  selectAggregation?: ((instrument: Instrument) => Aggregation) | undefined;
+}
+
+/** A data point, with the SDK's objects that it stands for. */
+type Point = DataPoint & { metric: SdkMetric; point: SdkMetric["dataPoints"][number] };
+
+/** Hands another exporter any library's metrics in one version. */
+export class ShimMetricExporter<Metrics extends SdkMetrics, Result, Instrument, Temporality, Aggregation> extends Shim<
+  Metrics,
+  Result
+> {
+  readonly selectAggregationTemporality?: (instrument: Instrument) => Temporality;
+  readonly selectAggregation?: (instrument: Instrument) => Aggregation;
+  readonly #convert = createPointConverter<Point>(this.conventions, this.settings);
+
+  constructor(
+    exporter: ExporterLike<Metrics, Result> & Preferences<Instrument, Temporality, Aggregation>,
+    options: ShimExporterOptions,
+  ) {
+    super(exporter, options);
+    this.selectAggregationTemporality = exporter.selectAggregationTemporality?.bind(exporter);
+    this.selectAggregation = exporter.selectAggregation?.bind(exporter);
+  }
+
+  protected shim(batch: Metrics): Metrics {
+    const original = originOf(batch.resource, { name: "" }).resource;
+    let resource = original;
+    const scopeMetrics = this.each(batch.scopeMetrics, "a scope's metrics", (given) => {
+      const points = this.#convert(pointsOf(batch.resource, given));
+      resource = points.find((point) => point.resource !== original)?.resource ?? resource;
+      const stripped = points.map((point) => ({ ...point, ...this.content?.stripPoint(point, this.warn) }));
+      return this.#grouped(stripped, given.scope);
+    });
+    resource = resource && (this.content?.stripAttributes(resource, { in: "resource" }, this.warn) ?? resource);
+    return {
+      ...batch,
+      resource: resource === original ? batch.resource : this.resourceWith(batch.resource, resource),
+      scopeMetrics,
+    };
+  }
+
+  /** A scope's points may now be under several schema URLs, and a metric's under several names. */
+  #grouped(points: Point[], sdkScope: SdkScope): ScopeMetrics[] {
+    const scopes = new Map<SdkScope, Map<string, SdkMetric>>();
+    for (const { name, attributes, scope: { schema_url } = {}, metric, point } of points) {
+      const scope = this.scopeWith(sdkScope, schema_url);
+      const metrics = scopes.get(scope) ?? new Map<string, SdkMetric>();
+      const same = metrics.get(name) ?? { ...metric, descriptor: { ...metric.descriptor, name }, dataPoints: [] };
+      same.dataPoints.push({ ...point, attributes });
+      scopes.set(scope, metrics.set(name, same));
+    }
+    return [...scopes].map(([scope, metrics]) => ({ scope, metrics: [...metrics.values()] }));
+  }
+}
+
+function pointsOf(resource: SdkResource, { scope, metrics }: ScopeMetrics): Point[] {
+  // Conversion and stripping read neither what was measured nor how.
+  const unread = { description: "", unit: "", type: "gauge" as const, measurement: {}, exemplars: [] };
+  const shared = { ...unread, ...originOf(resource, scope) };
+  return metrics.flatMap((metric) =>
+    metric.dataPoints.map((point) => {
+      return { ...shared, name: metric.descriptor.name, attributes: point.attributes as Attributes, metric, point };
+    }),
+  );
+}

@@ -1,0 +1,37 @@
+import { byId, memoize } from "#common";
+import { type Conventions, modelAt, type Selection } from "#model";
+import type { DataPoint, LogRecord } from "#records/core";
+import type { Observer } from "../draft.js";
+import { overlay, type Source } from "../evidence.js";
+import { isNamedIn } from "../steps/index.js";
+
+const POINT_TYPES = { counter: ["sum"], updowncounter: ["sum"], gauge: ["gauge"] };
+
+/** Reports what converted log events and data points hold that the target has no place for, or defines otherwise. */
+export function createSignalGapFinder(conventions: Conventions, to: Selection, observe: Observer) {
+  const prefixes = conventions.registries.flatMap((registry) => registry.prefixes);
+  const targetOf = memoize((source: Source) => {
+    const { metrics, events } = modelAt(conventions, overlay(conventions, source.selection, to));
+    return { metrics: byId(metrics), hasEvent: memoize((name: string) => isNamedIn(events, name)) };
+  });
+  const hasNoPlace = (noun: string, name: string) => {
+    if (!prefixes.some((prefix) => name.startsWith(prefix))) return;
+    observe("unconverted", `${noun} ${name} has no place in the target, and stays`);
+  };
+  return {
+    inLog({ name }: LogRecord, source: Source) {
+      if (!targetOf(source).hasEvent(name)) hasNoPlace("event", name);
+    },
+    inPoint({ name, unit, type, measurement }: DataPoint, source: Source) {
+      const metric = targetOf(source).metrics.get(name);
+      if (!metric) return hasNoPlace("metric", name);
+      const keeps = (what: string) => observe("unconverted", `metric ${name} keeps its ${what}`);
+      const { instrument, buckets } = metric;
+      const bounds = measurement.explicitBounds;
+      if (unit !== metric.unit) keeps(`unit, where the target has ${metric.unit}`);
+      if (buckets && bounds && `${bounds}` !== `${buckets}`) keeps("buckets, which are not the target's");
+      const fits = instrument === "histogram" ? /histogram/i.test(type) : POINT_TYPES[instrument].includes(type);
+      if (!fits) keeps(`instrument, where the target has a ${instrument}`);
+    },
+  };
+}
