@@ -32,17 +32,17 @@ export function reconcileTokens(counts: TokenCounts, rule: TokenRule = {}): Toke
 
   const cacheAmounts = amountsLeftOut(cached, input, rule.cache);
   const reasoningAmounts = amountsLeftOut(reasoning, output, rule.reasoning);
-  const readings = cacheAmounts.flatMap((toInput) => reasoningAmounts.map((toOutput) => ({ toInput, toOutput })));
-  const { toInput = 0, toOutput = 0 } = readings.find((one) => one.toInput + one.toOutput === gap) ?? readings[0] ?? {};
-  return {
-    ...counts,
-    ...(toInput > 0 && { input: input + toInput }),
-    ...(toOutput > 0 && { output: output + toOutput, reasoning }),
-  };
+  const fitting = cacheAmounts.find((amount) => reasoningAmounts.includes(gap - amount));
+  const toInput = fitting ?? cacheAmounts[0];
+  const toOutput = fitting === undefined ? reasoningAmounts[0] : gap - fitting;
+  const whole = { ...counts };
+  if (toInput > 0) whole.input = input + toInput;
+  if (toOutput > 0) Object.assign(whole, { output: output + toOutput, reasoning });
+  return whole;
 }
 
 /** How much of a part its whole may lack, the likelier first. */
-function amountsLeftOut(part: number, whole: number, counting: Counting | undefined): number[] {
+function amountsLeftOut(part: number, whole: number, counting: Counting | undefined): [number, ...number[]] {
   if (counting === "included") return [0, part];
   if (part > whole) return [part];
   return counting === "apart" ? [part, 0] : [0, part];

@@ -3,8 +3,9 @@ import { type Conventions, compile, keyNames, newestSelection, type Plan, REPAIR
 import type { Attributes, SpanRecord } from "#records/core";
 import { AttributeDraft, type Observer } from "./draft.js";
 import { overlay, type Source } from "./evidence.js";
+import { createSchedule } from "./schedule.js";
 import { Draft } from "./span-draft.js";
-import { attributeEdit, spanEdit } from "./steps/index.js";
+import { attributeEdit, needsOf, spanEdit } from "./steps/index.js";
 import type { StepSettings } from "./steps/step.js";
 
 export interface ConverterOptions extends StepSettings {
@@ -41,16 +42,17 @@ export function planFor(
 function spanConverter(conventions: Conventions, plan: Plan, options: ConverterOptions) {
   const { keepOld = false, observe = () => {} } = options;
   const edits = plan.flatMap(({ steps, direction }) =>
-    steps.flatMap((step) => spanEdit(step, { ...options, conventions, direction }) ?? []),
+    steps.flatMap((step) => {
+      const edit = spanEdit(step, { ...options, conventions, direction });
+      return edit ? { edit, needs: needsOf(step) } : [];
+    }),
   );
   if (edits.length === 0) return (record: SpanRecord) => record;
+  const run = createSchedule(edits);
   const convertResource = resourceConverter(conventions, plan, options);
   return (record: SpanRecord): SpanRecord => {
     const draft = new Draft(record, observe);
-    for (const edit of edits) {
-      edit(draft);
-      draft.settle();
-    }
+    run(draft, draft);
     const converted = draft.finish(keepOld);
     const resource = record.resource && convertResource?.(record.resource);
     return resource && resource !== record.resource ? { ...converted, resource } : converted;

@@ -1,4 +1,4 @@
-import { lazy, memoize } from "#common";
+import { lazy, memoize, perShape } from "#common";
 import {
   type Conventions,
   compileCondition,
@@ -27,8 +27,12 @@ export type Detector = (record: SpanRecord, isOurs?: boolean) => Source | undefi
  */
 export function createDetector(conventions: Conventions, from?: Selection): Detector {
   const flagged = new Evidence(conventions, from && { by: "flag", selection: from });
-  const dialectOf = createDialectMatcher(conventions);
-  const keys = lazy(() => createKeyReader(conventions));
+  const cluesTo = lazy(() => createClueFinder(conventions));
+  const dialectOf = (record: SpanRecord, { dialects }: Clues) =>
+    dialects.find(({ scope, test }) => (scope === undefined || record.scope?.name.startsWith(scope)) && test(record));
+  /** For each registry, the index of the version that the keys point to. */
+  const versionsOf = (attributes: Attributes, { histories }: Clues) =>
+    histories.map(({ usual, clues }) => clues.findLast((clue) => holds(clue, attributes))?.version ?? usual);
   const typeOf = lazy(() => createSpanMatcher(conventions.model));
   const stalenessOf = memoize((url: string) => createStalenessTest(conventions, url));
   const withStaleUrl = memoize((source: Source) => memoize((staleUrl: string): Source => ({ ...source, staleUrl })));
@@ -36,17 +40,21 @@ export function createDetector(conventions: Conventions, from?: Selection): Dete
   return (record, isOurs) => {
     const stamp = record.attributes[STAMP];
     let evidence = flagged;
+    let clues: Clues | undefined;
     if (typeof stamp === "string") {
       evidence = evidence.withStamp(stamp);
     } else {
-      const dialect = dialectOf(record);
-      if (dialect) evidence = evidence.withDialect(dialect);
-      else if (isOurs !== true && !keys().isOurs(record.attributes) && !typeOf()(record)) return undefined;
+      clues = cluesTo()(record.attributes);
+      const dialect = dialectOf(record, clues);
+      if (dialect) evidence = evidence.withDialect(dialect.selection);
+      else if (isOurs !== true && !clues.isOurs && !typeOf()(record)) return undefined;
     }
     const url = record.scope?.schema_url;
     const isStale = url && !from && stamp === undefined && stalenessOf(url)(record.attributes);
     if (url && !isStale && !evidence.source) evidence = evidence.withSchemaUrl(url);
-    const source = evidence.source ?? evidence.withVersions(keys().versions(record.attributes)).source;
+    const source =
+      evidence.source ??
+      evidence.withVersions(versionsOf(record.attributes, clues ?? cluesTo()(record.attributes))).source;
     return isStale && source ? withStaleUrl(source)(url) : source;
   };
 }
@@ -65,42 +73,31 @@ function holds({ key, values, unless }: KeyClue, attributes: Attributes): boolea
   return (values?.includes(attributes[key] as Scalar) ?? true) && !unless.some((other) => hasKey(attributes, other));
 }
 
-function createDialectMatcher(conventions: Conventions): (record: SpanRecord) => Selection | undefined {
-  const selectionOf = memoize((dialect: string) => parseSelection(conventions, dialect));
-  const matchers = dialectClues(conventions).map(({ dialect, scope, ...condition }) => ({
-    selection: selectionOf(dialect),
-    scope,
-    test: compileCondition(condition),
-  }));
-  return (record) => {
-    const name = record.scope?.name;
-    for (const { selection, scope, test } of matchers) {
-      if ((scope === undefined || name?.startsWith(scope)) && test(record)) return selection;
-    }
-    return undefined;
-  };
-}
+type Clues = ReturnType<ReturnType<typeof createClueFinder>>;
 
-function createKeyReader(conventions: Conventions) {
-  const { prefixes, keys } = ownKeys(conventions);
-  const defaults = conventions.registries.map(defaultVersionIndex);
-  const clues = conventions.registries.flatMap((registry, index) =>
-    keyClues(registry).map((clue, rank) => ({ ...clue, registry: index, rank })),
+/** Gives what is left to test of the clues to a dialect and to versions, for a record that has some keys. */
+function createClueFinder(conventions: Conventions) {
+  const selectionOf = memoize((dialect: string) => parseSelection(conventions, dialect));
+  const dialects = dialectClues(conventions).map(({ dialect, scope, present = [], absent = [], ...onValues }) => ({
+    ...{ scope, absent, present: [...present, ...Object.keys(onValues.attributes ?? {})] },
+    selection: selectionOf(dialect),
+    test: compileCondition(onValues),
+  }));
+  const own = ownKeys(conventions);
+  const isOwn = memoize(
+    (key: string) => own.keys.includes(key) || own.prefixes.some((prefix) => key.startsWith(prefix)),
   );
-  const isOwn = memoize((key: string) => keys.includes(key) || prefixes.some((prefix) => key.startsWith(prefix)));
-  const cluesOf = memoize((key: string) => clues.filter((clue) => clue.key === key));
-  return {
-    isOurs: (attributes: Attributes) => Object.keys(attributes).some(isOwn),
-    /** For each registry, the index of the version that the keys point to. */
-    versions(attributes: Attributes): number[] {
-      const best: typeof clues = [];
-      for (const key in attributes) {
-        for (const clue of cluesOf(key)) {
-          const isBetter = clue.rank > (best[clue.registry]?.rank ?? -1);
-          if (isBetter && holds(clue, attributes)) best[clue.registry] = clue;
-        }
-      }
-      return defaults.map((usual, registry) => best[registry]?.version ?? usual);
-    },
-  };
+  const histories = conventions.registries.map((registry) => ({
+    usual: defaultVersionIndex(registry),
+    clues: keyClues(registry),
+  }));
+  return perShape((keys) => {
+    const present = new Set(keys);
+    const has = (key: string) => present.has(key);
+    return {
+      isOurs: keys.some(isOwn),
+      dialects: dialects.filter(({ present, absent }) => present.every(has) && !absent.some(has)),
+      histories: histories.map(({ usual, clues }) => ({ usual, clues: clues.filter(({ key }) => has(key)) })),
+    };
+  });
 }

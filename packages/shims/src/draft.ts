@@ -25,6 +25,11 @@ export class AttributeDraft {
     this.#ledger = ledger;
   }
 
+  /** The keys that were written, on a span also those of its events and links. */
+  get written(): string[] {
+    return this.#ledger.written;
+  }
+
   get attributes(): Readonly<Attributes> {
     return this.#attributes;
   }
@@ -127,6 +132,7 @@ export class AttributeDraft {
   /** The one write that the ledger does not check, so steps have no access to it. */
   protected overwrite(key: string, value: AttributeValue): void {
     setAttribute(this.#writable(key), key, value);
+    this.written.push(key);
   }
 
   #removing(key: string, value: AttributeValue): void {

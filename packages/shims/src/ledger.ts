@@ -23,6 +23,8 @@ interface Removal {
  * that the step writes. After the step, it puts back every value of which some piece is under none of those keys.
  */
 export class Ledger {
+  /** The keys that steps have written, for whoever runs them to take. */
+  readonly written: string[] = [];
   #removals: Removal[] = [];
   #targets: Target[] = [];
   readonly #observe: Observer;

@@ -21,7 +21,9 @@ import { type ConverterOptions, planFor, resourceConverter } from "./convert.js"
 import { createDestinations, createScopeCopier } from "./destination.js";
 import { createDetector } from "./detect.js";
 import type { Source } from "./evidence.js";
+import { createSchedule } from "./schedule.js";
 import { Draft } from "./span-draft.js";
+import { needsOf } from "./steps/index.js";
 import { type SignalDraft, signalEdit } from "./steps/signals.js";
 
 /** As much of a log record or a data point as conversion reads and changes. */
@@ -89,11 +91,15 @@ function createSignalConverter<Record extends Named>(
   const prepare = memoize((source: Source) => {
     const plan = planFor(conventions, source, options);
     const { selection, stamp } = destinationOf(source);
+    const edits = plan.flatMap(({ steps, direction }) =>
+      steps.flatMap((step) => {
+        const edit = signalEdit(section, step, { ...options, conventions, direction });
+        return edit ? { edit, needs: needsOf(step) } : [];
+      }),
+    );
     return {
       stamp,
-      edits: plan.flatMap(({ steps, direction }) =>
-        steps.flatMap((step) => signalEdit(section, step, { ...options, conventions, direction }) ?? []),
-      ),
+      run: createSchedule(edits),
       convertResource: resourceConverter(conventions, plan, options),
       urlOf: memoize((name: string) => schemaUrlOf(conventions, selection, ownerOf(name)) ?? ""),
     };
@@ -105,12 +111,9 @@ function createSignalConverter<Record extends Named>(
     const source = detect(span, isOwn(name));
     if (source?.unreadable) options.onConverted?.(original, source);
     if (!source || source.unreadable) return undefined;
-    const { edits, convertResource, stamp, urlOf } = prepare(source);
+    const { run, convertResource, stamp, urlOf } = prepare(source);
     const signal: SignalDraft = { name, draft: new Draft(span, observe), implied: [], hasTwin };
-    for (const edit of edits) {
-      edit(signal);
-      signal.draft.settle();
-    }
+    run(signal, signal.draft);
     const attributes = without(signal.draft.finish(keepOld).attributes, keepOld ? [] : signal.implied);
     const resource = original.resource && (convertResource?.(original.resource) ?? original.resource);
     const url = urlOf(signal.name);

@@ -1,5 +1,6 @@
+import { memoize } from "#common";
 import type { Scalar, SignalSection, SpanKind, SpanType, ValueType } from "../definitions.js";
-import type { Change, ChangeOf } from "../history.js";
+import type { Change, ChangeOf, Conventions } from "../history.js";
 import { templateKeys } from "../names.js";
 import { allChanges, keyNames } from "../renamings.js";
 import { converterSteps } from "./converters.js";
@@ -48,10 +49,24 @@ function renameSignal(section: SignalSection, oldId: string, currentId: string, 
   return { do: "rename", section, from, to, names: [onWire("before", from), onWire("after", to)] };
 }
 
+/** The keys in any span's name, in any version. */
+const keysInNames = /* @__PURE__ */ memoize(({ model, registries }: Conventions) => {
+  const changes = registries
+    .flatMap(({ versions, dialects }) => [...versions, ...dialects])
+    .flatMap(({ changes }) => changes);
+  const earlier = changes.flatMap((change) => {
+    if (change.op === "edit" && change.field === "names") return (change.from ?? []) as string[];
+    return change.op === "remove" && "names" in change.definition ? change.definition.names : [];
+  });
+  return new Set([...model.spans.flatMap(({ names }) => names), ...earlier].flatMap(templateKeys));
+});
+
 function mapValues({ key, values }: ChangeOf<"map_values">, at: Crossing): Step {
   const pairs = values.map(([old, current]) => at.oriented(old, current));
   const isMerged = (value: Scalar) => pairs.filter(([from]) => from === value).length > 1;
-  const named = at.before().spans.filter(({ names }) => names.flatMap(templateKeys).includes(key));
+  // Few keys are ever part of a name, and for the others the span types need not be derived.
+  const mayName = keyNames(at.conventions, key).some((name) => keysInNames(at.conventions).has(name));
+  const named = mayName ? at.before().spans.filter(({ names }) => names.flatMap(templateKeys).includes(key)) : [];
   return {
     do: "map",
     key,
@@ -65,7 +80,8 @@ function mapValues({ key, values }: ChangeOf<"map_values">, at: Crossing): Step 
 
 function naming(spans: SpanType[], at: Crossing): Naming {
   const templates = spans.map(({ id }) => [id, at.after().spans.find((type) => type.id === id)?.names ?? []]);
-  return { ...at.reach({}), spans, templates: Object.fromEntries(templates) };
+  const { spans: among, attributes } = spans.length > 0 ? at.before() : at.conventions.model;
+  return { spans, among, attributes, templates: Object.fromEntries(templates) };
 }
 
 /** A kind that the type stops allowing becomes the one that its builder writes. */

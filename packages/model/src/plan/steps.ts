@@ -12,7 +12,7 @@ export type Direction = "up" | "down";
 export type Reach = Model & { among: SpanType[] };
 
 /** Spans that are named by their type's templates stay so: these are each type's templates after the step. */
-export type Naming = Reach & { templates: Record<string, string[]> };
+export type Naming = Pick<Reach, "spans" | "among" | "attributes"> & { templates: Record<string, string[]> };
 
 /** Where the value of a missing key comes from. */
 export interface Filling {

@@ -18,6 +18,8 @@ export interface NamedConverter {
   summary: string;
   /** It reads or writes only content. */
   content?: boolean;
+  /** It does nothing to a span that has none of these keys, and so is not run on one. */
+  needs?: string[];
   up: Conversion;
   /** Without it, the newer form stays. */
   down?: Conversion;

@@ -39,6 +39,8 @@ const CONVERTERS: Record<keyof typeof CODED, NamedConverter> = {
   vercel_messages: vercelMessages,
 };
 
+export const keysNeededBy = (name: string) => CONVERTERS[name as keyof typeof CODED]?.needs;
+
 export function callEdit(
   { converter: name, options, later }: StepOf<"call">,
   given: StepContext,

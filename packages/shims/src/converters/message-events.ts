@@ -35,6 +35,7 @@ const CONTENT_KEYS = [
 export const contentEvents: NamedConverter = {
   summary: "gen_ai.prompt and gen_ai.completion → messages",
   content: true,
+  needs: CONTENT_KEYS.map(({ from }) => from),
   up(draft) {
     for (const { from, event, to, role } of CONTENT_KEYS) {
       const holders = [draft, ...draft.eventAttributes].filter((holder) => holder.text(from) !== undefined);

@@ -52,6 +52,7 @@ function hasAsMany(text: string | undefined, field: RegExp, other: RegExp): bool
 export const openAIMessages: NamedConverter = {
   summary: "messages in OpenAI's shape → role and parts",
   content: true,
+  needs: [INPUT_MESSAGES, OUTPUT_MESSAGES],
   up(draft) {
     for (const key of [INPUT_MESSAGES, OUTPUT_MESSAGES]) {
       if (hasAsMany(draft.text(key), PARTS_FIELD, ROLE_FIELD)) continue;
@@ -87,6 +88,7 @@ function listFinishReasons(messages: Message[], draft: Draft): unknown[] {
 export const messageFinishReasons: NamedConverter = {
   summary: `finish_reason in output messages → ${FINISH_REASONS}`,
   content: true,
+  needs: [OUTPUT_MESSAGES],
   up(draft) {
     const messages = listOf(draft.json(OUTPUT_MESSAGES));
     if (messages.length === 0 || !messages.every(hasParts)) return;
@@ -109,6 +111,7 @@ export const messageFinishReasons: NamedConverter = {
 export const requiredFinishReasons: NamedConverter = {
   summary: "output messages get a finish_reason",
   content: true,
+  needs: [OUTPUT_MESSAGES],
   up(draft) {
     if (hasAsMany(draft.text(OUTPUT_MESSAGES), REASON_FIELD, PARTS_FIELD)) return;
     const messages = listOf(draft.json(OUTPUT_MESSAGES));
@@ -133,6 +136,7 @@ function withResponse(part: Part): Part {
 export const toolResponses: NamedConverter = {
   summary: "result → response in tool responses",
   content: true,
+  needs: [INPUT_MESSAGES],
   up(draft) {
     if (draft.text(INPUT_MESSAGES)?.includes('"result"') === false) return;
     const messages = listOf(draft.json(INPUT_MESSAGES));

@@ -10,6 +10,7 @@ const START_OF_LIST = /^\s*\[\s*[{"\]]/;
 export const systemInstructions: NamedConverter = {
   summary: "instructions as plain text → parts",
   content: true,
+  needs: [INSTRUCTIONS],
   up(draft) {
     const text = draft.text(INSTRUCTIONS);
     if (text !== undefined && /^\s*\[\s*\{/.test(text)) return;
@@ -27,6 +28,7 @@ function isConventional(tool: unknown): boolean {
 export const toolDefinitions: NamedConverter = {
   summary: "tool definitions → the conventions' shape",
   content: true,
+  needs: [TOOL_DEFINITIONS],
   up(draft) {
     const given = listOf(draft.json(TOOL_DEFINITIONS));
     if (given.every(isConventional)) return;

@@ -1,4 +1,4 @@
-import { fitsWildcard, lazy, memoize } from "#common";
+import { fitsWildcard, lazy, memoize, perShape } from "#common";
 import {
   aliasesIn,
   type Conventions,
@@ -51,6 +51,8 @@ export function createGapFinder(
     return hasPlace ? null : `${keyFamily(key)} has no place in the target, and stays`;
   });
 
+  const straysIn = perShape((keys) => keys.flatMap((key) => strayKey(key) ?? []));
+
   // A span may lack the very attribute that its type is now recognised by.
   const formerType = (original: SpanRecord) => {
     const id = sourceTypes()(original)?.id;
@@ -63,10 +65,7 @@ export function createGapFinder(
     for (const { key, applies, description } of type ? needsOf(type) : []) {
       if (attributes[key] === undefined && (!applies || applies(converted))) observe("missing", description);
     }
-    for (const key in attributes) {
-      const description = strayKey(key);
-      if (description) observe("unconverted", description);
-    }
+    for (const description of straysIn(attributes)) observe("unconverted", description);
   };
 }
 

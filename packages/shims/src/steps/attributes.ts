@@ -1,3 +1,4 @@
+import { memoize } from "#common";
 import { findQualified, type Scalar, type StepOf } from "#model";
 import type { AttributeValue } from "#records/core";
 import { cast, fromText } from "../cast.js";
@@ -39,7 +40,7 @@ export function listUnder(draft: AttributeDraft, key: string): AttributeValue | 
 
 export function respellEdit({ key, words, list }: StepOf<"respell">): AttributeEdit {
   const names = new Map(words);
-  const nameOf = (word: string) => (list ? names.get(word.toLowerCase()) : findQualified(names, word));
+  const nameOf = memoize((word: string) => (list ? names.get(word.toLowerCase()) : findQualified(names, word)) ?? word);
   return (draft) => {
     const value = list ? listUnder(draft, key) : draft.text(key);
     if (value === undefined) return;
@@ -48,7 +49,7 @@ export function respellEdit({ key, words, list }: StepOf<"respell">): AttributeE
       draft.settle();
       draft.observe("changed", `${key}: text → a list`);
     }
-    draft.respell(key, (word) => (typeof word === "string" && nameOf(word)) || word);
+    draft.respell(key, (word) => (typeof word === "string" ? nameOf(word) : word));
   };
 }
 

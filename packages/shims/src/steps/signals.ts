@@ -1,7 +1,14 @@
-import { appliesTo, compileCondition, type NamedSection, onAttributesAlone, type Step, type StepOf } from "#model";
+import {
+  appliesTo,
+  compileCondition,
+  createNamer,
+  type NamedSection,
+  onAttributesAlone,
+  type Step,
+  type StepOf,
+} from "#model";
 import type { Draft } from "../span-draft.js";
 import { isNamedIn, spanEdit } from "./index.js";
-import { namerOf } from "./spans.js";
 import type { StepContext } from "./step.js";
 
 /** A log event or a data point on its way to another version. */
@@ -27,7 +34,7 @@ export function signalEdit(section: NamedSection, step: Step, context: StepConte
 }
 
 function renameEdit({ names, split = {}, when, section }: StepOf<"rename">, { direction }: StepContext): SignalEdit {
-  const [from, to] = [namerOf([names[0]]), namerOf([names[1]])];
+  const [from, to] = [createNamer([names[0]]), createNamer([names[1]])];
   const holds = when && compileCondition(when);
   const noun = section === "metrics" ? "metric" : "event";
   const changed = `${noun} ${names.join(" → ")}`;

@@ -19,7 +19,11 @@ export function recordKind(kind: SpanKind): SpanRecord["kind"] {
 }
 
 /** Gives a span's type if that is within reach. */
-export function typeWithin({ spans, among, attributes }: Reach): (span: MatchableSpan) => SpanType | undefined {
+export function typeWithin({
+  spans,
+  among,
+  attributes,
+}: Reach | Naming): (span: MatchableSpan) => SpanType | undefined {
   if (spans.length === 0) return () => undefined;
   const match = createSpanMatcher({ spans: among, attributes });
   return (span) => {

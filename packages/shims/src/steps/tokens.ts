@@ -1,3 +1,4 @@
+import { memoize } from "#common";
 import { byWord, findQualified, reconcileTokens, STAMP, type StepOf, type TokenRule } from "#model";
 import type { Draft } from "../span-draft.js";
 import type { SpanEdit, StepContext } from "./step.js";
@@ -5,6 +6,7 @@ import type { SpanEdit, StepContext } from "./step.js";
 export function tokensEdit(step: StepOf<"tokens">, { direction }: StepContext): SpanEdit {
   const { keys, asProvider, dialect } = step;
   const providers = byWord(step.providers);
+  const ruleOf = memoize((provider: string): TokenRule => findQualified(providers, provider) ?? {});
   const count = (draft: Draft, key?: string) => (key !== undefined && draft.has(key) ? draft.count(key) : undefined);
   // A stamp that names the dialect vouches that the counts are its own, whatever stands beside them.
   const wasPutRight = (draft: Draft, twins: string[]) =>
@@ -21,7 +23,7 @@ export function tokensEdit(step: StepOf<"tokens">, { direction }: StepContext): 
     const [reasoning, total] = [count(draft, keys.reasoning), count(draft, keys.total)];
     if (!cached && !reasoning && !total) return;
     const [input, output] = [count(draft, keys.input), count(draft, keys.output)];
-    const own: TokenRule = findQualified(providers, draft.text(keys.provider) ?? "") ?? {};
+    const own = ruleOf(draft.text(keys.provider) ?? "");
     let toInput = own.cache === "apart" && cached <= (input ?? 0) ? -cached : 0;
     let toOutput = own.reasoning === "apart" && reasoning && reasoning <= (output ?? 0) ? -reasoning : 0;
     if (direction === "up") {
