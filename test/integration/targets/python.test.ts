@@ -54,7 +54,7 @@ missing: c.GenAiExecuteToolSpanAttributes = {"gen_ai.operation.name": "execute_t
 wrong: c.GenAiPlanInternalSpanAttributes = {"gen_ai.operation.name": 1}
 unknown: c.GenAiPlanInternalSpanAttributes = {"gen_ai.operation.name": "plan", "gen_ai.agent.nmae": "bob"}
 `;
-  const report = await (await project(await loadRegistry("ag2"), program)).check();
+  const report = await (await project(await loadRegistry("ag2"), program, "0.1.0")).check();
   expect(report.match(/^\S+(?= error)/gm)).toEqual(["app.py:2:", "app.py:3:", "app.py:4:"]);
 });
 
@@ -65,7 +65,7 @@ keys = [value for name, value in vars(c).items() if name.startswith("ATTR_")]
 print(json.dumps({"keys": keys, "states": [state.value for state in c.AcmeStateValue]}))
 `;
   const conventions = await loadAwkwardRegistry();
-  const { check, output } = await project(conventions, program);
+  const { check, output } = await project(conventions, program, "0.1.0");
   expect(await check()).toContain("Success");
   const { keys, states } = await output();
   expect(keys).toEqual(conventions.model.attributes.map(({ id }) => id));

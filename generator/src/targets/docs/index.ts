@@ -1,23 +1,18 @@
-import { readFileSync } from "node:fs";
-import Handlebars from "handlebars";
+import { fileURLToPath } from "node:url";
 import { codeSpan as code } from "#common";
 import { type Conventions, newestVersion, type Registry, SECTIONS, type Version } from "#model";
 import { ownPart } from "../../own-part.js";
 import { type EmitOptions, type GeneratedFile, NOTICE } from "../../target.js";
 import { fileName } from "../file-name.js";
+import { render } from "../templates.js";
 import { cell, inline, paragraphs } from "./markdown.js";
 import { migrationView } from "./migration.js";
 import { Reference } from "./reference.js";
 
-function template(name: string): (view: object) => string {
-  const source = readFileSync(new URL(`../../../templates/${name}.md.hbs`, import.meta.url), "utf8");
-  const render = Handlebars.compile(source, { noEscape: true, strict: true });
-  return (view) => `<!-- ${NOTICE} -->\n\n${render(view, { helpers: { cell } })}`;
+function page(name: string, view: object): string {
+  const file = fileURLToPath(new URL(`../../../templates/${name}.md.hbs`, import.meta.url));
+  return `<!-- ${NOTICE} -->\n\n${render(file, view, { cell })}`;
 }
-
-const renderIndex = template("index");
-const renderReference = template("reference");
-const renderMigration = template("migration");
 
 interface Page extends GeneratedFile {
   title: string;
@@ -43,7 +38,7 @@ export function emit(conventions: Conventions, options?: EmitOptions): Generated
   }));
   const pages = views.flatMap(({ pages, guides }) => [...pages, ...guides]);
   return [
-    { path: "index.md", text: renderIndex({ registries: views }) },
+    { path: "index.md", text: page("index", { registries: views }) },
     ...pages.map(({ path, text }) => ({ path, text })),
   ];
 }
@@ -52,7 +47,7 @@ function referencePages({ name }: Registry, reference: Reference): Page[] {
   return SECTIONS.flatMap((section) => {
     const entries = reference.entries(name, section);
     if (entries.length === 0) return [];
-    const text = renderReference({ registry: inline(name), section, entries });
+    const text = page("reference", { registry: inline(name), section, entries });
     return { title: `${section} (${entries.length})`, path: `${fileName(name)}/${section}.md`, text };
   });
 }
@@ -61,6 +56,6 @@ function migrationGuides(registry: Registry): Page[] {
   return registry.versions.slice(1).map((version, index) => ({
     title: inline(version.version),
     path: `${fileName(registry.name)}/migration-${fileName(version.version)}.md`,
-    text: renderMigration(migrationView(registry, registry.versions[index] as Version, version)),
+    text: page("migration", migrationView(registry, registry.versions[index] as Version, version)),
   }));
 }

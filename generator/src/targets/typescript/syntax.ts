@@ -88,8 +88,8 @@ export function upperSnakeCase(id: string): string {
 }
 
 /** Hands out names that are legal, and unlike each other and the reserved ones. The first to ask keeps its name. */
-export function createNames(reserved: string[]): (wanted: string) => string {
-  const taken = new Set([...RESERVED, ...reserved]);
+export function createNames(reserved: string[], keywords = RESERVED): (wanted: string) => string {
+  const taken = new Set([...keywords, ...reserved]);
   return (wanted) => {
     const letters = wanted.replace(/[^\p{ID_Continue}$]|\u200c|\u200d|[\u{10000}-\u{10ffff}]/gu, "_");
     const base = IDENTIFIER.test(letters) ? letters : `_${letters}`;
