@@ -1,12 +1,14 @@
+import { relative, sep } from "node:path";
 import { closest, refuseUnknownOptions, UserError } from "#common";
 import { BUILT_IN_REGISTRIES, type Conventions } from "#model";
 import { loadRegistry } from "#registry";
 import { type Outcome, syncOutput } from "./output.js";
 import type { GeneratedFile, Target } from "./target.js";
-import { DEFAULT_TARGETS, TARGETS } from "./targets/index.js";
+import { DEFAULT_TARGETS, TARGETS, templatesIn } from "./targets/index.js";
 
 export interface GenerateOptions {
   out: string;
+  /** Names of built-in targets, and paths of folders of templates. */
   targets?: readonly string[];
   /** Compares instead of writing. */
   check?: boolean;
@@ -26,7 +28,12 @@ export async function generateWith(
   conventions: Conventions,
   { out, targets = DEFAULT_TARGETS, check = false, imports = "spanwright/", semconv }: GenerateOptions,
 ): Promise<Outcome> {
-  const loaders = targets.map((name) => [name, findTarget(available, name)] as const);
+  const loaders = targets.map((name) =>
+    // The output folder's list names a folder of templates by the way there, which is the same on every machine.
+    isFolderTarget(name)
+      ? ([`./${relative(out, name).replaceAll(sep, "/")}`, () => templatesIn(name)] as const)
+      : ([name.toLowerCase(), findTarget(available, name.toLowerCase())] as const),
+  );
   const builtIn = await builtInUnder(conventions);
   const byTarget: Record<string, GeneratedFile[]> = {};
   for (const [name, load] of loaders) {
@@ -34,6 +41,8 @@ export async function generateWith(
   }
   return syncOutput(out, byTarget, check);
 }
+
+export const isFolderTarget = (target: string) => /^\.|[/\\]/.test(target);
 
 /** Nothing when a built-in registry is itself the one to generate, or none is among its dependencies. */
 async function builtInUnder({ registries }: Conventions): Promise<Conventions | undefined> {
@@ -45,5 +54,7 @@ function findTarget<Loader>(available: Record<string, Loader>, name: string): Lo
   if (Object.hasOwn(available, name)) return available[name] as Loader;
   const likely = closest(name, Object.keys(available));
   const hint = likely ? ` Did you mean "${likely}"?` : "";
-  throw new UserError(`Unknown target "${name}".${hint} Choose from: ${Object.keys(available).join(", ")}.`);
+  throw new UserError(
+    `Unknown target "${name}".${hint} Choose from: ${Object.keys(available).join(", ")}, or a folder of templates, such as ./${name}.`,
+  );
 }

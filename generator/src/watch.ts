@@ -8,7 +8,7 @@ const SETTLE_MS = 100;
 const IGNORED = ["**/node_modules/**", "**/generated/**"];
 
 /**
- * Runs `job` now and after each change to a registry file in `folders()`, one run at a time, until `signal` aborts.
+ * Runs `job` now and after each change to a registry file or template in `folders()`, one run at a time, until `signal` aborts.
  * The job reports its own faults.
  */
 export async function watchRegistry(
@@ -39,7 +39,7 @@ function watchAll(roots: string[], onChange: () => void): FSWatcher[] {
   const folders = new Set([...roots, ...below].map((folder) => join(folder, ".")).filter(existsSync));
   const matters = (folder: string, name: string) =>
     !name.startsWith(".") &&
-    (/\.(ya?ml|json)$/i.test(name) ||
+    (/\.(ya?ml|json|hbs)$/i.test(name) ||
       folders.has(join(folder, name)) ||
       statSync(join(folder, name), { throwIfNoEntry: false })?.isDirectory());
   return [...folders].map((folder) =>

@@ -4,7 +4,7 @@ import Handlebars from "handlebars";
 import { globSync } from "tinyglobby";
 import { memoize, printable, UserError } from "#common";
 import type { Target } from "../target.js";
-import { viewOf } from "../view.js";
+import { viewOf } from "../view/index.js";
 import { createNames, pascalCase, upperSnakeCase } from "./typescript/syntax.js";
 
 const CASES: Record<string, (words: string[]) => string> = {

@@ -48,7 +48,10 @@ const READERS: Record<keyof Config, Reader> = {
   dependency: pathsByName,
   policies: (node, folder) => list(node).map((file) => resolve(folder, file)),
   out: path,
-  target: commaSeparated,
+  target: (node, folder) =>
+    list(node)
+      .map((name) => (name.startsWith(".") ? resolve(folder, name) : name))
+      .join(","),
   imports: text,
   semconv: commaSeparated,
   complete: toggle,

@@ -25,8 +25,11 @@ export function namesOf(templates: string[], id: string, isFixed = (_key: string
 }
 
 export function inNewestKeys(template: string, pastKeys: Map<string, string>): string {
-  const newestKey = (key: string) => [...pastKeys].find(([, past]) => past === key)?.[0] ?? key;
+  return mapKeys(template, (key) => [...pastKeys].find(([, past]) => past === key)?.[0] ?? key);
+}
+
+export function mapKeys(template: string, respell: (key: string) => string): string {
   return templateParts(template)
-    .map((part, index) => (index % 2 === 0 ? part : `{${newestKey(part)}}`))
+    .map((part, index) => (index % 2 === 0 ? part : `{${respell(part)}}`))
     .join("");
 }

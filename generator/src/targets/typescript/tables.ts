@@ -6,7 +6,6 @@ import {
   lineage,
   type Metric,
   type Model,
-  type Scalar,
   type Signal,
   type SignalSection,
   type SpanType,
@@ -27,6 +26,7 @@ import {
   olderVersions,
   pastAttribute,
   pastOf,
+  pastValues,
   registryVersions,
   type Table,
   versionsOrNothing,
@@ -192,13 +192,4 @@ export class Tables {
     }
     return name;
   }
-}
-
-function pastValues(attributes: Record<string, Scalar>, steps: Step[]): Record<string, Scalar> {
-  return Object.fromEntries(
-    Object.entries(attributes).map(([newestKey, value]) => {
-      const { key, values } = pastAttribute(newestKey, steps);
-      return [key, new Map(values).get(value) ?? value];
-    }),
-  );
 }

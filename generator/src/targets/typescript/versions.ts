@@ -2,17 +2,19 @@ import {
   type Conventions,
   changesSince,
   compile,
+  formatSelection,
   formatStamp,
   type Model,
+  modelAt,
   newestSelection,
   newestVersion,
   parseSelection,
   type Registry,
   type Scalar,
+  type Selection,
   type SignalSection,
   type Step,
   schemaUrlOf,
-  undoChanges,
 } from "#model";
 import { Code } from "./syntax.js";
 
@@ -59,13 +61,14 @@ export function registryVersions(conventions: Conventions): Record<string, Recor
 export function olderVersions(conventions: Conventions): OlderVersion[] {
   return conventions.registries
     .flatMap((registry) => writableLabels(registry, conventions))
-    .flatMap((label) => {
-      const selection = parseSelection(conventions, label);
-      const changes = changesSince(conventions, selection);
-      if (changes.length === 0) return [];
-      const steps = compile(conventions, newestSelection(conventions), selection).flatMap((leg) => leg.steps);
-      return { label, model: undoChanges(conventions.model, changes), steps };
-    });
+    .map((label) => parseSelection(conventions, label))
+    .filter((selection) => changesSince(conventions, selection).length > 0)
+    .map((selection) => versionAt(conventions, selection));
+}
+
+export function versionAt(conventions: Conventions, selection: Selection): OlderVersion {
+  const steps = compile(conventions, newestSelection(conventions), selection).flatMap((leg) => leg.steps);
+  return { label: formatSelection(conventions, selection), model: modelAt(conventions, selection), steps };
 }
 
 /** A signal followed back through the changes. */
@@ -110,6 +113,15 @@ export function pastAttribute(newestKey: string, steps: readonly Step[]): PastAt
     past.values = [...new Map([...map, ...followed])].filter(([newest, value]) => newest !== value);
   }
   return past;
+}
+
+export function pastValues(attributes: Record<string, Scalar>, steps: Step[]): Record<string, Scalar> {
+  return Object.fromEntries(
+    Object.entries(attributes).map(([newestKey, value]) => {
+      const { key, values } = pastAttribute(newestKey, steps);
+      return [key, new Map(values).get(value) ?? value];
+    }),
+  );
 }
 
 export function calls(step: Step, converter: string): boolean {

@@ -19,15 +19,17 @@ interface Flags extends CommonFlags {
 const BUILT_IN = "ag2";
 const DEFAULT_OUT = "generated";
 
+const listOf = (names?: string) => names?.split(",").flatMap((name) => name.trim() || []);
+
 export function declare(command: Command): void {
   command
     .description("turn a registry into typed builders, schemas, validators and docs")
     .option("--out <dir>", `where to write (default: ${DEFAULT_OUT})`)
     .option(
       "--target <names>",
-      "typescript, docs (these two by default), schema, python, collector, otel-schema, weaver",
+      "typescript, docs (these two by default), schema, python, go, java, collector, otel-schema, weaver, or ./FOLDER of templates",
     )
-    .option("--to <version>", "the version for the schema, collector and python targets")
+    .option("--to <version>", "the version for the targets that serve one")
     .option("--imports <prefix>", "what generated code imports from (default: spanwright/)")
     .option("--check", "write nothing, and exit with 1 if the output is out of date")
     .option("--watch", "generate again whenever the registry changes")
@@ -36,8 +38,11 @@ export function declare(command: Command): void {
 
 export async function run(flags: Flags): Promise<number> {
   if (!flags.watch) return generateOnce(flags);
-  const [{ watchRegistry }, { registryFolders }] = await Promise.all([import("#generator"), import("#registry")]);
-  const { registry = BUILT_IN, dependency } = await loadSettings(flags);
+  const [{ isFolderTarget, watchRegistry }, { registryFolders }] = await Promise.all([
+    import("#generator"),
+    import("#registry"),
+  ]);
+  const { registry = BUILT_IN, dependency, target } = await loadSettings(flags);
   const stopped = new AbortController();
   Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]).then(() => stopped.abort());
   const job = async () => {
@@ -47,7 +52,9 @@ export async function run(flags: Flags): Promise<number> {
     });
     await printError("Watching for changes.\n");
   };
-  await watchRegistry(() => registryFolders(registry, { dependencies: dependency }), job, stopped.signal);
+  const templates = listOf(target)?.filter(isFolderTarget) ?? [];
+  const folders = async () => [...(await registryFolders(registry, { dependencies: dependency })), ...templates];
+  await watchRegistry(folders, job, stopped.signal);
   return ExitStatus.passed;
 }
 
@@ -62,7 +69,7 @@ async function generateOnce(flags: Flags): Promise<number> {
   });
   const isCheckout = !registry && !out && !target && generator.isOwnCheckout(process.cwd());
   const folder = isCheckout ? "." : (out ?? DEFAULT_OUT);
-  const targets = target?.toLowerCase().match(/[^,\s]+/g) ?? undefined;
+  const targets = listOf(target);
   const outcome = await (isCheckout
     ? generator.generateCheckout(conventions, check)
     : generator.generate(conventions, { out: folder, targets, check, imports, semconv: to ?? semconv }));

@@ -1,23 +1,19 @@
 // What templates see of a registry. docs/targets.md documents it: within one `version`, fields are only ever added.
 import { byId, UserError } from "#common";
-import {
-  type Attribute,
-  type Conventions,
-  type Documented,
-  formatStamp,
-  modelAt,
-  parseSelection,
-  type Signal,
-} from "#model";
-import { NOTICE } from "./target.js";
-import { labelsToWrite } from "./targets/labels.js";
+import { type Attribute, type Conventions, formatStamp, parseSelection, type Signal } from "#model";
+import { NOTICE } from "../target.js";
+import { labelsToWrite } from "../targets/labels.js";
+import { versionAt } from "../targets/typescript/versions.js";
+import { attributeView, documented } from "./attributes.js";
+import { buildersView } from "./builders.js";
 
 export function viewOf(conventions: Conventions, semconv: string | undefined) {
   const labels = labelsToWrite(conventions, semconv).map(([label]) => label);
   const selection = labels.length > 0 ? parseSelection(conventions, labels.join()) : { versions: {} };
   if (selection.dialect)
     throw new UserError(`Templates cannot write the dialect ${selection.dialect}. Choose a version.`);
-  const model = modelAt(conventions, selection);
+  const version = versionAt(conventions, selection);
+  const { model } = version;
   const definitions = byId(model.attributes);
   const signalView = (signal: Signal) => ({
     registry: signal.registry,
@@ -35,6 +31,7 @@ export function viewOf(conventions: Conventions, semconv: string | undefined) {
     stamp: formatStamp(conventions, selection),
     attributes: model.attributes.map(attributeView),
     spans: model.spans.map((span) => ({ type: span.id, kind: span.kinds[0], names: span.names, ...signalView(span) })),
+    builders: buildersView(conventions, selection, version),
     events: model.events.map((event) => ({ id: event.id, name: event.name ?? event.id, ...signalView(event) })),
     metrics: model.metrics.map((metric) => ({
       name: metric.id,
@@ -44,19 +41,4 @@ export function viewOf(conventions: Conventions, semconv: string | undefined) {
     })),
     entities: model.entities.map((entity) => ({ type: entity.id, ...signalView(entity) })),
   };
-}
-
-function attributeView(attribute: Attribute) {
-  const { id, registry, type, template = false, content = false, members = [] } = attribute;
-  const values = members.map((member) => ({ id: member.id, value: member.value, ...documented(member) }));
-  return { key: id, registry, ...typeView(type), template, content, members: values, ...documented(attribute) };
-}
-
-export function typeView(type: string) {
-  return { type, scalar: type.replace("[]", ""), list: type.endsWith("[]") };
-}
-
-function documented({ brief, stability, deprecated }: Documented) {
-  const advice = [deprecated?.renamedTo && `Use ${deprecated.renamedTo}.`, deprecated?.note];
-  return { brief, stability, deprecated: deprecated ? ["Deprecated.", ...advice].filter(Boolean).join(" ") : "" };
 }
