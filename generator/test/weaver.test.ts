@@ -51,6 +51,12 @@ test("awkward text loads back as it was, and an amendment as a refinement", asyn
   );
 });
 
+test("each signal states its requirement level", async () => {
+  const [, { text }] = emit(await loadRegistry("gen-ai"));
+  const signals = SIGNAL_SECTIONS.flatMap((section) => parse(text)[section]);
+  expect(new Set(signals.map((signal) => signal.requirement_level))).toEqual(new Set(["recommended"]));
+});
+
 describe.skipIf(!hasShared)("under Weaver's JSON schemas", () => {
   const compile = (name, adjust = (schema) => schema) =>
     new Ajv2020({ strict: false, validateFormats: false }).compile(

@@ -91,6 +91,8 @@ function signalLists(section: SignalSection, signals: Signal[], owner: Owner): F
   const definitions = roots.map((signal) => ({
     ...HEADS[section](signal as never),
     ...documented(signal),
+    // Weaver's default, which its `--future` checks want spelt out.
+    requirement_level: "recommended",
     ...useLists(section, signal.attributes.filter(owner.isVisible)),
     annotations: annotations(signal),
   }));
