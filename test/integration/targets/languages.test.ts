@@ -91,6 +91,8 @@ describe.each([
       writeFileSync(join(cwd, file), readFileSync(join(cwd, file), "utf8").replace(from, to));
     if (version.length > 0) edit("app.ts", "createTelemetry()", 'createTelemetry({ semconv: "1.36" })');
 
+    expect(await succeed("gofmt", ["-l", "go"], { cwd })).toBe("");
+
     const recordings = [];
     for (const [language, { file, check, start, omit }] of Object.entries(languages())) {
       const [checker, ...args] = check;
@@ -131,6 +133,5 @@ test("awkward text and names give builders that pass each language's check", asy
       java.check.slice(1).filter((arg) => arg !== "App.java"),
       { cwd },
     );
-    expect(await succeed("gofmt", ["-l", "go"], { cwd })).toBe("");
   }
 }, 1_200_000);
