@@ -8,6 +8,7 @@ import {
   type Telemetry,
   type TelemetryOptions,
 } from "#runtime";
+import { toMessageEvents } from "./message-events.js";
 
 export interface MiddlewareOptions extends TelemetryOptions {
   /** `unknown` by default. */
@@ -35,6 +36,8 @@ export const MIDDLEWARE_OPTIONS: OptionNames<MiddlewareOptions> = {
 export interface Settings {
   telemetry: Telemetry;
   agentName: string | undefined;
+  /** What a turn without a name is called. */
+  unnamedAgent: string | undefined;
   provider: string | undefined;
   model: string | undefined;
   /** Python AG2's readers need OpenAI's message shape and a usage span for each call. */
@@ -44,6 +47,8 @@ export interface Settings {
 
 /** Stands for a name that the conventions require and nobody gave. */
 export const UNKNOWN = "unknown";
+
+const VERSIONS_THAT_NAME_EVERY_AGENT = ["gen-ai@1.36", "gen-ai@1.41", "ag2-python"];
 
 export function resolveSettings(given: MiddlewareOptions): Settings {
   const {
@@ -59,7 +64,8 @@ export function resolveSettings(given: MiddlewareOptions): Settings {
     maxContentChars: { [ATTR_GEN_AI_TOOL_CALL_RESULT]: maxToolResultChars ?? undefined, ...options.maxContentChars },
   });
   return {
-    telemetry,
+    telemetry: telemetry.semconv === "gen-ai@1.36" ? { ...telemetry, reshapeLog: toMessageEvents } : telemetry,
+    unnamedAgent: VERSIONS_THAT_NAME_EVERY_AGENT.includes(telemetry.semconv) ? UNKNOWN : undefined,
     agentName: agentName || undefined,
     provider: provider ? providerName(provider) : undefined,
     model: modelName || undefined,

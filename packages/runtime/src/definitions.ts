@@ -78,6 +78,8 @@ export interface SpanDefinition extends SignalDefinition {
   links?: Record<string, Record<string, Scalar>>;
   /** The name of the log event that carries the span's content. */
   details?: string;
+  /** The name of the log event for an exception that ends the span. */
+  exception?: string;
   /** The parts of a change between versions that need code. They run as the span ends. */
   converters?: Converter[];
 }

@@ -1,10 +1,19 @@
-import { SpanStatusCode } from "@opentelemetry/api";
+import { type Attributes, SpanStatusCode } from "@opentelemetry/api";
 import { admit, type WritableSpan } from "./content.js";
+import type { SpanDefinition } from "./definitions.js";
 import { framesOf } from "./frames.js";
-import { ATTR_EXCEPTION_MESSAGE, ERROR_TYPE_VALUE_OTHER } from "./generated/built-in.js";
+import {
+  ATTR_EXCEPTION_MESSAGE,
+  ATTR_EXCEPTION_STACKTRACE,
+  ATTR_EXCEPTION_TYPE,
+  ERROR_TYPE_VALUE_OTHER,
+} from "./generated/built-in.js";
+import type { Layout } from "./layout.js";
+import { emitLog } from "./logs.js";
 import { attempt } from "./report.js";
-import type { Telemetry } from "./telemetry.js";
 import type { FailOptions } from "./typed-span.js";
+
+const WARN_SEVERITY = 13;
 
 /** What was thrown may be anything, and may throw again when it is read. */
 function textOf(read: () => unknown): string {
@@ -27,18 +36,40 @@ export function isAbort(error: unknown): boolean {
 }
 
 /** Sets the status and records the exception. The error's text is content, also where the stack repeats it. */
-export function recordFailure(telemetry: Telemetry, span: WritableSpan, thrown: unknown, options: FailOptions): void {
+export function recordFailure(
+  layout: Layout<SpanDefinition>,
+  span: WritableSpan,
+  thrown: unknown,
+  options: FailOptions,
+): void {
+  const { telemetry, exception: eventName } = layout;
+  const { capturesContent, contentOnSpans, contentInEvents } = telemetry;
   const error = thrown as Error | undefined;
   const text = textOf(() => error?.message ?? error);
-  const [message] =
-    text && telemetry.contentOnSpans
-      ? admit(telemetry, { key: ATTR_EXCEPTION_MESSAGE, content: true }, text, span)
-      : [];
-  span.otel.setStatus({ code: SpanStatusCode.ERROR, message: options.message ?? message });
+  const [admitted] =
+    text && capturesContent ? admit(telemetry, { key: ATTR_EXCEPTION_MESSAGE, content: true }, text, span) : [];
+  span.otel.setStatus({
+    code: SpanStatusCode.ERROR,
+    message: options.message ?? (contentOnSpans ? admitted : undefined),
+  });
   if (!options.exception) return;
 
   const stack = textOf(() => error?.stack);
-  const frames = framesOf(stack, text, telemetry.contentOnSpans);
-  const name = span.errorType as string;
-  span.otel.recordException({ name, message, stack: frames && message ? `${name}: ${message}\n${frames}` : frames });
+  function describe(withContent: boolean): Attributes {
+    const frames = framesOf(stack, text, withContent);
+    const message = withContent && admitted;
+    return {
+      [ATTR_EXCEPTION_TYPE]: span.errorType,
+      ...(message && { [ATTR_EXCEPTION_MESSAGE]: message }),
+      ...(frames && { [ATTR_EXCEPTION_STACKTRACE]: message ? `${span.errorType}: ${message}\n${frames}` : frames }),
+    };
+  }
+  span.otel.addEvent("exception", describe(contentOnSpans));
+  if (eventName)
+    emitLog(layout, {
+      eventName,
+      severityNumber: WARN_SEVERITY,
+      attributes: describe(contentInEvents),
+      context: span.context,
+    });
 }

@@ -4,4 +4,4 @@ export * from "./public.js";
 export { attempt, logFault, warnOnce } from "./report.js";
 export { shared } from "./shared.js";
 export { runIn } from "./span.js";
-export { TELEMETRY_OPTIONS } from "./telemetry.js";
+export { type LogEvent, TELEMETRY_OPTIONS } from "./telemetry.js";

@@ -1,15 +1,8 @@
 import * as api from "@opentelemetry/api";
 import { type Layout, SCOPE_NAME } from "./layout.js";
-import type { LoggerProvider } from "./telemetry.js";
+import type { LogEvent, LoggerProvider } from "./telemetry.js";
 
 type LogsGlobal = Record<symbol, ((version: number) => LoggerProvider) | undefined>;
-
-interface LogEvent {
-  eventName: string;
-  severityNumber?: number;
-  attributes: object;
-  context?: api.Context;
-}
 
 /** Present from API 1.10 on, which also allows structured attributes on spans. */
 export function logsApi(): LoggerProvider | undefined {
@@ -22,5 +15,6 @@ export function emitLog({ telemetry, schemaUrl }: Layout, event: LogEvent): void
     telemetry.options.loggerProvider ??
     (globalThis as LogsGlobal)[Symbol.for("io.opentelemetry.js.api.logs")]?.(1) ??
     logsApi();
-  provider?.getLogger(SCOPE_NAME, undefined, { schemaUrl }).emit(event as never);
+  const logger = provider?.getLogger(SCOPE_NAME, undefined, { schemaUrl });
+  for (const record of telemetry.reshapeLog?.(event) ?? [event]) logger?.emit(record as never);
 }

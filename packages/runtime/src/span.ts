@@ -188,7 +188,7 @@ export class BuiltSpan {
       const aborted = this.#options?.signal?.aborted || isAbort(error);
       if (aborted) this.cancel();
       this.put(ATTR_ERROR_TYPE, type);
-      recordFailure(this.layout.telemetry, this, error, { exception: !aborted, ...options });
+      recordFailure(this.layout, this, error, { exception: !aborted, ...options });
     });
   }
 

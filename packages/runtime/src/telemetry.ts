@@ -1,4 +1,4 @@
-import type { Attributes, MeterProvider, TracerProvider } from "@opentelemetry/api";
+import type { Attributes, Context, MeterProvider, TracerProvider } from "@opentelemetry/api";
 import type { Writable } from "./definitions.js";
 import { GEN_AI_VERSIONS, LATEST_GEN_AI } from "./generated/built-in.js";
 import { knownOptions, type OptionNames } from "./options.js";
@@ -7,6 +7,14 @@ import type { AnyShape, TypedSpan } from "./typed-span.js";
 /** The part of OpenTelemetry's logs API that is used here. Its records' types differ from release to release. */
 export interface LoggerProvider {
   getLogger(name: string, version?: string, options?: { schemaUrl?: string }): { emit(record: never): void };
+}
+
+export interface LogEvent {
+  eventName: string;
+  severityNumber?: number;
+  attributes: Record<string, unknown>;
+  body?: unknown;
+  context?: Context;
 }
 
 /** How much a span holds. The API cannot tell, and a span past a limit loses what comes last. */
@@ -76,6 +84,8 @@ export interface Telemetry {
   readonly contentOnSpans: boolean;
   readonly contentInEvents: boolean;
   readonly spanLimits: SpanLimits;
+  /** Gives the log events that the version has in place of one. The middleware sets it, since that knows messages. */
+  readonly reshapeLog?: (event: LogEvent) => LogEvent[];
   /** What each builder and recorder has worked out for these settings, by its definition. */
   readonly layouts: WeakMap<object, unknown>;
 }

@@ -1,5 +1,6 @@
 // Name templates, as the runtime's tables want them.
-import { type EventType, type Model, type SpanType, templateKeys, templateParts } from "#model";
+import { type EventType, lineage, type Model, type SpanType, templateKeys, templateParts } from "#model";
+import { type OlderVersion, pastOf } from "./versions.js";
 
 /** The runtime writes this event itself, through `fail`, so that its text passes the content gate. */
 const EXCEPTION_EVENT = "exception";
@@ -11,6 +12,18 @@ export function spanEvents(model: Model, span: SpanType): { name: string; event:
     .map((event) => ({ name: fixedStart(event.name ?? event.id, event.id), event }));
   const isShared = (name: string) => named.filter((other) => other.name === name).length > 1;
   return named.map(({ name, event }) => ({ name: isShared(name) ? event.id : name, event }));
+}
+
+/** The event called `ID.exception` or `ID.operation.exception` after the nearest type or namespace that has one. */
+export function exceptionEvent(model: Model, span: SpanType, version?: OlderVersion): string | undefined {
+  const has = ({ events }: Model, name: string) => events.some(({ id }) => id === name);
+  const newest = lineage(model.spans, span.id)
+    .flatMap((id) => id.split(".").map((_, dropped, words) => words.slice(0, words.length - dropped).join(".")))
+    .flatMap((id) => [`${id}.exception`, `${id}.operation.exception`])
+    .find((name) => has(model, name));
+  if (!newest || !version) return newest;
+  const { id } = pastOf(version, "events", newest);
+  return has(version.model, id) ? id : undefined;
 }
 
 function fixedStart(template: string, id: string): string {

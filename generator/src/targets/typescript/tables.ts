@@ -16,7 +16,7 @@ import { contentKeys } from "./content-keys.js";
 import { convertersFor } from "./converters.js";
 import { bestPrefix, fieldTable, impliedName, type StepsIn } from "./field-tables.js";
 import type { Field } from "./fields.js";
-import { inNewestKeys, namesOf, spanEvents } from "./names.js";
+import { exceptionEvent, inNewestKeys, namesOf, spanEvents } from "./names.js";
 import { constant, type Statement } from "./source.js";
 import { Code, literal } from "./syntax.js";
 import {
@@ -43,6 +43,8 @@ interface Era {
   model: Model;
   /** Those that lead the signal there. */
   steps: Step[];
+  /** Nothing for the newest. */
+  version?: OlderVersion;
   /** Respells one of that version's name templates with the newest keys. */
   inNewest(template: string): string;
 }
@@ -98,7 +100,8 @@ export class Tables {
   span(span: SpanType): Code {
     const events = spanEvents(this.#model, span).map(({ name, event }) => [name, this.event(event)]);
     const isFixed = (key: string) => span.builders.every(({ fixed }) => Object.hasOwn(fixed, key));
-    const table = this.#signal("spans", span, (then, { steps, inNewest }) => ({
+    const table = this.#signal("spans", span, (then, { version, steps, inNewest }) => ({
+      exception: exceptionEvent(this.#model, span, version),
       names: namesOf(then.names.map(inNewest), span.id, isFixed),
       kind: new Code(`${KINDS.indexOf(then.kinds[0])} /* ${then.kinds[0]} */`),
       links: entriesOrNothing(span.links.map((link) => [camelCase(link.name), pastValues(link.attributes, steps)])),
@@ -161,7 +164,7 @@ export class Tables {
       const found = (version.model[section] as Signal[]).find(({ id }) => id === past.id) as S | undefined;
       const pastKeys = new Map(fields.map(({ use }) => [use.key, pastAttribute(use.key, past.steps).key]));
       const era = found && { model: version.model, inNewest: (template: string) => inNewestKeys(template, pastKeys) };
-      const table = describe(found ?? signal, { ...today, ...era, steps: past.steps });
+      const table = describe(found ?? signal, { ...today, ...era, steps: past.steps, version });
       if (!found && section === "metrics") table.absent = true;
       if (found && past.splitBy) {
         const had = fields.filter(({ use }) => found.attributes.some(({ key }) => key === pastKeys.get(use.key)));

@@ -127,6 +127,7 @@ export const reasoningApart: Converter = /* @__PURE__ */ leaveOut(
 
 export const ag2AgentSpanTable: Versioned<SpanDefinition> = {
   profile,
+  exception: "gen_ai.invoke_agent.exception",
   names: ["{gen_ai.operation.name} {gen_ai.agent.name}", "{gen_ai.operation.name}"],
   kind: 0 /* internal */,
   prefix: "gen_ai.",
@@ -166,9 +167,12 @@ export const ag2AgentSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.usage.output_tokens",
   ],
   versions: {
-    "gen-ai@1.36": { kind: 2 /* client */, converters: [messageFinishReasons] },
-    "gen-ai@1.41": { converters: [messageFinishReasons] },
-    "ag2-python": { converters: [messageFinishReasons, cacheApart, reasoningApart] },
+    "gen-ai@1.36": { exception: undefined, kind: 2 /* client */, converters: [messageFinishReasons] },
+    "gen-ai@1.41": { exception: "gen_ai.client.operation.exception", converters: [messageFinishReasons] },
+    "ag2-python": {
+      exception: "gen_ai.client.operation.exception",
+      converters: [messageFinishReasons, cacheApart, reasoningApart],
+    },
   },
   events: { "checkpoint.read": checkpointReadEventTable, "checkpoint.write": checkpointWriteEventTable },
   details: "spanwright.operation.details",
@@ -273,6 +277,7 @@ export const usageCacheWriteInputTokensField: Field = {
 
 export const ag2LlmSpanTable: Versioned<SpanDefinition> = {
   profile,
+  exception: "gen_ai.client.inference.exception",
   names: ["{gen_ai.operation.name} {gen_ai.request.model}", "{gen_ai.operation.name}"],
   kind: 2 /* client */,
   prefix: "gen_ai.",
@@ -351,9 +356,12 @@ export const ag2LlmSpanTable: Versioned<SpanDefinition> = {
     "server.port",
   ],
   versions: {
-    "gen-ai@1.36": { converters: [messageFinishReasons] },
-    "gen-ai@1.41": { converters: [messageFinishReasons] },
-    "ag2-python": { converters: [messageFinishReasons, cacheApart, reasoningApart] },
+    "gen-ai@1.36": { exception: undefined, converters: [messageFinishReasons] },
+    "gen-ai@1.41": { exception: "gen_ai.client.operation.exception", converters: [messageFinishReasons] },
+    "ag2-python": {
+      exception: "gen_ai.client.operation.exception",
+      converters: [messageFinishReasons, cacheApart, reasoningApart],
+    },
   },
   details: "gen_ai.client.inference.operation.details",
 };
@@ -504,6 +512,7 @@ export const toolCallResultField: Field = {
 
 export const ag2ToolSpanTable: Versioned<SpanDefinition> = {
   profile,
+  exception: "gen_ai.execute_tool.exception",
   names: ["execute_tool {gen_ai.tool.name}", "execute_tool"],
   kind: 0 /* internal */,
   prefix: "gen_ai.",
@@ -525,6 +534,11 @@ export const ag2ToolSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.transfer.mode",
     "gen_ai.transfer.target.name",
   ],
+  versions: {
+    "gen-ai@1.36": { exception: undefined },
+    "gen-ai@1.41": { exception: "gen_ai.client.operation.exception" },
+    "ag2-python": { exception: "gen_ai.client.operation.exception" },
+  },
   events: { "checkpoint.read": checkpointReadEventTable, "checkpoint.write": checkpointWriteEventTable },
   details: "spanwright.operation.details",
 };
@@ -561,6 +575,7 @@ export const ag2UsageSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiClientEmbeddingsSpanTable: Versioned<SpanDefinition> = {
   profile,
+  exception: "gen_ai.client.embeddings.exception",
   names: ["embeddings {gen_ai.request.model}", "embeddings"],
   kind: 2 /* client */,
   prefix: "gen_ai.",
@@ -578,11 +593,16 @@ export const genAiClientEmbeddingsSpanTable: Versioned<SpanDefinition> = {
     "server.address",
     "server.port",
   ],
-  versions: { "ag2-python": { converters: [cacheApart, reasoningApart] } },
+  versions: {
+    "gen-ai@1.36": { exception: undefined },
+    "gen-ai@1.41": { exception: "gen_ai.client.operation.exception" },
+    "ag2-python": { exception: "gen_ai.client.operation.exception", converters: [cacheApart, reasoningApart] },
+  },
 };
 
 export const genAiClientInferenceSpanTable: Versioned<SpanDefinition> = {
   profile,
+  exception: "gen_ai.client.inference.exception",
   names: ["{gen_ai.operation.name} {gen_ai.request.model}", "{gen_ai.operation.name}"],
   kind: 2 /* client */,
   prefix: "gen_ai.",
@@ -646,15 +666,19 @@ export const genAiClientInferenceSpanTable: Versioned<SpanDefinition> = {
     "server.port",
   ],
   versions: {
-    "gen-ai@1.36": { converters: [messageFinishReasons] },
-    "gen-ai@1.41": { converters: [messageFinishReasons] },
-    "ag2-python": { converters: [messageFinishReasons, cacheApart, reasoningApart] },
+    "gen-ai@1.36": { exception: undefined, converters: [messageFinishReasons] },
+    "gen-ai@1.41": { exception: "gen_ai.client.operation.exception", converters: [messageFinishReasons] },
+    "ag2-python": {
+      exception: "gen_ai.client.operation.exception",
+      converters: [messageFinishReasons, cacheApart, reasoningApart],
+    },
   },
   details: "gen_ai.client.inference.operation.details",
 };
 
 export const genAiClientInferenceAzureSpanTable: Versioned<SpanDefinition> = {
   profile,
+  exception: "gen_ai.client.inference.exception",
   names: ["{gen_ai.operation.name} {gen_ai.request.model}", "{gen_ai.operation.name}"],
   kind: 2 /* client */,
   prefix: "gen_ai.",
@@ -719,15 +743,19 @@ export const genAiClientInferenceAzureSpanTable: Versioned<SpanDefinition> = {
     "server.port",
   ],
   versions: {
-    "gen-ai@1.36": { converters: [messageFinishReasons] },
-    "gen-ai@1.41": { converters: [messageFinishReasons] },
-    "ag2-python": { converters: [messageFinishReasons, cacheApart, reasoningApart] },
+    "gen-ai@1.36": { exception: undefined, converters: [messageFinishReasons] },
+    "gen-ai@1.41": { exception: "gen_ai.client.operation.exception", converters: [messageFinishReasons] },
+    "ag2-python": {
+      exception: "gen_ai.client.operation.exception",
+      converters: [messageFinishReasons, cacheApart, reasoningApart],
+    },
   },
   details: "gen_ai.client.inference.operation.details",
 };
 
 export const genAiClientInferenceBedrockSpanTable: Versioned<SpanDefinition> = {
   profile,
+  exception: "gen_ai.client.inference.exception",
   names: ["{gen_ai.operation.name} {gen_ai.request.model}", "{gen_ai.operation.name}"],
   kind: 2 /* client */,
   prefix: "gen_ai.",
@@ -793,15 +821,19 @@ export const genAiClientInferenceBedrockSpanTable: Versioned<SpanDefinition> = {
     "server.port",
   ],
   versions: {
-    "gen-ai@1.36": { converters: [messageFinishReasons] },
-    "gen-ai@1.41": { converters: [messageFinishReasons] },
-    "ag2-python": { converters: [messageFinishReasons, cacheApart, reasoningApart] },
+    "gen-ai@1.36": { exception: undefined, converters: [messageFinishReasons] },
+    "gen-ai@1.41": { exception: "gen_ai.client.operation.exception", converters: [messageFinishReasons] },
+    "ag2-python": {
+      exception: "gen_ai.client.operation.exception",
+      converters: [messageFinishReasons, cacheApart, reasoningApart],
+    },
   },
   details: "gen_ai.client.inference.operation.details",
 };
 
 export const genAiClientInferenceOpenaiSpanTable: Versioned<SpanDefinition> = {
   profile,
+  exception: "gen_ai.client.inference.exception",
   names: ["{gen_ai.operation.name} {gen_ai.request.model}", "{gen_ai.operation.name}"],
   kind: 2 /* client */,
   prefix: "gen_ai.",
@@ -875,15 +907,19 @@ export const genAiClientInferenceOpenaiSpanTable: Versioned<SpanDefinition> = {
     "server.port",
   ],
   versions: {
-    "gen-ai@1.36": { converters: [messageFinishReasons] },
-    "gen-ai@1.41": { converters: [messageFinishReasons] },
-    "ag2-python": { converters: [messageFinishReasons, cacheApart, reasoningApart] },
+    "gen-ai@1.36": { exception: undefined, converters: [messageFinishReasons] },
+    "gen-ai@1.41": { exception: "gen_ai.client.operation.exception", converters: [messageFinishReasons] },
+    "ag2-python": {
+      exception: "gen_ai.client.operation.exception",
+      converters: [messageFinishReasons, cacheApart, reasoningApart],
+    },
   },
   details: "gen_ai.client.inference.operation.details",
 };
 
 export const genAiClientInvokeAgentSpanTable: Versioned<SpanDefinition> = {
   profile,
+  exception: "gen_ai.client.invoke_agent.exception",
   names: ["invoke_agent {gen_ai.agent.name}", "invoke_agent"],
   kind: 2 /* client */,
   prefix: "gen_ai.",
@@ -938,9 +974,12 @@ export const genAiClientInvokeAgentSpanTable: Versioned<SpanDefinition> = {
     "server.port",
   ],
   versions: {
-    "gen-ai@1.36": { converters: [messageFinishReasons] },
-    "gen-ai@1.41": { converters: [messageFinishReasons] },
-    "ag2-python": { converters: [messageFinishReasons, cacheApart, reasoningApart] },
+    "gen-ai@1.36": { exception: undefined, converters: [messageFinishReasons] },
+    "gen-ai@1.41": { exception: "gen_ai.client.operation.exception", converters: [messageFinishReasons] },
+    "ag2-python": {
+      exception: "gen_ai.client.operation.exception",
+      converters: [messageFinishReasons, cacheApart, reasoningApart],
+    },
   },
   details: "spanwright.operation.details",
 };
@@ -969,6 +1008,7 @@ export const genAiCreateAgentClientSpanTable: Versioned<SpanDefinition> = {
 
 export const genAiExecuteToolSpanTable: Versioned<SpanDefinition> = {
   profile,
+  exception: "gen_ai.execute_tool.exception",
   names: ["execute_tool {gen_ai.tool.name}", "execute_tool"],
   kind: 0 /* internal */,
   prefix: "gen_ai.",
@@ -984,11 +1024,17 @@ export const genAiExecuteToolSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.tool.name",
     "gen_ai.tool.type",
   ],
+  versions: {
+    "gen-ai@1.36": { exception: undefined },
+    "gen-ai@1.41": { exception: "gen_ai.client.operation.exception" },
+    "ag2-python": { exception: "gen_ai.client.operation.exception" },
+  },
   details: "spanwright.operation.details",
 };
 
 export const genAiExecuteToolCommandSpanTable: Versioned<SpanDefinition> = {
   profile,
+  exception: "gen_ai.execute_tool.exception",
   names: [
     "execute_tool {gen_ai.tool.name} {gen_ai.skill.name} {gen_ai.skill.resource.name}",
     "execute_tool {gen_ai.tool.name} {gen_ai.skill.resource.name}",
@@ -1017,11 +1063,17 @@ export const genAiExecuteToolCommandSpanTable: Versioned<SpanDefinition> = {
     "process.executable.path",
     "process.exit.code",
   ],
+  versions: {
+    "gen-ai@1.36": { exception: undefined },
+    "gen-ai@1.41": { exception: "gen_ai.client.operation.exception" },
+    "ag2-python": { exception: "gen_ai.client.operation.exception" },
+  },
   details: "spanwright.operation.details",
 };
 
 export const genAiExecuteToolLoadSkillSpanTable: Versioned<SpanDefinition> = {
   profile,
+  exception: "gen_ai.execute_tool.exception",
   names: ["execute_tool {gen_ai.tool.name} {gen_ai.skill.name}", "execute_tool {gen_ai.tool.name}", "execute_tool"],
   kind: 0 /* internal */,
   prefix: "gen_ai.",
@@ -1040,11 +1092,17 @@ export const genAiExecuteToolLoadSkillSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.tool.name",
     "gen_ai.tool.type",
   ],
+  versions: {
+    "gen-ai@1.36": { exception: undefined },
+    "gen-ai@1.41": { exception: "gen_ai.client.operation.exception" },
+    "ag2-python": { exception: "gen_ai.client.operation.exception" },
+  },
   details: "spanwright.operation.details",
 };
 
 export const genAiExecuteToolReadSkillResourceSpanTable: Versioned<SpanDefinition> = {
   profile,
+  exception: "gen_ai.execute_tool.exception",
   names: [
     "execute_tool {gen_ai.tool.name} {gen_ai.skill.name} {gen_ai.skill.resource.name}",
     "execute_tool {gen_ai.tool.name} {gen_ai.skill.resource.name}",
@@ -1069,11 +1127,17 @@ export const genAiExecuteToolReadSkillResourceSpanTable: Versioned<SpanDefinitio
     "gen_ai.tool.name",
     "gen_ai.tool.type",
   ],
+  versions: {
+    "gen-ai@1.36": { exception: undefined },
+    "gen-ai@1.41": { exception: "gen_ai.client.operation.exception" },
+    "ag2-python": { exception: "gen_ai.client.operation.exception" },
+  },
   details: "spanwright.operation.details",
 };
 
 export const genAiExecuteToolTransferSpanTable: Versioned<SpanDefinition> = {
   profile,
+  exception: "gen_ai.execute_tool.exception",
   names: ["execute_tool {gen_ai.tool.name}", "execute_tool"],
   kind: 0 /* internal */,
   prefix: "gen_ai.",
@@ -1091,6 +1155,11 @@ export const genAiExecuteToolTransferSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.transfer.mode",
     "gen_ai.transfer.target.name",
   ],
+  versions: {
+    "gen-ai@1.36": { exception: undefined },
+    "gen-ai@1.41": { exception: "gen_ai.client.operation.exception" },
+    "ag2-python": { exception: "gen_ai.client.operation.exception" },
+  },
   details: "spanwright.operation.details",
 };
 
@@ -1163,6 +1232,7 @@ export const genAiFetchResponseClientOpenaiSpanTable: Versioned<SpanDefinition> 
 
 export const genAiInvokeAgentInternalSpanTable: Versioned<SpanDefinition> = {
   profile,
+  exception: "gen_ai.invoke_agent.exception",
   names: ["{gen_ai.operation.name} {gen_ai.agent.name}", "{gen_ai.operation.name}"],
   kind: 0 /* internal */,
   prefix: "gen_ai.",
@@ -1199,15 +1269,19 @@ export const genAiInvokeAgentInternalSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.usage.output_tokens",
   ],
   versions: {
-    "gen-ai@1.36": { kind: 2 /* client */, converters: [messageFinishReasons] },
-    "gen-ai@1.41": { converters: [messageFinishReasons] },
-    "ag2-python": { converters: [messageFinishReasons, cacheApart, reasoningApart] },
+    "gen-ai@1.36": { exception: undefined, kind: 2 /* client */, converters: [messageFinishReasons] },
+    "gen-ai@1.41": { exception: "gen_ai.client.operation.exception", converters: [messageFinishReasons] },
+    "ag2-python": {
+      exception: "gen_ai.client.operation.exception",
+      converters: [messageFinishReasons, cacheApart, reasoningApart],
+    },
   },
   details: "spanwright.operation.details",
 };
 
 export const genAiInvokeRunnerInternalSpanTable: Versioned<SpanDefinition> = {
   profile,
+  exception: "gen_ai.invoke_agent.exception",
   names: ["{gen_ai.operation.name} {gen_ai.agent.name}", "{gen_ai.operation.name}"],
   kind: 0 /* internal */,
   prefix: "gen_ai.",
@@ -1244,9 +1318,12 @@ export const genAiInvokeRunnerInternalSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.usage.output_tokens",
   ],
   versions: {
-    "gen-ai@1.36": { converters: [messageFinishReasons] },
-    "gen-ai@1.41": { converters: [messageFinishReasons] },
-    "ag2-python": { converters: [messageFinishReasons, cacheApart, reasoningApart] },
+    "gen-ai@1.36": { exception: undefined, converters: [messageFinishReasons] },
+    "gen-ai@1.41": { exception: "gen_ai.client.operation.exception", converters: [messageFinishReasons] },
+    "ag2-python": {
+      exception: "gen_ai.client.operation.exception",
+      converters: [messageFinishReasons, cacheApart, reasoningApart],
+    },
   },
   details: "spanwright.operation.details",
 };
@@ -1263,6 +1340,7 @@ export const agentNameField: Field = {
 
 export const genAiInvokeWorkflowInternalSpanTable: Versioned<SpanDefinition> = {
   profile,
+  exception: "gen_ai.invoke_agent.exception",
   names: ["{gen_ai.operation.name} {gen_ai.agent.name}", "{gen_ai.operation.name}"],
   kind: 0 /* internal */,
   prefix: "gen_ai.",
@@ -1299,9 +1377,12 @@ export const genAiInvokeWorkflowInternalSpanTable: Versioned<SpanDefinition> = {
     "gen_ai.usage.output_tokens",
   ],
   versions: {
-    "gen-ai@1.36": { converters: [messageFinishReasons] },
-    "gen-ai@1.41": { converters: [messageFinishReasons] },
-    "ag2-python": { converters: [messageFinishReasons, cacheApart, reasoningApart] },
+    "gen-ai@1.36": { exception: undefined, converters: [messageFinishReasons] },
+    "gen-ai@1.41": { exception: "gen_ai.client.operation.exception", converters: [messageFinishReasons] },
+    "ag2-python": {
+      exception: "gen_ai.client.operation.exception",
+      converters: [messageFinishReasons, cacheApart, reasoningApart],
+    },
   },
   details: "spanwright.operation.details",
 };

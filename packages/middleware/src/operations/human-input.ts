@@ -1,6 +1,6 @@
 import { ag2HumanInputDuration, type HumanInputFields, humanInput } from "#conventions";
 import { Operation } from "../operation.js";
-import { type Settings, UNKNOWN } from "../options.js";
+import type { Settings } from "../options.js";
 import type { Place } from "../place.js";
 
 export interface HumanInputRequest {
@@ -9,11 +9,11 @@ export interface HumanInputRequest {
 
 export class HumanInput extends Operation<HumanInputFields> {
   readonly kind = "human";
-  readonly #agentName: string;
+  readonly #agentName: string | undefined;
 
   constructor(settings: Settings, place: Place, { prompt }: HumanInputRequest) {
     const { around, parent, startTime } = place;
-    const agentName = around?.turn?.agentName ?? settings.agentName ?? UNKNOWN;
+    const agentName = around?.turn?.agentName ?? settings.agentName ?? settings.unnamedAgent;
     const fields = { agentName, humanInputPrompt: prompt };
     super(settings, place, humanInput.start(settings.telemetry, fields, { parent, startTime }));
     this.#agentName = agentName;

@@ -35,7 +35,7 @@ export interface TurnInput {
 
 export class Turn extends Operation<Ag2AgentFields> {
   readonly kind = "turn";
-  readonly agentName: string;
+  readonly agentName: string | undefined;
   /** Its own calls, without those of the agents that it calls. */
   inferenceCalls = 0;
   toolCalls = 0;
@@ -50,7 +50,7 @@ export class Turn extends Operation<Ag2AgentFields> {
     const outer = merge && place.around?.kind === "turn" ? (place.around as Turn) : undefined;
     const same = !name || name === outer?.agentName ? outer : undefined;
     const host = same?.open ? same : undefined;
-    const agentName = same?.agentName ?? name ?? UNKNOWN;
+    const agentName = same?.agentName ?? name ?? settings.unnamedAgent;
     const fields = { agentName, agentDescription: stringOf(description), conversationId: stringOf(conversationId) };
     const { trace_id: traceparent, envelope_id: envelopeId } = (envelope ?? {}) as Record<string, unknown>;
     const where = (host ? undefined : placeUnder(traceparent, place)) ?? place;
@@ -93,7 +93,7 @@ export class Turn extends Operation<Ag2AgentFields> {
 
   /** At the start and again at the end, since only recent turns are remembered and this one may be long. */
   #rememberForReply(): void {
-    if (this.#envelopeId) rememberTurn(this.#envelopeId, this.agentName, this.span.otel.spanContext());
+    if (this.#envelopeId) rememberTurn(this.#envelopeId, this.agentName ?? UNKNOWN, this.span.otel.spanContext());
   }
 
   protected record(seconds: number): void {
