@@ -4,7 +4,7 @@ import type { Scanned } from "./table/table.js";
 
 /** Something that the input cannot tell, and that the figures therefore leave out. */
 export interface Caveat {
-  code: Doubt | "no-model-spans" | "counted-elsewhere" | "repeated-id" | "unread-input";
+  code: Doubt | "no-model-spans" | "counted-elsewhere" | "usage-without-span" | "repeated-id" | "unread-input";
   count: number;
   message: string;
 }
@@ -40,7 +40,7 @@ export class Caveats {
   }
 
   /** `nameOf` gives what to call a file. */
-  list({ unread, table: { index } }: Scanned, nameOf = (path: string) => path): Caveat[] {
+  list({ unread, table: { index, logged } }: Scanned, nameOf = (path: string) => path): Caveat[] {
     const caveats: Caveat[] = [...this.#doubts]
       .sort()
       .map(([code, count]) => ({ code, count, message: DOUBTS[code](count) }));
@@ -51,6 +51,10 @@ export class Caveats {
     if (!this.#sawSpend && this.#repeats > 0) {
       const message = `The usage on ${plural(this.#repeats, "span")} is counted on other spans, which the filters leave out.`;
       caveats.push({ code: "counted-elsewhere", count: this.#repeats, message });
+    }
+    if (logged.withoutSpan > 0) {
+      const message = `The usage in ${plural(logged.withoutSpan, "log event")} is not counted, because no span of the input goes with it.`;
+      caveats.push({ code: "usage-without-span", count: logged.withoutSpan, message });
     }
     if (index.repeats.length > 0) {
       const message = `${plural(index.repeats.length, "span")} repeated an earlier span's id. Tokens count once where the start times agree too.`;

@@ -1,6 +1,7 @@
 export type { Price, Prices } from "./cost/own-prices.js";
 export { type Cost, createPricer, type Pricer, sumOfCosts } from "./cost/pricer.js";
 export { append } from "./lists.js";
+export { asSpan, type LogChunk, LogWriter } from "./logs.js";
 export { asText, createReader, type Reading, unread } from "./reading.js";
 export { hashOf, type RowChunk, RowWriter } from "./rows.js";
 export { CLOCK_GRAIN, type Doubt, isModelCall, isRun, nearestAbove, type TraceSpan } from "./span.js";

@@ -3,6 +3,7 @@ import { ABSENT, lastAtMost, type SpanIndex } from "#records";
 import { countTokens, type WholeInput } from "./accounting/count.js";
 import { agentOf, findRunningTotals } from "./accounting/running-totals.js";
 import { SameResponses } from "./accounting/same-response.js";
+import { type LogChunk, LoggedUsage } from "./logs.js";
 import { type RowChunk, RowReader } from "./rows.js";
 import { type Draft, isRun, type TraceSpan } from "./span.js";
 
@@ -12,6 +13,7 @@ const CLIMBING = -2;
 /** Every span of an input, packed. Only one trace at a time is held as objects, and nothing recurses, as one may be very deep. */
 export class TraceTable {
   readonly index: SpanIndex;
+  readonly logged: LoggedUsage;
   readonly #chunks: readonly RowChunk[];
   readonly #firstRows: number[] = [];
   readonly #repeats: Set<number>;
@@ -20,7 +22,7 @@ export class TraceTable {
   readonly #runningTotals = lazy(() => findRunningTotals(this.#traces(() => false)));
 
   /** The chunks hold the index's rows, in order. */
-  constructor(index: SpanIndex, chunks: readonly RowChunk[]) {
+  constructor(index: SpanIndex, chunks: readonly RowChunk[], logs: readonly LogChunk[] = []) {
     this.index = index;
     // Equal texts that are also one string are quick to compare.
     const shared = memoize((text: string) => text);
@@ -33,11 +35,21 @@ export class TraceTable {
       rows += chunk.offsets.length;
     }
     this.#repeats = new Set(index.repeats);
+    this.logged = new LoggedUsage(logs, (keys, offset) => {
+      const row = index.find(keys, offset);
+      return row === ABSENT ? undefined : this.#read(row);
+    });
     this.#sameResponses = new SameResponses(this, calls.sort());
   }
 
   /** One span on its own, with nothing that depends on others. */
   at(row: number): TraceSpan {
+    const span = this.#read(row);
+    this.logged.fill(span);
+    return span;
+  }
+
+  #read(row: number): Draft {
     const chunk = lastAtMost(this.#firstRows, row);
     const reader = new RowReader(this.#chunks[chunk] as RowChunk, row - (this.#firstRows[chunk] as number));
     return reader.span(row, this.index.start[row] as number);

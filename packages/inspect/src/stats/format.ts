@@ -34,18 +34,24 @@ export function statsAsText(stats: Stats): string {
     .join("\n\n")}\n`;
 }
 
-function tokenLine({ tokens, groups }: Stats): string {
+function isLowerBound({ groups, caveats }: Stats): boolean {
+  return groups.some((group) => group.spansWithoutUsage > 0) || caveats.some(({ code }) => code === "usage-without-span");
+}
+
+function tokenLine(stats: Stats): string {
+  const { tokens, groups } = stats;
   if (groups.every((group) => group.tokens === null)) return "Tokens: unknown";
   const parts = TOKEN_KINDS.flatMap((kind, at) =>
     at < 2 || tokens[kind] > 0 ? `${formatCount(tokens[kind])} ${TOKEN_HEADINGS[at]}` : [],
   );
-  return `Tokens: ${groups.some((group) => group.spansWithoutUsage > 0) ? "at least " : ""}${parts.join(", ")}`;
+  return `Tokens: ${isLowerBound(stats) ? "at least " : ""}${parts.join(", ")}`;
 }
 
-function costLine({ cost, groups }: Stats): string[] {
+function costLine(stats: Stats): string[] {
+const { cost } = stats;
   const unpriced = cost.unpriced.length > 0 ? ` (no price for ${cost.unpriced.join(", ")}; give --prices)` : "";
   if (cost.usd === 0) return unpriced ? [`Cost: unknown${unpriced}`] : [];
-  const isBound = unpriced || groups.some((group) => group.spansWithoutUsage > 0);
+  const isBound = unpriced || isLowerBound(stats);
   return [`Cost: ${isBound ? "at least " : ""}${formatCost(cost.usd)}${unpriced}`];
 }
 

@@ -1,7 +1,9 @@
+import { UserError } from "#common";
 import { type Inputs, type ScanOptions, scan } from "#records";
 import { arrayKeys } from "#shims/core";
-import { type RowChunk, TraceTable } from "#traces";
+import { append, type LogChunk, type RowChunk, TraceTable } from "#traces";
 import { freeTextLength } from "../run/describe.js";
+import { createLogJoiner, type LogDetail } from "../run/logs.js";
 import type { SpanDetail } from "../run/types.js";
 import { createColumnReader, refuseSlip } from "./dimensions.js";
 import { type TableSetup, task } from "./task.js";
@@ -30,11 +32,14 @@ export async function readTable(inputs: Inputs, options: TableOptions): Promise<
   for (const column of setup.columns) createColumnReader(setup.conventions, column);
   const unseen = new Set(setup.columns.keys());
   const chunks: RowChunk[] = [];
+  const logUsage: LogChunk[] = [];
+  /** By trace id and span id. */
+  const logs = new Map<string, LogDetail[]>();
   const broken: Scanned["unread"] = [];
   const agentNames = new Map<string, string>();
   const kept: Scanned["kept"] = new Map();
   let characters = 0;
-  const { index, files, skipped } = await scan(inputs, {
+  const { index, files, skipped, logRecords, dataPoints } = await scan(inputs, {
     task,
     setup,
     onProgress,
@@ -49,20 +54,31 @@ export async function readTable(inputs: Inputs, options: TableOptions): Promise<
         kept.set(firstRow + offset, span);
         characters += freeTextLength(span);
       }
+      if (result.logUsage.keys.length > 0) logUsage.push(result.logUsage);
+      for (const log of result.logs) {
+        append(logs, `${log.traceId} ${log.spanId}`, log);
+        characters += JSON.stringify(log).length;
+      }
       checkSize?.(kept.size, characters);
       for (const { line } of problems) broken.push({ file: file.path, line });
     },
     restart() {
-      chunks.length = broken.length = characters = 0;
+      chunks.length = logUsage.length = broken.length = characters = 0;
       kept.clear();
+      logs.clear();
     },
   });
+  if (index.size === 0 && logRecords + dataPoints > 0) throw new UserError("The input holds logs or metrics, but no spans.");
   for (const [column, { dimension }] of setup.columns.entries())
     if (unseen.has(column)) refuseSlip(setup.conventions, dimension);
+  if (logs.size > 0) {
+    const join = createLogJoiner(setup.conventions);
+    for (const span of kept.values()) join(span, logs.get(`${span.traceId} ${span.spanId}`) ?? []);
+  }
   const unread = [...skipped.map(({ path }) => ({ file: path })), ...broken];
   const locate = (row: number) => {
     const { file, line } = index.locate(row);
     return { file: files[file]?.path as string, line };
   };
-  return { table: new TraceTable(index, chunks), agentNames, kept, unread, locate };
+  return { table: new TraceTable(index, chunks, logUsage), agentNames, kept, unread, locate };
 }

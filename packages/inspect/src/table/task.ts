@@ -1,9 +1,10 @@
 import { ATTR_AG2_AGENT_ID, ATTR_GEN_AI_AGENT_NAME, ATTR_GEN_AI_TOOL_CALL_ARGUMENTS } from "#conventions/constants";
 import type { Conventions } from "#model";
-import { defineTask, type Place, type SpanRecord } from "#records";
+import { defineTask, type LogRecord, type Place, type SpanRecord } from "#records";
 import { type ContentFilter, createContentFilter } from "#shims/core";
-import { asText, createReader, hashOf, type Reading, RowWriter, unread } from "#traces";
+import { asText, createReader, hashOf, LogWriter, type Reading, RowWriter, unread } from "#traces";
 import { createDescriber, type DetailOptions } from "../run/describe.js";
+import { describeLog, type LogDetail } from "../run/logs.js";
 import type { SpanDetail } from "../run/types.js";
 import { type ColumnSpec, createColumnReader, findDimension } from "./dimensions.js";
 
@@ -27,12 +28,14 @@ export const task = defineTask(import.meta.url, (setup: TableSetup) => {
   const isMarked = createMarker(setup);
   const columns = setup.columns.map((spec) => createColumnReader(conventions, spec));
   const rows = new RowWriter();
+  const logUsage = new LogWriter(conventions);
   /** By column: some span has had a value. */
   const seen = columns.map(() => false);
 
   return () => {
     const agentNames: [id: string, name: string][] = [];
     const kept: [offset: number, span: SpanDetail][] = [];
+    const logs: LogDetail[] = [];
     return {
       record(record: SpanRecord, place: Place) {
         const marked = isMarked(record, place);
@@ -47,7 +50,15 @@ export const task = defineTask(import.meta.url, (setup: TableSetup) => {
         const toolArguments = reading.attributes[ATTR_GEN_AI_TOOL_CALL_ARGUMENTS];
         rows.add(reading, place.end - place.start, labels, toolArguments ? [hashOf(toolArguments)] : []);
       },
-      finish: () => ({ rows: rows.take(), agentNames, kept, seen }),
+      log(log: LogRecord) {
+        if (!isMarked(log, { soundIds: true })) return;
+        logUsage.add(log);
+        const detail = keep && describeLog(log, keep, filter);
+        if (detail) logs.push(detail);
+      },
+      // Metrics have no part in a trace, but a file of them is not unread.
+      point() {},
+      finish: () => ({ rows: rows.take(), logUsage: logUsage.take(), logs, agentNames, kept, seen }),
     };
   };
 });
@@ -59,10 +70,13 @@ function stripped(reading: Reading, filter: ContentFilter): Reading {
   return { ...reading, record, attributes };
 }
 
-function createMarker({ traces, spanIds }: TableSetup): (record: SpanRecord, place: Place) => boolean {
-  if (!spanIds) return traces ? ({ trace_id }) => traces.some((id) => trace_id.startsWith(id)) : () => true;
+function createMarker({
+  traces,
+  spanIds,
+}: TableSetup): (record: SpanRecord | LogRecord, place: Pick<Place, "soundIds">) => boolean {
+  if (!spanIds) return traces ? ({ trace_id }) => traces.some((id) => trace_id?.startsWith(id)) : () => true;
   // The index keeps only a hash of a malformed id, so such a span is described in case it is wanted.
-  return ({ span_id }, { soundIds }) => !soundIds || spanIds.has(span_id);
+  return ({ span_id }, { soundIds }) => !soundIds || spanIds.has(span_id ?? "");
 }
 
 function agentName({ attributes }: Reading): [id: string, name: string] {
