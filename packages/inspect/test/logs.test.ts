@@ -61,7 +61,7 @@ test("usage whose span is missing is a caveat", async () => {
 });
 
 test("logs alone are refused", async () => {
- await expect(totals(logFile(event(1, DETAILS, usage(10, 1))))).rejects.toThrow("no spans");
+  await expect(totals(logFile(event(1, DETAILS, usage(10, 1))))).rejects.toThrow("no spans");
 });
 
 const said = (role, content) => [{ role, parts: [{ type: "text", content }] }];

@@ -26,6 +26,19 @@ describe("counts", () => {
     ]);
   });
 
+  test("for the run, the steps are one trace's, with a parent first and loops folded", () => {
+    const atOnce = { start: "2027-01-02T11:00:00.000Z" };
+    const loop = Array(7)
+      .fill([call(1, 1), tool("rm")])
+      .flat();
+    const records = recordsOf([
+      turn("a", [call(1, 1)]),
+      turn("b", [call(1, 1, [], {}, atOnce), ...loop.slice(1)], {}, atOnce),
+    ]);
+    const [{ message }] = unmetIn(validateSpans(records.reverse(), { expect: [{ ...named("rm"), at_most: 0 }] }));
+    expect(message).toContain(`trace ${traceId(2)}. Steps: turn b → (model call small → tool rm) ×7.`);
+  });
+
   const lead = turn("lead", [call(1, 1), tool("ask", [turn("worker", [call(1, 1)])])], inConversation("c"));
   test.each([
     ["turn", 1],
@@ -91,7 +104,7 @@ describe("order", () => {
     const options = { expect: [{ ...item, per: "run" }] };
     for (let attempt = 0; attempt < 10; attempt++) {
       expect(toConform(run("find", "refund"), options).pass).toBe(true);
-      expect(() => assertConforms(run("refund", "find"), options)).toThrow("Steps: tool refund → tool find.");
+      expect(() => assertConforms(run("refund", "find"), options)).toThrow("but none came before");
     }
   });
 });

@@ -35,7 +35,9 @@ export function statsAsText(stats: Stats): string {
 }
 
 function isLowerBound({ groups, caveats }: Stats): boolean {
-  return groups.some((group) => group.spansWithoutUsage > 0) || caveats.some(({ code }) => code === "usage-without-span");
+  return (
+    groups.some((group) => group.spansWithoutUsage > 0) || caveats.some(({ code }) => code === "usage-without-span")
+  );
 }
 
 function tokenLine(stats: Stats): string {
@@ -48,7 +50,7 @@ function tokenLine(stats: Stats): string {
 }
 
 function costLine(stats: Stats): string[] {
-const { cost } = stats;
+  const { cost } = stats;
   const unpriced = cost.unpriced.length > 0 ? ` (no price for ${cost.unpriced.join(", ")}; give --prices)` : "";
   if (cost.usd === 0) return unpriced ? [`Cost: unknown${unpriced}`] : [];
   const isBound = unpriced || isLowerBound(stats);

@@ -68,7 +68,8 @@ export async function readTable(inputs: Inputs, options: TableOptions): Promise<
       logs.clear();
     },
   });
-  if (index.size === 0 && logRecords + dataPoints > 0) throw new UserError("The input holds logs or metrics, but no spans.");
+  if (index.size === 0 && logRecords + dataPoints > 0)
+    throw new UserError("The input holds logs or metrics, but no spans.");
   for (const [column, { dimension }] of setup.columns.entries())
     if (unseen.has(column)) refuseSlip(setup.conventions, dimension);
   if (logs.size > 0) {

@@ -42,7 +42,7 @@ export class ExpectationChecker {
     const first = spans[0] as TraceSpan;
     if (this.#wanted.has("run")) {
       this.#run ??= this.#open(first);
-      for (const span of spans) this.#add(span, this.#run, "run");
+      this.#run.addApart(spans, (span) => this.#add(span, this.#run, "run"));
     }
     if (this.#wanted.has("trace")) {
       const scope = this.#open(first);
@@ -140,14 +140,11 @@ export class ExpectationChecker {
 function describe({ code, level, expected, found, at }: Failure, scope: Scope, per: Per): Unmet {
   const message = `Expected ${expected}${per === "run" ? "" : ` per ${per}`}, but ${found}`;
   if (per === "run" && code === "missing-span") return [{ code, message: `${message}.` }];
-  const { row, traceId } = at ?? scope.first;
+  const { row, traceId, trail } = at ?? scope.first;
   const spansTraces = (per === "run" || per === "conversation") && code !== "wrong-order";
   const where = [
     scope.name && `in ${scope.name}`,
-    `${spansTraces ? "starting in" : "in"} trace ${traceId?.slice(0, 32)}`,
+    `${spansTraces ? "for example in" : "in"} trace ${traceId?.slice(0, 32)}`,
   ];
-  return [
-    { code, level, message: `${message}, ${where.filter(Boolean).join(", ")}. Steps: ${scope.describeSteps()}.` },
-    row,
-  ];
+  return [{ code, level, message: `${message}, ${where.filter(Boolean).join(", ")}. Steps: ${trail.finish()}.` }, row];
 }

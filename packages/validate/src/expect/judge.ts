@@ -51,7 +51,8 @@ function judgeOrder(steps: number[], { selected }: Scope, selectors: Selector[])
     const isDone = (earlier: number) => selected[earlier]?.some((step) => first && endedBefore(step, first));
     const missing = first && steps.slice(0, position).find((earlier) => !isDone(earlier));
     if (missing === undefined) continue;
-    const found = selected[missing]?.length ? "it had not ended" : "there was none";
+    const hadBegun = selected[missing]?.some((step) => inOrderOfStart(step, first as Occurrence) < 0);
+    const found = hadBegun ? "it had not ended" : "none came before";
     return { code: "wrong-order", expected: `${nameOf(missing)} before ${nameOf(later)}`, found, at: first };
   }
   return undefined;

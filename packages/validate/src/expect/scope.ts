@@ -1,8 +1,6 @@
 import { type Cost, isModelCall, isRun, type Pricer, sumOf, sumOfCosts, type Tokens, type TraceSpan } from "#traces";
-import { profileOf } from "../relations/facts.js";
 import { isSelected, traceIdOf } from "./labels.js";
-
-const STEPS_SHOWN = 30;
+import { Trail } from "./trail.js";
 
 /** Enough of a span to order it and point at it. A span itself would keep its whole trace in memory. */
 export interface Occurrence {
@@ -10,8 +8,8 @@ export interface Occurrence {
   start: number;
   end: number;
   traceId: string | undefined;
-  /** Only names that stripping keeps. */
-  description: string;
+  /** The steps around it. */
+  trail: Trail;
 }
 
 export const inOrderOfStart = (a: Occurrence, b: Occurrence): number => a.start - b.start || a.row - b.row;
@@ -28,7 +26,8 @@ export interface Spend {
 export class Scope {
   /** Such as `the turn of "triage"`. Absent for the run and for a trace. */
   readonly name: string | undefined;
-  readonly first: Occurrence;
+  /** Its first span. For the run, that of the trace with most tokens. */
+  first: Occurrence;
   /** By selector. */
   readonly counts: number[];
   /** By selector: all of them for the steps of an order, and else the first. */
@@ -37,16 +36,31 @@ export class Scope {
   start = Number.POSITIVE_INFINITY;
   end = Number.NEGATIVE_INFINITY;
   readonly #keepsAll: boolean[];
-  readonly #steps: Occurrence[] = [];
-  #stepCount = 0;
+  #trail = new Trail();
+  #isTrailKept = false;
+  #mostTokens = 0;
 
   /** `keepsAll` has an item for each selector. */
   constructor(first: TraceSpan, name: string | undefined, keepsAll: boolean[]) {
     this.name = name;
-    this.first = occurrenceOf(first);
+    this.first = this.#occurrenceOf(first);
     this.#keepsAll = keepsAll;
     this.counts = keepsAll.map(() => 0);
     this.selected = keepsAll.map(() => []);
+  }
+
+  /** Counts a whole trace with a trail of its own, since the traces of a run have nothing to do with each other. */
+  addApart(spans: readonly TraceSpan[], add: (span: TraceSpan) => void): void {
+    const tokens = () => (this.spend.tokens?.input ?? 0) + (this.spend.tokens?.output ?? 0);
+    const before = tokens();
+    for (const span of spans) add(span);
+    if (tokens() - before > this.#mostTokens) {
+      this.#mostTokens = tokens() - before;
+      this.first = this.#occurrenceOf(spans[0] as TraceSpan);
+    }
+    if (this.#isTrailKept) this.#trail.finish();
+    this.#trail = new Trail();
+    this.#isTrailKept = false;
   }
 
   /** Counts a span among the scope's steps. */
@@ -57,15 +71,10 @@ export class Scope {
     for (const [selector, found] of this.selected.entries()) {
       if (!isSelected(span, selector) || (original && isSelected(original, selector))) continue;
       (this.counts[selector] as number)++;
-      if (this.#keepsAll[selector] || found.length === 0) found.push(occurrenceOf(span));
+      if (this.#keepsAll[selector] || found.length === 0) found.push(this.#occurrenceOf(span));
       isShown = true;
     }
-    if (!isShown || original) return;
-    this.#stepCount++;
-    const last = this.#steps[STEPS_SHOWN - 1];
-    if (last && last.start <= span.start) return;
-    this.#steps.push(occurrenceOf(span));
-    if (this.#steps.length >= STEPS_SHOWN) this.#steps.sort(inOrderOfStart).length = STEPS_SHOWN;
+    if (isShown && !original && traceIdOf(span) !== undefined) this.#trail.add(span);
   }
 
   /** Counts a span's time and tokens. */
@@ -87,33 +96,14 @@ export class Scope {
     spend.isDoubtful ||= isDoubtful;
   }
 
-  describeSteps(): string {
-    const runs: [description: string, times: number][] = [];
-    for (const { description } of this.#steps.sort(inOrderOfStart)) {
-      const last = runs.at(-1);
-      if (last?.[0] === description) last[1]++;
-      else runs.push([description, 1]);
-    }
-    const shown = runs.map(([description, times]) => (times > 1 ? `${description} ×${times}` : description));
-    if (this.#stepCount > this.#steps.length) shown.push(`${this.#stepCount - this.#steps.length} more`);
-    return shown.join(" → ") || "none";
+  #occurrenceOf(span: TraceSpan): Occurrence {
+    const { row, start, duration } = span;
+    this.#isTrailKept = true;
+    return { row, start, end: start + duration, traceId: traceIdOf(span), trail: this.#trail };
   }
 }
 
 /** An MCP client's span inside that of the tool which it carries out. */
 function toolAround({ role, subject, above }: TraceSpan): TraceSpan | undefined {
   return role === "tool" && above?.role === "tool" && above.subject === subject ? above : undefined;
-}
-
-export function occurrenceOf(span: TraceSpan): Occurrence {
-  const { row, start, duration, role, subject, requestModel, responseModel, failed } = span;
-  const sort = role === "other" ? profileOf(span).lineage[0] : role.replace("_", " ");
-  const words = [sort, isModelCall(span) ? (requestModel ?? responseModel) : subject, failed && "(failed)"];
-  return {
-    row,
-    start,
-    end: start + duration,
-    traceId: traceIdOf(span),
-    description: words.filter(Boolean).join(" ").slice(0, 120),
-  };
 }
