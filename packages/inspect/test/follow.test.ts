@@ -6,10 +6,11 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { loadTree } from "#inspect";
+import { toOtlpLine } from "#records/core";
 import { followRecords } from "#records/follow";
 import { bin, spanwright } from "../../../test/support/cli.js";
 import { recording, scratch } from "../../../test/support/paths.js";
-import { call, node, recordsOf, turn } from "../../../test/support/span-files.js";
+import { call, node, recordsOf, turn, usage } from "../../../test/support/span-files.js";
 import { HeldTraces } from "../dist/follow/held-traces.js";
 
 const textOf = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
@@ -41,7 +42,7 @@ test("it waits for the file, prints each trace when it is whole, and the unfinis
   renameSync(file, join(file, "../spans.000001.jsonl"));
   writeFileSync(file, `${textOf([slow])}torn\n${textOf([lateCall])}`);
   await prints(/2 spans\ninvoke_agent slow {2}1ms {2}1 in, 2 out.*\n└─ chat small/);
-  await prints(/2 spans {2}\(again, with 1 more span\)\ninvoke_agent quick/);
+  await prints(/2 spans {2}\(again, as it has grown\)\ninvoke_agent quick/);
   expect(seen.stderr).toContain("spans.jsonl:2 gave no span");
 
   child.kill("SIGINT");
@@ -64,6 +65,15 @@ test("a pipe gives the traces that `tree` gives, filtered alike, and ends by its
       .split("\n")
       .map((line) => JSON.parse(line)),
   ]).toEqual([0, expected]);
+});
+
+test("a log event that comes before its span still gives it its usage", async () => {
+  const [span] = recordsOf([call()]);
+  const { trace_id, span_id, start } = span;
+  const name = "gen_ai.client.inference.operation.details";
+  const log = { name, attributes: usage(10, 1), body: null, at: start, observed_at: "", trace_id, span_id };
+  const { stdout } = await spanwright(["tree", "-", "--follow"], { input: `${toOtlpLine([log])}\n${textOf([span])}` });
+  expect(stdout).toMatch(/1 span\nchat small {2}1ms {2}10 in, 1 out/);
 });
 
 test("it ends when its reader has seen enough", async () => {

@@ -1,7 +1,6 @@
-import { plural, refuseUnknownOptions } from "#common";
+import { refuseUnknownOptions } from "#common";
 import { conventions as builtIn } from "#conventions/data";
-import type { LocatedRecord } from "#records";
-import type { FollowRecordsOptions } from "#records/follow";
+import type { Followed, FollowRecordsOptions } from "#records/follow";
 import { arrayKeys, parseKeepText } from "#shims/core";
 import { createPricer } from "#traces";
 import { sourceName } from "../run/traces.js";
@@ -25,11 +24,15 @@ export async function* followTree(inputs: string[], options: FollowOptions = {})
   async function* build(due: HeldTrace[]): AsyncGenerator<Trace[]> {
     if (due.length === 0) return;
     const spans = due.flatMap((trace) => [...trace.spans.values()]);
-    const { traces } = await loadTree(inputOf(spans.map(({ record }) => record)), treeOptions);
+    const input = inputOf(
+      spans.map(({ record }) => record),
+      due.flatMap(({ logs }) => logs),
+    );
+    const { traces } = await loadTree(input, treeOptions);
     const remarks = new Map(due.map((trace) => [trace.id, remarkOn(trace)]));
     for (const trace of traces) trace.remark = remarks.get(trace.id);
     for (const span of traces.flatMap((trace) => trace.spans)) {
-      const { path, line } = spans[Number(span.source.split(":")[1]) - 1] as LocatedRecord;
+      const { path, line } = spans[Number(span.source.split(":")[1]) - 1] as Followed;
       span.source = sourceName(path, line);
       // A link's target is not missing for being among other traces than these.
       for (const link of span.links) link.target ??= `span ${link.spanId}`;
@@ -49,10 +52,8 @@ export async function* followTree(inputs: string[], options: FollowOptions = {})
   yield* build(held.takeDue(Number.POSITIVE_INFINITY));
 }
 
-function remarkOn({ spans, missingParents, given }: HeldTrace): string | undefined {
-  const remarks = [
-    ...(given > 0 ? [`again, with ${plural(spans.size - given, "more span")}`] : []),
-    ...(missingParents.size > 0 ? ["unfinished"] : []),
-  ];
-  return remarks.join("; ") || undefined;
+function remarkOn({ awaited, wasShown }: HeldTrace): string | undefined {
+  return (
+    [wasShown && "again, as it has grown", awaited.size > 0 && "unfinished"].filter(Boolean).join("; ") || undefined
+  );
 }

@@ -1,20 +1,24 @@
-import type { LocatedRecord } from "#records";
+import { eventNameOf, type LogRecord, type SpanRecord } from "#records";
+import type { Followed } from "#records/follow";
 
 /** A whole tree may still grow, as when a turn ends after the envelope that caused it. */
 const SETTLE_MS = 1000;
 /** A missing span may be at work, or may be in another service's file or lost in a crash. */
 const PATIENCE_MS = 30_000;
-/** Past this many spans, the traces that have been quiet longest are given early, or forgotten. */
-const MOST_SPANS = 20_000;
+/** Past this many records, the traces that have been quiet longest are given early, or forgotten. */
+const MOST_RECORDS = 20_000;
 
 export interface HeldTrace {
   id: string;
-  spans: Map<string, LocatedRecord>;
+  spans: Map<string, Followed<SpanRecord>>;
+  logs: LogRecord[];
   ids: Set<string>;
-  missingParents: Set<string>;
+  /** The spans that are named as a parent, or by a log event, and have not come. */
+  awaited: Set<string>;
   grewAt: number;
-  /** How many of its spans it had when it was last given. */
+  /** How many records it had when it was last given. */
   given: number;
+  wasShown?: boolean;
 }
 
 /** Gathers spans by trace until each is due. Traces are kept for a while after that, in case they grow. */
@@ -22,25 +26,31 @@ export class HeldTraces {
   /** In both, the one that has been quiet longest is first. */
   readonly #waiting = new Map<string, HeldTrace>();
   readonly #given = new Map<string, HeldTrace>();
-  #waitingSpans = 0;
-  #givenSpans = 0;
+  #waitingRecords = 0;
+  #givenRecords = 0;
 
-  add(located: LocatedRecord, now: number): void {
-    const { trace_id: id, span_id, parent_span_id: parent, start } = located.record;
+  add({ record, path, line }: Followed, now: number): void {
+    const { trace_id: id, span_id: spanId } = record;
+    // A log event may hold a span's usage or failure, and a plain log line shows nowhere.
+    if (id === null || spanId === null || !("kind" in record || eventNameOf(record))) return;
     const trace = this.#waiting.get(id) ?? this.#given.get(id) ?? emptyTrace(id);
-    // A span may be in two files, or be sent twice.
-    const key = `${span_id} ${start}`;
-    if (trace.spans.has(key)) return;
+    if ("kind" in record) {
+      // A span may be in two files, or be sent twice.
+      const key = `${spanId} ${record.start}`;
+      if (trace.spans.has(key)) return;
+      trace.spans.set(key, { record, path, line });
+      trace.ids.add(spanId);
+      trace.awaited.delete(spanId);
+    } else trace.logs.push(record);
+    const needed = "kind" in record ? record.parent_span_id : spanId;
+    if (needed && !trace.ids.has(needed)) trace.awaited.add(needed);
+
     if (this.#given.delete(id)) {
-      this.#givenSpans -= trace.spans.size;
-      this.#waitingSpans += trace.spans.size;
+      this.#givenRecords -= trace.given;
+      this.#waitingRecords += trace.given;
     }
-    trace.spans.set(key, located);
-    trace.ids.add(span_id);
-    trace.missingParents.delete(span_id);
-    if (parent && !trace.ids.has(parent)) trace.missingParents.add(parent);
     trace.grewAt = now;
-    this.#waitingSpans++;
+    this.#waitingRecords++;
     this.#waiting.delete(id);
     this.#waiting.set(id, trace);
   }
@@ -49,26 +59,27 @@ export class HeldTraces {
   takeDue(now: number): HeldTrace[] {
     const due: HeldTrace[] = [];
     for (const trace of this.#waiting.values()) {
-      const isWhole = trace.missingParents.size === 0;
+      const isWhole = trace.awaited.size === 0;
       const isQuiet = now - trace.grewAt >= (isWhole ? SETTLE_MS : PATIENCE_MS);
-      const isCrowdedOut = this.#waitingSpans > MOST_SPANS * (isWhole ? 1 : 2);
+      const isCrowdedOut = this.#waitingRecords > MOST_RECORDS * (isWhole ? 1 : 2);
       if (!isQuiet && !isCrowdedOut) continue;
-      due.push({ ...trace });
-      trace.given = trace.spans.size;
+      if (trace.spans.size > 0) due.push({ ...trace });
+      trace.wasShown = trace.spans.size > 0;
+      trace.given = trace.spans.size + trace.logs.length;
       this.#waiting.delete(trace.id);
       this.#given.set(trace.id, trace);
-      this.#waitingSpans -= trace.given;
-      this.#givenSpans += trace.given;
+      this.#waitingRecords -= trace.given;
+      this.#givenRecords += trace.given;
     }
-    for (const { id, spans } of this.#given.values()) {
-      if (this.#givenSpans <= MOST_SPANS) break;
+    for (const { id, given } of this.#given.values()) {
+      if (this.#givenRecords <= MOST_RECORDS) break;
       this.#given.delete(id);
-      this.#givenSpans -= spans.size;
+      this.#givenRecords -= given;
     }
     return due;
   }
 }
 
 function emptyTrace(id: string): HeldTrace {
-  return { id, spans: new Map(), ids: new Set(), missingParents: new Set(), grewAt: 0, given: 0 };
+  return { id, spans: new Map(), logs: [], ids: new Set(), awaited: new Set(), grewAt: 0, given: 0 };
 }

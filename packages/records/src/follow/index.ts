@@ -1,13 +1,21 @@
 import { setTimeout } from "node:timers/promises";
 import { type Inputs, nameOf } from "../input/source.js";
-import type { Problem, ReadOptions } from "../read/types.js";
+import type { Place, ReadOptions } from "../read/types.js";
 import type { SpanRecord } from "../record.js";
-import { type LocatedRecord, readRecords } from "../scan/read-records.js";
-import { toMirrorLine } from "../write/mirror.js";
+import { scan } from "../scan/scan.js";
+import type { Task } from "../scan/task.js";
+import type { LogRecord } from "../signals.js";
+import { RecordWriter } from "../write/record-writer.js";
 import type { Addition } from "./lines.js";
 import { Tail } from "./tail.js";
 
 const POLL_MS = 200;
+
+export interface Followed<Record = SpanRecord | LogRecord> {
+  record: Record;
+  path: string;
+  line: number;
+}
 
 export interface FollowRecordsOptions extends ReadOptions {
   /** Ends the reading, after one last look at what is new. */
@@ -17,13 +25,13 @@ export interface FollowRecordsOptions extends ReadOptions {
 }
 
 /**
- * The spans that the inputs hold, and then those that they gain, each once however its file is rotated. Every look at
- * the inputs ends with an empty batch, so that the caller can act as time passes. Only pipes end by themselves.
+ * The spans and log records that the inputs hold, and then those that they gain, each once however its file is rotated.
+ * Every look at the inputs ends with an empty batch, so that the caller can act as time passes. Only pipes end by themselves.
  */
 export async function* followRecords(
   inputs: readonly string[],
   { signal, onNotice, ...readOptions }: FollowRecordsOptions,
-): AsyncGenerator<LocatedRecord[], void> {
+): AsyncGenerator<Followed[], void> {
   const tails = [...new Set(inputs)].map((input) => new Tail(input));
   try {
     for (let isFirst = true; ; isFirst = false) {
@@ -47,20 +55,39 @@ export async function* followRecords(
   }
 }
 
+const gather: Task<undefined, Omit<Followed, "path">[]> = {
+  prepare: () => () => {
+    const records: Omit<Followed, "path">[] = [];
+    const add = (record: Followed["record"], { line }: Place) => records.push({ record, line });
+    return { record: add, log: add, finish: () => records };
+  },
+};
+
 async function read({ source, linesBefore }: Addition, options: ReadOptions) {
-  const records: LocatedRecord[] = [];
+  const records: Followed[] = [];
   const notices: string[] = [];
-  const onProblem = ({ line }: Problem) => {
-    notices.push(`${nameOf(source)}:${linesBefore + line} gave no span. \`validate\` says why.`);
-  };
-  for await (const located of readRecords({ sources: [source] }, { ...options, onProblem })) {
-    records.push({ ...located, line: linesBefore + located.line });
-  }
+  await scan(
+    { sources: [source] },
+    {
+      ...options,
+      task: gather,
+      setup: undefined,
+      collect(found, { problems }) {
+        for (const { record, line } of found) records.push({ record, path: source.path, line: linesBefore + line });
+        for (const { code, line } of problems) {
+          if (code !== "other-signal")
+            notices.push(`${nameOf(source)}:${linesBefore + line} gave no span. \`validate\` says why.`);
+        }
+      },
+    },
+  );
   return { records, notices };
 }
 
-/** Lets a scan read records from memory. Each is on the line of its position, counted from 1. */
-export function inputOf(records: SpanRecord[]): Inputs {
-  const bytes = Buffer.from(records.map((record) => `${toMirrorLine(record)}\n`).join(""));
+/** Lets a scan read records from memory. Each span is on the line of its position, counted from 1. */
+export function inputOf(spans: SpanRecord[], logs: LogRecord[]): Inputs {
+  const writer = new RecordWriter("mirror");
+  for (const record of [...spans, ...logs]) writer.add(record);
+  const bytes = Buffer.from(writer.take());
   return { sources: [{ path: "memory", identity: "memory", origin: "named", bytes, size: bytes.length }] };
 }
