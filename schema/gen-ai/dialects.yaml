@@ -490,7 +490,10 @@ dialects:
     deviations:
       - rule: missing-attribute
         attribute: gen_ai.operation.name
-        note: In its first schema, ADK wraps each model call in a `call_llm` span that has no operation.
+        note: ADK leaves the operation off its log events, and off the `call_llm` span around each model call in its first schema.
+      - rule: renamed-value
+        attribute: gen_ai.system
+        note: ADK's first schema calls the provider `gemini`.
     capture_off: Set ADK_CAPTURE_MESSAGE_CONTENT_IN_SPANS to false.
     keys:
       content:

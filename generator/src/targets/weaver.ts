@@ -7,6 +7,7 @@ import {
   type Deprecation,
   type Documented,
   type EventType,
+  identifies,
   lineage,
   type Metric,
   type Model,
@@ -151,8 +152,8 @@ function useLists(section: SignalSection, uses: AttributeUse[]): Fields {
     }));
   if (section !== "entities") return { attributes: unlessEmpty(references(uses)) };
   return {
-    identity: references(uses.filter(({ level }) => level === "required")),
-    description: unlessEmpty(references(uses.filter(({ level }) => level !== "required"))),
+    identity: references(uses.filter(identifies)),
+    description: unlessEmpty(references(uses.filter((use) => !identifies(use)))),
   };
 }
 

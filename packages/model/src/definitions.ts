@@ -75,6 +75,8 @@ export interface Requirement {
 export interface AttributeUse extends Requirement {
   key: string;
   samplingRelevant?: boolean;
+  /** On an entity: it is required, and yet no part of the identity. */
+  descriptive?: true;
   /** The attribute describes this span's own subject, so a value handed down from above is not taken. */
   inherit?: false;
   /** What the attribute means on this signal, where that differs from its definition. */
@@ -166,3 +168,6 @@ export type SignalSection = Exclude<Section, "attributes">;
 
 export const SIGNAL_SECTIONS: readonly SignalSection[] = ["spans", "events", "metrics", "entities"];
 export const SECTIONS: readonly Section[] = ["attributes", ...SIGNAL_SECTIONS];
+
+/** Whether a use on an entity is one of those that tell one such entity from another. */
+export const identifies = ({ level, descriptive }: AttributeUse): boolean => level === "required" && !descriptive;

@@ -106,7 +106,7 @@ function entryOf<Key, Value>(outer: Map<string, Map<Key, Value>>, key: string): 
   return inner;
 }
 
-function addKeys(byType: Map<string, Set<string>>, type: string, keys: string[]): void {
+export function addKeys(byType: Map<string, Set<string>>, type: string, keys: string[]): void {
   const known = byType.get(type) ?? new Set();
   byType.set(type, known);
   for (const key of keys) if (known.size < MAX_KEYS_PER_TYPE) known.add(key);

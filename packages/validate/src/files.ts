@@ -16,21 +16,21 @@ export interface FileOptions extends CheckOptions {
   onProgress?(progress: Progress): void;
 }
 
-/** Checks files, folders, globs and `-` together. Throws a `UserError` if they cannot be read or hold no spans. */
+/** Checks files, folders, globs and `-` together. Throws a `UserError` if they cannot be read or hold no telemetry. */
 export async function validateFiles(paths: Inputs, options: FileOptions = {}): Promise<Report> {
   refuseUnknownOptions(options, { ...CHECK_OPTIONS, updateBaseline: true, withRows: true, onProgress: true });
   const { conventions = builtIn, baseline: baselinePath, updateBaseline, onProgress } = options;
   if (updateBaseline && baselinePath === undefined) throw new UserError("--update-baseline needs --baseline FILE.");
   let baseline = baselinePath === undefined || updateBaseline ? undefined : readBaseline(baselinePath);
   let run = new Run(conventions, options);
-  const { files, skipped, index } = await scan(paths, {
+  const { files, skipped, index, logRecords, dataPoints } = await scan(paths, {
     task,
     setup: run.setup,
     index: true,
     arrayKeys: arrayKeys(conventions),
     onProgress,
     collect(result, { file, firstRow, problems }) {
-      run.addChunk(result, firstRow);
+      run.addChunk(result, firstRow, file.path);
       for (const problem of problems) run.addProblem(problem, file.path);
     },
     restart() {
@@ -41,6 +41,8 @@ export async function validateFiles(paths: Inputs, options: FileOptions = {}): P
     index,
     files,
     skipped,
+    logRecords,
+    dataPoints,
     locate({ row, spanId }) {
       const { file, line } = index.locate(row);
       return { file: files[file]?.path, line, spanId: spanId.slice(0, 32), ...(options.withRows && { row }) };

@@ -1,5 +1,6 @@
-import type { Format } from "#records";
+import type { InputFile } from "#records";
 import { type FindingLevel, RULES, type RuleCode } from "./catalogue/index.js";
+import type { Covered } from "./coverage.js";
 import { type Cause, type Example, type Group, quote } from "./findings.js";
 
 export interface Finding {
@@ -19,6 +20,8 @@ export interface Report {
   failOn: "error" | "warning";
   spans: number;
   traces: number;
+  logRecords: number;
+  dataPoints: number;
   /** These three count occurrences, where `findings` has one entry for each cause. */
   errors: number;
   warnings: number;
@@ -30,7 +33,11 @@ export interface Report {
   spanTypes: Record<string, number>;
   /** Spans of no known type, such as HTTP or database calls. */
   otherSpans: number;
-  files: { path: string; format: Format | undefined; spans: number }[];
+  /** Log records and data points that no convention covers, such as plain log lines. */
+  otherSignals: number;
+  /** With a registry of your own: how often each of its attributes and signals occurred. */
+  coverage: Covered[];
+  files: InputFile[];
   /** Files in a folder or glob that hold no spans. */
   skipped: { path: string; reason: string }[];
   findings: Finding[];

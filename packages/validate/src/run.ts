@@ -1,10 +1,13 @@
+import { conventions as builtIn } from "#conventions/data";
 import { type Conventions, parseSelection } from "#model";
 import type { Problem, SpanIndex } from "#records";
 import { parseKeepText } from "#shims/core";
 import { createPricer } from "#traces";
-import { type Baseline, createBaseline, fingerprint, lostSince } from "./baseline.js";
+import { type Baseline, createAcceptance, createBaseline, lostSince, type SeenKeys } from "./baseline.js";
 import { type FindingLevel, isRunRule, RULES } from "./catalogue/index.js";
 import { CensusTotals } from "./census.js";
+import type { CheckedChunk } from "./checker.js";
+import { coverageOf } from "./coverage.js";
 import { ExpectationChecker } from "./expect/checker.js";
 import { parseExpectations } from "./expect/parse.js";
 import { type Cause, type Example, type Group, Tally } from "./findings.js";
@@ -12,17 +15,18 @@ import { type CheckOptions, parseFailOn, parseRuleLevels, type RuleLevel } from 
 import type { ChunkFacts } from "./relations/facts.js";
 import { checkRelations, type SpanCounts } from "./relations/index.js";
 import { compareFindings, fails, type Report, toFindings } from "./report.js";
-import type { CheckSetup, ChunkResult, Sighting } from "./span/checker.js";
+import { SignalTotals } from "./signals/totals.js";
+import type { CheckSetup, Sighting } from "./span/checker.js";
 import { sentence } from "./span/shape.js";
 
 const DEFAULT_MAX_EXAMPLES = 5;
 
 const NOTHING_CHECKED: Cause = {
   code: "nothing-checked",
-  message: "No span falls under the conventions that were given, so none was held to them.",
+  message: "Nothing in the input falls under the conventions that were given, so nothing was held to them.",
 };
 
-export interface SpansRead extends Pick<Report, "files" | "skipped"> {
+export interface SpansRead extends Pick<Report, "files" | "skipped" | "logRecords" | "dataPoints"> {
   index: SpanIndex;
   locate(sighting: Sighting): Example;
 }
@@ -39,6 +43,8 @@ export class Run {
   readonly #census = new CensusTotals();
   readonly #spanFindings: Tally<Sighting>;
   readonly #findings: Tally<Example>;
+  readonly #signals: SignalTotals;
+  readonly #coverage: Map<string, number>[] = [];
 
   constructor(conventions: Conventions, options: CheckOptions) {
     const { semconv, forbidContent = false, expect = [], rules = {}, maxExamples = DEFAULT_MAX_EXAMPLES } = options;
@@ -49,6 +55,7 @@ export class Run {
       keepText: parseKeepText(options.keepText),
       expectations: parseExpectations(expect, conventions),
       listKeys: options.baseline !== undefined,
+      countsCoverage: conventions !== builtIn,
       maxExamples,
     };
     this.#options = options;
@@ -57,12 +64,19 @@ export class Run {
     this.#failOn = parseFailOn(options.failOn);
     this.#spanFindings = new Tally(maxExamples);
     this.#findings = new Tally(maxExamples);
+    this.#signals = new SignalTotals(this.#findings);
   }
 
-  addChunk({ groups, facts, census }: ChunkResult, firstRow: number): void {
+  addChunk(
+    { spans: { groups, facts, census }, signals, coverage }: CheckedChunk,
+    firstRow: number,
+    file?: string,
+  ): void {
     for (const group of groups) this.#spanFindings.merge(group, ({ row, spanId }) => ({ row: firstRow + row, spanId }));
     this.#facts.push(facts);
     this.#census.add(census, firstRow);
+    this.#signals.add(signals, file);
+    if (coverage) this.#coverage.push(coverage);
   }
 
   addProblem({ code, line, message }: Problem, file: string): void {
@@ -80,20 +94,21 @@ export class Run {
       this.#findings.merge({ cause, count: 1, examples }, locate);
     for (const [cause, row] of this.#expected.finish())
       this.#findings.add(cause, row === undefined ? undefined : () => locate({ row, spanId: index.spanId(row) }));
-    if (!this.#census.sawConventions) this.#findings.add(NOTHING_CHECKED);
+    this.#signals.finish(index, this.setup.expectations.signals, this.#options.complete ?? false);
+    if (!this.#census.sawConventions && !this.#signals.sawConventions) this.#findings.add(NOTHING_CHECKED);
   }
 
-  /** Accepts every finding about the spans, but none about the run as a whole. */
+  /** Accepts every finding about the records, but none about the run as a whole. */
   toBaseline(): Baseline {
     const causes = this.#findings.groups.map(({ cause }) => cause);
     const acceptable = (cause: Cause) => !isRunRule(cause.code) && ["error", "warning"].includes(this.#levelOf(cause));
-    return createBaseline(causes.filter(acceptable), this.#census.keys);
+    return createBaseline(causes.filter(acceptable), this.#keys);
   }
 
-  report({ index, files, skipped }: SpansRead, baseline: Baseline | undefined): Report {
+  report({ index, files, skipped, logRecords, dataPoints }: SpansRead, baseline: Baseline | undefined): Report {
     const failOn = this.#failOn;
-    const known = new Set(baseline?.accepted.map(fingerprint));
-    const lost = baseline ? lostSince(baseline, this.#census.keys) : [];
+    const isAccepted = createAcceptance(baseline);
+    const lost = baseline ? lostSince(baseline, this.#keys) : [];
     const groups: Group<Example>[] = [
       ...this.#findings.groups,
       ...lost.map((cause) => ({ cause, count: 1, examples: [] })),
@@ -103,7 +118,7 @@ export class Run {
     for (const group of groups) {
       const level = this.#levelOf(group.cause);
       if (level === "off") continue;
-      if (level !== "note" && known.has(fingerprint(group.cause))) accepted += group.count;
+      if (level !== "note" && isAccepted(group.cause)) accepted += group.count;
       else shown.push([group, level]);
     }
     const findings = toFindings(shown, this.setup.maxExamples);
@@ -114,15 +129,25 @@ export class Run {
       failOn,
       spans: index.size,
       traces: index.traces,
+      logRecords,
+      dataPoints,
       errors: countAt("error"),
       warnings: countAt("warning"),
       notes: countAt("note"),
       accepted,
       ...this.#counts,
+      otherSignals: this.#signals.others,
+      coverage: this.setup.countsCoverage
+        ? coverageOf(this.setup.conventions, this.#coverage, this.#counts.spanTypes)
+        : [],
       files,
       skipped,
       findings: findings.sort(compareFindings),
     };
+  }
+
+  get #keys(): SeenKeys {
+    return { spans: this.#census.keys, ...this.#signals.keys };
   }
 
   #levelOf({ code, deviation, level: own }: Cause): RuleLevel {

@@ -3,11 +3,11 @@ import { conventions as builtIn } from "#conventions/data";
 import { indexRecords } from "#records";
 import { fromSdkSpan, microsOf, type SdkSpan, type SpanRecord } from "#records/core";
 import { readBaseline } from "./baseline.js";
+import { Checker } from "./checker.js";
 import { CHECK_OPTIONS, type CheckOptions } from "./options.js";
 import type { Report } from "./report.js";
 import { formatText } from "./reports/text.js";
 import { Run, type SpansRead } from "./run.js";
-import { SpanChecker } from "./span/checker.js";
 
 /** The SDK's finished spans, or records. */
 export type Spans = readonly (SdkSpan | SpanRecord)[];
@@ -17,7 +17,7 @@ export function validateSpans(spans: Spans, options: CheckOptions = {}): Report 
   refuseUnknownOptions(options, CHECK_OPTIONS);
   const records = toRecords(spans);
   const run = new Run(options.conventions ?? builtIn, options);
-  const checker = new SpanChecker(run.setup);
+  const checker = new Checker(run.setup);
   for (const record of records) {
     const times = { start: microsOf(record.start), end: microsOf(record.end) };
     checker.record(record, { format: "otlp", oddities: [], soundIds: false, ...times });
@@ -27,10 +27,14 @@ export function validateSpans(spans: Spans, options: CheckOptions = {}): Report 
     index: indexRecords(records),
     files: [],
     skipped: [],
+    logRecords: 0,
+    dataPoints: 0,
     locate: ({ row, spanId }) => ({ spanId, spanName: records[row]?.name }),
   };
   run.finish(inputs);
-  return run.report(inputs, options.baseline === undefined ? undefined : readBaseline(options.baseline));
+  const baseline = options.baseline === undefined ? undefined : readBaseline(options.baseline);
+  // Metrics and logs cannot be among these, so they are not missed.
+  return run.report(inputs, baseline?.metrics ? { ...baseline, metrics: {}, events: {} } : baseline);
 }
 
 function toRecords(spans: Spans): SpanRecord[] {

@@ -1,7 +1,8 @@
 import { defineTask } from "#records";
-import { type CheckSetup, SpanChecker } from "./span/checker.js";
+import { Checker } from "./checker.js";
+import type { CheckSetup } from "./span/checker.js";
 
 export const task = defineTask(import.meta.url, (setup: CheckSetup) => {
-  const checker = new SpanChecker(setup);
+  const checker = new Checker(setup);
   return () => checker;
 });

@@ -91,6 +91,25 @@ export const link = (kind, n, trace_id = OTHER_TRACE) => ({
   trace_id,
 });
 
+/** A data point of the duration of a model call, as 1.41 defines it. */
+export const point = (attributes = {}, fields = {}) => ({
+  name: "gen_ai.client.operation.duration",
+  description: "",
+  unit: "s",
+  type: "histogram",
+  attributes: withoutUndefined({ [OPERATION]: "chat", [PROVIDER]: "openai", ...attributes }),
+  measurement: { count: "1", sum: 0.5 },
+  exemplars: [],
+  ...fields,
+});
+/** A log record in the first span. */
+export const log = (name, attributes = {}, fields = {}) => ({
+  ...{ name, attributes, body: null, at: at(500), observed_at: at(500) },
+  ...{ trace_id: TRACE, span_id: id(1), flags: 1, ...fields },
+});
+/** Records of any signal, each on its own line. */
+export const asLines = (...records) => records.map((record) => asOtlp([record])).join("");
+
 export const asMirror = (records) => records.map((record) => `${toMirrorLine(record)}\n`).join("");
 export const asOtlp = (records) => `${toOtlpLine(records)}\n`;
 

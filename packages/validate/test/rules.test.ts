@@ -3,15 +3,18 @@ import { RULES } from "../dist/index.js";
 import { check, codesOf } from "./fixtures.js";
 import { RECORD_CASES } from "./record-cases.js";
 import { RELATION_CASES } from "./relation-cases.js";
+import { SIGNAL_CASES } from "./signal-cases.js";
 import { SPAN_CASES } from "./span-cases.js";
 
-const CASES = { ...RECORD_CASES, ...SPAN_CASES, ...RELATION_CASES };
-/** These need a setting of their own, so registry.test.ts, recognition.test.ts, baseline.test.ts and content.test.ts have their cases. */
+const CASES = { ...RECORD_CASES, ...SPAN_CASES, ...RELATION_CASES, ...SIGNAL_CASES };
+/** These need a setting of their own, so other files have their cases. */
 const TESTED_ELSEWHERE = [
   "illegal-value",
   "ambiguous-span-type",
   "missing-link",
   "lost-span-type",
+  "lost-signal",
+  "signal-count",
   "lost-attribute",
   "nothing-checked",
 ];

@@ -2413,7 +2413,12 @@ export const conventions: Conventions & Writable = {
             {
               rule: "missing-attribute",
               attribute: "gen_ai.operation.name",
-              note: "In its first schema, ADK wraps each model call in a `call_llm` span that has no operation.",
+              note: "ADK leaves the operation off its log events, and off the `call_llm` span around each model call in its first schema.",
+            },
+            {
+              rule: "renamed-value",
+              attribute: "gen_ai.system",
+              note: "ADK's first schema calls the provider `gemini`.",
             },
           ],
           keys: {

@@ -108,7 +108,13 @@ function toEntity(authored: AuthoredSignals["entities"], base: Entity | undefine
   const identifying = identity.map(
     (use): AuthoredUse => ("ref" in use ? { requirement_level: "required", ...use } : use),
   );
-  return toSignal(authored, base, context, [...identifying, ...description, ...attributes]);
+  const entity = toSignal(authored, base, context, [...identifying, ...description, ...attributes]);
+  const describes = ({ key, level }: Entity["attributes"][number]) =>
+    level === "required" && description.some((use) => "ref" in use && use.ref === key);
+  return {
+    ...entity,
+    attributes: entity.attributes.map((use) => (describes(use) ? { ...use, descriptive: true } : use)),
+  };
 }
 
 function toSpan(authored: AuthoredSignals["spans"], base: SpanType | undefined, context: Context): SpanType {

@@ -57,6 +57,7 @@ export class ExpectationChecker {
     if (this.#run) this.#close(this.#run, "run");
     for (const scope of this.#conversations.values()) this.#close(scope, "conversation");
     for (const [index, item] of this.#expectations.items.entries()) {
+      if (item.kind === "signal") continue;
       const { per } = item;
       const add = (code: Cause["code"], text: string, row?: number, level?: Cause["level"]) =>
         this.#unmet.push([{ code, level, message: `Item ${index + 1} of "expect" ${text}.` }, row]);

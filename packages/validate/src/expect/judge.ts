@@ -21,6 +21,7 @@ const AMOUNTS: Record<Measure, { of(scope: Scope): number; format(amount: number
 };
 
 export function judge(item: Expectation, scope: Scope, selectors: Selector[]): Failure[] {
+  if (item.kind === "signal") return [];
   if (item.kind === "budget") return item.limits.flatMap(([measure, limit]) => judgeLimit(measure, limit, scope) ?? []);
   if (item.kind === "order") return [judgeOrder(item.steps, scope, selectors) ?? []].flat();
   const failure = judgeCount(item, scope.counts[item.selector] as number, selectors[item.selector] as Selector, "span");

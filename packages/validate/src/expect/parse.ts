@@ -3,6 +3,7 @@ import { SPAN_GEN_AI_EXECUTE_TOOL } from "#conventions/constants";
 import { type Conventions, keyNames, ROLES, type Role, type Scalar, type SpanType } from "#model";
 import { either, quote } from "../findings.js";
 import { nearMissOf } from "../near-miss.js";
+import { findSignal, type SignalExpectation } from "../signals/expect.js";
 
 const SCOPES = ["run", "trace", "turn", "conversation"] as const;
 export type Per = (typeof SCOPES)[number];
@@ -16,10 +17,12 @@ type ExpectedAttributes = string[] | Record<string, Scalar | null>;
 /** `span` is a span type, a builder's name or a role, such as `gen_ai.execute_tool`, `chat` or `model_call`. */
 type ExpectedSpan = { span: string; attributes?: ExpectedAttributes };
 type ExpectedCount = { at_least?: number; at_most?: number };
+type ExpectedSignal = ({ metric: string } | { event: string }) & { attributes?: ExpectedAttributes } & ExpectedCount;
 
 type ExpectedItem =
   | string
   | (ExpectedSpan & ExpectedCount & { per?: Per })
+  | ExpectedSignal
   | { order: (string | ExpectedSpan)[]; per?: Per }
   /** `cost` is in US dollars, and `duration` is seconds or such as `500ms`, `30s` or `2m`. */
   | { budget: { input_tokens?: number; output_tokens?: number; cost?: number; duration?: number | string }; per?: Per };
@@ -42,11 +45,14 @@ export type Expectation = { per: Per } & (
   | { kind: "count"; selector: number; atLeast: number; atMost: number }
   | { kind: "order"; steps: number[] }
   | { kind: "budget"; limits: [Measure, number][] }
+  /** It is among `Expectations.signals`, and needs no span. */
+  | { kind: "signal" }
 );
 
 export interface Expectations {
   selectors: Selector[];
   items: Expectation[];
+  signals: SignalExpectation[];
 }
 
 type Fields = Record<string, unknown>;
@@ -55,20 +61,24 @@ type Refuse = (flaw: string) => UserError;
 const FIELDS = {
   order: ["order", "per"],
   budget: ["budget", "per"],
+  metric: ["metric", "attributes", "at_least", "at_most"],
+  event: ["event", "attributes", "at_least", "at_most"],
   span: ["span", "attributes", "at_least", "at_most", "per"],
 };
 const MICROSECONDS: Record<string, number> = { ms: 1e3, s: 1e6, m: 60e6, h: 3600e6 };
-const SHAPE = "Write each as a span type, or as a mapping with `span`, `order` or `budget`.";
+const SHAPE = "Write each as a span type, or as a mapping with `span`, `metric`, `event`, `order` or `budget`.";
 
 /** Reads `expect`, which may come straight from YAML. */
 export function parseExpectations(expect: unknown, conventions: Conventions): Expectations {
   const list = isMapping(expect) ? Object.entries(expect).map(([span, attributes]) => ({ span, attributes })) : expect;
   if (!Array.isArray(list)) throw new UserError(`"expect" must be a list. ${SHAPE}`);
   const selectors: Selector[] = [];
+  const signals: SignalExpectation[] = [];
   const items = list.map((item: unknown, index): Expectation => {
     const refuse: Refuse = (flaw) => new UserError(`Item ${index + 1} of "expect" ${flaw}`);
     const select = (fields: Fields) => selectors.push(parseSelector(fields, conventions, refuse)) - 1;
-    const sort = (isMapping(item) && (["order", "budget"] as const).find((key) => key in item)) || "span";
+    const sort =
+      (isMapping(item) && (["order", "budget", "metric", "event"] as const).find((key) => key in item)) || "span";
     const fields = fieldsOf(item, FIELDS[sort], refuse);
     const per = SCOPES.find(
       (scope) =>
@@ -78,6 +88,15 @@ export function parseExpectations(expect: unknown, conventions: Conventions): Ex
           .toLowerCase(),
     );
     if (!per) throw refuse(`needs ${either(SCOPES)} for "per".`);
+    if (sort === "metric" || sort === "event") {
+      const signal = findSignal(`${sort}s`, String(fields[sort]), conventions, refuse);
+      signals.push({
+        ...signal,
+        attributes: parseAttributes(fields.attributes, conventions, refuse),
+        ...parseCount(fields, refuse),
+      });
+      return { kind: "signal", per };
+    }
     if (sort === "span") return { kind: "count", per, selector: select(fields), ...parseCount(fields, refuse) };
     if (sort === "budget") return { kind: "budget", per, limits: parseBudget(fields.budget, refuse) };
     if (!Array.isArray(fields.order) || fields.order.length < 2)
@@ -88,7 +107,7 @@ export function parseExpectations(expect: unknown, conventions: Conventions): Ex
       steps: fields.order.map((step) => select(fieldsOf(step, ["span", "attributes"], refuse))),
     };
   });
-  return { selectors, items };
+  return { selectors, items, signals };
 }
 
 function fieldsOf(item: unknown, known: readonly string[], refuse: Refuse): Fields {
@@ -128,8 +147,15 @@ function parseBudget(budget: unknown, refuse: Refuse): [Measure, number][] {
 }
 
 function parseSelector({ span, attributes }: Fields, conventions: Conventions, refuse: Refuse): Selector {
-  const { model } = conventions;
   if (typeof span !== "string") throw refuse(`names no span type. ${SHAPE}`);
+  return {
+    name: span,
+    ...findSpan(span, conventions.model.spans),
+    attributes: parseAttributes(attributes, conventions, refuse),
+  };
+}
+
+function parseAttributes(attributes: unknown, conventions: Conventions, refuse: Refuse): Selector["attributes"] {
   const wanted = [attributes ?? []]
     .flat()
     .flatMap((entry) => (isMapping(entry) ? Object.entries(entry) : [[entry, null]]));
@@ -137,13 +163,13 @@ function parseSelector({ span, attributes }: Fields, conventions: Conventions, r
     throw refuse("has attributes that are not keys or single values.");
   }
   // No span would have a misspelt key, so a limit on such spans would always hold.
-  const keys = model.attributes.map(({ id }) => id);
+  const keys = conventions.model.attributes.map(({ id }) => id);
   for (const [key] of wanted as Selector["attributes"]) {
     const meant = keys.includes(key) ? undefined : nearMissOf(key, keys);
     if (meant && keyNames(conventions, key).length === 1)
       throw refuse(`has the key ${quote(key)}. Did you mean ${quote(meant)}?`);
   }
-  return { name: span, ...findSpan(span, model.spans), attributes: wanted as Selector["attributes"] };
+  return wanted as Selector["attributes"];
 }
 
 function findSpan(name: string, spans: SpanType[]): Pick<Selector, "type" | "role" | "fixed"> {

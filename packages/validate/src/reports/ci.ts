@@ -5,7 +5,7 @@ import { fingerprint } from "../baseline.js";
 import { type FindingLevel, RULES } from "../catalogue/index.js";
 import type { Example } from "../findings.js";
 import { type Finding, fails, type Report } from "../report.js";
-import { adviceOf, describeOutcome, describeSkipped, placesOf } from "./text.js";
+import { adviceOf, describeOutcome, describeSkipped, describeUnseen, placesOf } from "./text.js";
 
 /** CI systems judge by level, so a warning that fails the run is shown as an error. */
 function levelIn(report: Report, finding: Finding): FindingLevel {
@@ -23,6 +23,8 @@ function pathOf(file: string): string {
   return near.startsWith("..") || isAbsolute(near) ? file : near.replaceAll(sep, "/");
 }
 
+const remarksOn = (report: Report) => [...describeSkipped(report), ...describeUnseen(report)];
+
 const isInFile = (example: Example): example is Example & { file: string } =>
   example.file !== undefined && example.file !== "-";
 
@@ -37,7 +39,8 @@ export function formatGitHub(report: Report): string {
     return `::${level === "note" ? "notice" : level} ${place}title=${finding.code}::${data(linesOf(finding).join("\n"))}`;
   });
   const skipped = describeSkipped(report).map((text) => `::notice title=skipped::${data(text)}`);
-  return `${[...annotations, ...skipped, describeOutcome(report)].join("\n")}\n`;
+  const unseen = describeUnseen(report).map((text) => `::notice title=coverage::${data(text)}`);
+  return `${[...annotations, ...skipped, ...unseen, describeOutcome(report)].join("\n")}\n`;
 }
 
 export function formatSarif(report: Report): object {
@@ -66,9 +69,9 @@ export function formatSarif(report: Report): object {
       partialFingerprints: { "cause/v1": fingerprint({ ...finding, about: finding.message }) },
     };
   });
-  const skipped = describeSkipped(report).map((text) => ({ level: "note", message: sarifMessage(text) }));
+  const remarks = remarksOn(report).map((text) => ({ level: "note", message: sarifMessage(text) }));
   const exitCode = report.passed ? 0 : 1;
-  const invocations = [{ executionSuccessful: true, exitCode, toolExecutionNotifications: unlessEmpty(skipped) }];
+  const invocations = [{ executionSuccessful: true, exitCode, toolExecutionNotifications: unlessEmpty(remarks) }];
   return {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
     version: "2.1.0",
@@ -98,7 +101,7 @@ export function formatJUnit(report: Report): string {
   });
   // Many readers take a suite without tests for a failure.
   const wasRead = `    <testcase classname="spanwright" name="The input holds spans"/>`;
-  const skipped = describeSkipped(report);
+  const remarks = remarksOn(report);
   const totals = `tests="${cases.length + 1}" failures="${failing.length}" errors="0"`;
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
@@ -106,7 +109,7 @@ export function formatJUnit(report: Report): string {
     `  <testsuite name="spanwright validate" ${totals}>`,
     wasRead,
     ...cases,
-    ...(skipped.length > 0 ? [`    <system-out>${skipped.map(xml).join("\n")}</system-out>`] : []),
+    ...(remarks.length > 0 ? [`    <system-out>${remarks.map(xml).join("\n")}</system-out>`] : []),
     "  </testsuite>",
     "</testsuites>\n",
   ].join("\n");

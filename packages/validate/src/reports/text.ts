@@ -6,14 +6,19 @@ import type { Finding, Report } from "../report.js";
 type Style = Parameters<typeof styleText>[0];
 type Paint = (style: Style, text: string) => string;
 
+const MAX_UNSEEN = 20;
 const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
 
 export function formatText(report: Report, { colour = false } = {}): string {
   const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);
   const summary = [
     ...describeSkipped(report),
-    ...report.files.filter(({ spans }) => spans === 0).map(({ path }) => printable(`${path} holds no spans.`)),
-    printable(describeInput(report)),
+    ...describeUnseen(report),
+    ...report.files
+      .filter(({ spans, logRecords, dataPoints }) => !(spans || logRecords || dataPoints))
+      .map(({ path }) => printable(`${path} holds no spans.`)),
+    ...(report.spans > 0 ? [printable(describeInput(report))] : []),
+    ...describeSignals(report),
     paint(["bold", report.passed ? "green" : "red"], describeOutcome(report)),
   ];
   return `${[...report.findings.map((finding) => formatFinding(finding, paint)), summary.join("\n")].join("\n\n")}\n`;
@@ -46,6 +51,21 @@ function describePlace({ file, line, column, spanId, spanName }: Example): strin
 
 export function describeSkipped({ skipped }: Report): string[] {
   return skipped.map(({ path, reason }) => printable(`Skipped ${path}: ${reason}`));
+}
+
+export function describeUnseen({ coverage }: Report): string[] {
+  const unseen = coverage.filter(({ seen }) => seen === 0).map(({ id }) => id);
+  const others = unseen.length > MAX_UNSEEN ? ` and ${unseen.length - MAX_UNSEEN} more` : "";
+  const listed = unseen.slice(0, MAX_UNSEEN).join(", ") + others;
+  return unseen.length === 0
+    ? []
+    : [printable(`Never seen, of the registry's ${coverage.length} signals and attributes: ${listed}.`)];
+}
+
+function describeSignals({ logRecords, dataPoints, otherSignals }: Report): string[] {
+  if (logRecords + dataPoints === 0) return [];
+  const others = otherSignals > 0 ? `, ${otherSignals} of them under no convention` : "";
+  return [`Checked ${plural(logRecords, "log record")} and ${plural(dataPoints, "data point")}${others}.`];
 }
 
 function describeInput({ spans, traces, files, versions, otherSpans }: Report): string {

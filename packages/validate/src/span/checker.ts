@@ -8,14 +8,14 @@ import { createLabeller } from "../expect/labels.js";
 import type { Expectations } from "../expect/parse.js";
 import { type Cause, causeOf, excuses, type Fault, type Group, quote, Tally } from "../findings.js";
 import { type ChunkFacts, FactWriter } from "../relations/facts.js";
-import { AttributeRules, exceeds, type Spelling } from "./attributes.js";
+import { type AttributeRules, exceeds, type Spelling } from "./attributes.js";
 import { Classifier } from "./classifier.js";
 import { ContentGate } from "./content.js";
 import type { PartListener } from "./events.js";
 import { sumOf } from "./gen-ai.js";
 import { UNDECLARED } from "./links.js";
 import { MigrationTrial } from "./migration-trial.js";
-import { createResourceReader, NO_RESOURCE, type Resource } from "./resources.js";
+import { createResourceCheck, createResourceReader, NO_RESOURCE, type Resource } from "./resources.js";
 import { checkShape, hasSoundIds, pointsNowhere, type ReadFacts } from "./shape.js";
 import type { TypeRules } from "./type-rules.js";
 import { wrongType } from "./values.js";
@@ -29,6 +29,8 @@ export interface CheckSetup {
   expectations: Expectations;
   /** Whether to list the keys of each span type, for a baseline. */
   listKeys: boolean;
+  /** Whether the last registry is the user's, so that its entries are counted. */
+  countsCoverage: boolean;
   maxExamples: number;
 }
 
@@ -218,16 +220,6 @@ export class SpanChecker implements PartListener {
   };
 
   readonly #sighting = (): Sighting => ({ row: this.#row, spanId: this.#record.span_id });
-}
-
-function createResourceCheck(edition: Edition): (resource: Resource) => Fault[] {
-  const rules = new AttributeRules(edition);
-  return memoize(({ attributes }: Resource) => {
-    const faults: Fault[] = [];
-    const listener = { onFault: (fault: Fault) => faults.push(fault), onSpelling() {}, onExcess() {} };
-    rules.check({ name: "", kind: "", attributes }, listener);
-    return faults;
-  });
 }
 
 function staleSchemaUrl(about: string): Fault {

@@ -1,14 +1,17 @@
 import { memoize } from "#common";
 import { type Conventions, findDialect } from "#model";
-import { type SpanRecord, unknownFieldsOf } from "#records";
+import { type DataPoint, eventNameOf, type LogRecord, type SpanRecord, unknownFieldsOf } from "#records";
 import { type ContentFilter, type ContentPlace, createContentFilter, createDetector, type Detector } from "#shims/core";
 import { type Cause, isIdentifier, quote } from "../findings.js";
+import { asSpan } from "../signals/classifier.js";
 
 /** The instrumentation scope of generated builders, and so of the middleware, the hub and the adapters. */
 const OWN_SCOPE = "spanwright";
 const ERROR_TEXT = /^status_message$|(?:^|\.)(?:error|exception)\.(?:message|stacktrace)$/;
 const STRIP = "ShimExporter's `stripContent` or `spanwright migrate --strip-content`";
 const ONLY_TOKENS = "They look like ids or names. `--strip-content` removes them, unless `--keep-text` names the key.";
+
+const PLAIN_LOG_TEXT: Cause = { code: "plain-log-text", message: "Plain log lines hold text." };
 
 /** Who wrote a span, which decides what its reader can do about its content. */
 interface Author {
@@ -41,14 +44,48 @@ export class ContentGate {
     for (const link of record.links) this.#addUnknownFields(link, "link", places);
     if (record.scope) this.#addUnknownFields(record.scope, "scope", places);
     if (places.length === 0) return [];
-    const author = this.#authors(record.scope?.name ?? "")(this.#detect(record)?.selection.dialect ?? "");
+    const author = this.#authorOf(record);
     return places.flatMap((place) => {
       const cause = this.#causes(author)(JSON.stringify(place));
-      const isOnSpan = place.in !== "resource" && place.in !== "scope";
+      const isOnSpan = !isShared(place);
       const typed = isOnSpan && !cause.listed ? { ...cause, spanType } : cause;
       if (!isOnSpan || place.reason !== "undeclared") return typed;
       return [typed, ...unknownRegistries.map((registry) => mayBeContent(place, registry))];
     });
+  }
+
+  /** `within` is what findings call the record. */
+  checkLog(record: LogRecord, within: string): Cause[] {
+    const places: ContentPlace[] = [];
+    this.#filter.stripLog(record, (place) => places.push(place));
+    if (eventNameOf(record) !== "") return this.#describeAll(places, record, within);
+    // Any application logs sentences and errors. Only a key that is known to hold content is more than that.
+    const isOrdinary = (place: ContentPlace) =>
+      !isShared(place) && (place.reason !== "content" || ERROR_TEXT.test(place.key));
+    const causes = this.#describeAll(
+      places.filter((place) => !isOrdinary(place)),
+      record,
+      within,
+    );
+    return places.some(isOrdinary) ? [...causes, PLAIN_LOG_TEXT] : causes;
+  }
+
+  checkPoint(record: DataPoint, within: string): Cause[] {
+    const places: ContentPlace[] = [];
+    this.#filter.stripPoint(record, (place) => places.push(place));
+    return this.#describeAll(places, record, within);
+  }
+
+  #describeAll(places: ContentPlace[], record: LogRecord | DataPoint, within: string): Cause[] {
+    return places.map((place) => {
+      const cause = this.#causes(this.#authorOf(asSpan(record)))(JSON.stringify(place));
+      if (isShared(place) || cause.listed) return cause;
+      return { ...cause, within: place.in === "body" || place.in === "exemplar" ? `${within}, ${place.in}` : within };
+    });
+  }
+
+  #authorOf(record: SpanRecord): Author {
+    return this.#authors(record.scope?.name ?? "")(this.#detect(record)?.selection.dialect ?? "");
   }
 
   /** A mirror's line may have fields of its own. As in `migrate`, each counts as a key such as `span.FIELD`. */
@@ -60,10 +97,12 @@ export class ContentGate {
   }
 
   #describeAuthor(scope: string, dialect: string): Author {
-    const name = scope === "" ? "the library that wrote the span" : quote(scope);
+    const name = scope === "" ? "the library that wrote it" : quote(scope);
     return { isOurs: scope === OWN_SCOPE, name, captureOff: findDialect(this.#conventions, dialect)?.captureOff };
   }
 }
+
+const isShared = (place: ContentPlace) => place.in === "resource" || place.in === "scope";
 
 function describe(place: ContentPlace, author: Author): Cause {
   const { key, reason } = place;

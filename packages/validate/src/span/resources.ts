@@ -1,6 +1,10 @@
 import { memoize } from "#common";
+import { hasKey, identifies } from "#model";
 import { hashText } from "#records";
 import type { Attributes } from "#records/core";
+import type { Edition } from "../edition.js";
+import { type Fault, quote } from "../findings.js";
+import { AttributeRules } from "./attributes.js";
 
 const SERVICE_NAME = "service.name";
 
@@ -49,4 +53,32 @@ function isSame(attributes: Attributes, other: Attributes, otherSize: number): b
     size++;
   }
   return size === otherSize;
+}
+
+/** Checks a resource's keys, and that it has all that each of its entities requires. */
+export function createResourceCheck(edition: Edition): (resource: Resource) => Fault[] {
+  const rules = new AttributeRules(edition);
+  const entities = edition.model.entities.map((entity) => ({ ...entity, rules: new AttributeRules(edition, entity) }));
+  return memoize(({ attributes }: Resource) => {
+    const faultsBy = (judge: AttributeRules) => {
+      const faults: Fault[] = [];
+      judge.check(
+        { name: "", kind: "", attributes },
+        { onFault: (fault) => faults.push(fault), onSpelling() {}, onExcess() {} },
+      );
+      return faults;
+    };
+    const present = entities.filter((entity) =>
+      entity.attributes.some((use) => identifies(use) && hasKey(attributes, use.key)),
+    );
+    const gaps = present.flatMap(({ id, rules }) =>
+      faultsBy(rules)
+        .filter(({ code }) => code === "missing-attribute")
+        .map((fault) => ({
+          ...fault,
+          message: `${fault.message} It has a key that identifies the entity ${quote(id)}.`,
+        })),
+    );
+    return [...faultsBy(rules), ...gaps];
+  });
 }

@@ -48,7 +48,7 @@ export function checkShape(record: SpanRecord, facts: ReadFacts, onFault: OnFaul
 }
 
 /** Gives a reporter that is silent about the fields that the reader had to fill in. */
-function reportOddities(oddities: readonly Oddity[], onFault: OnFault): OnFault {
+export function reportOddities(oddities: readonly Oddity[], onFault: OnFault): OnFault {
   const filledIn = new Set<string | undefined>();
   if (oddities.some(({ code }) => code === "base64-id")) onFault(BASE64_IDS);
   for (const { code, field, message } of oddities) {
@@ -74,7 +74,7 @@ function checkIds(record: SpanRecord, report: OnFault): void {
   }
 }
 
-function checkId(id: string, digits: number, field: string, report: OnFault): void {
+export function checkId(id: string, digits: number, field: string, report: OnFault): void {
   if (isSound(id, digits)) return;
   const flaw = id.length === digits && ZEROS.test(id) ? "is all zeros" : `is not ${digits} hex digits`;
   report(fault("invalid-id", field, `${quote(field)} ${flaw}.`));
