@@ -40,8 +40,9 @@ describe.skipIf(!hasShared)("agent frameworks", () => {
     it.each(["1.41", "0.1.0"])("is sound %s once migrated, with the same totals", async (to) => {
       const { output, report } = await migrated(path, to);
       expect(report.conflicts).toEqual([]);
-      const errors = errorsIn(await validateFiles([output], { semconv: to }));
-      expect(errors).toMatchObject((NEVER_RECORDED[name] ?? []).map((attribute) => ({ attribute })));
+      const after = await validateFiles([output], { semconv: to });
+      expect(after.findings.filter(({ code }) => code === "invalid-structure")).toEqual([]);
+      expect(errorsIn(after)).toMatchObject((NEVER_RECORDED[name] ?? []).map((attribute) => ({ attribute })));
       expect(await totalsOf(output)).toEqual(await totalsOf(path));
       expect(readFileSync((await migrated(output, to)).output, "utf8")).toBe(readFileSync(output, "utf8"));
     });

@@ -297,6 +297,7 @@ dialects:
           smolagents.managed_agents.*.name,
           smolagents.managed_agents.*.description,
           smolagents.tools_names,
+          tool.cache_function,
           graph.node.id,
           graph.node.name,
           graph.node.parent_id,
@@ -411,6 +412,7 @@ dialects:
           gen_ai.workflow.edges,
           llm.request.type,
           llm.request.functions.*,
+          traceloop.association.properties.checkpoint_ns,
           traceloop.association.properties.langgraph_*,
           traceloop.association.properties.lc_*,
           traceloop.association.properties.ls_*,
@@ -462,6 +464,7 @@ dialects:
         - gen_ai.usage.details.*
         - pydantic_ai.active_capabilities
         - pydantic_ai.capabilities
+        - pydantic_ai.instructions
         - pydantic_ai.toolsets
         - pydantic_ai.cache.*
         - pydantic_ai.*.retry.*

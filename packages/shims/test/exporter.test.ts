@@ -41,6 +41,19 @@ it("gives the OTLP serializer a dialect's span with its new name and kind", asyn
   expect(request.resourceSpans[0].scopeSpans[0].spans).toMatchObject([{ name: "chat m", kind: 3 }]);
 });
 
+it("converts a framework's span, with its events, and repairs its slips", async () => {
+  const attributes = { ...OLD, "gen_ai.system": "strands-agents", "server.address": "https://api.example/v1" };
+  const { shimmed } = await exported({ to: "1.41" }, (tracer) =>
+    tracer.startSpan("chat", { attributes }).addEvent("gen_ai.user.message", { content: '[{"text": "Hi"}]' }).end(),
+  );
+  expect(shimmed[0]).toMatchObject({ name: "chat m", kind: SpanKind.CLIENT, events: [] });
+  expect(shimmed[0].attributes).toMatchObject({
+    "server.address": "api.example",
+    "server.port": 443,
+    "gen_ai.input.messages": '[{"role":"user","parts":[{"type":"text","content":"Hi"}]}]',
+  });
+});
+
 it("writes both names with keepOld", async () => {
   const { shimmed } = await exported({ to: "1.41", keepOld: true }, (tracer) =>
     tracer.startSpan("chat m", { attributes: OLD }).end(),

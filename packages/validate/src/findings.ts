@@ -10,6 +10,8 @@ export interface Fault {
   about?: string;
   /** Why a dialect is known to do this. It makes the finding a note. */
   deviation?: string;
+  /** The same, but only on a span that has a stamp. */
+  ifStamped?: string;
   /** As notes, the causes that share this text are one finding, which goes on to list their attributes. */
   listed?: string;
 }

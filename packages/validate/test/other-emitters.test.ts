@@ -47,3 +47,12 @@ it("advises an older kind only where a stamp or a flag names that version", () =
   expect(found(agent({}, under("1.36.0")))).toEqual([]);
   expect(found(agent(), { semconv: "1.36" })).toEqual(["warning span-kind"]);
 });
+
+it("only notes the lack of a finish reason on a span that Spanwright wrote", () => {
+  const answer = { "gen_ai.output.messages": '[{"role": "assistant", "parts": []}]' };
+  expect(found(agent(answer))).toEqual(["error invalid-structure"]);
+  expect(found(agent({ ...answer, ...stamp("gen-ai@1.41") }), { semconv: "1.41" })).toEqual(["note invalid-structure"]);
+  expect(found(agent({ "gen_ai.output.messages": "[{}]", ...stamp("gen-ai@1.41") }))).toEqual([
+    "error invalid-structure",
+  ]);
+});

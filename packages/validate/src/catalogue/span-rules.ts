@@ -161,7 +161,7 @@ export const SPAN_RULES = {
   "invalid-structure": {
     level: "error",
     summary: "A structured value breaks its JSON Schema, such as messages without `role` and `parts`.",
-    allows: "Parts of your own types, and extra fields.",
+    allows: "Parts of your own types, and extra fields. On a span with a stamp, the newest version's shape is a note.",
     fix: "Write the declared shape: `spanwright explain KEY` shows it.",
   },
   "unknown-event": {

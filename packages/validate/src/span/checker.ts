@@ -1,5 +1,5 @@
 import { memoize } from "#common";
-import type { Conventions, Selection } from "#model";
+import { type Conventions, type Selection, STAMP } from "#model";
 import type { Attributes, SpanRecord } from "#records/core";
 import { statedTotal } from "#traces";
 import { Census, type ChunkCensus } from "../census.js";
@@ -209,7 +209,9 @@ export class SpanChecker implements PartListener {
     const known = this.#rules?.deviations.find(
       ({ deviation, applies }) => excuses(deviation, fault) && applies(this.#record),
     );
-    const group = this.#tally.add(causeOf(fault, spanType, within, known?.deviation), this.#sighting);
+    const isExcused = fault.ifStamped !== undefined && STAMP in this.#record.attributes;
+    const excused = isExcused ? { ...fault, deviation: fault.ifStamped } : fault;
+    const group = this.#tally.add(causeOf(excused, spanType, within, known?.deviation), this.#sighting);
     this.#trial?.add(group);
   }
 

@@ -1,4 +1,4 @@
-import { memoize } from "#common";
+import { lazy, memoize } from "#common";
 import {
   ATTR_ERROR_TYPE,
   ATTR_GEN_AI_REQUEST_TEMPERATURE,
@@ -10,7 +10,7 @@ import {
   GEN_AI_PROVIDER_NAME_VALUE_AZURE_AI_INFERENCE,
   GEN_AI_PROVIDER_NAME_VALUE_AZURE_AI_OPENAI,
 } from "#conventions/constants";
-import { type Attribute, allChanges, type Scalar, type ScalarType } from "#model";
+import { type Attribute, allChanges, GEN_AI, type Scalar, type ScalarType } from "#model";
 import type { Edition } from "../edition.js";
 import { type Fault, quote } from "../findings.js";
 import { nearMissOf } from "../near-miss.js";
@@ -52,7 +52,9 @@ const IMPLAUSIBLE = new Map<string, [test: (value: never) => boolean, flaw: stri
 export function createValueCheck(attribute: Attribute, key: string, required: boolean, edition: Edition): ValueCheck {
   const { id, type, jsonSchema } = attribute;
   if (type === "any") {
-    return jsonSchema ? createStructureCheck(key, jsonSchema, MAY_BE_PLAIN_TEXT.includes(id)) : () => undefined;
+    if (!jsonSchema) return () => undefined;
+    const check = createStructureCheck(key, jsonSchema, MAY_BE_PLAIN_TEXT.includes(id));
+    return attribute.registry === GEN_AI ? excusingNewestShape(check, id, edition) : check;
   }
   const itemType = type.replace("[]", "") as ScalarType;
   const isType = IS_TYPE[itemType];
@@ -107,6 +109,17 @@ function withPolicies(
   const expression = new RegExp(pattern, "u");
   const unmatched = fault("illegal-value", `does not match its pattern, ${quote(pattern)}`);
   return (value) => (expression.test(value as string) ? check(value) : unmatched);
+}
+
+/** Spanwright's first release wrote the newest version's shapes under every stamp, and what it stored must still pass. */
+function excusingNewestShape(check: ValueCheck, id: string, { conventions }: Edition): ValueCheck {
+  const schema = conventions.model.attributes.find((attribute) => attribute.id === id)?.jsonSchema;
+  if (!schema) return check;
+  const checkNewest = lazy(() => createStructureCheck(id, schema, false));
+  return (value) => {
+    const fault = check(value);
+    return fault && !checkNewest()(value) ? { ...fault, ifStamped: "A later version allows it." } : fault;
+  };
 }
 
 function createItemCheck(attribute: Attribute, key: string, required: boolean, edition: Edition): ValueCheck {
