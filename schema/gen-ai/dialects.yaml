@@ -561,10 +561,6 @@ dialects:
       - *conventional_names
     deviations:
       - { rule: span-name, spans: [gen_ai.client.inference], note: Strands leaves the model out of a call's name. }
-      - rule: invalid-structure
-        spans: [gen_ai.execute_tool]
-        attribute: gen_ai.output.messages
-        note: Strands writes a tool's result as an output message, which has no finish reason.
     capture_off: Add `gen_ai_unredacted_attributes=` to OTEL_SEMCONV_STABILITY_OPT_IN.
     keys:
       content: [system_prompt]
@@ -733,10 +729,6 @@ dialects:
       - rule: invalid-structure
         attribute: gen_ai.tool.definitions
         note: OpenLIT keeps the provider's own shape for tool definitions.
-      - rule: invalid-structure
-        spans: [gen_ai.invoke_agent.internal]
-        attribute: gen_ai.output.messages
-        note: OpenLIT gives an agent's answer no finish reason.
       - rule: rollup-below-children
         spans: [gen_ai.invoke_workflow.internal]
         note: OpenLIT gives a graph the usage of its last message.

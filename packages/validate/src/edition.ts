@@ -56,6 +56,11 @@ export class Edition {
     return this.source.by === "keys";
   }
 
+  /** Nothing on the span states a version, so what the newest allows is no fault: advice never points backwards. */
+  get mayBeNewer(): boolean {
+    return this.guessed || (this.source.by === "dialect" && !this.dialect?.writable);
+  }
+
   isOurs(name: string): boolean {
     return this.#prefixes.some((prefix) => name.startsWith(prefix));
   }

@@ -50,9 +50,17 @@ it("advises an older kind only where a stamp or a flag names that version", () =
 
 it("only notes the lack of a finish reason on a span that Spanwright wrote", () => {
   const answer = { "gen_ai.output.messages": '[{"role": "assistant", "parts": []}]' };
-  expect(found(agent(answer))).toEqual(["error invalid-structure"]);
+  expect(found(agent(answer, under("1.41.0")))).toEqual(["error invalid-structure"]);
   expect(found(agent({ ...answer, ...stamp("gen-ai@1.41") }), { semconv: "1.41" })).toEqual(["note invalid-structure"]);
   expect(found(agent({ "gen_ai.output.messages": "[{}]", ...stamp("gen-ai@1.41") }))).toEqual([
     "error invalid-structure",
   ]);
+});
+
+it.each(["app", "gcp.vertex.agent"])("lets a span of %s that states no version be in the newest", (name) => {
+  const attributes = {
+    "gen_ai.operation.name": "invoke_workflow",
+    "gen_ai.output.messages": '[{"role": "assistant", "parts": []}]',
+  };
+  expect(found(agent(attributes, { name: "invoke_workflow triage", scope: { name } }))).toEqual([]);
 });

@@ -161,7 +161,8 @@ export const SPAN_RULES = {
   "invalid-structure": {
     level: "error",
     summary: "A structured value breaks its JSON Schema, such as messages without `role` and `parts`.",
-    allows: "Parts of your own types, and extra fields. On a span with a stamp, the newest version's shape is a note.",
+    allows:
+      "Parts of your own types, and extra fields. The newest version's shape passes on a span that states no version, and is a note under a stamp.",
     fix: "Write the declared shape: `spanwright explain KEY` shows it.",
   },
   "unknown-event": {

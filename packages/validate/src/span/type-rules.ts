@@ -65,8 +65,8 @@ export class TypeRules {
 
 function createKindCheck(type: SpanType, edition: Edition): SpanCheck {
   // A later span type passes through a shim, so it keeps its own kind whatever that of the type it refines was.
-  // A version that was not asked for or stamped may be too old, and advice never points backwards.
-  const mayBeNewer = edition.laterSpanTypes.has(type.id) || edition.guessed || edition.source.by === "schema-url";
+  // Libraries also take up a later kind long before they change their schema URL.
+  const mayBeNewer = edition.laterSpanTypes.has(type.id) || edition.mayBeNewer || edition.source.by === "schema-url";
   const newest = mayBeNewer ? newestOf(type, edition) : undefined;
   const kinds = [...new Set([...(newest?.kinds ?? []), ...type.kinds])].map((kind) => kind.toUpperCase());
   const accepted = kinds[0] === "INTERNAL" ? [...kinds, "UNSPECIFIED"] : kinds;
@@ -89,8 +89,7 @@ function createNameCheck(type: SpanType, edition: Edition): SpanCheck {
   const { names, match } = type;
   if (names.length === 0) return () => undefined;
   const namer = createNamer(names);
-  // A version that was only guessed may be too old.
-  const newest = edition.guessed ? newestOf(type, edition) : undefined;
+  const newest = edition.mayBeNewer ? newestOf(type, edition) : undefined;
   const otherNamers = [newest?.names ?? [], [MCP_NAME_BY_URI]].map(createNamer);
   const patterns = names.map((template) => namePattern(template, match));
   const message = `The name should be ${names.map(quote).join(", or else ")}.`;

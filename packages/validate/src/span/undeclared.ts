@@ -59,7 +59,7 @@ export class KeyJudge {
   /** A key that a rename on some span types only took from this one, or had not yet given it. */
   moved(key: string, signal: Signal): KeyFault | undefined {
     const uses = (wanted: string) => signal.attributes.some((use) => use.key === wanted);
-    if (this.#edition.guessed || !this.#versioned.has(key) || uses(key)) return undefined;
+    if (this.#edition.mayBeNewer || !this.#versioned.has(key) || uses(key)) return undefined;
     const types = lineage(this.#edition.model.spans, signal.id);
     // An older name that these versions do not have yet is as far down as a shim can bring the key.
     const isRenamed = (from: string, to: string) =>

@@ -111,14 +111,18 @@ function withPolicies(
   return (value) => (expression.test(value as string) ? check(value) : unmatched);
 }
 
-/** Spanwright's first release wrote the newest version's shapes under every stamp, and what it stored must still pass. */
-function excusingNewestShape(check: ValueCheck, id: string, { conventions }: Edition): ValueCheck {
+/**
+ * The newest version's shape passes where the span may be of that version. Under a stamp it is a note, since
+ * Spanwright's first release wrote it under all of them.
+ */
+function excusingNewestShape(check: ValueCheck, id: string, { conventions, mayBeNewer }: Edition): ValueCheck {
   const schema = conventions.model.attributes.find((attribute) => attribute.id === id)?.jsonSchema;
   if (!schema) return check;
   const checkNewest = lazy(() => createStructureCheck(id, schema, false));
   return (value) => {
     const fault = check(value);
-    return fault && !checkNewest()(value) ? { ...fault, ifStamped: "A later version allows it." } : fault;
+    if (!fault || checkNewest()(value)) return fault;
+    return mayBeNewer ? undefined : { ...fault, ifStamped: "A later version allows it." };
   };
 }
 
