@@ -51,9 +51,9 @@ versions:
       - { add: attributes, ids: [acme.id] }`,
 };
 
-async function loadAcme() {
+async function loadAcme(more = {}) {
   const folder = scratch();
-  for (const [name, text] of Object.entries(FILES)) writeFileSync(join(folder, name), text);
+  for (const [name, text] of Object.entries({ ...FILES, ...more })) writeFileSync(join(folder, name), text);
   return loadRegistry(folder);
 }
 
@@ -76,6 +76,14 @@ describe("a user's registry", () => {
   it("does not take a key that is in use again for its old self", async () => {
     const record = span({ "acme.id": "r1" });
     expect(convert(record, "acme@3.0.0", { conventions: await loadAcme() })).toEqual(record);
+  });
+
+  it("has repairs of its own, which are converters", async () => {
+    const withRepair = (change) => loadAcme({ "dialects.yaml": `repairs: [${change}]` });
+    const conventions = await withRepair("{ convert: alias_keys, options: { keys: { acme.pennies: acme.cents } } }");
+    const { attributes } = convert(span({ "acme.pennies": "5" }), "acme@3.0.0", { conventions });
+    expect(attributes).toEqual({ "acme.cents": 5 });
+    await expect(withRepair("{ add: attributes, ids: [acme.id] }")).rejects.toThrow("A repair is a converter");
   });
 
   it("does not guess which of two merged values a span had", async () => {
