@@ -1,6 +1,6 @@
 // Shows a log event as an event of the span that it names, and its messages as that span's.
 import { isMapping } from "#common";
-import { ATTR_GEN_AI_OPERATION_NAME } from "#conventions/constants";
+import { ATTR_GEN_AI_OPERATION_NAME, EVENT_GEN_AI_CLIENT_INFERENCE_OPERATION_DETAILS } from "#conventions/constants";
 import { type Conventions, parseSelection } from "#model";
 import { type Attributes, eventNameOf, type LogRecord } from "#records";
 import { type ContentFilter, createConverter, createDetector } from "#shims/core";
@@ -36,6 +36,9 @@ export function describeLog(
     fieldsIn(log),
   );
   if (showsMessages) event.fields = event.fields.filter(([key]) => !MESSAGE_KEYS.includes(key));
+  // This event repeats its span's attributes, which a tree does not show.
+  if (!options.attributes && event.name === EVENT_GEN_AI_CLIENT_INFERENCE_OPERATION_DETAILS)
+    event.fields = event.fields.filter(([key]) => MESSAGE_KEYS.includes(key));
   return { traceId, spanId, event, log: showsMessages ? log : undefined };
 }
 
