@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { conventions } from "#conventions/data";
 import { computeStats } from "#inspect";
+import { validateFiles } from "#validate";
 import { hasShared, shared } from "../../../test/support/paths.js";
 
 const truths = hasShared
@@ -31,6 +32,14 @@ describe.skipIf(!hasShared)("agent frameworks", () => {
     );
     const tools = named(groups, "tool");
     expect([sum(tools, "spans"), sum(tools, "failedSpans")]).toEqual([truth.toolSpans, truth.failedToolSpans]);
+  });
+
+  test.each(truths)("%s spends the same under a budget", async (name, { inSpans }) => {
+    const files = [shared("corpus/frameworks", `${name}.*.jsonl`)];
+    const { findings } = await validateFiles(files, { expect: [{ budget: { input_tokens: 0 } }] });
+    const { message } = findings.find(({ code }) => code === "over-budget");
+    expect(message).toContain(`found ${inSpans.input.toLocaleString("en")} input tokens`);
+    expect((await computeStats(files)).tokens.input).toBe(inSpans.input);
   });
 
   test.each(truths)("%s has its agents", async (name, { agentNamesInSpans }) => {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { computeStats, loadTree, treeAsText, writeView } from "#inspect";
 import { toOtlpLine } from "#records/core";
+import { validateFiles } from "#validate";
 import { hasShared, scratch, shared } from "../../../test/support/paths.js";
 import { call, mirrorFile, turn, usage } from "../../../test/support/span-files.js";
 
@@ -45,6 +46,12 @@ test("usage that is only in a log event counts on its span, once", async () => {
   expect([...treeAsText(await loadTree([spans, logs()], { where: ["agent=a"] }))].join("")).toMatch(
     /chat small.*10 in, 1 out/,
   );
+});
+
+test("a budget counts it too", async () => {
+  const files = [mirrorFile(call()), logFile(event(1, DETAILS, usage(10, 1)))];
+  const { findings } = await validateFiles(files, { expect: [{ budget: { input_tokens: 9 } }] });
+  expect(findings).toContainEqual(expect.objectContaining({ code: "over-budget" }));
 });
 
 test("a turn holds the events of calls that have no spans", async () => {

@@ -38,15 +38,21 @@ test("gives back what was written, however it was cut into chunks", () => {
 
 test("puts parents first in any graph, and marks exactly the spans that are their own ancestors", () => {
   const holds = (parents) => {
-    const records = recordsOf([node("root", {}, parents.slice(1).map(() => node("child")))]);
+    const records = recordsOf([
+      node(
+        "root",
+        {},
+        parents.slice(1).map(() => node("child")),
+      ),
+    ]);
     for (const [row, record] of records.entries()) record.parent_span_id = records[parents[row]]?.span_id ?? null;
     const ancestors = (row) => {
-let above = row;
-return parents.map(() => {
-above = parents[above];
-return above;
-});
-};
+      let above = row;
+      return parents.map(() => {
+        above = parents[above];
+        return above;
+      });
+    };
     const table = tableOf(records, 3);
     const [spans] = table.traces();
     expect(spans).toHaveLength(parents.length);

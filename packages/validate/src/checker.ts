@@ -1,5 +1,6 @@
 import type { ChunkVisitor, Place } from "#records";
 import { type DataPoint, eventNameOf, type LogRecord, type SpanRecord } from "#records/core";
+import { type LogChunk, LogWriter } from "#traces";
 import { CoverageCounter } from "./coverage.js";
 import { type ChunkSignals, SignalChecker } from "./signals/checker.js";
 import { type CheckSetup, type ChunkResult, SpanChecker } from "./span/checker.js";
@@ -8,6 +9,7 @@ import type { ReadFacts } from "./span/shape.js";
 export interface CheckedChunk {
   spans: ChunkResult;
   signals: ChunkSignals;
+  logUsage: LogChunk;
   coverage: Map<string, number> | undefined;
 }
 
@@ -15,11 +17,13 @@ export interface CheckedChunk {
 export class Checker implements ChunkVisitor<CheckedChunk> {
   readonly #spans: SpanChecker;
   readonly #signals: SignalChecker;
+  readonly #logUsage: LogWriter;
   readonly #coverage: CoverageCounter | undefined;
 
   constructor(setup: CheckSetup) {
     this.#spans = new SpanChecker(setup);
     this.#signals = new SignalChecker(setup);
+    this.#logUsage = new LogWriter(setup.conventions);
     this.#coverage = setup.countsCoverage ? new CoverageCounter(setup.conventions) : undefined;
   }
 
@@ -30,6 +34,7 @@ export class Checker implements ChunkVisitor<CheckedChunk> {
 
   log(record: LogRecord, place: Place): void {
     this.#signals.log(record, place);
+    this.#logUsage.add(record);
     this.#coverage?.addSignal("events", eventNameOf(record), record);
   }
 
@@ -39,6 +44,11 @@ export class Checker implements ChunkVisitor<CheckedChunk> {
   }
 
   finish(): CheckedChunk {
-    return { spans: this.#spans.finish(), signals: this.#signals.finish(), coverage: this.#coverage?.take() };
+    return {
+      spans: this.#spans.finish(),
+      signals: this.#signals.finish(),
+      logUsage: this.#logUsage.take(),
+      coverage: this.#coverage?.take(),
+    };
   }
 }

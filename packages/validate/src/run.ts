@@ -2,7 +2,7 @@ import { conventions as builtIn } from "#conventions/data";
 import { type Conventions, parseSelection } from "#model";
 import type { Problem, SpanIndex } from "#records";
 import { parseKeepText } from "#shims/core";
-import { createPricer } from "#traces";
+import { createPricer, type LogChunk } from "#traces";
 import { type Baseline, createAcceptance, createBaseline, lostSince, type SeenKeys } from "./baseline.js";
 import { type FindingLevel, isRunRule, RULES } from "./catalogue/index.js";
 import { CensusTotals } from "./census.js";
@@ -37,7 +37,7 @@ export class Run {
   readonly #options: CheckOptions;
   readonly #levels: CheckOptions["rules"];
   readonly #failOn: Report["failOn"];
-  readonly #facts: ChunkFacts[] = [];
+  readonly #facts: (ChunkFacts & { logUsage: LogChunk })[] = [];
   #counts: SpanCounts = { versions: {}, spanTypes: {}, otherSpans: 0 };
   readonly #expected: ExpectationChecker;
   readonly #census = new CensusTotals();
@@ -68,12 +68,12 @@ export class Run {
   }
 
   addChunk(
-    { spans: { groups, facts, census }, signals, coverage }: CheckedChunk,
+    { spans: { groups, facts, census }, signals, logUsage, coverage }: CheckedChunk,
     firstRow: number,
     file?: string,
   ): void {
     for (const group of groups) this.#spanFindings.merge(group, ({ row, spanId }) => ({ row: firstRow + row, spanId }));
-    this.#facts.push(facts);
+    this.#facts.push({ ...facts, logUsage });
     this.#census.add(census, firstRow);
     this.#signals.add(signals, file);
     if (coverage) this.#coverage.push(coverage);

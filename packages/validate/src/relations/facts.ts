@@ -1,9 +1,20 @@
-import { memoize } from "#common";
+import { lazy, memoize } from "#common";
 import { ATTR_GEN_AI_CONVERSATION_ID } from "#conventions/constants";
+import type { Conventions } from "#model";
 import { Column, type Format, KEY_WORDS, pushKey } from "#records";
 import type { Attributes, SpanLink, SpanRecord } from "#records/core";
-import { asText, hashOf, type RowChunk, RowWriter, type TraceSpan } from "#traces";
-import type { Labeller } from "../expect/labels.js";
+import {
+  asText,
+  createReader,
+  hashOf,
+  type Reading,
+  type RowChunk,
+  RowWriter,
+  statedTotal,
+  type TraceSpan,
+} from "#traces";
+import { createLabeller, type Labeller } from "../expect/labels.js";
+import type { Expectations } from "../expect/parse.js";
 import type { TypeRules } from "../span/type-rules.js";
 import { isRemote, type Profile, Profiler } from "./profile.js";
 
@@ -24,8 +35,8 @@ export interface ChunkFacts {
 }
 
 export interface SpanContext {
-  /** The span's attributes in the newest version. */
-  newest: Attributes;
+  /** As it stands in the file, where the record that is judged is its conversion. */
+  original: SpanRecord;
   format: Format;
   resource: number;
   /** In microseconds. */
@@ -49,6 +60,7 @@ export function inOneProcess(span: TraceSpan, other: TraceSpan): boolean {
 export class FactWriter {
   readonly #profilerOf = memoize((rules: TypeRules | undefined) => new Profiler(rules));
   readonly #labelsOf: Labeller | undefined;
+  readonly #reader: () => (record: SpanRecord) => Reading;
   readonly #rows = new RowWriter();
   readonly #links = new Column(Int32Array);
   readonly #targets = new Column(Int32Array);
@@ -57,19 +69,25 @@ export class FactWriter {
   #profiler = this.#profilerOf(undefined);
   #fromHubMirror = false;
 
-  constructor(labelsOf: Labeller | undefined) {
-    this.#labelsOf = labelsOf;
+  constructor(conventions: Conventions, expectations: Expectations) {
+    this.#labelsOf = expectations.items.length > 0 ? createLabeller(expectations) : undefined;
+    this.#reader = lazy(() => createReader(conventions, { skipContent: true }));
   }
 
   addSpan(record: SpanRecord, rules: TypeRules | undefined, context: SpanContext): void {
-    const { newest, format, resource, duration, damaged } = context;
+    const { original, format, resource, duration, damaged } = context;
     const { attributes } = record;
     this.#profiler = this.#profilerOf(rules);
     this.#fromHubMirror = this.#profiler.isFromHubMirror(record, format);
     const profile = this.#profiler.profileOf(record, this.#fromHubMirror, damaged);
     const hashes = [resource >>> 11, rules?.type ? hashOf(attributes[ATTR_GEN_AI_CONVERSATION_ID]) : 0];
     for (const { keys } of this.#profiler.anchors) hashes.push(hashValues(attributes, keys));
-    const reading = { record, attributes: newest, type: rules?.type, role: rules?.roleOf(record) ?? "other" };
+    // Reading a span as `stats` does takes time, and most have their counts under the newest keys already.
+    const needsReading =
+      this.#labelsOf || (rules?.usage && (rules.usage.hasOwnKeys || statedTotal(original.attributes)));
+    const reading = needsReading
+      ? this.#reader()(original)
+      : { record, attributes, type: rules?.type, role: rules?.roleOf(record) ?? "other" };
     this.#rows.add(
       reading,
       duration,

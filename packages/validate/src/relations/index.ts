@@ -1,5 +1,5 @@
 import type { SpanIndex } from "#records";
-import { type TraceSpan, TraceTable } from "#traces";
+import { type LogChunk, type TraceSpan, TraceTable } from "#traces";
 import type { RuleCode } from "../catalogue/index.js";
 import { causeOf, excuses, type Fault, type Tally } from "../findings.js";
 import type { Report } from "../report.js";
@@ -24,13 +24,14 @@ export type SpanCounts = Pick<Report, "versions" | "spanTypes" | "otherSpans">;
 /** Applies the rules between spans, over all inputs together, and counts the spans on the way. */
 export function checkRelations(
   index: SpanIndex,
-  chunks: ChunkFacts[],
+  chunks: (ChunkFacts & { logUsage: LogChunk })[],
   tally: Tally<Sighting>,
   onTrace: (spans: readonly TraceSpan[]) => void,
 ): SpanCounts {
   const table = new TraceTable(
     index,
     chunks.map(({ rows }) => rows),
+    chunks.map(({ logUsage }) => logUsage),
   );
   const report: OnSpanFault = (span, fault) => {
     const { lineage, deviations } = profileOf(span);

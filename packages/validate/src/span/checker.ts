@@ -1,10 +1,8 @@
 import { memoize } from "#common";
 import { type Conventions, type Selection, STAMP } from "#model";
 import type { Attributes, SpanRecord } from "#records/core";
-import { statedTotal } from "#traces";
 import { Census, type ChunkCensus } from "../census.js";
 import type { Edition } from "../edition.js";
-import { createLabeller } from "../expect/labels.js";
 import type { Expectations } from "../expect/parse.js";
 import { type Cause, causeOf, excuses, type Fault, type Group, quote, Tally } from "../findings.js";
 import { type ChunkFacts, FactWriter } from "../relations/facts.js";
@@ -72,7 +70,7 @@ export class SpanChecker implements PartListener {
 
   constructor(setup: CheckSetup, { trials = true } = {}) {
     this.#setup = setup;
-    this.#facts = new FactWriter(setup.expectations.items.length > 0 ? createLabeller(setup.expectations) : undefined);
+    this.#facts = new FactWriter(setup.conventions, setup.expectations);
     this.#trial = trials ? new MigrationTrial(setup.conventions, setup.semconv) : undefined;
     this.#classifier = new Classifier(setup.conventions, setup.semconv);
     this.#gate = setup.forbidContent ? new ContentGate(setup.conventions, setup.keepText) : undefined;
@@ -94,10 +92,7 @@ export class SpanChecker implements PartListener {
     checkShape(original, place, this.#onGeneralFault);
     this.#checkText(original, classified?.unknownRegistries);
     this.#facts.addSpan(record, rules, {
-      newest: (rules && this.#needsNewest(original, rules)
-        ? this.#classifier.toNewest(original, rules.edition.source)
-        : record
-      ).attributes,
+      original,
       format: place.format,
       resource: resource.hash,
       duration,
@@ -150,12 +145,6 @@ export class SpanChecker implements PartListener {
     this.#within = within;
     rules.check({ name, kind, status, attributes }, this, inherited);
     this.#within = undefined;
-  }
-
-  /** Converting takes time, and most spans already have their counts under the keys that the trace table reads. */
-  #needsNewest({ attributes }: SpanRecord, { usage }: TypeRules): boolean {
-    if (this.#setup.expectations.items.length > 0) return true;
-    return usage !== undefined && (usage.hasOwnKeys || statedTotal(attributes) !== undefined);
   }
 
   #checkConventions(record: SpanRecord, rules: TypeRules, duration: number): void {
