@@ -11,6 +11,11 @@ attributes:
     type: boolean
     stability: development
     brief: The caller aborted the work or stopped reading its stream. Either true or unset.
+  - key: spanwright.interventions
+    type: string[]
+    stability: development
+    brief: "What kept a turn from going on as its model would have: `guardrail`, `approval_requested`, `approval_denied` or `step_limit`."
+    examples: [[guardrail]]
   - key: spanwright.truncated
     type: boolean
     stability: development

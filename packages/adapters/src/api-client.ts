@@ -1,6 +1,6 @@
-// OpenAI's and Anthropic's clients come from one generator, so they are traced in one way.
+// A provider's client is traced by replacing methods on that one object.
 import type { Operation } from "#middleware";
-import { replaceMethod } from "#runtime/watch";
+import { type Method, replaceMethod } from "#runtime/watch";
 
 export type Body = Record<string, unknown>;
 
@@ -13,14 +13,12 @@ export interface ApiClient {
   withOptions?(options: never): unknown;
 }
 
-type Create = (body: Body, ...rest: unknown[]) => unknown;
-
-/** Replaces `create` on this one object. Helpers such as `stream`, `parse` and `runTools` all go through it. */
-export function traceCreate(resource: Resource | undefined, start: (body: Body) => Operation): void {
-  if (!resource) return;
-  const create = resource.create as Create;
-  const traced: Create = (...args) => start(args[0] ?? {}).perform(() => create.apply(resource, args));
-  replaceMethod(resource, "create", traced);
+/** Helpers such as `stream`, `parse` and `runTools` all go through `create`. A method that is absent is left so. */
+export function traceMethod(resource: object | undefined, name: string, start: (body: Body) => Operation): void {
+  const methods = resource as Record<string, Method> | undefined;
+  const method = methods?.[name];
+  if (!methods || !method) return;
+  replaceMethod(methods, name, (...args) => start(Object(args[0])).perform(() => method.apply(resource, args)));
 }
 
 /** A copy made by `withOptions` is a new client, which would otherwise go untraced. */

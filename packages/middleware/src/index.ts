@@ -8,7 +8,7 @@ export type { HumanInput, HumanInputRequest } from "./operations/human-input.js"
 export type { LlmCall, LlmCallInput } from "./operations/llm-call.js";
 export type { Retrieval, RetrievalInput } from "./operations/retrieval.js";
 export { TOOL_ERROR, type ToolExecution, type ToolInput } from "./operations/tool.js";
-export type { Turn, TurnInput } from "./operations/turn.js";
+export type { Intervention, Turn, TurnInput } from "./operations/turn.js";
 export { MIDDLEWARE_OPTIONS, type MiddlewareOptions } from "./options.js";
 export { activeOperation, ifOpen, type StartOptions } from "./place.js";
 export type { Spend } from "./usage.js";

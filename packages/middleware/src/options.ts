@@ -43,6 +43,8 @@ export interface Settings {
   /** Python AG2's readers need OpenAI's message shape and a usage span for each call. */
   writesAg2Python: boolean;
   abandonAfterMs: number;
+  /** The names that the tools' metric has had. */
+  toolLabels: Set<string>;
 }
 
 /** Stands for a name that the conventions require and nobody gave. */
@@ -71,5 +73,6 @@ export function resolveSettings(given: MiddlewareOptions): Settings {
     model: modelName || undefined,
     writesAg2Python: telemetry.semconv === "ag2-python",
     abandonAfterMs,
+    toolLabels: new Set(),
   };
 }

@@ -29,6 +29,21 @@ export function usageFields(reply: Reply, provider: string | undefined) {
   };
 }
 
+export function modalityFields({ modalities }: Reply) {
+  const { input, output, cacheRead } = modalities ?? {};
+  return {
+    usageTextInputTokens: input?.text || undefined,
+    usageImageInputTokens: input?.image || undefined,
+    usageAudioInputTokens: input?.audio || undefined,
+    usageTextOutputTokens: output?.text || undefined,
+    usageImageOutputTokens: output?.image || undefined,
+    usageAudioOutputTokens: output?.audio || undefined,
+    usageTextCacheReadInputTokens: cacheRead?.text || undefined,
+    usageImageCacheReadInputTokens: cacheRead?.image || undefined,
+    usageAudioCacheReadInputTokens: cacheRead?.audio || undefined,
+  };
+}
+
 export function writeUsageSpan(settings: Settings, place: Place, spend: Spend, reply = new Reply(false)): void {
   readInto(reply, spend.response);
   if (spend.usage) reply.rule = undefined;

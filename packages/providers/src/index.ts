@@ -1,5 +1,6 @@
 export { finishReason, providerName } from "#model";
 export { type ModelResult, readModelResult, readStepUsage, readStreamPart, type StreamPart } from "./formats/ai-sdk.js";
+export { parseBody, readBedrockUsage } from "./formats/bedrock.js";
 export { readEmbeddings } from "./formats/embeddings.js";
 export { readInto } from "./formats/index.js";
 export {
@@ -12,7 +13,7 @@ export {
 export { asOneAnswer, toMessages, toOpenAIMessages, toToolDefinitions } from "./messages/messages.js";
 export { DATA_URL, toParts } from "./messages/parts.js";
 export * from "./messages/shape.js";
-export { type HostedTool, type PlainReply, Reply, type Usage } from "./reply.js";
+export { type HostedTool, type Modalities, type PlainReply, Reply, type Usage } from "./reply.js";
 export { requestContent, requestSettings } from "./request.js";
 export { type Server, serverAt } from "./server.js";
 export * from "./values.js";

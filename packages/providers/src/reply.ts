@@ -1,5 +1,5 @@
-import { reconcileTokens, type TokenCounts, type TokenRule, tokenRule } from "#model";
-import { countOf } from "./values.js";
+import { finishReason, reconcileTokens, type TokenCounts, type TokenRule, tokenRule } from "#model";
+import { countOf, stringOf } from "./values.js";
 
 export interface Usage {
   /** Includes the tokens read from and written to the cache. */
@@ -34,6 +34,14 @@ export interface PlainReply {
   hostedTools?: HostedTool[] | undefined;
 }
 
+/** How many tokens of a count are text, images or audio. */
+export type Modalities = Partial<Record<"text" | "image" | "audio", number | undefined>>;
+
+/** From Gemini's lists. */
+export function byModality(list: { modality?: string; tokenCount?: number; tokens?: number }[] = []): Modalities {
+  return Object.fromEntries(list.map((entry) => [entry.modality?.toLowerCase(), entry.tokenCount ?? entry.tokens]));
+}
+
 const COUNTS = ["input", "output", "cacheRead", "cacheWrite", "reasoning", "total"] as const;
 
 /** What is known so far of a model's answer. Readers add to it, from a whole response or chunk by chunk. */
@@ -51,6 +59,11 @@ export class Reply {
   /** As reported, with how the format counts them if it has a way of its own. */
   counts: TokenCounts | undefined;
   rule: TokenRule | undefined;
+  modalities: Partial<Record<"input" | "output" | "cacheRead", Modalities>> | undefined;
+  /** Whether it has asked for a tool that the application is to run. */
+  wantsTool = false;
+  /** Whether the provider has summarised the history. */
+  compacted = false;
   /** Whether the model has begun to answer. A stream's opening events are not yet an answer. */
   hasOutput = false;
   /** Of embeddings. */
@@ -89,6 +102,18 @@ export class Reply {
     const last = this.blocks<{ type: string; text: string }>().at(-1);
     if (last?.type === type) last.text += text;
     else this.append({ type, text });
+  }
+
+  /** For a format that gives the same reason for a call to a tool as for an answer. */
+  finish(reason: string, index = 0): void {
+    this.finishReasons[index] = this.wantsTool && finishReason(reason) === "stop" ? "tool_call" : reason;
+  }
+
+  /** Takes an error as any provider words it. Its text is content, and its code is not. */
+  noteError(error: unknown): void {
+    const { code, status, type, message = stringOf(error) } = Object(error);
+    const word = [code, status, type].find((value) => typeof value === "string" && /^[\w.-]{1,64}$/.test(value));
+    this.error ??= { type: word ?? countOf(code)?.toString() ?? "_OTHER", message };
   }
 
   noteToolResult(callId: string | undefined, result: unknown, failed: boolean | undefined): void {

@@ -16,10 +16,15 @@ export interface ModelEvent extends CallEvent {
 export interface StartEvent extends ModelEvent {
   operationId: string;
   functionId?: string | undefined;
+  messages?: readonly { content?: unknown }[] | undefined;
+  output?: unknown;
 }
 
 export interface EndEvent extends CallEvent {
   text?: string;
+  finishReason?: string | undefined;
+  stoppedBy?: string | undefined;
+  response?: unknown;
   /** Of a `streamObject` whose answer does not fit its schema. */
   error?: unknown;
   usage?: object;

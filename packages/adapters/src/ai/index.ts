@@ -41,7 +41,10 @@ class AITelemetry {
     if (operationId === "ai.embed" || operationId === "ai.embedMany") {
       this.#embeddings.add(callId, this.#middleware.startEmbeddings({ assumedProvider, model }));
     } else if (/^ai\.(generate|stream)(Text|Object)$/.test(operationId)) {
-      this.#runs.add(callId, new Run(this.#middleware, event, () => this.#runs.abandon(callId)));
+      this.#runs.add(
+        callId,
+        new Run(this.#middleware, event, (isOver) => this.#runs[isOver ? "take" : "abandon"](callId)),
+      );
     }
   }
 
@@ -69,13 +72,17 @@ class AITelemetry {
     this.#runs.find(event.callId)?.endObjectStep(event);
   }
 
-  onEnd({ callId, text, error, usage, embedding }: EndEvent): void {
-    if (error) this.#runs.take(callId)?.fail(error);
-    else this.#runs.take(callId)?.end(text);
+  onLanguageModelCallEnd(event: ModelEvent): void {
+    this.#runs.find(event.callId)?.confirmProvider(event);
+  }
+
+  onEnd(event: EndEvent): Promise<void> | undefined {
+    const { callId, usage, embedding } = event;
     this.#embeddings.take(callId)?.end({
       usage: { inputTokens: (usage as { tokens?: number } | undefined)?.tokens },
       dimensions: (Array.isArray(embedding?.[0]) ? embedding[0] : embedding)?.length,
     });
+    return this.#runs.find(callId)?.end(event);
   }
 
   onAbort({ callId, reason }: CallEvent & { reason?: unknown }): void {

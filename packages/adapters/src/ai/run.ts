@@ -12,6 +12,7 @@ import { type ModelResult, readModelResult, readStepUsage, readStreamPart, type 
 import { attempt, errorType, isAbort } from "#runtime";
 import { readAhead } from "#runtime/watch";
 import type {
+  EndEvent,
   Execution,
   ModelEvent,
   ObjectStepEndEvent,
@@ -20,6 +21,7 @@ import type {
   ToolEndEvent,
   ToolEvent,
 } from "./events.js";
+import { asksForJson, checkOutput } from "./output.js";
 
 /** One call of `generateText`, `streamText` or the like: a turn, with its model calls and tools. */
 export class Run {
@@ -31,15 +33,22 @@ export class Run {
   #call: LlmCall | undefined;
   /** The last failure of the model, which the SDK may retry, or report only inside its stream. */
   #failure: { error: unknown } | undefined;
+  /** The provider that the current call was sent to, and when it was answered if another may have done that. */
+  #provider: string | undefined;
+  #answeredAt: number | undefined;
+  #asksForJson = false;
+  /** Whether the SDK has reported its end. */
+  #isOver = false;
 
-  constructor(middleware: TelemetryMiddleware, start: StartEvent, onFinished: () => void) {
+  constructor(middleware: TelemetryMiddleware, start: StartEvent, onFinished: (isOver: boolean) => void) {
     this.#middleware = middleware;
     this.#start = start;
     // The application may use the SDK for nothing but the model call of a turn of its own.
     const around = ifOpen("llm", activeOperation());
     this.#turn = around ? undefined : middleware.startTurn({ agentName: start.functionId, merge: true });
     this.#place = { parent: this.#turn?.context ?? context.active() };
-    (this.#turn ?? around)?.whenFinished(onFinished);
+    (this.#turn ?? around)?.whenFinished(() => onFinished(this.#isOver));
+    if (isDenied(start.messages?.at(-1)?.content)) this.#turn?.noteIntervention("approval_denied");
     // No hook fires when the reader of a stream leaves.
     if (start.operationId.startsWith("ai.stream")) this.#turn?.idle();
   }
@@ -53,6 +62,7 @@ export class Run {
   executeModelCall<Result>(event: ModelEvent & Execution<Result>): PromiseLike<Result> {
     const call = this.#failure && this.#call?.open ? this.#call : this.#startCall(event, event);
     this.#call = call;
+    this.#provider = event.provider;
     this.#failure = undefined;
     if (this.#turn) this.#turn.complete = false;
     return call.run(event.execute).then(
@@ -74,8 +84,24 @@ export class Run {
     if (result.stream) result.stream = this.#watchStream(call, result.stream);
     else {
       call.readReply(readModelResult, result);
-      call.end();
+      this.#asksForJson = this.#hidesContent && asksForJson(result);
+      this.#endCall(call, result);
     }
+  }
+
+  /** A wrapper may have fallen back to another provider. If the answer does not rule that out, the SDK tells later. */
+  #endCall(call: LlmCall, { providerMetadata = {} }: ModelResult | StreamPart): void {
+    if ((this.#provider?.split(".")[0] ?? "") in providerMetadata) call.end();
+    else {
+      this.#answeredAt = Date.now();
+      call.idle();
+    }
+  }
+
+  confirmProvider({ provider, modelId: model }: ModelEvent): void {
+    if (provider !== this.#provider) this.#call?.reportRequest({ provider, model });
+    this.#call?.end(undefined, this.#answeredAt);
+    this.#answeredAt = undefined;
   }
 
   /** A request runs on, and is billed, when its reader pauses or leaves. So its span does not wait for the reader. */
@@ -86,13 +112,13 @@ export class Run {
     };
     return readAhead(source, {
       run: (work) => work(),
-      end: () => call.end(),
+      end: () => this.#answeredAt ?? call.end(),
       cancel: () => call.cancel(),
       chunk: (part: StreamPart) => {
         call.readChunk(readStreamPart, part);
         if (part.type === "error") markFailed(part.error);
         if (part.type !== "finish") return;
-        call.end();
+        this.#endCall(call, part);
         if (this.#turn) this.#turn.complete = part.finishReason?.unified !== "tool-calls";
       },
       fail(error) {
@@ -135,6 +161,7 @@ export class Run {
   }
 
   endStep({ content }: StepEndEvent): void {
+    if (isDenied(content)) this.#turn?.noteIntervention("approval_denied");
     // A call to an unknown tool, or with invalid input, is refused before any tool hook.
     for (const { invalid, toolName: name = "", toolCallId: callId, input, error } of content) {
       if (!invalid) continue;
@@ -144,16 +171,38 @@ export class Run {
     }
   }
 
+  get #hidesContent(): boolean {
+    return this.#start.recordInputs === false || this.#start.recordOutputs === false;
+  }
+
   /** The SDK's own content switches cover error text, too. */
   #markFailed(operation: Operation | undefined, error: unknown): void {
-    const hidden = this.#start.recordInputs === false || this.#start.recordOutputs === false;
-    if (hidden && !isAbort(error)) operation?.markFailed(undefined, errorType(error));
+    if (this.#hidesContent && !isAbort(error)) operation?.markFailed(undefined, errorType(error));
     else operation?.markFailed(error, errorType(error));
   }
 
-  end(answer: unknown): void {
-    if (this.#failure) this.fail(this.#failure.error);
-    else for (const operation of this.#operations()) operation.end(operation === this.#turn ? answer : undefined);
+  async end(event: EndEvent): Promise<void> {
+    const { error, stoppedBy, text } = event;
+    this.#isOver = true;
+    if (stoppedBy === "approval") this.#turn?.noteIntervention("approval_requested");
+    if (stoppedBy === "stop-condition") this.#turn?.noteIntervention("step_limit");
+    if (error || this.#failure) return this.fail(error);
+    for (const operation of this.#operations()) if (operation !== this.#turn) operation.end();
+    if (this.#asksForJson) return this.#endUnlessErrorFollows();
+    try {
+      if (!this.#hidesContent) await checkOutput(this.#start, event);
+      this.#turn?.end(text);
+    } catch (mismatch) {
+      this.fail(mismatch);
+    }
+  }
+
+  #endUnlessErrorFollows(): void {
+    const turn = this.#turn;
+    if (!turn) return;
+    turn.complete = true;
+    turn.idle();
+    setTimeout(() => turn.abandon());
   }
 
   fail(error: unknown): void {
@@ -170,4 +219,8 @@ export class Run {
   #operations(): Operation[] {
     return [...this.#tools.values(), this.#call, this.#turn].filter((operation) => operation !== undefined);
   }
+}
+
+function isDenied(parts: unknown): boolean {
+  return Array.isArray(parts) && parts.some(({ type, approved }) => type === "tool-approval-response" && !approved);
 }

@@ -1,7 +1,8 @@
 import { type Attributes, INVALID_SPAN_CONTEXT, type Tracer, trace } from "@opentelemetry/api";
 import { ATTR_GEN_AI_OPERATION_NAME, ATTR_GEN_AI_TOOL_NAME, GEN_AI_PROVIDER_NAME_VALUE_ANTHROPIC } from "#conventions";
 import { ANTHROPIC_CLIENT_SPAN, activeOperation, type MiddlewareOptions, TelemetryMiddleware } from "#middleware";
-import { type ApiClient, type Body, type Resource, traceCopies, traceCreate } from "../api-client.js";
+import { warnOnce } from "#runtime";
+import { type ApiClient, type Body, type Resource, traceCopies, traceMethod } from "../api-client.js";
 
 export interface AnthropicClient extends ApiClient {
   messages: Resource;
@@ -25,15 +26,25 @@ function traceWith<Client extends AnthropicClient>(client: Client, middleware: T
     });
 
   alignOwnSpans(client);
-  traceCreate(client.messages, start);
-  traceCreate(client.beta?.messages, start);
+  traceMethod(client.messages, "create", start);
+  traceMethod(client.beta?.messages, "create", start);
   return traceCopies(client, (copy) => traceWith(copy, middleware));
 }
 
+interface Internals {
+  _tracer?: Pick<Tracer, "startSpan">;
+  openTelemetry?: { traces?: { enabled?: boolean } };
+}
+
 /** The client would write a second span for each call, with the same tokens. Its other spans stay. */
-function alignOwnSpans(client: ApiClient & { _tracer?: Pick<Tracer, "startSpan"> }): void {
+function alignOwnSpans(client: ApiClient & Internals): void {
   const tracer = client._tracer;
-  if (!tracer) return;
+  if (!tracer) {
+    if (client.openTelemetry?.traces?.enabled) {
+      warnOnce("traceAnthropic cannot replace this client's own spans. Create it with `openTelemetry: false`.");
+    }
+    return;
+  }
   // The client makes this span the parent of its HTTP request, so it answers with the ids of ours.
   const standIn = Object.assign(trace.wrapSpanContext(INVALID_SPAN_CONTEXT), {
     spanContext: () => activeOperation()?.span.otel.spanContext() ?? INVALID_SPAN_CONTEXT,

@@ -39,11 +39,12 @@ class LangChainTelemetry {
   }
 
   handleChainStart(chain: Serialized, _inputs: unknown, ...[runId, parentId, , metadata, , runName]: Start): void {
-    const run = Run.start(runId, parentId, (options, isRoot) => {
-      const turn = turnOf(chain, runName as string | undefined, (metadata ?? {}) as Fields, isRoot);
+    let turn: TurnInput | undefined;
+    const run = Run.start(runId, parentId, (options, parent) => {
+      turn = turnOf(chain, runName as string | undefined, (metadata ?? {}) as Fields, parent);
       return turn && this.#middleware.startTurn(turn, options);
     });
-    if (isGraph(chain)) run?.watchGraph();
+    if (isGraph(chain)) run?.watchGraph(turn?.workflow === true);
   }
 
   handleChatModelStart(model: Serialized, [messages = []]: LangChainMessage[][], ...start: ModelStart): void {
@@ -120,15 +121,17 @@ function isGraph({ id }: Serialized): boolean {
   return id?.includes("pregel") ?? false;
 }
 
-/** Graphs are turns, and so is a sequence or named chain that the application calls itself. The rest is plumbing. */
+/** Graphs are turns, as are the nodes of any but an agent's, and a sequence or named chain that the application calls. */
 function turnOf(
   chain: Serialized,
   runName: string | undefined,
   metadata: Fields,
-  isRoot: boolean,
+  parent: Run | undefined,
 ): TurnInput | undefined {
   const { lc_agent_name: agentName, ls_integration: integration, thread_id: threadId } = metadata;
-  if (!isGraph(chain) && !(isRoot && (runName || chain.id?.at(-1) === "RunnableSequence"))) return undefined;
+  const isRoot = !parent;
+  const isNode = parent?.showsNodes && runName === metadata.langgraph_node && !runName?.startsWith("__");
+  if (!isGraph(chain) && !isNode && !(isRoot && (runName || chain.id?.at(-1) === "RunnableSequence"))) return undefined;
   const isAgent = isGraph(chain) && (agentName ? agentName === runName : integration === "langchain_create_agent");
   return {
     agentName: runName === "LangGraph" ? undefined : runName,

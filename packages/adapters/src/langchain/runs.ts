@@ -17,6 +17,8 @@ export const runs = shared("langchain.runs", () => new Runs<Run>());
 /** One of LangChain's runs. Most are a graph's plumbing, and have no operation of their own. */
 export class Run {
   readonly operation: Operation | undefined;
+  /** Whether it is a graph of the application's own, whose nodes get spans. */
+  showsNodes = false;
   /** That of its own operation, or else the one in which it started. */
   private readonly context: Context;
   private readonly children = new Set<Run>();
@@ -31,13 +33,13 @@ export class Run {
   static start(
     id: string,
     parentId: string | undefined,
-    begin: (options: StartOptions, isRoot: boolean) => Operation | undefined,
+    begin: (options: StartOptions, parent: Run | undefined) => Operation | undefined,
   ): Run | undefined {
     if (runs.find(id)?.operation?.open) return undefined;
     followStorage(Run.#enter);
     const parent = runs.find(parentId);
     const around = parent ? parent.contextForChild() : settledContext();
-    return new Run(id, parent, begin({ parent: around }, !parent), around);
+    return new Run(id, parent, begin({ parent: around }, parent), around);
   }
 
   /** The context for the code of a node, chain or tool. A model's code runs in that of its caller. */
@@ -70,7 +72,8 @@ export class Run {
   }
 
   /** No callback tells that the reader of a graph's stream has left, but no node starts from then on. */
-  watchGraph(): void {
+  watchGraph(showsNodes: boolean): void {
+    this.showsNodes = showsNodes;
     this.graph = this;
     this.operation?.idle();
   }
@@ -96,6 +99,9 @@ export class Run {
     const operation = this.close();
     const { is_bubble_up: isControlFlow, message = "" } = (error ?? {}) as { is_bubble_up?: boolean; message?: string };
     const abort = this.signal?.aborted ? this.signal : undefined;
+    const turn = ifOpen("turn", (this.graph ?? this).operation);
+    if (errorType(error) === "GraphInterrupt") turn?.noteIntervention("approval_requested");
+    if (errorType(error) === "GraphRecursionError") turn?.noteIntervention("step_limit");
     // LangGraph throws to pause a graph or to route between graphs, and reports an abort as a plain Error.
     if (isControlFlow) operation?.end();
     else if (errorType(abort?.reason) === "TimeoutError") operation?.fail(abort?.reason);

@@ -1,6 +1,15 @@
 import type { Context } from "@opentelemetry/api";
-import { type LlmCall, lateBoundContext, settledContext, type TelemetryMiddleware, type Turn } from "#middleware";
-import { endWithError, plainUsage, replyOf, reportRequest } from "./outcomes.js";
+import { GEN_AI_TRANSFER_MODE_VALUE_PASS_CONTROL } from "#conventions";
+import {
+  type LlmCall,
+  lateBoundContext,
+  settledContext,
+  type TelemetryMiddleware,
+  TOOL_ERROR,
+  type Turn,
+} from "#middleware";
+import { type Part, parseArguments } from "#providers";
+import { endWithError, plainUsage, replyOf, reportRequest, textOf, toolCallsOf } from "./outcomes.js";
 import type { AgentsSpan, Store } from "./sdk.js";
 
 /** What one of the SDK's open spans stands for. */
@@ -17,6 +26,8 @@ interface Run {
   /** By span id, each having handed off to the next. */
   agents: Map<string, Turn>;
   cancelled: boolean;
+  /** The model's latest calls to tools that have no span yet. The SDK's own spans lack their ids. */
+  pendingCalls: Part[];
 }
 
 /** Turns the SDK's spans into operations of the middleware. */
@@ -63,6 +74,10 @@ export class Bridge {
         return this.#openModelCall(outer);
       case "function":
         return this.#openTool(span, outer);
+      case "handoff":
+        return this.#openHandOff(outer);
+      case "guardrail":
+        return this.#openGuardrail(outer);
       default:
         return { context: settledContext() };
     }
@@ -70,8 +85,11 @@ export class Bridge {
 
   /** The SDK ends an agent's span at a hand-off, and leaves it open at an approval. Here all last as long as the run. */
   #openRun(): Scope {
-    const run: Run = { agents: new Map(), cancelled: false };
+    const run: Run = { agents: new Map(), cancelled: false, pendingCalls: [] };
     const end = ({ error }: AgentsSpan) => {
+      if (error && textOf(error).startsWith("MaxTurnsExceeded")) currentAgent(run)?.noteIntervention("step_limit");
+      if (!error && !run.cancelled && run.pendingCalls.length > 0)
+        currentAgent(run)?.noteIntervention("approval_requested");
       for (const [spanId, turn] of [...run.agents].reverse()) {
         this.#scopes.delete(spanId);
         if (error) endWithError(turn, error);
@@ -83,7 +101,7 @@ export class Bridge {
   }
 
   #openAgent({ spanId, spanData }: AgentsSpan, { context, run }: Scope): Scope {
-    const caller = run && [...run.agents.values()].at(-1);
+    const caller = currentAgent(run);
     const turn = this.#middleware.startTurn(
       { agentName: spanData.name, conversationId: this.#conversationId(), merge: !caller },
       { parent: caller?.context ?? context },
@@ -99,20 +117,21 @@ export class Bridge {
     const end = ({ spanData: { usage } }: AgentsSpan) => {
       const billed = usage?.input_tokens ? plainUsage(usage) : undefined;
       for (const { call, endTime } of unanswered) {
-        if (billed) call.end(billed, endTime);
+        if (usage) call.end(billed, endTime);
         else call.cancel(endTime);
       }
-      if (run) run.cancelled = unanswered.length > 0 && !billed;
+      if (run) run.cancelled = unanswered.length > 0 && !usage;
     };
     return { context, run, unanswered, end };
   }
 
-  #openModelCall({ context, unanswered }: Scope): Scope {
+  #openModelCall({ context, run, unanswered }: Scope): Scope {
     const call = this.#middleware.startLlmCall({}, { parent: context });
     const end = ({ spanData, error }: AgentsSpan) => {
       reportRequest(call, spanData);
       const reply = replyOf(spanData);
       call.report(reply);
+      if (run) run.pendingCalls = toolCallsOf(spanData);
       if (error) endWithError(call, error);
       else if (reply || !unanswered) call.end();
       else unanswered.push({ call, endTime: Date.now() });
@@ -120,14 +139,45 @@ export class Bridge {
     return { context: call.context, end };
   }
 
-  #openTool({ spanData }: AgentsSpan, { context }: Scope): Scope {
-    const tool = this.#middleware.startToolExecution({ name: spanData.name ?? "" }, { parent: context });
+  #openTool({ spanData: { name = "" } }: AgentsSpan, { context, run }: Scope): Scope {
+    const tool = this.#middleware.startToolExecution({ name }, { parent: context });
     const end = ({ spanData: { input, output }, error }: AgentsSpan) => {
-      tool.span.set({ toolCallArguments: input || undefined });
-      if (error) endWithError(tool, error, "tool_error");
+      const given = JSON.stringify(parseArguments(input));
+      const call =
+        takeCall(run, (one) => one.name === name && JSON.stringify(one.arguments) === given) ??
+        takeCall(run, (one) => one.name === name);
+      tool.span.set({ toolCallId: call?.id as string | undefined, toolCallArguments: input || undefined });
+      const isDenied = error && /was manually rejected by user\.$/.test(textOf(error));
+      if (isDenied) currentAgent(run)?.noteIntervention("approval_denied");
+      if (error) endWithError(tool, error, isDenied ? "approval_denied" : TOOL_ERROR);
       else if (output === "aborted") tool.cancel();
       else tool.end(output || undefined);
     };
     return { context: tool.context, end };
   }
+
+  /** Tools run first, so the call that is left is the hand-off's. The SDK ignores any further one. */
+  #openHandOff({ context, run }: Scope): Scope {
+    const [call] = run?.pendingCalls.splice(0) ?? [];
+    const input = { name: String(call?.name ?? "handoff"), callId: call?.id as string | undefined };
+    const tool = this.#middleware.startToolExecution(input, { parent: context });
+    const end = ({ spanData: { to_agent: target }, error }: AgentsSpan) => {
+      if (target) tool.noteTransfer(target, GEN_AI_TRANSFER_MODE_VALUE_PASS_CONTROL);
+      if (error && !target) endWithError(tool, error, TOOL_ERROR);
+      else tool.end();
+    };
+    return { context: tool.context, end };
+  }
+
+  #openGuardrail({ run }: Scope): Scope {
+    const end = ({ spanData }: AgentsSpan) => spanData.triggered && currentAgent(run)?.noteIntervention("guardrail");
+    return { context: settledContext(), end };
+  }
+}
+
+const currentAgent = (run: Run | undefined): Turn | undefined => run && [...run.agents.values()].at(-1);
+
+function takeCall(run: Run | undefined, matches: (call: Part) => boolean): Part | undefined {
+  const at = run?.pendingCalls.findIndex(matches) ?? -1;
+  return at < 0 ? undefined : run?.pendingCalls.splice(at, 1)[0];
 }

@@ -23,6 +23,8 @@ export interface SpanData {
   model?: string;
   model_config?: { provider?: string; base_url?: string };
   usage?: SpanUsage;
+  triggered?: boolean;
+  to_agent?: string;
   _input?: unknown;
   _response?: unknown;
 }

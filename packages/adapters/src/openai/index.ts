@@ -1,10 +1,11 @@
 import { GEN_AI_PROVIDER_NAME_VALUE_AZURE_AI_OPENAI, GEN_AI_PROVIDER_NAME_VALUE_OPENAI } from "#conventions";
 import { type EmbeddingsInput, type LlmCallInput, type MiddlewareOptions, TelemetryMiddleware } from "#middleware";
-import { type ApiClient, type Body, type Resource, traceCopies, traceCreate } from "../api-client.js";
+import { type ApiClient, type Body, type Resource, traceCopies, traceMethod } from "../api-client.js";
 
 export interface OpenAIClient extends ApiClient {
   chat: { completions: Resource };
   responses?: Resource;
+  beta?: object & { responses?: Resource };
   completions?: Resource;
   embeddings?: Resource;
 }
@@ -23,9 +24,12 @@ function traceWith<Client extends OpenAIClient>(client: Client, middleware: Tele
   const startEmbeddings = ({ model, dimensions, encoding_format: encodingFormat }: Body) =>
     middleware.startEmbeddings({ model, dimensions, encodingFormat, ...target() } as EmbeddingsInput);
 
-  traceCreate(client.chat.completions, startCall);
-  traceCreate(client.responses, startCall);
-  traceCreate(client.completions, (request) => startCall(request, "text_completion"));
-  traceCreate(client.embeddings, startEmbeddings);
+  traceMethod(client.chat.completions, "create", startCall);
+  for (const responses of [client.responses, client.beta?.responses]) {
+    traceMethod(responses, "create", startCall);
+    traceMethod(responses, "compact", startCall);
+  }
+  traceMethod(client.completions, "create", (request) => startCall(request, "text_completion"));
+  traceMethod(client.embeddings, "create", startEmbeddings);
   return traceCopies(client, (copy) => traceWith(copy, middleware));
 }

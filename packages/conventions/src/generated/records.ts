@@ -872,6 +872,10 @@ export interface KnownAttributes {
    */
   "spanwright.conventions"?: string;
   /**
+   * What kept a turn from going on as its model would have: `guardrail`, `approval_requested`, `approval_denied` or `step_limit`.
+   */
+  "spanwright.interventions"?: (string | null)[];
+  /**
    * The name that the span had before a conversion gave it the conventions' name.
    */
   "spanwright.original_name"?: string;

@@ -39,7 +39,7 @@ export class Embeddings extends ProviderCall<EmbeddingsFields> {
   }
 
   protected read(result: unknown): void {
-    if (!this.answeredInside && typeof result === "object" && result) readEmbeddings(this.reply, ownFields(result));
+    if (typeof result === "object" && result) this.readReply(readEmbeddings, ownFields(result));
   }
 
   protected record(seconds: number): void {

@@ -6,13 +6,13 @@ import {
   ag2TextCompletion,
   GEN_AI_PROVIDER_NAME_VALUE_OPENAI,
 } from "#conventions";
-import { finishReason, type Reply, readInto, requestSettings, stringOf } from "#providers";
+import { finishReason, type Reply, readInto, requestContent, requestSettings, stringOf } from "#providers";
 import { attempt } from "#runtime";
 import { fieldOf, ownFields, watchStream } from "#runtime/watch";
 import { inputContent, type Messages, outputMessages } from "../content.js";
 import type { Settings } from "../options.js";
 import { ifOpen, type Place, placeBeside, placeOf } from "../place.js";
-import { usageFields, writeUsageSpan } from "../usage.js";
+import { modalityFields, usageFields, writeUsageSpan } from "../usage.js";
 import { withholdingClientUsage } from "./client-span.js";
 import { recordLlmMetrics } from "./llm-metrics.js";
 import { Endpoint, ProviderCall, type Target } from "./provider-call.js";
@@ -87,6 +87,7 @@ export class LlmCall extends ProviderCall<Ag2ChatFields> {
 
   #noteRequest(input: LlmCallInput, { providerName }: Ag2ChatFields): void {
     this.turn?.noteProvider(providerName);
+    if (this.turn) this.turn.offeredTools = input.tools ?? requestContent(input.request ?? input).tools;
     if (this.span.capturing) attempt(() => this.span.set(inputContent(this.root.settings, input)));
   }
 
@@ -110,15 +111,6 @@ export class LlmCall extends ProviderCall<Ag2ChatFields> {
   /** Tells what is known of the reply so far, without ending the call. */
   report(reply: unknown): void {
     this.readReply(readInto, reply);
-  }
-
-  /** `report`, for an adapter that knows the format. */
-  readReply<Value>(reader: (reply: Reply, value: Value) => void, value: Value): void {
-    if (!this.open || this.answeredInside) return;
-    attempt(() => reader(this.reply, value));
-    const { error, finishReasons } = this.reply;
-    if (error) this.markFailed(error.message, error.type);
-    this.complete = finishReasons.length > 0;
   }
 
   /** For a call that was given up and then answered after all: its tokens go on a usage span, if no span has them. */
@@ -168,12 +160,15 @@ export class LlmCall extends ProviderCall<Ag2ChatFields> {
       fields.openaiResponseServiceTier = stringOf(reply.serviceTier);
       fields.openaiResponseSystemFingerprint = stringOf(reply.systemFingerprint);
     }
+    fields.conversationCompacted = reply.compacted || undefined;
     span.set(fields);
+    if (reply.modalities) span.set(modalityFields(reply));
+    if (reply.finishReasons.includes("guardrail_intervened")) this.turn?.noteIntervention("guardrail");
     this.turn?.noteProvider(call.providerName);
     // The application decides what a thrown error means for the turn. It may never hear of one that is only reported.
     this.turn?.noteAttempt(failure?.options && failure);
     const labels = { ...call, operationName: this.#operationName, errorType: span.errorType };
-    recordLlmMetrics(settings.telemetry, seconds, fields, labels, this.context);
+    recordLlmMetrics(settings.telemetry, seconds, fields, labels, reply, this.context);
     if (!span.recording) return;
     writeHostedTools(settings.telemetry, span, reply, endTime);
     if (settings.writesAg2Python) this.#writeUsageSpan(placeBeside(this, endTime));
@@ -187,8 +182,11 @@ function requestFields(settings: Settings, endpoint: Endpoint, input: LlmCallInp
   return Object.assign(fields, endpoint.learn(settings, input, stringOf(input.model) ?? fields.requestModel).fields());
 }
 
-/** `withResponse()` gives the body beside the HTTP response. */
+/** `withResponse()` gives the body beside the HTTP response, and Bedrock's client a stream beside its metadata. */
 function bodyOf(result: object): object {
-  const data = fieldOf(result, "data");
-  return typeof data === "object" && data !== null && "headers" in Object(fieldOf(result, "response")) ? data : result;
+  const beside = (key: string) => fieldOf(result, key) as object | undefined;
+  const stream = beside("$metadata") && (beside("stream") ?? beside("body"));
+  if (stream && Symbol.asyncIterator in Object(stream)) return stream;
+  const data = beside("data");
+  return typeof data === "object" && data !== null && "headers" in Object(beside("response")) ? data : result;
 }

@@ -13,14 +13,16 @@ import {
   genAiClientInferenceUsageOutputTokens,
   genAiClientInferenceUsageReasoningOutputTokens,
 } from "#conventions";
+import { countOf, type Reply } from "#providers";
 import type { Telemetry } from "#runtime";
 
+/** The counters that are split by modality, each with its field and with its name in a reply. */
 const TOKEN_COUNTERS = [
-  ["usageInputTokens", genAiClientInferenceUsageInputTokens],
-  ["usageOutputTokens", genAiClientInferenceUsageOutputTokens],
-  ["usageCacheReadInputTokens", genAiClientInferenceUsageCacheReadInputTokens],
-  ["usageCacheWriteInputTokens", genAiClientInferenceUsageCacheWriteInputTokens],
-  ["usageReasoningOutputTokens", genAiClientInferenceUsageReasoningOutputTokens],
+  [genAiClientInferenceUsageInputTokens, "usageInputTokens", "input"],
+  [genAiClientInferenceUsageOutputTokens, "usageOutputTokens", "output"],
+  [genAiClientInferenceUsageCacheReadInputTokens, "usageCacheReadInputTokens", "cacheRead"],
+  [genAiClientInferenceUsageCacheWriteInputTokens, "usageCacheWriteInputTokens"],
+  [genAiClientInferenceUsageReasoningOutputTokens, "usageReasoningOutputTokens"],
 ] as const;
 
 export function recordLlmMetrics(
@@ -28,18 +30,28 @@ export function recordLlmMetrics(
   seconds: number,
   measured: Partial<Ag2ChatFields>,
   call: GenAiClientInferenceDurationFields,
+  { modalities }: Reply,
   context: Context,
 ): void {
   if (!genAiClientInferenceDuration.enabled(telemetry)) return;
-  const { usageInputTokens: input, usageOutputTokens: output, responseTimeToFirstChunk: firstChunk } = measured;
+  const hasCounters = genAiClientInferenceUsageInputTokens.defined(telemetry);
+  // The versions that have the counters also ask for a zero from a call that failed without usage.
+  const unbilled = hasCounters && call.errorType ? 0 : undefined;
+  const { usageInputTokens: input = unbilled, usageOutputTokens: output = unbilled } = measured;
+  const firstChunk = measured.responseTimeToFirstChunk;
   genAiClientInferenceDuration.record(telemetry, seconds, call, context);
   if (firstChunk !== undefined) genAiClientInferenceTimeToFirstChunk.record(telemetry, firstChunk, call, context);
   if (input !== undefined) genAiClientInferenceOperationInputTokens.record(telemetry, input, call, context);
   if (output !== undefined) genAiClientInferenceOperationOutputTokens.record(telemetry, output, call, context);
-  if (!genAiClientInferenceUsageInputTokens.defined(telemetry)) return;
-  const counted = { ...call, tokenModality: GEN_AI_TOKEN_MODALITY_VALUE_UNKNOWN };
-  for (const [field, counter] of TOKEN_COUNTERS) {
-    const tokens = measured[field];
-    if (tokens) counter.record(telemetry, tokens, counted, context);
+  if (!hasCounters) return;
+  for (const [counter, field, name] of TOKEN_COUNTERS) {
+    let rest = measured[field] ?? 0;
+    for (const tokenModality of ["text", "image", "audio"] as const) {
+      const tokens = Math.min(countOf(name && modalities?.[name]?.[tokenModality]) ?? 0, rest);
+      if (tokens > 0) counter.record(telemetry, tokens, { ...call, tokenModality }, context);
+      rest -= tokens;
+    }
+    if (rest > 0)
+      counter.record(telemetry, rest, { ...call, tokenModality: GEN_AI_TOKEN_MODALITY_VALUE_UNKNOWN }, context);
   }
 }

@@ -1,4 +1,5 @@
-import { providerName, Reply, serverAt, stringOf } from "#providers";
+import { finishReason, providerName, Reply, serverAt, stringOf } from "#providers";
+import { attempt } from "#runtime";
 import { Operation } from "../operation.js";
 import { type Settings, UNKNOWN } from "../options.js";
 
@@ -49,6 +50,16 @@ export abstract class ProviderCall<Fields extends object> extends Operation<Fiel
   protected reply = new Reply(this.span.capturing);
   /** Whether an operation inside it holds the answer, so that reading its own result would count the tokens twice. */
   protected answeredInside = false;
+
+  /** Tells what is known of the reply so far, with the reader for its format. */
+  readReply<Value>(reader: (reply: Reply, value: Value) => void, value: Value): void {
+    if (!this.open || this.answeredInside) return;
+    attempt(() => reader(this.reply, value));
+    const { error, finishReasons } = this.reply;
+    this.complete = finishReasons.length > 0;
+    const failing = finishReasons.find((reason) => stringOf(reason) && finishReason(reason) === "error");
+    if (error || failing) this.markFailed(error?.message, error?.type ?? failing);
+  }
 
   /** A guest that fails without being billed leaves room for another attempt. */
   protected override absorb(guest: this): void {

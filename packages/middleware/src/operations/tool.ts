@@ -4,7 +4,7 @@ import {
   GEN_AI_TRANSFER_MODE_VALUE_PASS_CONTROL,
   genAiExecuteToolDuration,
 } from "#conventions";
-import { type Reply, stringOf } from "#providers";
+import { type Reply, stringOf, toToolDefinitions } from "#providers";
 import { attempt, type Telemetry, type TypedSpan, withoutMedia } from "#runtime";
 import { fieldOf } from "#runtime/watch";
 import { Operation } from "../operation.js";
@@ -27,12 +27,18 @@ export interface ToolInput {
 /** The `error.type` of a failure that a tool returns, as in MCP. */
 export const TOOL_ERROR = "tool_error";
 
+const OTHER_TOOL = "_OTHER";
+const MAX_LABELS = 128;
+/** For names that have only ever failed, where it is not known which tools exist. */
+const MAX_DOUBTFUL_LABELS = 16;
+
 export class ToolExecution extends Operation<Ag2ToolFields> {
   readonly kind = "tool";
   readonly name: string;
   readonly callId: string | undefined;
   readonly #type: string | undefined;
   #lastChunk: unknown;
+  #transfers: boolean;
 
   constructor(settings: Settings, place: Place, input: ToolInput) {
     const { around } = place;
@@ -53,9 +59,16 @@ export class ToolExecution extends Operation<Ag2ToolFields> {
     this.name = fields.toolName;
     this.callId = fields.toolCallId ?? host?.callId;
     this.#type = fields.toolType;
+    this.#transfers = transferTargetName !== undefined;
     if (host) host.span.set(fields);
     else if (this.turn) this.turn.toolCalls++;
     if (this.span.capturing) attempt(() => this.span.set({ toolCallArguments: withoutMedia(input.arguments) }));
+  }
+
+  /** Names the agent that it hands work to, unless it has one. */
+  noteTransfer(transferTargetName: string, transferMode: Ag2ToolFields["transferMode"]): void {
+    if (!this.#transfers) this.span.set({ transferMode, transferTargetName });
+    this.#transfers = true;
   }
 
   /** Without ids, a second report through the same middleware is a tool that calls itself. */
@@ -86,11 +99,25 @@ export class ToolExecution extends Operation<Ag2ToolFields> {
     if (fieldOf(result, "isError") === true) this.markFailed();
   }
 
+  /** A model can make up any number of names, and each would start a time series. */
+  #label(): string {
+    const { toolLabels } = this.settings;
+    const offered = this.turn?.offeredTools;
+    if (toolLabels.has(this.name)) return this.name;
+    const isOffered =
+      Array.isArray(offered) && toToolDefinitions(offered).some((tool) => Object(tool).name === this.name);
+    const isDoubtful = this.failure && !isOffered;
+    if (isDoubtful && Array.isArray(offered)) return OTHER_TOOL;
+    if (toolLabels.size >= (isDoubtful ? MAX_DOUBTFUL_LABELS : MAX_LABELS)) return OTHER_TOOL;
+    toolLabels.add(this.name);
+    return this.name;
+  }
+
   protected record(seconds: number): void {
     const { telemetry, agentName } = this.settings;
     if (!genAiExecuteToolDuration.enabled(telemetry)) return;
     const fields = {
-      toolName: this.name,
+      toolName: this.#label(),
       toolType: this.#type,
       agentName: this.turn?.agentName ?? agentName,
       errorType: this.span.errorType,

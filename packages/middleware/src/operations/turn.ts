@@ -1,9 +1,11 @@
 import { trace } from "@opentelemetry/api";
 import {
   type Ag2AgentFields,
+  ATTR_SPANWRIGHT_INTERVENTIONS,
   ag2Agent,
   GEN_AI_OPERATION_NAME_VALUE_INVOKE_AGENT,
   GEN_AI_OPERATION_NAME_VALUE_INVOKE_WORKFLOW,
+  GEN_AI_TRANSFER_MODE_VALUE_RETURN_TO_CALLER,
   genAiInvokeAgentDuration,
   genAiInvokeAgentInferenceCalls,
   genAiInvokeAgentToolCalls,
@@ -16,7 +18,7 @@ import { watchStream } from "#runtime/watch";
 import { inputMessages, type Messages, outputMessages } from "../content.js";
 import { type Failure, Operation } from "../operation.js";
 import { type Settings, UNKNOWN } from "../options.js";
-import type { Place } from "../place.js";
+import { ifOpen, type Place } from "../place.js";
 
 export interface TurnInput {
   /** The middleware's `agentName` by default. */
@@ -33,12 +35,18 @@ export interface TurnInput {
   merge?: boolean | undefined;
 }
 
+/** What kept an agent from going on as its model would have. */
+export type Intervention = "guardrail" | "approval_requested" | "approval_denied" | "step_limit";
+
 export class Turn extends Operation<Ag2AgentFields> {
   readonly kind = "turn";
   readonly agentName: string | undefined;
   /** Its own calls, without those of the agents that it calls. */
   inferenceCalls = 0;
   toolCalls = 0;
+  /** Those of its latest model call, in the provider's shape. */
+  offeredTools: unknown;
+  #interventions: Set<Intervention> | undefined;
   readonly #workflow: boolean;
   #hasProvider = false;
   readonly #envelopeId: unknown;
@@ -66,6 +74,8 @@ export class Turn extends Operation<Ag2AgentFields> {
     this.#workflow = workflow;
     this.#envelopeId = envelopeId;
     this.#rememberForReply();
+    const caller = workflow ? undefined : ifOpen("tool", where.around);
+    caller?.noteTransfer(agentName, GEN_AI_TRANSFER_MODE_VALUE_RETURN_TO_CALLER);
     if (host) host.span.set(fields);
     else if (this.span.capturing) attempt(() => this.span.set({ inputMessages: inputMessages(settings, messages) }));
   }
@@ -75,6 +85,14 @@ export class Turn extends Operation<Ag2AgentFields> {
     if (providerName === UNKNOWN || this.settings.provider || this.#workflow) return;
     if (!this.#hasProvider || this.inferenceCalls === 1) this.span.set({ providerName });
     this.#hasProvider = true;
+  }
+
+  noteIntervention(intervention: Intervention): void {
+    if (this.host) this.host.noteIntervention(intervention);
+    else if (this.span.recording) {
+      this.#interventions = (this.#interventions ?? new Set()).add(intervention);
+      this.span.otel.setAttribute(ATTR_SPANWRIGHT_INTERVENTIONS, [...this.#interventions]);
+    }
   }
 
   /** A turn fails with its last model call, unless another follows. */

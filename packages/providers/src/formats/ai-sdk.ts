@@ -1,8 +1,10 @@
 // What a provider's package gives the Vercel AI SDK.
-import type { Reply, Usage } from "../reply.js";
+import type { PlainReply, Reply, Usage } from "../reply.js";
 import { readAnthropicUsage } from "./anthropic.js";
+import { readPlain } from "./plain.js";
 
 interface Ending {
+  providerMetadata?: object;
   finishReason?: { unified?: string; raw?: string };
   usage?: {
     inputTokens?: { total?: number; cacheRead?: number; cacheWrite?: number };
@@ -30,7 +32,7 @@ export interface StreamPart extends Ending {
 export interface ModelResult extends Ending {
   stream?: ReadableStream<StreamPart>;
   content?: StreamPart[];
-  request?: { url?: string };
+  request?: { url?: string; body?: unknown };
   response?: { id?: string; modelId?: string };
 }
 
@@ -74,4 +76,9 @@ function readEnding(reply: Reply, { finishReason, usage = {} }: Ending): void {
 /** The SDK's own summary of a step or a run. */
 export function readStepUsage(usage: Usage & { inputTokenDetails?: Usage; outputTokenDetails?: Usage }): Usage {
   return { ...usage, ...usage.inputTokenDetails, ...usage.outputTokenDetails };
+}
+
+/** Reads the fields behind the getters of a `generateText` result. */
+export function readGeneratedText(reply: Reply, result: { totalUsage: Usage; steps: PlainReply[] }): void {
+  readPlain(reply, { usage: readStepUsage(result.totalUsage), finishReason: result.steps.at(-1)?.finishReason });
 }

@@ -81,6 +81,7 @@ export function readAnthropicUsage(reply: Reply, usage: Counts): void {
 }
 
 function readBlock(reply: Reply, block: Block, index: number): void {
+  if (block.type === "compaction") reply.compacted = true;
   if (block.text !== "" && block.thinking !== "") reply.hasOutput = true;
   if (reply.keepsContent) reply.blocks<Block>()[index] = { ...block };
   if (block.type === "server_tool_use" || block.type === "mcp_tool_use") {

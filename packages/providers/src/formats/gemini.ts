@@ -1,10 +1,11 @@
 import { tokenRule } from "#model";
-import { indexOf, type Reply } from "../reply.js";
+import { byModality, indexOf, type Reply } from "../reply.js";
 import { sumOf } from "../values.js";
 
 interface GeminiPart {
   text?: string;
   thought?: boolean;
+  functionCall?: object;
   executableCode?: object;
   codeExecutionResult?: { outcome?: string };
 }
@@ -29,6 +30,9 @@ export interface GeminiResponse {
     candidatesTokenCount?: number;
     thoughtsTokenCount?: number;
     totalTokenCount?: number;
+    promptTokensDetails?: [];
+    candidatesTokensDetails?: [];
+    cacheTokensDetails?: [];
   };
 }
 
@@ -50,18 +54,24 @@ export function readGeneratedContent(reply: Reply, response: GeminiResponse): vo
       reasoning: counts.thoughtsTokenCount,
       total: counts.totalTokenCount,
     };
+    reply.modalities = {
+      input: byModality(counts.promptTokensDetails),
+      output: byModality(counts.candidatesTokensDetails),
+      cacheRead: byModality(counts.cacheTokensDetails),
+    };
   }
   if (response.promptFeedback?.blockReason) reply.finishReasons = ["content_filter"];
   for (const candidate of response.candidates ?? []) readCandidate(reply, candidate);
 }
 
 function readCandidate(reply: Reply, { index, finishReason, content, groundingMetadata }: Candidate): void {
-  if (finishReason) reply.finishReasons[indexOf(index)] = finishReason;
   for (const part of content?.parts ?? []) {
     if (part.text !== "") reply.hasOutput = true;
+    if (part.functionCall) reply.wantsTool = true;
     noteCode(reply, part);
     if (reply.keepsContent) append(reply.draft(indexOf(index), () => ({ role: "model", parts: [] })).parts, part);
   }
+  if (finishReason) reply.finish(finishReason, indexOf(index));
   if (!groundingMetadata?.webSearchQueries?.length) return;
   const search = {
     name: SEARCH,

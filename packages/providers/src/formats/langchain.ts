@@ -53,18 +53,25 @@ const factsOf = (choice?: Generation) => ({ ...choice?.generationInfo, ...choice
 
 function finishReasonOf(choice: Generation): unknown {
   const { normalized_finish_reason, finish_reason, stop_reason, finishReason, stopReason } = factsOf(choice);
-  return normalized_finish_reason ?? finish_reason ?? stop_reason ?? finishReason ?? stopReason;
+  const stated = normalized_finish_reason ?? finish_reason ?? stop_reason ?? finishReason ?? stopReason;
+  // On OpenAI's Responses API there is only the response's status.
+  const { incomplete_details, status, done_reason } = factsOf(choice);
+  return stated ?? done_reason ?? Object(incomplete_details).reason ?? status;
 }
 
 export function readLlmResult(reply: Reply, { generations, llmOutput }: LlmResult): void {
   const choices = generations.flat();
-  const { model_name, model, usage: raw } = factsOf(choices[0]);
+  const { model_name, model, usage: raw, id: responseId } = factsOf(choices[0]);
   // Each choice carries the usage of the whole call.
   const { id, usage_metadata: usage } = choices[0]?.message ?? {};
   // LangChain names a message after its run where the provider gave no id.
-  reply.id = id?.startsWith("run-") ? undefined : id;
+  reply.id = (responseId as string | undefined) ?? (id?.startsWith("run-") ? undefined : id);
   reply.model = (model_name ?? model) as string | undefined;
-  reply.finishReasons = choices.map(finishReasonOf).filter(Boolean) as string[];
+  for (const [index, choice] of choices.entries()) {
+    const reason = finishReasonOf(choice);
+    reply.wantsTool = Boolean(choice.message?.tool_calls?.length);
+    if (typeof reason === "string") reply.finish(reason, index);
+  }
   if (reply.keepsContent)
     reply.messages = choices.map(({ message, text }) => (message ? toChatMessage(message) : text));
   const counts = {

@@ -35,8 +35,11 @@ export interface ResponseEvent {
   delta?: string;
 }
 
-/** Every other kind of call is one that the application has to carry out. */
-const HOSTED_CALL = /^(web_search|file_search|code_interpreter|image_generation|mcp)_call$/;
+/** Whether an item is a call that the application has to carry out. The provider has run any other `…_call` itself. */
+export function isClientCall({ type, execution, environment }: Record<string, unknown>): boolean {
+  if (type === "shell_call") return Object(environment).type !== "container_reference";
+  return execution === "client" || /^(function|custom_tool|computer|local_shell|apply_patch)_call$/.test(String(type));
+}
 
 export function readResponse(reply: Reply, response: ModelResponse): void {
   reply.format = "openai";
@@ -57,8 +60,9 @@ export function readResponse(reply: Reply, response: ModelResponse): void {
     };
   }
   if (status === "queued" || status === "in_progress") return;
-  if (error) reply.error = { type: error.code ?? "failed", message: error.message };
-  const wantsTool = output.some(({ type }) => type.endsWith("_call") && !HOSTED_CALL.test(type));
+  if (error) reply.noteError({ ...error, code: error.code ?? "failed" });
+  reply.compacted = output.some(({ type }) => type === "compaction");
+  const wantsTool = output.some(isClientCall);
   const reason = response.incomplete_details?.reason ?? (wantsTool && !error ? "tool_calls" : status);
   if (reason) reply.finishReasons = [reason];
   reply.hostedTools = [];
@@ -89,12 +93,12 @@ function withoutImage(item: Item): Item {
 }
 
 function noteHostedTool(reply: Reply, call: Item): void {
-  const kind = HOSTED_CALL.exec(call.type)?.[1];
-  if (!kind) return;
+  if (call.type.endsWith("_output")) reply.noteToolResult(call.call_id as string, call.output, undefined);
+  if (!call.type.endsWith("_call") || isClientCall(call)) return;
   const item = withoutImage(call);
   reply.hostedTools.push({
-    name: item.name ?? kind,
-    callId: item.id,
+    name: item.name ?? item.type.slice(0, -"_call".length),
+    callId: (item.call_id as string | undefined) ?? item.id,
     arguments: item.arguments ?? item.action ?? item.queries ?? item.code,
     result: item.output ?? item.outputs ?? item.results ?? item.result,
     failed: item.status === "failed" || Boolean(item.error),

@@ -21,6 +21,10 @@ export function asOneAnswer(pieces: readonly Message[]): Message {
 /** The Responses API lists calls, results and reasoning beside its messages. */
 function fromItem(item: Fields): Message {
   if (item.type === undefined && "content" in item) return fromMessage(item);
+  // Gemini's Interactions API has steps in place of messages.
+  if (item.type === "user_input" || item.type === "model_output") {
+    return { role: item.type === "user_input" ? "user" : "assistant", parts: toParts(item.content) };
+  }
   const parts = toParts(item);
   if (parts[0]?.type === "tool_call_response") return { role: "tool", parts };
   return { role: /reasoning|tool_call/.test(parts[0]?.type ?? "") ? "assistant" : "user", parts };
@@ -36,7 +40,10 @@ function fromMessage(fields: Fields): Message {
 }
 
 function partsOf(message: Fields): Part[] {
-  const { role, content, parts, tool_call_id, reasoning_content, refusal, tool_calls, function_call } = message;
+  const { role, content, parts, refusal, function_call } = message;
+  // The second spellings are those of Mistral's client and of compatible servers.
+  const { tool_call_id = message.toolCallId, tool_calls = message.toolCalls } = message;
+  const reasoning_content = message.reasoning_content ?? message.reasoning ?? message.thinking;
   if (parts !== undefined) return toParts(parts);
   if (tool_call_id !== undefined || (role === "tool" && !Array.isArray(content))) {
     return [toolResponse(tool_call_id, content)];
@@ -99,19 +106,19 @@ export function toToolDefinitions(tools: readonly unknown[]): object[] {
 /** One of Gemini's entries can list functions, and name a built-in tool beside them. */
 function unbundle(tool: Fields): Fields[] {
   const { functionDeclarations, ...rest } = tool;
-  if (!functionDeclarations) return [tool];
+  if (!functionDeclarations) return "cachePoint" in tool ? [] : [tool];
   const functions = listOf(functionDeclarations).map(fieldsOf);
   return Object.keys(compact(rest)).length > 0 ? [...functions, rest] : functions;
 }
 
 function toToolDefinition(tool: Fields): object {
-  const { function: nested, custom, ...outer } = tool;
+  const { function: nested, custom, toolSpec, ...outer } = tool;
   const { type, name, parameters, input_schema, inputSchema, parametersJsonSchema, ...rest } = {
     ...outer,
-    ...fieldsOf(nested ?? custom),
+    ...fieldsOf(nested ?? custom ?? toolSpec),
   };
   // Gemini names a built-in tool by its only field.
   const kind = type ?? (name === undefined ? Object.keys(tool)[0] : "function");
-  const schema = parameters ?? input_schema ?? inputSchema ?? parametersJsonSchema;
+  const schema = parameters ?? input_schema ?? fieldsOf(inputSchema).json ?? inputSchema ?? parametersJsonSchema;
   return { type: kind, name: name ?? kind, ...compact({ ...rest, parameters: schema }) };
 }

@@ -1,4 +1,5 @@
 import { isMapping } from "#common";
+import { isClientCall } from "../formats/openai-responses.js";
 import { compact, type Fields, fieldsOf, listOf, type Part, parseArguments, textOf } from "./shape.js";
 
 type BlockReader = (block: Fields) => Part;
@@ -49,6 +50,14 @@ function anthropicMedia(source: Fields, modality: string): Part {
   return fileOrMedia(source.file_id, source.data ?? source.url, source.media_type, modality);
 }
 
+/** Anthropic's has a `source`. Those of the AI SDK, LangChain and Gemini's Interactions API are flat. */
+function mediaBlock(block: Fields): Part {
+  const modality = textOf(block.type);
+  if (isMapping(block.source)) return anthropicMedia(block.source, modality);
+  const source = block.image ?? block.data ?? block.url ?? block.uri;
+  return fileOrMedia(block.fileId, source, block.mediaType ?? block.mimeType ?? block.mime_type, modality);
+}
+
 function openAIAudio(block: Fields): Part {
   const { data, format } = fieldsOf(block.input_audio);
   return media(data, format && `audio/${textOf(format)}`, "audio");
@@ -65,6 +74,7 @@ function openAIToolCall(call: Fields): Part {
 
 function file(block: Fields): Part {
   if (isMapping(block.file)) return openAIFile(block.file);
+  if (block.mimeType || block.fileId) return fileOrMedia(block.fileId, block.data ?? block.url, block.mimeType);
   if (block.data === undefined) return block as Part;
   // Version 7 of the AI SDK tags the data; version 6 gives it bare.
   const tagged = fieldsOf(block.data);
@@ -100,9 +110,10 @@ const BLOCK_READERS = new Map<unknown, BlockReader>(
     redacted_thinking: () => reasoning(""),
     image_url: ({ image_url }) => media(fieldsOf(image_url).url ?? image_url, undefined, "image"),
     input_image: (block) => fileOrMedia(block.file_id, block.image_url ?? block.image, undefined, "image"),
-    image: (block) =>
-      isMapping(block.source) ? anthropicMedia(block.source, "image") : media(block.image, block.mediaType, "image"),
-    document: (block) => anthropicMedia(fieldsOf(block.source), "document"),
+    image: mediaBlock,
+    audio: mediaBlock,
+    video: mediaBlock,
+    document: mediaBlock,
     input_audio: openAIAudio,
     input_file: openAIFile,
     file,
@@ -112,6 +123,8 @@ const BLOCK_READERS = new Map<unknown, BlockReader>(
     custom_tool_call: openAIToolCall,
     function_call_output: openAIToolOutput,
     function_call_result: openAIToolOutput,
+    function_result: (step) => toolResponse(step.call_id, step.result),
+    thought: (step) => reasoning(reasoningText(step)),
     custom_tool_call_output: openAIToolOutput,
     tool_use: (block) => toolCall(block.id, block.name, block.input),
     tool_result: (block) => toolResponse(block.tool_use_id, block.content),
@@ -125,9 +138,14 @@ const BLOCK_READERS = new Map<unknown, BlockReader>(
   }),
 );
 
-/** Tools that the provider runs have a block type each, such as `web_search_call` and `web_search_tool_result`. */
+/** Built-in tools have a block type each, such as `web_search_call` and `web_search_tool_result`. */
 function hostedTool(type: string, { type: _, id, ...details }: Fields): Part | undefined {
-  if (type.endsWith("_call")) return serverToolCall(id, details.name ?? type.slice(0, -"_call".length), details);
+  const name = details.name ?? type.replace(/_call$/, "");
+  if (isClientCall({ ...details, type })) {
+    return toolCall(details.call_id ?? id, name, details.arguments ?? details.action ?? details.operation);
+  }
+  if (type.endsWith("_call")) return serverToolCall(id, name, details);
+  if (type.endsWith("_call_output")) return toolResponse(details.call_id ?? id, details.output);
   if (!type.endsWith("_tool_result")) return undefined;
   return serverToolResponse(details.tool_use_id, type.slice(0, -"_tool_result".length), details.content);
 }
