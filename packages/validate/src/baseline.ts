@@ -24,6 +24,7 @@ export type SeenKeys = Record<"spans" | Section, Map<string, Set<string>>>;
 const OCCASIONAL_KEYS: string[] = [
   constants.ATTR_ERROR_TYPE,
   constants.ATTR_SPANWRIGHT_CANCELLED,
+  constants.ATTR_SPANWRIGHT_INTERVENTIONS,
   constants.ATTR_SPANWRIGHT_TRUNCATED,
   constants.ATTR_AG2_NETWORK_DISPATCH_FAILURES,
   constants.ATTR_AG2_SPAN_CUT_SHORT,

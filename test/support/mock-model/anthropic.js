@@ -1,12 +1,17 @@
 import { MARK, newId, pieces, RESPONSE_MODEL, ANTHROPIC_USAGE as USAGE } from "./script.js";
 
+const ERROR = { type: "error", error: { type: "overloaded_error", message: MARK } };
+
 export const messages = {
   usage: USAGE,
+  counts: ["cacheRead", "cacheWrite", "reasoning"],
+  errorEvent: ERROR,
+  errorBody: ERROR,
   read: (request) => ({
     tools: (request.tools ?? []).map(({ name }) => name),
     hasToolResult: request.messages.flatMap(({ content }) => content).some(({ type }) => type === "tool_result"),
   }),
-  whole({ text, calls, searched }) {
+  whole({ text, calls, searched, usage: counts = USAGE }) {
     const content = calls.map(({ id, name, args }) => ({ type: "tool_use", id, name, input: args }));
     if (searched) {
       const id = newId("srvtoolu");
@@ -26,10 +31,11 @@ export const messages = {
       stop_reason: calls.length > 0 ? "tool_use" : "end_turn",
       stop_sequence: null,
       usage: {
-        input_tokens: USAGE.input - USAGE.cacheRead - USAGE.cacheWrite,
-        cache_read_input_tokens: USAGE.cacheRead,
-        cache_creation_input_tokens: USAGE.cacheWrite,
-        output_tokens: USAGE.output,
+        input_tokens: counts.input - counts.cacheRead - counts.cacheWrite,
+        cache_read_input_tokens: counts.cacheRead,
+        cache_creation_input_tokens: counts.cacheWrite,
+        output_tokens: counts.output,
+        output_tokens_details: { thinking_tokens: counts.reasoning },
       },
     };
   },
@@ -44,7 +50,11 @@ export const messages = {
       yield { type: "content_block_stop", index };
     }
     const delta = { stop_reason, stop_sequence: null };
-    yield { type: "message_delta", delta, usage: { output_tokens: usage.output_tokens } };
+    yield {
+      type: "message_delta",
+      delta,
+      usage: { output_tokens: usage.output_tokens, output_tokens_details: usage.output_tokens_details },
+    };
     yield { type: "message_stop" };
   },
 };

@@ -1,12 +1,17 @@
 import { EMBEDDINGS_USAGE, MARK, newId, pieces, RESPONSE_MODEL, OPENAI_USAGE as USAGE } from "./script.js";
 
+const error = { type: "server_error", code: "server_error", message: MARK };
+
 export const chatCompletions = {
   usage: USAGE,
+  counts: ["cacheRead", "reasoning"],
+  errorEvent: { error },
+  errorBody: { error },
   read: (request) => ({
     tools: (request.tools ?? []).map((tool) => tool.function.name),
     hasToolResult: request.messages.some(({ role }) => role === "tool"),
   }),
-  whole({ text = null, calls }) {
+  whole({ text = null, calls, usage: counts = USAGE }) {
     const tool_calls = calls.map(({ id, name, args }) => ({
       id,
       type: "function",
@@ -20,11 +25,11 @@ export const chatCompletions = {
       model: RESPONSE_MODEL,
       choices: [{ index: 0, message, finish_reason: calls.length > 0 ? "tool_calls" : "stop" }],
       usage: {
-        prompt_tokens: USAGE.input,
-        completion_tokens: USAGE.output,
-        total_tokens: USAGE.input + USAGE.output,
-        prompt_tokens_details: { cached_tokens: USAGE.cacheRead },
-        completion_tokens_details: { reasoning_tokens: USAGE.reasoning },
+        prompt_tokens: counts.input,
+        completion_tokens: counts.output,
+        total_tokens: counts.input + counts.output,
+        prompt_tokens_details: { cached_tokens: counts.cacheRead },
+        completion_tokens_details: { reasoning_tokens: counts.reasoning },
       },
     };
   },
@@ -33,9 +38,8 @@ export const chatCompletions = {
     const [{ message, finish_reason }] = choices;
     const head = { ...rest, object: "chat.completion.chunk" };
     const chunk = (delta, finish_reason = null) => ({ ...head, choices: [{ index: 0, delta, finish_reason }] });
-    for (const [index, content] of (message.content ? pieces(message.content) : []).entries()) {
-      yield chunk(index === 0 ? { role: "assistant", content } : { content });
-    }
+    yield chunk({ role: "assistant", content: "" });
+    for (const content of message.content ? pieces(message.content) : []) yield chunk({ content });
     for (const [index, call] of (message.tool_calls ?? []).entries()) {
       yield chunk({
         role: "assistant",
@@ -51,13 +55,26 @@ export const chatCompletions = {
   trailer: "data: [DONE]\n\n",
 };
 
+const failedResponse = {
+  id: "resp_0",
+  object: "response",
+  created_at: 1,
+  model: RESPONSE_MODEL,
+  status: "failed",
+  output: [],
+  error,
+};
+
 export const responses = {
   usage: USAGE,
+  counts: chatCompletions.counts,
+  errorEvent: { type: "response.failed", sequence_number: 6, response: failedResponse },
+  errorBody: failedResponse,
   read: (request) => ({
     tools: (request.tools ?? []).flatMap((tool) => tool.name ?? []),
     hasToolResult: Array.isArray(request.input) && request.input.some(({ type }) => type === "function_call_output"),
   }),
-  whole({ text, calls, searched }) {
+  whole({ text, calls, searched, usage: counts = USAGE }) {
     const item = (prefix, fields) => ({ id: newId(prefix), status: "completed", ...fields });
     const output = calls.map(({ id, name, args }) =>
       item("fc", { type: "function_call", call_id: id, name, arguments: JSON.stringify(args) }),
@@ -68,11 +85,11 @@ export const responses = {
       output.push(item("msg", { type: "message", role: "assistant", content }));
     }
     const usage = {
-      input_tokens: USAGE.input,
-      output_tokens: USAGE.output,
-      total_tokens: USAGE.input + USAGE.output,
-      input_tokens_details: { cached_tokens: USAGE.cacheRead },
-      output_tokens_details: { reasoning_tokens: USAGE.reasoning },
+      input_tokens: counts.input,
+      output_tokens: counts.output,
+      total_tokens: counts.input + counts.output,
+      input_tokens_details: { cached_tokens: counts.cacheRead },
+      output_tokens_details: { reasoning_tokens: counts.reasoning },
     };
     return item("resp", { object: "response", created_at: 1, model: RESPONSE_MODEL, output, usage });
   },

@@ -9,6 +9,16 @@ export const OPENAI_USAGE = { input: 120, output: 20, cacheRead: 100, cacheWrite
 export const ANTHROPIC_USAGE = { input: 150, output: 20, cacheRead: 100, cacheWrite: 30, reasoning: 0 };
 export const EMBEDDINGS_USAGE = { input: 8, output: 0, cacheRead: 0, cacheWrite: 0, reasoning: 0 };
 
+/** By scenario, what a call uses beyond its plain input and output. */
+const EXTRAS = { plain: {}, cached: { cacheRead: 100, cacheWrite: 10 }, reasoning: { reasoning: 15 } };
+
+/** What a call is billed. `counts` names the parts that the API can state. */
+export function usageIn(scenario, { usage, counts }) {
+  if (!EXTRAS[scenario]) return usage;
+  const extras = Object.entries(EXTRAS[scenario]).filter(([name]) => counts.includes(name));
+  return { ...usage, cacheRead: 0, cacheWrite: 0, reasoning: 0, ...Object.fromEntries(extras) };
+}
+
 let serial = 0;
 export const newId = (prefix) => `${prefix}_${++serial}`;
 

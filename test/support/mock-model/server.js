@@ -2,9 +2,11 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { messages } from "./anthropic.js";
-import { generateContent } from "./gemini.js";
+import { converse, invoke } from "./bedrock.js";
+import { embedContents, generateContent, interactions } from "./gemini.js";
+import { ollamaChat } from "./ollama.js";
 import { chatCompletions, embeddings, responses } from "./openai.js";
-import { decide, MARK } from "./script.js";
+import { decide, MARK, usageIn } from "./script.js";
 
 const APIS = [
   [/\/chat\/completions$/, chatCompletions],
@@ -12,6 +14,11 @@ const APIS = [
   [/\/embeddings$/, embeddings],
   [/\/messages$/, messages],
   [/[gG]enerateContent$/, generateContent],
+  [/\/interactions$/, interactions],
+  [/[eE]mbedContents?$/, embedContents],
+  [/\/converse(-stream)?$/, converse],
+  [/\/invoke(-with-response-stream)?$/, invoke],
+  [/\/api\/chat$/, ollamaChat],
 ];
 
 /** Enough for three pieces of text to have reached the reader, in every format. */
@@ -25,13 +32,18 @@ export const FAULTS = new Map([
   ["silent", () => {}],
 ]);
 
-export const serverSentEvent = (event) =>
-  `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`;
+/** How long the model thinks in the scenario `late`, once its stream has opened. */
+export const THINKING_MS = 200;
+
+export function serverSentEvent(event) {
+  const name = event.type ?? event.event_type;
+  return `${name ? `event: ${name}\n` : ""}data: ${JSON.stringify(event)}\n\n`;
+}
 
 /**
- * Serves OpenAI's, Anthropic's and Gemini's APIs on loopback. The first segment of the path picks the scenario:
- * text, tool, parallel, handoff, hosted, retry, those of `FAULTS`, and three that start to answer and then hang (slow),
- * repeat themselves (endless) or drop the socket (cut).
+ * Serves the providers' APIs on loopback. The first segment of the path picks the scenario: text, plain, cached,
+ * reasoning, late, tool, parallel, handoff, hosted, retry, those of `FAULTS`, one that sends an error with status 200
+ * (error-inside), and three that start to answer and then hang (slow), repeat themselves (endless) or drop the socket (cut).
  */
 export async function startModelServer() {
   const unfinished = [];
@@ -62,7 +74,7 @@ export async function startModelServer() {
     if (FAULTS.has(call.scenario)) return FAULTS.get(call.scenario)(response);
     if (call.scenario === "retry" && model.requests.length <= 2) return refuse(response, 429);
     if (!answer(api, call, response)) return unfinished.push(response);
-    for (const [key, count] of Object.entries(api.usage)) model.billed[key] += count;
+    for (const [key, count] of Object.entries(usageIn(call.scenario, api))) model.billed[key] += count;
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   model.reset();
@@ -82,15 +94,23 @@ function refuse(response, status) {
 
 /** Whether the answer was sent in full. */
 function answer(api, { scenario, path, body }, response) {
-  const reply = decide(scenario, api.read(body));
-  const streamed = body.stream || path.endsWith(":streamGenerateContent");
-  response.writeHead(200, { "content-type": streamed ? "text/event-stream" : "application/json", connection: "close" });
-  const parts = streamed ? [...api.events(reply)].map(serverSentEvent) : [JSON.stringify(api.whole(reply, body))];
-  if (!["slow", "endless", "cut"].includes(scenario)) {
-    response.end(parts.join("") + ((streamed && api.trailer) || ""));
+  const reply = { ...decide(scenario, api.read(body)), usage: usageIn(scenario, api) };
+  const streamed = body.stream || /(:streamGenerateContent|-stream)$/.test(path);
+  const { frame = serverSentEvent, streamType = "text/event-stream", trailer = "", openingEvents = 1 } = api;
+  response.writeHead(200, { "content-type": streamed ? streamType : "application/json", connection: "close" });
+  const parts = streamed ? [...api.events(reply)].map(frame) : [JSON.stringify(api.whole(reply, body))];
+  const joined = (some) => Buffer.concat(some.map((part) => Buffer.from(part)));
+  if (scenario === "late") {
+    response.write(joined(parts.slice(0, openingEvents)));
+    setTimeout(() => response.end(joined([...parts.slice(openingEvents), trailer])), THINKING_MS);
     return true;
   }
-  if (streamed) response.write(parts.slice(0, EVENTS_BEFORE_A_BREAK).join(""));
+  if (!["slow", "endless", "cut", "error-inside"].includes(scenario)) {
+    response.end(joined(streamed ? [...parts, trailer] : parts));
+    return true;
+  }
+  if (streamed) response.write(joined(parts.slice(0, EVENTS_BEFORE_A_BREAK)));
+  if (scenario === "error-inside") response.end(streamed ? frame(api.errorEvent) : JSON.stringify(api.errorBody ?? {}));
   if (scenario === "endless") {
     const repeating = setInterval(() => response.write(parts[EVENTS_BEFORE_A_BREAK - 1]), 10);
     response.on("close", () => clearInterval(repeating));

@@ -9,6 +9,7 @@ import { countOf, readEmbeddings, stringOf } from "#providers";
 import { ownFields } from "#runtime/watch";
 import type { Settings } from "../options.js";
 import { ifOpen, type Place, placeBeside } from "../place.js";
+import { unknownUsage } from "./llm-metrics.js";
 import { Endpoint, ProviderCall, type Target } from "./provider-call.js";
 
 export interface EmbeddingsInput extends Target {
@@ -54,6 +55,8 @@ export class Embeddings extends ProviderCall<EmbeddingsFields> {
     };
     this.span.set(fields);
     genAiClientEmbeddingsDuration.record(telemetry, seconds, fields, this.context);
-    if (tokens !== undefined) genAiClientEmbeddingsOperationInputTokens.record(telemetry, tokens, fields, this.context);
+    const measured = tokens ?? unknownUsage(telemetry);
+    if (measured !== undefined)
+      genAiClientEmbeddingsOperationInputTokens.record(telemetry, measured, fields, this.context);
   }
 }

@@ -25,6 +25,11 @@ const TOKEN_COUNTERS = [
   [genAiClientInferenceUsageReasoningOutputTokens, "usageReasoningOutputTokens"],
 ] as const;
 
+const hasCounters = (telemetry: Telemetry) => genAiClientInferenceUsageInputTokens.defined(telemetry);
+
+/** The versions that have the counters also have every call in the token histograms, with zero for unknown usage. */
+export const unknownUsage = (telemetry: Telemetry): 0 | undefined => (hasCounters(telemetry) ? 0 : undefined);
+
 export function recordLlmMetrics(
   telemetry: Telemetry,
   seconds: number,
@@ -34,16 +39,14 @@ export function recordLlmMetrics(
   context: Context,
 ): void {
   if (!genAiClientInferenceDuration.enabled(telemetry)) return;
-  const hasCounters = genAiClientInferenceUsageInputTokens.defined(telemetry);
-  // The versions that have the counters also ask for a zero from a call that failed without usage.
-  const unbilled = hasCounters && call.errorType ? 0 : undefined;
+  const unbilled = unknownUsage(telemetry);
   const { usageInputTokens: input = unbilled, usageOutputTokens: output = unbilled } = measured;
   const firstChunk = measured.responseTimeToFirstChunk;
   genAiClientInferenceDuration.record(telemetry, seconds, call, context);
   if (firstChunk !== undefined) genAiClientInferenceTimeToFirstChunk.record(telemetry, firstChunk, call, context);
   if (input !== undefined) genAiClientInferenceOperationInputTokens.record(telemetry, input, call, context);
   if (output !== undefined) genAiClientInferenceOperationOutputTokens.record(telemetry, output, call, context);
-  if (!hasCounters) return;
+  if (!hasCounters(telemetry)) return;
   for (const [counter, field, name] of TOKEN_COUNTERS) {
     let rest = measured[field] ?? 0;
     for (const tokenModality of ["text", "image", "audio"] as const) {

@@ -45,6 +45,7 @@ export const PROVIDERS: Provider[] = [
   { name: "mistral", aliases: ["mistralai", "mistral_ai"], hosts: ["*.mistral.ai"] },
   { name: "moonshot_ai", aliases: ["moonshot", "moonshotai"], hosts: ["*.moonshot.ai", "*.moonshot.cn"] },
   { name: "ollama", hosts: ["ollama.com", "*.ollama.com", "*:11434"] },
+  { name: "openrouter", hosts: ["openrouter.ai"] },
   { name: "perplexity", hosts: ["*.perplexity.ai"] },
   { name: "x_ai", aliases: ["xai"], hosts: ["*.x.ai"], reasoning: "apart" },
 ];
@@ -68,5 +69,5 @@ export const FINISH_REASONS: Word[] = [
       "guardrail_intervened",
     ],
   },
-  { name: "error", aliases: ["failed", "malformed_function_call"] },
+  { name: "error", aliases: ["failed", "malformed_function_call", "malformed_model_output", "malformed_tool_use"] },
 ];
