@@ -61,6 +61,10 @@ export function useTelemetry() {
     logs: () => sdk.logs(),
     metrics: () => sdk.metrics(),
     tree: () => outline(spans()),
+    interventions: () =>
+      spans()
+        .map(({ attributes }) => attributes["spanwright.interventions"])
+        .filter(Boolean),
     /** Added up over all spans, so a token that is on two of them shows. */
     tokens: () => Object.fromEntries(Object.entries(USAGE_KEYS).map(([name, keys]) => [name, total(keys)])),
     /** Waits for every span to end. Then each must have ended once and conform, and no content may have left. */

@@ -2,6 +2,8 @@ import { afterEach, expect, it, vi } from "vitest";
 import { traceA2aClient, traceA2aServer } from "#adapters/a2a";
 import { traceAI } from "#adapters/ai";
 import { traceAnthropic } from "#adapters/anthropic";
+import { traceBedrock } from "#adapters/bedrock";
+import { traceGoogleGenAI } from "#adapters/google-genai";
 import { traceLangChain } from "#adapters/langchain";
 import { traceMcp } from "#adapters/mcp";
 import { traceOpenAI } from "#adapters/openai";
@@ -10,6 +12,12 @@ import { TelemetryMiddleware } from "#middleware";
 import { createTelemetry } from "#runtime";
 
 const ignore = () => {};
+const models = {
+  generateContent: ignore,
+  generateContentStream: ignore,
+  generateContentInternal: ignore,
+  generateContentStreamInternal: ignore,
+};
 const agentsSdk = { addTraceProcessor: ignore, setTracingContextStorage: ignore };
 
 /** Each entry, with an option that it takes and a misspelling of that. No two share one, as each is reported once. */
@@ -18,6 +26,13 @@ const ENTRIES = [
   ["TelemetryMiddleware", (options) => new TelemetryMiddleware(options), { agentName: "a" }, "agent_name"],
   ["traceOpenAI", (options) => traceOpenAI({ chat: {} }, options), { modelName: "m" }, "modelname"],
   ["traceAnthropic", (options) => traceAnthropic({}, options), { providerName: "p" }, "provider-name"],
+  [
+    "traceBedrock",
+    (options) => traceBedrock({ middlewareStack: { add: ignore } }, options),
+    { agentName: "a" },
+    "agentname",
+  ],
+  ["traceGoogleGenAI", (options) => traceGoogleGenAI({ models }, options), { modelName: "m" }, "model_name"],
   ["traceAI", traceAI, { abandonAfterMs: 1 }, "abandonAfterMS"],
   ["traceLangChain", traceLangChain, { abandonAfterMs: 1 }, "abandon_after_ms"],
   ["traceOpenAIAgents", (options) => traceOpenAIAgents(agentsSdk, options), { keepProcessors: true }, "keepprocessors"],
@@ -46,4 +61,11 @@ it("lists the options where none is spelt alike", () => {
   expect(warn.mock.calls).toEqual([
     [expect.stringMatching(/"constructor".* The options are .*agentName.*abandonAfterMs/)],
   ]);
+});
+
+it("says once that a client lacks a private member, and leaves it alone", () => {
+  const warn = vi.spyOn(console, "warn").mockImplementation(ignore);
+  const client = { models: { generateContent: ignore } };
+  expect([traceGoogleGenAI(client), traceGoogleGenAI(client).models.generateContent]).toEqual([client, ignore]);
+  expect(warn.mock.calls).toEqual([[expect.stringContaining("not traced")]]);
 });

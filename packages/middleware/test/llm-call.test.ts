@@ -207,3 +207,17 @@ it.each([
     "gen_ai.response.finish_reasons": [reason],
   });
 });
+
+it.each(FORMATS)("fails a stream of %s that ends before its last event", async (_, format) => {
+  await drain(new TelemetryMiddleware().onLlmCall(call, () => streamOf([...format.events(TEXT)].slice(0, 4))));
+  await telemetry.settled();
+  expect(telemetry.tree()).toEqual([`${CHAT} !incomplete_stream`]);
+  expect(telemetry.span(CHAT).attributes["gen_ai.response.finish_reasons"]).toEqual(["error"]);
+});
+
+it("has no time to first chunk for a stream without output", async () => {
+  await drain(
+    new TelemetryMiddleware().onLlmCall(call, () => streamOf([{ choices: [{ delta: {}, finish_reason: "stop" }] }])),
+  );
+  expect(telemetry.span(CHAT).attributes).not.toHaveProperty(["gen_ai.response.time_to_first_chunk"]);
+});

@@ -52,3 +52,36 @@ it.each(["1.36", "1.41", "0.1.0"])("puts nothing unbounded on a metric at %s", a
   expect(values).toContain("mock-model");
   expect(values.filter((value) => /^(c1|u1|call_|chatcmpl)/.test(value))).toEqual([]);
 });
+
+it("splits tokens by modality at 0.1.0, and has a zero for a call without usage", async () => {
+  const sdk = startSdk();
+  const middleware = new TelemetryMiddleware({ ...sdk.providers, semconv: "0.1.0", providerName: "openai" });
+  const usage = { prompt_tokens: 300, completion_tokens: 50, prompt_tokens_details: { audio_tokens: 100 } };
+  middleware.onLlmCall({}, () => ({ choices: [], usage }));
+  middleware.startLlmCall().fail(new RangeError());
+  const metrics = await sdk.metrics();
+  expect(sdk.spans()[0].attributes["gen_ai.usage.audio.input_tokens"]).toBe(100);
+  expect(by(metrics["gen_ai.client.inference.usage.input_tokens"], "gen_ai.token.modality", Number)).toEqual({
+    audio: 100,
+    unknown: 200,
+  });
+  expect(metrics["gen_ai.client.inference.operation.input_tokens"].dataPoints.map(({ value }) => value.sum)).toEqual([
+    300, 0,
+  ]);
+});
+
+it.each([
+  ["knows the tools on offer", [{ type: "function", function: { name: "find" } }], 2],
+  ["does not", undefined, 17],
+])("bounds the names that a model makes up, where the turn %s", async (_, tools, labels) => {
+  const sdk = startSdk();
+  const middleware = new TelemetryMiddleware(sdk.providers);
+  middleware.onTurn({}, () => {
+    middleware.onLlmCall({ tools }, () => {});
+    for (const name of ["find", ...Array(200).keys()])
+      middleware.onToolExecution({ name: `${name}` }, () => new RangeError());
+  });
+  const names = Object.keys(by((await sdk.metrics())["gen_ai.execute_tool.duration"], "gen_ai.tool.name"));
+  expect(names).toHaveLength(labels);
+  expect(names).toEqual(expect.arrayContaining(["find", "_OTHER"]));
+});

@@ -64,6 +64,8 @@ export class Reply {
   wantsTool = false;
   /** Whether the provider has summarised the history. */
   compacted = false;
+  /** Whether what was reported as a stream turned out to be one whole answer. */
+  cameWhole = false;
   /** Whether the model has begun to answer. A stream's opening events are not yet an answer. */
   hasOutput = false;
   /** Of embeddings. */

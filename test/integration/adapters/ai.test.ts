@@ -6,6 +6,7 @@ import {
   embedMany,
   generateObject,
   generateText,
+  Output,
   registerTelemetry,
   stepCountIs,
   streamObject,
@@ -186,6 +187,49 @@ it.each([
   await telemetry.settled();
   expect(telemetry.tree()).toEqual([expect.stringMatching(turn), expect.stringContaining(CHAT)]);
   expect(telemetry.tokens()).toEqual(server.billed);
+});
+
+it.each([true, false])("fails a run whose answer does not fit its output, recordInputs: %s", async (recordInputs) => {
+  const settings = settingsFor(chatModel("text"), { output: Output.object({ schema: z.object({}) }) });
+  await expect(generateText({ ...settings, telemetry: { ...settings.telemetry, recordInputs } })).rejects.toThrow();
+  // With a content switch off, the SDK hides the error's class too.
+  await expectBilledCalls(`${AGENT} !${recordInputs ? "AI_NoObjectGeneratedError" : "Error"}`, CHAT);
+});
+
+it.each([true, false])("does not fail a run whose answer fits its output, recordInputs: %s", async (recordInputs) => {
+  const answering = async (...request) =>
+    Response.json(JSON.parse((await (await fetch(...request)).text()).replace(ANSWER, "{}")));
+  const model = createOpenAI({ ...access("text"), fetch: answering }).chat("mock-model");
+  const settings = settingsFor(model, { output: Output.object({ schema: z.object({}) }) });
+  await generateText({ ...settings, telemetry: { ...settings.telemetry, recordInputs } });
+  await expectBilledCalls(AGENT, CHAT);
+});
+
+it.each(Object.entries(RUNNERS))("shows a step limit and approvals on the turn of %s", async (_, run) => {
+  const tools = { get_weather: toolThat(() => MARK) };
+  await run(settingsFor(chatModel("tool"), { tools, stopWhen: stepCountIs(1) }));
+  for (const get_weather of ["user-approval", "denied"]) {
+    await run(settingsFor(chatModel("tool"), { tools, toolApproval: { get_weather } }));
+  }
+  await telemetry.settled();
+  expect(telemetry.interventions()).toEqual([["step_limit"], ["approval_requested"], ["approval_denied"]]);
+});
+
+it.each(Object.entries(RUNNERS))("names the provider that answered %s after a fallback", async (_, run) => {
+  let current = chatModel("http-error");
+  const withFallback = (method) => (call) =>
+    current[method](call).catch(() => {
+      current = MODELS.Anthropic("text");
+      return current[method](call);
+    });
+  const own = { doGenerate: withFallback("doGenerate"), doStream: withFallback("doStream") };
+  await run(settingsFor(new Proxy({}, { get: (_, key) => own[key] ?? current[key] })));
+  await telemetry.settled();
+  expect(telemetry.tokens()).toEqual(server.billed);
+  expect(telemetry.spans().map(({ attributes }) => attributes["gen_ai.provider.name"])).toEqual([
+    "anthropic",
+    "anthropic",
+  ]);
 });
 
 it("records once when registered twice", async () => {

@@ -11,7 +11,7 @@ import { CLIENTS } from "./conformance/clients.js";
 vi.stubEnv("LANGSMITH_TRACING", "false");
 const server = useModelServer();
 const telemetry = useTelemetry();
-const middleware = new TelemetryMiddleware({ agentName: "triage" });
+const agent = () => new TelemetryMiddleware({ agentName: "triage" });
 
 const SCENARIOS = {
   Plain: { serves: "plain", outcome: "ok" },
@@ -49,17 +49,17 @@ async function play({ call }, { serves, stream = false, onOutput }, around) {
   await result.completed;
 }
 
-describe.each(CLIENTS)("$name (oldest: $oldest)", (client) => {
+describe.each(CLIENTS.map((client) => [client.name + (client.oldest ? ", oldest" : ""), client]))("%s", (_, client) => {
   describe.each([
     ["alone", (work) => work()],
-    ["inside onTurn", (work) => middleware.onTurn({}, work)],
+    ["inside onTurn", (work) => agent().onTurn({}, work)],
   ])("%s", (_, around) => {
     it.each(Object.entries(SCENARIOS))("%s", async (title, scenario) => {
       const { outcome, stream, reason = "stop", onOutput } = scenario;
       const played = play(client, scenario, around);
       await (outcome === "ok" ? played : played.catch(() => {}));
       // Some libraries give no sign of an early exit.
-      if (onOutput === "leave") middleware.shutdown();
+      if (onOutput === "leave") agent().shutdown();
       await telemetry.settled();
 
       const doing = (operation) =>

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { BaseRetriever } from "@langchain/core/retrievers";
+import { ChatGoogleGenerativeAI } from "@langchain/google-genai";
 import { interrupt, MemorySaver, MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
 import { ChatOpenAI } from "@langchain/openai";
 import { trace } from "@opentelemetry/api";
@@ -19,6 +20,7 @@ const server = useModelServer();
 const telemetry = useTelemetry();
 const AGENT = "invoke_agent triage";
 const CHAT = "  chat mock-model";
+const NODE = "  invoke_workflow work";
 const TOOL = "  execute_tool get_weather";
 
 const baseURL = (scenario) => `${server.url(scenario)}/v1`;
@@ -142,7 +144,7 @@ describe.each([
   });
 });
 
-it("a graph is a workflow, with its retrievals and agents, and an interrupt is no failure", async () => {
+it("a graph is a workflow, with its nodes, retrievals and agents, and an interrupt is no failure", async () => {
   class Library extends BaseRetriever {
     lc_namespace = ["test"];
     _getRelevantDocuments = async () => [{ id: "d1", pageContent: MARK, metadata: {} }];
@@ -156,7 +158,16 @@ it("a graph is a workflow, with its retrievals and agents, and an interrupt is n
     .addEdge("answer", "approve")
     .compile({ name: "support", checkpointer: new MemorySaver() });
   await graph.invoke(input, traced({ configurable: { thread_id: "c1" } }));
-  await expectBilledCalls("invoke_workflow support", "  retrieval", `  ${AGENT}`, `  ${CHAT}`);
+  await expectBilledCalls(
+    "invoke_workflow support",
+    "  invoke_workflow find",
+    "    retrieval",
+    "  invoke_workflow answer",
+    `    ${AGENT}`,
+    `    ${CHAT}`,
+    "  invoke_workflow approve",
+  );
+  expect(telemetry.interventions()).toEqual([["approval_requested"]]);
 });
 
 it("records each call once beside the middleware, the openai adapter and a second handler", async () => {
@@ -207,14 +218,14 @@ it("records a call once that a node makes through the middleware, and parallel c
     return {};
   };
   await graphOf(node).invoke(input, traced());
-  await expectBilledCalls("invoke_workflow support", CHAT, CHAT, CHAT);
+  await expectBilledCalls("invoke_workflow support", NODE, ...Array(3).fill(`  ${CHAT}`));
 });
 
 it("does not take the wait before a node's retry for a break", async () => {
   const node = vi.fn(() => ({})).mockRejectedValueOnce(new Error(MARK));
   const retryPolicy = { initialInterval: 1, jitter: false, logWarning: false };
   await graphOf(node, { retryPolicy }).invoke(input, traced({}));
-  await expectSpans("invoke_workflow support");
+  await expectSpans("invoke_workflow support", `${NODE} !Error`, NODE);
 });
 
 it("ends a graph that is left between two nodes", async () => {
@@ -222,6 +233,19 @@ it("ends a graph that is left between two nodes", async () => {
   for await (const _ of await agent.stream(input, traced({ streamMode: "updates" }))) break;
   await telemetry.settled();
   expect(telemetry.tree().slice(0, 2)).toEqual([`${AGENT} (cancelled)`, CHAT]);
+});
+
+it("shows on the turn that a graph has reached its limit of steps", async () => {
+  const agent = createAgent({ name: "triage", model: modelFor("tool"), tools: [toolThat(() => MARK)] });
+  await expect(RUNNERS.invoke(agent, { recursionLimit: 2 })).rejects.toThrow();
+  await expectBilledCalls(`${AGENT} !GraphRecursionError`, CHAT, TOOL);
+  expect(telemetry.interventions()).toEqual([["step_limit"]]);
+});
+
+it("counts Gemini's thoughts, which LangChain has only in the total", async () => {
+  const model = new ChatGoogleGenerativeAI({ model: "mock-model", apiKey: "test", baseUrl: server.url("reasoning") });
+  await model.invoke(MARK, traced());
+  await expectBilledCalls("chat mock-model");
 });
 
 it("takes a time-out for a failure", async () => {

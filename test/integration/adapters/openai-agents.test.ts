@@ -74,7 +74,13 @@ describe.each([
 
     it("nests a hand-off under the agent that made it", async () => {
       await run(agentFor("handoff", { handoffs: [agentFor("text", { name: "billing" })] }));
-      await expectBilledCalls(AGENT, "  chat", "  invoke_agent billing", "    chat");
+      await expectBilledCalls(
+        AGENT,
+        "  chat",
+        "  execute_tool transfer_to_billing",
+        "  invoke_agent billing",
+        "    chat",
+      );
     });
 
     it("nests an agent that a tool runs, and keeps its tokens without sensitive data", async () => {
@@ -137,13 +143,45 @@ describe.each([
     await expectSpans(`${AGENT} !TypeError`, "  chat !TypeError");
   });
 
-  it("ends its spans when a tool waits for approval", async () => {
+  it("shows on the turn that a tool waits for approval, and that it is denied", async () => {
     const tools = [
       agents.tool({ name: "pay", description: "Pays", parameters: z.object({}), needsApproval: true, execute() {} }),
     ];
-    expect((await agents.run(agentFor("tool", { tools }), MARK)).interruptions).toHaveLength(1);
+    const agent = agentFor("tool", { tools });
+    const { state, interruptions } = await agents.run(agent, MARK);
+    state.reject(interruptions[0]);
+    await agents.run(agent, state);
+    await expectBilledCalls(AGENT, "  chat", AGENT, "  execute_tool pay !approval_denied", "  chat");
+    expect(telemetry.interventions()).toEqual([["approval_requested"], ["approval_denied"]]);
+  });
+
+  it("gives tool calls their ids, and says where work is handed", async () => {
+    traceOpenAIAgents(agents, { semconv: "0.1.0" });
+    const billing = agentFor("text", { name: "billing" });
+    await RUNNERS.plain(agentFor("handoff", { handoffs: [billing] }));
+    await RUNNERS.plain(agentFor("tool", { tools: [toolThat(() => RUNNERS.plain(billing))] }));
     await telemetry.settled();
-    expect(telemetry.tree()[0]).toBe(AGENT);
+    const transfer = (mode) => ({
+      "gen_ai.tool.call.id": expect.stringMatching(/^call_/),
+      "gen_ai.transfer.mode": mode,
+      "gen_ai.transfer.target.name": "billing",
+    });
+    expect(telemetry.span("execute_tool transfer_to_billing").attributes).toMatchObject(transfer("pass_control"));
+    expect(telemetry.span("execute_tool get_weather").attributes).toMatchObject(transfer("return_to_caller"));
+  });
+
+  it("shows a guardrail and a step limit on the turn", async () => {
+    const inputGuardrails = [{ name: "g", runInParallel: false, execute: async () => ({ tripwireTriggered: true }) }];
+    await expect(agents.run(agentFor("text", { inputGuardrails }), MARK)).rejects.toThrow();
+    await expect(
+      agents.run(agentFor("tool", { tools: [toolThat(() => MARK)] }), MARK, { maxTurns: 1 }),
+    ).rejects.toThrow();
+    await telemetry.settled();
+    expect(telemetry.interventions()).toEqual([["guardrail"], ["step_limit"]]);
+    expect(telemetry.tree().slice(0, 2)).toEqual([
+      `${AGENT} !InputGuardrailTripwireTriggered`,
+      `${AGENT} !MaxTurnsExceededError`,
+    ]);
   });
 
   it("captures content when asked, and takes the group for the conversation", async () => {
@@ -164,6 +202,20 @@ describe.each([
     const one = [AGENT, "  chat", "  execute_tool get_weather", "    db", "  chat"];
     await expectBilledCalls(...one, ...one);
   });
+});
+
+it("takes a finished stream without usage for a success", async () => {
+  const withoutUsage = async (...request) => {
+    const response = await fetch(...request);
+    return new Response((await response.text()).replace(/data: .*"usage".*/, ""), response);
+  };
+  const model = new agents.OpenAIChatCompletionsModel(
+    client("text").withOptions({ fetch: withoutUsage }),
+    "mock-model",
+  );
+  await RUNNERS.streamed(new agents.Agent({ name: "triage", model }));
+  await expectSpans(AGENT, "  chat");
+  expect(telemetry.spans()[1].attributes).not.toHaveProperty(["gen_ai.usage.input_tokens"]);
 });
 
 it.each([

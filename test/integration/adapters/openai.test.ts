@@ -83,3 +83,11 @@ it("leaves a failure that nobody handles unhandled, and no other", async () => {
   const output = await succeed(process.execPath, ["--input-type=module"], { input: program, cwd: import.meta.dirname });
   expect(output).toBe("caught 400\nunhandled 400\n");
 });
+
+it("traces the beta Responses API and compactions", async () => {
+  const openai = traceOpenAI(new OpenAI({ apiKey: "test", baseURL: server.url("text") }));
+  await openai.beta.responses.create({ model: "mock-model", input: MARK });
+  await openai.responses.compact({ model: "mock-model", input: MARK });
+  await telemetry.settled();
+  expect([telemetry.tree(), telemetry.tokens()]).toEqual([Array(2).fill("chat mock-model"), server.billed]);
+});

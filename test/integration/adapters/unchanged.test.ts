@@ -6,7 +6,18 @@ import { useModelServer } from "../../support/model-server.js";
 const server = useModelServer();
 
 /** The files of `unchanged/libraries`, each a table of calls. */
-const LIBRARIES = ["openai", "anthropic", "ai", "openai-agents", "langchain", "mcp", "a2a", "middleware"];
+const LIBRARIES = [
+  "openai",
+  "anthropic",
+  "google-genai",
+  "bedrock",
+  "ai",
+  "openai-agents",
+  "langchain",
+  "mcp",
+  "a2a",
+  "middleware",
+];
 
 const OFFLINE = { LANGSMITH_TRACING: "false", METADATA_SERVER_DETECTION: "none", NEXT_TELEMETRY_DISABLED: "1" };
 

@@ -28,6 +28,7 @@ const BEDROCK = {
 
 export const converse = {
   ...BEDROCK,
+  errorBody: { stopReason: "malformed_model_output" },
   read: (request) => ({
     tools: (request.toolConfig?.tools ?? []).map(({ toolSpec }) => toolSpec.name),
     hasToolResult: request.messages.flatMap(({ content }) => content).some(({ toolResult }) => toolResult),

@@ -46,7 +46,7 @@ export const chatCompletions = {
         tool_calls: [{ ...call, index, function: { ...call.function, arguments: "" } }],
       });
       for (const piece of pieces(call.function.arguments)) {
-        yield chunk({ tool_calls: [{ index, function: { arguments: piece } }] });
+        yield chunk({ tool_calls: [{ index, function: { name: "", arguments: piece } }] });
       }
     }
     yield chunk({}, finish_reason);

@@ -10,7 +10,7 @@ import { decide, MARK, usageIn } from "./script.js";
 
 const APIS = [
   [/\/chat\/completions$/, chatCompletions],
-  [/\/responses$/, responses],
+  [/\/responses(\/compact)?$/, responses],
   [/\/embeddings$/, embeddings],
   [/\/messages$/, messages],
   [/[gG]enerateContent$/, generateContent],

@@ -1,11 +1,13 @@
 import { GEN_AI_PROVIDER_NAME_VALUE_AWS_BEDROCK } from "#conventions";
 import { type Embeddings, type LlmCall, type MiddlewareOptions, TelemetryMiddleware } from "#middleware";
 import { parseBody, readBedrockUsage } from "#providers";
-import { attempt } from "#runtime";
+import { attempt, errorType } from "#runtime";
+import { type Method, replaceMethod } from "#runtime/watch";
 
 /** A `BedrockRuntimeClient`, or a `BedrockRuntime`. */
 export interface BedrockClient {
   middlewareStack: { add(middleware: never, options: never): void };
+  send(command: never, options?: never): unknown;
 }
 
 interface Sending {
@@ -23,11 +25,13 @@ const MODEL_CALL = /^(Converse(Stream)?|InvokeModel(WithResponseStream)?)Command
 /** Traces this client's Converse and InvokeModel calls, streamed or not, and returns it. */
 export function traceBedrock<Client extends BedrockClient>(client: Client, options: MiddlewareOptions = {}): Client {
   const middleware = new TelemetryMiddleware(options);
+  const signals = noteSignals(client);
   const tracing =
     (next: (sending: Sending) => Promise<Sent>, { commandName = "" }) =>
     async (sending: Sending): Promise<Sent> => {
       const call = MODEL_CALL.test(commandName) && attempt(() => start(middleware, commandName, sending));
       if (!call) return next(sending);
+      attempt(() => endOnAbort(call, signals.get(sending.input)));
       let sent: Sent | undefined;
       await call.perform(async () => {
         sent = await next(sending);
@@ -39,6 +43,24 @@ export function traceBedrock<Client extends BedrockClient>(client: Client, optio
   // At this step the address is known, and the retries are still to come.
   client.middlewareStack.add(tracing as never, { name: "spanwright", step: "build", override: true } as never);
   return client;
+}
+
+/** A call's `abortSignal` reaches no middleware, so it is kept by the command's input. */
+function noteSignals(client: BedrockClient): WeakMap<object, AbortSignal | undefined> {
+  const signals = new WeakMap<object, AbortSignal | undefined>();
+  const send = client.send as Method;
+  replaceMethod(client, "send", (...args: unknown[]) => {
+    attempt(() => signals.set(Object(args[0]).input, Object(args[1]).abortSignal));
+    return send.apply(client, args);
+  });
+  return signals;
+}
+
+/** A stream that is aborted fails as if its connection had been lost. */
+function endOnAbort(call: LlmCall | Embeddings, signal: AbortSignal | undefined): void {
+  const end = () => (errorType(signal?.reason) === "TimeoutError" ? call.fail(signal?.reason) : call.cancel());
+  signal?.addEventListener("abort", end);
+  call.whenFinished(() => signal?.removeEventListener("abort", end));
 }
 
 function start(middleware: TelemetryMiddleware, command: string, { input, request }: Sending): LlmCall | Embeddings {

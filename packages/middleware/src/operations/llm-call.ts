@@ -127,6 +127,17 @@ export class LlmCall extends ProviderCall<Ag2ChatFields> {
     if (this.reply.counts) writeUsageSpan(this.settings, place, spend, this.reply);
   }
 
+  /** A provider's stream ends with a reason, or at least with its usage, unless it was cut short. */
+  override end(result?: unknown, endTime?: number): void {
+    const { format, apiType, counts, finishReasons } = this.reply;
+    const hasEnding = finishReasons.length > 0 || (apiType !== undefined && counts !== undefined);
+    if (this.open && this.streamed && format && !hasEnding && !this.cancelled && result === undefined) {
+      finishReasons.push("error");
+      this.markFailed(undefined, "incomplete_stream");
+    }
+    super.end(result, endTime);
+  }
+
   /** A reader that leaves once the model has finished gives nothing up. */
   override cancel(endTime?: number): void {
     if (this.complete) this.end(undefined, endTime);
@@ -148,13 +159,13 @@ export class LlmCall extends ProviderCall<Ag2ChatFields> {
     const { settings, span, reply, failure } = this;
     const call = this.endpoint.fields(reply);
     const reasons = reply.finishReasons.filter(stringOf).map(finishReason);
-    // A provider's stream always ends with a reason, unless it was cut short.
-    if (reasons.length === 0 && this.streamed && reply.format && !this.cancelled) reasons.push("error");
     const fields: Ag2ChatFields = Object.assign(usageFields(reply, call.providerName), call);
     fields.responseId = stringOf(reply.id);
     fields.responseFinishReasons = reasons.length > 0 ? reasons : undefined;
-    fields.requestStream = this.streamed || undefined;
-    fields.responseTimeToFirstChunk = this.firstOutput;
+    if (this.streamed && !reply.cameWhole) {
+      fields.requestStream = true;
+      fields.responseTimeToFirstChunk = this.firstOutput;
+    }
     if (call.providerName === GEN_AI_PROVIDER_NAME_VALUE_OPENAI) {
       fields.openaiApiType = reply.apiType;
       fields.openaiResponseServiceTier = stringOf(reply.serviceTier);
@@ -166,7 +177,7 @@ export class LlmCall extends ProviderCall<Ag2ChatFields> {
     if (reply.finishReasons.includes("guardrail_intervened")) this.turn?.noteIntervention("guardrail");
     this.turn?.noteProvider(call.providerName);
     // The application decides what a thrown error means for the turn. It may never hear of one that is only reported.
-    this.turn?.noteAttempt(failure?.options && failure);
+    this.turn?.noteAttempt(failure?.options && failure, this.cancelled);
     const labels = { ...call, operationName: this.#operationName, errorType: span.errorType };
     recordLlmMetrics(settings.telemetry, seconds, fields, labels, reply, this.context);
     if (!span.recording) return;

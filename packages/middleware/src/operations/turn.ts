@@ -14,7 +14,7 @@ import {
 import { stringOf } from "#providers";
 import { attempt } from "#runtime";
 import { parseTraceparent, rememberTurn } from "#runtime/envelopes";
-import { watchStream } from "#runtime/watch";
+import { fieldOf, watchStream } from "#runtime/watch";
 import { inputMessages, type Messages, outputMessages } from "../content.js";
 import { type Failure, Operation } from "../operation.js";
 import { type Settings, UNKNOWN } from "../options.js";
@@ -49,6 +49,7 @@ export class Turn extends Operation<Ag2AgentFields> {
   #interventions: Set<Intervention> | undefined;
   readonly #workflow: boolean;
   #hasProvider = false;
+  #lastCallCancelled = false;
   readonly #envelopeId: unknown;
 
   constructor(settings: Settings, place: Place, input: TurnInput) {
@@ -96,8 +97,15 @@ export class Turn extends Operation<Ag2AgentFields> {
   }
 
   /** A turn fails with its last model call, unless another follows. */
-  noteAttempt(failure: Failure | undefined): void {
+  noteAttempt(failure: Failure | undefined, cancelled: boolean): void {
     this.attempted = { failure };
+    this.#lastCallCancelled = cancelled;
+  }
+
+  /** Node's HTTP client throws the same error for a request that was aborted as for a lost connection. */
+  override fail(error: unknown, endTime?: number): void {
+    if (this.#lastCallCancelled && fieldOf(error, "code") === "ECONNRESET") this.cancel(endTime);
+    else super.fail(error, endTime);
   }
 
   protected override watch(result: object): object | undefined {

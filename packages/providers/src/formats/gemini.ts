@@ -64,6 +64,11 @@ export function readGeneratedContent(reply: Reply, response: GeminiResponse): vo
   for (const candidate of response.candidates ?? []) readCandidate(reply, candidate);
 }
 
+/** The client drops an error that comes with status 200, and gives a response with nothing in it. */
+export function readDroppedError(reply: Reply): void {
+  reply.noteError({ code: "empty_response" });
+}
+
 function readCandidate(reply: Reply, { index, finishReason, content, groundingMetadata }: Candidate): void {
   for (const part of content?.parts ?? []) {
     if (part.text !== "") reply.hasOutput = true;

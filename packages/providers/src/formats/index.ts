@@ -2,7 +2,7 @@ import type { Reply } from "../reply.js";
 import { readGeneratedText } from "./ai-sdk.js";
 import { readMessage, readMessageEvent } from "./anthropic.js";
 import { isConverseEvent, readConverse, readConverseEvent, readInvoked, readInvokedChunk } from "./bedrock.js";
-import { readGeneratedContent } from "./gemini.js";
+import { readDroppedError, readGeneratedContent } from "./gemini.js";
 import { readInteraction, readInteractionEvent } from "./gemini-interactions.js";
 import { isMistral, readMistral } from "./mistral.js";
 import { readOllama } from "./ollama.js";
@@ -39,5 +39,6 @@ function readerOf(value: Record<string, unknown>): Reader {
   if ("bytes" in Object(value.chunk)) return readInvokedChunk;
   if (typeof value.done === "boolean" && ("message" in value || "response" in value)) return readOllama;
   if ("totalUsage" in value && "steps" in value) return readGeneratedText;
+  if ("sdkHttpResponse" in value && Object.keys(value).length === 1) return readDroppedError;
   return type === "error" || value.error ? readError : readPlain;
 }

@@ -49,6 +49,9 @@ export function toChatMessage({ type, role, content, tool_call_id, tool_calls = 
   };
 }
 
+/** How many tokens came without their chunk. Some integrations report a whole answer as one such token. */
+const bareTokens = new WeakMap<Reply, number>();
+
 const factsOf = (choice?: Generation) => ({ ...choice?.generationInfo, ...choice?.message?.response_metadata });
 
 function finishReasonOf(choice: Generation): unknown {
@@ -61,6 +64,9 @@ function finishReasonOf(choice: Generation): unknown {
 
 export function readLlmResult(reply: Reply, { generations, llmOutput }: LlmResult): void {
   const choices = generations.flat();
+  // LangChain drops an error that comes with status 200.
+  if (choices.length === 0) reply.noteError({ code: "empty_response" });
+  reply.cameWhole = bareTokens.get(reply) === 1;
   const { model_name, model, usage: raw, id: responseId } = factsOf(choices[0]);
   // Each choice carries the usage of the whole call.
   const { id, usage_metadata: usage } = choices[0]?.message ?? {};
@@ -79,7 +85,7 @@ export function readLlmResult(reply: Reply, { generations, llmOutput }: LlmResul
     output: usage?.output_tokens ?? llmOutput?.tokenUsage?.completionTokens,
     cacheRead: usage?.input_token_details?.cache_read,
     cacheWrite: usage?.input_token_details?.cache_creation,
-    reasoning: usage?.output_token_details?.reasoning,
+    reasoning: usage?.output_token_details?.reasoning ?? Object(raw).output_tokens_details?.thinking_tokens,
     total: usage?.total_tokens,
   };
   if (Object(raw).iterations) readAnthropicUsage(reply, raw as object);
@@ -88,6 +94,7 @@ export function readLlmResult(reply: Reply, { generations, llmOutput }: LlmResul
 
 /** A stream opens with chunks that have no text and no piece of a tool call. */
 export function readNewToken(reply: Reply, { token, chunk }: { token: string; chunk?: Generation }): void {
+  if (!chunk) bareTokens.set(reply, (bareTokens.get(reply) ?? 0) + 1);
   const { content, tool_call_chunks: calls } = chunk?.message ?? {};
   reply.hasOutput ||= Boolean(token || calls?.length || (Array.isArray(content) && content.some(hasText)));
 }

@@ -10,7 +10,7 @@ interface Block {
 
 interface Said {
   content?: string | Block[] | null;
-  toolCalls?: object[] | null;
+  toolCalls?: { id?: string }[] | null;
 }
 
 interface MistralCompletion {
@@ -47,7 +47,9 @@ export function readMistral(reply: Reply, value: MistralCompletion): void {
 const textIn = (blocks: Block[]): string => blocks.map(({ text = "" }) => text).join("");
 
 function toDelta({ content, toolCalls }: Said): object {
-  if (!Array.isArray(content)) return { content, tool_calls: toolCalls };
+  // The client fills in an absent id with this word.
+  const tool_calls = toolCalls?.map((call) => (call.id === "null" ? { ...call, id: undefined } : call));
+  if (!Array.isArray(content)) return { content, tool_calls };
   const thoughts = content.flatMap(({ thinking = [] }) => thinking);
-  return { content: textIn(content), reasoning_content: textIn(thoughts), tool_calls: toolCalls };
+  return { content: textIn(content), reasoning_content: textIn(thoughts), tool_calls };
 }

@@ -70,7 +70,8 @@ export function iteratorWatcher(watcher: Watcher, signal?: AbortSignal) {
   }
 
   function onStep(step: Step): Step {
-    watcher.idle?.(--pendingReads === 0);
+    pendingReads--;
+    watcher.idle?.(pendingReads === 0);
     if (!step.done) watcher.chunk(step.value);
     // After an abort, the clients end the stream as if it were complete.
     else if (signal?.aborted) watcher.cancel();
@@ -83,21 +84,22 @@ export function iteratorWatcher(watcher: Watcher, signal?: AbortSignal) {
     return step;
   }
 
-  function read(step: Step | Promise<Step>, then = onStep): Promise<Step> {
+  function read(step: () => Step | Promise<Step>, then = onStep): Promise<Step> {
+    // Counted first, since a step can fail and abort before it returns.
     pendingReads++;
     watcher.idle?.(false);
-    return Promise.resolve(step).then(then, onError);
+    // A client's stream only parses a response, so entering the context for each chunk would be wasted.
+    return Promise.resolve(signal ? step() : within(step)).then(then, onError);
   }
 
   return (open: () => AsyncIterator<unknown>): Required<AsyncIterableIterator<unknown>> => {
     const iterator = within(open);
     return {
-      // A client's stream only parses a response, so entering the context for each chunk would be wasted.
-      next: (value) => read(signal ? iterator.next(value) : within(() => iterator.next(value))),
-      return: (value) => read(within(() => iterator.return?.(value)) ?? { done: true, value }, onExit),
+      next: (value) => read(() => iterator.next(value)),
+      return: (value) => read(() => iterator.return?.(value) ?? { done: true, value }, onExit),
       // A source that cannot take an error is closed instead.
       throw: (error) =>
-        read(within(() => iterator.throw?.(error) ?? Promise.resolve(iterator.return?.()).then(() => onError(error)))),
+        read(() => iterator.throw?.(error) ?? Promise.resolve(iterator.return?.()).then(() => onError(error))),
       [Symbol.asyncIterator]() {
         return this;
       },

@@ -29,9 +29,6 @@ import { TelemetryMiddleware } from "spanwright/middleware";
 import { z } from "zod";
 import { MARK } from "../../../support/model-server.js";
 
-// This also removes the SDK's exporter to its vendor.
-traceOpenAIAgents(agents);
-
 const model = "mock-model";
 const name = "get_weather";
 const messages = [{ role: "user", content: MARK }];
@@ -106,6 +103,8 @@ const langChain =
 const agentsSdk =
   (Model) =>
   ({ url, stream, signal }) => {
+    // This also removes the SDK's exporter to its vendor.
+    traceOpenAIAgents(agents);
     const tools = [agents.tool({ name, description: "Looks it up", parameters, execute: () => MARK })];
     const agent = new agents.Agent({
       name: "triage",
@@ -116,7 +115,6 @@ const agentsSdk =
   };
 
 const chatModel = (given) => createOpenAI(given).chat(model);
-const middleware = new TelemetryMiddleware();
 
 /** `cannot` gives, by scenario, why a library makes the right result impossible. */
 export const CLIENTS = [
@@ -172,7 +170,9 @@ export const CLIENTS = [
     call({ url, stream, signal }) {
       const request = { model, messages, tools: functions };
       const { chat } = new Mistral({ apiKey: "test", serverURL: url });
-      return middleware.onLlmCall(request, () => chat[stream ? "stream" : "complete"](request, { signal }));
+      return new TelemetryMiddleware().onLlmCall(request, () =>
+        chat[stream ? "stream" : "complete"](request, { signal }),
+      );
     },
   },
   {
@@ -182,7 +182,7 @@ export const CLIENTS = [
       const request = { model, messages, tools: functions, stream };
       const ollama = new Ollama({ host: url });
       signal.addEventListener("abort", () => ollama.abort());
-      return middleware.onLlmCall(request, () => ollama.chat(request));
+      return new TelemetryMiddleware().onLlmCall(request, () => ollama.chat(request));
     },
   },
   { name: "AI SDK, OpenAI", provider: "openai", call: aiSdk(ai, chatModel) },
@@ -209,6 +209,11 @@ export const CLIENTS = [
   },
   {
     name: "LangChain, Google",
+    cannot: {
+      "Tool call": "LangChain reports a streamed call to a tool as an empty token, so it has no time to first output.",
+      "Error inside it":
+        "LangChain drops the error and ends the stream as usual, so the call is recorded as a success.",
+    },
     provider: "gcp.gemini",
     call: langChain((baseUrl) => new ChatGoogleGenerativeAI({ model, apiKey: "test", maxRetries: 0, baseUrl })),
   },

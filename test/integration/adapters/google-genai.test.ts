@@ -1,0 +1,72 @@
+import { GoogleGenAI } from "@google/genai";
+import { trace } from "@opentelemetry/api";
+import { traceGoogleGenAI } from "spanwright/adapters/google-genai";
+import { TelemetryMiddleware } from "spanwright/middleware";
+import { describe, expect, it } from "vitest";
+import { useTelemetry } from "../../support/agent-telemetry.js";
+import { ANSWER, MARK, useModelServer } from "../../support/model-server.js";
+import { collect, expectations } from "./client-scenarios.js";
+
+const server = useModelServer();
+const telemetry = useTelemetry();
+const { expectBilledCalls } = expectations(telemetry, server);
+const model = "mock-model";
+const CALL = "generate_content mock-model";
+
+const client = (scenario, options = {}) =>
+  traceGoogleGenAI(
+    new GoogleGenAI({ apiKey: "test", vertexai: false, httpOptions: { baseUrl: server.url(scenario) } }),
+    options,
+  );
+
+const callable = (name, work) => ({
+  tool: async () => ({ functionDeclarations: [{ name }] }),
+  callTool: async (calls) =>
+    calls.filter((call) => call.name === name).map(({ id }) => ({ functionResponse: { id, name, response: work() } })),
+});
+
+describe.each([
+  ["generateContent", ({ models }, request) => models.generateContent(request)],
+  ["generateContentStream", async ({ models }, request) => collect(await models.generateContentStream(request))],
+])("%s", (_, generate) => {
+  it("records each request and each function of an automatic loop", async () => {
+    const query = () => trace.getTracer("app").startSpan("db.query").end() ?? { forecast: MARK };
+    const tools = [callable("get_weather", query), callable("get_time", () => ({ error: MARK }))];
+    await generate(client("parallel", { agentName: "triage" }), { model, contents: MARK, config: { tools } });
+    await expectBilledCalls(
+      "invoke_agent triage",
+      `  ${CALL}`,
+      "  execute_tool get_weather",
+      "    db.query",
+      "  execute_tool get_time !tool_error",
+      `  ${CALL}`,
+    );
+  });
+
+  it("records a call once beside the middleware, and when traced twice", async () => {
+    const google = traceGoogleGenAI(client("text"));
+    await new TelemetryMiddleware().onLlmCall({}, () => generate(google, { model, contents: MARK }));
+    await expectBilledCalls("chat mock-model");
+  });
+});
+
+it("records a chat's messages and embeddings", async () => {
+  const google = client("text");
+  await google.chats.create({ model }).sendMessage({ message: MARK });
+  await google.models.embedContent({ model, contents: MARK });
+  await expectBilledCalls(CALL, "embeddings mock-model");
+  expect(telemetry.spans()[1].attributes["gen_ai.embeddings.dimension.count"]).toBe(3);
+});
+
+it.each([false, true])("captures an interaction with a hosted tool, streamed: %s", async (stream) => {
+  const request = { model, input: MARK, system_instruction: MARK, generation_config: { max_output_tokens: 9 }, stream };
+  const result = await client("hosted", { captureContent: true }).interactions.create(request);
+  if (stream) await collect(result);
+  await telemetry.settled({ content: true });
+  expect(telemetry.tree()).toEqual(["chat mock-model", "  execute_tool google_search"]);
+  expect(telemetry.spans()[0].attributes).toMatchObject({
+    "gen_ai.request.max_tokens": 9,
+    "gen_ai.system_instructions": expect.stringContaining(MARK),
+    "gen_ai.output.messages": expect.stringContaining(ANSWER),
+  });
+});
