@@ -36,11 +36,11 @@ describe("a subclass of Response", () => {
     ["another response", (response) => new Response(response.body, response).text()],
   ])("stays the same object through two turns, which last until it is read by %s", async (_, read) => {
     const original = new Receipt("abc");
-    const middleware = new TelemetryMiddleware({ agentName: "bob" });
+    const middleware = new TelemetryMiddleware({ agentName: "alice" });
     const response = middleware.onTurn({}, () => turnOf(original));
     expect([response === original, response.number, telemetry.tree()]).toEqual([true, 7, []]);
     expect(await read(response)).toBe("abc");
-    await expectSpans(TURN, `  ${TURN}`);
+    await expectSpans("invoke_agent alice", `  ${TURN}`);
   });
 
   it("cancels its turn when its body is cancelled", async () => {

@@ -17,8 +17,8 @@ interface Scope {
   context: Context;
   end?(span: AgentsSpan): void;
   run?: Run;
-  /** Model calls of this step that ended with no usage on their span. */
-  unanswered?: { call: LlmCall; reply: unknown; endTime: number }[];
+  /** Model calls of this step that ended with no answer on their span. */
+  unanswered?: { call: LlmCall; endTime: number }[];
 }
 
 /** One call of `run`. */
@@ -116,11 +116,11 @@ export class Bridge {
     const unanswered: Scope["unanswered"] = [];
     const end = ({ spanData: { usage } }: AgentsSpan) => {
       const billed = usage?.input_tokens ? plainUsage(usage) : undefined;
-      for (const { call, reply, endTime } of unanswered) {
-        if (usage) call.end(billed ?? reply, endTime);
+      for (const { call, endTime } of unanswered) {
+        if (billed) call.end(billed, endTime);
         else call.cancel(endTime);
       }
-      if (run) run.cancelled = unanswered.length > 0 && !usage;
+      if (run) run.cancelled = unanswered.length > 0 && !billed;
     };
     return { context, run, unanswered, end };
   }
@@ -130,13 +130,11 @@ export class Bridge {
     const end = ({ spanData, error }: AgentsSpan) => {
       reportRequest(call, spanData);
       const reply = replyOf(spanData);
-      // An aborted stream ends as quietly as a finished one without usage. Only the step tells them apart.
-      const isInDoubt = !error && unanswered && !Object(reply).usage;
-      if (!isInDoubt) call.report(reply);
+      call.report(reply);
       if (run) run.pendingCalls = toolCallsOf(spanData);
       if (error) endWithError(call, error);
-      else if (isInDoubt) unanswered.push({ call, reply, endTime: Date.now() });
-      else call.end();
+      else if (reply || !unanswered) call.end();
+      else unanswered.push({ call, endTime: Date.now() });
     };
     return { context: call.context, end };
   }

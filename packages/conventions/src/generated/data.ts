@@ -3117,6 +3117,7 @@ export const conventions: Conventions & Writable = {
         { name: "mistral", aliases: ["mistralai", "mistral_ai"], hosts: ["*.mistral.ai"] },
         { name: "moonshot_ai", aliases: ["moonshot", "moonshotai"], hosts: ["*.moonshot.ai", "*.moonshot.cn"] },
         { name: "ollama", hosts: ["ollama.com", "*.ollama.com", "*:11434"] },
+        { name: "openrouter", hosts: ["openrouter.ai"] },
         { name: "perplexity", hosts: ["*.perplexity.ai"] },
         { name: "x_ai", aliases: ["xai"], hosts: ["*.x.ai"], reasoning: "apart" },
       ],
@@ -3142,7 +3143,10 @@ export const conventions: Conventions & Writable = {
             "guardrail_intervened",
           ],
         },
-        { name: "error", aliases: ["failed", "malformed_function_call"] },
+        {
+          name: "error",
+          aliases: ["failed", "malformed_function_call", "malformed_model_output", "malformed_tool_use"],
+        },
       ],
       otherKeys: [
         {
@@ -5722,6 +5726,15 @@ export const conventions: Conventions & Writable = {
         brief: "The versions that the span is written in. It outlives the schema URL, which many pipelines drop.",
         stability: "development",
         examples: ["gen-ai@1.41,acme@2.0.0"],
+      },
+      {
+        id: "spanwright.interventions",
+        registry: "gen-ai",
+        type: "string[]",
+        field: "interventions",
+        brief: "What kept a turn from going on as its model would have: `guardrail`, `approval_requested`, `approval_denied` or `step_limit`.",
+        stability: "development",
+        examples: [["guardrail"]],
       },
       {
         id: "spanwright.original_name",

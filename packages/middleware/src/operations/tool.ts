@@ -66,7 +66,7 @@ export class ToolExecution extends Operation<Ag2ToolFields> {
   }
 
   /** Names the agent that it hands work to, unless it has one. */
-  noteTransfer(transferTargetName: string, transferMode: Ag2ToolFields["transferMode"]): void {
+  noteTransfer(transferTargetName: string | undefined, transferMode: Ag2ToolFields["transferMode"]): void {
     if (!this.#transfers) this.span.set({ transferMode, transferTargetName });
     this.#transfers = true;
   }

@@ -57,6 +57,13 @@ export const ATTR_SPANWRIGHT_CANCELLED = "spanwright.cancelled";
 export const ATTR_SPANWRIGHT_CONVENTIONS = "spanwright.conventions";
 
 /**
+ * What kept a turn from going on as its model would have: `guardrail`, `approval_requested`, `approval_denied` or `step_limit`.
+ *
+ * Stability: development.
+ */
+export const ATTR_SPANWRIGHT_INTERVENTIONS = "spanwright.interventions";
+
+/**
  * The name that the span had before a conversion gave it the conventions' name.
  *
  * Stability: development.
