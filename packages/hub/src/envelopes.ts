@@ -7,7 +7,7 @@ import {
 import { runAtExit, withdrawFromExit } from "#mirror/internal";
 import { attempt } from "#runtime";
 import { parseTraceparent } from "#runtime/envelopes";
-import { runToEnd, watcherOf } from "#runtime/watch";
+import { runToEnd } from "#runtime/watch";
 import type { Agents } from "./agents.js";
 import type { Channels } from "./channels.js";
 import { errorFields } from "./errors.js";
@@ -68,8 +68,8 @@ export class Envelopes {
 
   /** Runs `send` within the delivery's span, and ends that when it has returned, thrown or settled. */
   follow<Result>(delivery: Delivery, send: (stamped: Envelope) => Result): Result {
-    const watcher = watcherOf(delivery.span, () => attempt(() => this.#end(delivery)));
-    return runToEnd(watcher, () => send(delivery.stamped));
+    const finish = () => attempt(() => this.#end(delivery));
+    return runToEnd(delivery.span, () => send(delivery.stamped), finish);
   }
 
   countFailure(envelope: Envelope, errorType: string): void {

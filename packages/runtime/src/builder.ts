@@ -1,6 +1,6 @@
 import { ProxyTracer, type Tracer, trace } from "@opentelemetry/api";
 import type { Profile, SpanDefinition, Values, Versioned } from "./definitions.js";
-import { call, runToEnd, watcherOf } from "./follow.js";
+import { call, runToEnd } from "./follow.js";
 import { type Layout, layoutOf, SCOPE_NAME } from "./layout.js";
 import { attempt } from "./report.js";
 import { BuiltSpan, type StartOptions } from "./span.js";
@@ -46,7 +46,7 @@ export function defineSpan<Shape extends SpanShape>(
     start,
     run(telemetry: Telemetry, fields: Values, work: (span: BuiltSpan) => unknown, options?: StartOptions) {
       const span = start(telemetry, fields, options);
-      return runToEnd(watcherOf(span), () => work(span));
+      return runToEnd(span, () => work(span));
     },
     stream<Item>(
       telemetry: Telemetry,
@@ -55,7 +55,7 @@ export function defineSpan<Shape extends SpanShape>(
       options?: StartOptions,
     ) {
       const span = start(telemetry, fields, options);
-      return span.follow(typeof source === "function" ? call(watcherOf(span), () => source(span)) : source);
+      return span.follow(typeof source === "function" ? call(span, () => source(span)) : source);
     },
     enabled: (telemetry: Telemetry) => !!tracerOf(layoutOf<SpanDefinition>(definition, telemetry)),
   } as unknown as SpanBuilder<Shape>;

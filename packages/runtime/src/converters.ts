@@ -15,10 +15,10 @@ export function leaveOut(wholes: string[], parts: string[], providerKey: string,
 
 /** Up to 1.41, each output message has its own finish reason. */
 export function messageFinishReasons(span: EndingSpan): void {
-  const reasons = span.attributes["gen_ai.response.finish_reasons"] as string[] | undefined;
   span.held?.forEach((value, slot, held) => {
     const messages = slot.key === "gen_ai.output.messages" && fromText(value);
     if (!Array.isArray(messages) || messages.length === 0) return;
+    const reasons = span.attributes["gen_ai.response.finish_reasons"] as string[] | undefined;
     const known = messages.length === reasons?.length ? reasons : [];
     messages.forEach((message, index) => {
       if (message?.parts) message.finish_reason ??= known[index] ?? "unknown";

@@ -1,6 +1,6 @@
 import type { Source, TypedSpan } from "./typed-span.js";
 import { iteratorWatcher } from "./watch/iterable.js";
-import { endWith } from "./watch/promise.js";
+import { endWith, isPromiseLike } from "./watch/promise.js";
 import { failWith, type PromiseWatcher } from "./watch/watcher.js";
 
 /** Ends `span`, by way of `finish`, with the promise or stream that it is told of. */
@@ -19,18 +19,22 @@ export function watcherOf(span: TypedSpan, finish = () => span.end()): PromiseWa
   };
 }
 
-/** Runs `work` within the watcher's span. A throw ends the span. */
-export function call<Result>(watcher: PromiseWatcher, work: () => Result): Result {
+/** Runs `work` within the span. A throw ends the span. */
+export function call<Result>(span: TypedSpan, work: () => Result, finish?: () => void): Result {
   try {
-    return watcher.run(work);
+    return span.within(work);
   } catch (error) {
-    return failWith(watcher, error);
+    return failWith(watcherOf(span, finish), error);
   }
 }
 
-/** Runs `work` within the watcher's span, and ends that when it has returned, thrown or settled. */
-export function runToEnd<Result>(watcher: PromiseWatcher, work: () => Result): Result {
-  return endWith(call(watcher, work), watcher);
+/** Runs `work` within the span, and ends that when it has returned, thrown or settled. */
+export function runToEnd<Result>(span: TypedSpan, work: () => Result, finish?: () => void): Result {
+  const result = call(span, work, finish);
+  if (isPromiseLike(result)) return endWith(result, watcherOf(span, finish));
+  if (finish) finish();
+  else span.end();
+  return result;
 }
 
 /** Runs each step of the source within the span, so that its context holds there and never reaches the consumer. */

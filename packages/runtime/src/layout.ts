@@ -105,10 +105,10 @@ export function writeTo(sink: Sink, slot: Slot, value: unknown): void {
   }
 }
 
-function respell({ values, as }: Slot, value: unknown): unknown {
-  const spelt = [value].flat().map((item) => values?.find(([newest]) => newest === item)?.[1] ?? item);
+function respell(slot: Slot, value: unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => respell(slot, item));
+  const spelt = slot.values?.find((pair) => pair[0] === value)?.[1] ?? value;
+  if (slot.as === "string") return String(spelt);
   // Text that is no number stays as it is.
-  const isNumeric = as === "number" && spelt.every((item) => String(Number(item)) === item);
-  const cast = isNumeric ? spelt.map(Number) : as === "string" ? spelt.map(String) : spelt;
-  return Array.isArray(value) ? cast : cast[0];
+  return slot.as && String(Number(spelt)) === spelt ? Number(spelt) : spelt;
 }

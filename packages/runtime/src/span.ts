@@ -19,6 +19,7 @@ import { ATTR_ERROR_TYPE, ATTR_SPANWRIGHT_CANCELLED, ATTR_SPANWRIGHT_CONVENTIONS
 import { writeHeld } from "./held.js";
 import { type Layout, layoutOf, nameOf, type Slot, slotFor, writeTo } from "./layout.js";
 import { linksTo } from "./links.js";
+import { Overlay } from "./overlay.js";
 import { attempt, warnOnce } from "./report.js";
 import type { FailOptions, Source, SpanOptions } from "./typed-span.js";
 
@@ -107,6 +108,7 @@ export class BuiltSpan {
 
   /** An undeclared key is written only while that leaves room for every declared one. */
   #takeByKey(values: Attributes | undefined): void {
+    if (!values) return;
     const { fields, telemetry } = this.layout;
     const room = telemetry.spanLimits.attributeCountLimit - fields.length - UNDECLARED_ATTRIBUTES;
     for (const key in values) {
@@ -143,7 +145,7 @@ export class BuiltSpan {
   }
 
   get context(): Context {
-    this.#context ??= trace.setSpan(this.#parent as Context, this.otel).setValue(INHERITED, this.#inherited);
+    this.#context ??= trace.setSpan(new Overlay(this.#parent as Context, INHERITED, this.#inherited), this.otel);
     this.#parent = undefined;
     return this.#context;
   }
