@@ -6,6 +6,7 @@ import * as generated from "#conventions";
 import { fromSdkSpan, toOtlpLine } from "#records/core";
 import { createTelemetry } from "#runtime";
 import { migrateFiles } from "#shims/migrate";
+import { spanwright } from "./support/cli.js";
 import { scratch } from "./support/paths.js";
 import { writeFiles } from "./support/registry.js";
 import { startSdk } from "./support/sdk.js";
@@ -93,4 +94,17 @@ it.each(["1.36", "1.41", "ag2-python"])("a builder at %s writes what migrate mak
   for (const [index, call] of made.entries()) {
     expect(essentials(written[index]), JSON.stringify(call)).toEqual(essentials(migrated[index]));
   }
+});
+
+it("counts cached tokens once in ag2-python, whatever the provider is called", async () => {
+  const sdk = startSdk();
+  const t = createTelemetry({ ...sdk.providers, semconv: "ag2-python" });
+  const usage = { usageInputTokens: 1000, usageCacheReadInputTokens: 800, usageOutputTokens: 5 };
+  const providers = ["amazon-bedrock", "aws.bedrock", "anthropic", "openai"];
+  for (const providerName of providers)
+    builders.chat.run(t, { providerName, requestModel: providerName, ...usage }, () => {});
+  const cwd = writeFiles({ "spans.jsonl": `${toOtlpLine(sdk.spans().map((span) => fromSdkSpan(span)))}\n` });
+
+  const { stdout } = await spanwright(["stats", "spans.jsonl", "--by", "model", "--format", "json"], { cwd });
+  expect(JSON.parse(stdout).groups.map(({ tokens }) => tokens.input)).toEqual(providers.map(() => 1000));
 });

@@ -59,6 +59,7 @@ describe("a user's registry", () => {
       attribute("acme.order.id"),
       attribute("acme.note", { content: true }),
       attribute("acme.state", { type: enumOf("paid", "open"), field: "phase" }),
+      attribute("acme.tier", { type: { ...enumOf("gold"), closed: true } }),
       attribute("acme.old", { deprecated: { reason: "renamed", renamed_to: "acme.order.id" } }),
       attribute("acme.agent.name"),
     ],
@@ -68,7 +69,9 @@ describe("a user's registry", () => {
         links: [{ name: "asked_in", ref: "gen_ai.execute_tool", requirement_level: "required" }],
         attributes: [
           required("acme.order.id"),
-          ...["acme.note", "acme.state", "acme.old", "acme.agent.name", "gen_ai.agent.name"].map((ref) => ({ ref })),
+          ...["acme.note", "acme.state", "acme.tier", "acme.old", "acme.agent.name", "gen_ai.agent.name"].map(
+            (ref) => ({ ref }),
+          ),
         ],
       }),
       span("acme.free"),
@@ -90,6 +93,8 @@ describe("a user's registry", () => {
     free.start(t, {}, { name: "mine" });
     // @ts-expect-error the amendment requires a tenant
     chat.start(t, { providerName: "openai" });
+    // @ts-expect-error the enum is closed
+    refund.start(t, { orderId: "1", tier: "tin" }, { links });
     // @ts-expect-error the link is required
     refund.start(t, { orderId: "1" });
     // @ts-expect-error a type without a template needs a name

@@ -1,5 +1,6 @@
 import { setImmediate as tick } from "node:timers/promises";
-import { context, propagation, ROOT_CONTEXT } from "@opentelemetry/api";
+import { context, propagation, ROOT_CONTEXT, trace } from "@opentelemetry/api";
+import fc from "fast-check";
 import { expect, it } from "vitest";
 import { chat, executeTool, invokeAgent, plan, retrieval } from "#conventions";
 import { createTelemetry, withAttributes } from "#runtime";
@@ -71,6 +72,25 @@ it("keeps other values of the context, such as baggage", () => {
       }),
     ),
   );
+});
+
+it("keeps a context's values apart from those of the contexts made from it", () => {
+  const { t } = setUp();
+  const { context: first, otel } = invokeAgent.start(t, {});
+  const step = fc.tuple(
+    fc.constantFrom(Symbol("a"), Symbol("b"), Symbol("c")),
+    fc.option(fc.nat(), { nil: undefined }),
+  );
+  const property = fc.property(fc.array(step), (steps) => {
+    const pairs = [[first, ROOT_CONTEXT]];
+    for (const [key, value] of steps)
+      pairs.push(pairs.at(-1).map((one) => (value ? one.setValue(key, value) : one.deleteValue(key))));
+    for (const [ours, theirs] of pairs) {
+      expect(steps.map(([key]) => ours.getValue(key))).toEqual(steps.map(([key]) => theirs.getValue(key)));
+      expect(trace.getSpan(ours)).toBe(otel);
+    }
+  });
+  fc.assert(property, { seed: 1 });
 });
 
 it("keeps withAttributes to its own request", async () => {

@@ -1,7 +1,9 @@
+import { setImmediate as tick } from "node:timers/promises";
 import { context, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
 import { describe, expect, it } from "vitest";
 import { chat, executeTool, invokeAgent, networkChannel, networkEnvelope, openaiChat } from "#conventions";
 import { createTelemetry } from "#runtime";
+import { run } from "../../../test/support/cli.js";
 import { startSdk } from "../../../test/support/sdk.js";
 
 function setUp(options = {}, sdkOptions = {}) {
@@ -79,7 +81,7 @@ describe("run", () => {
     expect(trace.getActiveSpan()).toBeUndefined();
   });
 
-  it("hands back a promise with members of its own, and runs a lazy thenable once", async () => {
+  it("hands back a promise with members of its own, and runs a lazy thenable once, when it is awaited", async () => {
     const { sdk, t } = setUp();
     class ApiPromise extends Promise {}
     const special = ApiPromise.resolve(1);
@@ -90,8 +92,22 @@ describe("run", () => {
 
     expect(chat.run(t, model, () => special)).toBe(special);
     expect(chat.run(t, model, () => cancellable).cancel).toBeTypeOf("function");
-    expect(await chat.run(t, model, () => lazy)).toBe(1);
+    const query = chat.run(t, model, () => lazy);
+    await tick();
+    expect([query, runs]).toEqual([lazy, 0]);
+    expect(await query).toBe(1);
     expect([runs, sdk.spans().length]).toEqual([1, 3]);
+  });
+
+  it("leaves the ignored rejection of a promise's subclass for the process to report", async () => {
+    const program = `import { chat } from "spanwright/conventions";
+      import { createTelemetry } from "spanwright/runtime";
+      chat.run(createTelemetry(), { providerName: "a" }, () => class extends Promise {}.reject(new Error("ignored")));`;
+
+    expect(await run(process.execPath, ["--input-type=module", "-e", program])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("Error: ignored"),
+    });
   });
 
   it("ends once, and ignores what comes later", () => {

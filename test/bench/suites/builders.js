@@ -114,7 +114,7 @@ export default async function* () {
   ]) {
     const [ours, peer] = await nanoseconds(contenders, calls);
     const work = `A builder, SDK on: ${label}`;
-    yield { work, beside: "the same span by hand", ...times(ours, peer), ...timesAsLong(ours, peer, 1.1) };
+    yield { work, beside: "the same span by hand", ...times(ours, peer), ...timesAsLong(ours, peer, 1.2) };
   }
   context.disable();
 

@@ -41,8 +41,9 @@ function memberConstants({ id, members = [] }: Attribute, claim: Claim): Stateme
   );
 }
 
-/** Enums are open, and `string & {}` allows any string without hiding the known ones from editors. */
+/** In an open enum, `string & {}` allows any string without hiding the known ones from editors. */
 function enumType(attribute: Attribute, name: string | undefined): Statement[] {
-  const options = [...new Set(attribute.members?.map(({ value }) => quote(value))), "(string & {})"];
+  const options = [...new Set(attribute.members?.map(({ value }) => quote(value)))];
+  if (!attribute.closed) options.push("(string & {})");
   return name ? [unionAlias(name, options, docsOf(attribute))] : [];
 }

@@ -37,10 +37,6 @@ export function namesOf(templates: string[], id: string, isFixed = (_key: string
   return alwaysFits < 0 ? [...templates, fixedStart(templates.at(-1) ?? "", id)] : templates.slice(0, alwaysFits + 1);
 }
 
-export function inNewestKeys(template: string, pastKeys: Map<string, string>): string {
-  return mapKeys(template, (key) => [...pastKeys].find(([, past]) => past === key)?.[0] ?? key);
-}
-
 export function mapKeys(template: string, respell: (key: string) => string): string {
   return templateParts(template)
     .map((part, index) => (index % 2 === 0 ? part : `{${respell(part)}}`))

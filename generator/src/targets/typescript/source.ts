@@ -1,14 +1,13 @@
-import {
-  IndentationText,
-  type OptionalKind,
-  Project,
-  type PropertySignatureStructure,
-  type StatementStructures,
-  StructureKind,
-} from "ts-morph";
+import { createRequire } from "node:module";
+import type { OptionalKind, PropertySignatureStructure, StatementStructures } from "ts-morph";
 import type { Documented } from "#model";
 import { type GeneratedFile, NOTICE } from "../../target.js";
 import { commentText, LINE_WIDTH, literal, quote } from "./syntax.js";
+
+// To `import` it, Node would first scan its megabytes for the names that they export.
+const { IndentationText, Project, StructureKind }: typeof import("ts-morph") = createRequire(import.meta.url)(
+  "ts-morph",
+);
 
 export type Statement = StatementStructures | string;
 

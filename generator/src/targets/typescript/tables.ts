@@ -16,7 +16,7 @@ import { contentKeys } from "./content-keys.js";
 import { convertersFor } from "./converters.js";
 import { bestPrefix, fieldTable, impliedName, type StepsIn } from "./field-tables.js";
 import type { Field } from "./fields.js";
-import { exceptionEvent, inNewestKeys, namesOf, spanEvents } from "./names.js";
+import { exceptionEvent, mapKeys, namesOf, spanEvents } from "./names.js";
 import { constant, type Statement } from "./source.js";
 import { Code, literal } from "./syntax.js";
 import {
@@ -163,7 +163,12 @@ export class Tables {
       // A signal that did not exist yet is written as it is now.
       const found = (version.model[section] as Signal[]).find(({ id }) => id === past.id) as S | undefined;
       const pastKeys = new Map(fields.map(({ use }) => [use.key, pastAttribute(use.key, past.steps).key]));
-      const era = found && { model: version.model, inNewest: (template: string) => inNewestKeys(template, pastKeys) };
+      // A deprecated key may be written as its successor is, and then a name is made of the successor.
+      const newestKey = (key: string) => {
+        const same = fields.filter(({ use }) => pastKeys.get(use.key) === key);
+        return (same.find(({ attribute }) => !attribute.deprecated) ?? same[0])?.use.key ?? key;
+      };
+      const era = found && { model: version.model, inNewest: (template: string) => mapKeys(template, newestKey) };
       const table = describe(found ?? signal, { ...today, ...era, steps: past.steps, version });
       if (!found && section === "metrics") table.absent = true;
       if (found && past.splitBy) {
