@@ -8,7 +8,9 @@ import { bin, succeed } from "./support/cli.js";
 import { fences } from "./support/fences.js";
 import { root, scratch } from "./support/paths.js";
 
-const pages = globSync(["*.md", "docs/**/*.md", "examples/**/*.md", "!**/node_modules/**", "!CHANGELOG.md"], { cwd: root });
+const pages = globSync(["*.md", "docs/**/*.md", "examples/**/*.md", "!**/node_modules/**", "!CHANGELOG.md"], {
+  cwd: root,
+});
 const read = (page) => readFileSync(join(root, page), "utf8");
 
 /** The tutorial installs packages, so test/integration plays it. */

@@ -25,7 +25,7 @@ const manifest = (folder) => JSON.parse(readFileSync(join(folder, "package.json"
 
 /** The packages that a workspace's source imports, with siblings as `@spanwright/<name>`. */
 function importsOf(name) {
-  const sources = globSync("src/**/*.ts", { cwd: folderOf(name), absolute: true });
+  const sources = globSync("src/**/*.{ts,tsx}", { cwd: folderOf(name), absolute: true });
   const text = sources.map((file) => readFileSync(file, "utf8")).join("\n");
   const specifiers = [...text.matchAll(/(?:^(?:import|export|\}).* from |\bimport\()"([^."][^"]*)"/gm)].map(
     (match) => match[1],
@@ -43,7 +43,8 @@ test("every workspace has a layer", () => {
 test.each(LAYERS.flat())("%s imports only from earlier layers, and only what it and the root declare", (name) => {
   const own = manifest(folderOf(name));
   const umbrella = manifest(root);
-  for (const id of importsOf(name)) {
+  // The build bundles Preact into the page, so users do not install it.
+  for (const id of importsOf(name).filter((id) => id !== "preact")) {
     expect({ ...own.dependencies, ...own.peerDependencies }).toHaveProperty([id]);
     if (id.startsWith("@spanwright/")) expect(layerOf(id.split("/")[1]), id).toBeLessThan(layerOf(name));
     else expect({ ...umbrella.dependencies, ...umbrella.peerDependencies }).toHaveProperty([id]);
@@ -80,11 +81,11 @@ test("no files import each other's values in a cycle", () => {
     if (trail.includes(file)) cycles.push([...trail.slice(trail.indexOf(file)), file].join(" -> "));
     if (trail.includes(file) || finished.has(file) || !existsSync(join(root, file))) return;
     for (const [, path] of readFileSync(join(root, file), "utf8").matchAll(valueImport)) {
-      visit(join(dirname(file), `${path}.ts`), [...trail, file]);
+      for (const ending of ["ts", "tsx"]) visit(join(dirname(file), `${path}.${ending}`), [...trail, file]);
     }
     finished.add(file);
   };
-  for (const file of globSync("{generator,packages/*}/src/**/*.ts", { cwd: root })) visit(file, []);
+  for (const file of globSync("{generator,packages/*}/src/**/*.{ts,tsx}", { cwd: root })) visit(file, []);
   expect(finished.size).toBeGreaterThan(100);
   expect(cycles).toEqual([]);
 });

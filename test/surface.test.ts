@@ -13,7 +13,10 @@ const isForPeople = (entry) => !/^conventions($|\/(constants|events|metrics|span
 
 const surface = Object.fromEntries(
   await Promise.all(
-    PUBLIC_ENTRIES.filter(isForPeople).map(async (entry) => [entry, Object.keys(await import(`spanwright/${entry}`))]),
+    PUBLIC_ENTRIES.filter(isForPeople).map(async (entry) => [
+      entry,
+      Object.keys(await import(/* @vite-ignore */ `spanwright/${entry}`)),
+    ]),
   ),
 );
 
