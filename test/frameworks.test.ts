@@ -51,6 +51,16 @@ describe.skipIf(!hasShared)("agent frameworks", () => {
   const pathOf = (name) => shared("corpus/frameworks", `${name}.otlp.jsonl`);
 
   it.each([
+    ["adk.logs", []],
+    ["adk.metrics", []],
+    ["adk-legacy.metrics", []],
+    ["maf.metrics", ["wrong-unit"]],
+  ])("%s is left with the errors %j once migrated", async (name, codes) => {
+    const { output } = await migrated(shared("corpus/frameworks", `${name}.jsonl`));
+    expect(errorsIn(await validateFiles([output], { semconv: "1.41" })).map(({ code }) => code)).toEqual(codes);
+  });
+
+  it.each([
     ["crewai", ["triage"]],
     ["smolagents", ["triage", "writer"]],
     ["langgraph-openinference", ["triage", "writer"]],

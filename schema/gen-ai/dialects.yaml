@@ -483,7 +483,11 @@ dialects:
       - convert: fill
         note: "`call_llm` repeats the usage of the model call inside it, so it gets an operation of its own and not `chat`."
         options:
-          gen_ai.operation.name: { value: call_llm, from_name: ^call_llm$ }
+          gen_ai.operation.name:
+            - { value: call_llm, from_name: ^call_llm$ }
+            # Its agents' metrics and its log events leave the operation out.
+            - { value: invoke_agent, from_name: '^gen_ai\.invoke_agent\.' }
+            - { value: generate_content, from_name: '^gen_ai\.client\.inference\.operation\.details$' }
           gen_ai.conversation.id: { from: gcp.vertex.agent.session_id }
           gen_ai.tool.call.arguments: { from: gcp.vertex.agent.tool_call_args, take: true }
           gen_ai.tool.call.result: { from: gcp.vertex.agent.tool_response, take: true }

@@ -2401,7 +2401,11 @@ export const conventions: Conventions & Writable = {
               converter: "fill",
               reversible: false,
               options: {
-                "gen_ai.operation.name": [{ value: "call_llm", fromName: "^call_llm$" }],
+                "gen_ai.operation.name": [
+                  { value: "call_llm", fromName: "^call_llm$" },
+                  { value: "invoke_agent", fromName: "^gen_ai\\.invoke_agent\\." },
+                  { value: "generate_content", fromName: "^gen_ai\\.client\\.inference\\.operation\\.details$" },
+                ],
                 "gen_ai.conversation.id": [{ from: "gcp.vertex.agent.session_id" }],
                 "gen_ai.tool.call.arguments": [{ from: "gcp.vertex.agent.tool_call_args", take: true }],
                 "gen_ai.tool.call.result": [{ from: "gcp.vertex.agent.tool_response", take: true }],

@@ -25,12 +25,14 @@ export function appliesTo(section: NamedSection, step: Step, direction: Directio
     case "map":
     case "respell":
     case "cast":
+    case "address":
       return true;
     case "parse":
     case "tokens":
       return section === "events";
     case "fill":
-      return section === "events" && !step.fromName && !step.event;
+      // A part of a name is a span's subject, whereas a constant that goes with a name holds for any signal.
+      return step.fromName ? step.value !== undefined : section === "events" && !step.event;
     case "call": {
       const flattens = step.converter === "structured_values" && direction === "down";
       return section === "events" && !flattens && !NOT_FOR_LOGS.includes(step.converter);
