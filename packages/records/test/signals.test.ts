@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import {
   JsonLogsSerializer,
   JsonMetricsSerializer,
@@ -11,9 +12,10 @@ import fc from "fast-check";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { eventNameOf, RecordWriter, scan, toOtlpLine } from "#records";
+import { migrateFiles } from "#shims/migrate";
 import { hasShared, shared } from "../../../test/support/paths.js";
 import { encodeMessage } from "../src/protobuf/codec.js";
-import { dataPoints, fileOf, framed, logRecords, mirror, readContent, SEEDED, span } from "./support.js";
+import { dataPoints, fileOf, folderOf, framed, logRecords, mirror, readContent, SEEDED, span } from "./support.js";
 
 async function readAll(content) {
   const all = [];
@@ -101,6 +103,17 @@ test("a reader of spans passes over the other signals, and a scan counts them", 
   const content = mirror(span()) + others;
   expect(await readContent(content, { exact: true })).toMatchObject({ records: [span()], problems: [] });
   expect((await readAll(content)).summary).toMatchObject({ spans: 1, logRecords: 2, dataPoints: 3 });
+});
+
+test("an output among its inputs gives way to the originals, and keeps what only it has", async () => {
+  const [log, point] = [logRecords, dataPoints].map((records) => fc.sample(records, { seed: 2, numRuns: 1 })[0]);
+  const onlyThere = { ...log, observed_at: span().start };
+  const folder = folderOf({ "a.jsonl": written([log, point]), "new.jsonl": written([onlyThere]) });
+  const output = join(folder, "new.jsonl");
+  for (let run = 0; run < 3; run++) {
+    await migrateFiles([folder], { to: "1.41", output });
+    expect((await readAll(readFileSync(output))).summary).toMatchObject({ logRecords: 2, dataPoints: 1 });
+  }
 });
 
 test.skipIf(!hasShared)("the frameworks' logs and metrics are rewritten whole", async () => {

@@ -6,6 +6,8 @@ import { Reading } from "../read/reading.js";
 import { readText } from "../read/text.js";
 import type { Format, Place, Problem, ReadOptions } from "../read/types.js";
 import type { SpanRecord } from "../record.js";
+import type { DataPoint, LogRecord } from "../signals.js";
+import { momentOf } from "./moments.js";
 import type { VisitorFactory } from "./task.js";
 
 /** What a pass wants of every chunk. */
@@ -15,6 +17,8 @@ export interface Needs {
   index: boolean;
   /** What tells copies of a span from other spans with its id. */
   likeness: boolean;
+  /** The times of the log records and data points that the task is given. */
+  moments?: boolean;
 }
 
 /** One chunk to read, on any thread. */
@@ -27,6 +31,8 @@ export interface Job {
   needs: Needs;
   /** Marks the chunk's records that are poorer copies. */
   leaveOut?: Uint8Array;
+  /** The log records and data points at these moments are copies too. */
+  copiedMoments?: ReadonlySet<string>;
 }
 
 export interface Outcome<Result> {
@@ -44,13 +50,14 @@ export interface Outcome<Result> {
   dataPoints: number;
   /** What the first line that was passed over holds. */
   otherSignal?: Problem;
+  moments: Set<string>;
 }
 
 export type JobRunner<Result> = (job: Job) => Promise<Outcome<Result>>;
 
 export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: ReadOptions): JobRunner<Result> {
   const rows = new Rows();
-  return async ({ file, name, framing, firstLine, bytes, needs, leaveOut }) => {
+  return async ({ file, name, framing, firstLine, bytes, needs, leaveOut, copiedMoments }) => {
     const read = framing === "text" ? readText : (await import("../read/messages.js")).readMessages;
     const visitor = needs.visit ? newVisitor() : undefined;
     const outcome: Pick<Outcome<Result>, "format" | "held" | "rows" | "logRecords" | "dataPoints"> = {
@@ -68,10 +75,16 @@ export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: R
       if (needs.likeness) rows.addLikeness(span, place);
       visitor?.record(span, place);
     };
-    const counted = <Item>(count: "logRecords" | "dataPoints", visit?: (record: Item, place: Place) => void) =>
+    const moments = new Set<string>();
+    const counted = <Item extends LogRecord | DataPoint>(
+      count: "logRecords" | "dataPoints",
+      visit?: (record: Item, place: Place) => void,
+    ) =>
       visit &&
       ((record: Item, place: Place) => {
         outcome.format ??= place.format;
+        if (copiedMoments?.has(momentOf(record))) return;
+        if (needs.moments) moments.add(momentOf(record));
         outcome[count]++;
         visit.call(visitor, record, place);
       });
@@ -87,6 +100,6 @@ export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: R
     // Only a rewrite would lose what is passed over.
     const problems = reading.problems.filter(({ code }) => options.exact || code !== "other-signal");
     const rowData = needs.index ? rows.take() : undefined;
-    return { ...outcome, file, problems, damage, otherSignal, rowData, result: visitor?.finish() };
+    return { ...outcome, file, problems, damage, otherSignal, moments, rowData, result: visitor?.finish() };
   };
 }

@@ -8,6 +8,7 @@ import { nameOf, type Source } from "../input/source.js";
 import { CUT_SHORT, type Format, type Problem } from "../read/types.js";
 import { isOfMirror } from "../rotation/names.js";
 import type { Job, Needs, Outcome } from "./job.js";
+import { Moments } from "./moments.js";
 import type { Threads } from "./threads.js";
 
 export interface InputFile {
@@ -42,6 +43,14 @@ export interface Progress {
   spans: number;
 }
 
+/** What an earlier pass found to be poorer copies. */
+export interface Copies {
+  /** Marks spans, chunk by chunk. */
+  spans: readonly Uint8Array[];
+  /** Those of log records and data points in the command's own output. */
+  moments: ReadonlySet<string>;
+}
+
 const MAX_WAITING_FOR_FORMAT = 8;
 
 /** One trip through all the sources. */
@@ -51,9 +60,10 @@ export class Pass {
   readonly sourcesRead: Source[] = [];
   readonly skipped: SkippedFile[] = [];
   readonly progress: Progress;
+  readonly moments = new Moments();
   readonly #sources: readonly Source[];
   readonly #needs: Needs;
-  readonly #leaveOut: readonly Uint8Array[];
+  readonly #copies: Copies | undefined;
   readonly #rows = new Rows();
   readonly #chunkSizes: number[] = [];
   readonly #firstRows: number[] = [];
@@ -62,11 +72,10 @@ export class Pass {
   readonly #otherSignals = new Map<InputFile, Problem>();
   readonly #firstProblems = new Map<InputFile, Problem>();
 
-  /** `leaveOut` marks, chunk by chunk, the records that an earlier pass found to be poorer copies. */
-  constructor(sources: readonly Source[], needs: Needs, leaveOut: readonly Uint8Array[] = []) {
+  constructor(sources: readonly Source[], needs: Needs, copies?: Copies) {
     this.#sources = sources;
     this.#needs = needs;
-    this.#leaveOut = leaveOut;
+    this.#copies = copies;
     const totalBytes = sources.reduce((total, { size }) => total + (size ?? Number.NaN), 0);
     this.progress = { bytes: 0, totalBytes: Number.isNaN(totalBytes) ? undefined : totalBytes, spans: 0 };
   }
@@ -118,8 +127,16 @@ export class Pass {
     let chunk = 0;
     for (const source of this.#sources) {
       const name = nameOf(source);
+      const copiedMoments = source.isOutput ? this.#copies?.moments : undefined;
       for await (const frame of this.#framesOf(source)) {
-        yield { ...frame, file: this.files.length - 1, name, needs: this.#needs, leaveOut: this.#leaveOut[chunk++] };
+        yield {
+          ...frame,
+          file: this.files.length - 1,
+          name,
+          needs: this.#needs,
+          leaveOut: this.#copies?.spans[chunk++],
+          copiedMoments,
+        };
       }
     }
   }
@@ -163,6 +180,7 @@ export class Pass {
     if (problems.length < outcome.problems.length || this.#logs.has(file)) file.hasOtherOutput = true;
     const fault = problems.find(({ code }) => code !== "other-signal");
     if (fault && !this.#firstProblems.has(file)) this.#firstProblems.set(file, fault);
+    this.moments.add(outcome.moments, this.sourcesRead[position]?.isOutput);
     if (rowData) this.#rows.append(rowData);
     this.#chunkSizes.push(rows);
     while (this.#firstRows.length <= position) this.#firstRows.push(this.progress.spans);
@@ -197,8 +215,6 @@ async function whyNoRecords(frame: Frame | undefined): Promise<string | undefine
   const mayHoldSome =
     frame.framing === "protobuf"
       ? (await import("../read/messages.js")).startsWithRequest(frame.bytes)
-      : /"resource_?(spans|metrics|logs|profiles)\\?"\s*:|"span_?id\\?"\s*:\s*\\?"/i.test(
-          frame.bytes.toString("latin1"),
-        );
+      : /"resource_?(spans|metrics|logs|profiles)\\?"\s*:|"span_?id"\s*:\s*"/i.test(frame.bytes.toString("latin1"));
   return mayHoldSome ? undefined : "holds no spans";
 }

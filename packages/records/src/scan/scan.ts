@@ -4,7 +4,7 @@ import type { SpanIndex } from "../ids/span-index.js";
 import { takeSnapshot, withSnapshot } from "../input/snapshot.js";
 import type { Inputs, Source } from "../input/source.js";
 import type { ReadOptions } from "../read/types.js";
-import { type Chunk, type InputFile, Pass, type Progress, type SkippedFile } from "./pass.js";
+import { type Chunk, type Copies, type InputFile, Pass, type Progress, type SkippedFile } from "./pass.js";
 import type { Task } from "./task.js";
 import { Threads } from "./threads.js";
 
@@ -82,19 +82,20 @@ export async function* scanChunks<Setup, Result>(
   const { sources, close } = await takeSnapshot(inputs);
   const threads = new Threads(task, setup, { exact, arrayKeys });
   try {
-    let leaveOut: Uint8Array[] = [];
+    let copies: Copies | undefined;
     // Among several files, a first pass looks for copies. It is the only one if it also visits, and finds none.
     if (sources.length > 1) {
       await makeRereadable(sources);
-      const first = new Pass(sources, { visit: restart !== undefined, index: true, likeness: true });
+      const moments = sources.some(({ isOutput }) => isOutput);
+      const first = new Pass(sources, { visit: restart !== undefined, index: true, likeness: true, moments });
       yield* first.run(threads, onProgress);
       const index = first.index();
       const poorer = findCopies(index, first.rowData(), first.sourcesRead);
-      if (!poorer && restart) return yield summarize(first, index);
+      copies = { spans: poorer ? first.byChunk(poorer) : [], moments: first.moments.shared() };
+      if (!poorer && copies.moments.size === 0 && restart) return yield summarize(first, index);
       await restart?.();
-      if (poorer) leaveOut = first.byChunk(poorer);
     }
-    const pass = new Pass(sources, { visit: true, index: options.index ?? false, likeness: false }, leaveOut);
+    const pass = new Pass(sources, { visit: true, index: options.index ?? false, likeness: false }, copies);
     yield* pass.run(threads, onProgress);
     yield summarize(pass, options.index ? pass.index() : undefined);
   } finally {
