@@ -36,6 +36,14 @@ it("holds attributes to the definitions, and counts what it leaves alone", async
   ]);
 });
 
+it("requires an exception event to say what was thrown", async () => {
+  const thrown = (attributes) => check(asLines(log("gen_ai.execute_tool.exception", attributes)));
+  expect([codesOf(await thrown({})), codesOf(await thrown({ "exception.type": "E" }))]).toEqual([
+    ["missing-attribute"],
+    [],
+  ]);
+});
+
 it.each(["text", "json", "sarif", "github", "junit"])("places a metric's finding in %s", async (format) => {
   const text = await formatReport(await check(asLines(chat(), point({}, { unit: "{tick}" }))), format);
   expect(text).toMatch(format === "json" ? '"line": 2' : "spans.jsonl:2");

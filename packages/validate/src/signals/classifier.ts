@@ -5,7 +5,6 @@ import {
   findDialect,
   formatStamp,
   modelAt,
-  newestSelection,
   type Selection,
   type Signal,
 } from "#model";
@@ -43,8 +42,6 @@ export class SignalClassifier {
   readonly #conventions: Conventions;
   readonly #section: Section;
   readonly #detect: Detector;
-  /** For a record whose attributes and scope tell nothing. */
-  readonly #usual: Source;
   readonly #names = lazy(() => knownNames(this.#conventions, this.#section));
   readonly #meaningOf = memoize((name: string) => this.#names().get(name) ?? this.#judgeUnknown(name));
   readonly #rulesOf = memoize((source: Source) => memoize((known: KnownName) => this.#compile(source, known)));
@@ -54,48 +51,46 @@ export class SignalClassifier {
     this.#conventions = conventions;
     this.#section = section;
     this.#detect = createDetector(conventions, semconv);
-    this.#usual = this.#sourceOf(newestSelection(conventions), semconv?.versions, semconv ? "flag" : "keys");
   }
 
   /** Gives a fault for a name that should be known and is not, and nothing for another library's. */
   classify(name: string, record: LogRecord | DataPoint): SignalRules | Fault | undefined {
     const meaning = this.#meaningOf(name);
     if (meaning === null || "code" in meaning) return meaning ?? undefined;
-    return this.#rulesOf(this.#detect(asSpan(record)) ?? this.#usual)(meaning) ?? undefined;
+    return this.#rulesOf(this.#detect(asSpan(record), true) as Source)(meaning) ?? undefined;
   }
 
   #compile(stated: Source, known: KnownName): SignalRules | null {
-    const { name, registry, versions } = known;
+    const { name, registry } = known;
     const version = stated.selection.versions[registry] as string;
-    const order =
-      this.#conventions.registries.find((other) => other.name === registry)?.versions.map((other) => other.version) ??
-      [];
-    const later = versions.find((other) => order.indexOf(other) >= order.indexOf(version));
-    const own = later ?? (versions.at(-1) as string);
-    const ofOwn = this.#versionOf(
-      own === version ? stated : this.#sourceOf(stated.selection, { [registry]: own }, "keys"),
-    );
-    const definition = ofOwn.definitions.find((signal) => wireNameOf(this.#section, signal) === name);
+    const { nearest, isRemoved } = this.#nearestTo(version, known);
+    const ofName = this.#versionOf(nearest === version ? stated : this.#movedTo(nearest, registry, stated));
+    const definition = ofName.definitions.find((signal) => wireNameOf(this.#section, signal) === name);
     // A dialect may not have it at all.
     if (!definition) return null;
 
     // One that a later version added may be written in an earlier version's keys, as its spans are.
-    const passesThrough =
-      later !== undefined && !known.names.has(version) && stated.by !== "keys" && stated.by !== "dialect";
-    const { edition } = passesThrough ? this.#versionOf(stated) : ofOwn;
-    const isBinding = own !== version && (stated.by === "flag" || stated.by === "stamp");
-    const rightName = isBinding ? known.names.get(version) : undefined;
-    let fault: Fault | undefined;
-    if (rightName !== undefined)
-      fault = { code: "renamed-signal", message: `It is called ${quote(rightName)} in ${stated.label}.` };
-    else if (isBinding && later === undefined)
-      fault = { code: "deprecated-signal", message: `${stated.label} no longer has it.` };
-    else if (definition.deprecated) fault = deprecated(definition.deprecated.renamedTo);
-    const dialect =
-      this.#section === "events" ? findDialect(this.#conventions, stated.selection.dialect ?? "") : undefined;
-    const deviations = dialect?.deviations.filter(({ spans, when }) => !spans && !when) ?? [];
-    const attributes = new AttributeRules(edition, definition);
-    return { within: `${NOUNS[this.#section]} ${name}`, known, definition, edition, attributes, fault, deviations };
+    const passesThrough = !isRemoved && !known.names.has(version) && stated.by !== "keys" && stated.by !== "dialect";
+    const { edition } = passesThrough ? this.#versionOf(stated) : ofName;
+    const dialect = findDialect(this.#conventions, stated.selection.dialect ?? "");
+    const deviations = this.#section === "events" ? (dialect?.deviations ?? []) : [];
+    return {
+      within: `${NOUNS[this.#section]} ${name}`,
+      known,
+      definition,
+      edition,
+      attributes: new AttributeRules(edition, definition),
+      fault: outOfVersion(known, stated, isRemoved) ?? deprecation(definition),
+      deviations: deviations.filter(({ spans, when }) => !spans && !when),
+    };
+  }
+
+  /** The first version from this one on that has the name, or else the last that had it. */
+  #nearestTo(version: string, { registry, versions }: KnownName): { nearest: string; isRemoved: boolean } {
+    const all = this.#conventions.registries.find(({ name }) => name === registry)?.versions ?? [];
+    const onward = all.slice(all.findIndex((other) => other.version === version));
+    const next = onward.find((other) => versions.includes(other.version))?.version;
+    return { nearest: next ?? (versions.at(-1) as string), isRemoved: next === undefined };
   }
 
   #versionOf(source: Source): { edition: Edition; definitions: Signal[] } {
@@ -108,9 +103,9 @@ export class SignalClassifier {
     return found;
   }
 
-  #sourceOf(base: Selection, versions: Selection["versions"] | undefined, by: Source["by"]): Source {
-    const selection = { versions: { ...base.versions, ...versions } };
-    return { selection, label: formatStamp(this.#conventions, selection), by, unknown: [], unreadable: false };
+  #movedTo(version: string, registry: string, stated: Source): Source {
+    const selection = { versions: { ...stated.selection.versions, [registry]: version } };
+    return { selection, label: formatStamp(this.#conventions, selection), by: "keys", unknown: [], unreadable: false };
   }
 
   #judgeUnknown(name: string): Fault | null {
@@ -128,6 +123,15 @@ export class SignalClassifier {
   }
 }
 
-function deprecated(successor: string | undefined): Fault {
-  return { code: "deprecated-signal", message: `It is deprecated.${successor ? ` Use ${quote(successor)}.` : ""}` };
+/** Only a flag or a stamp is binding enough to make a name wrong. */
+function outOfVersion({ name, names, registry }: KnownName, stated: Source, isRemoved: boolean): Fault | undefined {
+  const rightName = names.get(stated.selection.versions[registry] as string);
+  if (rightName === name || (stated.by !== "flag" && stated.by !== "stamp")) return undefined;
+  if (rightName) return { code: "renamed-signal", message: `It is called ${quote(rightName)} in ${stated.label}.` };
+  return isRemoved ? { code: "deprecated-signal", message: `${stated.label} no longer has it.` } : undefined;
+}
+
+function deprecation({ deprecated }: Signal): Fault | undefined {
+  const advice = deprecated?.renamedTo ? ` Use ${quote(deprecated.renamedTo)}.` : "";
+  return deprecated && { code: "deprecated-signal", message: `It is deprecated.${advice}` };
 }

@@ -1,7 +1,9 @@
 import { isMapping } from "#common";
+import { EVENT_EXCEPTION } from "#conventions/constants";
 import { GEN_AI } from "#model";
 import type { LogRecord } from "#records/core";
 import { type OnFault, quote } from "../findings.js";
+import { exceptionFault } from "../span/events.js";
 import type { SignalRules } from "./classifier.js";
 
 /** What a field holds. A name that ends in `?` is optional. */
@@ -35,6 +37,9 @@ export function checkLogEvent(log: LogRecord, { definition, edition }: SignalRul
     const misplaced = attributes.filter(({ key }) => Object.hasOwn(body, key) && !Object.hasOwn(log.attributes, key));
     for (const { key } of misplaced) onBodyFault(key, "is in the body, and belongs among the attributes");
   }
+
+  const fault = id.endsWith(`.${EVENT_EXCEPTION}`) ? exceptionFault(log, undefined) : undefined;
+  if (fault) onFault(fault);
 
   if (log.span_id !== null && log.trace_id !== null) return;
   const describesSpan =

@@ -95,7 +95,7 @@ function misnamed(event: string): Fault {
   return { code: "unknown-event", about: event, message: `The name of the ${event} disagrees with its attributes.` };
 }
 
-function exceptionFault({ attributes, at }: SpanEvent, previous: SpanEvent | undefined): Fault | undefined {
+export function exceptionFault({ attributes, at }: SpanEvent, previous: SpanEvent | undefined): Fault | undefined {
   const { [ATTR_EXCEPTION_TYPE]: type, [ATTR_EXCEPTION_MESSAGE]: message } = attributes;
   if (type === undefined && message === undefined) {
     const keys = `${quote(ATTR_EXCEPTION_TYPE)} or ${quote(ATTR_EXCEPTION_MESSAGE)}`;
