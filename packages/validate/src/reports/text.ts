@@ -38,10 +38,10 @@ export function adviceOf({ level, fix }: Finding): string {
 
 /** A note asks for no action, so one place is enough. */
 export function placesOf({ level, count, examples: all }: Finding): string[] {
-  const examples = level === "note" ? all.slice(0, 1) : all;
-  const more =
-    examples.length > 0 && count > examples.length ? [`and ${plural(count - examples.length, "other")}`] : [];
-  return [...examples.map(describePlace), ...more];
+  // Log records and data points on one line have one place.
+  const places = [...new Set(all.map(describePlace))].slice(0, level === "note" ? 1 : undefined);
+  const others = count - places.length;
+  return places.length > 0 && others > 0 ? [...places, `and ${plural(others, "other")}`] : places;
 }
 
 function describePlace({ file, line, column, spanId, spanName }: Example): string {
