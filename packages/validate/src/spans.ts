@@ -46,9 +46,15 @@ function toRecords(spans: Spans): SpanRecord[] {
   }
   return spans.map((span, position) => {
     if (typeof span?.spanContext === "function") return fromSdkSpan(span);
-    if (typeof span?.span_id === "string") return span;
+    if (typeof span?.span_id === "string") return withoutUnsetKeys(span);
     throw new UserError(`Item ${position + 1} is neither a finished span nor a span record.`);
   });
+}
+
+/** Spans with the same keys are classified alike, so a key without a value must not count as one. */
+function withoutUnsetKeys(record: SpanRecord): SpanRecord {
+  const set = Object.entries(record.attributes).filter(([, value]) => value !== undefined);
+  return { ...record, attributes: Object.fromEntries(set) };
 }
 
 export class ConformanceError extends Error {

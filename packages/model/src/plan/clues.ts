@@ -2,7 +2,7 @@
 import type { Scalar } from "../definitions.js";
 import type { Conventions, DialectMatch, Registry } from "../history.js";
 import { defaultVersionIndex, keyLifetimes, successorsOf } from "../lifetimes.js";
-import { GEN_AI } from "../selection.js";
+import { GEN_AI, STAMP } from "../selection.js";
 
 /** The first that holds names the dialect. */
 export function dialectClues({ registries }: Conventions): (DialectMatch & { dialect: string })[] {
@@ -10,6 +10,16 @@ export function dialectClues({ registries }: Conventions): (DialectMatch & { dia
   const clues = dialects.flatMap(({ name, match }) => match.map((clue) => ({ ...clue, dialect: name })));
   // The scope says who wrote a span, whereas one library's keys can be added to another's spans.
   return clues.sort((a, b) => Number(b.scope !== undefined) - Number(a.scope !== undefined));
+}
+
+/** The keys whose values can tell a dialect or a version. Of any other, only its presence can. */
+export function clueKeys(conventions: Conventions): string[] {
+  const ofVersions = conventions.registries.flatMap((registry) => [...keyClues(registry), ...laterNames(registry)]);
+  return [
+    STAMP,
+    ...dialectClues(conventions).flatMap(({ attributes = {} }) => Object.keys(attributes)),
+    ...ofVersions.filter(({ values }) => values).map(({ key }) => key),
+  ];
 }
 
 /** The namespaces, and the keys outside them, that show telemetry to fall under the conventions. */

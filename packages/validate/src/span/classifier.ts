@@ -2,9 +2,11 @@ import { lazy, memoize } from "#common";
 import { ATTR_GEN_AI_OPERATION_NAME } from "#conventions/constants";
 import {
   type Conventions,
+  clueKeys,
   createSpanMatcher,
   forgivesKind,
   hasKey,
+  type Model,
   parseSelection,
   type Selection,
   type SpanType,
@@ -13,6 +15,7 @@ import type { SpanRecord } from "#records/core";
 import { type Converter, createConverter, createDetector, type Detector, type Source } from "#shims/core";
 import { Edition } from "../edition.js";
 import { type Fault, quote } from "../findings.js";
+import { byPrecedent, type Decision } from "./precedents.js";
 import { TypeRules } from "./type-rules.js";
 import { renamedAttribute } from "./undeclared.js";
 
@@ -28,6 +31,9 @@ export interface Classified {
   unknownRegistries: readonly string[];
   staleUrl?: string | undefined;
 }
+
+/** What a span is by its own account, before any conversion. */
+type Stated = Pick<Classified, "rules" | "unknownRegistries" | "staleUrl"> & { source: Source };
 
 /** Finds the versions that a span follows and its type there, and so the rules that it is held to. */
 export class Classifier {
@@ -55,7 +61,14 @@ export class Classifier {
     return createConverter(this.#conventions, { to, skipContent: true, repair: false });
   });
 
-  constructor(conventions: Conventions, semconv: Selection | undefined) {
+  /** With the keys that detection reads, those whose values tell one of these definitions' span types. */
+  readonly #valueKeys = memoize((model: Model) => new Set([...this.#detectionKeys(), ...typeKeys(model)]));
+  readonly #detectionKeys = lazy(() => [...clueKeys(this.#conventions), ...typeKeys(this.#conventions.model)]);
+  readonly #asStated: (record: SpanRecord) => Stated | undefined;
+
+  /** Without `remember`, each span is judged afresh, which tests compare with. */
+  constructor(conventions: Conventions, semconv: Selection | undefined, { remember = true } = {}) {
+    this.#asStated = remember ? byPrecedent((record) => this.#decide(record)) : (record) => this.#decide(record).answer;
     this.#conventions = conventions;
     this.#detect = createDetector(conventions, semconv);
     this.#detectOwn = semconv && lazy(() => createDetector(conventions));
@@ -63,18 +76,26 @@ export class Classifier {
 
   /** Gives nothing for another library's span. */
   classify(record: SpanRecord): Classified | undefined {
-    let source = this.#detect(record);
-    if (!source) return undefined;
-    const { staleUrl } = source;
-    let edition = this.#editionOf(source);
-    if (edition.isContradicted(record)) {
-      source = this.#detect(this.#withoutOldKeys(record)) ?? source;
-      edition = this.#editionOf(source);
-    }
-    const rules = edition.rulesFor(record);
-    const classified = { rules, record, unknownRegistries: this.#unknownRegistries(source), staleUrl };
+    const stated = this.#asStated(record);
+    if (!stated) return undefined;
+    const { source, rules, unknownRegistries, staleUrl } = stated;
+    const classified = { rules, record, unknownRegistries, staleUrl };
     if (source.unreadable) return { ...classified, faults: [unknownVersion(source.unknown)] };
     return rules.type ? classified : { ...classified, ...this.#classifyConverted(record, source) };
+  }
+
+  #decide(record: SpanRecord): Decision<Stated | undefined> {
+    const detected = this.#detect(record);
+    if (!detected) return { answer: undefined, valueKeys: this.#valueKeys(this.#conventions.model), readsName: true };
+    const isContradicted = this.#editionOf(detected).isContradicted(record);
+    const source = (isContradicted && this.#detect(this.#withoutOldKeys(record))) || detected;
+    const rules = this.#editionOf(source).rulesFor(record);
+    return {
+      answer: { source, rules, unknownRegistries: this.#unknownRegistries(source), staleUrl: detected.staleUrl },
+      valueKeys: this.#valueKeys(rules.edition.model),
+      // A name counts only where no `match` holds.
+      readsName: isContradicted || !rules.matches(record),
+    };
   }
 
   toNewest(record: SpanRecord, source: Source): SpanRecord {
@@ -101,6 +122,10 @@ export class Classifier {
     const renamed = this.#editionOf(asked).renamedKeys(original, deviation);
     return { rules, record, faults: [{ code: "unconverted-span", attribute, message, deviation }, ...renamed] };
   }
+}
+
+function typeKeys({ spans }: Model): string[] {
+  return spans.flatMap(({ match, statedValues }) => Object.keys({ ...match?.attributes, ...statedValues }));
 }
 
 function unknownVersion(items: string[]): Fault {

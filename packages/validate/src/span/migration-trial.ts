@@ -25,6 +25,7 @@ export class MigrationTrial {
   readonly #semconv: Selection | undefined;
   readonly #groups: Group<unknown>[] = [];
   readonly #detect = lazy(() => createDetector(this.#conventions));
+  readonly #newestName = memoize((key: string) => keyNames(this.#conventions, key)[0] ?? key);
   readonly #migrationTo = memoize((target: string) => {
     const to = parseSelection(this.#conventions, target);
     return { to, convert: createConverter(this.#conventions, { to, structured: true }) };
@@ -74,7 +75,6 @@ export class MigrationTrial {
   #isSame(after: Cause, before: Cause): boolean {
     if (after.code !== before.code) return false;
     if (after.attribute === undefined || before.attribute === undefined) return true;
-    const [newName, oldName] = [after.attribute, before.attribute].map((key) => keyNames(this.#conventions, key)[0]);
-    return newName === oldName;
+    return this.#newestName(after.attribute) === this.#newestName(before.attribute);
   }
 }

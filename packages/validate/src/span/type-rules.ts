@@ -30,6 +30,8 @@ export class TypeRules {
   readonly edition: Edition;
   readonly type: SpanType | undefined;
   readonly lineage: string[];
+  /** Whether the type's `match` holds, if it has one. */
+  readonly matches: SpanTest;
   readonly roleOf: (span: SpanRecord) => Role;
   readonly attributes: AttributeRules;
   readonly events: EventRules | undefined;
@@ -45,6 +47,7 @@ export class TypeRules {
     this.edition = edition;
     this.type = type;
     this.lineage = type ? lineage(spans, type.id) : [];
+    this.matches = type?.match ? compileCondition(type.match) : () => false;
     this.roleOf = compileRole(type);
     this.attributes = new AttributeRules(edition, type);
     this.events = type && new EventRules(edition, type, spans.find(({ id }) => id === this.lineage.at(-1)) ?? type);
