@@ -25,6 +25,8 @@ export class MigrationTrial {
   readonly #semconv: Selection | undefined;
   readonly #groups: Group<unknown>[] = [];
   readonly #detect = lazy(() => createDetector(this.#conventions));
+  /** A cause that stays on one span gets no advice, whatever later chunks show, so they need not try it. */
+  readonly #verdicts = memoize((_cause: string) => ({ stays: false }));
   readonly #newestName = memoize((key: string) => keyNames(this.#conventions, key)[0] ?? key);
   readonly #migrationTo = memoize((target: string) => {
     const to = parseSelection(this.#conventions, target);
@@ -38,7 +40,7 @@ export class MigrationTrial {
 
   /** Tells of a finding on the present span. One span that keeps it settles the matter. */
   add(group: Group<unknown>): void {
-    const isOpen = group.count === 1 || group.migrateTo !== undefined;
+    const isOpen = (group.count === 1 && !this.#verdictOn(group.cause).stays) || group.migrateTo !== undefined;
     if (isOpen && group.count <= SPANS_TRIED && group.cause.deviation === undefined) this.#groups.push(group);
   }
 
@@ -53,7 +55,12 @@ export class MigrationTrial {
     for (const group of groups) {
       const isRemoved = left?.every((cause) => !this.#isSame(cause, group.cause));
       group.migrateTo = isRemoved ? target : undefined;
+      if (!isRemoved) this.#verdictOn(group.cause).stays = true;
     }
+  }
+
+  #verdictOn({ code, spanType, within, message }: Cause): { stays: boolean } {
+    return this.#verdicts([code, spanType, within, message].join("\n"));
   }
 
   /** What was asked for, or else the default version, but never one before the span's own. */
