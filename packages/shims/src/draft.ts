@@ -96,14 +96,16 @@ export class AttributeDraft {
   respell(key: string, spell: (word: AttributeValue) => AttributeValue): void {
     const value = this.get(key);
     if (value === undefined) return;
-    const words = Array.isArray(value) ? value : [value];
-    const spelt = words.map(spell);
-    for (const [index, word] of words.entries()) {
-      if (spelt[index] !== word) this.observe("changed", `${key}: ${word} → ${spelt[index]}`);
-    }
-    if (spelt.some((word, index) => word !== words[index])) {
-      this.overwrite(key, Array.isArray(value) ? spelt : (spelt[0] as AttributeValue));
-    }
+    let isChanged = false;
+    const respell = (word: AttributeValue) => {
+      const spelt = spell(word);
+      if (Object.is(spelt, word)) return word;
+      this.observe("changed", `${key}: ${word} → ${spelt}`);
+      isChanged = true;
+      return spelt;
+    };
+    const spelt = Array.isArray(value) ? value.map(respell) : respell(value);
+    if (isChanged) this.overwrite(key, spelt);
   }
 
   /** Corrects a count. One that is not a number is a fault for `validate` to report, and stays. */

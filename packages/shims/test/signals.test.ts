@@ -98,6 +98,29 @@ describe("migrate", () => {
     expect((await migrate(lines, "0.1.0", { stripContent: true })).lines.join()).not.toContain("SECRET");
   });
 
+  it("adds up the points that only a stripped label told apart", async () => {
+    const measured = (sum, bucketCounts) => ({
+      count: "1",
+      sum,
+      min: sum,
+      max: sum,
+      explicitBounds: [5],
+      bucketCounts,
+    });
+    const asked = (question, more) => point("shop.latency", { question }, more);
+    const histograms = [
+      asked("a b", { measurement: measured(9, ["0", "1"]) }),
+      asked("c d", { measurement: measured(2, ["1", "0"]) }),
+    ];
+    const gauges = ["a b", "c d"].map((question) => asked(question, { type: "gauge", measurement: { asInt: "1" } }));
+    const { lines } = await migrate([signalLine(...histograms), signalLine(...gauges)], "1.41", { stripContent: true });
+    const [{ histogram }, { gauge }] = lines.map(
+      (line) => JSON.parse(line).resourceMetrics[0].scopeMetrics[0].metrics[0],
+    );
+    expect(histogram.dataPoints).toEqual([{ ...measured(11, ["1", "1"]), count: "2", min: 2, max: 9 }]);
+    expect(gauge.dataPoints).toHaveLength(2);
+  });
+
   it("refuses a log event whose stamp names an unknown version", async () => {
     const line = signalLine(log(DETAILS, { "spanwright.conventions": "gen-ai@9.9" }));
     await expect(migrate([line], "1.41")).rejects.toThrow("unknown version");
@@ -153,6 +176,7 @@ it("ShimMetricExporter hands on metrics in one version, at the temporality that 
     7,
     of("chat", { "gen_ai.token.type": "input", "gen_ai.system": "openai", "gen_ai.input.messages": "Hi" }),
   );
+  usage.record(1, of("chat", { "gen_ai.token.type": "output", "gen_ai.input.messages": "Bye" }));
   usage.record(2, of("chat", { "gen_ai.token.type": "output" }));
   await provider.forceFlush();
 
@@ -162,7 +186,7 @@ it("ShimMetricExporter hands on metrics in one version, at the temporality that 
     metrics.map(({ descriptor, dataPoints }) => [descriptor.name, dataPoints[0].attributes, dataPoints[0].value.sum]),
   ).toEqual([
     [INPUT, of("chat", { "gen_ai.provider.name": "openai" }), 7],
-    [INPUT.replace("input", "output"), of("chat"), 2],
+    [INPUT.replace("input", "output"), of("chat"), 3],
   ]);
   expect(metrics[0].aggregationTemporality).toBe(AggregationTemporality.DELTA);
   expect(plain.getMetrics()[0].scopeMetrics[0].metrics[0].descriptor.name).toBe(USAGE);

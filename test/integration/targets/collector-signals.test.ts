@@ -135,3 +135,11 @@ test("follows a user's released renames of a metric and an event", async () => {
     { body: "Hi" },
   ]);
 });
+
+test("updates a scope's schema URL unless a metric in it is left to split", async () => {
+  const url = "https://opentelemetry.io/schemas/1.41.0";
+  const named = (name) => point(`gen_ai.client.operation.${name}`, { "gen_ai.operation.name": "chat" }, { url });
+  const lines = [signalLine(named("time_to_first_chunk")), signalLine(named("time_to_first_chunk"), named("duration"))];
+  const { records } = await expectAgreement(builtIn, "0.1.0", lines);
+  expect(records.map((record) => record.url)).toEqual([builtIn.registries[0].versions.at(-1).schemaUrl, url, url]);
+});

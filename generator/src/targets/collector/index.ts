@@ -43,7 +43,7 @@ import {
   set,
   where,
 } from "./ottl.js";
-import { CONTEXTS, naming, reworded, signalStatements } from "./signals.js";
+import { CONTEXTS, holdingBack, naming, reworded, signalStatements } from "./signals.js";
 import { type Statements, statementsFor } from "./steps.js";
 
 const PROCESSOR = "transform/spanwright";
@@ -103,17 +103,21 @@ function signal(conventions: Conventions, section: NamedSection, plan: Plan, tar
     const span = signalStatements(leg, section);
     return { ...leg, statements: span && [{ span }] };
   });
-  const urls = {
-    comment: "Update the schema URL.",
-    test: isSet(EVIDENCE),
-    statements: schemaUrls(conventions, target),
-  };
+  const { statements, isFinished } = holdingBack(legs.filter((leg) => !leg.statements));
+  const urls = [
+    { comment: "Note what is left to split.", statements },
+    {
+      comment: "Update the schema URL.",
+      test: all(isSet(EVIDENCE), isFinished),
+      statements: schemaUrls(conventions, target),
+    },
+  ];
   const blocks: Block[] = [
     { comment: "Note the name.", statements: noting },
     { comment: "Pick out what to convert.", test: isNamed, statements: recognition(conventions, isOwn) },
     ...detecting(conventions),
     ...legs.map((leg) => blockOf(leg, "span")),
-    section === "events" ? stamping(conventions, target, legs) : urls,
+    ...(section === "events" ? [stamping(conventions, target, legs)] : urls),
     { comment: "Write the new name.", statements: writing },
     removingNotes(),
   ];

@@ -67,6 +67,15 @@ export function naming(conventions: Conventions, section: NamedSection) {
   };
 }
 
+const UNFINISHED = `scope.attributes[${literal(`${NOTES}unfinished`)}]`;
+
+/** A scope keeps its schema URL if it has a metric that these legs, which OTTL cannot say, would have renamed. */
+export function holdingBack(legs: Leg[]): { statements: string[]; isFinished: string } {
+  const names = legs.flatMap(({ steps }) => steps.flatMap((step) => (step.do === "rename" ? step.names[0] : [])));
+  const statements = names.length > 0 ? [set(UNFINISHED, "true", oneOf(NAME, [...new Set(names)]))] : [];
+  return { statements, isFinished: isUnset(UNFINISHED) };
+}
+
 /** What a leg does to log events or to data points, or `undefined` if OTTL cannot say it. */
 export function signalStatements(leg: Leg, section: NamedSection): string[] | undefined {
   const each = leg.steps

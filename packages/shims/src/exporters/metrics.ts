@@ -1,10 +1,12 @@
-import { type Attributes, type DataPoint, originOf } from "#records/core";
+import { type Attributes, type DataPoint, type Measurement, originOf } from "#records/core";
+import { mergeSeries } from "../series.js";
 import { createPointConverter } from "../signals.js";
 import { type ExporterLike, type SdkResource, type SdkScope, Shim, type ShimExporterOptions } from "./shim.js";
 
 interface SdkMetric {
   readonly descriptor: { readonly name: string };
-  readonly dataPoints: { readonly attributes: object }[];
+  readonly dataPointType: number;
+  readonly dataPoints: { readonly attributes: object; readonly value: unknown }[];
 }
 
 interface ScopeMetrics {
@@ -51,8 +53,9 @@ export class ShimMetricExporter<Metrics extends SdkMetrics, Result, Instrument, 
     const scopeMetrics = this.each(batch.scopeMetrics, "a scope's metrics", (given) => {
       const points = this.#convert(pointsOf(batch.resource, given));
       resource = points.find((point) => point.resource !== original)?.resource ?? resource;
-      const stripped = points.map((point) => ({ ...point, ...this.content?.stripPoint(point, this.warn) }));
-      return this.#grouped(stripped, given.scope);
+      const stripped = points.map((point) => (this.content?.stripPoint(point, this.warn) as Point) ?? point);
+      const hasLostLabels = stripped.some(({ attributes }, index) => attributes !== points[index]?.attributes);
+      return this.#grouped(hasLostLabels ? mergeSeries(stripped) : stripped, given.scope);
     });
     resource = resource && (this.content?.stripAttributes(resource, { in: "resource" }, this.warn) ?? resource);
     return {
@@ -65,24 +68,31 @@ export class ShimMetricExporter<Metrics extends SdkMetrics, Result, Instrument, 
   /** A scope's points may now be under several schema URLs, and a metric's under several names. */
   #grouped(points: Point[], sdkScope: SdkScope): ScopeMetrics[] {
     const scopes = new Map<SdkScope, Map<string, SdkMetric>>();
-    for (const { name, attributes, scope: { schema_url } = {}, metric, point } of points) {
+    for (const { name, attributes, measurement, scope: { schema_url } = {}, metric, point } of points) {
       const scope = this.scopeWith(sdkScope, schema_url);
       const metrics = scopes.get(scope) ?? new Map<string, SdkMetric>();
       const same = metrics.get(name) ?? { ...metric, descriptor: { ...metric.descriptor, name }, dataPoints: [] };
-      same.dataPoints.push({ ...point, attributes });
+      same.dataPoints.push({ ...point, attributes, value: measurement.value });
       scopes.set(scope, metrics.set(name, same));
     }
     return [...scopes].map(([scope, metrics]) => ({ scope, metrics: [...metrics.values()] }));
   }
 }
 
+/** In the order of the SDK's `DataPointType`. */
+const TYPES = ["histogram", "exponentialHistogram", "gauge", "sum"] as const;
+
 function pointsOf(resource: SdkResource, { scope, metrics }: ScopeMetrics): Point[] {
-  // Conversion and stripping read neither what was measured nor how.
-  const unread = { description: "", unit: "", type: "gauge" as const, measurement: {}, exemplars: [] };
-  const shared = { ...unread, ...originOf(resource, scope) };
+  const shared = { description: "", unit: "", exemplars: [], ...originOf(resource, scope) };
   return metrics.flatMap((metric) =>
-    metric.dataPoints.map((point) => {
-      return { ...shared, name: metric.descriptor.name, attributes: point.attributes as Attributes, metric, point };
-    }),
+    metric.dataPoints.map((point) => ({
+      ...shared,
+      name: metric.descriptor.name,
+      type: TYPES[metric.dataPointType] ?? "gauge",
+      attributes: point.attributes as Attributes,
+      measurement: { value: point.value as Measurement },
+      metric,
+      point,
+    })),
   );
 }

@@ -17,6 +17,7 @@ import { createConverter } from "../convert.js";
 import { createDestinations, createScopeCopier } from "../destination.js";
 import { createDetector } from "../detect.js";
 import type { Source } from "../evidence.js";
+import { mergeSeries } from "../series.js";
 import { createLogConverter, createPointConverter } from "../signals.js";
 import { Chunk } from "./chunk.js";
 import { createGapFinder } from "./gaps.js";
@@ -95,8 +96,12 @@ export const task = defineTask(import.meta.url, (setup: Setup) => {
     const { points, place } = waiting;
     const originals = new Set(points);
     waiting = undefined;
-    for (const converted of convertPoints(points)) {
-      const point = noteStripping(converted, filter?.stripPoint(converted, onRemove));
+    const converted = convertPoints(points);
+    const stripped = converted.map((point) => noteStripping(point, filter?.stripPoint(point, onRemove)));
+    const merged = stripped.some((point, index) => point !== converted[index]) ? mergeSeries(stripped) : stripped;
+    const added = stripped.length - merged.length;
+    if (added > 0) count(chunk.tally.changed, "data points that only removed text told apart → their sum", added);
+    for (const point of merged) {
       if (!originals.has(point)) chunk.changed.dataPoints++;
       chunk.write(point, place, chunk.writer ?? writerFor("otlp"));
     }

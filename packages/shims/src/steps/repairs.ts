@@ -1,3 +1,4 @@
+import { perShape } from "#common";
 import { DEFAULT_PORTS, SERVER_URL, type StepOf } from "#model";
 import { fromText } from "../cast.js";
 import { conflictBetween } from "../move.js";
@@ -6,10 +7,10 @@ import type { SpanEdit, StepContext } from "./step.js";
 
 export function parseEdit(step: StepOf<"parse">, { exact }: StepContext): SpanEdit {
   const types = new Map(step.types);
+  const typedIn = perShape((keys) => keys.filter((key) => types.has(key)));
   return (draft) => {
-    const { attributes } = draft;
-    for (const key in attributes) {
-      const text = attributes[key];
+    for (const key of typedIn(draft.attributes)) {
+      const text = draft.attributes[key];
       const type = typeof text === "string" ? types.get(key) : undefined;
       if (type === undefined) continue;
       const value = type === "string[]" ? listUnder(draft, key) : fromText(text as string, type, exact);
