@@ -11,6 +11,7 @@ export * from "./plan/clues.js";
 export * from "./plan/compile.js";
 export { CODED, CONVERTER_NAMES, MCP_CALLER_ERRORS } from "./plan/converters.js";
 export { outlineBefore, typeBefore } from "./plan/crossing.js";
+export * from "./plan/needs.js";
 export * from "./plan/signals.js";
 export * from "./plan/steps.js";
 export * from "./privacy.js";

@@ -145,7 +145,13 @@ function clueHolds({ key, values, unless }: KeyClue): string {
 
 function byKeys(registry: Registry): string[] {
   const found = position(registry.name);
-  const deciding = keyClues(registry).map((clue) => set(found, `${clue.version}`, clueHolds(clue)));
+  // Neighbours that point to the same version share a statement.
+  const runs: KeyClue[][] = [];
+  for (const clue of keyClues(registry)) {
+    if (runs.at(-1)?.[0]?.version === clue.version) runs.at(-1)?.push(clue);
+    else runs.push([clue]);
+  }
+  const deciding = runs.map((run) => set(found, `${run[0]?.version}`, any(...run.map(clueHolds))));
   return [set(found, `${defaultVersionIndex(registry)}`), ...deciding];
 }
 

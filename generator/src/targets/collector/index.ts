@@ -9,6 +9,7 @@ import {
   findVersion,
   formatSelection,
   formatStamp,
+  keysNeeded,
   type Leg,
   type NamedSection,
   type Plan,
@@ -163,7 +164,22 @@ function describe({ owner, direction, change }: Leg): string {
 
 function blockOf(leg: Printed, context: Holder): Block {
   const statements = leg.statements?.flatMap((some) => some[context] ?? []) ?? [];
-  return { comment: describe(leg), context, test: isFrom(leg.sources), statements };
+  // Every span pays for each group, and few are in any one dialect.
+  const isCommon = context === "span" && leg.sources.every(({ dialect }) => dialect === undefined);
+  const isDue = isCommon && statements.length >= WORTH_A_TEST && hasWork(leg);
+  return { comment: describe(leg), context, test: all(isFrom(leg.sources), isDue), statements };
+}
+
+/** A test of its own makes a block a group of its own, which costs about as much as this many statements. */
+const WORTH_A_TEST = 12;
+
+/** The test that a record has a key that one of the leg's steps works on, if each has such keys. */
+function hasWork({ steps }: Leg): string | undefined {
+  const tests = steps.map((step) => {
+    const isReady = (path: string) => (step.do === "parse" ? `IsString(${path})` : isSet(path));
+    return step.do === "fill" && step.event ? undefined : keysNeeded(step)?.map((key) => isReady(attribute(key)));
+  });
+  return tests.every((some) => some !== undefined) ? any(...new Set(tests.flat())) : undefined;
 }
 
 /** The test that a span needs nothing of a change that OTTL cannot say, if there is a way to tell. */

@@ -1,4 +1,4 @@
-import { compileCondition, type Step, templateParts } from "#model";
+import { compileCondition, keysNeeded, type Step, templateParts } from "#model";
 import { callEdit, keysNeededBy } from "../converters/index.js";
 import { castEdit, mapEdit, moveEdit, respellEdit } from "./attributes.js";
 import { fillEdit } from "./fill.js";
@@ -40,30 +40,9 @@ function ownEdit(step: Step, context: StepContext): SpanEdit | undefined {
   }
 }
 
-/** The keys of which a record must have one, on itself or an event or link, for a step to do anything. */
+/** Also what a converter in code says that it needs. */
 export function needsOf(step: Step): string[] | undefined {
-  const { attributes = {}, present = [] } = step.when ?? {};
-  const [tested] = [...Object.keys(attributes), ...present];
-  const otherwise = tested === undefined ? undefined : [tested];
-  switch (step.do) {
-    case "move":
-      return [step.from];
-    case "map":
-    case "respell":
-    case "cast":
-    case "status":
-      return [step.key];
-    case "address":
-      return [step.host];
-    case "fill":
-      return step.from === undefined ? otherwise : [step.from];
-    case "tokens":
-      return [...step.keys.cache, step.keys.reasoning, step.keys.total].filter((key) => key !== undefined);
-    case "call":
-      return keysNeededBy(step.converter) ?? otherwise;
-    default:
-      return otherwise;
-  }
+  return (step.do === "call" && keysNeededBy(step.converter)) || keysNeeded(step);
 }
 
 /** What a step does to a span, with its events and links. */
