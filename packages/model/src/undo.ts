@@ -121,6 +121,9 @@ function undoAttributeRename(model: Model, { from, to, on }: ChangeOf<"rename">)
     Object.fromEntries(Object.entries(record).map(([key, value]) => [old(key), value]));
   const oldTemplate = (template: string) => template.replaceAll(`{${to}}`, () => `{${from}}`);
 
+  // Another registry may still define the old key, as core does those that it has deprecated.
+  if (!on && model.attributes.some(({ id }) => id === to))
+    model.attributes = model.attributes.filter(({ id }) => id !== from);
   for (const attribute of on ? [] : model.attributes) {
     attribute.id = old(attribute.id);
     attribute.atMost &&= old(attribute.atMost);

@@ -1,11 +1,12 @@
 import { beforeAll, expect, test } from "vitest";
 import { generate } from "#generator";
 import { loadRegistry } from "#registry";
+import { registryVersions } from "../../../generator/src/targets/typescript/versions.js";
 import { AWKWARD, AWKWARD_KEY, loadAwkwardRegistry } from "../../support/awkward-registry.js";
 import { run, succeed } from "../../support/cli.js";
 import { hasShared, shared } from "../../support/paths.js";
 import { python } from "../../support/python.js";
-import { writeFiles } from "../../support/registry.js";
+import { manifest, writeFiles } from "../../support/registry.js";
 
 let interpreter = "";
 beforeAll(async () => {
@@ -80,3 +81,18 @@ test.skipIf(!hasShared)("all of upstream's core registry type-checks and imports
   expect(await check()).toContain("Success");
   expect(await output()).toBe("GET");
 });
+
+test.skipIf(!hasShared)(
+  "a registry on gen-ai and core type-checks, and writes only core's newest version",
+  async () => {
+    const dependencies = [
+      { name: "gen-ai" },
+      { name: "otel", registry_path: shared("upstream/semconv/v1.44.0/model") },
+    ];
+    const conventions = await loadRegistry(writeFiles({ "manifest.yaml": manifest("acme", dependencies) }));
+    const { check } = await project(conventions, "from builders import chat, http_client\n");
+
+    expect(await check()).toContain("Success");
+    expect(Object.keys(registryVersions(conventions).otel)).toEqual(["otel@1.44.0"]);
+  },
+);

@@ -28,7 +28,7 @@ export interface OlderVersion {
   steps: Step[];
 }
 
-/** A registry that marks no version as writable can be written in all of them. */
+/** A registry that marks no version as writable can be written in all that are not ruled out. */
 function writableLabels(registry: Registry, { registries }: Conventions): string[] {
   const { name, versions, defaultVersion } = registry;
   const all = !versions.some(({ writable }) => writable);
@@ -37,7 +37,7 @@ function writableLabels(registry: Registry, { registries }: Conventions): string
     ...versions
       .filter(
         (version) =>
-          all || version.writable || version === newestVersion(registry) || version.version === defaultVersion,
+          (version.writable ?? all) || version === newestVersion(registry) || version.version === defaultVersion,
       )
       .map(({ version }) => `${name}@${version}`),
     ...dialects.filter(({ writable, base }) => writable && base.startsWith(`${name}@`)).map((dialect) => dialect.name),
