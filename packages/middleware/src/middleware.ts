@@ -86,7 +86,7 @@ export class TelemetryMiddleware {
     attempt(() => writeUsageSpan(this.#settings, placeOf(options), spend));
   }
 
-  /** Ends the spans of all streams in this process that are still unread. Call it before the SDK's last flush. */
+  /** Ends the spans of all streams in this process that are still unread. The SDK's `shutdown` does so too. */
   shutdown(): void {
     abandonAll();
   }

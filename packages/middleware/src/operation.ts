@@ -1,6 +1,6 @@
 import type { Context } from "@opentelemetry/api";
 import { attempt, type FailOptions, runIn, type SpanShape, shared, type TypedSpan } from "#runtime";
-import { clearDeadline, setDeadline } from "#runtime/deadline";
+import { clearDeadline, endBeforeFlush, setDeadline } from "#runtime/deadline";
 import { endWith, isAsyncIterator, isPromiseLike, watchIterable } from "#runtime/watch";
 import type { Turn } from "./operations/turn.js";
 import type { Settings } from "./options.js";
@@ -128,7 +128,10 @@ export abstract class Operation<Fields extends object = object> {
 
   /** Tells that it has just made progress, and whether it now waits for a reader who may have left. */
   idle(isIdle = true): void {
-    if (this.#isIdle === undefined && this.open) setDeadline(this, this.settings.abandonAfterMs);
+    if (this.#isIdle === undefined && this.open) {
+      setDeadline(this, this.settings.abandonAfterMs);
+      attempt(() => endBeforeFlush(this.settings.telemetry.options.tracerProvider));
+    }
     this.#isIdle = isIdle;
     this.activeAt = Date.now();
   }
@@ -136,6 +139,11 @@ export abstract class Operation<Fields extends object = object> {
   lastActivity(): number {
     if (this.open && !this.#isIdle) return Date.now();
     return [...this.inner].reduce((latest, operation) => Math.max(latest, operation.lastActivity()), this.activeAt);
+  }
+
+  awaitsOnlyReader(): boolean {
+    // A model call may have its finish reason and still lack its usage.
+    return this.kind === "turn" && this.complete && this.#isIdle === true && this.inner.size === 0;
   }
 
   /** Ends it, and whatever is open inside it, at the time of its last activity. */

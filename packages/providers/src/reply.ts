@@ -1,5 +1,5 @@
 import { finishReason, reconcileTokens, type TokenCounts, type TokenRule, tokenRule } from "#model";
-import { countOf, stringOf } from "./values.js";
+import { countOf, stringOf, sumOf } from "./values.js";
 
 export interface Usage {
   /** Includes the tokens read from and written to the cache. */
@@ -59,6 +59,7 @@ export class Reply {
   /** As reported, with how the format counts them if it has a way of its own. */
   counts: TokenCounts | undefined;
   rule: TokenRule | undefined;
+  private earlier: TokenCounts | undefined;
   modalities: Partial<Record<"input" | "output" | "cacheRead", Modalities>> | undefined;
   /** Whether it has asked for a tool that the application is to run. */
   wantsTool = false;
@@ -106,6 +107,14 @@ export class Reply {
     else this.append({ type, text });
   }
 
+  /** Keeps the tokens of the response so far, to which those of the next are added. */
+  startNextResponse(): void {
+    this.earlier = this.tokens(this.format);
+    this.counts = {};
+    this.wantsTool = false;
+    this.finishReasons = [];
+  }
+
   /** For a format that gives the same reason for a call to a tool as for an answer. */
   finish(reason: string, index = 0): void {
     this.finishReasons[index] = this.wantsTool && finishReason(reason) === "stop" ? "tool_call" : reason;
@@ -129,7 +138,9 @@ export class Reply {
     for (const name of COUNTS) counts[name] = countOf(this.counts?.[name]);
     // In a format that is not its own, a provider's way of counting shows only against its total.
     const guess = counts.total === undefined ? {} : { reasoning: tokenRule(provider).reasoning };
-    return reconcileTokens(counts, this.rule ?? guess);
+    const tokens = reconcileTokens(counts, this.rule ?? guess);
+    if (this.earlier) for (const name of COUNTS) tokens[name] = sumOf(tokens[name], this.earlier[name]);
+    return tokens;
   }
 }
 

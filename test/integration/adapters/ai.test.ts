@@ -148,6 +148,18 @@ describe.each(Object.entries(MODELS))("%s", (_, model) => {
   });
 });
 
+it("ends a finished run that was left on a flush, and an unfinished one only on the SDK's shutdown", async () => {
+  const sdk = trace.getTracerProvider().getDelegate();
+  for (const scenario of ["text", "slow"]) {
+    await interruptAfterThree(streamText(settingsFor(chatModel(scenario))).textStream, () => true);
+  }
+  await vi.waitFor(() => expect(telemetry.tokens()).toEqual(server.billed));
+  await sdk.forceFlush();
+  expect(telemetry.tree()).toEqual([AGENT, CHAT]);
+  await sdk.shutdown();
+  expect(telemetry.tree()).toEqual([AGENT, CHAT, `${AGENT} (cancelled)`, `${CHAT} (cancelled)`]);
+});
+
 it("loses nothing when a reader pauses", async () => {
   const clock = useFakeClock();
   let text = "";

@@ -50,6 +50,14 @@ describe.each([
   });
 });
 
+it("adds up the requests of an automatic loop that the middleware alone sees as one stream", async () => {
+  const { models } = new GoogleGenAI({ apiKey: "test", vertexai: false, httpOptions: { baseUrl: server.url("tool") } });
+  const request = { model, contents: MARK, config: { tools: [callable("get_weather", () => ({}))] } };
+  await collect(await new TelemetryMiddleware().onLlmCall(request, () => models.generateContentStream(request)));
+  expect(server.requests).toHaveLength(2);
+  await expectBilledCalls("chat mock-model");
+});
+
 it("records a chat's messages and embeddings", async () => {
   const google = client("text");
   await google.chats.create({ model }).sendMessage({ message: MARK });

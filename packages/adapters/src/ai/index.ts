@@ -97,7 +97,7 @@ class AITelemetry {
     this.#embeddings.take(callId)?.fail(error);
   }
 
-  /** Ends the spans of all runs that are still unread. Call it before the SDK's last flush. */
+  /** Ends the spans of all runs that are still unread. */
   shutdown(): void {
     this.#middleware.shutdown();
   }

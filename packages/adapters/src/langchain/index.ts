@@ -109,7 +109,7 @@ class LangChainTelemetry {
   readonly handleToolError = endWithError;
   readonly handleRetrieverError = endWithError;
 
-  /** Ends the spans of all runs that are still unread. Call it before the SDK's last flush. */
+  /** Ends the spans of all runs that are still unread. */
   shutdown(): void {
     this.#middleware.shutdown();
   }

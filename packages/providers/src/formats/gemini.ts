@@ -41,7 +41,9 @@ const CODE = "code_execution";
 
 export function readGeneratedContent(reply: Reply, response: GeminiResponse): void {
   reply.format = "gcp.gemini";
-  reply.id ||= response.responseId;
+  // With automatic function calls, one stream holds the responses to several requests.
+  if (reply.id && response.responseId && response.responseId !== reply.id) reply.startNextResponse();
+  reply.id = response.responseId || reply.id;
   reply.model ||= response.modelVersion;
   const counts = response.usageMetadata;
   if (counts?.promptTokenCount !== undefined || counts?.candidatesTokenCount !== undefined) {
