@@ -133,7 +133,7 @@ export abstract class Operation<Fields extends object = object> {
       attempt(() => endBeforeFlush(this.settings.telemetry.options.tracerProvider));
     }
     this.#isIdle = isIdle;
-    this.activeAt = Date.now();
+    if (isIdle) this.activeAt = Date.now();
   }
 
   lastActivity(): number {

@@ -25,6 +25,7 @@ export function byWord<Entry extends Word>(entries: readonly Entry[] = []): Map<
 
 /** Finds a word in any letter case, and also at the start of a qualified id such as `openai.chat`. */
 export function findQualified<Value>(words: ReadonlyMap<string, Value>, id: string): Value | undefined {
+  if (words.has(id)) return words.get(id);
   const segments = id.toLowerCase().split(".", 4);
   for (; segments.length > 0; segments.pop()) {
     const found = words.get(segments.join("."));

@@ -134,8 +134,15 @@ export class Reply {
 
   /** The counts as the conventions mean them. This is the one place where they are held against the total. */
   tokens(provider: string | undefined): TokenCounts {
-    const counts: TokenCounts = {};
-    for (const name of COUNTS) counts[name] = countOf(this.counts?.[name]);
+    const { input, output, cacheRead, cacheWrite, reasoning, total } = this.counts ?? {};
+    const counts = {
+      input: countOf(input),
+      output: countOf(output),
+      cacheRead: countOf(cacheRead),
+      cacheWrite: countOf(cacheWrite),
+      reasoning: countOf(reasoning),
+      total: countOf(total),
+    };
     // In a format that is not its own, a provider's way of counting shows only against its total.
     const guess = counts.total === undefined ? {} : { reasoning: tokenRule(provider).reasoning };
     const tokens = reconcileTokens(counts, this.rule ?? guess);

@@ -5,6 +5,7 @@ import {
   ag2GenerateContent,
   ag2TextCompletion,
   GEN_AI_PROVIDER_NAME_VALUE_OPENAI,
+  genAiClientInferenceDuration,
 } from "#conventions";
 import { finishReason, type Reply, readInto, requestContent, requestSettings, stringOf } from "#providers";
 import { attempt } from "#runtime";
@@ -159,7 +160,12 @@ export class LlmCall extends ProviderCall<Ag2ChatFields> {
     const { settings, span, reply, failure } = this;
     const call = this.endpoint.fields(reply);
     const reasons = reply.finishReasons.filter(stringOf).map(finishReason);
-    const fields: Ag2ChatFields = Object.assign(usageFields(reply, call.providerName), call);
+    const fields: Partial<Ag2ChatFields> = usageFields(reply, call.providerName);
+    // Only what the request has not already put on the span.
+    const requested = this.endpoint.fields();
+    if (call.providerName !== requested.providerName) fields.providerName = call.providerName;
+    if (!requested.requestModel) fields.requestModel = call.requestModel;
+    fields.responseModel = call.responseModel;
     fields.responseId = stringOf(reply.id);
     fields.responseFinishReasons = reasons.length > 0 ? reasons : undefined;
     if (this.streamed && !reply.cameWhole) {
@@ -178,8 +184,10 @@ export class LlmCall extends ProviderCall<Ag2ChatFields> {
     this.turn?.noteProvider(call.providerName);
     // The application decides what a thrown error means for the turn. It may never hear of one that is only reported.
     this.turn?.noteAttempt(failure?.options && failure, this.cancelled);
-    const labels = { ...call, operationName: this.#operationName, errorType: span.errorType };
-    recordLlmMetrics(settings.telemetry, seconds, fields, labels, reply, this.context);
+    if (genAiClientInferenceDuration.enabled(settings.telemetry)) {
+      const labels = Object.assign(call, { operationName: this.#operationName, errorType: span.errorType });
+      recordLlmMetrics(settings.telemetry, seconds, fields, labels, reply, this.context);
+    }
     if (!span.recording) return;
     writeHostedTools(settings.telemetry, span, reply, endTime);
     if (settings.writesAg2Python) this.#writeUsageSpan(placeBeside(this, endTime));

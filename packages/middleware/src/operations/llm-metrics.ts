@@ -38,7 +38,6 @@ export function recordLlmMetrics(
   { modalities }: Reply,
   context: Context,
 ): void {
-  if (!genAiClientInferenceDuration.enabled(telemetry)) return;
   const unbilled = unknownUsage(telemetry);
   const { usageInputTokens: input = unbilled, usageOutputTokens: output = unbilled } = measured;
   const firstChunk = measured.responseTimeToFirstChunk;

@@ -21,7 +21,7 @@ interface MistralCompletion {
 
 export function isMistral(value: MistralCompletion): boolean {
   const { choices, usage } = value.data ?? value;
-  return Array.isArray(choices) && (value.data !== undefined || "promptTokens" in Object(usage));
+  return Array.isArray(choices) && (value.data !== undefined || usage?.promptTokens !== undefined);
 }
 
 export function readMistral(reply: Reply, value: MistralCompletion): void {

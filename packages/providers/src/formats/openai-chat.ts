@@ -87,8 +87,13 @@ function readUsage(reply: Reply, usage: Counts): void {
     reasoning: output?.reasoning_tokens,
     total: usage.total_tokens,
   };
-  reply.modalities = { input: modalitiesOf(input ?? {}), output: modalitiesOf(output ?? {}) };
+  if (hasModalities(input) || hasModalities(output)) {
+    reply.modalities = { input: modalitiesOf(input ?? {}), output: modalitiesOf(output ?? {}) };
+  }
 }
+
+const hasModalities = (details?: Details | null) =>
+  details?.text_tokens || details?.image_tokens || details?.audio_tokens;
 
 const modalitiesOf = ({ text_tokens: text, image_tokens: image, audio_tokens: audio }: Details) => ({
   text,
