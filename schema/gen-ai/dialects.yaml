@@ -314,6 +314,7 @@ dialects:
       - present: [traceloop.span.kind]
       - present: [traceloop.workflow.name]
       - { scope: opentelemetry.instrumentation.langchain, attributes: { gen_ai.provider.name: [langchain, langgraph] } }
+      - { scope: opentelemetry.instrumentation.langchain, attributes: { gen_ai.system: [langchain, langgraph] } }
       - present: [gen_ai.prompt.0.content]
       - present: [gen_ai.prompt.0.role]
       - present: [gen_ai.completion.0.content]

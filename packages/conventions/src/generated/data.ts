@@ -2171,6 +2171,10 @@ export const conventions: Conventions & Writable = {
               attributes: { "gen_ai.provider.name": ["langchain", "langgraph"] },
               scope: "opentelemetry.instrumentation.langchain",
             },
+            {
+              attributes: { "gen_ai.system": ["langchain", "langgraph"] },
+              scope: "opentelemetry.instrumentation.langchain",
+            },
             { present: ["gen_ai.prompt.0.content"] },
             { present: ["gen_ai.prompt.0.role"] },
             { present: ["gen_ai.completion.0.content"] },
