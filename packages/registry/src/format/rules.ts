@@ -6,4 +6,4 @@ export const EXCUSABLE_RULES = `invalid-trace-state implausible-time end-before-
   truncated-json invalid-structure unknown-event near-miss-event duplicate-exception missing-link unknown-link
   duplicate-id parent-cycle missing-parent multiple-roots wrong-parent starts-before-parent dangling-link
   wrong-link-target link-mismatch rollup-below-children conversation-changed double-instrumentation mixed-versions
-  cumulative-usage total-disagrees`.split(/\s+/);
+  cumulative-usage stale-schema-url ambiguous-span-type illegal-value total-disagrees`.split(/\s+/);
