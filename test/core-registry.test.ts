@@ -171,6 +171,14 @@ for (const [title, available, corePath] of CORES) {
       }
     });
 
+    it("migrates back to an old name, unless several became one", async () => {
+      const [output, conventions] = [join(scratch(), "out.jsonl"), await loadPlain()];
+      const report = await migrateFiles([HTTP], { conventions, to: "otel@1.17.0", output });
+      expect(JSON.stringify(report)).not.toContain("http.request.method on");
+      for (const { attributes } of await recordsIn(output))
+        expect(attributes).toMatchObject({ "http.method": "GET", "server.address": "127.0.0.1" });
+    });
+
     it("does not take core's definitions as a promise that their text is safe", async () => {
       const secret = "SELECT 1 WHERE name = 'SECRET'";
       const record = chat({

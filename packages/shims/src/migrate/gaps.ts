@@ -2,6 +2,7 @@ import { fitsWildcard, lazy, memoize, perShape } from "#common";
 import {
   aliasesIn,
   type Conventions,
+  changesSince,
   compileCondition,
   createSpanMatcher,
   findDialect,
@@ -33,6 +34,9 @@ export function createGapFinder(
   const model = modelAt(conventions, to);
   const typeOf = createSpanMatcher(model);
   const sourceTypes = lazy(() => typesAt(conventions, from));
+  const aliased = new Set(
+    changesSince(conventions, to).flatMap((change) => (change.op === "rename" && change.alias ? change.to : [])),
+  );
   const needsOf = memoize(requirements);
   const namespaces = [
     ...conventions.registries.flatMap(({ prefixes }) => prefixes),
@@ -63,7 +67,9 @@ export function createGapFinder(
     const { attributes } = converted;
     const type = typeOf(converted) ?? formerType(original);
     for (const { key, applies, description } of type ? needsOf(type) : []) {
-      if (attributes[key] === undefined && (!applies || applies(converted))) observe("missing", description);
+      // An older version that is known only by its renames has today's definitions, but the old names.
+      const isRecorded = attributes[key] !== undefined || (aliased.has(key) && original.attributes[key] !== undefined);
+      if (!isRecorded && (!applies || applies(converted))) observe("missing", description);
     }
     for (const description of straysIn(attributes)) observe("unconverted", description);
   };
