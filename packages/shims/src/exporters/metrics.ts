@@ -30,10 +30,13 @@ interface Preferences<Instrument, Temporality, Aggregation> {
 type Point = DataPoint & { metric: SdkMetric; point: SdkMetric["dataPoints"][number] };
 
 /** Hands another exporter any library's metrics in one version. */
-export class ShimMetricExporter<Metrics extends SdkMetrics, Result, Instrument, Temporality, Aggregation> extends Shim<
-  Metrics,
-  Result
-> {
+export class ShimMetricExporter<
+  Metrics extends SdkMetrics,
+  Result,
+  Instrument,
+  Temporality = never,
+  Aggregation = never,
+> extends Shim<Metrics, Result> {
   readonly selectAggregationTemporality?: (instrument: Instrument) => Temporality;
   readonly selectAggregation?: (instrument: Instrument) => Aggregation;
   readonly #convert = createPointConverter<Point>(this.conventions, this.settings);

@@ -29,7 +29,9 @@ export function createSignalGapFinder(conventions: Conventions, to: Selection, o
       const { instrument, buckets } = metric;
       const bounds = measurement.explicitBounds;
       if (unit !== metric.unit) keeps(`unit, where the target has ${metric.unit}`);
-      if (buckets && bounds && `${bounds}` !== `${buckets}`) keeps("buckets, which are not the target's");
+      const isAdvised = (list: unknown[]) =>
+        list.length === buckets?.length && buckets.every((bound, at) => bound === list[at]);
+      if (buckets && Array.isArray(bounds) && !isAdvised(bounds)) keeps("buckets, which are not the target's");
       const fits = instrument === "histogram" ? /histogram/i.test(type) : POINT_TYPES[instrument].includes(type);
       if (!fits) keeps(`instrument, where the target has a ${instrument}`);
     },
