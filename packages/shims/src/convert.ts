@@ -5,7 +5,7 @@ import { AttributeDraft, type Observer } from "./draft.js";
 import { overlay, type Source } from "./evidence.js";
 import { createSchedule } from "./schedule.js";
 import { Draft } from "./span-draft.js";
-import { attributeEdit, needsOf, spanEdit } from "./steps/index.js";
+import { attributeEdit, spanEdit } from "./steps/index.js";
 import type { StepSettings } from "./steps/step.js";
 
 export interface ConverterOptions extends StepSettings {
@@ -41,14 +41,8 @@ export function planFor(
 
 function spanConverter(conventions: Conventions, plan: Plan, options: ConverterOptions) {
   const { keepOld = false, observe = () => {} } = options;
-  const edits = plan.flatMap(({ steps, direction }) =>
-    steps.flatMap((step) => {
-      const edit = spanEdit(step, { ...options, conventions, direction });
-      return edit ? { edit, needs: needsOf(step) } : [];
-    }),
-  );
-  if (edits.length === 0) return (record: SpanRecord) => record;
-  const run = createSchedule(edits);
+  if (plan.length === 0) return (record: SpanRecord) => record;
+  const run = createSchedule(plan, (step, direction) => spanEdit(step, { ...options, conventions, direction }));
   const convertResource = resourceConverter(conventions, plan, options);
   return (record: SpanRecord): SpanRecord => {
     const draft = new Draft(record, observe);

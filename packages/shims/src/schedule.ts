@@ -1,22 +1,25 @@
 import { memoize, perShape } from "#common";
+import { type Direction, keysNeeded, type Plan, type Step } from "#model";
 import type { Attributes } from "#records/core";
+import { keysNeededBy } from "./converters/index.js";
 import type { Draft } from "./span-draft.js";
-
-/** One step of a plan. With `needs`, it does nothing to a record that has none of those keys anywhere. */
-export interface Scheduled<Subject> {
-  edit(subject: Subject): void;
-  needs: readonly string[] | undefined;
-}
 
 /**
  * Runs the steps that a record's keys call for, in order. Which those are is decided once for each shape, and a key
  * that a step adds calls for the later steps that need it.
  */
-export function createSchedule<Subject>(steps: Scheduled<Subject>[]): (subject: Subject, draft: Draft) => void {
-  const indexesWhere = (test: (step: Scheduled<Subject>) => boolean) =>
-    steps.flatMap((step, index) => (test(step) ? index : []));
-  const always = indexesWhere(({ needs }) => !needs);
-  const needing = memoize((key: string) => indexesWhere(({ needs }) => needs?.includes(key) ?? false));
+export function createSchedule<Subject>(
+  plan: Plan,
+  editOf: (step: Step, direction: Direction) => ((subject: Subject) => void) | undefined,
+): (subject: Subject, draft: Draft) => void {
+  const steps = plan.flatMap(({ steps, direction }) =>
+    steps.flatMap((step) => {
+      const edit = editOf(step, direction);
+      return edit ? { edit, needs: (step.do === "call" && keysNeededBy(step.converter)) || keysNeeded(step) } : [];
+    }),
+  );
+  const always = steps.flatMap(({ needs }, index) => (needs ? [] : index));
+  const needing = memoize((key: string) => steps.flatMap(({ needs }, index) => (needs?.includes(key) ? index : [])));
   const dueFor = perShape((keys) => keys.flatMap(needing));
   const due = new Uint8Array(steps.length);
   const callFor = (indexes: number[]) => {

@@ -23,7 +23,6 @@ import { createDetector } from "./detect.js";
 import type { Source } from "./evidence.js";
 import { createSchedule } from "./schedule.js";
 import { Draft } from "./span-draft.js";
-import { needsOf } from "./steps/index.js";
 import { type SignalDraft, signalEdit } from "./steps/signals.js";
 
 /** As much of a log record or a data point as conversion reads and changes. */
@@ -91,15 +90,9 @@ function createSignalConverter<Record extends Named>(
   const prepare = memoize((source: Source) => {
     const plan = planFor(conventions, source, options);
     const { selection, stamp } = destinationOf(source);
-    const edits = plan.flatMap(({ steps, direction }) =>
-      steps.flatMap((step) => {
-        const edit = signalEdit(section, step, { ...options, conventions, direction });
-        return edit ? { edit, needs: needsOf(step) } : [];
-      }),
-    );
     return {
       stamp,
-      run: createSchedule(edits),
+      run: createSchedule(plan, (step, direction) => signalEdit(section, step, { ...options, conventions, direction })),
       convertResource: resourceConverter(conventions, plan, options),
       urlOf: memoize((name: string) => schemaUrlOf(conventions, selection, ownerOf(name)) ?? ""),
     };

@@ -1,5 +1,5 @@
-import { compileCondition, keysNeeded, type Step, templateParts } from "#model";
-import { callEdit, keysNeededBy } from "../converters/index.js";
+import { compileCondition, type Step, templateParts } from "#model";
+import { callEdit } from "../converters/index.js";
 import { castEdit, mapEdit, moveEdit, respellEdit } from "./attributes.js";
 import { fillEdit } from "./fill.js";
 import { addressEdit, parseEdit } from "./repairs.js";
@@ -38,11 +38,6 @@ function ownEdit(step: Step, context: StepContext): SpanEdit | undefined {
     default:
       return undefined;
   }
-}
-
-/** Also what a converter in code says that it needs. */
-export function needsOf(step: Step): string[] | undefined {
-  return (step.do === "call" && keysNeededBy(step.converter)) || keysNeeded(step);
 }
 
 /** What a step does to a span, with its events and links. */
