@@ -48,6 +48,13 @@ test("percentiles are by nearest rank", async () => {
   expect((await computeStats([file])).groups[0].durationMs).toEqual({ p50: 100, p95: 190, p99: 198 });
 });
 
+test("and are exact in a large group, with spans of hours among them", async () => {
+  const file = mirrorFile(
+    ...Array.from({ length: 10_000 }, (_, at) => node("job", {}, [], { ms: (((at * 7) % 10_000) + 1) * 500 })),
+  );
+  expect((await computeStats([file])).groups[0].durationMs).toEqual({ p50: 2_500_000, p95: 4_750_000, p99: 4_950_000 });
+});
+
 test("each group's percentiles are those of its own spans", async () => {
   const spans = fc.array(fc.tuple(fc.constantFrom("a", "b", "c"), fc.nat(50)), { minLength: 1, maxLength: 40 });
   await fc.assert(

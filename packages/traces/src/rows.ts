@@ -20,17 +20,15 @@ const Flag = {
   "total-disagrees": 64,
 } as const;
 
-export const MAX_ROWS = 2 ** 27;
-
 const isDuration = (micros: number) => micros >= 0 && micros < Number.MAX_SAFE_INTEGER;
 
 /** The rows of one chunk of the input. It can cross from a worker. */
 export interface RowChunk {
   bytes: Uint8Array;
   /** Where each row starts in `bytes`. */
-  offsets: Uint32Array;
-  /** For each model call with an id: some bits of the id, times `MAX_ROWS`, plus its row. Sorting brings like ids together. */
-  calls: Float64Array;
+  offsets: Uint16Array | Uint32Array;
+  /** How many rows are model calls with an id. */
+  calls: number;
   /** Each distinct text once. Rows hold positions in this list. */
   texts: (string | undefined)[];
 }
@@ -57,8 +55,8 @@ const SUBJECT_KEYS: Partial<Record<Role, string>> = {
 export class RowWriter {
   readonly #bytes = new Column(Uint8Array);
   readonly #offsets = new Column(Uint32Array);
-  readonly #calls = new Column(Float64Array);
   readonly #texts = new Map<string, number>();
+  #calls = 0;
 
   get length(): number {
     return this.#offsets.length;
@@ -92,7 +90,7 @@ export class RowWriter {
     this.#text(record.scope?.name);
     const callId = callIdOf(reading);
     this.#number(callId);
-    if (callId && isModelCall(reading)) this.#calls.push((callId >>> 6) * MAX_ROWS + this.length - 1);
+    if (callId && isModelCall(reading)) this.#calls++;
     this.#text(asText(attributes[keys.ATTR_GEN_AI_PROVIDER_NAME]));
     this.#text(asText(attributes[keys.ATTR_GEN_AI_REQUEST_MODEL]));
     this.#text(asText(attributes[keys.ATTR_GEN_AI_RESPONSE_MODEL]));
@@ -104,7 +102,9 @@ export class RowWriter {
   take(): RowChunk {
     const texts = [undefined, ...this.#texts.keys()];
     this.#texts.clear();
-    return { bytes: this.#bytes.take(), offsets: this.#offsets.take(), calls: this.#calls.take(), texts };
+    const [bytes, offsets, calls] = [this.#bytes.take(), this.#offsets.take(), this.#calls];
+    this.#calls = 0;
+    return { bytes, offsets: bytes.length < 2 ** 16 ? new Uint16Array(offsets) : offsets, calls, texts };
   }
 
   #number(value: number): void {

@@ -27,19 +27,17 @@ export class TraceTable {
     // Equal texts that are also one string are quick to compare.
     const shared = memoize((text: string) => text);
     this.#chunks = chunks.map((chunk) => ({ ...chunk, texts: chunk.texts.map((text) => text && shared(text)) }));
-    const calls = new Float64Array(chunks.reduce((sum, chunk) => sum + chunk.calls.length, 0));
-    let [rows, filled] = [0, 0];
-    for (const chunk of chunks) {
-      for (const call of chunk.calls) calls[filled++] = call + rows;
+    let rows = 0;
+    for (const { offsets } of chunks) {
       this.#firstRows.push(rows);
-      rows += chunk.offsets.length;
+      rows += offsets.length;
     }
     this.#repeats = new Set(index.repeats);
     this.logged = new LoggedUsage(logs, (keys, offset) => {
       const row = index.find(keys, offset);
       return row === ABSENT ? undefined : this.#read(row);
     });
-    this.#sameResponses = new SameResponses(this, calls.sort());
+    this.#sameResponses = new SameResponses(this, chunks);
   }
 
   /** One span on its own, with nothing that depends on others. */

@@ -1,5 +1,6 @@
 import { type Cost, isModelCall, isRun, sumOf, sumOfCosts, type Tokens, type TraceSpan } from "#traces";
-import { mayHaveSpentMore, percentilesInMs } from "../stats/groups.js";
+import { Durations } from "../stats/durations.js";
+import { mayHaveSpentMore } from "../stats/groups.js";
 
 export const MEASURES = [
   "model_calls",
@@ -31,7 +32,7 @@ export class Tally {
   #withoutUsage = 0;
   #tokens: Tokens | undefined;
   #cost: Cost | undefined;
-  readonly #durations: number[] = [];
+  readonly #durations = new Durations();
 
   add(step: TraceSpan, cost: Cost | undefined, isTimed: boolean): void {
     this.#tokens = sumOf(this.#tokens, step.counted);
@@ -41,7 +42,7 @@ export class Tally {
     if (isModelCall(step)) this.#modelCalls++;
     if (isToolCall(step)) this.#toolCalls++;
     if (step.failed && (isModelCall(step) || isToolCall(step) || isRun(step))) this.#failures++;
-    if (isTimed && step.duration >= 0) this.#durations.push(step.duration);
+    if (isTimed && step.duration >= 0) this.#durations.add(step.duration);
   }
 
   measures(turns: number): Measures {
@@ -49,7 +50,7 @@ export class Tally {
     const spent = (total: number | undefined) =>
       total === undefined && this.#withoutUsage > 0 ? null : each(total ?? 0);
     const { usd, unpriced = [] } = this.#cost ?? {};
-    const latency = percentilesInMs(this.#durations);
+    const latency = this.#durations.percentilesInMs();
     return {
       model_calls: each(this.#modelCalls),
       tool_calls: each(this.#toolCalls),

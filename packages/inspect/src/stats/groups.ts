@@ -1,10 +1,5 @@
 import { type Cost, isRun, type Pricer, sumOf, sumOfCosts, type Tokens, type TraceSpan } from "#traces";
-
-export interface Percentiles {
-  p50: number;
-  p95: number;
-  p99: number;
-}
+import { Durations, type Percentiles } from "./durations.js";
 
 export interface Group {
   /** Its value for each dimension; `null` for spans that have none. */
@@ -33,8 +28,8 @@ interface Sums extends Pick<Group, "spans" | "failedSpans" | "spansWithoutUsage"
   values: TraceSpan["labels"];
   timed: number;
   failedTimed: number;
-  durations: number[];
-  firstChunks: number[];
+  durations: Durations;
+  firstChunks?: Durations;
   tokens?: Tokens;
   cost?: Cost;
 }
@@ -61,7 +56,7 @@ export class Groups {
   add(span: TraceSpan, values: TraceSpan["labels"]): void {
     const { failed, duration, firstChunk, counted } = span;
     const isTimed = this.#isTimed(span);
-    if (isTimed && !this.#sawTimed) for (const { durations } of this.#sums.values()) durations.length = 0;
+    if (isTimed && !this.#sawTimed) for (const sums of this.#sums.values()) sums.durations = new Durations();
     this.#sawTimed ||= isTimed;
     const sums = this.#sumsOf(values);
     sums.spans++;
@@ -70,8 +65,11 @@ export class Groups {
       sums.timed++;
       if (failed) sums.failedTimed++;
     }
-    if ((isTimed || !this.#sawTimed) && duration >= 0) sums.durations.push(duration);
-    if (firstChunk !== undefined && span.repeatOf?.firstChunk === undefined) sums.firstChunks.push(firstChunk);
+    if ((isTimed || !this.#sawTimed) && duration >= 0) sums.durations.add(duration);
+    if (firstChunk !== undefined && span.repeatOf?.firstChunk === undefined) {
+      sums.firstChunks ??= new Durations();
+      sums.firstChunks.add(firstChunk);
+    }
     if (mayHaveSpentMore(span)) sums.spansWithoutUsage++;
     if (!counted) return;
     sums.tokens = sumOf(sums.tokens, counted);
@@ -93,8 +91,8 @@ export class Groups {
       failedSpans,
       ...(isByTurn && { turns: timed, failedTurns: failedTimed }),
       errorRate: isByTurn && timed > 0 ? failedTimed / timed : failedSpans / spans,
-      durationMs: percentilesInMs(sums.durations),
-      firstChunkMs: percentilesInMs(sums.firstChunks),
+      durationMs: sums.durations.percentilesInMs(),
+      firstChunkMs: sums.firstChunks?.percentilesInMs() ?? null,
       tokens: sums.tokens ?? null,
       spansWithoutUsage: sums.spansWithoutUsage,
       cost: sums.cost ?? NO_COST,
@@ -112,18 +110,10 @@ export class Groups {
         spansWithoutUsage: 0,
         timed: 0,
         failedTimed: 0,
-        durations: [],
-        firstChunks: [],
+        durations: new Durations(),
       };
       this.#sums.set(id, sums);
     }
     return sums;
   }
-}
-
-export function percentilesInMs(microseconds: number[]): Percentiles | null {
-  if (microseconds.length === 0) return null;
-  const sorted = new Float64Array(microseconds).sort();
-  const at = (percent: number) => (sorted[Math.ceil((percent * sorted.length) / 100) - 1] as number) / 1000;
-  return { p50: at(50), p95: at(95), p99: at(99) };
 }

@@ -1,11 +1,12 @@
 // Two instrumentations of one call need not share a trace, so this one question is asked of the whole input.
 import type { SpanIndex } from "#records";
-import { MAX_ROWS } from "../rows.js";
-import { CLOCK_GRAIN, type Draft, endOf, isRun, type TraceSpan } from "../span.js";
+import type { RowChunk } from "../rows.js";
+import { CLOCK_GRAIN, type Draft, endOf, isModelCall, isRun, type TraceSpan } from "../span.js";
 import { sumOf, type Tokens, tokensBeyond } from "../tokens.js";
 
 /** Keeps the work short where a mock server gives thousands of calls at once one id, or a trace is very deep. */
 const MAX_CANDIDATES = 256;
+const MAX_ROWS = 2 ** 27;
 
 interface Rows {
   index: SpanIndex;
@@ -20,8 +21,8 @@ export class SameResponses {
   /** By the row of a kept span, what only its repeats report, such as cache counts. */
   readonly #extras = new Map<number, Tokens>();
 
-  /** `calls` is those of every `RowChunk`, sorted. */
-  constructor(rows: Rows, calls: Float64Array) {
+  constructor(rows: Rows, chunks: readonly RowChunk[]) {
+    const calls = callsById(rows, chunks);
     this.#rows = rows;
     const { start } = rows.index;
     const idAt = (at: number) => Math.floor((calls[at] as number) / MAX_ROWS);
@@ -95,6 +96,20 @@ export class SameResponses {
     }
     return steps;
   }
+}
+
+/** Each model call with an id, as some bits of the id, times `MAX_ROWS`, plus its row. Sorting brings like ids together. */
+function callsById(rows: Rows, chunks: readonly RowChunk[]): Float64Array {
+  const calls = new Float64Array(chunks.reduce((sum, chunk) => sum + chunk.calls, 0));
+  let [firstRow, filled] = [0, 0];
+  for (const chunk of chunks) {
+    for (let row = firstRow, end = filled + chunk.calls; filled < end; row++) {
+      const span = rows.at(row);
+      if (span.callId && isModelCall(span)) calls[filled++] = (span.callId >>> 6) * MAX_ROWS + row;
+    }
+    firstRow += chunk.offsets.length;
+  }
+  return calls.sort();
 }
 
 function isSameCall(first: TraceSpan, second: TraceSpan): boolean {

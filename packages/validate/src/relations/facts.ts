@@ -80,7 +80,8 @@ export class FactWriter {
     this.#profiler = this.#profilerOf(rules);
     this.#fromHubMirror = this.#profiler.isFromHubMirror(record, format);
     const profile = this.#profiler.profileOf(record, this.#fromHubMirror, damaged);
-    const hashes = [resource >>> 11, rules?.type ? hashOf(attributes[ATTR_GEN_AI_CONVERSATION_ID]) : 0];
+    // These are compared only between neighbours, so two and three bytes are enough.
+    const hashes = [resource >>> 18, rules?.type ? hashOf(attributes[ATTR_GEN_AI_CONVERSATION_ID]) >>> 11 : 0];
     for (const { keys } of this.#profiler.anchors) hashes.push(hashValues(attributes, keys));
     // Reading a span as `stats` does takes time, and most have their counts under the newest keys already.
     const needsReading =
