@@ -36,7 +36,8 @@ import {
   where,
 } from "./ottl.js";
 import { isExactly } from "./span-types.js";
-import { byMeaning, qualified, tokenStatements } from "./tokens.js";
+import { tokenStatements } from "./tokens.js";
+import { byMeaning, qualified } from "./words.js";
 
 export type Statements = Partial<Record<Holder, string[]>>;
 

@@ -1,20 +1,8 @@
 // `reconcileTokens` in OTTL, which has neither functions nor loops.
 import { byWord, type Counting, type Direction, type StepOf } from "#model";
 import { EVIDENCE } from "./detection.js";
-import { all, alternatives, any, attribute, isSet, isUnset, literal, matches, not, set, type Test } from "./ottl.js";
-
-/** Each meaning with the words that have it. */
-export function byMeaning(words: [word: string, meaning: string][]): [meaning: string, words: string[]][] {
-  const meanings = [...new Set(words.map(([, meaning]) => meaning))];
-  return meanings.map((meaning) => [meaning, words.flatMap(([word, other]) => (other === meaning ? word : []))]);
-}
-
-/** Patterns for words that may begin a qualified id, as in `openai.chat`. The longest decides, so it comes last. */
-export function qualified(words: [word: string, meaning: string][]): [meaning: string, pattern: string][] {
-  return [1, 2, 3, 4]
-    .flatMap((length) => byMeaning(words.filter(([word]) => word.split(".").length === length)))
-    .map(([meaning, some]) => [meaning, `(?i)^${alternatives(some)}(\\.|$)`]);
-}
+import { all, any, attribute, isSet, isUnset, literal, matches, not, set, type Test } from "./ottl.js";
+import { qualified } from "./words.js";
 
 const cache = (name: string) => `span.cache["${name}"]`;
 const [RULE, GAP, TO_INPUT, TO_OUTPUT] = [cache("rule"), cache("gap"), cache("to_input"), cache("to_output")];
