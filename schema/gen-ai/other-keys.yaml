@@ -179,6 +179,7 @@ other_keys:
         http.client_ip,
         http.user_agent,
         http.status_text,
+        http.error_message,
         http.request.method_original,
         http.request.header.*,
         http.response.header.*,
@@ -200,10 +201,12 @@ other_keys:
         db.operation.parameter.*,
         db.connection_string,
         db.user,
+        db.postgresql.values,
         db.elasticsearch.path_parts.*,
         db.cosmosdb.regions_contacted,
         azure.cosmosdb.*,
         rpc.*.metadata.*,
+        grpc.error_message,
         messaging.client.id,
         messaging.client_id,
         messaging.kafka.message.key,
@@ -260,6 +263,14 @@ other_keys:
       server.address: "[@?]"
       gen_ai.skill.source.uri: &not_an_address '^data:|\n'
       gen_ai.*_ref: *not_an_address
+
+  # Prompts that one library writes where the conventions have none.
+  # OpenLIT describes a browser-use agent by its task, and a CrewAI agent by its goal.
+  - scopes: [openlit.instrumentation.browser_use*, openlit.instrumentation.crewai*]
+    content: gen_ai.agent.description
+  # OpenLLMetry names a CrewAI task's span after the task's description.
+  - scopes: opentelemetry.instrumentation.crewai*
+    content_if: { span_name: &task '\.task$', spanwright.original_name: *task }
 
   # Content under names that no version or dialect here has.
   - content:

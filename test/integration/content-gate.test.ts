@@ -16,6 +16,7 @@ const SERVICE = `
     const { TelemetryMiddleware } = await import("spanwright/middleware");
     const middleware = new TelemetryMiddleware({ agentName: "shop" });
     const server = http.createServer(async (request, response) => {
+      if (request.url === "/reset") return request.socket.destroy();
       response.statusCode = request.url.startsWith("/broken") ? 500 : 200;
       const lookUp = () => middleware.onToolExecution({ name: "find", arguments: { who: "SECRET" } }, async () => "SECRET");
       response.end(await middleware.onTurn({}, lookUp));
@@ -27,6 +28,7 @@ const SERVICE = `
       const [response] = await once(request, "response");
       await once(response.resume(), "end");
     }
+    await once(http.get({ host: "127.0.0.1", port: server.address().port, path: "/reset", agent: false }), "error");
     await once(server.close(), "close");
     await sdk.shutdown();
   }
@@ -54,8 +56,8 @@ test("a default NodeSDK with HTTP instrumentation passes the documented workflow
   expect(status, stderr).toBe(0);
 
   const report = await gate(recorded);
-  expect(report).toMatchObject({ spans: 8, otherSpans: 4, findings: [{ code: "sensitive-text", level: "note" }] });
-  for (const key of ["process.command_args", "url.full", "user_agent.original"]) {
+  expect(report).toMatchObject({ spans: 10, otherSpans: 6, findings: [{ code: "sensitive-text", level: "note" }] });
+  for (const key of ["status_message", "process.command_args", "url.full", "user_agent.original"]) {
     expect(report.findings[0].message).toContain(key);
   }
 

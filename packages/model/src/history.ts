@@ -67,6 +67,8 @@ export interface DialectMatch extends Condition {
 
 /** What is in the text of some keys. In a key or an event's name, `*` stands for any text. */
 export interface KeyLists {
+  /** The lists hold only on what instrumentation scopes with these names write. */
+  scopes?: string[];
   /** The lists hold only on events with these names. */
   events?: string[];
   /** Names, ids and settings. Stripping keeps them. */

@@ -12,6 +12,8 @@ export interface KeyDeclaration {
   /** A key, in which `*` stands for any text. */
   pattern: string;
   privacy: Privacy;
+  /** It holds only in instrumentation scopes whose names fit one of these patterns. */
+  scopes?: string[];
   /** It holds only on events whose names fit one of these patterns. */
   events?: string[];
   /** It holds only for values that match this regular expression. */
@@ -56,9 +58,10 @@ function eventsThatOwn(key: string, { spans, events, metrics, entities }: Model)
   return owners.map(({ id, name = id }) => name.replace(/\{[^}]*\}/g, "*"));
 }
 
-function listedKeys({ events, contentIf = {}, ...lists }: KeyLists): KeyDeclaration[] {
+function listedKeys({ scopes, events, contentIf = {}, ...lists }: KeyLists): KeyDeclaration[] {
+  const limits = { scopes, events };
   return [
-    ...PRIVACIES.flatMap((privacy) => (lists[privacy] ?? []).map((pattern) => ({ pattern, privacy, events }))),
-    ...Object.entries(contentIf).map(([pattern, when]) => ({ pattern, privacy: "content" as const, events, when })),
+    ...PRIVACIES.flatMap((privacy) => (lists[privacy] ?? []).map((pattern) => ({ pattern, privacy, ...limits }))),
+    ...Object.entries(contentIf).map(([pattern, when]) => ({ pattern, privacy: "content" as const, ...limits, when })),
   ];
 }

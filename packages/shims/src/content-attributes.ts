@@ -15,8 +15,8 @@ export interface ContentPlace {
   freeText?: true;
 }
 
-/** What some attributes belong to. */
-export type Holder = Pick<ContentPlace, "in" | "event">;
+/** What some attributes belong to, and the name of the instrumentation scope that wrote them. */
+export type Holder = Pick<ContentPlace, "in" | "event"> & { scope?: string };
 
 export type OnRemove = (place: ContentPlace) => void;
 
@@ -46,12 +46,12 @@ export function stripAttributes(
       setAttribute(kept, key, value);
       continue;
     }
-    const { name, substitute } = rules(key);
+    const { name, substitute, privacy } = rules(key);
     const rest = key === STACK ? framesOf(attributes) : substitute;
     if (rest) setAttribute(kept, key, rest);
     const place: ContentPlace = { in: holder.in, key: name, reason };
     if (holder.event !== undefined) place.event = holder.event;
-    if (reason === "undeclared" && textIn(value) === "free") place.freeText = true;
+    if (privacy === "message" || (reason === "undeclared" && textIn(value) === "free")) place.freeText = true;
     // One item of free text speaks for its whole list.
     if (place.freeText || !places.has(name)) places.set(name, place);
   }
@@ -66,6 +66,7 @@ function reasonFor(
 ): ContentPlace["reason"] | undefined {
   const { privacy, sort, contentIf } = rule;
   if (privacy === "kept") return undefined;
+  if (privacy === "message") return "undeclared";
   if (privacy === "content") {
     // An event's error or reason may be a fixed text. As a tool's result, `expired` is content.
     return isEmpty(value) || (holder.in === "event" && isFixedText(value)) ? undefined : "content";

@@ -8,6 +8,7 @@ import {
   PRIVACIES,
   type Privacy,
 } from "#model";
+import { isMessage, MAX_WORDS } from "./content-names.js";
 import type { ValueSort } from "./content-values.js";
 import { withoutIndexes } from "./key-names.js";
 
@@ -15,8 +16,8 @@ import { withoutIndexes } from "./key-names.js";
 export interface KeyRule {
   /** What to report it by, which is one name for all the keys of a list. */
   name: string;
-  /** It is `kept` when the user asks for it by name, whatever it holds. */
-  privacy: Privacy | "undeclared" | "kept";
+  /** It is `kept` when the user asks for it by name, and goes as a `message` when the key itself is one, whatever it holds. */
+  privacy: Privacy | "undeclared" | "kept" | "message";
   /** What a safe key may hold. Anything else is as good as undeclared. */
   sort: ValueSort;
   /** A value that matches one of these is content. */
@@ -30,19 +31,35 @@ export interface KeyRule {
 export type KeyRules = (key: string) => KeyRule;
 
 const OTHER = "_OTHER";
+/** A key that is itself a message goes by this name, in reports and in `keepText`. */
+const ATTRIBUTE_NAME = "attribute_name";
 
-/** Gives the rules for the keys of the named event or, without a name, for keys anywhere else. */
-export function createKeyRules(conventions: Conventions, keepText: readonly string[]): (event?: string) => KeyRules {
+/** Gives the rules for the keys of one instrumentation scope: on the named event or, without a name, anywhere else. */
+export type RulesOn = (scope: string | undefined, event?: string) => KeyRules;
+
+export function createKeyRules(conventions: Conventions, keepText: readonly string[]): RulesOn {
   // A registry that does not build on the built-in ones still meets their keys, in other libraries' spans.
   const all = [...new Set([builtIn, conventions])].flatMap(keyDeclarations);
-  const general = all.filter(({ events }) => !events);
-  const scoped = all.filter(({ events }) => events);
-  const generalRules = rulesFrom(general, keepText);
-  const rulesOn = memoize((event: string) => {
-    const own = scoped.filter(({ events }) => events?.some((pattern) => fitsWildcard(pattern, event)));
-    return own.length === 0 ? generalRules : rulesFrom([...general, ...own], keepText);
+  const rulesIn = narrowedBy("scopes", all, (inScope) =>
+    narrowedBy("events", inScope, (onEvent) => rulesFrom(onEvent, keepText)),
+  );
+  return (scope, event) => rulesIn(scope)(event);
+}
+
+/** Gives what `build` makes of the declarations that hold under a name. Most names have none of their own, and share one. */
+function narrowedBy<Built extends object>(
+  limit: "scopes" | "events",
+  declarations: KeyDeclaration[],
+  build: (holding: KeyDeclaration[]) => Built,
+): (name: string | undefined) => Built {
+  const general = declarations.filter((declaration) => !declaration[limit]);
+  const limited = declarations.filter((declaration) => declaration[limit]);
+  const shared = build(general);
+  const under = memoize((name: string) => {
+    const own = limited.filter((declaration) => declaration[limit]?.some((pattern) => fitsWildcard(pattern, name)));
+    return own.length === 0 ? shared : build([...general, ...own]);
   });
-  return (event) => (event === undefined ? generalRules : rulesOn(event));
+  return (name) => (name === undefined ? shared : under(name));
 }
 
 function rulesFrom(declarations: KeyDeclaration[], keepText: readonly string[]): KeyRules {
@@ -55,7 +72,9 @@ function rulesFrom(declarations: KeyDeclaration[], keepText: readonly string[]):
   return memoize((key: string) => {
     const fitting = [...(byKey.get(key) ?? []), ...families.filter(({ pattern }) => fitsWildcard(pattern, key))];
     const hasSafeFields = safeFields.some(({ pattern }) => pattern.startsWith(`${key}.`));
-    return withKept({ ...ruleOf(key, fitting), hasSafeFields }, key, keepText);
+    const rule = withKept({ ...ruleOf(key, fitting), hasSafeFields }, key, keepText);
+    const isWanted = keepText.some((pattern) => pattern === ATTRIBUTE_NAME || fitsWildcard(pattern, key));
+    return isWanted || !isMessage(key, MAX_WORDS.key) ? rule : { ...rule, name: ATTRIBUTE_NAME, privacy: "message" };
   });
 }
 
@@ -65,7 +84,7 @@ function ruleOf(key: string, declarations: KeyDeclaration[]): Omit<KeyRule, "has
   return {
     name: closest?.privacy === "content" ? closest.pattern : withoutIndexes(key),
     privacy,
-    sort: sortOf(closest?.attribute),
+    sort: sortOf(key, closest?.attribute),
     contentIf: declarations.flatMap(({ when }) => (when === undefined ? [] : new RegExp(when, "s"))),
     substitute: closest?.attribute?.members?.some(({ value }) => value === OTHER) ? OTHER : undefined,
   };
@@ -84,9 +103,10 @@ function isFamily({ pattern }: KeyDeclaration): boolean {
   return pattern.includes("*");
 }
 
-function sortOf(attribute: Attribute | undefined): ValueSort {
+function sortOf(key: string, attribute: Attribute | undefined): ValueSort {
   if (attribute?.type === "any") return "anything";
-  return !attribute || attribute.type.startsWith("string") ? "text" : "number-or-boolean";
+  if (attribute && !attribute.type.startsWith("string")) return "number-or-boolean";
+  return attribute?.members || /[._](?:name|path)$/.test(key) ? "name" : "text";
 }
 
 /** A pattern such as `gen_ai.*` must not let prompts through, so content is kept only by its own name. */

@@ -1,4 +1,5 @@
 import type { AttributeValue } from "#records/core";
+import { isMessage, MAX_WORDS } from "./content-names.js";
 import { isStructure } from "./json.js";
 
 export const MAX_TOKEN_LENGTH = 64;
@@ -32,10 +33,11 @@ export function isEmpty(value: AttributeValue | undefined): boolean {
 }
 
 /** What a key is declared to hold. Some emitters write a number or a boolean as text, which is still no text of a user's. */
-export type ValueSort = "anything" | "text" | "number-or-boolean";
+export type ValueSort = "anything" | "text" | "name" | "number-or-boolean";
 
 export function isOfSort(value: AttributeValue | undefined, sort: ValueSort): boolean {
   if (sort === "anything") return true;
+  if (typeof value === "string" && sort === "name") return !isMessage(value, MAX_WORDS.declaredName);
   if (typeof value === "string")
     return sort === "text" || !Number.isNaN(Number(value)) || /^(?:true|false)$/i.test(value);
   if (Array.isArray(value)) return value.every((item) => !Array.isArray(item) && isOfSort(item, sort));

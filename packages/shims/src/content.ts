@@ -13,7 +13,8 @@ import {
 } from "#records/core";
 import { type ContentPlace, type Holder, type OnRemove, stripAttributes } from "./content-attributes.js";
 import { stripBody } from "./content-body.js";
-import { createKeyRules } from "./content-keys.js";
+import { createKeyRules, type RulesOn } from "./content-keys.js";
+import { isMessage, MAX_WORDS, REMOVED_NAME } from "./content-names.js";
 import { MAX_TOKEN_LENGTH, textIn } from "./content-values.js";
 import { isFixedText } from "./error-text.js";
 
@@ -39,10 +40,9 @@ export interface ContentFilter {
 /** Text that is in no attribute goes by these names, in reports and in `keepText`. */
 const STATUS_MESSAGE = "status_message";
 const TRACE_STATE = "trace_state";
+const SPAN_NAME = "span_name";
 const EVENT_NAME = "event_name";
 const SEVERITY_TEXT = "severity_text";
-
-const REMOVED_NAME = "[removed]";
 
 const ignore: OnRemove = () => {};
 
@@ -69,7 +69,7 @@ export function parseKeepText(keys: unknown = []): string[] {
 
 /** Each method gives a copy without the text that must go, or what it was given if that has none. */
 class Stripper {
-  readonly #rulesOn: ReturnType<typeof createKeyRules>;
+  readonly #rulesOn: RulesOn;
   readonly #keepText: string[];
   readonly #resource = sharing((resource: Attributes, onRemove) =>
     this.attributes(resource, { in: "resource" }, onRemove),
@@ -86,14 +86,15 @@ class Stripper {
   }
 
   attributes(attributes: Attributes, holder: Holder, onRemove: OnRemove): Attributes {
-    return stripAttributes(attributes, this.#rulesOn(holder.event), holder, onRemove);
+    return stripAttributes(attributes, this.#rulesOn(holder.scope, holder.event), holder, onRemove);
   }
 
   span(record: SpanRecord, onRemove: OnRemove): SpanRecord {
-    const attributes = this.attributes(record.attributes, { in: "attribute" }, onRemove);
-    const events = mapChanged(record.events, (event) => this.#event(event, onRemove));
+    const scope = record.scope?.name;
+    const attributes = this.attributes(record.attributes, { in: "attribute", scope }, onRemove);
+    const events = mapChanged(record.events, (event) => this.#event(event, scope, onRemove));
     return withChanges(record, {
-      name: attributes === record.attributes ? record.name : this.#spanName(record, attributes),
+      name: this.#spanName(record, attributes, onRemove),
       attributes,
       events,
       links: mapChanged(record.links, (link) => this.#link(link, onRemove)),
@@ -107,13 +108,14 @@ class Stripper {
   log(record: LogRecord, onRemove: OnRemove): LogRecord {
     const name = this.#eventName(record.name, onRemove);
     const event = name || eventNameOf(record) || undefined;
+    const scope = record.scope?.name;
     const { severity_text: severity } = record;
     const keepsSeverity = textIn(severity) !== "free" || this.#keepText.includes(SEVERITY_TEXT);
     if (!keepsSeverity) onRemove({ in: "attribute", key: SEVERITY_TEXT, reason: "undeclared", freeText: true });
     return withChanges(record, {
       name,
-      attributes: this.attributes(record.attributes, { in: event ? "event" : "attribute", event }, onRemove),
-      body: stripBody(record.body, this.#rulesOn(event), event, onRemove),
+      attributes: this.attributes(record.attributes, { in: event ? "event" : "attribute", event, scope }, onRemove),
+      body: stripBody(record.body, this.#rulesOn(scope, event), event, onRemove),
       severity_text: keepsSeverity ? severity : undefined,
       resource: this.#resourceOf(record, onRemove),
       scope: this.#scopeOf(record, onRemove),
@@ -122,7 +124,7 @@ class Stripper {
 
   point(record: DataPoint, onRemove: OnRemove): DataPoint {
     return withChanges(record, {
-      attributes: this.attributes(record.attributes, { in: "attribute" }, onRemove),
+      attributes: this.attributes(record.attributes, { in: "attribute", scope: record.scope?.name }, onRemove),
       metadata: record.metadata && this.attributes(record.metadata, { in: "attribute" }, onRemove),
       exemplars: mapChanged(record.exemplars, (exemplar) =>
         withChanges(exemplar, { attributes: this.attributes(exemplar.attributes, { in: "exemplar" }, onRemove) }),
@@ -140,11 +142,11 @@ class Stripper {
     return scope?.attributes ? this.#scope(scope, onRemove) : scope;
   }
 
-  #event(event: SpanEvent, onRemove: OnRemove): SpanEvent {
+  #event(event: SpanEvent, scope: string | undefined, onRemove: OnRemove): SpanEvent {
     const name = this.#eventName(event.name, onRemove);
     return withChanges(event, {
       name,
-      attributes: this.attributes(event.attributes, { in: "event", event: name }, onRemove),
+      attributes: this.attributes(event.attributes, { in: "event", event: name, scope }, onRemove),
     });
   }
 
@@ -155,14 +157,26 @@ class Stripper {
     });
   }
 
+  #spanName(record: SpanRecord, kept: Attributes, onRemove: OnRemove): string {
+    const name = kept === record.attributes ? record.name : this.#withoutQuotes(record, kept);
+    if (this.#keepText.includes(SPAN_NAME)) return name;
+    if (this.#rulesOn(record.scope?.name)(SPAN_NAME).contentIf.some((pattern) => pattern.test(name))) {
+      onRemove({ in: "attribute", key: SPAN_NAME, reason: "content" });
+    } else if (isMessage(name, MAX_WORDS.name) && isMessage(beyond(kept, name), MAX_WORDS.name)) {
+      onRemove({ in: "attribute", key: SPAN_NAME, reason: "undeclared", freeText: true });
+    } else return name;
+    return REMOVED_NAME;
+  }
+
   /** A name may quote a removed value, as MCP's `resources/read URI` does. A single word is more likely a coincidence. */
-  #spanName({ name, attributes }: SpanRecord, kept: Attributes): string {
+  #withoutQuotes({ name, attributes, scope }: SpanRecord, kept: Attributes): string {
     let rest = name;
     for (const key in attributes) {
       const value = attributes[key];
-      if (typeof value !== "string" || !rest.includes(value) || !/\S \S|:\/\//.test(value)) continue;
+      if (typeof value !== "string" || !rest.includes(value) || !/\S\s+\S|:\/\//.test(value)) continue;
       // Frameworks repeat a span's name under keys of their own, which does not make it content.
-      const isGuarded = this.#rulesOn()(key).privacy !== "undeclared" && !Object.values(kept).includes(value);
+      const isGuarded =
+        this.#rulesOn(scope?.name)(key).privacy !== "undeclared" && !Object.values(kept).includes(value);
       if (isGuarded) rest = rest.replaceAll(value, "").trim() || REMOVED_NAME;
     }
     return rest;
@@ -170,8 +184,8 @@ class Stripper {
 
   /** Bridges from loggers name each event by its message. A few words are still a name. */
   #eventName(name: string, onRemove: OnRemove): string {
-    const isMessage = /^[[{]\s*["[{]|\n/.test(name) || (name.length > MAX_TOKEN_LENGTH && name.includes(" "));
-    if (!isMessage || this.#keepText.includes(EVENT_NAME)) return name;
+    const isLong = name.length > MAX_TOKEN_LENGTH && name.includes(" ");
+    if (!(isLong || isMessage(name, MAX_WORDS.name)) || this.#keepText.includes(EVENT_NAME)) return name;
     onRemove({ in: "event", event: REMOVED_NAME, key: EVENT_NAME, reason: "undeclared", freeText: true });
     return REMOVED_NAME;
   }
@@ -192,6 +206,12 @@ class Stripper {
     onRemove({ in: where, key: TRACE_STATE, reason: "sensitive" });
     return own?.trim();
   }
+}
+
+/** What a name says that the attributes do not, such as `execute_tool` before a tool's name of many words. */
+function beyond(attributes: Attributes, name: string): string {
+  const phrases = Object.values(attributes).filter((value) => typeof value === "string" && /[\s/]|[^ -~]/.test(value));
+  return phrases.reduce<string>((rest, phrase) => rest.replace(phrase as string, ""), name);
 }
 
 /** Spans share a resource or a scope, and writers group them by that object, so they must share its copy too. */

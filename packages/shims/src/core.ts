@@ -6,6 +6,7 @@ export {
   createContentFilter,
   parseKeepText,
 } from "./content.js";
+export { shownKey } from "./content-names.js";
 export { type Converter, type ConverterOptions, createConverter } from "./convert.js";
 export { createDetector, type Detector } from "./detect.js";
 export type { Observer, Outcome } from "./draft.js";

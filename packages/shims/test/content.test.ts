@@ -77,6 +77,7 @@ it.each([
   expect(JSON.stringify([find(record), strip(record)])).not.toContain("SECRET");
 });
 
+const CREWAI = "opentelemetry.instrumentation.crewai";
 const bytes = new TextEncoder().encode("SECRET");
 const scope = (attributes) => ({ name: "lib", attributes });
 
@@ -98,6 +99,23 @@ it.each([
   ["attribute", "url.full", "sensitive", { "url.full": "https://a.test/SECRET" }],
   ["attribute", "llm.invocation_parameters", "sensitive", { "llm.invocation_parameters": '{"user":"SECRET"}' }],
   ["attribute", "trace_state", "sensitive", {}, { trace_state: "dd=t.usr.id:SECRET,ot=th:8" }],
+  ["attribute", "span_name", "undeclared", {}, { name: "Where is order SECRET?" }],
+  ["attribute", "span_name", "undeclared", {}, { name: "write a short poem about SECRET" }],
+  ["attribute", "span_name", "undeclared", {}, { name: '{"q":"SECRET"}' }],
+  ["attribute", "span_name", "undeclared", {}, { name: "请帮我查一下我的订单SECRET" }],
+  ["attribute", "span_name", "content", {}, { name: "SECRET.task", scope: { name: `${CREWAI}.instrumentation` } }],
+  ["attribute", "gen_ai.output.type", "undeclared", { "gen_ai.output.type": "Is it SECRET?" }],
+  ["attribute", "attribute_name", "undeclared", { "score.is SECRET the answer": 1 }],
+  ["attribute", "attribute_name", "undeclared", { "service.who is SECRET?": "a" }],
+  ["attribute", "gen_ai.tool.name", "undeclared", { "gen_ai.tool.name": "Look up SECRET. Then tell me" }],
+  [
+    "attribute",
+    "gen_ai.agent.description",
+    "content",
+    { "gen_ai.agent.description": "Buy SECRET" },
+    { scope: { name: "openlit.instrumentation.browser_use" } },
+  ],
+  ["event", "event_name", "undeclared", {}, { events: [event("Is SECRET here?", {})] }],
   ["event", "detail", "undeclared", {}, { events: [event("retry", { detail: "SECRET" })] }],
   ["event", "event_name", "undeclared", {}, { events: [event("got a prompt:\nSECRET", {})] }],
   [
@@ -144,6 +162,17 @@ it.each([
   ["invoke_agent Ask me", { "gen_ai.agent.name": "Ask me", "input.value": "Ask me" }, "invoke_agent Ask me"],
 ])("cuts from the name %j only what quotes content", (name, attributes, expected) => {
   expect(strip(span(attributes, { name })).name).toBe(expected);
+});
+
+it.each([
+  ["execute_tool Search the internet with Serper", { "gen_ai.tool.name": "Search the internet with Serper" }],
+  ["invoke_agent Senior Data Researcher\n", { "gen_ai.agent.name": "Senior Data Researcher\n" }],
+  ["invoke_agent 高级市场研究分析助手", { "gen_ai.agent.name": "高级市场研究分析助手" }],
+  ["executing api route (app) /api/chat", { "next.route": "/api/chat" }],
+  ["GET /search?q", { "Cache hit ratio": 0.5, "service.name": "Acme Support Inc." }],
+  ["review.task", { "gen_ai.agent.description": "Reviews each answer before it is sent." }],
+])("takes %j and its keys for names", (name, attributes) => {
+  expect(find(span(attributes, { name }))).toEqual([]);
 });
 
 it("gives spans that share a resource and a scope one copy of each, and reports them for every span", () => {

@@ -58,6 +58,26 @@ it("notes sensitive keys together, and fails each once its rule is raised", () =
   ]);
 });
 
+describe("error text", () => {
+  const exception = event("exception", { "exception.type": "Error", "exception.message": "socket hang up" });
+  const failure = { n: 2, parent: 1, status: "ERROR", status_message: "socket hang up", events: [exception] };
+  const codesWith = (other) => summary(gate([chat(), other])).map(([level, code]) => `${level} ${code}`);
+
+  it("is only a note on an ordinary request or query", () => {
+    const query = { ...failure, name: "SELECT id FROM orders WHERE name = ?", attributes: { "db.system": "mysql" } };
+    expect(codesWith(http({ "http.error_message": "socket hang up" }, failure))).toEqual(["note sensitive-text"]);
+    expect(codesWith({ ...http({}, failure), ...query })).toEqual(["note sensitive-text"]);
+  });
+
+  it.each([
+    ["a model call that has HTTP keys", chat({ "http.request.method": "POST" }, failure)],
+    ["a dialect's span that has them", http({ "openinference.span.kind": "CHAIN" }, failure)],
+    ["a span that could be any library's", { ...http({}, failure), attributes: {} }],
+  ])("fails on %s", (_, other) => {
+    expect(codesWith(other)).toContain("error forbidden-content");
+  });
+});
+
 describe("a stamp that names a registry that was not given", () => {
   const stamped = (attributes) => chat({ ...stamp("gen-ai@1.41,acme@1.0.0"), ...attributes });
 

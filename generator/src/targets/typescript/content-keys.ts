@@ -9,7 +9,7 @@ const sourceOf = (pattern: string) => pattern.split("*").map(escapeRegExp).join(
  * A wildcard spares the safe keys that it covers, as `gen_ai.prompt.*` does `gen_ai.prompt.name`.
  */
 export function contentKeys(conventions: Conventions): string[] {
-  const general = keyDeclarations(conventions).filter(({ events, when }) => !events && !when);
+  const general = keyDeclarations(conventions).filter(({ scopes, events, when }) => !scopes && !events && !when);
   const patternsOf = (wanted: string) =>
     new Set(general.filter(({ privacy }) => privacy === wanted).map(({ pattern }) => pattern));
   const safe = [...patternsOf("safe")];

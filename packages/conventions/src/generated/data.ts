@@ -3329,6 +3329,7 @@ export const conventions: Conventions & Writable = {
             "http.client_ip",
             "http.user_agent",
             "http.status_text",
+            "http.error_message",
             "http.request.method_original",
             "http.request.header.*",
             "http.response.header.*",
@@ -3350,10 +3351,12 @@ export const conventions: Conventions & Writable = {
             "db.operation.parameter.*",
             "db.connection_string",
             "db.user",
+            "db.postgresql.values",
             "db.elasticsearch.path_parts.*",
             "db.cosmosdb.regions_contacted",
             "azure.cosmosdb.*",
             "rpc.*.metadata.*",
+            "grpc.error_message",
             "messaging.client.id",
             "messaging.client_id",
             "messaging.kafka.message.key",
@@ -3410,6 +3413,14 @@ export const conventions: Conventions & Writable = {
             "gen_ai.skill.source.uri": "^data:|\\n",
             "gen_ai.*_ref": "^data:|\\n",
           },
+        },
+        {
+          scopes: ["openlit.instrumentation.browser_use*", "openlit.instrumentation.crewai*"],
+          content: ["gen_ai.agent.description"],
+        },
+        {
+          scopes: ["opentelemetry.instrumentation.crewai*"],
+          contentIf: { span_name: "\\.task$", "spanwright.original_name": "\\.task$" },
         },
         {
           content: [

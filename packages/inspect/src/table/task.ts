@@ -66,7 +66,8 @@ export const task = defineTask(import.meta.url, (setup: TableSetup) => {
 function stripped(reading: Reading, filter: ContentFilter): Reading {
   const record = filter.strip(reading.record);
   const isConverted = reading.attributes !== reading.record.attributes;
-  const attributes = isConverted ? filter.stripAttributes(reading.attributes, { in: "attribute" }) : record.attributes;
+  const holder = { in: "attribute", scope: record.scope?.name } as const;
+  const attributes = isConverted ? filter.stripAttributes(reading.attributes, holder) : record.attributes;
   return { ...reading, record, attributes };
 }
 

@@ -7,6 +7,7 @@ const patterns = oneOrMore(id);
 
 export const keyLists = refined(
   struct({
+    scopes: described("The lists hold only on what instrumentation scopes with these names write.", patterns),
     events: described("The lists hold only on events with these names.", patterns),
     safe: described("Stripping keeps their text.", patterns),
     sensitive: described("Stripped, but only a note under `--forbid-content`.", patterns),

@@ -13,6 +13,7 @@ import {
   type SpanType,
 } from "#model";
 import type { SpanRecord } from "#records/core";
+import { shownKey } from "../content-names.js";
 import { typesAt } from "../destination.js";
 import { keyFamily } from "../ledger.js";
 
@@ -52,7 +53,7 @@ export function createGapFinder(
     const hasPlace = model.attributes.some(
       ({ id, template }) => names.includes(id) || (template && key.startsWith(id)),
     );
-    return hasPlace ? null : `${keyFamily(key)} has no place in the target, and stays`;
+    return hasPlace ? null : `${keyFamily(shownKey(key))} has no place in the target, and stays`;
   });
 
   const straysIn = perShape((keys) => keys.flatMap((key) => strayKey(key) ?? []));

@@ -10,11 +10,10 @@ export function createStripper(
     let hasDropped = false;
     // Such a field is judged as an undeclared attribute would be.
     dropUnknownFields(record, (name, value) => {
-      const places = filter.find({ ...record, attributes: { [name]: value }, events: [], links: [] });
-      const place = places.find(({ in: where }) => where === "attribute");
-      if (place) onRemove(place);
-      hasDropped ||= place !== undefined;
-      return place === undefined;
+      const field = { [name]: value };
+      const stays = filter.stripAttributes(field, { in: "attribute" }, onRemove) === field;
+      hasDropped ||= !stays;
+      return stays;
     });
     const stripped = filter.strip(record, onRemove);
     return hasDropped ? { ...stripped } : stripped;

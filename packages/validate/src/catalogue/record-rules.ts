@@ -88,7 +88,7 @@ export const RECORD_RULES = {
   "sensitive-text": {
     level: "note",
     summary:
-      "With `--forbid-content`: a well-known key that may hold secrets or personal data has text, such as `url.full` or `db.query.text`.",
+      "With `--forbid-content`: a well-known key that may hold secrets or personal data has text, such as `url.full` or `db.query.text`, or an ordinary request or query has error text.",
     fix: "Ordinary services write them. `--strip-content` removes them, unless `--keep-text` names the key.",
   },
 } satisfies Record<string, Rule>;

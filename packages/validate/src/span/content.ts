@@ -7,7 +7,13 @@ import { asSpan } from "../signals/classifier.js";
 
 /** The instrumentation scope of generated builders, and so of the middleware, the hub and the adapters. */
 const OWN_SCOPE = "spanwright";
-const ERROR_TEXT = /^status_message$|(?:^|\.)(?:error|exception)\.(?:message|stacktrace)$/;
+const ERROR_TEXT =
+  /^status_message$|^otel\.status_description$|(?:^|\.)(?:error|exception)[._](?:message|stacktrace|type)$/;
+/** The namespaces of OpenTelemetry's core, and of web frameworks, whose keys mark a request, a query or a message. */
+const ORDINARY_KEY =
+  /^(?:http|url|db|rpc|messaging|graphql|net|network|dns|tls|peer|faas|express|koa|fastify|nestjs|next)\./;
+/** A query may be its span's name, and a log line its event's. */
+const NAMES = ["span_name", "event_name"];
 const STRIP = "ShimExporter's `stripContent` or `spanwright migrate --strip-content`";
 const ONLY_TOKENS = "They look like ids or names. `--strip-content` removes them, unless `--keep-text` names the key.";
 
@@ -24,6 +30,7 @@ interface Author {
 /** The rules of `--forbid-content`: one cause for each piece of text that stripping would remove. */
 export class ContentGate {
   readonly #conventions: Conventions;
+  readonly #prefixes: string[];
   readonly #filter: ContentFilter;
   readonly #detect: Detector;
   readonly #authors = memoize((scope: string) => memoize((dialect: string) => this.#describeAuthor(scope, dialect)));
@@ -32,6 +39,7 @@ export class ContentGate {
 
   constructor(conventions: Conventions, keepText: string[]) {
     this.#conventions = conventions;
+    this.#prefixes = conventions.registries.flatMap(({ prefixes }) => prefixes);
     this.#filter = createContentFilter(conventions, { keepText });
     this.#detect = createDetector(conventions);
   }
@@ -45,7 +53,9 @@ export class ContentGate {
     if (record.scope) this.#addUnknownFields(record.scope, "scope", places);
     if (places.length === 0) return [];
     const author = this.#authorOf(record);
-    return places.flatMap((place) => {
+    return places.flatMap((found) => {
+      const isCommon = ERROR_TEXT.test(found.key) || NAMES.includes(found.key);
+      const place: ContentPlace = isCommon && this.#isOrdinary(record) ? { ...found, reason: "sensitive" } : found;
       const cause = this.#causes(author)(JSON.stringify(place));
       const isOnSpan = !isShared(place);
       const typed = isOnSpan && !cause.listed ? { ...cause, spanType } : cause;
@@ -82,6 +92,14 @@ export class ContentGate {
       if (isShared(place) || cause.listed) return cause;
       return { ...cause, within: place.in === "body" || place.in === "exemplar" ? `${within}, ${place.in}` : within };
     });
+  }
+
+  /** Any service's requests and queries fail, and their errors say why. A span with a key of the conventions is an agent's. */
+  #isOrdinary(record: SpanRecord): boolean {
+    const keys = Object.keys(record.attributes);
+    const isAgents = (key: string) => this.#prefixes.some((prefix) => key.startsWith(prefix));
+    if (!keys.some((key) => ORDINARY_KEY.test(key)) || keys.some(isAgents)) return false;
+    return !this.#detect(record)?.selection.dialect;
   }
 
   #authorOf(record: SpanRecord): Author {

@@ -1,6 +1,6 @@
 import { closest, fitsWildcard, memoize } from "#common";
 import { allChanges, type Dialect, isNamespaced, lineage, PRIVACIES, removedEntries, type Signal } from "#model";
-import { withoutIndexes } from "#shims/core";
+import { shownKey, withoutIndexes } from "#shims/core";
 import type { Edition } from "../edition.js";
 import { type Fault, quote } from "../findings.js";
 import { nearMissOf } from "../near-miss.js";
@@ -96,7 +96,7 @@ export class KeyJudge {
 
   #unknown(key: string, signal: Signal | undefined): KeyFault | undefined {
     const edition = this.#edition;
-    const attribute = withoutIndexes(key);
+    const attribute = withoutIndexes(shownKey(key));
     const unknown: Fault = {
       code: "unknown-attribute",
       attribute,
