@@ -20,6 +20,13 @@ function zstd(content) {
   return Buffer.concat([header, bytes]);
 }
 
+/** `span()`, as `zstd --no-compress-literals` packs it. */
+const WITH_CHECKSUM = [
+  "KLUv/QRYJQYAZAp7ImF0dHJpYnV0ZXMiOnsibiI6MX0sImVuZCI6IjIwMjctMDEtMDJUMTM6MTE6MzhaIiwiZXZlbnRzIjpbXSwia2lJTlRFUk",
+  "5BTCIsImxpbmtuYW1lIjoid29yayIsInBhcmVudF9zcGFuX2lkIjpudWxsLCIiMDEiLCJzdGFydDcuMjA2MDMyWnR1cyI6IlVOU0VUX21lc3Nh",
+  "Z2V0cmFjZSJhYiJ9CgC5GH0I3QbCaRafdDgM8x2cxJSpH6CyCq1VUYST6HM=",
+].join("");
+
 describe("the body of a protobuf request", () => {
   test("is read, whatever it holds", async () => {
     const same = async (record) => {
@@ -45,6 +52,15 @@ describe("Zstandard", () => {
   ])("is read as %s, but not in part", async (_, packed) => {
     expect(await readContent(packed)).toMatchObject({ records: TWO, problems: [] });
     await expect(readContent(packed.subarray(0, -9))).rejects.toThrow("damaged or unfinished Zstandard file");
+  });
+
+  test("is refused if it is cut short anywhere, or fails its checksum", async () => {
+    const packed = Buffer.from(WITH_CHECKSUM, "base64");
+    expect((await readContent(packed)).records).toEqual([span()]);
+    const altered = Buffer.from(packed.toString("latin1").replace("work", "walk"), "latin1");
+    await expect(readContent(altered)).rejects.toThrow("checksum does not match");
+    for (let length = 4; length < packed.length; length++)
+      await expect(readContent(packed.subarray(0, length))).rejects.toThrow("damaged or unfinished Zstandard file");
   });
 
   test("that is still being written gives way to its original", async () => {

@@ -11,8 +11,6 @@ const UNPACKERS: [signature: RegExp, unpack: Unpacker][] = [
   [/^0.{7}28b52ffd/, unzstdMessages],
 ];
 
-/** Zstandard can grow 32,000-fold, so it is unpacked in steps that cannot exhaust the memory. */
-const ZSTD_STEP_BYTES = 1 << 10;
 const OPEN_BRACE = 0x7b;
 
 export function unpackerFor(signature: string): Unpacker | undefined {
@@ -37,35 +35,28 @@ async function* gunzip(pieces: Pieces, name: string): AsyncGenerator<Buffer, voi
   }
 }
 
+async function decoderFor(name: string) {
+  return (await import("./zstd.js")).Unzstd.create((cause) => damaged(name, "Zstandard", cause));
+}
+
 async function* unzstd(pieces: Pieces, name: string): AsyncGenerator<Buffer, void> {
-  const { Decompress } = await import("fzstd");
-  const blocks: Buffer[] = [];
-  const stream = new Decompress((block) => blocks.push(Buffer.from(block)));
-  const push = (bytes: Uint8Array, isLast: boolean) => {
-    try {
-      stream.push(new Uint8Array(bytes), isLast);
-    } catch (error) {
-      throw damaged(name, "Zstandard", error as Error);
-    }
-    return blocks.splice(0);
-  };
-  for await (const piece of pieces) {
-    for (let at = 0; at < piece.length; at += ZSTD_STEP_BYTES)
-      yield* push(piece.subarray(at, at + ZSTD_STEP_BYTES), false);
-  }
-  yield* push(new Uint8Array(), true);
+  const decoder = await decoderFor(name);
+  for await (const piece of pieces) yield* decoder.unpack(piece);
+  decoder.checkEnd();
 }
 
 /** With `compression: zstd`, the Collector's file exporter packs each message by itself. This gives the plain file. */
 async function* unzstdMessages(pieces: Pieces, name: string): AsyncGenerator<Buffer, void> {
+  const decoder = await decoderFor(name);
   for await (const packed of messagesOf(pieces, name)) {
     const blocks: Buffer[] = [];
     let length = 0;
-    for await (const block of unzstd([packed], name)) {
+    for (const block of decoder.unpack(packed)) {
       length += block.length;
       if (length > MAX_DOCUMENT_BYTES) throw tooLong(name);
       blocks.push(block);
     }
+    decoder.checkEnd();
     const message = Buffer.concat(blocks);
     yield* message[0] === OPEN_BRACE ? [message, Buffer.from("\n")] : [lengthOf(message), message];
   }
