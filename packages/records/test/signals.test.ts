@@ -105,6 +105,35 @@ test("a reader of spans passes over the other signals, and a scan counts them", 
   expect((await readAll(content)).summary).toMatchObject({ spans: 1, logRecords: 2, dataPoints: 3 });
 });
 
+test("records that two files hold count as often as in the one that has most", async () => {
+  const pool = [logRecords, dataPoints].flatMap((records) => fc.sample(records, { seed: 3, numRuns: 2 }));
+  pool.push({ ...pool[0], body: "at the same moment" }, { ...pool[2], resource: { "service.name": "another" } });
+  const files = fc.array(fc.array(fc.constantFrom(...pool), { minLength: 1 }), { minLength: 2, maxLength: 3 });
+  const countsOnce = async (contents, canRestart) => {
+    const expected = pool.flatMap((record) =>
+      Array(Math.max(...contents.map((held) => held.filter((one) => one === record).length))).fill(record),
+    );
+    let seen = 0;
+    const visitor = { record() {}, log: () => seen++, point: () => seen++, finish() {} };
+    const forget = () => {
+      seen = 0;
+    };
+    const restart = canRestart ? forget : undefined;
+    const inputs = contents.map((held) => fileOf(written(held)));
+    const summary = await scan(inputs, { task: { prepare: () => () => visitor }, setup: null, collect() {}, restart });
+    expect([seen, summary.logRecords + summary.dataPoints]).toEqual([expected.length, expected.length]);
+  };
+  await fc.assert(fc.asyncProperty(files, fc.boolean(), countsOnce), { ...SEEDED, numRuns: 30 });
+});
+
+test("a rewrite in place keeps the points of an export that a rotation cut in two", async () => {
+  const [point] = fc.sample(dataPoints, { seed: 2, numRuns: 1 });
+  const at = (name) => written([{ ...point, name, measurement: { ...point.measurement, timeUnixNano: "7" } }]);
+  const output = join(folderOf({ "spans.000001.jsonl": at("a"), "spans.jsonl": at("b") }), "spans.jsonl");
+  expect(await migrateFiles([output], { to: "1.41", output })).toMatchObject({ dataPoints: 2 });
+  expect((await readAll(readFileSync(output))).summary).toMatchObject({ dataPoints: 1 });
+});
+
 test("an output among its inputs gives way to the originals, and keeps what only it has", async () => {
   const [log, point] = [logRecords, dataPoints].map((records) => fc.sample(records, { seed: 2, numRuns: 1 })[0]);
   const onlyThere = { ...log, observed_at: span().start };

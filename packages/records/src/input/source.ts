@@ -28,6 +28,8 @@ export interface Source extends Listed {
   mayBeUnfinished?: boolean;
   /** The command is about to replace it, and may have written it on an earlier run. */
   isOutput?: boolean;
+  /** It is a rotated file of the output, and is rewritten by itself. */
+  isRotatedOutput?: boolean;
 }
 
 /** Files, folders, globs and `-`, or what `withRereadable` made of them. */

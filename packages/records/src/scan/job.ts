@@ -1,5 +1,7 @@
 import { UserError } from "#common";
+import { Column } from "../ids/column.js";
 import { type RowData, Rows } from "../ids/rows.js";
+import { pushSignalKey } from "../ids/signal-copies.js";
 import type { Framing } from "../input/bytes.js";
 import { TooDeep } from "../read/limits.js";
 import { Reading } from "../read/reading.js";
@@ -7,7 +9,6 @@ import { readText } from "../read/text.js";
 import type { Format, Place, Problem, ReadOptions } from "../read/types.js";
 import type { SpanRecord } from "../record.js";
 import type { DataPoint, LogRecord } from "../signals.js";
-import { momentOf } from "./moments.js";
 import type { VisitorFactory } from "./task.js";
 
 /** What a pass wants of every chunk. */
@@ -15,10 +16,8 @@ export interface Needs {
   /** The task's result. */
   visit: boolean;
   index: boolean;
-  /** What tells copies of a span from other spans with its id. */
+  /** What tells copies from other records. */
   likeness: boolean;
-  /** The times of the log records and data points that the task is given. */
-  moments?: boolean;
 }
 
 /** One chunk to read, on any thread. */
@@ -29,10 +28,14 @@ export interface Job {
   firstLine: number;
   bytes: Uint8Array<ArrayBuffer>;
   needs: Needs;
-  /** Marks the chunk's records that are poorer copies. */
-  leaveOut?: Uint8Array;
-  /** The log records and data points at these moments are copies too. */
-  copiedMoments?: ReadonlySet<string>;
+  leaveOut?: Copies;
+}
+
+/** Marks those of a chunk's records that another file has a copy of, and a better one if they differ. */
+export interface Copies {
+  spans?: Uint8Array;
+  /** Its log records and data points. */
+  signals?: Uint8Array;
 }
 
 export interface Outcome<Result> {
@@ -42,7 +45,7 @@ export interface Outcome<Result> {
   problems: Problem[];
   damage: Problem[];
   format?: Format;
-  /** All the records that the chunk holds, and those that were not left out. */
+  /** All the spans that the chunk holds, and those that were not left out. */
   held: number;
   rows: number;
   /** Those that the visitor was given. */
@@ -50,16 +53,19 @@ export interface Outcome<Result> {
   dataPoints: number;
   /** What the first line that was passed over holds. */
   otherSignal?: Problem;
-  moments: Set<string>;
+  /** With `likeness`: a key for each log record and data point. */
+  signalKeys: Int32Array;
 }
 
 export type JobRunner<Result> = (job: Job) => Promise<Outcome<Result>>;
 
 export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: ReadOptions): JobRunner<Result> {
   const rows = new Rows();
-  return async ({ file, name, framing, firstLine, bytes, needs, leaveOut, copiedMoments }) => {
+  const signalKeys = new Column<Int32Array>(Int32Array);
+  return async ({ file, name, framing, firstLine, bytes, needs, leaveOut }) => {
     const read = framing === "text" ? readText : (await import("../read/messages.js")).readMessages;
-    const visitor = needs.visit ? newVisitor() : undefined;
+    // Even a pass that visits nothing must know which signals the task takes.
+    const visitor = newVisitor();
     const outcome: Pick<Outcome<Result>, "format" | "held" | "rows" | "logRecords" | "dataPoints"> = {
       held: 0,
       rows: 0,
@@ -69,13 +75,13 @@ export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: R
     const record = (span: SpanRecord, place: Place) => {
       outcome.format ??= place.format;
       outcome.held++;
-      if (leaveOut?.[outcome.held - 1]) return;
+      if (leaveOut?.spans?.[outcome.held - 1]) return;
       outcome.rows++;
       if (needs.index) rows.add(reading.ids, place.start, place.line);
       if (needs.likeness) rows.addLikeness(span, place);
-      visitor?.record(span, place);
+      if (needs.visit) visitor.record(span, place);
     };
-    const moments = new Set<string>();
+    let signalsHeld = 0;
     const counted = <Item extends LogRecord | DataPoint>(
       count: "logRecords" | "dataPoints",
       visit?: (record: Item, place: Place) => void,
@@ -83,12 +89,12 @@ export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: R
       visit &&
       ((record: Item, place: Place) => {
         outcome.format ??= place.format;
-        if (copiedMoments?.has(momentOf(record))) return;
-        if (needs.moments) moments.add(momentOf(record));
+        if (leaveOut?.signals?.[signalsHeld++]) return;
         outcome[count]++;
-        visit.call(visitor, record, place);
+        if (needs.likeness) pushSignalKey(signalKeys, record);
+        if (needs.visit) visit.call(visitor, record, place);
       });
-    const sink = { record, log: counted("logRecords", visitor?.log), point: counted("dataPoints", visitor?.point) };
+    const sink = { record, log: counted("logRecords", visitor.log), point: counted("dataPoints", visitor.point) };
     const reading = new Reading(file, sink, options);
     try {
       read(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), firstLine, reading);
@@ -100,6 +106,7 @@ export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: R
     // Only a rewrite would lose what is passed over.
     const problems = reading.problems.filter(({ code }) => options.exact || code !== "other-signal");
     const rowData = needs.index ? rows.take() : undefined;
-    return { ...outcome, file, problems, damage, otherSignal, moments, rowData, result: visitor?.finish() };
+    const result = needs.visit ? visitor.finish() : undefined;
+    return { ...outcome, file, problems, damage, otherSignal, rowData, signalKeys: signalKeys.take(), result };
   };
 }

@@ -1,14 +1,17 @@
 import { basename } from "node:path";
 import { UserError } from "#common";
-import { type RowData, Rows } from "../ids/rows.js";
+import { Column, lastAtMost } from "../ids/column.js";
+import { findCopies } from "../ids/copies.js";
+import { KEY_WORDS } from "../ids/keys.js";
+import { Rows } from "../ids/rows.js";
+import { findSignalCopies } from "../ids/signal-copies.js";
 import { SpanIndex } from "../ids/span-index.js";
 import { openSource } from "../input/bytes.js";
 import { type Frame, framesOf } from "../input/frames.js";
 import { nameOf, type Source } from "../input/source.js";
 import { CUT_SHORT, type Format, type Problem } from "../read/types.js";
 import { isOfMirror } from "../rotation/names.js";
-import type { Job, Needs, Outcome } from "./job.js";
-import { Moments } from "./moments.js";
+import type { Copies, Job, Needs, Outcome } from "./job.js";
 import type { Threads } from "./threads.js";
 
 export interface InputFile {
@@ -43,36 +46,30 @@ export interface Progress {
   spans: number;
 }
 
-/** What an earlier pass found to be poorer copies. */
-export interface Copies {
-  /** Marks spans, chunk by chunk. */
-  spans: readonly Uint8Array[];
-  /** Those of log records and data points in the command's own output. */
-  moments: ReadonlySet<string>;
-}
-
 const MAX_WAITING_FOR_FORMAT = 8;
 
 /** One trip through all the sources. */
 export class Pass {
   readonly files: InputFile[] = [];
-  /** What each of `files` was read from. */
-  readonly sourcesRead: Source[] = [];
   readonly skipped: SkippedFile[] = [];
   readonly progress: Progress;
-  readonly moments = new Moments();
   readonly #sources: readonly Source[];
+  /** What each of `files` was read from. */
+  readonly #sourcesRead: Source[] = [];
   readonly #needs: Needs;
-  readonly #copies: Copies | undefined;
+  readonly #copies: readonly Copies[];
   readonly #rows = new Rows();
-  readonly #chunkSizes: number[] = [];
+  readonly #signalKeys = new Column<Int32Array>(Int32Array);
+  /** Where each chunk's spans start, and its log records and data points. */
+  readonly #chunks: { source: Source; span: number; signal: number }[] = [];
   readonly #firstRows: number[] = [];
   readonly #logs = new Set<InputFile>();
   /** By file: its first problem, and its first line of a signal that the task does not take. */
   readonly #otherSignals = new Map<InputFile, Problem>();
   readonly #firstProblems = new Map<InputFile, Problem>();
 
-  constructor(sources: readonly Source[], needs: Needs, copies?: Copies) {
+  /** `copies` is what an earlier pass found. */
+  constructor(sources: readonly Source[], needs: Needs, copies: readonly Copies[] = []) {
     this.#sources = sources;
     this.#needs = needs;
     this.#copies = copies;
@@ -103,40 +100,33 @@ export class Pass {
     await threads.close();
   }
 
-  rowData(): RowData {
-    return this.#rows.view();
-  }
-
   index(): SpanIndex {
     return new SpanIndex(
-      this.rowData(),
+      this.#rows.view(),
       Array.from(this.files.keys(), (file) => this.#firstRows[file] ?? this.progress.spans),
     );
   }
 
-  /** Cuts marks for all of this pass's rows into those for each chunk. */
-  byChunk(marks: Uint8Array): Uint8Array[] {
-    let end = 0;
-    return this.#chunkSizes.map((size) => {
-      end += size;
-      return marks.slice(end - size, end);
-    });
+  /** Gives the copies chunk by chunk, if there are any. */
+  findCopies(index: SpanIndex): Copies[] | undefined {
+    const chunks = this.#chunks;
+    const firstSignals = chunks.map(({ signal }) => signal);
+    const sourceOf = (row: number) => chunks[lastAtMost(firstSignals, row)]?.source as Source;
+    const spans = findCopies(index, this.#rows.view(), this.#sourcesRead);
+    const signals = findSignalCopies(this.#signalKeys.take(), sourceOf);
+    if (!spans && !signals) return undefined;
+    return chunks.map(({ span, signal }, at) => ({
+      spans: spans?.slice(span, chunks[at + 1]?.span),
+      signals: signals?.slice(signal, chunks[at + 1]?.signal),
+    }));
   }
 
   async *#jobs(): AsyncGenerator<Job> {
     let chunk = 0;
     for (const source of this.#sources) {
       const name = nameOf(source);
-      const copiedMoments = source.isOutput ? this.#copies?.moments : undefined;
       for await (const frame of this.#framesOf(source)) {
-        yield {
-          ...frame,
-          file: this.files.length - 1,
-          name,
-          needs: this.#needs,
-          leaveOut: this.#copies?.spans[chunk++],
-          copiedMoments,
-        };
+        yield { ...frame, file: this.files.length - 1, name, needs: this.#needs, leaveOut: this.#copies[chunk++] };
       }
     }
   }
@@ -160,7 +150,7 @@ export class Pass {
       const file = { path, format: undefined, spans: 0 };
       this.files.push(file);
       if (opened.isLog) this.#logs.add(file);
-      this.sourcesRead.push(source);
+      this.#sourcesRead.push(source);
       if (!first) return;
       yield first;
       yield* frames;
@@ -180,9 +170,10 @@ export class Pass {
     if (problems.length < outcome.problems.length || this.#logs.has(file)) file.hasOtherOutput = true;
     const fault = problems.find(({ code }) => code !== "other-signal");
     if (fault && !this.#firstProblems.has(file)) this.#firstProblems.set(file, fault);
-    this.moments.add(outcome.moments, this.sourcesRead[position]?.isOutput);
+    const source = this.#sourcesRead[position] as Source;
+    this.#chunks.push({ source, span: this.progress.spans, signal: this.#signalKeys.length / KEY_WORDS });
     if (rowData) this.#rows.append(rowData);
-    this.#chunkSizes.push(rows);
+    this.#signalKeys.append(outcome.signalKeys);
     while (this.#firstRows.length <= position) this.#firstRows.push(this.progress.spans);
     this.progress.spans += rows;
     return { file, firstRow: this.progress.spans - rows, rows, problems };
@@ -197,7 +188,7 @@ export class Pass {
       throw new UserError(`No spans could be read from ${nameOf(file)}. Line ${line}: ${message}.`);
     }
     for (const [file, { message }] of this.#otherSignals) {
-      if (hasRecords(file) || this.sourcesRead[this.files.indexOf(file)]?.isHubFile) continue;
+      if (hasRecords(file) || this.#sourcesRead[this.files.indexOf(file)]?.isHubFile) continue;
       this.skipped.push({ path: file.path, reason: message.replace(/^this /, "") });
     }
     if (isAnyRead) return;
@@ -207,7 +198,7 @@ export class Pass {
   }
 }
 
-const hasRecords = ({ spans, logRecords, dataPoints }: InputFile) => Boolean(spans || logRecords || dataPoints);
+const hasRecords = ({ format }: InputFile) => format !== undefined;
 
 /** Judges a file that the user did not name by its first frame, so that a hub's large logs are not parsed for nothing. */
 async function whyNoRecords(frame: Frame | undefined): Promise<string | undefined> {

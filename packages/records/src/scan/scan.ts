@@ -1,10 +1,10 @@
 import { type OptionNames, refuseUnknownOptions } from "#common";
-import { findCopies } from "../ids/copies.js";
 import type { SpanIndex } from "../ids/span-index.js";
 import { takeSnapshot, withSnapshot } from "../input/snapshot.js";
 import type { Inputs, Source } from "../input/source.js";
 import type { ReadOptions } from "../read/types.js";
-import { type Chunk, type Copies, type InputFile, Pass, type Progress, type SkippedFile } from "./pass.js";
+import type { Copies } from "./job.js";
+import { type Chunk, type InputFile, Pass, type Progress, type SkippedFile } from "./pass.js";
 import type { Task } from "./task.js";
 import { Threads } from "./threads.js";
 
@@ -15,7 +15,7 @@ export interface ScanOptions<Setup, Result> extends ReadOptions {
   /** Gets each chunk's result on the calling thread, in the order of the input. */
   collect(result: Result, chunk: Chunk): void | Promise<void>;
   /**
-   * Forgets all that was collected, because some spans proved to be in two files; they are then collected again without
+   * Forgets all that was collected, because some records proved to be in two files; they are then collected again without
    * the poorer copies. Without this, several files always take two passes.
    */
   restart?(): void | Promise<void>;
@@ -82,17 +82,15 @@ export async function* scanChunks<Setup, Result>(
   const { sources, close } = await takeSnapshot(inputs);
   const threads = new Threads(task, setup, { exact, arrayKeys });
   try {
-    let copies: Copies | undefined;
+    let copies: Copies[] | undefined;
     // Among several files, a first pass looks for copies. It is the only one if it also visits, and finds none.
     if (sources.length > 1) {
       await makeRereadable(sources);
-      const moments = sources.some(({ isOutput }) => isOutput);
-      const first = new Pass(sources, { visit: restart !== undefined, index: true, likeness: true, moments });
+      const first = new Pass(sources, { visit: restart !== undefined, index: true, likeness: true });
       yield* first.run(threads, onProgress);
       const index = first.index();
-      const poorer = findCopies(index, first.rowData(), first.sourcesRead);
-      copies = { spans: poorer ? first.byChunk(poorer) : [], moments: first.moments.shared() };
-      if (!poorer && copies.moments.size === 0 && restart) return yield summarize(first, index);
+      copies = first.findCopies(index);
+      if (!copies && restart) return yield summarize(first, index);
       await restart?.();
     }
     const pass = new Pass(sources, { visit: true, index: options.index ?? false, likeness: false }, copies);

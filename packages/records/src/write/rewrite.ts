@@ -49,7 +49,7 @@ export class Rewrite {
     const rotated = same || mayBeMirror ? rotatedFilesOf(path, sources) : [];
     if (same) same.isOutput = true;
     // None of them may be passed over on the strength of its first megabyte.
-    for (const source of rotated) source.origin = "rotated";
+    for (const source of rotated) Object.assign(source, { origin: "rotated", isRotatedOutput: true });
     this.inputs = { sources };
     this.#path = path;
     this.#same = same;
