@@ -10,7 +10,7 @@ services:
     depends_on: [jaeger, tempo]
 
   jaeger:
-    image: jaegertracing/jaeger:2.12.0
+    image: jaegertracing/jaeger:2.23.0
     ports: ["127.0.0.1:16686:16686"]
 
   tempo:
