@@ -1,5 +1,5 @@
 import { MIDDLEWARE_OPTIONS, type MiddlewareOptions, TelemetryMiddleware } from "#middleware";
-import { attempt, knownOptions } from "#runtime";
+import { attempt, knownOptions, warnOnce } from "#runtime";
 import { enteringContext } from "../storage.js";
 import { Bridge } from "./bridge.js";
 import type { AgentsSdk, Processor, Store } from "./sdk.js";
@@ -15,6 +15,11 @@ export interface OpenAIAgentsOptions extends MiddlewareOptions {
  */
 export function traceOpenAIAgents(sdk: AgentsSdk, given: OpenAIAgentsOptions = {}): void {
   const { keepProcessors, ...options } = knownOptions(given, { ...MIDDLEWARE_OPTIONS, keepProcessors: true });
+  if (typeof sdk.setTracingContextStorage !== "function") {
+    warnOnce(
+      "This version of @openai/agents has no setTracingContextStorage, so a tool's own spans will not nest under it.",
+    );
+  }
   const bridge = new Bridge(new TelemetryMiddleware(options), () => sdk.getCurrentTrace()?.groupId ?? undefined);
   const ignore = async () => {};
   const processor: Processor = {
