@@ -308,6 +308,18 @@ describe("beside the middleware", () => {
     await expectSpans(`${AGENT} !AI_APICallError`, `${CHAT} !AI_APICallError`);
   });
 
+  it("shares the turn that returns the result of streamText itself", async () => {
+    const result = agent().onTurn({}, () => streamText(settingsFor(chatModel("http-error"))));
+    await result.toUIMessageStreamResponse().text();
+    await expectSpans(`${AGENT} !AI_APICallError`, `${CHAT} !AI_APICallError`);
+  });
+
+  it("ends that turn by itself where no adapter is registered", async () => {
+    const result = agent().onTurn({}, () => streamText({ ...settingsFor(chatModel("text")), telemetry: undefined }));
+    expect(await result.text).toBe(ANSWER);
+    await expectSpans(AGENT);
+  });
+
   it("records a model call once", async () => {
     const middleware = agent();
     await middleware.onTurn({}, () => middleware.onLlmCall({}, () => generateText(settingsFor(chatModel("text")))));

@@ -109,7 +109,19 @@ export class Turn extends Operation<Ag2AgentFields> {
   }
 
   protected override watch(result: object): object | undefined {
-    return watchStream(result, this);
+    return "consumeStream" in result && "textStream" in result ? this.#awaitRun(result) : watchStream(result, this);
+  }
+
+  /**
+   * The result of the AI SDK's `streamText` cannot be followed without reading it, and its run starts a moment after it
+   * is returned. So the turn stays open for that run to join, and then lasts as long.
+   */
+  #awaitRun(result: object): object {
+    const returnedAt = Date.now();
+    this.complete = true;
+    this.idle();
+    setTimeout(() => this.end(undefined, returnedAt));
+    return result;
   }
 
   protected read(result: unknown): void {
