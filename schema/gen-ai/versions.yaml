@@ -229,30 +229,35 @@ versions:
           stability: development
           brief: Instructions sent to the model.
           attributes: [{ ref: gen_ai.system }]
+          json_schema: shapes/message-1.36.json
       - remove: events
         definition:
           name: gen_ai.user.message
           stability: development
           brief: A user's message in the history.
           attributes: [{ ref: gen_ai.system }]
+          json_schema: shapes/message-1.36.json
       - remove: events
         definition:
           name: gen_ai.assistant.message
           stability: development
           brief: An earlier answer in the history.
           attributes: [{ ref: gen_ai.system }]
+          json_schema: shapes/message-1.36.json
       - remove: events
         definition:
           name: gen_ai.tool.message
           stability: development
           brief: A tool's result in the history.
           attributes: [{ ref: gen_ai.system }]
+          json_schema: shapes/tool-message-1.36.json
       - remove: events
         definition:
           name: gen_ai.choice
           stability: development
           brief: One answer of the model.
           attributes: [{ ref: gen_ai.system }]
+          json_schema: shapes/choice-1.36.json
       - { add: attributes, ids: [gen_ai.system_instructions, gen_ai.input.messages, gen_ai.output.messages] }
       - { add: events, ids: [gen_ai.client.inference.operation.details] }
       - remove_values: gen_ai.system

@@ -144,6 +144,8 @@ export interface EventType extends Signal {
   name?: string;
   /** An OpenTelemetry severity number, for log events. */
   severity?: number;
+  /** The shape of a log event's body. */
+  jsonSchema?: JsonSchema;
 }
 
 export interface Metric extends Signal {

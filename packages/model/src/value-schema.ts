@@ -16,12 +16,15 @@ export function embedSchema(schema: JsonSchema, pointer = "#"): JsonSchema {
   });
 }
 
-/** Each distinct `json_schema` that an attribute has in any version or dialect. */
+/** Each distinct `json_schema` that an attribute or an event has in any version or dialect. */
 export function valueSchemas({ model, registries }: Conventions): JsonSchema[] {
   const changes = registries.flatMap(({ versions, dialects }) =>
     [...versions, ...dialects].flatMap((step) => step.changes),
   );
-  const schemas = [...model.attributes.map(({ jsonSchema }) => jsonSchema), ...changes.map(earlierSchema)];
+  const schemas = [
+    ...[...model.attributes, ...model.events].map(({ jsonSchema }) => jsonSchema),
+    ...changes.map(earlierSchema),
+  ];
   return [...new Map(schemas.flatMap((schema) => (schema ? [[JSON.stringify(schema), schema]] : []))).values()];
 }
 

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { closest, isMapping, UserError } from "#common";
-import type { KeyLists, Vocabulary } from "#model";
+import type { JsonSchema, KeyLists, Vocabulary } from "#model";
 import type { Located } from "./dependencies.js";
 import { type Diagnostic, RegistryError } from "./diagnostics.js";
 import { type Definitions, mergeDefinitions } from "./format/definitions.js";
@@ -18,7 +18,7 @@ import {
 import { fromResolved, isResolved } from "./format/resolved.js";
 import { type SchemaFile, schemaFile } from "./format/schema-file.js";
 import { read, type Shape } from "./format/shape.js";
-import { Place, placeOf, Source } from "./source.js";
+import { Place, type Placed, placeOf, Source } from "./source.js";
 
 const MANIFEST = /^(registry_)?manifest\.ya?ml$/;
 const VERSIONS = /^versions\.ya?ml$/;
@@ -150,10 +150,7 @@ export function readFolder(
     }
   }
   const definitions = mergeDefinitions(parts);
-  for (const attribute of definitions.attributes) {
-    if (typeof attribute.json_schema !== "string") continue;
-    attribute.json_schema = readJsonSchema(attribute.json_schema, placeOf(attribute, "json_schema"));
-  }
+  for (const owner of ownersOfSchemas(definitions)) inlineJsonSchema(owner);
   return {
     ...folder,
     definitions,
@@ -180,6 +177,19 @@ function mentionsDefinitions(text: string): boolean {
 function looksLikeDefinitions(value: unknown): boolean {
   if (!isMapping(value)) return false;
   return "file_format" in value ? !/^\d/.test(String(value.file_format)) : Object.keys(value).some(isDefinitionKey);
+}
+
+export type SchemaOwner = Placed & { json_schema?: JsonSchema | string };
+
+/** What may have a `json_schema`. */
+export function ownersOfSchemas({ attributes, events, event_refinements }: Definitions): SchemaOwner[] {
+  return [...attributes, ...events, ...event_refinements];
+}
+
+/** Puts the schema in the place of its path. */
+export function inlineJsonSchema(owner: SchemaOwner): void {
+  const { json_schema: path } = owner;
+  if (typeof path === "string") owner.json_schema = readJsonSchema(path, placeOf(owner, "json_schema"));
 }
 
 /** Reads the file that a `json_schema` names. */

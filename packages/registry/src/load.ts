@@ -5,7 +5,7 @@ import { checkDefinitions } from "./check/index.js";
 import { type Composition, compose, EMPTY, visibleModel } from "./compose.js";
 import { type LoadOptions, type Located, Locator } from "./dependencies.js";
 import { type Diagnostic, RegistryError } from "./diagnostics.js";
-import { folderOf, readFolder } from "./folder.js";
+import { folderOf, ownersOfSchemas, readFolder } from "./folder.js";
 import { resolveHistory } from "./history/index.js";
 import { type Inherited, inheritedChanges, reachOf, rewind } from "./history/inherited.js";
 import { countReleased, formatLock, type Lock, releasedDefinitions, savePins, snapshot } from "./history/lock.js";
@@ -104,7 +104,7 @@ async function loadOne(located: Located, folders: string[], progress: Progress):
   const base = { ...progress.composition, model: overlap.withoutSuperseded(progress.composition.model) };
   const resolved = compose(definitions, owner, { located, base, overlap });
   checkDefinitions(definitions, owner, resolved);
-  if (!located.builtIn) await checkJsonSchemas(definitions.attributes);
+  if (!located.builtIn) await checkJsonSchemas(ownersOfSchemas(definitions));
   const model = visibleModel(resolved);
 
   const releasedModel = (released: Lock) => {

@@ -121,7 +121,7 @@ describe("a registry of one's own", () => {
     file_format: "definition/2",
     attributes: ["acme.shop.id", "acme.shop.city", "acme.note"].map((key) => attribute(key)),
     spans: [span("acme.refund", { name: { templates: [{ pattern: "refund" }] } })],
-    events: [{ name: "acme.approved", ...about }],
+    events: [{ name: "acme.approved", json_schema: "approval.json", ...about }],
     metrics: [{ name: "acme.refunds", instrument: "counter", unit: "{refund}", ...about }],
     entities: [
       { type: "acme.shop", identity: [{ ref: "acme.shop.id" }], description: [required("acme.shop.city")], ...about },
@@ -129,10 +129,20 @@ describe("a registry of one's own", () => {
   };
   const checkUnderAcme = async (...records) => {
     const conventions = await loadRegistry(
-      writeFiles({ "manifest.yaml": manifest("acme", [{ name: "ag2" }]), "acme.yaml": definitions }),
+      writeFiles({
+        "manifest.yaml": manifest("acme", [{ name: "ag2" }]),
+        "acme.yaml": definitions,
+        "approval.json": '{ "required": ["by"] }',
+      }),
     );
     return check(asLines(...records), { conventions });
   };
+
+  it("holds a log event's body to its schema", async () => {
+    const findingsOf = async (body) => aboveNotes(await checkUnderAcme(log("acme.approved", {}, { body })));
+    expect(await findingsOf({ by: "a clerk" })).toEqual([]);
+    expect(await findingsOf({})).toMatchObject([{ code: "invalid-body", message: expect.stringContaining("'by'") }]);
+  });
 
   it.each([
     [{ "acme.shop.id": "1" }, ["acme.shop.city"]],

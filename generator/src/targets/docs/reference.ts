@@ -134,8 +134,12 @@ export class Reference {
   }
 }
 
-function eventFacts({ name, severity }: EventType): Facts {
-  return { Name: name && code(name), Severity: severity?.toString() };
+function eventFacts({ name, severity, jsonSchema }: EventType): Facts {
+  return {
+    Name: name && code(name),
+    Severity: severity?.toString(),
+    Body: jsonSchema && "checked against a JSON Schema",
+  };
 }
 
 function metricFacts({ instrument, unit, buckets }: Metric): Facts {

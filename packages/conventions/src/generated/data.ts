@@ -418,6 +418,24 @@ export const conventions: Conventions & Writable = {
                 brief: "Instructions sent to the model.",
                 stability: "development",
                 attributes: [{ key: "gen_ai.system", level: "recommended" }],
+                jsonSchema: {
+                  type: "object",
+                  properties: {
+                    role: { type: ["string", "null"] },
+                    tool_calls: {
+                      type: ["array", "null"],
+                      items: {
+                        type: "object",
+                        required: ["id", "type", "function"],
+                        properties: {
+                          id: { type: "string" },
+                          type: { type: "string" },
+                          function: { type: "object", required: ["name"], properties: { name: { type: "string" } } },
+                        },
+                      },
+                    },
+                  },
+                },
               },
             },
             {
@@ -429,6 +447,24 @@ export const conventions: Conventions & Writable = {
                 brief: "A user's message in the history.",
                 stability: "development",
                 attributes: [{ key: "gen_ai.system", level: "recommended" }],
+                jsonSchema: {
+                  type: "object",
+                  properties: {
+                    role: { type: ["string", "null"] },
+                    tool_calls: {
+                      type: ["array", "null"],
+                      items: {
+                        type: "object",
+                        required: ["id", "type", "function"],
+                        properties: {
+                          id: { type: "string" },
+                          type: { type: "string" },
+                          function: { type: "object", required: ["name"], properties: { name: { type: "string" } } },
+                        },
+                      },
+                    },
+                  },
+                },
               },
             },
             {
@@ -440,6 +476,24 @@ export const conventions: Conventions & Writable = {
                 brief: "An earlier answer in the history.",
                 stability: "development",
                 attributes: [{ key: "gen_ai.system", level: "recommended" }],
+                jsonSchema: {
+                  type: "object",
+                  properties: {
+                    role: { type: ["string", "null"] },
+                    tool_calls: {
+                      type: ["array", "null"],
+                      items: {
+                        type: "object",
+                        required: ["id", "type", "function"],
+                        properties: {
+                          id: { type: "string" },
+                          type: { type: "string" },
+                          function: { type: "object", required: ["name"], properties: { name: { type: "string" } } },
+                        },
+                      },
+                    },
+                  },
+                },
               },
             },
             {
@@ -451,6 +505,11 @@ export const conventions: Conventions & Writable = {
                 brief: "A tool's result in the history.",
                 stability: "development",
                 attributes: [{ key: "gen_ai.system", level: "recommended" }],
+                jsonSchema: {
+                  type: "object",
+                  required: ["id"],
+                  properties: { role: { type: ["string", "null"] }, id: { type: "string" } },
+                },
               },
             },
             {
@@ -462,6 +521,36 @@ export const conventions: Conventions & Writable = {
                 brief: "One answer of the model.",
                 stability: "development",
                 attributes: [{ key: "gen_ai.system", level: "recommended" }],
+                jsonSchema: {
+                  type: "object",
+                  required: ["index", "finish_reason"],
+                  properties: {
+                    index: { type: "integer" },
+                    finish_reason: { type: "string" },
+                    message: {
+                      type: ["object", "null"],
+                      properties: {
+                        role: { type: ["string", "null"] },
+                        tool_calls: {
+                          type: ["array", "null"],
+                          items: {
+                            type: "object",
+                            required: ["id", "type", "function"],
+                            properties: {
+                              id: { type: "string" },
+                              type: { type: "string" },
+                              function: {
+                                type: "object",
+                                required: ["name"],
+                                properties: { name: { type: "string" } },
+                              },
+                            },
+                          },
+                        },
+                      },
+                    },
+                  },
+                },
               },
             },
             {

@@ -2998,9 +2998,365 @@ return errors === 0;
 }
 
 const value7 = validate7;
-const schema7 = {"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","anyOf":[{"required":["response"]},{"required":["result"]}],"properties":{"id":{"type":["string","null"]},"response":{},"result":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}};
+const schema7 = {"type":"object","properties":{"role":{"type":["string","null"]},"tool_calls":{"type":["array","null"],"items":{"type":"object","required":["id","type","function"],"properties":{"id":{"type":"string"},"type":{"type":"string"},"function":{"type":"object","required":["name"],"properties":{"name":{"type":"string"}}}}}}}};
 
 function validate7(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+if(data.role !== undefined){
+let data0 = data.role;
+const _errs1 = errors;
+if((typeof data0 !== "string") && (data0 !== null)){
+validate7.errors = [{instancePath:instancePath+"/role",schemaPath:"#/properties/role/type",keyword:"type",params:{type: schema7.properties.role.type},message:"must be string,null"}];
+return false;
+}
+var valid0 = _errs1 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.tool_calls !== undefined){
+let data1 = data.tool_calls;
+const _errs3 = errors;
+if((!(Array.isArray(data1))) && (data1 !== null)){
+validate7.errors = [{instancePath:instancePath+"/tool_calls",schemaPath:"#/properties/tool_calls/type",keyword:"type",params:{type: schema7.properties.tool_calls.type},message:"must be array,null"}];
+return false;
+}
+if(errors === _errs3){
+if(Array.isArray(data1)){
+var valid1 = true;
+const len0 = data1.length;
+for(let i0=0; i0<len0; i0++){
+let data2 = data1[i0];
+const _errs5 = errors;
+if(errors === _errs5){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+let missing0;
+if((((data2.id === undefined) && (missing0 = "id")) || ((data2.type === undefined) && (missing0 = "type"))) || ((data2.function === undefined) && (missing0 = "function"))){
+validate7.errors = [{instancePath:instancePath+"/tool_calls/" + i0,schemaPath:"#/properties/tool_calls/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+else {
+if(data2.id !== undefined){
+const _errs7 = errors;
+if(typeof data2.id !== "string"){
+validate7.errors = [{instancePath:instancePath+"/tool_calls/" + i0+"/id",schemaPath:"#/properties/tool_calls/items/properties/id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid2 = _errs7 === errors;
+}
+else {
+var valid2 = true;
+}
+if(valid2){
+if(data2.type !== undefined){
+const _errs9 = errors;
+if(typeof data2.type !== "string"){
+validate7.errors = [{instancePath:instancePath+"/tool_calls/" + i0+"/type",schemaPath:"#/properties/tool_calls/items/properties/type/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid2 = _errs9 === errors;
+}
+else {
+var valid2 = true;
+}
+if(valid2){
+if(data2.function !== undefined){
+let data5 = data2.function;
+const _errs11 = errors;
+if(errors === _errs11){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing1;
+if((data5.name === undefined) && (missing1 = "name")){
+validate7.errors = [{instancePath:instancePath+"/tool_calls/" + i0+"/function",schemaPath:"#/properties/tool_calls/items/properties/function/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+return false;
+}
+else {
+if(data5.name !== undefined){
+if(typeof data5.name !== "string"){
+validate7.errors = [{instancePath:instancePath+"/tool_calls/" + i0+"/function/name",schemaPath:"#/properties/tool_calls/items/properties/function/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/tool_calls/" + i0+"/function",schemaPath:"#/properties/tool_calls/items/properties/function/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid2 = _errs11 === errors;
+}
+else {
+var valid2 = true;
+}
+}
+}
+}
+}
+else {
+validate7.errors = [{instancePath:instancePath+"/tool_calls/" + i0,schemaPath:"#/properties/tool_calls/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid1 = _errs5 === errors;
+if(!valid1){
+break;
+}
+}
+}
+}
+var valid0 = _errs3 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+else {
+validate7.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+validate7.errors = vErrors;
+return errors === 0;
+}
+
+const value8 = validate8;
+const schema8 = {"type":"object","required":["id"],"properties":{"role":{"type":["string","null"]},"id":{"type":"string"}}};
+
+function validate8(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+let missing0;
+if((data.id === undefined) && (missing0 = "id")){
+validate8.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+else {
+if(data.role !== undefined){
+let data0 = data.role;
+const _errs1 = errors;
+if((typeof data0 !== "string") && (data0 !== null)){
+validate8.errors = [{instancePath:instancePath+"/role",schemaPath:"#/properties/role/type",keyword:"type",params:{type: schema8.properties.role.type},message:"must be string,null"}];
+return false;
+}
+var valid0 = _errs1 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.id !== undefined){
+const _errs3 = errors;
+if(typeof data.id !== "string"){
+validate8.errors = [{instancePath:instancePath+"/id",schemaPath:"#/properties/id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid0 = _errs3 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+else {
+validate8.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+validate8.errors = vErrors;
+return errors === 0;
+}
+
+const value9 = validate9;
+const schema9 = {"type":"object","required":["index","finish_reason"],"properties":{"index":{"type":"integer"},"finish_reason":{"type":"string"},"message":{"type":["object","null"],"properties":{"role":{"type":["string","null"]},"tool_calls":{"type":["array","null"],"items":{"type":"object","required":["id","type","function"],"properties":{"id":{"type":"string"},"type":{"type":"string"},"function":{"type":"object","required":["name"],"properties":{"name":{"type":"string"}}}}}}}}}};
+
+function validate9(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+let vErrors = null;
+let errors = 0;
+if(errors === 0){
+if(data && typeof data == "object" && !Array.isArray(data)){
+let missing0;
+if(((data.index === undefined) && (missing0 = "index")) || ((data.finish_reason === undefined) && (missing0 = "finish_reason"))){
+validate9.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+return false;
+}
+else {
+if(data.index !== undefined){
+let data0 = data.index;
+const _errs1 = errors;
+if(!((typeof data0 == "number") && (!(data0 % 1) && !isNaN(data0)))){
+validate9.errors = [{instancePath:instancePath+"/index",schemaPath:"#/properties/index/type",keyword:"type",params:{type: "integer"},message:"must be integer"}];
+return false;
+}
+var valid0 = _errs1 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.finish_reason !== undefined){
+const _errs3 = errors;
+if(typeof data.finish_reason !== "string"){
+validate9.errors = [{instancePath:instancePath+"/finish_reason",schemaPath:"#/properties/finish_reason/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid0 = _errs3 === errors;
+}
+else {
+var valid0 = true;
+}
+if(valid0){
+if(data.message !== undefined){
+let data2 = data.message;
+const _errs5 = errors;
+if((!(data2 && typeof data2 == "object" && !Array.isArray(data2))) && (data2 !== null)){
+validate9.errors = [{instancePath:instancePath+"/message",schemaPath:"#/properties/message/type",keyword:"type",params:{type: schema9.properties.message.type},message:"must be object,null"}];
+return false;
+}
+if(errors === _errs5){
+if(data2 && typeof data2 == "object" && !Array.isArray(data2)){
+if(data2.role !== undefined){
+let data3 = data2.role;
+const _errs7 = errors;
+if((typeof data3 !== "string") && (data3 !== null)){
+validate9.errors = [{instancePath:instancePath+"/message/role",schemaPath:"#/properties/message/properties/role/type",keyword:"type",params:{type: schema9.properties.message.properties.role.type},message:"must be string,null"}];
+return false;
+}
+var valid1 = _errs7 === errors;
+}
+else {
+var valid1 = true;
+}
+if(valid1){
+if(data2.tool_calls !== undefined){
+let data4 = data2.tool_calls;
+const _errs9 = errors;
+if((!(Array.isArray(data4))) && (data4 !== null)){
+validate9.errors = [{instancePath:instancePath+"/message/tool_calls",schemaPath:"#/properties/message/properties/tool_calls/type",keyword:"type",params:{type: schema9.properties.message.properties.tool_calls.type},message:"must be array,null"}];
+return false;
+}
+if(errors === _errs9){
+if(Array.isArray(data4)){
+var valid2 = true;
+const len0 = data4.length;
+for(let i0=0; i0<len0; i0++){
+let data5 = data4[i0];
+const _errs11 = errors;
+if(errors === _errs11){
+if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
+let missing1;
+if((((data5.id === undefined) && (missing1 = "id")) || ((data5.type === undefined) && (missing1 = "type"))) || ((data5.function === undefined) && (missing1 = "function"))){
+validate9.errors = [{instancePath:instancePath+"/message/tool_calls/" + i0,schemaPath:"#/properties/message/properties/tool_calls/items/required",keyword:"required",params:{missingProperty: missing1},message:"must have required property '"+missing1+"'"}];
+return false;
+}
+else {
+if(data5.id !== undefined){
+const _errs13 = errors;
+if(typeof data5.id !== "string"){
+validate9.errors = [{instancePath:instancePath+"/message/tool_calls/" + i0+"/id",schemaPath:"#/properties/message/properties/tool_calls/items/properties/id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid3 = _errs13 === errors;
+}
+else {
+var valid3 = true;
+}
+if(valid3){
+if(data5.type !== undefined){
+const _errs15 = errors;
+if(typeof data5.type !== "string"){
+validate9.errors = [{instancePath:instancePath+"/message/tool_calls/" + i0+"/type",schemaPath:"#/properties/message/properties/tool_calls/items/properties/type/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+var valid3 = _errs15 === errors;
+}
+else {
+var valid3 = true;
+}
+if(valid3){
+if(data5.function !== undefined){
+let data8 = data5.function;
+const _errs17 = errors;
+if(errors === _errs17){
+if(data8 && typeof data8 == "object" && !Array.isArray(data8)){
+let missing2;
+if((data8.name === undefined) && (missing2 = "name")){
+validate9.errors = [{instancePath:instancePath+"/message/tool_calls/" + i0+"/function",schemaPath:"#/properties/message/properties/tool_calls/items/properties/function/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
+return false;
+}
+else {
+if(data8.name !== undefined){
+if(typeof data8.name !== "string"){
+validate9.errors = [{instancePath:instancePath+"/message/tool_calls/" + i0+"/function/name",schemaPath:"#/properties/message/properties/tool_calls/items/properties/function/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+return false;
+}
+}
+}
+}
+else {
+validate9.errors = [{instancePath:instancePath+"/message/tool_calls/" + i0+"/function",schemaPath:"#/properties/message/properties/tool_calls/items/properties/function/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid3 = _errs17 === errors;
+}
+else {
+var valid3 = true;
+}
+}
+}
+}
+}
+else {
+validate9.errors = [{instancePath:instancePath+"/message/tool_calls/" + i0,schemaPath:"#/properties/message/properties/tool_calls/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+var valid2 = _errs11 === errors;
+if(!valid2){
+break;
+}
+}
+}
+}
+var valid1 = _errs9 === errors;
+}
+else {
+var valid1 = true;
+}
+}
+}
+}
+var valid0 = _errs5 === errors;
+}
+else {
+var valid0 = true;
+}
+}
+}
+}
+}
+else {
+validate9.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+return false;
+}
+}
+validate9.errors = vErrors;
+return errors === 0;
+}
+
+const value10 = validate10;
+const schema10 = {"type":"array","items":{"type":"object","required":["role","parts"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","anyOf":[{"required":["response"]},{"required":["result"]}],"properties":{"id":{"type":["string","null"]},"response":{},"result":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}};
+
+function validate10(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -3014,14 +3370,14 @@ if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
 if(((data0.role === undefined) && (missing0 = "role")) || ((data0.parts === undefined) && (missing0 = "parts"))){
-validate7.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 else {
 if(data0.role !== undefined){
 const _errs3 = errors;
 if(typeof data0.role !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/role",schemaPath:"#/items/properties/role/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/role",schemaPath:"#/items/properties/role/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid1 = _errs3 === errors;
@@ -3034,7 +3390,7 @@ if(data0.name !== undefined){
 let data2 = data0.name;
 const _errs5 = errors;
 if((typeof data2 !== "string") && (data2 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/name",schemaPath:"#/items/properties/name/type",keyword:"type",params:{type: schema7.items.properties.name.type},message:"must be string,null"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/name",schemaPath:"#/items/properties/name/type",keyword:"type",params:{type: schema10.items.properties.name.type},message:"must be string,null"}];
 return false;
 }
 var valid1 = _errs5 === errors;
@@ -3112,20 +3468,20 @@ if(errors === _errs16){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing2;
 if((data4.content === undefined) && (missing2 = "content")){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/then/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/then/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
 return false;
 }
 else {
 if(data4.content !== undefined){
 if(typeof data4.content !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/0/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/0/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -3141,7 +3497,7 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate7.errors = vErrors;
+validate10.errors = vErrors;
 return false;
 }
 var valid3 = _errs11 === errors;
@@ -3205,20 +3561,20 @@ if(errors === _errs25){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing4;
 if((data4.content === undefined) && (missing4 = "content")){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/then/required",keyword:"required",params:{missingProperty: missing4},message:"must have required property '"+missing4+"'"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/then/required",keyword:"required",params:{missingProperty: missing4},message:"must have required property '"+missing4+"'"}];
 return false;
 }
 else {
 if(data4.content !== undefined){
 if(typeof data4.content !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/1/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/1/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -3234,7 +3590,7 @@ else {
 vErrors.push(err7);
 }
 errors++;
-validate7.errors = vErrors;
+validate10.errors = vErrors;
 return false;
 }
 var valid3 = _errs20 === errors;
@@ -3298,20 +3654,20 @@ if(errors === _errs34){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing6;
 if((data4.content === undefined) && (missing6 = "content")){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/then/required",keyword:"required",params:{missingProperty: missing6},message:"must have required property '"+missing6+"'"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/then/required",keyword:"required",params:{missingProperty: missing6},message:"must have required property '"+missing6+"'"}];
 return false;
 }
 else {
 if(data4.content !== undefined){
 if(typeof data4.content !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/2/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/2/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -3327,7 +3683,7 @@ else {
 vErrors.push(err11);
 }
 errors++;
-validate7.errors = vErrors;
+validate10.errors = vErrors;
 return false;
 }
 var valid3 = _errs29 === errors;
@@ -3393,7 +3749,7 @@ if(data4.id !== undefined){
 let data12 = data4.id;
 const _errs45 = errors;
 if((typeof data12 !== "string") && (data12 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/3/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[3].then.properties.id.type},message:"must be string,null"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/3/then/properties/id/type",keyword:"type",params:{type: schema10.items.properties.parts.items.allOf[3].then.properties.id.type},message:"must be string,null"}];
 return false;
 }
 var valid15 = _errs45 === errors;
@@ -3406,7 +3762,7 @@ if(data4.content !== undefined){
 let data13 = data4.content;
 const _errs47 = errors;
 if((typeof data13 !== "string") && (data13 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/3/then/properties/content/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[3].then.properties.content.type},message:"must be string,null"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/3/then/properties/content/type",keyword:"type",params:{type: schema10.items.properties.parts.items.allOf[3].then.properties.content.type},message:"must be string,null"}];
 return false;
 }
 var valid15 = _errs47 === errors;
@@ -3417,7 +3773,7 @@ var valid15 = true;
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/3/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/3/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -3433,7 +3789,7 @@ else {
 vErrors.push(err15);
 }
 errors++;
-validate7.errors = vErrors;
+validate10.errors = vErrors;
 return false;
 }
 var valid3 = _errs38 === errors;
@@ -3497,7 +3853,7 @@ if(errors === _errs54){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing9;
 if((data4.name === undefined) && (missing9 = "name")){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/then/required",keyword:"required",params:{missingProperty: missing9},message:"must have required property '"+missing9+"'"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/then/required",keyword:"required",params:{missingProperty: missing9},message:"must have required property '"+missing9+"'"}];
 return false;
 }
 else {
@@ -3505,7 +3861,7 @@ if(data4.id !== undefined){
 let data15 = data4.id;
 const _errs56 = errors;
 if((typeof data15 !== "string") && (data15 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/4/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[4].then.properties.id.type},message:"must be string,null"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/4/then/properties/id/type",keyword:"type",params:{type: schema10.items.properties.parts.items.allOf[4].then.properties.id.type},message:"must be string,null"}];
 return false;
 }
 var valid18 = _errs56 === errors;
@@ -3517,7 +3873,7 @@ if(valid18){
 if(data4.name !== undefined){
 const _errs58 = errors;
 if(typeof data4.name !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/name",schemaPath:"#/items/properties/parts/items/allOf/4/then/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/name",schemaPath:"#/items/properties/parts/items/allOf/4/then/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid18 = _errs58 === errors;
@@ -3529,7 +3885,7 @@ var valid18 = true;
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -3545,7 +3901,7 @@ else {
 vErrors.push(err19);
 }
 errors++;
-validate7.errors = vErrors;
+validate10.errors = vErrors;
 return false;
 }
 var valid3 = _errs49 === errors;
@@ -3650,7 +4006,7 @@ else {
 vErrors.push(err25);
 }
 errors++;
-validate7.errors = vErrors;
+validate10.errors = vErrors;
 return false;
 }
 else {
@@ -3669,13 +4025,13 @@ if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 if(data4.id !== undefined){
 let data18 = data4.id;
 if((typeof data18 !== "string") && (data18 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/5/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[5].then.properties.id.type},message:"must be string,null"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/5/then/properties/id/type",keyword:"type",params:{type: schema10.items.properties.parts.items.allOf[5].then.properties.id.type},message:"must be string,null"}];
 return false;
 }
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -3691,7 +4047,7 @@ else {
 vErrors.push(err26);
 }
 errors++;
-validate7.errors = vErrors;
+validate10.errors = vErrors;
 return false;
 }
 var valid3 = _errs60 === errors;
@@ -3755,7 +4111,7 @@ if(errors === _errs77){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing14;
 if(((data4.name === undefined) && (missing14 = "name")) || ((data4.server_tool_call === undefined) && (missing14 = "server_tool_call"))){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/required",keyword:"required",params:{missingProperty: missing14},message:"must have required property '"+missing14+"'"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/required",keyword:"required",params:{missingProperty: missing14},message:"must have required property '"+missing14+"'"}];
 return false;
 }
 else {
@@ -3763,7 +4119,7 @@ if(data4.id !== undefined){
 let data20 = data4.id;
 const _errs79 = errors;
 if((typeof data20 !== "string") && (data20 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/6/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[6].then.properties.id.type},message:"must be string,null"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/6/then/properties/id/type",keyword:"type",params:{type: schema10.items.properties.parts.items.allOf[6].then.properties.id.type},message:"must be string,null"}];
 return false;
 }
 var valid25 = _errs79 === errors;
@@ -3775,7 +4131,7 @@ if(valid25){
 if(data4.name !== undefined){
 const _errs81 = errors;
 if(typeof data4.name !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/name",schemaPath:"#/items/properties/parts/items/allOf/6/then/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/name",schemaPath:"#/items/properties/parts/items/allOf/6/then/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid25 = _errs81 === errors;
@@ -3787,7 +4143,7 @@ var valid25 = true;
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -3803,7 +4159,7 @@ else {
 vErrors.push(err30);
 }
 errors++;
-validate7.errors = vErrors;
+validate10.errors = vErrors;
 return false;
 }
 var valid3 = _errs72 === errors;
@@ -3867,21 +4223,21 @@ if(errors === _errs88){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing16;
 if((data4.server_tool_call_response === undefined) && (missing16 = "server_tool_call_response")){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/required",keyword:"required",params:{missingProperty: missing16},message:"must have required property '"+missing16+"'"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/required",keyword:"required",params:{missingProperty: missing16},message:"must have required property '"+missing16+"'"}];
 return false;
 }
 else {
 if(data4.id !== undefined){
 let data23 = data4.id;
 if((typeof data23 !== "string") && (data23 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/7/then/properties/id/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[7].then.properties.id.type},message:"must be string,null"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/7/then/properties/id/type",keyword:"type",params:{type: schema10.items.properties.parts.items.allOf[7].then.properties.id.type},message:"must be string,null"}];
 return false;
 }
 }
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -3897,7 +4253,7 @@ else {
 vErrors.push(err34);
 }
 errors++;
-validate7.errors = vErrors;
+validate10.errors = vErrors;
 return false;
 }
 var valid3 = _errs83 === errors;
@@ -3961,14 +4317,14 @@ if(errors === _errs97){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing18;
 if((data4.modality === undefined) && (missing18 = "modality")){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/required",keyword:"required",params:{missingProperty: missing18},message:"must have required property '"+missing18+"'"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/required",keyword:"required",params:{missingProperty: missing18},message:"must have required property '"+missing18+"'"}];
 return false;
 }
 else {
 if(data4.modality !== undefined){
 const _errs99 = errors;
 if(typeof data4.modality !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid31 = _errs99 === errors;
@@ -3981,7 +4337,7 @@ if(data4.mime_type !== undefined){
 let data26 = data4.mime_type;
 const _errs101 = errors;
 if((typeof data26 !== "string") && (data26 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/mime_type/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[8].then.properties.mime_type.type},message:"must be string,null"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/mime_type/type",keyword:"type",params:{type: schema10.items.properties.parts.items.allOf[8].then.properties.mime_type.type},message:"must be string,null"}];
 return false;
 }
 var valid31 = _errs101 === errors;
@@ -3994,7 +4350,7 @@ if(data4.content !== undefined){
 let data27 = data4.content;
 const _errs103 = errors;
 if((typeof data27 !== "string") && (data27 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/content/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[8].then.properties.content.type},message:"must be string,null"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/content/type",keyword:"type",params:{type: schema10.items.properties.parts.items.allOf[8].then.properties.content.type},message:"must be string,null"}];
 return false;
 }
 var valid31 = _errs103 === errors;
@@ -4007,7 +4363,7 @@ var valid31 = true;
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -4023,7 +4379,7 @@ else {
 vErrors.push(err38);
 }
 errors++;
-validate7.errors = vErrors;
+validate10.errors = vErrors;
 return false;
 }
 var valid3 = _errs92 === errors;
@@ -4087,14 +4443,14 @@ if(errors === _errs110){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing20;
 if(((data4.modality === undefined) && (missing20 = "modality")) || ((data4.file_id === undefined) && (missing20 = "file_id"))){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/required",keyword:"required",params:{missingProperty: missing20},message:"must have required property '"+missing20+"'"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/required",keyword:"required",params:{missingProperty: missing20},message:"must have required property '"+missing20+"'"}];
 return false;
 }
 else {
 if(data4.modality !== undefined){
 const _errs112 = errors;
 if(typeof data4.modality !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid34 = _errs112 === errors;
@@ -4107,7 +4463,7 @@ if(data4.mime_type !== undefined){
 let data30 = data4.mime_type;
 const _errs114 = errors;
 if((typeof data30 !== "string") && (data30 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/mime_type/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[9].then.properties.mime_type.type},message:"must be string,null"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/mime_type/type",keyword:"type",params:{type: schema10.items.properties.parts.items.allOf[9].then.properties.mime_type.type},message:"must be string,null"}];
 return false;
 }
 var valid34 = _errs114 === errors;
@@ -4119,7 +4475,7 @@ if(valid34){
 if(data4.file_id !== undefined){
 const _errs116 = errors;
 if(typeof data4.file_id !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/file_id",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/file_id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/file_id",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/file_id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid34 = _errs116 === errors;
@@ -4132,7 +4488,7 @@ var valid34 = true;
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -4148,7 +4504,7 @@ else {
 vErrors.push(err42);
 }
 errors++;
-validate7.errors = vErrors;
+validate10.errors = vErrors;
 return false;
 }
 var valid3 = _errs105 === errors;
@@ -4212,14 +4568,14 @@ if(errors === _errs123){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing22;
 if(((data4.modality === undefined) && (missing22 = "modality")) || ((data4.uri === undefined) && (missing22 = "uri"))){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/required",keyword:"required",params:{missingProperty: missing22},message:"must have required property '"+missing22+"'"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/required",keyword:"required",params:{missingProperty: missing22},message:"must have required property '"+missing22+"'"}];
 return false;
 }
 else {
 if(data4.modality !== undefined){
 const _errs125 = errors;
 if(typeof data4.modality !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid37 = _errs125 === errors;
@@ -4232,7 +4588,7 @@ if(data4.mime_type !== undefined){
 let data34 = data4.mime_type;
 const _errs127 = errors;
 if((typeof data34 !== "string") && (data34 !== null)){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/mime_type/type",keyword:"type",params:{type: schema7.items.properties.parts.items.allOf[10].then.properties.mime_type.type},message:"must be string,null"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/mime_type/type",keyword:"type",params:{type: schema10.items.properties.parts.items.allOf[10].then.properties.mime_type.type},message:"must be string,null"}];
 return false;
 }
 var valid37 = _errs127 === errors;
@@ -4244,7 +4600,7 @@ if(valid37){
 if(data4.uri !== undefined){
 const _errs129 = errors;
 if(typeof data4.uri !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/uri",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/uri/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/uri",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/uri/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid37 = _errs129 === errors;
@@ -4257,7 +4613,7 @@ var valid37 = true;
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -4273,7 +4629,7 @@ else {
 vErrors.push(err46);
 }
 errors++;
-validate7.errors = vErrors;
+validate10.errors = vErrors;
 return false;
 }
 var valid3 = _errs118 === errors;
@@ -4291,20 +4647,20 @@ if(errors === _errs9){
 if(data4 && typeof data4 == "object" && !Array.isArray(data4)){
 let missing23;
 if((data4.type === undefined) && (missing23 = "type")){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/required",keyword:"required",params:{missingProperty: missing23},message:"must have required property '"+missing23+"'"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/required",keyword:"required",params:{missingProperty: missing23},message:"must have required property '"+missing23+"'"}];
 return false;
 }
 else {
 if(data4.type !== undefined){
 if(typeof data4.type !== "string"){
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/type",schemaPath:"#/items/properties/parts/items/properties/type/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/type",schemaPath:"#/items/properties/parts/items/properties/type/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -4315,7 +4671,7 @@ break;
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0+"/parts",schemaPath:"#/items/properties/parts/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0+"/parts",schemaPath:"#/items/properties/parts/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
@@ -4329,7 +4685,7 @@ var valid1 = true;
 }
 }
 else {
-validate7.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate10.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -4340,18 +4696,18 @@ break;
 }
 }
 else {
-validate7.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate10.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
-validate7.errors = vErrors;
+validate10.errors = vErrors;
 return errors === 0;
 }
 
-const value8 = validate8;
-const schema8 = {"type":"array","items":{"type":"object","required":["role","parts","finish_reason"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"finish_reason":{"type":"string"},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","anyOf":[{"required":["response"]},{"required":["result"]}],"properties":{"id":{"type":["string","null"]},"response":{},"result":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}};
+const value11 = validate11;
+const schema11 = {"type":"array","items":{"type":"object","required":["role","parts","finish_reason"],"properties":{"role":{"type":"string"},"name":{"type":["string","null"]},"finish_reason":{"type":"string"},"parts":{"type":"array","items":{"type":"object","required":["type"],"properties":{"type":{"type":"string"}},"allOf":[{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"text"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"reasoning"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"transcription"}}},"then":{"type":"object","required":["content"],"properties":{"content":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"compaction"}}},"then":{"type":"object","properties":{"id":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call"}}},"then":{"type":"object","required":["name"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"arguments":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"tool_call_response"}}},"then":{"type":"object","anyOf":[{"required":["response"]},{"required":["result"]}],"properties":{"id":{"type":["string","null"]},"response":{},"result":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call"}}},"then":{"type":"object","required":["name","server_tool_call"],"properties":{"id":{"type":["string","null"]},"name":{"type":"string"},"server_tool_call":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"server_tool_call_response"}}},"then":{"type":"object","required":["server_tool_call_response"],"properties":{"id":{"type":["string","null"]},"server_tool_call_response":{}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"blob"}}},"then":{"type":"object","required":["modality"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"content":{"type":["string","null"]}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"file"}}},"then":{"type":"object","required":["modality","file_id"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"file_id":{"type":"string"}}}},{"if":{"type":"object","required":["type"],"properties":{"type":{"const":"uri"}}},"then":{"type":"object","required":["modality","uri"],"properties":{"modality":{"type":"string"},"mime_type":{"type":["string","null"]},"uri":{"type":"string"}}}}]}}}}};
 
-function validate8(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate11(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -4365,14 +4721,14 @@ if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
 if((((data0.role === undefined) && (missing0 = "role")) || ((data0.parts === undefined) && (missing0 = "parts"))) || ((data0.finish_reason === undefined) && (missing0 = "finish_reason"))){
-validate8.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 else {
 if(data0.role !== undefined){
 const _errs3 = errors;
 if(typeof data0.role !== "string"){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/role",schemaPath:"#/items/properties/role/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/role",schemaPath:"#/items/properties/role/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid1 = _errs3 === errors;
@@ -4385,7 +4741,7 @@ if(data0.name !== undefined){
 let data2 = data0.name;
 const _errs5 = errors;
 if((typeof data2 !== "string") && (data2 !== null)){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/name",schemaPath:"#/items/properties/name/type",keyword:"type",params:{type: schema8.items.properties.name.type},message:"must be string,null"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/name",schemaPath:"#/items/properties/name/type",keyword:"type",params:{type: schema11.items.properties.name.type},message:"must be string,null"}];
 return false;
 }
 var valid1 = _errs5 === errors;
@@ -4397,7 +4753,7 @@ if(valid1){
 if(data0.finish_reason !== undefined){
 const _errs7 = errors;
 if(typeof data0.finish_reason !== "string"){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/finish_reason",schemaPath:"#/items/properties/finish_reason/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/finish_reason",schemaPath:"#/items/properties/finish_reason/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid1 = _errs7 === errors;
@@ -4475,20 +4831,20 @@ if(errors === _errs18){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing2;
 if((data5.content === undefined) && (missing2 = "content")){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/then/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/then/required",keyword:"required",params:{missingProperty: missing2},message:"must have required property '"+missing2+"'"}];
 return false;
 }
 else {
 if(data5.content !== undefined){
 if(typeof data5.content !== "string"){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/0/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/0/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 }
 else {
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/0/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -4504,7 +4860,7 @@ else {
 vErrors.push(err3);
 }
 errors++;
-validate8.errors = vErrors;
+validate11.errors = vErrors;
 return false;
 }
 var valid3 = _errs13 === errors;
@@ -4568,20 +4924,20 @@ if(errors === _errs27){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing4;
 if((data5.content === undefined) && (missing4 = "content")){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/then/required",keyword:"required",params:{missingProperty: missing4},message:"must have required property '"+missing4+"'"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/then/required",keyword:"required",params:{missingProperty: missing4},message:"must have required property '"+missing4+"'"}];
 return false;
 }
 else {
 if(data5.content !== undefined){
 if(typeof data5.content !== "string"){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/1/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/1/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 }
 else {
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/1/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -4597,7 +4953,7 @@ else {
 vErrors.push(err7);
 }
 errors++;
-validate8.errors = vErrors;
+validate11.errors = vErrors;
 return false;
 }
 var valid3 = _errs22 === errors;
@@ -4661,20 +5017,20 @@ if(errors === _errs36){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing6;
 if((data5.content === undefined) && (missing6 = "content")){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/then/required",keyword:"required",params:{missingProperty: missing6},message:"must have required property '"+missing6+"'"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/then/required",keyword:"required",params:{missingProperty: missing6},message:"must have required property '"+missing6+"'"}];
 return false;
 }
 else {
 if(data5.content !== undefined){
 if(typeof data5.content !== "string"){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/2/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/2/then/properties/content/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 }
 else {
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/2/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -4690,7 +5046,7 @@ else {
 vErrors.push(err11);
 }
 errors++;
-validate8.errors = vErrors;
+validate11.errors = vErrors;
 return false;
 }
 var valid3 = _errs31 === errors;
@@ -4756,7 +5112,7 @@ if(data5.id !== undefined){
 let data13 = data5.id;
 const _errs47 = errors;
 if((typeof data13 !== "string") && (data13 !== null)){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/3/then/properties/id/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[3].then.properties.id.type},message:"must be string,null"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/3/then/properties/id/type",keyword:"type",params:{type: schema11.items.properties.parts.items.allOf[3].then.properties.id.type},message:"must be string,null"}];
 return false;
 }
 var valid15 = _errs47 === errors;
@@ -4769,7 +5125,7 @@ if(data5.content !== undefined){
 let data14 = data5.content;
 const _errs49 = errors;
 if((typeof data14 !== "string") && (data14 !== null)){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/3/then/properties/content/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[3].then.properties.content.type},message:"must be string,null"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/3/then/properties/content/type",keyword:"type",params:{type: schema11.items.properties.parts.items.allOf[3].then.properties.content.type},message:"must be string,null"}];
 return false;
 }
 var valid15 = _errs49 === errors;
@@ -4780,7 +5136,7 @@ var valid15 = true;
 }
 }
 else {
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/3/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/3/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -4796,7 +5152,7 @@ else {
 vErrors.push(err15);
 }
 errors++;
-validate8.errors = vErrors;
+validate11.errors = vErrors;
 return false;
 }
 var valid3 = _errs40 === errors;
@@ -4860,7 +5216,7 @@ if(errors === _errs56){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing9;
 if((data5.name === undefined) && (missing9 = "name")){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/then/required",keyword:"required",params:{missingProperty: missing9},message:"must have required property '"+missing9+"'"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/then/required",keyword:"required",params:{missingProperty: missing9},message:"must have required property '"+missing9+"'"}];
 return false;
 }
 else {
@@ -4868,7 +5224,7 @@ if(data5.id !== undefined){
 let data16 = data5.id;
 const _errs58 = errors;
 if((typeof data16 !== "string") && (data16 !== null)){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/4/then/properties/id/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[4].then.properties.id.type},message:"must be string,null"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/4/then/properties/id/type",keyword:"type",params:{type: schema11.items.properties.parts.items.allOf[4].then.properties.id.type},message:"must be string,null"}];
 return false;
 }
 var valid18 = _errs58 === errors;
@@ -4880,7 +5236,7 @@ if(valid18){
 if(data5.name !== undefined){
 const _errs60 = errors;
 if(typeof data5.name !== "string"){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/name",schemaPath:"#/items/properties/parts/items/allOf/4/then/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/name",schemaPath:"#/items/properties/parts/items/allOf/4/then/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid18 = _errs60 === errors;
@@ -4892,7 +5248,7 @@ var valid18 = true;
 }
 }
 else {
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/4/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -4908,7 +5264,7 @@ else {
 vErrors.push(err19);
 }
 errors++;
-validate8.errors = vErrors;
+validate11.errors = vErrors;
 return false;
 }
 var valid3 = _errs51 === errors;
@@ -5013,7 +5369,7 @@ else {
 vErrors.push(err25);
 }
 errors++;
-validate8.errors = vErrors;
+validate11.errors = vErrors;
 return false;
 }
 else {
@@ -5032,13 +5388,13 @@ if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 if(data5.id !== undefined){
 let data19 = data5.id;
 if((typeof data19 !== "string") && (data19 !== null)){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/5/then/properties/id/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[5].then.properties.id.type},message:"must be string,null"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/5/then/properties/id/type",keyword:"type",params:{type: schema11.items.properties.parts.items.allOf[5].then.properties.id.type},message:"must be string,null"}];
 return false;
 }
 }
 }
 else {
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/5/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -5054,7 +5410,7 @@ else {
 vErrors.push(err26);
 }
 errors++;
-validate8.errors = vErrors;
+validate11.errors = vErrors;
 return false;
 }
 var valid3 = _errs62 === errors;
@@ -5118,7 +5474,7 @@ if(errors === _errs79){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing14;
 if(((data5.name === undefined) && (missing14 = "name")) || ((data5.server_tool_call === undefined) && (missing14 = "server_tool_call"))){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/required",keyword:"required",params:{missingProperty: missing14},message:"must have required property '"+missing14+"'"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/required",keyword:"required",params:{missingProperty: missing14},message:"must have required property '"+missing14+"'"}];
 return false;
 }
 else {
@@ -5126,7 +5482,7 @@ if(data5.id !== undefined){
 let data21 = data5.id;
 const _errs81 = errors;
 if((typeof data21 !== "string") && (data21 !== null)){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/6/then/properties/id/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[6].then.properties.id.type},message:"must be string,null"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/6/then/properties/id/type",keyword:"type",params:{type: schema11.items.properties.parts.items.allOf[6].then.properties.id.type},message:"must be string,null"}];
 return false;
 }
 var valid25 = _errs81 === errors;
@@ -5138,7 +5494,7 @@ if(valid25){
 if(data5.name !== undefined){
 const _errs83 = errors;
 if(typeof data5.name !== "string"){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/name",schemaPath:"#/items/properties/parts/items/allOf/6/then/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/name",schemaPath:"#/items/properties/parts/items/allOf/6/then/properties/name/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid25 = _errs83 === errors;
@@ -5150,7 +5506,7 @@ var valid25 = true;
 }
 }
 else {
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/6/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -5166,7 +5522,7 @@ else {
 vErrors.push(err30);
 }
 errors++;
-validate8.errors = vErrors;
+validate11.errors = vErrors;
 return false;
 }
 var valid3 = _errs74 === errors;
@@ -5230,21 +5586,21 @@ if(errors === _errs90){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing16;
 if((data5.server_tool_call_response === undefined) && (missing16 = "server_tool_call_response")){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/required",keyword:"required",params:{missingProperty: missing16},message:"must have required property '"+missing16+"'"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/required",keyword:"required",params:{missingProperty: missing16},message:"must have required property '"+missing16+"'"}];
 return false;
 }
 else {
 if(data5.id !== undefined){
 let data24 = data5.id;
 if((typeof data24 !== "string") && (data24 !== null)){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/7/then/properties/id/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[7].then.properties.id.type},message:"must be string,null"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/id",schemaPath:"#/items/properties/parts/items/allOf/7/then/properties/id/type",keyword:"type",params:{type: schema11.items.properties.parts.items.allOf[7].then.properties.id.type},message:"must be string,null"}];
 return false;
 }
 }
 }
 }
 else {
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/7/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -5260,7 +5616,7 @@ else {
 vErrors.push(err34);
 }
 errors++;
-validate8.errors = vErrors;
+validate11.errors = vErrors;
 return false;
 }
 var valid3 = _errs85 === errors;
@@ -5324,14 +5680,14 @@ if(errors === _errs99){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing18;
 if((data5.modality === undefined) && (missing18 = "modality")){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/required",keyword:"required",params:{missingProperty: missing18},message:"must have required property '"+missing18+"'"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/required",keyword:"required",params:{missingProperty: missing18},message:"must have required property '"+missing18+"'"}];
 return false;
 }
 else {
 if(data5.modality !== undefined){
 const _errs101 = errors;
 if(typeof data5.modality !== "string"){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid31 = _errs101 === errors;
@@ -5344,7 +5700,7 @@ if(data5.mime_type !== undefined){
 let data27 = data5.mime_type;
 const _errs103 = errors;
 if((typeof data27 !== "string") && (data27 !== null)){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/mime_type/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[8].then.properties.mime_type.type},message:"must be string,null"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/mime_type/type",keyword:"type",params:{type: schema11.items.properties.parts.items.allOf[8].then.properties.mime_type.type},message:"must be string,null"}];
 return false;
 }
 var valid31 = _errs103 === errors;
@@ -5357,7 +5713,7 @@ if(data5.content !== undefined){
 let data28 = data5.content;
 const _errs105 = errors;
 if((typeof data28 !== "string") && (data28 !== null)){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/content/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[8].then.properties.content.type},message:"must be string,null"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/content",schemaPath:"#/items/properties/parts/items/allOf/8/then/properties/content/type",keyword:"type",params:{type: schema11.items.properties.parts.items.allOf[8].then.properties.content.type},message:"must be string,null"}];
 return false;
 }
 var valid31 = _errs105 === errors;
@@ -5370,7 +5726,7 @@ var valid31 = true;
 }
 }
 else {
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/8/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -5386,7 +5742,7 @@ else {
 vErrors.push(err38);
 }
 errors++;
-validate8.errors = vErrors;
+validate11.errors = vErrors;
 return false;
 }
 var valid3 = _errs94 === errors;
@@ -5450,14 +5806,14 @@ if(errors === _errs112){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing20;
 if(((data5.modality === undefined) && (missing20 = "modality")) || ((data5.file_id === undefined) && (missing20 = "file_id"))){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/required",keyword:"required",params:{missingProperty: missing20},message:"must have required property '"+missing20+"'"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/required",keyword:"required",params:{missingProperty: missing20},message:"must have required property '"+missing20+"'"}];
 return false;
 }
 else {
 if(data5.modality !== undefined){
 const _errs114 = errors;
 if(typeof data5.modality !== "string"){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid34 = _errs114 === errors;
@@ -5470,7 +5826,7 @@ if(data5.mime_type !== undefined){
 let data31 = data5.mime_type;
 const _errs116 = errors;
 if((typeof data31 !== "string") && (data31 !== null)){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/mime_type/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[9].then.properties.mime_type.type},message:"must be string,null"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/mime_type/type",keyword:"type",params:{type: schema11.items.properties.parts.items.allOf[9].then.properties.mime_type.type},message:"must be string,null"}];
 return false;
 }
 var valid34 = _errs116 === errors;
@@ -5482,7 +5838,7 @@ if(valid34){
 if(data5.file_id !== undefined){
 const _errs118 = errors;
 if(typeof data5.file_id !== "string"){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/file_id",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/file_id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/file_id",schemaPath:"#/items/properties/parts/items/allOf/9/then/properties/file_id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid34 = _errs118 === errors;
@@ -5495,7 +5851,7 @@ var valid34 = true;
 }
 }
 else {
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/9/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -5511,7 +5867,7 @@ else {
 vErrors.push(err42);
 }
 errors++;
-validate8.errors = vErrors;
+validate11.errors = vErrors;
 return false;
 }
 var valid3 = _errs107 === errors;
@@ -5575,14 +5931,14 @@ if(errors === _errs125){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing22;
 if(((data5.modality === undefined) && (missing22 = "modality")) || ((data5.uri === undefined) && (missing22 = "uri"))){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/required",keyword:"required",params:{missingProperty: missing22},message:"must have required property '"+missing22+"'"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/required",keyword:"required",params:{missingProperty: missing22},message:"must have required property '"+missing22+"'"}];
 return false;
 }
 else {
 if(data5.modality !== undefined){
 const _errs127 = errors;
 if(typeof data5.modality !== "string"){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/modality",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/modality/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid37 = _errs127 === errors;
@@ -5595,7 +5951,7 @@ if(data5.mime_type !== undefined){
 let data35 = data5.mime_type;
 const _errs129 = errors;
 if((typeof data35 !== "string") && (data35 !== null)){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/mime_type/type",keyword:"type",params:{type: schema8.items.properties.parts.items.allOf[10].then.properties.mime_type.type},message:"must be string,null"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/mime_type",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/mime_type/type",keyword:"type",params:{type: schema11.items.properties.parts.items.allOf[10].then.properties.mime_type.type},message:"must be string,null"}];
 return false;
 }
 var valid37 = _errs129 === errors;
@@ -5607,7 +5963,7 @@ if(valid37){
 if(data5.uri !== undefined){
 const _errs131 = errors;
 if(typeof data5.uri !== "string"){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/uri",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/uri/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/uri",schemaPath:"#/items/properties/parts/items/allOf/10/then/properties/uri/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid37 = _errs131 === errors;
@@ -5620,7 +5976,7 @@ var valid37 = true;
 }
 }
 else {
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/allOf/10/then/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -5636,7 +5992,7 @@ else {
 vErrors.push(err46);
 }
 errors++;
-validate8.errors = vErrors;
+validate11.errors = vErrors;
 return false;
 }
 var valid3 = _errs120 === errors;
@@ -5654,20 +6010,20 @@ if(errors === _errs11){
 if(data5 && typeof data5 == "object" && !Array.isArray(data5)){
 let missing23;
 if((data5.type === undefined) && (missing23 = "type")){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/required",keyword:"required",params:{missingProperty: missing23},message:"must have required property '"+missing23+"'"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/required",keyword:"required",params:{missingProperty: missing23},message:"must have required property '"+missing23+"'"}];
 return false;
 }
 else {
 if(data5.type !== undefined){
 if(typeof data5.type !== "string"){
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/type",schemaPath:"#/items/properties/parts/items/properties/type/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1+"/type",schemaPath:"#/items/properties/parts/items/properties/type/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
 }
 }
 else {
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts/" + i1,schemaPath:"#/items/properties/parts/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -5678,7 +6034,7 @@ break;
 }
 }
 else {
-validate8.errors = [{instancePath:instancePath+"/" + i0+"/parts",schemaPath:"#/items/properties/parts/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0+"/parts",schemaPath:"#/items/properties/parts/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
@@ -5693,7 +6049,7 @@ var valid1 = true;
 }
 }
 else {
-validate8.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate11.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -5704,18 +6060,18 @@ break;
 }
 }
 else {
-validate8.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate11.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
-validate8.errors = vErrors;
+validate11.errors = vErrors;
 return errors === 0;
 }
 
-const value9 = validate9;
-const schema9 = {"type":"array","items":{"type":"object","required":["id","score"],"properties":{"id":{"type":"string"},"score":{"type":"number"}}}};
+const value12 = validate12;
+const schema12 = {"type":"array","items":{"type":"object","required":["id","score"],"properties":{"id":{"type":"string"},"score":{"type":"number"}}}};
 
-function validate9(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate12(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -5729,14 +6085,14 @@ if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
 if(((data0.id === undefined) && (missing0 = "id")) || ((data0.score === undefined) && (missing0 = "score"))){
-validate9.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate12.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 else {
 if(data0.id !== undefined){
 const _errs3 = errors;
 if(typeof data0.id !== "string"){
-validate9.errors = [{instancePath:instancePath+"/" + i0+"/id",schemaPath:"#/items/properties/id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate12.errors = [{instancePath:instancePath+"/" + i0+"/id",schemaPath:"#/items/properties/id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid1 = _errs3 === errors;
@@ -5748,7 +6104,7 @@ if(valid1){
 if(data0.score !== undefined){
 const _errs5 = errors;
 if(!(typeof data0.score == "number")){
-validate9.errors = [{instancePath:instancePath+"/" + i0+"/score",schemaPath:"#/items/properties/score/type",keyword:"type",params:{type: "number"},message:"must be number"}];
+validate12.errors = [{instancePath:instancePath+"/" + i0+"/score",schemaPath:"#/items/properties/score/type",keyword:"type",params:{type: "number"},message:"must be number"}];
 return false;
 }
 var valid1 = _errs5 === errors;
@@ -5760,7 +6116,7 @@ var valid1 = true;
 }
 }
 else {
-validate9.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate12.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -5771,18 +6127,18 @@ break;
 }
 }
 else {
-validate9.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate12.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
-validate9.errors = vErrors;
+validate12.errors = vErrors;
 return errors === 0;
 }
 
-const value10 = validate10;
-const schema10 = {"type":"array","items":{"type":"object","required":["role"]}};
+const value13 = validate13;
+const schema13 = {"type":"array","items":{"type":"object","required":["role"]}};
 
-function validate10(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
+function validate13(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
 let vErrors = null;
 let errors = 0;
 if(errors === 0){
@@ -5796,12 +6152,12 @@ if(errors === _errs1){
 if(data0 && typeof data0 == "object" && !Array.isArray(data0)){
 let missing0;
 if((data0.role === undefined) && (missing0 = "role")){
-validate10.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate13.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 }
 else {
-validate10.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate13.errors = [{instancePath:instancePath+"/" + i0,schemaPath:"#/items/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
@@ -5812,11 +6168,11 @@ break;
 }
 }
 else {
-validate10.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "array"},message:"must be array"}];
+validate13.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "array"},message:"must be array"}];
 return false;
 }
 }
-validate10.errors = vErrors;
+validate13.errors = vErrors;
 return errors === 0;
 }
 
@@ -5829,8 +6185,11 @@ export const valueValidators: ReadonlyMap<string, Validator> = new Map([
   ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"score\":{\"type\":[\"number\",\"null\"]}}}}", value4],
   ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"type\":\"string\"}},\"allOf\":[{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"text\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}}]}}", value5],
   ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\",\"name\"],\"properties\":{\"type\":{\"type\":\"string\"},\"name\":{\"type\":\"string\"},\"description\":{\"type\":[\"string\",\"null\"]},\"parameters\":{}}}}", value6],
-  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\",\"parts\"],\"properties\":{\"role\":{\"type\":\"string\"},\"name\":{\"type\":[\"string\",\"null\"]},\"parts\":{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"type\":\"string\"}},\"allOf\":[{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"text\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"reasoning\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"transcription\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"compaction\"}}},\"then\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"arguments\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call_response\"}}},\"then\":{\"type\":\"object\",\"anyOf\":[{\"required\":[\"response\"]},{\"required\":[\"result\"]}],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"response\":{},\"result\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\",\"server_tool_call\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"server_tool_call\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"server_tool_call_response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"server_tool_call_response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"blob\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"file\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"file_id\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"file_id\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"uri\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"uri\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"uri\":{\"type\":\"string\"}}}}]}}}}}", value7],
-  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\",\"parts\",\"finish_reason\"],\"properties\":{\"role\":{\"type\":\"string\"},\"name\":{\"type\":[\"string\",\"null\"]},\"finish_reason\":{\"type\":\"string\"},\"parts\":{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"type\":\"string\"}},\"allOf\":[{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"text\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"reasoning\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"transcription\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"compaction\"}}},\"then\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"arguments\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call_response\"}}},\"then\":{\"type\":\"object\",\"anyOf\":[{\"required\":[\"response\"]},{\"required\":[\"result\"]}],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"response\":{},\"result\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\",\"server_tool_call\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"server_tool_call\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"server_tool_call_response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"server_tool_call_response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"blob\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"file\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"file_id\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"file_id\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"uri\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"uri\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"uri\":{\"type\":\"string\"}}}}]}}}}}", value8],
-  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"id\",\"score\"],\"properties\":{\"id\":{\"type\":\"string\"},\"score\":{\"type\":\"number\"}}}}", value9],
-  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\"]}}", value10],
+  ["{\"type\":\"object\",\"properties\":{\"role\":{\"type\":[\"string\",\"null\"]},\"tool_calls\":{\"type\":[\"array\",\"null\"],\"items\":{\"type\":\"object\",\"required\":[\"id\",\"type\",\"function\"],\"properties\":{\"id\":{\"type\":\"string\"},\"type\":{\"type\":\"string\"},\"function\":{\"type\":\"object\",\"required\":[\"name\"],\"properties\":{\"name\":{\"type\":\"string\"}}}}}}}}", value7],
+  ["{\"type\":\"object\",\"required\":[\"id\"],\"properties\":{\"role\":{\"type\":[\"string\",\"null\"]},\"id\":{\"type\":\"string\"}}}", value8],
+  ["{\"type\":\"object\",\"required\":[\"index\",\"finish_reason\"],\"properties\":{\"index\":{\"type\":\"integer\"},\"finish_reason\":{\"type\":\"string\"},\"message\":{\"type\":[\"object\",\"null\"],\"properties\":{\"role\":{\"type\":[\"string\",\"null\"]},\"tool_calls\":{\"type\":[\"array\",\"null\"],\"items\":{\"type\":\"object\",\"required\":[\"id\",\"type\",\"function\"],\"properties\":{\"id\":{\"type\":\"string\"},\"type\":{\"type\":\"string\"},\"function\":{\"type\":\"object\",\"required\":[\"name\"],\"properties\":{\"name\":{\"type\":\"string\"}}}}}}}}}}", value9],
+  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\",\"parts\"],\"properties\":{\"role\":{\"type\":\"string\"},\"name\":{\"type\":[\"string\",\"null\"]},\"parts\":{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"type\":\"string\"}},\"allOf\":[{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"text\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"reasoning\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"transcription\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"compaction\"}}},\"then\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"arguments\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call_response\"}}},\"then\":{\"type\":\"object\",\"anyOf\":[{\"required\":[\"response\"]},{\"required\":[\"result\"]}],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"response\":{},\"result\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\",\"server_tool_call\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"server_tool_call\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"server_tool_call_response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"server_tool_call_response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"blob\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"file\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"file_id\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"file_id\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"uri\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"uri\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"uri\":{\"type\":\"string\"}}}}]}}}}}", value10],
+  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\",\"parts\",\"finish_reason\"],\"properties\":{\"role\":{\"type\":\"string\"},\"name\":{\"type\":[\"string\",\"null\"]},\"finish_reason\":{\"type\":\"string\"},\"parts\":{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"type\":\"string\"}},\"allOf\":[{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"text\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"reasoning\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"transcription\"}}},\"then\":{\"type\":\"object\",\"required\":[\"content\"],\"properties\":{\"content\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"compaction\"}}},\"then\":{\"type\":\"object\",\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"arguments\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"tool_call_response\"}}},\"then\":{\"type\":\"object\",\"anyOf\":[{\"required\":[\"response\"]},{\"required\":[\"result\"]}],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"response\":{},\"result\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call\"}}},\"then\":{\"type\":\"object\",\"required\":[\"name\",\"server_tool_call\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"name\":{\"type\":\"string\"},\"server_tool_call\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"server_tool_call_response\"}}},\"then\":{\"type\":\"object\",\"required\":[\"server_tool_call_response\"],\"properties\":{\"id\":{\"type\":[\"string\",\"null\"]},\"server_tool_call_response\":{}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"blob\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"content\":{\"type\":[\"string\",\"null\"]}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"file\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"file_id\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"file_id\":{\"type\":\"string\"}}}},{\"if\":{\"type\":\"object\",\"required\":[\"type\"],\"properties\":{\"type\":{\"const\":\"uri\"}}},\"then\":{\"type\":\"object\",\"required\":[\"modality\",\"uri\"],\"properties\":{\"modality\":{\"type\":\"string\"},\"mime_type\":{\"type\":[\"string\",\"null\"]},\"uri\":{\"type\":\"string\"}}}}]}}}}}", value11],
+  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"id\",\"score\"],\"properties\":{\"id\":{\"type\":\"string\"},\"score\":{\"type\":\"number\"}}}}", value12],
+  ["{\"type\":\"array\",\"items\":{\"type\":\"object\",\"required\":[\"role\"]}}", value13],
 ]);

@@ -1,5 +1,6 @@
 import { byId, isMapping } from "#common";
 import type { Attribute } from "#model";
+import type { SchemaOwner } from "../folder.js";
 import type { Authored } from "../format/definitions.js";
 import { canHold } from "../resolve/conditions.js";
 import type { Context } from "../resolve/context.js";
@@ -56,17 +57,17 @@ export function checkSuccessors(attributes: Authored<"attributes">[], context: C
 }
 
 /** Ajv is slow to load and to compile with, so only registries that bring schemas of their own pay for it. */
-export async function checkJsonSchemas(attributes: Authored<"attributes">[]): Promise<void> {
-  const structured = attributes.filter(({ json_schema }) => isMapping(json_schema));
+export async function checkJsonSchemas(owners: SchemaOwner[]): Promise<void> {
+  const structured = owners.filter(({ json_schema }) => isMapping(json_schema));
   if (structured.length === 0) return;
   const { Ajv2020 } = await import("ajv/dist/2020.js");
   const ajv = new Ajv2020({ strict: false, logger: false, addUsedSchema: false });
-  for (const attribute of structured) {
-    const { $schema: _, ...schema } = attribute.json_schema as Record<string, unknown>;
+  for (const owner of structured) {
+    const { $schema: _, ...schema } = owner.json_schema as Record<string, unknown>;
     try {
       ajv.compile(schema);
     } catch (error) {
-      placeOf(attribute, "json_schema").report(
+      placeOf(owner, "json_schema").report(
         "wrong-value",
         `Write a valid JSON Schema 2020-12: ${(error as Error).message}.`,
       );

@@ -155,6 +155,7 @@ const spanFields = {
 const eventFields = {
   name_template: described("The name on the wire, where it holds attributes' values.", id),
   severity: described("An OpenTelemetry severity number.", number),
+  json_schema: described("The shape of a log event's body, or the path of a file with it.", either(mapping, id)),
 };
 
 export const instrument = choice("counter", "updowncounter", "gauge", "histogram");

@@ -44,7 +44,7 @@ export const EDITABLE: Record<Section, Fields> = {
     events: required(oneOrMore(id)),
     builders: required(mappings),
   },
-  events: { ...signal, name: id, severity: number },
+  events: { ...signal, name: id, severity: number, jsonSchema: mapping },
   metrics: { ...signal, instrument: required(instrument), unit: required(text), buckets: list(number) },
   entities: signal,
 };

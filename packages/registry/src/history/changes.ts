@@ -10,7 +10,7 @@ import {
   type SignalSection,
 } from "#model";
 import { suggest } from "../diagnostics.js";
-import { readJsonSchema } from "../folder.js";
+import { inlineJsonSchema, readJsonSchema } from "../folder.js";
 import { EDITABLE } from "../format/edits.js";
 import { type AuthoredChange, type AuthoredDialect, REMOVED } from "../format/history.js";
 import { read, type Shape } from "../format/shape.js";
@@ -108,13 +108,13 @@ function toRemoved(change: Variant<"remove">, past: Context): Model[Section][num
   const place = placeOf(change, "definition");
   if (section !== "attributes") return toRemovedSignal(section, definition, place, past);
   const authored = read(REMOVED.attributes, definition, place);
-  if (typeof authored?.json_schema === "string")
-    authored.json_schema = readJsonSchema(authored.json_schema, place.at("json_schema"));
+  if (authored) inlineJsonSchema(authored);
   return authored && toAttribute(authored, past);
 }
 
 function toRemovedSignal<S extends SignalSection>(section: S, definition: unknown, place: Place, past: Context) {
   const authored = read(REMOVED[section] as Shape<AuthoredSignals[S]>, definition, place);
+  if (authored) inlineJsonSchema(authored);
   const base = authored && "ref" in authored ? past.find(section, authored.ref, place.at("ref")) : undefined;
   return authored && CONVERTERS[section](authored, base, past);
 }

@@ -90,6 +90,7 @@ function toEvent(authored: AuthoredSignals["events"], base: EventType | undefine
     ...toSignal(authored, base, context),
     name: authored.name_template ?? base?.name ?? base?.id,
     severity: authored.severity ?? base?.severity,
+    jsonSchema: typeof authored.json_schema === "object" ? authored.json_schema : base?.jsonSchema,
   });
 }
 

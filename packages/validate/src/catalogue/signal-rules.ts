@@ -36,8 +36,7 @@ export const SIGNAL_RULES = {
   },
   "invalid-body": {
     level: "error",
-    summary:
-      "A message event's body lacks a required field or has one of the wrong type, or an event's attributes are in its body.",
+    summary: "A log event's body does not fit its `json_schema`, or holds the event's attributes.",
     allows: "An event without a body.",
     fix: "Write the fields that the event defines, and its attributes as attributes.",
   },

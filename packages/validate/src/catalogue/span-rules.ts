@@ -73,7 +73,7 @@ export const SPAN_RULES = {
     summary: "A required attribute is absent, or a conditionally required one whose condition holds.",
     allows:
       "An attribute that is only recommended, or whose condition is only prose, and one that a GenAI event leaves to its span.",
-    fix: "Set the attribute before the span ends.",
+    fix: "Set the attribute. On a span, do so before it ends.",
   },
   "wrong-type": {
     level: "error",

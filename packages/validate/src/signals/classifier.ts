@@ -2,6 +2,7 @@ import { closest, lazy, memoize } from "#common";
 import {
   type Conventions,
   type Deviation,
+  type EventType,
   findDialect,
   formatStamp,
   modelAt,
@@ -14,6 +15,7 @@ import { Edition } from "../edition.js";
 import { type Fault, quote } from "../findings.js";
 import { nearMissOf } from "../near-miss.js";
 import { AttributeRules } from "../span/attributes.js";
+import { createShapeCheck, type StructureCheck } from "../span/structure.js";
 import { type KnownName, knownNames, NOUNS, type Section, wireNameOf } from "./names.js";
 
 /** What the records of one name are held to, in one version. */
@@ -24,6 +26,8 @@ export interface SignalRules {
   definition: Signal;
   edition: Edition;
   attributes: AttributeRules;
+  /** For a log event whose body has a schema. */
+  checkBody: StructureCheck | undefined;
   /** What is wrong with the name itself. */
   fault: Fault | undefined;
   /** For a log event: what its emitter is known to get wrong on any span, since it writes both from the same values. */
@@ -74,12 +78,14 @@ export class SignalClassifier {
     const { edition } = passesThrough ? this.#versionOf(stated) : ofName;
     const dialect = findDialect(this.#conventions, stated.selection.dialect ?? "");
     const deviations = this.#section === "events" ? (dialect?.deviations ?? []) : [];
+    const { jsonSchema } = definition as EventType;
     return {
       within: `${NOUNS[this.#section]} ${name}`,
       known,
       definition,
       edition,
       attributes: new AttributeRules(edition, definition),
+      checkBody: jsonSchema && createShapeCheck("body", jsonSchema),
       fault: outOfVersion(known, stated, isRemoved) ?? deprecation(definition),
       deviations: deviations.filter(({ spans, when }) => !spans && !when),
     };

@@ -4,7 +4,7 @@ import { type Validator, valueValidators } from "#conventions/value-validators";
 import { embedSchema, type JsonSchema } from "#model";
 import { type Fault, quote } from "../findings.js";
 
-type StructureCheck = (value: unknown) => Fault | undefined;
+export type StructureCheck = (value: unknown) => Fault | undefined;
 
 /** Ajv's compiler takes longer to load than a short run lasts, so it is loaded only for a schema of the user's own. */
 const validatorOf = memoize((schemaText: string): Validator => {
@@ -14,10 +14,15 @@ const validatorOf = memoize((schemaText: string): Validator => {
   return new Ajv2020({ strict: false, validateSchema: false }).compile(embedSchema(JSON.parse(schemaText)));
 });
 
+/** Checks a value as it is. */
+export function createShapeCheck(key: string, schema: JsonSchema): StructureCheck {
+  const validate = validatorOf(JSON.stringify(schema));
+  return (value) => (validate(value) ? undefined : misshapen(key, validate));
+}
+
 /** Checks a structured value, or the JSON text that stands for one where an SDK has no structured attributes. */
 export function createStructureCheck(key: string, schema: JsonSchema, mayBePlainText: boolean): StructureCheck {
-  const validate = validatorOf(JSON.stringify(schema));
-  const checkValue: StructureCheck = (value) => (validate(value) ? undefined : misshapen(key, validate));
+  const checkValue = createShapeCheck(key, schema);
   if (mayBePlainText) return (value) => (typeof value === "string" ? undefined : checkValue(value));
 
   // Instructions and tool definitions are mostly the same from one call to the next.
