@@ -51,7 +51,10 @@ export async function draftRegistry(inputs: string[], fallbackPrefix: string): P
 
   const notes = spans
     .filter(({ name, match }) => !name && !match)
-    .map(({ type }) => `Nothing tells a "${type}" span from others. Give it a name template or a match.`);
+    .map(
+      ({ type }) =>
+        `Nothing tells a "${type}" span from others for sure, so it requires no key. Give it a name template or a match.`,
+    );
   for (const { path, reason } of survey.skipped) notes.push(`Skipped ${path}, which ${reason}.`);
   if (survey.others > 0) notes.push(`Left alone: ${plural(survey.others, "span")} of other libraries.`);
   if (lists.length === 0) notes.push("These spans add nothing to the built-in conventions, so the draft is empty.");
@@ -68,6 +71,10 @@ function draftSpan(type: string, tally: SpanTally, survey: Survey) {
     .map(([name]) => name);
   const templates = usableTemplates(tally).map((pattern) => ({ pattern }));
   const marker = templates.length < tally.templates.size ? findMarker(tally, survey) : undefined;
+  // Known only by its keys, a type may also take spans that it was not drafted from.
+  const isLoose = marker === undefined && templates.length === 0;
+  const loosen = (use: { ref: string; requirement_level: string }) =>
+    isLoose && use.requirement_level === "required" ? { ...use, requirement_level: "recommended" } : use;
   return {
     type,
     kind,
@@ -77,7 +84,7 @@ function draftSpan(type: string, tally: SpanTally, survey: Survey) {
     name: marker === undefined && templates.length > 0 ? { templates } : undefined,
     match: marker === undefined ? undefined : { present: marker },
     events: draftEvents(tally),
-    attributes: draftUses(tally, survey, BUILT_IN_KEYS),
+    attributes: draftUses(tally, survey, BUILT_IN_KEYS)?.map(loosen),
   };
 }
 
