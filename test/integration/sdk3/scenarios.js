@@ -46,6 +46,7 @@ logs.setGlobalLoggerProvider(
 
 beforeEach((scenario) => {
   exporter.reset();
+  logExporter.reset();
   scenario.after(() => assert.deepEqual(complaints.splice(0), []));
 });
 
