@@ -107,6 +107,13 @@ describe("a container's log", () => {
     expect(problems).toMatchObject([{ message: expect.stringContaining("cut short") }]);
   });
 
+  test("is whole again where the node cut a long line into parts", async () => {
+    const long = span(2, { attributes: { text: "x".repeat(40_000) } });
+    const parts = mirror(span(1), long, span(3)).match(/.{1,16384}\n?/g);
+    const stored = parts.map((part) => `${PREFIXES[0]}stdout ${part.endsWith("\n") ? `F ${part}` : `P ${part}\n`}`);
+    expect(await readContent(stored.join(""))).toMatchObject({ records: [span(1), long, span(3)], problems: [] });
+  });
+
   test("loses its prefixes wherever it is cut into pieces", async () => {
     const plain = `${mirror(...TWO)}${"é".repeat(600)}\nlast`;
     const stripped = async (prefix, size) => {
