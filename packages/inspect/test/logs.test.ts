@@ -67,6 +67,11 @@ test("usage whose span is missing is a caveat", async () => {
   ]);
 });
 
+test("a tree does not repeat an event's name, or show its stamp", async () => {
+  const logs = logFile(event(1, "", { "event.name": "shop.sold", "spanwright.conventions": "gen-ai@1.41", items: 2 }));
+  expect([...treeAsText(await loadTree([mirrorFile(call()), logs], {}))].join("")).toContain("shop.sold items=2\n");
+});
+
 test("logs alone are refused", async () => {
   await expect(totals(logFile(event(1, DETAILS, usage(10, 1))))).rejects.toThrow("no spans");
 });

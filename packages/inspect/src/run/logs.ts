@@ -1,8 +1,8 @@
 // Shows a log event as an event of the span that it names, and its messages as that span's.
 import { isMapping } from "#common";
 import { ATTR_GEN_AI_OPERATION_NAME, EVENT_GEN_AI_CLIENT_INFERENCE_OPERATION_DETAILS } from "#conventions/constants";
-import { type Conventions, parseSelection } from "#model";
-import { type Attributes, eventNameOf, type LogRecord } from "#records";
+import { type Conventions, parseSelection, STAMP } from "#model";
+import { type Attributes, EVENT_NAME_KEY, eventNameOf, type LogRecord } from "#records";
 import { type ContentFilter, createConverter, createDetector } from "#shims/core";
 import { asSpan } from "#traces";
 import type { DetailOptions } from "./describe.js";
@@ -43,7 +43,8 @@ export function describeLog(
 }
 
 function fieldsIn({ attributes, body }: LogRecord): Attributes {
-  return { ...attributes, ...(isMapping(body) ? body : body !== null && { body }) } as Attributes;
+  const { [EVENT_NAME_KEY]: _name, [STAMP]: _stamp, ...own } = attributes;
+  return { ...own, ...(isMapping(body) ? body : body !== null && { body }) } as Attributes;
 }
 
 /** Adds a span's log events to it. The messages that the span has itself win, in each direction. */
