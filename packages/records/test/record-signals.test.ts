@@ -74,6 +74,11 @@ test("--listen writes a private file as data arrives, until it is stopped", asyn
   expect(await ended).toEqual({ status: 0, stderr: `Recorded 1 span in ${output}.\n` });
 });
 
+test("--listen makes private a file that was there", async () => {
+  const { output } = await listen(join(folderOf({ "run.jsonl": "" }), "run.jsonl"));
+  expect(statSync(output).mode & 0o777).toBe(0o600);
+});
+
 test("--listen stops, and tells the sender, when the file cannot be written", async () => {
   const { ended, post } = await listen("/dev/full");
   expect((await post()).status).toBe(503);

@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, fchmodSync, fstatSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { print, refuseUnknownOptions, UserError, writeFailure } from "#common";
 import { STOP_SIGNALS } from "../temporary.js";
@@ -8,6 +8,8 @@ import { Inbox } from "./inbox.js";
 import { Receiver } from "./receiver.js";
 import type { RecordOptions } from "./record-command.js";
 import { type Recording, recordingOf } from "./recording.js";
+
+const PRIVATE = 0o600;
 
 export interface ListenOptions extends Omit<RecordOptions, "env"> {
   /** Gets the base URL, once requests are taken. */
@@ -46,7 +48,7 @@ export async function recordListening(address: string, options: ListenOptions): 
   return recordingOf(inbox, output);
 }
 
-/** A file that can be read while it grows. A new one is private, since it holds other programs' content. */
+/** A file that can be read while it grows. It is private, since it holds other programs' content. */
 class LiveFile {
   readonly #path: string;
   readonly #descriptor: number;
@@ -55,7 +57,8 @@ class LiveFile {
     this.#path = path;
     refuseUnwritten(path);
     this.#writing(() => mkdirSync(dirname(path), { recursive: true }));
-    this.#descriptor = this.#writing(() => openSync(path, "w", 0o600));
+    this.#descriptor = this.#writing(() => openSync(path, "w", PRIVATE));
+    if (fstatSync(this.#descriptor).isFile()) this.#writing(() => fchmodSync(this.#descriptor, PRIVATE));
   }
 
   append(line: string): void {
