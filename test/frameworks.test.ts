@@ -54,7 +54,8 @@ describe.skipIf(!hasShared)("agent frameworks", () => {
     ["adk.logs", []],
     ["adk.metrics", []],
     ["adk-legacy.metrics", []],
-    ["maf.metrics", ["wrong-unit"]],
+    ["maf.metrics", []],
+    ["langgraph-openllmetry.metrics", ["missing-attribute", "missing-attribute"]],
   ])("%s is left with the errors %j once migrated", async (name, codes) => {
     const { output } = await migrated(shared("corpus/frameworks", `${name}.jsonl`));
     expect(errorsIn(await validateFiles([output], { semconv: "1.41" })).map(({ code }) => code)).toEqual(codes);

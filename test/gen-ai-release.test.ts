@@ -18,6 +18,13 @@ describe("GenAI 0.1.0 as released", () => {
     expect({ findings, spanTypes }).toEqual({ findings: [], spanTypes: { [type]: 1 } });
   });
 
+  it("deprecates on a span what the release does not have there", async () => {
+    const [span] = await recordsIn(pathOf("good-realtime"));
+    const key = "gen_ai.response.time_to_first_chunk";
+    const { findings } = validateSpans([{ ...span, attributes: { ...span.attributes, [key]: 0 } }]);
+    expect(findings).toMatchObject([{ code: "deprecated-attribute", attribute: key }]);
+  });
+
   it("identifies the main agent by its id", () => {
     const { attributes } = conventions.model.entities.find(({ id }) => id === "gen_ai.main_agent");
     expect(attributes.filter(({ level }) => level === "required").map(({ key }) => key)).toEqual([

@@ -24,6 +24,10 @@ repairs:
     when: { absent: [gen_ai.system, gen_ai.usage.cache_write.input_tokens] }
     options: { reasoning: *reasoning, total: gen_ai.usage.total_tokens }
   - convert: server_address
+  - convert: alias_units
+    options:
+      prefix: gen_ai.
+      units: { "{token}": [token, tokens, "{tokens}"], s: [sec, second, seconds] }
   - convert: error_type
   - convert: system_instructions
   - convert: tool_definitions
@@ -240,6 +244,10 @@ dialects:
       - rule: missing-attribute
         attribute: error.type
         note: OpenInference sets no error.type.
+      - rule: missing-attribute
+        attribute: gen_ai.provider.name
+        when: { status: error }
+        note: Some of OpenInference's instrumentations name the provider only once it has answered.
     capture_off: Set OPENINFERENCE_HIDE_INPUTS and OPENINFERENCE_HIDE_OUTPUTS to true.
     keys:
       content:
@@ -277,6 +285,9 @@ dialects:
         llm.invocation_parameters: '"(instructions|system|system_instruction|prompt|input|messages|contents|prediction)"'
         embedding.invocation_parameters: '"input"'
         tool.parameters: '^(?!.*"properties"\s*:).*":'
+      safe_if:
+        # While it has only the fields that LangChain and LangGraph put there.
+        metadata: '^\{(?!.*"(?!l[cs]_|langgraph_|(langchain[\w-]*|checkpoint_ns|thread_id)")[^"]*"\s*:)".*\}$'
       safe:
         [
           openinference.span.kind,
@@ -455,6 +466,9 @@ dialects:
     capture_off: Set `include_content` to False in Pydantic AI's InstrumentationSettings.
     keys:
       content: [final_result, pydantic_ai.all_messages, all_messages_events, model_request_parameters]
+      safe_if:
+        # Pydantic AI only names an agent or a tool here, but Logfire's other users format any value into it.
+        logfire.msg: '^(([\w.-]+ ){1,4}run|running \d+ tools?|(running (tool|output function)|invalid tool call): \S+)$'
       safe:
         - agent_name
         - model_name
@@ -834,6 +848,8 @@ dialects:
             output_reasoning_tokens: gen_ai.usage.reasoning.output_tokens
             output_tokens_details.reasoning_tokens: gen_ai.usage.reasoning.output_tokens
             completion_tokens_details.reasoning_tokens: gen_ai.usage.reasoning.output_tokens
+      - convert: langfuse_metadata
+      - *provider_names
       - *by_total
       - convert: messages_from_text
         when: { attributes: { langfuse.observation.type: generation } }
@@ -841,7 +857,8 @@ dialects:
       - *conventional_names
     deviations:
       - { rule: missing-attribute, attribute: error.type, note: Langfuse records no error's class. }
-      - { rule: missing-attribute, attribute: gen_ai.provider.name, note: Langfuse records no provider. }
+      - { rule: missing-attribute, attribute: gen_ai.provider.name, note: Langfuse has no key for the provider. }
+      - { rule: exceeds-total, note: Langfuse counts the cache and the reasoning apart from the input and the output. }
     capture_off: Set LANGFUSE_OBSERVE_DECORATOR_IO_CAPTURE_ENABLED to false, and give the client a `mask`.
     keys:
       content:
@@ -858,6 +875,10 @@ dialects:
         - langfuse.release
         - langfuse.version
         - langfuse.experiment.*id
+        - langfuse.*.metadata.checkpoint_ns
+        - langfuse.*.metadata.langgraph_*
+        - langfuse.*.metadata.lc_*
+        - langfuse.*.metadata.ls_*
         - langfuse.observation.completion_start_time
         - langfuse.observation.cost_details
         - langfuse.observation.level

@@ -108,11 +108,11 @@ spans:
       - { ref: gen_ai.tool.definitions, requirement_level: opt_in }
       - ref: gen_ai.response.time_to_first_chunk
         requirement_level: opt_in
-        brief: &unlisted "Deprecated here: the conventions do not have it on this signal."
-      - { ref: gen_ai.system_instructions_ref, requirement_level: opt_in, brief: *unlisted }
-      - { ref: gen_ai.input.messages_ref, requirement_level: opt_in, brief: *unlisted }
-      - { ref: gen_ai.output.messages_ref, requirement_level: opt_in, brief: *unlisted }
-      - { ref: gen_ai.tool.definitions_ref, requirement_level: opt_in, brief: *unlisted }
+        deprecated: &unlisted { reason: obsoleted, note: The conventions do not have it on this span. }
+      - { ref: gen_ai.system_instructions_ref, requirement_level: opt_in, deprecated: *unlisted }
+      - { ref: gen_ai.input.messages_ref, requirement_level: opt_in, deprecated: *unlisted }
+      - { ref: gen_ai.output.messages_ref, requirement_level: opt_in, deprecated: *unlisted }
+      - { ref: gen_ai.tool.definitions_ref, requirement_level: opt_in, deprecated: *unlisted }
 
   - type: gen_ai.user_speech.internal
     kind: internal
@@ -131,4 +131,4 @@ spans:
       - ref_group: gen_ai.inherited
       - { ref: gen_ai.provider.name, sampling_relevant: true }
       - { ref: gen_ai.realtime_session.id, requirement_level: { conditionally_required: If there is one. } }
-      - { ref: gen_ai.input.messages, requirement_level: opt_in, brief: *unlisted }
+      - { ref: gen_ai.input.messages, requirement_level: opt_in, deprecated: *unlisted }

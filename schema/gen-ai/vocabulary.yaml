@@ -37,6 +37,9 @@ providers:
   - { name: openrouter, hosts: openrouter.ai }
   - { name: perplexity, hosts: "*.perplexity.ai" }
   - { name: x_ai, aliases: xai, hosts: "*.x.ai", reasoning: apart }
+  - { name: langchain, framework: true }
+  - { name: microsoft.agent_framework, framework: true }
+  - { name: strands-agents, framework: true }
 finish_reasons:
   - { name: stop, aliases: [end_turn, stop_sequence, complete, completed] }
   - { name: length, aliases: [max_tokens, max_output_tokens, model_length, model_context_window_exceeded] }

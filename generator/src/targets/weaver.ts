@@ -143,10 +143,11 @@ function spanName({ names }: SpanType): Fields {
 
 function useLists(section: SignalSection, uses: AttributeUse[]): Fields {
   const references = (chosen: AttributeUse[]) =>
-    chosen.map(({ key, level, condition, brief, samplingRelevant, when, inherit }) => ({
+    chosen.map(({ key, level, condition, brief, deprecated, samplingRelevant, when, inherit }) => ({
       ref: key,
       requirement_level: condition || level === "conditionally_required" ? { [level]: condition ?? "" } : level,
       brief,
+      deprecated: deprecated && deprecation(deprecated),
       sampling_relevant: section === "spans" ? samplingRelevant : undefined,
       annotations: annotations({ when, inherit }),
     }));

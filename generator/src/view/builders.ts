@@ -1,5 +1,5 @@
 import { byId } from "#common";
-import { type Conventions, type Selection, schemaUrlOf, templateKeys, type ValueType } from "#model";
+import { asUsed, type Conventions, type Selection, schemaUrlOf, templateKeys, type ValueType } from "#model";
 import { createFieldFinder } from "../targets/typescript/fields.js";
 import { mapKeys, namesOf } from "../targets/typescript/names.js";
 import { type OlderVersion, pastAttribute, pastOf, pastValues } from "../targets/typescript/versions.js";
@@ -17,12 +17,7 @@ export function buildersView(conventions: Conventions, selection: Selection, ver
     const names = span.names.length > 0 ? namesOf(templates, span.id) : [];
     const fields = fieldsOf(span).map(({ name, attribute, use }) => {
       const { key, values, type = attribute.type } = pastAttribute(use.key, steps);
-      const view = attributeView({
-        ...attribute,
-        id: key,
-        type: type as ValueType,
-        brief: use.brief ?? attribute.brief,
-      });
+      const view = attributeView({ ...asUsed(attribute, use), id: key, type: type as ValueType });
       const inherit = Boolean(attribute.inherit) && !view.content && type !== "any";
       return {
         ...view,

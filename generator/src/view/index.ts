@@ -1,6 +1,6 @@
 // What templates see of a registry. docs/targets.md documents it: within one `version`, fields are only ever added.
 import { byId, UserError } from "#common";
-import { type Attribute, type Conventions, formatStamp, parseSelection, type Signal } from "#model";
+import { type Attribute, asUsed, type Conventions, formatStamp, parseSelection, type Signal } from "#model";
 import { NOTICE } from "../target.js";
 import { labelsToWrite } from "../targets/labels.js";
 import { versionAt } from "../targets/typescript/versions.js";
@@ -18,10 +18,10 @@ export function viewOf(conventions: Conventions, semconv: string | undefined) {
   const signalView = (signal: Signal) => ({
     registry: signal.registry,
     ...documented(signal),
-    attributes: signal.attributes.map(({ key, level }) => ({
-      ...attributeView(definitions.get(key) as Attribute),
-      level,
-      required: level === "required",
+    attributes: signal.attributes.map((use) => ({
+      ...attributeView(asUsed(definitions.get(use.key) as Attribute, use)),
+      level: use.level,
+      required: use.level === "required",
     })),
   });
   return {

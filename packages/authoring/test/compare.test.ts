@@ -34,6 +34,7 @@ it.each([
   ["a new value", { a: { type: enumOf("x") } }, { a: { type: enumOf("x", "y") } }, "additive additive minor"],
   ["a new optional use", { use: null }, {}, "additive additive minor"],
   ["a deprecation", {}, { a: { deprecated: { reason: "obsoleted" } } }, "additive additive minor"],
+  ["a deprecated use", {}, { use: { deprecated: "Unused." } }, "additive additive minor"],
   ["another legal kind", {}, { s: { other_kinds: "client" } }, "additive additive minor"],
   ["a new requirement", {}, level("required"), "breaking additive major"],
   ["a dropped requirement", level("required"), {}, "additive breaking major"],

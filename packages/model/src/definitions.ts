@@ -81,6 +81,14 @@ export interface AttributeUse extends Requirement {
   inherit?: false;
   /** What the attribute means on this signal, where that differs from its definition. */
   brief?: string;
+  /** On this signal, whatever the attribute is elsewhere. */
+  deprecated?: Deprecation;
+}
+
+/** An attribute's definition, in the words that it has on one signal. */
+export function asUsed(attribute: Attribute, use: AttributeUse | undefined): Attribute {
+  const { brief = attribute.brief, deprecated = attribute.deprecated } = use ?? {};
+  return { ...attribute, brief, deprecated };
 }
 
 export interface Signal extends Entry {

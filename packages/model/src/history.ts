@@ -78,6 +78,8 @@ export interface KeyLists {
   content?: string[];
   /** Keys that are content when their value matches a regular expression. */
   contentIf?: Record<string, string>;
+  /** Keys that are undeclared, but for the values that match a regular expression. */
+  safeIf?: Record<string, string>;
 }
 
 /** One emitter's departure from a version. */

@@ -58,10 +58,13 @@ function eventsThatOwn(key: string, { spans, events, metrics, entities }: Model)
   return owners.map(({ id, name = id }) => name.replace(/\{[^}]*\}/g, "*"));
 }
 
-function listedKeys({ scopes, events, contentIf = {}, ...lists }: KeyLists): KeyDeclaration[] {
+function listedKeys({ scopes, events, contentIf = {}, safeIf = {}, ...lists }: KeyLists): KeyDeclaration[] {
   const limits = { scopes, events };
+  const byValue = (privacy: Privacy, keys: Record<string, string>) =>
+    Object.entries(keys).map(([pattern, when]) => ({ pattern, privacy, ...limits, when }));
   return [
     ...PRIVACIES.flatMap((privacy) => (lists[privacy] ?? []).map((pattern) => ({ pattern, privacy, ...limits }))),
-    ...Object.entries(contentIf).map(([pattern, when]) => ({ pattern, privacy: "content" as const, ...limits, when })),
+    ...byValue("content", contentIf),
+    ...byValue("safe", safeIf),
   ];
 }

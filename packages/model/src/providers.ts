@@ -21,6 +21,10 @@ export function providerAt(host: string, port?: number): string | undefined {
   return providerServing(PROVIDERS, host, port)?.name;
 }
 
+export function isFramework(provider: string): boolean {
+  return findQualified(providers, provider)?.framework === true;
+}
+
 /** How a provider's own API counts tokens. */
 export function tokenRule(provider: string | undefined): TokenRule {
   return findQualified(providers, provider ?? "") ?? {};

@@ -10,6 +10,8 @@ export interface Word {
 export interface Provider extends Word, TokenRule {
   /** Host names, or `host:port`. `*` stands for any text. */
   hosts?: string[];
+  /** It serves no model, but writes its own name where the provider's belongs. */
+  framework?: boolean;
 }
 
 /** What a registry knows of model providers. Where two entries claim one word or host, the later wins. */

@@ -64,7 +64,7 @@ function reasonFor(
   value: AttributeValue | undefined,
   holder: Holder,
 ): ContentPlace["reason"] | undefined {
-  const { privacy, sort, contentIf } = rule;
+  const { privacy, sort, contentIf, safeIf } = rule;
   if (privacy === "kept") return undefined;
   if (privacy === "message") return "undeclared";
   if (privacy === "content") {
@@ -73,6 +73,7 @@ function reasonFor(
   }
   if (contentIf.length > 0 && matchesAny(value, contentIf)) return "content";
   if ((privacy === "safe" && isOfSort(value, sort)) || textIn(value) === "none") return undefined;
+  if (privacy === "undeclared" && safeIf.length > 0 && matchesAny(value, safeIf)) return undefined;
   return privacy === "sensitive" ? "sensitive" : "undeclared";
 }
 

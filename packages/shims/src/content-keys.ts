@@ -22,6 +22,8 @@ export interface KeyRule {
   sort: ValueSort;
   /** A value that matches one of these is content. */
   contentIf: RegExp[];
+  /** An undeclared key's value that matches one of these is safe. */
+  safeIf: RegExp[];
   /** What to write in place of a removed value, where the key has a value for "unknown". */
   substitute?: string;
   /** In the body of a log event, it holds fields that are declared safe, as `message` holds `message.role`. */
@@ -81,11 +83,16 @@ function rulesFrom(declarations: KeyDeclaration[], keepText: readonly string[]):
 function ruleOf(key: string, declarations: KeyDeclaration[]): Omit<KeyRule, "hasSafeFields"> {
   const [closest] = declarations.filter(({ when }) => when === undefined).sort(byPrecedence);
   const privacy = closest?.privacy ?? "undeclared";
+  const patternsFor = (wanted: Privacy) =>
+    declarations.flatMap(({ privacy, when }) =>
+      when !== undefined && privacy === wanted ? new RegExp(when, "s") : [],
+    );
   return {
     name: closest?.privacy === "content" ? closest.pattern : withoutIndexes(key),
     privacy,
     sort: sortOf(key, closest?.attribute),
-    contentIf: declarations.flatMap(({ when }) => (when === undefined ? [] : new RegExp(when, "s"))),
+    contentIf: patternsFor("content"),
+    safeIf: patternsFor("safe"),
     substitute: closest?.attribute?.members?.some(({ value }) => value === OTHER) ? OTHER : undefined,
   };
 }

@@ -29,6 +29,7 @@ import { type SignalDraft, signalEdit } from "./steps/signals.js";
 export interface Named extends Origin {
   name: string;
   attributes: Attributes;
+  unit?: string;
 }
 
 export interface SignalOptions<Record> extends ConverterOptions {
@@ -105,14 +106,15 @@ function createSignalConverter<Record extends Named>(
     if (source?.unreadable) options.onConverted?.(original, source);
     if (!source || source.unreadable) return undefined;
     const { run, convertResource, stamp, urlOf } = prepare(source);
-    const signal: SignalDraft = { name, draft: new Draft(span, observe), implied: [], hasTwin };
+    const signal: SignalDraft = { name, unit: original.unit, draft: new Draft(span, observe), implied: [], hasTwin };
     run(signal, signal.draft);
     const attributes = without(signal.draft.finish(keepOld).attributes, keepOld ? [] : signal.implied);
     const resource = original.resource && (convertResource?.(original.resource) ?? original.resource);
     const url = urlOf(signal.name);
     const scope = original.scope && url ? scopeWith(original.scope, url) : original.scope;
     const isSame = attributes === original.attributes && resource === original.resource && scope === original.scope;
-    const record = isSame ? original : { ...original, attributes, resource, scope };
+    const placed = isSame ? original : { ...original, attributes, resource, scope };
+    const record = signal.unit === original.unit ? placed : { ...placed, unit: signal.unit };
     options.onConverted?.({ ...record, name: signal.name }, source);
     return { record, name: signal.name, stamp };
   };

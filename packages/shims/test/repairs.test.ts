@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { conventions } from "#conventions/data";
-import { createDetector } from "#shims/core";
+import { createContentFilter, createDetector } from "#shims/core";
 import { chat, convert, event, span, stamped, upgraded } from "./support.js";
 
 const INPUT = "gen_ai.usage.input_tokens";
@@ -133,6 +133,27 @@ describe("a framework's span", () => {
     });
   });
 
+  it.each([
+    ["chain", "clerk", { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": "clerk" }],
+    ["chain", "tools", { name: "tools" }],
+    ["generation", "ChatBedrock", { "gen_ai.provider.name": "aws.bedrock" }],
+  ])("in Langfuse, as LangChain's %s %s, is read by its metadata", (type, name, expected) => {
+    const observation = {
+      "langfuse.observation.type": type,
+      "langfuse.observation.metadata.lc_agent_name": '"clerk"',
+      "langfuse.observation.metadata.ls_provider": "amazon_bedrock",
+    };
+    expect(from("langfuse-sdk", name, observation)).toMatchObject(expected);
+  });
+
+  it.each(["Senior Clerk.file._execute_core", "Senior Clerk\n.kickoff"])(
+    "in CrewAI, as %j, names its agent",
+    (name) => {
+      const agent = { "openinference.span.kind": "AGENT", "graph.node.id": "Senior Clerk\n" };
+      expect(from("openinference", name, agent)).toMatchObject({ "gen_ai.agent.name": "Senior Clerk" });
+    },
+  );
+
   it("in LiteLLM is a chat, whichever function made the call", () => {
     const call = { "gen_ai.operation.name": "acompletion", "gen_ai.request.model": "m", "gen_ai.system": "bedrock" };
     expect(from("litellm", "litellm_request", call)).toMatchObject({
@@ -159,4 +180,14 @@ describe("a framework's span", () => {
     const chain = { "openinference.span.kind": "CHAIN", metadata: '{"lc_agent_name": "triage"}' };
     expect(["triage", "tools"].map((name) => from("x", name, chain).name)).toEqual(["invoke_agent triage", "tools"]);
   });
+});
+
+it.each([
+  ["logfire.msg", "running tool: find_order", "Ada asked for a refund"],
+  ["logfire.msg", "Front desk run", "running tool: find_order for Ada"],
+  ["metadata", '{"lc_agent_name": "clerk", "langgraph_path": ["a:b"]}', '{"lc_agent_name": "clerk", "user": "Ada"}'],
+  ["metadata", '{"lc_versions": {"langchain-core": "1.9"}}', "Ada"],
+])("stripping keeps %s as %s, but not as %s", (key, own, other) => {
+  const stripped = (value) => createContentFilter(conventions).stripAttributes({ [key]: value }, { in: "span" })[key];
+  expect([own, other].map(stripped)).toEqual([own, undefined]);
 });

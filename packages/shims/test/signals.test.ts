@@ -59,6 +59,13 @@ describe("migrate", () => {
     ]);
   });
 
+  it("respells a unit, but only on the conventions' metrics", async () => {
+    const labels = of("chat", { "gen_ai.token.type": "input" });
+    const points = [USAGE, "acme.tokens"].map((name) => point(name, labels, { unit: "tokens" }));
+    const { lines } = await migrate([signalLine(...points)], "0.1.0");
+    expect(lines.join().match(/"unit":"[^"]*"/g)).toEqual(['"unit":"{token}"', '"unit":"tokens"']);
+  });
+
   it.each(["1.41", "0.1.0"])("counts nothing twice at %s where a library records both names", async (to) => {
     const { records, report } = await migrate(
       [signalLine(point(DURATION, of("chat")), point(INFERENCE, of("chat")))],

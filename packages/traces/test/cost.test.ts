@@ -41,6 +41,9 @@ test.each([
   ["x_ai", "grok-4"],
   ["moonshot_ai", "kimi-k2-thinking"],
   [undefined, "gpt-4o"],
+  ["strands-agents", "claude-sonnet-4-5"],
+  ["strands-agents", "us.anthropic.claude-sonnet-4-20250514-v1:0"],
+  ["Langchain", "gpt-4o"],
 ])("the conventions' provider %s is found in the list", (provider, model) => {
   expect(costOf(provider, model, { input: 1000 })).toEqual({ usd: expect.toSatisfy((usd) => usd > 0), unpriced: [] });
 });

@@ -82,6 +82,7 @@ export function signalStatements(leg: Leg, section: NamedSection): string[] | un
     .filter((step) => appliesTo(section, step, leg.direction))
     .map((step) => {
       if (step.do === "rename") return renameStatements(step, leg);
+      if (step.do === "unit") return [unitStatement(step)];
       return statementsFor(onAttributesAlone(step), leg, step.on && isNamed("span.name", step.on[section]))?.span;
     });
   return each.every((some) => some !== undefined) ? each.flat() : undefined;
@@ -105,4 +106,13 @@ function renameStatements({ names, split = {}, when, section }: StepOf<"rename">
     set(RENAMED, "true", test),
     ...marking,
   ];
+}
+
+function unitStatement({ prefix, unit, spellings }: StepOf<"unit">): string {
+  return set(
+    "metric.unit",
+    literal(unit),
+    oneOf("metric.unit", spellings),
+    `HasPrefix(metric.name, ${literal(prefix)})`,
+  );
 }

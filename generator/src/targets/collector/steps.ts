@@ -77,6 +77,8 @@ function onSpan(step: Exclude<Step, { do: "tokens" }>, test: Test): string[] | u
       return step.types.flatMap(([key, type]) => parse(attribute(key), type, test));
     case "address":
       return address(step, test);
+    case "unit":
+      return [];
     case "rename":
       return templateKeys(step.names.join()).length > 0 ? undefined : [];
     default:

@@ -2,6 +2,7 @@ import { codeSpan as code } from "#common";
 import {
   type Attribute,
   type AttributeUse,
+  asUsed,
   type Documented,
   describeCondition,
   describeLevel,
@@ -117,7 +118,7 @@ export class Reference {
   #useRow(use: AttributeUse): string[] {
     const attribute = this.#entries.get("attributes")?.get(use.key) as Attribute;
     const condition = use.condition && !use.when ? `: ${inline(use.condition)}` : "";
-    const meaning = inline(use.brief ?? attribute.brief) + (attribute.content ? " **Content.**" : "");
+    const meaning = prose(asUsed(attribute, use)).join(" ") + (attribute.content ? " **Content.**" : "");
     return [this.#link("attributes", use.key), typeOf(attribute), describeLevel(use, code) + condition, meaning];
   }
 

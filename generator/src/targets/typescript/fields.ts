@@ -1,4 +1,4 @@
-import type { Attribute, AttributeUse, Model, Signal } from "#model";
+import { type Attribute, type AttributeUse, asUsed, type Model, type Signal } from "#model";
 import { camelCase } from "#registry";
 import { docsOf, interfaceOf, type Statement, typeAlias } from "./source.js";
 import { propertyName } from "./syntax.js";
@@ -50,11 +50,7 @@ export function fieldsType(name: string, fields: Field[], enumTypes: Map<string,
         name: propertyName(field.name),
         hasQuestionToken: !isRequired(field),
         type: isRequired(field) || type === "unknown" ? type : `${type} | undefined`,
-        docs: docsOf(
-          { ...attribute, brief: use.brief ?? attribute.brief },
-          `\`${attribute.id}\`.`,
-          ...remarksOn(field),
-        ),
+        docs: docsOf(asUsed(attribute, use), `\`${attribute.id}\`.`, ...remarksOn(field)),
       };
     }),
   );

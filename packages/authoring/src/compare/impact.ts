@@ -1,4 +1,4 @@
-import type { Change, EnumMember, LinkUse, Requirement, Stability } from "#model";
+import type { AttributeUse, Change, EnumMember, LinkUse, Requirement, Stability } from "#model";
 import { isWording, STRICTNESS, substance } from "#registry";
 
 export type Impact = "breaking" | "additive" | "wording";
@@ -67,6 +67,12 @@ const members: EditRule<EnumMember[]> = (from, to) => {
   return (from ?? []).every(survives) ? ADDITIVE : CODE_ONLY;
 };
 
+/** Uses that come and go, and their levels, are changes of their own. Of what is left, only a deprecation breaks nothing. */
+const attributes: EditRule<AttributeUse[]> = (from, to) => {
+  const [before, after] = [from, to].map((uses) => substance(uses?.map(({ deprecated: _, ...use }) => use)));
+  return before === after ? ADDITIVE : BREAKING;
+};
+
 /** A field that is not here, such as a type, a unit or a name template, breaks both sides. */
 const EDITS: Record<string, EditRule<never>> = {
   stability: (from: Stability | null) => (from === "stable" ? BREAKING : ADDITIVE),
@@ -75,6 +81,7 @@ const EDITS: Record<string, EditRule<never>> = {
   field: () => CODE_ONLY,
   builders: (from, to) => (keepsAll(from, to) ? ADDITIVE : CODE_ONLY),
   members,
+  attributes,
   content: (_, to) => (to ? PROMISES_LESS : DEMANDS_MORE),
   inherit: (_, to) => (to ? ADDITIVE : BREAKING),
   minimum: (from: number | null, to: number | null) =>

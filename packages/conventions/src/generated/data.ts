@@ -2182,6 +2182,12 @@ export const conventions: Conventions & Writable = {
           ],
           deviations: [
             { rule: "missing-attribute", attribute: "error.type", note: "OpenInference sets no error.type." },
+            {
+              rule: "missing-attribute",
+              attribute: "gen_ai.provider.name",
+              when: { status: "error" },
+              note: "Some of OpenInference's instrumentations name the provider only once it has answered.",
+            },
           ],
           keys: {
             content: [
@@ -2241,6 +2247,9 @@ export const conventions: Conventions & Writable = {
               "llm.invocation_parameters": "\"(instructions|system|system_instruction|prompt|input|messages|contents|prediction)\"",
               "embedding.invocation_parameters": "\"input\"",
               "tool.parameters": "^(?!.*\"properties\"\\s*:).*\":",
+            },
+            safeIf: {
+              metadata: "^\\{(?!.*\"(?!l[cs]_|langgraph_|(langchain[\\w-]*|checkpoint_ns|thread_id)\")[^\"]*\"\\s*:)\".*\\}$",
             },
           },
           captureOff: "Set OPENINFERENCE_HIDE_INPUTS and OPENINFERENCE_HIDE_OUTPUTS to true.",
@@ -2474,6 +2483,9 @@ export const conventions: Conventions & Writable = {
               "pydantic_ai.tool.failure_stage",
               "pydantic_ai.tool.deferral.name",
             ],
+            safeIf: {
+              "logfire.msg": "^(([\\w.-]+ ){1,4}run|running \\d+ tools?|(running (tool|output function)|invalid tool call): \\S+)$",
+            },
           },
           captureOff: "Set `include_content` to False in Pydantic AI's InstrumentationSettings.",
         },
@@ -3083,6 +3095,8 @@ export const conventions: Conventions & Writable = {
               },
               note: "The usage is in Langfuse's own words or in the provider's.",
             },
+            { op: "convert", converter: "langfuse_metadata", reversible: false },
+            { op: "convert", converter: "provider_names", reversible: false },
             {
               op: "convert",
               converter: "token_totals",
@@ -3100,7 +3114,15 @@ export const conventions: Conventions & Writable = {
           ],
           deviations: [
             { rule: "missing-attribute", attribute: "error.type", note: "Langfuse records no error's class." },
-            { rule: "missing-attribute", attribute: "gen_ai.provider.name", note: "Langfuse records no provider." },
+            {
+              rule: "missing-attribute",
+              attribute: "gen_ai.provider.name",
+              note: "Langfuse has no key for the provider.",
+            },
+            {
+              rule: "exceeds-total",
+              note: "Langfuse counts the cache and the reasoning apart from the input and the output.",
+            },
           ],
           keys: {
             content: [
@@ -3118,6 +3140,10 @@ export const conventions: Conventions & Writable = {
               "langfuse.release",
               "langfuse.version",
               "langfuse.experiment.*id",
+              "langfuse.*.metadata.checkpoint_ns",
+              "langfuse.*.metadata.langgraph_*",
+              "langfuse.*.metadata.lc_*",
+              "langfuse.*.metadata.ls_*",
               "langfuse.observation.completion_start_time",
               "langfuse.observation.cost_details",
               "langfuse.observation.level",
@@ -3166,6 +3192,15 @@ export const conventions: Conventions & Writable = {
           note: "Versions that have `gen_ai.system` count the cache in on their way to 1.40.",
         },
         { op: "convert", converter: "server_address", reversible: false },
+        {
+          op: "convert",
+          converter: "alias_units",
+          reversible: false,
+          options: {
+            prefix: "gen_ai.",
+            units: { "{token}": ["token", "tokens", "{tokens}"], s: ["sec", "second", "seconds"] },
+          },
+        },
         { op: "convert", converter: "error_type", reversible: false },
         { op: "convert", converter: "system_instructions", reversible: false },
         { op: "convert", converter: "tool_definitions", reversible: false },
@@ -3217,6 +3252,9 @@ export const conventions: Conventions & Writable = {
         { name: "openrouter", hosts: ["openrouter.ai"] },
         { name: "perplexity", hosts: ["*.perplexity.ai"] },
         { name: "x_ai", aliases: ["xai"], hosts: ["*.x.ai"], reasoning: "apart" },
+        { name: "langchain", framework: true },
+        { name: "microsoft.agent_framework", framework: true },
+        { name: "strands-agents", framework: true },
       ],
       finishReasons: [
         { name: "stop", aliases: ["end_turn", "stop_sequence", "complete", "completed"] },
@@ -7746,14 +7784,14 @@ export const conventions: Conventions & Writable = {
           {
             key: "gen_ai.input.messages_ref",
             level: "opt_in",
-            brief: "Deprecated here: the conventions do not have it on this signal.",
+            deprecated: { reason: "obsoleted", note: "The conventions do not have it on this span." },
           },
           { key: "gen_ai.operation.name", level: "required", samplingRelevant: true },
           { key: "gen_ai.output.messages", level: "opt_in" },
           {
             key: "gen_ai.output.messages_ref",
             level: "opt_in",
-            brief: "Deprecated here: the conventions do not have it on this signal.",
+            deprecated: { reason: "obsoleted", note: "The conventions do not have it on this span." },
           },
           { key: "gen_ai.output.type", level: "conditionally_required", condition: "If there is one." },
           { key: "gen_ai.provider.name", level: "required", samplingRelevant: true },
@@ -7772,19 +7810,19 @@ export const conventions: Conventions & Writable = {
           {
             key: "gen_ai.response.time_to_first_chunk",
             level: "opt_in",
-            brief: "Deprecated here: the conventions do not have it on this signal.",
+            deprecated: { reason: "obsoleted", note: "The conventions do not have it on this span." },
           },
           { key: "gen_ai.system_instructions", level: "opt_in" },
           {
             key: "gen_ai.system_instructions_ref",
             level: "opt_in",
-            brief: "Deprecated here: the conventions do not have it on this signal.",
+            deprecated: { reason: "obsoleted", note: "The conventions do not have it on this span." },
           },
           { key: "gen_ai.tool.definitions", level: "opt_in" },
           {
             key: "gen_ai.tool.definitions_ref",
             level: "opt_in",
-            brief: "Deprecated here: the conventions do not have it on this signal.",
+            deprecated: { reason: "obsoleted", note: "The conventions do not have it on this span." },
           },
           { key: "gen_ai.usage.audio.cache_read.input_tokens", level: "recommended" },
           { key: "gen_ai.usage.audio.input_tokens", level: "recommended" },
@@ -7904,7 +7942,7 @@ export const conventions: Conventions & Writable = {
           {
             key: "gen_ai.input.messages",
             level: "opt_in",
-            brief: "Deprecated here: the conventions do not have it on this signal.",
+            deprecated: { reason: "obsoleted", note: "The conventions do not have it on this span." },
           },
           { key: "gen_ai.operation.name", level: "required", samplingRelevant: true },
           { key: "gen_ai.provider.name", level: "recommended", samplingRelevant: true },

@@ -5102,9 +5102,10 @@ export interface RealtimeInferenceFields {
    */
   inputMessages?: readonly unknown[] | string | undefined;
   /**
-   * Deprecated here: the conventions do not have it on this signal.
+   * Where the input messages were uploaded.
    *
    * `gen_ai.input.messages_ref`. Stability: development.
+   * @deprecated The conventions do not have it on this span.
    */
   inputMessagesRef?: string | undefined;
   /**
@@ -5114,9 +5115,10 @@ export interface RealtimeInferenceFields {
    */
   outputMessages?: readonly unknown[] | string | undefined;
   /**
-   * Deprecated here: the conventions do not have it on this signal.
+   * Where the output messages were uploaded.
    *
    * `gen_ai.output.messages_ref`. Stability: development.
+   * @deprecated The conventions do not have it on this span.
    */
   outputMessagesRef?: string | undefined;
   /**
@@ -5168,9 +5170,10 @@ export interface RealtimeInferenceFields {
    */
   responseModel?: string | undefined;
   /**
-   * Deprecated here: the conventions do not have it on this signal.
+   * Seconds from sending the request to the stream's first chunk.
    *
    * `gen_ai.response.time_to_first_chunk`. Stability: development.
+   * @deprecated The conventions do not have it on this span.
    */
   responseTimeToFirstChunk?: number | undefined;
   /**
@@ -5180,9 +5183,10 @@ export interface RealtimeInferenceFields {
    */
   systemInstructions?: readonly unknown[] | string | undefined;
   /**
-   * Deprecated here: the conventions do not have it on this signal.
+   * Where the system instructions were uploaded.
    *
    * `gen_ai.system_instructions_ref`. Stability: development.
+   * @deprecated The conventions do not have it on this span.
    */
   systemInstructionsRef?: string | undefined;
   /**
@@ -5192,9 +5196,10 @@ export interface RealtimeInferenceFields {
    */
   toolDefinitions?: readonly unknown[] | string | undefined;
   /**
-   * Deprecated here: the conventions do not have it on this signal.
+   * Where the tool definitions were uploaded.
    *
    * `gen_ai.tool.definitions_ref`. Stability: development.
+   * @deprecated The conventions do not have it on this span.
    */
   toolDefinitionsRef?: string | undefined;
   /**
@@ -5478,9 +5483,10 @@ export interface UserSpeechFields {
    */
   conversationId?: string | undefined;
   /**
-   * Deprecated here: the conventions do not have it on this signal.
+   * The history in the order sent, as messages with a role and parts.
    *
    * `gen_ai.input.messages`. Written only when content capture is on. Stability: development.
+   * @deprecated The conventions do not have it on this span.
    */
   inputMessages?: readonly unknown[] | string | undefined;
   /**

@@ -48,6 +48,9 @@ export const PROVIDERS: Provider[] = [
   { name: "openrouter", hosts: ["openrouter.ai"] },
   { name: "perplexity", hosts: ["*.perplexity.ai"] },
   { name: "x_ai", aliases: ["xai"], hosts: ["*.x.ai"], reasoning: "apart" },
+  { name: "langchain", framework: true },
+  { name: "microsoft.agent_framework", framework: true },
+  { name: "strands-agents", framework: true },
 ];
 
 export const FINISH_REASONS: Word[] = [

@@ -91,6 +91,12 @@ const DECLARED: Record<string, Partial<Record<Direction, Conversion>>> = {
         words: Object.entries(words as object),
       })),
   },
+  alias_units: {
+    up: ({ options }) => {
+      const { prefix, units } = options as { prefix: string; units: Record<string, string[]> };
+      return Object.entries(units).map(([unit, spellings]) => ({ do: "unit", prefix, unit, spellings }));
+    },
+  },
   typed_values: { up: typedValues },
   server_address: { up: () => [{ do: "address", host: "server.address", port: "server.port", url: "url.full" }] },
   fill: {
@@ -131,6 +137,7 @@ export const CODED = {
   content_events: "up",
   conventional_names: "up",
   json_fields: "up",
+  langfuse_metadata: "up",
   lift_events: "up",
   message_events: "up",
   message_finish_reasons: "both",

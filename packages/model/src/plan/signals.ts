@@ -27,6 +27,8 @@ export function appliesTo(section: NamedSection, step: Step, direction: Directio
     case "cast":
     case "address":
       return true;
+    case "unit":
+      return section === "metrics";
     case "parse":
     case "tokens":
       return section === "events";

@@ -62,6 +62,8 @@ export type Action =
   | { do: "parse"; types: [key: string, type: ValueType][] }
   /** Parts a URL under `host` into the host and the port, and keeps it whole under `url`. */
   | { do: "address"; host: string; port: string; url: string }
+  /** Gives the metrics in a namespace `unit`, where they have another spelling of it. */
+  | { do: "unit"; prefix: string; unit: string; spellings: string[] }
   | ({ do: "fill"; key: string; type: ValueType } & Filling)
   /** Puts the parts into the input and output counts, or going down takes them out. */
   | { do: "tokens"; keys: TokenKeys; providers: Provider[]; asProvider: boolean; dialect: string | undefined }

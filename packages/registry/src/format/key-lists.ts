@@ -12,7 +12,8 @@ export const keyLists = refined(
     safe: described("Stripping keeps their text.", patterns),
     sensitive: described("Stripped, but only a note under `--forbid-content`.", patterns),
     content: described("Stripped, and an error under `--forbid-content`.", patterns),
+    safe_if: described("Safe when the value matches the regular expression.", dictionary(regularExpression)),
     content_if: described("Content when the value matches the regular expression.", dictionary(regularExpression)),
   }),
-  ({ content_if, ...lists }): KeyLists => compact({ ...lists, contentIf: content_if }),
+  ({ content_if, safe_if, ...lists }): KeyLists => compact({ ...lists, contentIf: content_if, safeIf: safe_if }),
 );

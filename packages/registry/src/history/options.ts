@@ -30,6 +30,7 @@ const oneKey = struct({ from: required(id) });
 
 const OPTIONS: Record<string, Shape<object>> = {
   alias_keys: struct({ keys }),
+  alias_units: struct({ prefix: required(id), units: required(dictionary(oneOrMore(id))) }),
   alias_values: dictionary(dictionary(id)),
   fill: dictionary(oneOrMore(filling)),
   json_fields: struct({ from: required(oneOrMore(id)), keys }),

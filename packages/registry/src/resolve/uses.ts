@@ -5,7 +5,7 @@ import { placeOf } from "../source.js";
 import { checkCondition } from "./conditions.js";
 import type { Context, PartialUse } from "./context.js";
 import { declare, declaredBy, inDependencyOrder } from "./declarations.js";
-import { toRequirement } from "./values.js";
+import { toDeprecation, toRequirement } from "./values.js";
 
 type AttributeReference = Extract<AuthoredUse, { ref: string }>;
 
@@ -81,6 +81,7 @@ function toUse(authored: AttributeReference, context: Context): PartialUse {
     ...requirement,
     samplingRelevant: sampling_relevant,
     brief: brief || undefined,
+    deprecated: toDeprecation(authored),
     inherit: authored.inherit === false ? false : undefined,
   });
 }

@@ -32,7 +32,7 @@ export function toDocumented(authored: Wording, inherited: { brief: string; stab
 
 export const UNDOCUMENTED = { brief: "", stability: "development" } as const;
 
-function toDeprecation({ deprecated, stability }: Wording): Deprecation | undefined {
+export function toDeprecation({ deprecated, stability }: Wording): Deprecation | undefined {
   if (deprecated === undefined) return stability === "deprecated" ? { reason: "unspecified" } : undefined;
   if (typeof deprecated === "string") return { reason: "unspecified", note: deprecated };
   return compact({ reason: deprecated.reason, renamedTo: deprecated.renamed_to, note: deprecated.note });

@@ -3,6 +3,7 @@ import { type CODED, createSpanMatcher, outlineBefore, type StepOf, typeBefore }
 import type { SpanEdit, StepContext } from "../steps/step.js";
 import type { ConverterContext, NamedConverter } from "./converter.js";
 import { conventionalNames, jsonFields, liftEvents, modelName, singleFinishReason } from "./dialects.js";
+import { langfuseMetadata } from "./langfuse.js";
 import { contentEvents, messageEvents, messagesFromText } from "./message-events.js";
 import {
   messageFinishReasons,
@@ -20,6 +21,7 @@ const CONVERTERS: Record<keyof typeof CODED, NamedConverter> = {
   content_events: contentEvents,
   conventional_names: conventionalNames,
   json_fields: jsonFields,
+  langfuse_metadata: langfuseMetadata,
   lift_events: liftEvents,
   message_events: messageEvents,
   message_finish_reasons: messageFinishReasons,

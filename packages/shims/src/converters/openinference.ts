@@ -35,7 +35,9 @@ export const openInferenceAgent: NamedConverter = {
   summary: `${AGENT_NAME} from graph.node.id or metadata`,
   up(draft) {
     const node = draft.get(KIND) === "AGENT" ? draft.text("graph.node.id") : undefined;
-    if (node && `${draft.name}.`.startsWith(`${node}.`)) draft.fill(AGENT_NAME, node);
+    // A role from CrewAI's YAML files ends in a newline, which only some of its spans' names leave out.
+    const startsWith = (name: string) => `${draft.name}.`.startsWith(`${name}.`);
+    if (node && [node, node.trim()].some(startsWith)) draft.fill(AGENT_NAME, node.trim());
     if (!draft.text("metadata")?.includes('"lc_agent_name"')) return;
     // Every span below a LangChain agent has its name too, so only the span's own name tells the agent's chain.
     if (fieldsOf(draft.json("metadata")).lc_agent_name !== draft.name) return;

@@ -4,7 +4,7 @@ import { createPointConverter } from "../signals.js";
 import { type ExporterLike, type SdkResource, type SdkScope, Shim, type ShimExporterOptions } from "./shim.js";
 
 interface SdkMetric {
-  readonly descriptor: { readonly name: string };
+  readonly descriptor: { readonly name: string; readonly unit: string };
   readonly dataPointType: number;
   readonly dataPoints: { readonly attributes: object; readonly value: unknown }[];
 }
@@ -71,10 +71,10 @@ export class ShimMetricExporter<
   /** A scope's points may now be under several schema URLs, and a metric's under several names. */
   #grouped(points: Point[], sdkScope: SdkScope): ScopeMetrics[] {
     const scopes = new Map<SdkScope, Map<string, SdkMetric>>();
-    for (const { name, attributes, measurement, scope: { schema_url } = {}, metric, point } of points) {
+    for (const { name, unit, attributes, measurement, scope: { schema_url } = {}, metric, point } of points) {
       const scope = this.scopeWith(sdkScope, schema_url);
       const metrics = scopes.get(scope) ?? new Map<string, SdkMetric>();
-      const same = metrics.get(name) ?? { ...metric, descriptor: { ...metric.descriptor, name }, dataPoints: [] };
+      const same = metrics.get(name) ?? { ...metric, descriptor: { ...metric.descriptor, name, unit }, dataPoints: [] };
       same.dataPoints.push({ ...point, attributes, value: measurement.value });
       scopes.set(scope, metrics.set(name, same));
     }
@@ -86,11 +86,12 @@ export class ShimMetricExporter<
 const TYPES = ["histogram", "exponentialHistogram", "gauge", "sum"] as const;
 
 function pointsOf(resource: SdkResource, { scope, metrics }: ScopeMetrics): Point[] {
-  const shared = { description: "", unit: "", exemplars: [], ...originOf(resource, scope) };
+  const shared = { description: "", exemplars: [], ...originOf(resource, scope) };
   return metrics.flatMap((metric) =>
     metric.dataPoints.map((point) => ({
       ...shared,
       name: metric.descriptor.name,
+      unit: metric.descriptor.unit,
       type: TYPES[metric.dataPointType] ?? "gauge",
       attributes: point.attributes as Attributes,
       measurement: { value: point.value as Measurement },

@@ -14,6 +14,7 @@ import type { StepContext } from "./step.js";
 /** A log event or a data point on its way to another version. */
 export interface SignalDraft {
   name: string;
+  unit: string | undefined;
   /** Its attributes, as those of a span that has nothing else. */
   draft: Draft;
   /** Keys whose value its new name now says. */
@@ -28,6 +29,7 @@ export type SignalEdit = (signal: SignalDraft) => void;
 export function signalEdit(section: NamedSection, step: Step, context: StepContext): SignalEdit | undefined {
   if (!appliesTo(section, step, context.direction)) return undefined;
   if (step.do === "rename") return renameEdit(step, context);
+  if (step.do === "unit") return unitEdit(step);
   const { on } = step;
   const edit = spanEdit(onAttributesAlone(step), context);
   return edit && ((signal) => (!on || isNamedIn(on[section], signal.name)) && edit(signal.draft));
@@ -48,5 +50,13 @@ function renameEdit({ names, split = {}, when, section }: StepOf<"rename">, { di
     if (direction === "up") signal.implied.push(...Object.keys(split));
     else for (const [key, value] of Object.entries(split)) draft.fill(key, value);
     draft.observe("changed", changed);
+  };
+}
+
+function unitEdit({ prefix, unit, spellings }: StepOf<"unit">): SignalEdit {
+  return (signal) => {
+    if (!spellings.includes(signal.unit ?? "") || !signal.name.startsWith(prefix)) return;
+    signal.draft.observe("changed", `unit ${signal.unit} → ${unit}`);
+    signal.unit = unit;
   };
 }

@@ -1,6 +1,7 @@
 import { memoize } from "#common";
 import {
   type Attribute,
+  type AttributeUse,
   type Condition,
   compileCondition,
   describeCondition,
@@ -116,7 +117,7 @@ export class AttributeRules {
     // A key that was renamed only on some span types is not among its successor's names.
     const names = edition.attributes.has(key) ? edition.namesOf(family) : [];
     const required = use?.level === "required" && !attribute?.template;
-    const keyFault = this.#judge(key, attribute);
+    const keyFault = this.#judge(key, attribute, use);
     return {
       key,
       next: undefined,
@@ -128,15 +129,16 @@ export class AttributeRules {
     };
   }
 
-  #judge(key: string, attribute: Attribute | undefined): KeyFault | undefined {
+  #judge(key: string, attribute: Attribute | undefined, use: AttributeUse | undefined): KeyFault | undefined {
     const edition = this.#edition;
     const moved = this.#signal && edition.keyJudge.moved(key, this.#signal);
     if (moved) return moved;
     const id = attribute?.template ? attribute.id : key;
     if (!attribute || !edition.attributes.has(id)) return edition.keyJudge.undeclared(id, this.#signal);
-    if (!attribute.deprecated) return undefined;
-    const { renamedTo } = attribute.deprecated;
-    const message = `${quote(key)} is deprecated.${renamedTo ? ` Use ${quote(renamedTo)}.` : ""}`;
+    const deprecated = use?.deprecated ?? attribute.deprecated;
+    if (!deprecated) return undefined;
+    const { renamedTo } = deprecated;
+    const message = `${quote(key)} is deprecated${attribute.deprecated ? "" : " here"}.${renamedTo ? ` Use ${quote(renamedTo)}.` : ""}`;
     return { fault: { code: "deprecated-attribute", attribute: key, message }, unless: renamedTo };
   }
 
