@@ -466,9 +466,6 @@ dialects:
     capture_off: Set `include_content` to False in Pydantic AI's InstrumentationSettings.
     keys:
       content: [final_result, pydantic_ai.all_messages, all_messages_events, model_request_parameters]
-      safe_if:
-        # Pydantic AI only names an agent or a tool here, but Logfire's other users format any value into it.
-        logfire.msg: '^(([\w.-]+ ){1,4}run|running \d+ tools?|(running (tool|output function)|invalid tool call): \S+)$'
       safe:
         - agent_name
         - model_name

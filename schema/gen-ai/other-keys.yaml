@@ -264,6 +264,9 @@ other_keys:
       gen_ai.skill.source.uri: &not_an_address '^data:|\n'
       gen_ai.*_ref: *not_an_address
 
+  # Pydantic AI names an agent or a tool here, but Logfire's other users format any value into it.
+  - { scopes: pydantic-ai, safe: logfire.msg }
+
   # Prompts that one library writes where the conventions have none.
   # OpenLIT describes a browser-use agent by its task, and a CrewAI agent by its goal.
   - scopes: [openlit.instrumentation.browser_use*, openlit.instrumentation.crewai*]

@@ -182,12 +182,20 @@ describe("a framework's span", () => {
   });
 });
 
-it.each([
-  ["logfire.msg", "running tool: find_order", "Ada asked for a refund"],
-  ["logfire.msg", "Front desk run", "running tool: find_order for Ada"],
-  ["metadata", '{"lc_agent_name": "clerk", "langgraph_path": ["a:b"]}', '{"lc_agent_name": "clerk", "user": "Ada"}'],
-  ["metadata", '{"lc_versions": {"langchain-core": "1.9"}}', "Ada"],
-])("stripping keeps %s as %s, but not as %s", (key, own, other) => {
-  const stripped = (value) => createContentFilter(conventions).stripAttributes({ [key]: value }, { in: "span" })[key];
-  expect([own, other].map(stripped)).toEqual([own, undefined]);
+describe("stripping", () => {
+  const kept = (attributes, name = "other") =>
+    createContentFilter(conventions).strip(span(attributes, { scope: { name } })).attributes;
+
+  it("keeps Logfire's message only where Pydantic AI wrote it", () => {
+    const message = { "logfire.msg": "Front desk run" };
+    expect([kept(message, "pydantic-ai"), kept(message)]).toEqual([message, {}]);
+  });
+
+  it.each([
+    ['{"lc_agent_name": "clerk", "langgraph_path": ["a:b"], "lc_versions": {"langchain-core": "1.9"}}', true],
+    ['{"lc_agent_name": "clerk", "user": "Ada"}', false],
+    ["{Ada}", false],
+  ])("keeps the metadata %s only if it is all LangChain's", (metadata, stays) => {
+    expect(kept({ metadata })).toEqual(stays ? { metadata } : {});
+  });
 });

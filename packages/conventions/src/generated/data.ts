@@ -2483,9 +2483,6 @@ export const conventions: Conventions & Writable = {
               "pydantic_ai.tool.failure_stage",
               "pydantic_ai.tool.deferral.name",
             ],
-            safeIf: {
-              "logfire.msg": "^(([\\w.-]+ ){1,4}run|running \\d+ tools?|(running (tool|output function)|invalid tool call): \\S+)$",
-            },
           },
           captureOff: "Set `include_content` to False in Pydantic AI's InstrumentationSettings.",
         },
@@ -3541,6 +3538,7 @@ export const conventions: Conventions & Writable = {
             "gen_ai.*_ref": "^data:|\\n",
           },
         },
+        { scopes: ["pydantic-ai"], safe: ["logfire.msg"] },
         {
           scopes: ["openlit.instrumentation.browser_use*", "openlit.instrumentation.crewai*"],
           content: ["gen_ai.agent.description"],
