@@ -22,7 +22,7 @@ export function median(values) {
  * Runs the contenders in turn, round after round, so that drift in the machine's speed hits them alike.
  * Each gives an object of numbers; the result has the median of each number, by contender.
  */
-export async function alternate(contenders, rounds = quick ? 1 : 5) {
+export async function alternate(contenders, rounds = quick ? 1 : 3) {
   const samples = Object.fromEntries(Object.keys(contenders).map((name) => [name, []]));
   for (let round = 0; round < rounds; round++) {
     for (const [name, contender] of Object.entries(contenders)) samples[name].push(await contender());

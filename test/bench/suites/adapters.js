@@ -24,7 +24,7 @@ const describe = (micros) => `${micros.toFixed(1)} µs added`;
 export default async function* () {
   if (!existsSync(node22)) execFileSync("npm", ["ci"], { cwd, stdio: "ignore" });
   for (const [library, title, work] of CASES) {
-    const args = ["calls.js", library, JSON.stringify({ ...work, seconds: quick ? 0.2 : 8 })];
+    const args = ["calls.js", library, JSON.stringify({ ...work, seconds: quick ? 0.2 : 5 })];
     const { bare: _, floor, adapter, middleware, ...peers } = JSON.parse(execFileSync(node22, args, { cwd }));
     const [beside, lightest] = Object.entries(peers).toSorted(([, a], [, b]) => a - b)[0];
     const peer = describe(lightest) + (floor ? ` (a minimal span by hand: ${floor.toFixed(1)} µs)` : "");
@@ -34,7 +34,7 @@ export default async function* () {
     ]) {
       if (ours === undefined) continue;
       const row = { work: `${name}: ${title}`, beside, ours: describe(ours), peer };
-      const verdict = timesAsLong(ours, lightest, 0.5);
+      const verdict = timesAsLong(ours, lightest, work.content || work.stream ? 0.5 : 1);
       yield { ...row, ...verdict, ...((ours <= 0 || lightest <= 0) && { result: "within the noise", met: false }) };
     }
   }

@@ -24,7 +24,7 @@ const WORK = {
 export default async function* () {
   const interpreter = await python("ag2", AG2_PACKAGES);
   for (const [work, { title, describe }] of Object.entries(WORK)) {
-    for (const count of quick ? [2000] : [20_000, 500_000]) {
+    for (const count of quick ? [2000] : [500_000]) {
       const { ours, peer } = await alternate({
         ours: () => microsEach(process.execPath, "../hub-load.js", work, count),
         // Python compiles nothing, so its rate is the same over fewer.

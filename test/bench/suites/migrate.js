@@ -9,7 +9,6 @@ import { alternate, bin, describeRun, quick, timeNode, timesFaster, workFolder }
 
 const LARGE = quick ? 5000 : 200_000;
 const CASES = [
-  { label: "1.36", to: "1.41", spans: 1000, version: "1.36" },
   { label: "1.36", to: "1.41", spans: LARGE, version: "1.36" },
   { label: "mixed versions with content", to: "1.41", spans: LARGE, mixed: true, content: true },
   { label: "mixed versions with content", to: "0.1.0", spans: LARGE, mixed: true, content: true },
@@ -39,7 +38,6 @@ async function timeCollector(input, config, spans) {
   const { resourceSpans } = JSON.parse(tailOf(input).toString().trimEnd().split("\n").at(-1));
   const lastSpan = `"spanId":"${resourceSpans.at(-1).scopeSpans.at(-1).spans.at(-1).spanId}"`;
   rmSync(output, { force: true });
-  const started = performance.now();
   const collector = await startCollector(config, {
     receivers: { file_log: { include: [input], start_at: "beginning", max_log_size: "16MiB", poll_interval: "10ms" } },
     connectors: { otlp_json: {} },
@@ -51,6 +49,8 @@ async function timeCollector(input, config, spans) {
       },
     },
   });
+  // Its start-up is left out: that depends on the size of our configuration, and would flatter us.
+  const started = performance.now();
   while (!tailOf(output).includes(lastSpan)) await setTimeout(POLL_MS);
   const ms = performance.now() - started;
   await collector.stop();
@@ -77,7 +77,7 @@ export default async function* rows() {
     );
     yield {
       work: `\`migrate\`, ${traits.spans.toLocaleString("en")} spans of OTLP lines, ${label} to ${to}`,
-      beside: "the Collector with our generated configuration",
+      beside: "the Collector, once started",
       ours: describeRun(ours),
       peer: describeRun(peer),
       ...timesFaster(ours.ms, peer.ms, 2),
