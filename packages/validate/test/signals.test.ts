@@ -138,6 +138,17 @@ describe("a registry of one's own", () => {
     return check(asLines(...records), { conventions });
   };
 
+  it("checks a log event without a namespace, unless that is a span event's name", async () => {
+    const events = [{ name: "approved", attributes: [required("acme.note")], ...about }];
+    const files = { "manifest.yaml": manifest("acme", [{ name: "ag2" }]), "acme.yaml": { ...definitions, events } };
+    const conventions = await loadRegistry(writeFiles(files));
+    const report = await check(asLines(log("approved"), log("closed")), { conventions });
+    expect(report).toMatchObject({
+      otherSignals: 1,
+      findings: [{ code: "missing-attribute", attribute: "acme.note" }],
+    });
+  });
+
   it("holds a log event's body to its schema", async () => {
     const findingsOf = async (body) => aboveNotes(await checkUnderAcme(log("acme.approved", {}, { body })));
     expect(await findingsOf({ by: "a clerk" })).toEqual([]);

@@ -69,7 +69,7 @@ export class SignalClassifier {
     const version = stated.selection.versions[registry] as string;
     const { nearest, isRemoved } = this.#nearestTo(version, known);
     const ofName = this.#versionOf(nearest === version ? stated : this.#movedTo(nearest, registry, stated));
-    const definition = ofName.definitions.find((signal) => wireNameOf(this.#section, signal) === name);
+    const definition = ofName.definitions.find((signal) => wireNameOf(signal) === name);
     // A dialect may not have it at all.
     if (!definition) return null;
 

@@ -16,19 +16,19 @@ export interface KnownName {
   names: Map<string, string>;
 }
 
-/** An event without a namespace, such as `exception`, or with a template for a name, is a span's and no log's. */
-export function wireNameOf(section: Section, { id, name = id }: Entry & Pick<EventType, "name">): string | undefined {
-  return section === "metrics" || (isNamespaced(name) && !name.includes("{")) ? name : undefined;
-}
+export const wireNameOf = ({ id, name = id }: Entry & Pick<EventType, "name">): string => name;
 
 /** Follows each registry's history back from its newest version. */
 export function knownNames({ registries, model }: Conventions, section: Section): Map<string, KnownName> {
   const known = new Map<string, KnownName>();
+  // A name that is a template, or a bare word such as `closed` that a span type lists, is a span event's and no log's.
+  const ofSpans = new Set(model.spans.flatMap(({ events }) => events));
+  const isOfSpansOnly = (id: string, name: string) => name.includes("{") || (!isNamespaced(name) && ofSpans.has(id));
   for (const { name: registry, versions } of registries) {
     const live = new Map<string, { name: string; names: KnownName["names"] }>();
     const start = (entry: Entry) => {
-      const name = wireNameOf(section, entry);
-      if (name !== undefined) live.set(entry.id, { name, names: new Map() });
+      const name = wireNameOf(entry);
+      if (section === "metrics" || !isOfSpansOnly(entry.id, name)) live.set(entry.id, { name, names: new Map() });
     };
     for (const entry of model[section]) if (entry.registry === registry && !entry.refines) start(entry);
 
