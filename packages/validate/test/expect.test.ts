@@ -64,6 +64,12 @@ describe("counts", () => {
     expect(codes({ ...named("rm"), at_most: 1 }, [tool("rm", [overMcp])])).toEqual([]);
   });
 
+  test("chat takes in the same call under Google's name, but not the other way round", () => {
+    const generated = call(1, 1, [], { "gen_ai.operation.name": "generate_content" });
+    expect(codes({ span: "chat", at_most: 1 }, [call(1, 1), generated])).toEqual(["too-many"]);
+    expect(codes({ span: "generate_content", at_most: 1 }, [call(1, 1), generated])).toEqual([]);
+  });
+
   test("many failures give a short report", () => {
     const found = unmet({ span: "chat", per: "trace", at_most: 0 }, Array(40).fill(call(1, 1)));
     expect(found).toHaveLength(6);

@@ -1,5 +1,5 @@
 import { closest, isMapping, UserError } from "#common";
-import { SPAN_GEN_AI_EXECUTE_TOOL } from "#conventions/constants";
+import { GEN_AI_OPERATION_NAME_VALUE_CHAT, SPAN_GEN_AI_EXECUTE_TOOL } from "#conventions/constants";
 import { type Conventions, keyNames, ROLES, type Role, type Scalar, type SpanType } from "#model";
 import { either, quote } from "../findings.js";
 import { nearMissOf } from "../near-miss.js";
@@ -179,6 +179,8 @@ function findSpan(name: string, spans: SpanType[]): Pick<Selector, "type" | "rol
     const builder = builders.find((candidate) => letters(candidate.name) === letters(name));
     // A tool that is called over MCP has a type of its own, and is no less a tool.
     if (builder && id === SPAN_GEN_AI_EXECUTE_TOOL) return { role: "tool", fixed: [] };
+    // Google's libraries call the same thing `generate_content`, and a limit on chats must not pass them by.
+    if (builder?.name === GEN_AI_OPERATION_NAME_VALUE_CHAT) return { type: id, fixed: [] };
     if (builder) return { type: recognisedAs(id, spans), fixed: Object.entries(builder.fixed) };
   }
   const role = ROLES.find((known) => letters(known) === letters(name));
