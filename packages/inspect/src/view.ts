@@ -14,6 +14,8 @@ import { treeAsJson } from "./tree.js";
 
 const MAX_SPANS = 100_000;
 
+type ExampleWithRow = Example & { row?: number };
+
 export interface ViewOptions
   extends InspectOptions,
     Pick<CheckOptions, "semconv" | "complete" | "forbidContent" | "keepText" | "rules"> {
@@ -42,9 +44,17 @@ export async function writeView(inputs: string[], path: string, options: ViewOpt
       MAX_SPANS,
       GROUP_COLUMNS,
     );
-    const { validateFiles } = await import("#validate");
-    const checks = { conventions, semconv, complete, forbidContent, keepText, rules };
-    const report = await validateFiles(files, { ...checks, maxExamples: Number.POSITIVE_INFINITY, withRows: true });
+    const { validateAndLocate } = await import("#validate");
+    const checks = {
+      conventions,
+      semconv,
+      complete,
+      forbidContent,
+      keepText,
+      rules,
+      maxExamples: Number.POSITIVE_INFINITY,
+    };
+    const report = await validateAndLocate(files, checks, (example, row): ExampleWithRow => ({ ...example, row }));
     if (report.files.some((file) => isSameFile(file.path, path))) {
       throw new UserError(`${path} is an input, and the page would replace it. Choose another name.`);
     }
@@ -88,7 +98,7 @@ function filterFlags({ where = [], errors, trace = [], since, content }: ViewOpt
 
 /** Puts each finding on its spans, and gives those that concern the spans shown or no span at all. */
 function placeFindings(spansByRow: Map<number, RunSpan>, findings: Finding[]): PageFinding[] {
-  const spanOf = ({ row = -1 }: Example) => spansByRow.get(row) ?? [];
+  const spanOf = ({ row = -1 }: ExampleWithRow) => spansByRow.get(row) ?? [];
   const placed: PageFinding[] = [];
   for (const { code, level, message, fix, count, examples } of findings) {
     const affected = [...new Set(examples.flatMap(spanOf))];

@@ -3,6 +3,7 @@ import { conventions as builtIn } from "#conventions/data";
 import { type Inputs, type Progress, scan, writeWhole } from "#records";
 import { arrayKeys } from "#shims/core";
 import { readBaseline } from "./baseline.js";
+import type { Example } from "./findings.js";
 import { CHECK_OPTIONS, type CheckOptions } from "./options.js";
 import type { Report } from "./report.js";
 import { Run, type SpansRead } from "./run.js";
@@ -11,14 +12,21 @@ import { task } from "./task.js";
 export interface FileOptions extends CheckOptions {
   /** Writes the baseline from this run instead of reading it. */
   updateBaseline?: boolean;
-  /** Gives each example its span's `row`, since one line may hold several spans with one id. */
-  withRows?: boolean;
   onProgress?(progress: Progress): void;
 }
 
 /** Checks files, folders, globs and `-` together. Throws a `UserError` if they cannot be read or hold no telemetry. */
-export async function validateFiles(paths: Inputs, options: FileOptions = {}): Promise<Report> {
-  refuseUnknownOptions(options, { ...CHECK_OPTIONS, updateBaseline: true, withRows: true, onProgress: true });
+export function validateFiles(paths: Inputs, options: FileOptions = {}): Promise<Report> {
+  return validateAndLocate(paths, options, (example) => example);
+}
+
+/** `locate` is also told each example's position in the input, since one line may hold several spans with one id. */
+export async function validateAndLocate(
+  paths: Inputs,
+  options: FileOptions,
+  locate: (example: Example, row: number) => Example,
+): Promise<Report> {
+  refuseUnknownOptions(options, { ...CHECK_OPTIONS, updateBaseline: true, onProgress: true });
   const { conventions = builtIn, baseline: baselinePath, updateBaseline, onProgress } = options;
   if (updateBaseline && baselinePath === undefined) throw new UserError("--update-baseline needs --baseline FILE.");
   let baseline = baselinePath === undefined || updateBaseline ? undefined : readBaseline(baselinePath);
@@ -45,7 +53,7 @@ export async function validateFiles(paths: Inputs, options: FileOptions = {}): P
     dataPoints,
     locate({ row, spanId }) {
       const { file, line } = index.locate(row);
-      return { file: files[file]?.path, line, spanId: spanId.slice(0, 32), ...(options.withRows && { row }) };
+      return locate({ file: files[file]?.path, line, spanId: spanId.slice(0, 32) }, row);
     },
   };
   run.finish(inputs);

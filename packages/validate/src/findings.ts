@@ -34,8 +34,6 @@ export interface Example {
   column?: number;
   spanId?: string;
   spanName?: string;
-  /** The span's position in the input, from 0. Only with `withRows`. */
-  row?: number;
 }
 
 export interface Group<Where> {
