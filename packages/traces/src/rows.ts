@@ -45,6 +45,12 @@ function callIdOf({ role, attributes }: Reading): number {
   return typeof id === "string" && id !== "" ? hashOf(id) * 2 ** 16 + (hashText(id, 1) >>> 16) : 0;
 }
 
+function serviceTierOf({ attributes }: Reading): string | undefined {
+  return asText(
+    attributes[keys.ATTR_OPENAI_RESPONSE_SERVICE_TIER] ?? attributes[keys.ATTR_OPENAI_REQUEST_SERVICE_TIER],
+  );
+}
+
 const SUBJECT_KEYS: Partial<Record<Role, string>> = {
   turn: keys.ATTR_GEN_AI_AGENT_NAME,
   workflow: keys.ATTR_GEN_AI_AGENT_NAME,
@@ -94,6 +100,7 @@ export class RowWriter {
     this.#text(asText(attributes[keys.ATTR_GEN_AI_PROVIDER_NAME]));
     this.#text(asText(attributes[keys.ATTR_GEN_AI_REQUEST_MODEL]));
     this.#text(asText(attributes[keys.ATTR_GEN_AI_RESPONSE_MODEL]));
+    if (tokens) this.#text(serviceTierOf(reading));
     if (isStreamed) this.#number(Math.round(seconds * 1e6));
     if (tokens) for (const kind of TOKEN_KINDS) this.#number(tokens[kind]);
   }
@@ -156,6 +163,7 @@ export class RowReader {
       provider: isStep ? this.#text() : undefined,
       requestModel: isStep ? this.#text() : undefined,
       responseModel: isStep ? this.#text() : undefined,
+      serviceTier: flags & Flag.usage ? this.#text() : undefined,
       firstChunk: flags & Flag.streamed ? this.#number() : undefined,
       reported: flags & Flag.usage ? this.#tokens() : undefined,
       counted: undefined,

@@ -31,6 +31,8 @@ export interface TraceSpan {
   readonly provider: string | undefined;
   readonly requestModel: string | undefined;
   readonly responseModel: string | undefined;
+  /** Such as `flex` or `priority`: the one that served it, or else the one that it asked for. */
+  readonly serviceTier: string | undefined;
   /** The time to the first chunk of a streamed answer. */
   readonly firstChunk: number | undefined;
   /** The usage that it states, which may repeat another span's. */
@@ -65,6 +67,11 @@ export type Draft = { -readonly [Field in keyof TraceSpan]: TraceSpan[Field] };
 export const isModelCall = ({ role }: { role: Role }): boolean => role === "model_call" || role === "embedding";
 export const isRun = ({ role }: { role: Role }): boolean => role === "turn" || role === "workflow";
 export const endOf = ({ start, duration }: TraceSpan): number => start + duration;
+
+/** The span of the same tool call around this one, as a tool's is around that of the MCP client which carries it out. */
+export function toolAround({ role, subject, above }: TraceSpan): TraceSpan | undefined {
+  return role === "tool" && above?.role === "tool" && above.subject === subject ? above : undefined;
+}
 
 /** For each span of a trace, by position, its nearest ancestor that passes a test. A trace may be too deep to climb for each. */
 export function nearestAbove(

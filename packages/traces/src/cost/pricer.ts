@@ -21,16 +21,19 @@ export function createPricer(prices: Prices = {}): Pricer {
   const own = parsePrices(prices);
   const ownPrice = memoize((model: string | undefined) => own.get(model?.toLowerCase() ?? NO_MODEL) ?? null);
   const listed = memoize((provider: string | undefined) =>
-    memoize((model: string | undefined) => (model ? bundledPrice(provider, model) : null)),
+    memoize((serviceTier: string | undefined) =>
+      memoize((model: string | undefined) => (model ? bundledPrice(provider, model, serviceTier) : null)),
+    ),
   );
   return (span) => {
     const { counted, provider, requestModel, responseModel, start } = span;
     if (!counted || !hasTokens(counted)) return undefined;
+    const listPrice = listed(provider)(span.serviceTier ?? span.repeatOf?.serviceTier);
     // The model that answered is the one that is billed.
     const price =
       ownPrice(responseModel) ??
       ownPrice(requestModel) ??
-      (listed(provider)(responseModel) ?? listed(provider)(requestModel))?.(start);
+      (listPrice(responseModel) ?? listPrice(requestModel))?.(start);
     const usd = price ? costAt(price, counted, isModelCall(span) || span.role === "usage") : Number.NaN;
     return Number.isNaN(usd)
       ? { usd: 0, unpriced: [requestModel ?? responseModel ?? NO_MODEL] }
