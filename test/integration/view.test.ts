@@ -42,6 +42,8 @@ test("the summary has the groups of `stats`, and links to their spans and to the
       expect(cells).toEqual([spans, tokens?.input ?? "-", tokens?.output ?? "-"].map(String));
     }
   }
+  await has(section(page, "By agent").locator("thead"), /spans turns failed turns p50/);
+  await has(section(page, "By tool").getByRole("row", { name: /task_scout/ }), /154 83/);
   await section(page, "By agent").getByRole("link", { name: "checker" }).click();
   await has(page.locator("main header"), /agent checker 4 spans/);
   await page.goBack();

@@ -38,6 +38,23 @@ test("a new sub-agent is growth of the turn that calls it, and shows as having a
   expect(comparisonAsText(comparison)).toContain("output_tokens went from 20 to 80, which is over its limit of +20%.");
 });
 
+test("a tool that another calls is counted, and one that is recorded twice is not", async () => {
+  const nested = turn("alice", [tool("search", [tool("search"), tool("pay", [], {}, failed)])]);
+  expect(await exceeded(usual(), nested, "tool_calls=+0", "failures=+0")).toMatchObject([
+    { measure: "tool_calls", before: 1, after: 2 },
+    { measure: "failures", before: 0, after: 1 },
+  ]);
+});
+
+test("a sub-agent's growth shows on the tool that runs it, and its latency under a filter", async () => {
+  const run = (output, ms) => mirrorFile(turn("alice", [tool("ask", [turn("bob", [call(1, output)], {}, { ms })])]));
+  const compare = async (options) => (await compareRuns(run(10, 5), run(30, 50), options)).exceeded;
+  expect(await compare({ by: ["tool"], max: ["output_tokens=+20%"] })).toContainEqual(
+    expect.objectContaining({ key: { tool: "ask" }, before: 10, after: 30 }),
+  );
+  expect(await compare({ where: ["agent=bob"], max: ["latency=+20%"] })).toMatchObject([{ before: 5, after: 50 }]);
+});
+
 test("growth of exactly the limit passes", async () => {
   expect(await exceeded(call(100, 10), call(110, 12), "input_tokens=+10%", "Output-Tokens = +2")).toEqual([]);
   expect(await exceeded(call(100, 10), call(111, 13), "input_tokens=10%", "output_tokens=+2")).toHaveLength(2);

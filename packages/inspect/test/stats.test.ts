@@ -197,3 +197,41 @@ test("an unpriced model is listed, and makes the cost a lower bound", async () =
   expect(statsAsText(stats)).toContain("Cost: at least $3.00 (no price for secret");
   expect(statsAsCsv(stats)).toMatch(/^secret,.*,,secret\nsmall,.*,3,$/m);
 });
+
+test.each([
+  [{ "openai.response.service_tier": "flex" }, 0.625 + 5],
+  [{ "gen_ai.openai.response.service_tier": "priority" }, 2.5 + 20],
+  [{ "openai.request.service_tier": "flex" }, 0.625 + 5],
+  [{ "openai.request.service_tier": "priority", "openai.response.service_tier": "default" }, 1.25 + 10],
+  [{ "openai.request.service_tier": "auto" }, 1.25 + 10],
+])("a call with %j has its service tier's price", async (tier, usd) => {
+  const file = mirrorFile(call(1e6, 1e6, [], { "gen_ai.request.model": "gpt-5", ...tier }));
+  expect((await computeStats([file])).cost).toEqual({ usd, unpriced: [] });
+});
+
+test("a tool is credited with what is spent inside it, while its spans and times stay its own", async () => {
+  const checker = tool("check", [turn("checker", [call(1, 2, [], {}, { status: "ERROR" })])], {}, { ms: 7 });
+  const file = mirrorFile(turn("lead", [call(100, 200), tool("write", [turn("writer", [call(10, 20), checker])])]));
+  const rows = async (...by) =>
+    (await computeStats([file], { by, prices: { small: { input: 1, output: 1 } } })).groups
+      .filter(({ tokens }) => tokens)
+      .map(({ key, spans, errorRate, tokens, cost }) => [
+        ...Object.values(key),
+        spans,
+        errorRate,
+        tokens.input,
+        cost.usd,
+      ]);
+  expect(await rows("tool")).toEqual([
+    [null, 6, 1 / 6, 100, 0.0003],
+    ["check", 1, 0, 1, 0.000003],
+    ["write", 1, 0, 10, 0.00003],
+  ]);
+  expect(await rows("agent", "tool")).toContainEqual(["writer", "write", 0, 0, 10, 0.00003]);
+});
+
+test("a tool is credited with the roll-up of the untraced worker that it ran", async () => {
+  const file = mirrorFile(turn("lead", [tool("task_scout"), usageSpan("subtask", 154, 83, "scout")]));
+  const { groups } = await computeStats([file], { by: ["tool"] });
+  expect(groups.find(({ key }) => key.tool === "task_scout").tokens).toMatchObject({ input: 154, output: 83 });
+});

@@ -1,4 +1,4 @@
-import { type Cost, isModelCall, isRun, sumOf, sumOfCosts, type Tokens, type TraceSpan } from "#traces";
+import { type Cost, isModelCall, isRun, sumOf, sumOfCosts, type Tokens, type TraceSpan, toolAround } from "#traces";
 import { Durations } from "../stats/durations.js";
 import { mayHaveSpentMore } from "../stats/groups.js";
 
@@ -21,8 +21,7 @@ export interface Measures extends Record<Measure, number | null> {
   unpriced: string[];
 }
 
-/** A tool directly inside another is the same call, instrumented twice. */
-const isToolCall = ({ role, above }: TraceSpan) => role === "tool" && above?.role !== "tool";
+const isToolCall = (step: TraceSpan) => step.role === "tool" && !toolAround(step);
 
 /** Adds up the steps of a run, or of one agent, tool or model in it. */
 export class Tally {
@@ -34,10 +33,13 @@ export class Tally {
   #cost: Cost | undefined;
   readonly #durations = new Durations();
 
-  add(step: TraceSpan, cost: Cost | undefined, isTimed: boolean): void {
+  addSpend(step: TraceSpan, cost: Cost | undefined): void {
     this.#tokens = sumOf(this.#tokens, step.counted);
     this.#cost = sumOfCosts(this.#cost, cost);
     if (mayHaveSpentMore(step)) this.#withoutUsage++;
+  }
+
+  addStep(step: TraceSpan, isTimed: boolean): void {
     if (step.repeatOf) return;
     if (isModelCall(step)) this.#modelCalls++;
     if (isToolCall(step)) this.#toolCalls++;

@@ -1,9 +1,9 @@
 import { printable, UserError } from "#common";
 import type { Conventions } from "#model";
-import { isRun, type Pricer, type TraceSpan } from "#traces";
+import { isRun, nearestAbove, type Pricer, type TraceSpan } from "#traces";
 import { type Caveat, Caveats } from "../caveats.js";
 import type { InspectOptions } from "../options.js";
-import { createLabeller, findDimension } from "../table/dimensions.js";
+import { createLabeller, createSpendLabeller, findDimension } from "../table/dimensions.js";
 import { parseFilters } from "../table/filters.js";
 import { readTable } from "../table/table.js";
 import { type Measures, Tally } from "./measures.js";
@@ -32,6 +32,7 @@ export async function measureRun(input: string, options: RunOptions): Promise<Me
   const columns = [...filters.columns, ...by.map((dimension) => ({ dimension }))];
   const scanned = await readTable([input], { conventions, columns, traces: filters.traces, onProgress });
   const labelsOf = createLabeller(conventions, columns);
+  const spendLabelsOf = createSpendLabeller(conventions, columns);
   const dimensions = by.map((name, at) => ({
     column: filters.columns.length + at,
     isTimed: findDimension(conventions, name).timed ?? (() => true),
@@ -42,19 +43,22 @@ export async function measureRun(input: string, options: RunOptions): Promise<Me
 
   for (const spans of scanned.table.traces()) {
     const labels = labelsOf(spans);
+    const spendLabels = spendLabelsOf(spans, labels);
     const steps = spans.filter((span) => span.isStep && filters.test(span, labels[span.position] ?? []));
     const outermost = outermostTurns(spans);
     const ownTurns = new Set(steps.flatMap((step) => outermost[step.position] ?? []));
     turns += ownTurns.size || Math.min(steps.length, 1);
+    // Latency is that of the outermost turns that the filters keep, or where they keep none, of the outermost steps.
+    const timed = new Set(steps.some(isRun) ? steps.filter(isRun) : steps);
+    const timedAbove = nearestAbove(spans, (span) => timed.has(span));
     for (const step of steps) {
       const cost = price(step);
       caveats.add(step);
-      total.add(step, cost, ownTurns.size > 0 ? ownTurns.has(step) : !step.above);
+      total.addSpend(step, cost);
+      total.addStep(step, timed.has(step) && !timedAbove[step.position]);
       for (const { column, isTimed, tallies } of dimensions) {
-        const value = labels[step.position]?.[column];
-        if (value === undefined) continue;
-        if (!tallies.has(value)) tallies.set(value, new Tally());
-        tallies.get(value)?.add(step, cost, isTimed(step));
+        tallyOf(tallies, spendLabels[step.position]?.[column])?.addSpend(step, cost);
+        tallyOf(tallies, labels[step.position]?.[column])?.addStep(step, isTimed(step));
       }
     }
   }
@@ -63,6 +67,12 @@ export async function measureRun(input: string, options: RunOptions): Promise<Me
     ({ tallies }) => new Map(Array.from(tallies, ([value, tally]) => [value, tally.measures(turns)])),
   );
   return { turns, total: total.measures(turns), caveats: caveats.list(scanned), groups };
+}
+
+function tallyOf(tallies: Map<string, Tally>, value: string | undefined): Tally | undefined {
+  if (value === undefined) return undefined;
+  if (!tallies.has(value)) tallies.set(value, new Tally());
+  return tallies.get(value);
 }
 
 /** By position. Counting a sub-agent's turns too would hide the growth that adding one causes. */

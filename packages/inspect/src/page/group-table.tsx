@@ -45,7 +45,7 @@ export function GroupTable({ by }: { by: Grouping }) {
                   <td
                     key={heading}
                     data-heading={heading}
-                    class={heading === "failed" && text !== "0" ? "failed" : undefined}
+                    class={heading.startsWith("failed") && text !== "0" ? "failed" : undefined}
                   >
                     {text}
                   </td>
@@ -61,14 +61,17 @@ export function GroupTable({ by }: { by: Grouping }) {
 }
 
 /** As in `stats`, `?` is unknown, `120+` is a lower bound, and `-` is none recorded. */
-function cellsOf({ spans, failedSpans, durationMs, tokens, spansWithoutUsage, cost }: Group): Record<string, string> {
+function cellsOf(group: Group): Record<string, string> {
+  const { spans, failedSpans, turns, failedTurns = 0, durationMs, tokens, spansWithoutUsage, cost } = group;
   const mayBeMore = spansWithoutUsage > 0;
   const none = mayBeMore ? "?" : "-";
   const count = (value = 0) => (value > 0 ? `${formatCount(value)}${mayBeMore ? "+" : ""}` : none);
   const unpriced = cost.unpriced.length > 0;
   return {
     spans: formatCount(spans),
-    failed: formatCount(failedSpans),
+    ...(turns === undefined
+      ? { failed: formatCount(failedSpans) }
+      : { turns: formatCount(turns), "failed turns": formatCount(failedTurns) }),
     p50: durationMs ? formatDuration(durationMs.p50 * 1000) : "-",
     p95: durationMs ? formatDuration(durationMs.p95 * 1000) : "-",
     input: count(tokens?.input),

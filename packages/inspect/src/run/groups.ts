@@ -2,7 +2,7 @@ import { conventions as builtIn } from "#conventions/data";
 import { createPricer, type Pricer } from "#traces";
 import type { InspectOptions } from "../options.js";
 import { Groups } from "../stats/groups.js";
-import { type ColumnSpec, createLabeller, findDimension } from "../table/dimensions.js";
+import { type ColumnSpec, createLabeller, createSpendLabeller, findDimension } from "../table/dimensions.js";
 import type { Scanned } from "../table/table.js";
 import type { Grouping, PageData, RunSpan } from "./types.js";
 
@@ -17,6 +17,7 @@ export function groupSpans(
   { conventions = builtIn, prices }: InspectOptions,
 ): PageData["groups"] {
   const labelsOf = createLabeller(conventions, GROUP_COLUMNS);
+  const spendLabelsOf = createSpendLabeller(conventions, GROUP_COLUMNS);
   const groupsOf = (row: number) => (kept.get(row) as RunSpan).groups;
   const priceOf = createPricer(prices);
   // The pricer names a model as it was written, and only the label has been stripped.
@@ -29,10 +30,11 @@ export function groupSpans(
     Object.fromEntries(GROUPINGS.map((by, at) => [by, values[at]])) as Record<Grouping, Value>;
   for (const spans of table.traces((row) => kept.has(row))) {
     const all = labelsOf(spans);
+    const ofSpend = spendLabelsOf(spans, all);
     for (const span of spans.filter(({ row }) => kept.has(row))) {
       const labels = all[span.position] ?? [];
       (kept.get(span.row) as RunSpan).groups = byGrouping(labels);
-      for (const [at, groups] of sums.entries()) groups.add(span, [labels[at]]);
+      for (const [at, groups] of sums.entries()) groups.add(span, [labels[at]], [ofSpend[span.position]?.[at]]);
     }
   }
   return byGrouping(sums.map((groups) => groups.list()));

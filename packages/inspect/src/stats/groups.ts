@@ -53,7 +53,8 @@ export class Groups {
     this.#price = price;
   }
 
-  add(span: TraceSpan, values: TraceSpan["labels"]): void {
+  /** Its spend may go to another group than the span does, as a sub-agent's goes to the tool that ran it. */
+  add(span: TraceSpan, values: TraceSpan["labels"], spendValues = values): void {
     const { failed, duration, firstChunk, counted } = span;
     const isTimed = this.#isTimed(span);
     if (isTimed && !this.#sawTimed) for (const sums of this.#sums.values()) sums.durations = new Durations();
@@ -70,10 +71,11 @@ export class Groups {
       sums.firstChunks ??= new Durations();
       sums.firstChunks.add(firstChunk);
     }
-    if (mayHaveSpentMore(span)) sums.spansWithoutUsage++;
+    if (mayHaveSpentMore(span)) this.#sumsOf(spendValues).spansWithoutUsage++;
     if (!counted) return;
-    sums.tokens = sumOf(sums.tokens, counted);
-    sums.cost = sumOfCosts(sums.cost, this.#price?.(span));
+    const spender = spendValues === values ? sums : this.#sumsOf(spendValues);
+    spender.tokens = sumOf(spender.tokens, counted);
+    spender.cost = sumOfCosts(spender.cost, this.#price?.(span));
   }
 
   /** The largest first. */
@@ -90,7 +92,7 @@ export class Groups {
       spans,
       failedSpans,
       ...(isByTurn && { turns: timed, failedTurns: failedTimed }),
-      errorRate: isByTurn && timed > 0 ? failedTimed / timed : failedSpans / spans,
+      errorRate: isByTurn && timed > 0 ? failedTimed / timed : failedSpans / Math.max(1, spans),
       durationMs: sums.durations.percentilesInMs(),
       firstChunkMs: sums.firstChunks?.percentilesInMs() ?? null,
       tokens: sums.tokens ?? null,

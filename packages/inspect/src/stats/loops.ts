@@ -1,4 +1,4 @@
-import { append, type TraceSpan } from "#traces";
+import { append, type TraceSpan, toolAround } from "#traces";
 
 const SAME_CALL_LIMIT = 3;
 const CALL_LIMIT = 10;
@@ -21,11 +21,11 @@ export function findLoops(spans: readonly TraceSpan[]): [turn: TraceSpan, sign: 
   const calls = new Map<TraceSpan, number>();
   const suspectTools = new Map<TraceSpan, TraceSpan[]>();
   for (const span of spans) {
-    const { turn, role, above, hashes, failed } = span;
+    const { turn, role, hashes, failed } = span;
     if (!turn || !span.isStep || span.repeatOf) continue;
     if (role === "model_call") calls.set(turn, (calls.get(turn) ?? 0) + 1);
-    // A tool directly inside another is the same one, instrumented twice. Its one hash is of its arguments.
-    if (role === "tool" && above?.role !== "tool" && (hashes[0] || failed)) append(suspectTools, turn, span);
+    // A tool's one hash is of its arguments.
+    if (role === "tool" && !toolAround(span) && (hashes[0] || failed)) append(suspectTools, turn, span);
   }
   const loops = new Map<TraceSpan, Sign>();
   for (const [turn, count] of calls) {

@@ -4,7 +4,7 @@ import type { Conventions } from "#model";
 import { type Cost, createPricer, noTokens, sumOf, sumOfCosts, type Tokens, type TraceSpan } from "#traces";
 import { type Caveat, Caveats } from "../caveats.js";
 import { INSPECT_OPTIONS, type InspectOptions } from "../options.js";
-import { createLabeller, findDimension } from "../table/dimensions.js";
+import { createLabeller, createSpendLabeller, findDimension } from "../table/dimensions.js";
 import { parseFilters } from "../table/filters.js";
 import { readTable } from "../table/table.js";
 import { type Group, Groups, NO_COST } from "./groups.js";
@@ -40,6 +40,7 @@ export async function computeStats(inputs: string[], options: StatsOptions = {})
   const { table, locate } = scanned;
 
   const labelsOf = createLabeller(conventions, columns);
+  const spendLabelsOf = createSpendLabeller(conventions, columns);
   const grouping = new Groups(by, findDimension(conventions, by.at(-1) as string).timed, price);
   const caveats = new Caveats();
   const loops: Loop[] = [];
@@ -47,11 +48,13 @@ export async function computeStats(inputs: string[], options: StatsOptions = {})
   // Whole traces are counted before any filter applies, or a span's repeat would be counted in its place.
   for (const spans of table.traces()) {
     const all = labelsOf(spans);
+    const ofSpend = spendLabelsOf(spans, all);
     const passes = (span: TraceSpan) => filters.test(span, all[span.position] ?? []);
     const selected = spans.filter(passes);
     if (selected.length > 0) traces++;
     for (const span of selected) {
-      grouping.add(span, all[span.position]?.slice(filters.columns.length) ?? []);
+      const values = all[span.position]?.slice(filters.columns.length) ?? [];
+      grouping.add(span, values, ofSpend === all ? values : ofSpend[span.position]?.slice(filters.columns.length));
       caveats.add(span);
     }
     for (const [turn, sign] of findLoops(spans)) {

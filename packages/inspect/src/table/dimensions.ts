@@ -10,13 +10,15 @@ import {
 } from "#conventions/constants";
 import { type Conventions, ROLES, type SpanType, withRefinements } from "#model";
 import { keyNames } from "#shims/core";
-import { asText, hasTokens, isModelCall, isRun, type Reading, type TraceSpan } from "#traces";
+import { asText, findWorkerTools, hasTokens, isModelCall, isRun, type Reading, type TraceSpan } from "#traces";
 
 /** Something that spans can be grouped or filtered by. */
 export interface Dimension {
   read(reading: Reading): unknown;
   /** A span without a value has that of the nearest span above it. */
   inherited?: boolean;
+  /** What a span without a value spent goes to the nearest span above it that has one, though the span itself does not. */
+  gathersSpend?: boolean;
   /** The spans whose durations stand for a group: an agent's turns, and not all the work inside them. */
   timed?(span: TraceSpan): boolean;
   /** Takes the value from a span that proves, once its trace is counted, not to have it. */
@@ -41,7 +43,10 @@ const NAMED: Record<string, Dimension> = {
     timed: isModelCall,
     holdsOn: (span) => isModelCall(span) || (span.counted !== undefined && hasTokens(span.counted)),
   },
-  tool: { read: ({ attributes, role }) => (role === "tool" ? attributes[ATTR_GEN_AI_TOOL_NAME] : undefined) },
+  tool: {
+    read: ({ attributes, role }) => (role === "tool" ? attributes[ATTR_GEN_AI_TOOL_NAME] : undefined),
+    gathersSpend: true,
+  },
   conversation: { read: ({ attributes }) => attributes[ATTR_GEN_AI_CONVERSATION_ID], inherited: true, timed: isRun },
   channel: { read: ({ attributes }) => attributes[ATTR_AG2_NETWORK_CHANNEL_ID], inherited: true, timed: isRun },
 };
@@ -128,6 +133,26 @@ export function createLabeller(
       const labelOf = ({ inherited, holdsOn }: Dimension, column: number) =>
         holdsOn?.(span) === false ? undefined : (span.labels[column] ?? (inherited ? above?.[column] : undefined));
       all.push(dimensions.map(labelOf));
+    }
+    return all;
+  };
+}
+
+/** From the labels of a trace's spans, gives those of the groups that each span's spend goes to. */
+export function createSpendLabeller(
+  conventions: Conventions,
+  columns: ColumnSpec[],
+): (spans: readonly TraceSpan[], labels: TraceSpan["labels"][]) => TraceSpan["labels"][] {
+  const gathers = columns.map(({ dimension }) => findDimension(conventions, dimension).gathersSpend);
+  if (!gathers.some(Boolean)) return (_, labels) => labels;
+  return (spans, labels) => {
+    const all: TraceSpan["labels"][] = [];
+    const workerTools = findWorkerTools(spans);
+    for (const span of spans) {
+      const { parent, position } = span;
+      const tool = workerTools.get(span);
+      const above = tool ? labels[tool.position] : parent && all[parent.position];
+      all.push(gathers.map((does, column) => labels[position]?.[column] ?? (does ? above?.[column] : undefined)));
     }
     return all;
   };

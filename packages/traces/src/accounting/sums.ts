@@ -1,4 +1,4 @@
-import { type Draft, endOf, isModelCall, isRun } from "../span.js";
+import { type Draft, endOf, isModelCall, isRun, type TraceSpan } from "../span.js";
 import { fingerprint, fitsWithin, hasTokens, sameSpend, sumOf, type Tokens, tokensBeyond } from "../tokens.js";
 import { Pool } from "./pool.js";
 
@@ -53,6 +53,18 @@ function discountTracedParts(rollUps: Draft[], unclaimed: TurnTotals): void {
     rollUp.counted = rest;
     if (hasTokens(rest)) rollUp.doubt = "unmatched-roll-up";
   }
+}
+
+/** For each roll-up of a trace, a tool that ran its worker. The roll-up lies beside that tool, not in it. */
+export function findWorkerTools(spans: readonly TraceSpan[]): Map<TraceSpan, TraceSpan | undefined> {
+  const rollUps = spans.filter(({ role }) => role === "roll_up");
+  if (rollUps.length === 0) return new Map();
+  const tools = new Map<string, TraceSpan>();
+  for (const span of spans) {
+    const [, worker] = (span.role === "tool" && span.subject?.match(WORKER_TOOL)) || [];
+    if (worker) tools.set(`${span.turn?.row} ${worker}`, span);
+  }
+  return new Map(rollUps.map((rollUp) => [rollUp, tools.get(`${rollUp.turn?.row} ${rollUp.subject}`)]));
 }
 
 /** An agent span may repeat the sum of what is below it. It is credited only with what it reports beyond that. */

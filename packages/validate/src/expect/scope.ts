@@ -1,4 +1,14 @@
-import { type Cost, isModelCall, isRun, type Pricer, sumOf, sumOfCosts, type Tokens, type TraceSpan } from "#traces";
+import {
+  type Cost,
+  isModelCall,
+  isRun,
+  type Pricer,
+  sumOf,
+  sumOfCosts,
+  type Tokens,
+  type TraceSpan,
+  toolAround,
+} from "#traces";
 import { isSelected, traceIdOf } from "./labels.js";
 import { Trail } from "./trail.js";
 
@@ -101,9 +111,4 @@ export class Scope {
     this.#isTrailKept = true;
     return { row, start, end: start + duration, traceId: traceIdOf(span), trail: this.#trail };
   }
-}
-
-/** An MCP client's span inside that of the tool which it carries out. */
-function toolAround({ role, subject, above }: TraceSpan): TraceSpan | undefined {
-  return role === "tool" && above?.role === "tool" && above.subject === subject ? above : undefined;
 }
