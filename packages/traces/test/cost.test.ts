@@ -42,6 +42,10 @@ test.each([
   ["moonshot_ai", "kimi-k2-thinking"],
   [undefined, "gpt-4o"],
   ["strands-agents", "claude-sonnet-4-5"],
+  ["gcp.gemini", "models/gemini-2.5-flash"],
+  ["openai", "openai/gpt-4o-mini"],
+  [undefined, "groq/llama-3.3-70b-versatile"],
+  ["strands-agents", "gpt-4o-mini"],
   ["strands-agents", "us.anthropic.claude-sonnet-4-20250514-v1:0"],
   ["Langchain", "gpt-4o"],
 ])("the conventions' provider %s is found in the list", (provider, model) => {
@@ -51,13 +55,15 @@ test.each([
 test.each([
   ["openai", "my-model"],
   ["ollama", "gpt-4o"],
+  ["ollama", "openai/gpt-4o"],
+  [undefined, "ollama/gpt-4o"],
   ["openai", "whisper-1"],
 ])("%s's %s is unpriced, not free", (provider, model) => {
   expect(costOf(provider, model, { input: 1000 })).toEqual({ usd: 0, unpriced: [model] });
 });
 
 test("the user's prices win, under the requested or the answering model's name", () => {
-  const price = createPricer({ "GPT-4o": { input: 1, output: 2, cache_read: 0.5 } });
+  const price = createPricer({ "GPT-4o": { input: 1, output: "2", cache_read: 0.5 } });
   const tokens = { input: 1e6, cacheRead: 2e5, cacheWrite: 1e5, output: 1e6 };
   const cost = price(spend("openai", "gpt-4o", tokens, { responseModel: "gpt-4o-2024-08-06" }));
   expect(sumOfCosts(cost, price(spend("acme", "x", tokens)))).toEqual({ usd: 2.9, unpriced: ["x"] });
@@ -66,6 +72,7 @@ test("the user's prices win, under the requested or the answering model's name",
 test.each([
   [{ m: { input: 1, ouput: 2 } }, 'Did you mean "output"?'],
   [{ m: { input: "$1" } }, '"input" must be a number'],
+  [{ m: { input: " " } }, '"input" must be a number'],
   [{ m: { output: 2 } }, '"input" must be a number'],
   [{ m: 3 }, 'The price of "m"'],
   [["m"], "Give prices by model"],

@@ -32,7 +32,8 @@ export function parsePrices(prices: Prices): Map<string, ModelPrice> {
 function parsePrice(price: Price): ModelPrice {
   if (!isMapping(price)) throw new UserError("Write it as `{ input: 1, output: 2 }`.");
   refuseUnknownOptions(price, KINDS);
-  const rates = Object.entries(Object.assign({ input: undefined }, price)).map(([kind, dollars]) => {
+  const rates = Object.entries(Object.assign({ input: undefined }, price)).map(([kind, given]: [string, unknown]) => {
+    const dollars = typeof given === "string" && given.trim() ? Number(given) : given;
     if (typeof dollars === "number" && dollars >= 0 && dollars < Infinity) return [`${kind}_mtok`, dollars];
     throw new UserError(`"${kind}" must be a number of US dollars for a million tokens, such as 2.5.`);
   });
