@@ -130,6 +130,12 @@ describe("budget", () => {
     expect(codes({ budget: { [measure]: less }, per: "turn" }, [lead], { prices })).toEqual(["over-budget"]);
   });
 
+  test("unknown usage is one failure, however many limits it leaves unchecked", () => {
+    expect(unmet({ budget: { input_tokens: 1, output_tokens: 2 } }, [call()])).toMatchObject([
+      { message: expect.stringContaining("at most 1 input token and at most 2 output tokens, but the usage") },
+    ]);
+  });
+
   test.each([
     ["a call without usage", [call(1, 1), call()], "unchecked-expectation"],
     ["no usage at all", [tool("t")], "unchecked-expectation"],

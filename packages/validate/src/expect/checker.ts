@@ -67,7 +67,7 @@ export class ExpectationChecker {
       const isOnUsage = item.kind === "budget" && item.limits.some(([measure]) => measure !== "duration");
       const stray = this.#unscoped.get(item);
       if (!this.#sawUsage.has(per)) add("unchecked-expectation", `is for each ${per}, but the input has none`);
-      else if (isOnUsage && !this.#sawUsage.get(per))
+      else if (isOnUsage && !this.#sawUsage.get(per) && !(worst?.code === "unchecked-expectation" && !worst.level))
         add("unchecked-expectation", `is a budget, but no ${per} has usage`);
       else if (stray !== undefined) add("unchecked-expectation", `orders a step that is outside any ${per}`, stray);
     }

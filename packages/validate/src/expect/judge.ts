@@ -22,7 +22,7 @@ const AMOUNTS: Record<Measure, { of(scope: Scope): number; format(amount: number
 
 export function judge(item: Expectation, scope: Scope, selectors: Selector[]): Failure[] {
   if (item.kind === "signal") return [];
-  if (item.kind === "budget") return item.limits.flatMap(([measure, limit]) => judgeLimit(measure, limit, scope) ?? []);
+  if (item.kind === "budget") return judgeBudget(item.limits, scope);
   if (item.kind === "order") return [judgeOrder(item.steps, scope, selectors) ?? []].flat();
   const failure = judgeCount(item, scope.counts[item.selector] as number, selectors[item.selector] as Selector, "span");
   return failure ? [{ ...failure, at: scope.selected[item.selector]?.[0] }] : [];
@@ -65,6 +65,17 @@ function endedBefore(earlier: Occurrence, later: Occurrence): boolean {
   return (
     inOrderOfStart(earlier, later) < 0 && (overlap <= 0 || (overlap < MILLISECOND && later.start % MILLISECOND === 0))
   );
+}
+
+/** Limits that cannot be checked for one reason are one failure. */
+function judgeBudget(limits: [Measure, number][], scope: Scope): Failure[] {
+  const failures: Failure[] = [];
+  for (const failure of limits.flatMap(([measure, limit]) => judgeLimit(measure, limit, scope) ?? [])) {
+    const alike = failures.find(({ found }) => found === failure.found);
+    if (alike) alike.expected += ` and ${failure.expected}`;
+    else failures.push(failure);
+  }
+  return failures;
 }
 
 function judgeLimit(measure: Measure, limit: number, scope: Scope): Failure | undefined {
