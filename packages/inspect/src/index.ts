@@ -1,7 +1,7 @@
 export type { Tokens } from "#traces";
 export type { Caveat } from "./caveats.js";
 export { type CompareOptions, type Comparison, compareRuns } from "./compare/compare.js";
-export { comparisonAsMarkdown, comparisonAsText } from "./compare/format.js";
+export { comparisonAsJson, comparisonAsMarkdown, comparisonAsText } from "./compare/format.js";
 export { followTree } from "./follow/follow.js";
 export type { InspectOptions } from "./options.js";
 export type { Run, RunSpan, Trace } from "./run/types.js";

@@ -1,6 +1,6 @@
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
-import { compareRuns, comparisonAsMarkdown, comparisonAsText } from "#inspect";
+import { compareRuns, comparisonAsJson, comparisonAsMarkdown, comparisonAsText } from "#inspect";
 import { call, mirrorFile, node, tool, turn } from "../../../test/support/span-files.js";
 
 const prices = { small: { input: 1, output: 2 } };
@@ -36,6 +36,13 @@ test("a new sub-agent is growth of the turn that calls it, and shows as having a
     [{ model: "small" }, undefined],
   ]);
   expect(comparisonAsText(comparison)).toContain("output_tokens went from 20 to 80, which is over its limit of +20%.");
+  const { max, exceeded } = JSON.parse(comparisonAsJson(comparison));
+  expect([max[0], exceeded[0]]).toEqual(["output_tokens=+20%", { measure: "output_tokens", before: 20, after: 80 }]);
+});
+
+test("without limits, it does not claim that a run passed", async () => {
+  const text = comparisonAsText(await compareRuns(mirrorFile(call(1, 1)), mirrorFile(call(4, 4))));
+  expect(text).toMatch(/No limit was set with --max\.\n$/);
 });
 
 test("a tool that another calls is counted, and one that is recorded twice is not", async () => {

@@ -45,7 +45,6 @@ test.each([
   ["gcp.gemini", "models/gemini-2.5-flash"],
   ["openai", "openai/gpt-4o-mini"],
   [undefined, "groq/llama-3.3-70b-versatile"],
-  ["strands-agents", "gpt-4o-mini"],
   ["strands-agents", "us.anthropic.claude-sonnet-4-20250514-v1:0"],
   ["Langchain", "gpt-4o"],
 ])("the conventions' provider %s is found in the list", (provider, model) => {

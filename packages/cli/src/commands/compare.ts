@@ -31,7 +31,7 @@ export async function run(flags: Flags, before: string, after: string): Promise<
     // The config's `by` is for `stats`. Here it would change what the limits hold for.
     const comparison = await library.compareRuns(before, after, { ...options, by: flags.by, max });
     const asText = format === "markdown" ? library.comparisonAsMarkdown : library.comparisonAsText;
-    const report = format === "json" ? `${JSON.stringify(comparison, null, 2)}\n` : asText(comparison);
+    const report = format === "json" ? library.comparisonAsJson(comparison) : asText(comparison);
     return { report, passed: comparison.passed };
   });
   await print(report);

@@ -23,6 +23,8 @@ export interface ComparedGroup {
 
 export interface Comparison {
   passed: boolean;
+  /** The limits that were checked, such as `output_tokens=+20%`. */
+  max: string[];
   before: RunSummary;
   after: RunSummary;
   groups: ComparedGroup[];
@@ -54,7 +56,8 @@ export async function compareRuns(before: string, after: string, options: Compar
       if (excess) exceeded.push({ key, ...excess });
     }
   }
-  return { passed: exceeded.length === 0, before: was, after: is, groups, exceeded };
+  const max = limits.map(({ measure, max }) => `${measure}=${max}`);
+  return { passed: exceeded.length === 0, max, before: was, after: is, groups, exceeded };
 }
 
 function pairUp(

@@ -34,6 +34,12 @@ export function comparisonAsMarkdown(comparison: Comparison): string {
   return markdown.replace(/(?<= )\$(?=\d)/g, "\\$");
 }
 
+/** The limits are listed once, and not again in each excess. */
+export function comparisonAsJson(comparison: Comparison): string {
+  const exceeded = comparison.exceeded.map(({ max: _, ...excess }) => excess);
+  return `${JSON.stringify({ ...comparison, exceeded }, null, 2)}\n`;
+}
+
 function paragraphs(...all: string[][]): string {
   return `${all.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
 }
@@ -41,8 +47,10 @@ function paragraphs(...all: string[][]): string {
 const sizes = ({ before, after }: Comparison) =>
   `${plural(before.turns, "turn")} before, ${formatCount(after.turns)} after.`;
 
-const verdict = ({ exceeded }: Comparison) =>
-  exceeded.length > 0 ? `Failed: ${plural(exceeded.length, "limit")} not met.` : "Passed.";
+function verdict({ exceeded, max }: Comparison): string {
+  if (max.length === 0) return "No limit was set with --max.";
+  return exceeded.length > 0 ? `Failed: ${plural(exceeded.length, "limit")} not met.` : "Passed.";
+}
 
 const nameOf = (key: ComparedGroup["key"], quote: Quote) =>
   Object.entries(key)
