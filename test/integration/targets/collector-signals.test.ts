@@ -42,6 +42,8 @@ function comparable(path) {
   return records.map((record) => JSON.stringify(record)).sort();
 }
 
+const unitsIn = (path) => new Set(readFileSync(path, "utf8").match(/"unit":"[^"]+"/g));
+
 /** The Collector must give what `migrate` gives once the converters that it disclaims are taken out. */
 async function expectAgreement(conventions, to, lines) {
   const { output, disclaimed } = await collect(conventions, to, lines);
@@ -59,6 +61,7 @@ async function expectAgreement(conventions, to, lines) {
   const migrated = join(writeFiles({ "in.jsonl": lines.join("\n") }), "in.jsonl");
   const report = await migrateFiles([migrated], { to, output: migrated, conventions: { ...conventions, registries } });
   expect(comparable(output)).toEqual(comparable(migrated));
+  expect(unitsIn(output)).toEqual(unitsIn(migrated));
   expect(readFileSync(output, "utf8")).not.toContain("spanwright.source.");
   return { report, records: signalsIn(output) };
 }
