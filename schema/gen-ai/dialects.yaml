@@ -248,6 +248,7 @@ dialects:
         attribute: gen_ai.provider.name
         when: { status: error }
         note: Some of OpenInference's instrumentations name the provider only once it has answered.
+    running_totals: openinference.instrumentation.smolagents
     capture_off: Set OPENINFERENCE_HIDE_INPUTS and OPENINFERENCE_HIDE_OUTPUTS to true.
     keys:
       content:
@@ -275,6 +276,7 @@ dialects:
           crew_agents,
           crew_inputs,
           crew_tasks,
+          smolagents.task,
           reranker.query,
           reranker.input_documents.*,
           reranker.output_documents.*,
@@ -492,6 +494,13 @@ dialects:
       - scope: gcp.vertex.agent
     changes:
       - &old_provider_key { convert: alias_keys, options: { keys: { gen_ai.system: gen_ai.provider.name } } }
+      - convert: alias_values
+        note: After parallel calls, which each have their span, ADK adds one for merging their results. That is no tool.
+        when: &merged { attributes: { gen_ai.tool.name: (merged tools) } }
+        options: { gen_ai.operation.name: { execute_tool: merge_tool_results } }
+      - convert: fill
+        when: *merged
+        options: { gcp.vertex.agent.merged_name: { from: gen_ai.tool.name, take: true } }
       - convert: fill
         note: "`call_llm` repeats the usage of the model call inside it, so it gets an operation of its own and not `chat`."
         options:
@@ -510,6 +519,7 @@ dialects:
       - rule: missing-attribute
         attribute: gen_ai.operation.name
         note: ADK leaves the operation off its log events, and off the `call_llm` span around each model call in its first schema.
+      - { rule: span-name, when: *merged, note: ADK writes the merging of parallel tools' results as a tool. }
       - rule: renamed-value
         attribute: gen_ai.system
         note: ADK's first schema calls the provider `gemini`.
@@ -526,6 +536,7 @@ dialects:
       safe:
         - gcp.vertex.agent.*_id
         - gcp.vertex.agent.associated_event_ids
+        - gcp.vertex.agent.merged_name
         - gen_ai.compaction.*
         - gen_ai.tool.version
         - gen_ai.usage.experimental.*
@@ -577,6 +588,7 @@ dialects:
       - *conventional_names
     deviations:
       - { rule: span-name, spans: [gen_ai.client.inference], note: Strands leaves the model out of a call's name. }
+    running_totals: strands.telemetry
     capture_off: Add `gen_ai_unredacted_attributes=` to OTEL_SEMCONV_STABILITY_OPT_IN.
     keys:
       content: [system_prompt]
@@ -611,6 +623,7 @@ dialects:
       - { rule: missing-attribute, attribute: server.port, note: *url }
     capture_off: Leave ENABLE_SENSITIVE_DATA unset.
     keys:
+      sensitive: [workflow.definition]
       safe:
         - agent_framework.function.*
         - edge_group.*
@@ -620,6 +633,7 @@ dialects:
         - message.payload_type
         - message.source_id
         - message.target_id
+        - message.type
         - workflow.id
         - workflow.name
         - workflow_builder.name
@@ -694,7 +708,14 @@ dialects:
       - { rule: span-name, note: LiteLLM names every call `litellm_request`. }
     capture_off: Set `litellm.turn_off_message_logging` to True.
     keys:
-      content: [gen_ai.prompt.*, gen_ai.completion.*, llm.*.messages, llm.*.choices, llm.*.stringified_raw_response]
+      content:
+        - error.stack_trace
+        - gen_ai.prompt.*
+        - gen_ai.completion.*
+        - llm.*.choices
+        - llm.*.content
+        - llm.*.messages
+        - llm.*.stringified_raw_response
       # The proxy's settings, and who called it.
       sensitive:
         - hidden_params
@@ -711,11 +732,16 @@ dialects:
         - litellm.call_id
         - litellm.model_group
         - litellm.provider.model
-        - llm.openai.id
-        - llm.openai.model
-        - llm.openai.object
-        - llm.openai.tools
-        - llm.openai.usage
+        - litellm.usage.provider_status
+        - error.llm_provider
+        # The raw request and response, under their provider's name.
+        - llm.*.id
+        - llm.*.model
+        - llm.*.object
+        - llm.*.stop_reason
+        - llm.*.stream_options
+        - llm.*.tools
+        - llm.*.usage
         - metadata.applied_guardrails
         - metadata.usage_object
 
@@ -876,6 +902,7 @@ dialects:
         - langfuse.*.metadata.langgraph_*
         - langfuse.*.metadata.lc_*
         - langfuse.*.metadata.ls_*
+        - langfuse.*.metadata.thread_id
         - langfuse.observation.completion_start_time
         - langfuse.observation.cost_details
         - langfuse.observation.level

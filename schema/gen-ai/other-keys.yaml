@@ -264,6 +264,9 @@ other_keys:
       gen_ai.skill.source.uri: &not_an_address '^data:|\n'
       gen_ai.*_ref: *not_an_address
 
+  # Anthropic's SDK traces its own calls.
+  - safe: anthropic.message.stop_reason
+
   # Pydantic AI names an agent or a tool here, but Logfire's other users format any value into it.
   - { scopes: pydantic-ai, safe: logfire.msg }
 

@@ -20,6 +20,8 @@ const DOUBTS: Record<Doubt, (count: number) => string> = {
     `${plural(count, "model call")} stated a total that is not the input plus the output. The lower is counted, so more may have been spent.`,
   "unmatched-roll-up": (count) =>
     `${plural(count, "roll-up")} matched no traced calls. Such tokens are counted as reported, on the roll-up.`,
+  "likely-running-total": (count) =>
+    `${plural(count, "agent turn")} reported more than the calls below, in a library that keeps running totals. Only the calls are counted, so if any were lost, more was spent.`,
   "turn-without-calls": (count) =>
     `${plural(count, "agent turn")} recorded neither model calls nor usage, so more may have been spent.`,
 };

@@ -100,6 +100,18 @@ describe("each token counts once", () => {
     );
   });
 
+  test("when a workflow is named after the agent that it starts, in one turn", async () => {
+    const entry = turn("a", [turn("a", [call(10, 1)])], { "gen_ai.operation.name": "invoke_workflow" });
+    const { groups } = await computeStats([mirrorFile(entry)], { by: ["agent"] });
+    expect(groups).toMatchObject([{ turns: 1, tokens: { input: 10 } }]);
+  });
+
+  test("when a library is known for running totals, and the file holds no two turns in a row", async () => {
+    const sampled = [300, 900].map((total) => turn("a", [call(100, 1)], usage(total, total / 100)));
+    const records = recordsOf(sampled).map((record) => ({ ...record, scope: { name: "strands.telemetry.tracer" } }));
+    expect(await totalsOf(writeRecords(records))).toEqual([200, 2, "likely-running-total"]);
+  });
+
   test("when a span's own total shows that the cache and the reasoning are apart", async () => {
     const parts = { "gen_ai.usage.cache_read.input_tokens": 6, "gen_ai.usage.reasoning.output_tokens": 2 };
     const withTotal = (total) => totals(call(10, 5, [], { ...parts, "gen_ai.usage.total_tokens": total }));

@@ -101,6 +101,8 @@ export interface Dialect {
   keys?: KeyLists;
   /** How to make the emitter leave content out. */
   captureOff?: string;
+  /** The starts of the instrumentation scopes whose turns may report all that their agent has spent so far. */
+  runningTotals?: string[];
 }
 
 export interface Registry extends Vocabulary {

@@ -154,6 +154,13 @@ describe("a framework's span", () => {
     },
   );
 
+  it("in ADK is no tool, where it only merges the results of several", () => {
+    const merge = { "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": "(merged tools)" };
+    const converted = from("gcp.vertex.agent", "execute_tool (merged)", merge);
+    expect(converted["gen_ai.operation.name"]).toBe("merge_tool_results");
+    expect(converted["gen_ai.tool.name"]).toBeUndefined();
+  });
+
   it("in LiteLLM is a chat, whichever function made the call", () => {
     const call = { "gen_ai.operation.name": "acompletion", "gen_ai.request.model": "m", "gen_ai.system": "bedrock" };
     expect(from("litellm", "litellm_request", call)).toMatchObject({

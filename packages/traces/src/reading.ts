@@ -12,6 +12,8 @@ export interface Reading {
   attributes: Attributes;
   type: SpanType | undefined;
   role: Role;
+  /** It is a turn, and its library is known to report running totals on those. */
+  mayBeRunningTotal?: boolean;
 }
 
 const NO_ATTRIBUTES: Attributes = {};
@@ -26,9 +28,13 @@ export function createReader(conventions: Conventions, options: ReaderOptions): 
   const convert = createConverter(conventions, options);
   const findType = createSpanMatcher(conventions.model);
   const findRole = memoize(compileRole);
+  const scopes = conventions.registries.flatMap(({ dialects }) => dialects.flatMap((one) => one.runningTotals ?? []));
+  const keepsRunningTotals = memoize((scope: string) => scopes.some((start) => scope.startsWith(start)));
   const readAs = (record: SpanRecord, newest: SpanRecord): Reading => {
     const type = findType(newest);
-    return { record, attributes: newest.attributes, type, role: findRole(type)(newest) };
+    const role = findRole(type)(newest);
+    const mayBeRunningTotal = role === "turn" && keepsRunningTotals(record.scope?.name ?? "");
+    return { record, attributes: newest.attributes, type, role, mayBeRunningTotal };
   };
   return (record) => {
     const asWritten = options.skipHubSpans && ATTR_AG2_SPAN_TYPE in record.attributes && readAs(record, record);

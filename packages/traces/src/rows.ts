@@ -16,8 +16,9 @@ const Flag = {
   usage: 4,
   untimed: 8,
   streamed: 16,
-  "partial-usage": 32,
-  "total-disagrees": 64,
+  mayBeRunningTotal: 32,
+  "partial-usage": 64,
+  "total-disagrees": 128,
 } as const;
 
 const isDuration = (micros: number) => micros >= 0 && micros < Number.MAX_SAFE_INTEGER;
@@ -87,6 +88,7 @@ export class RowWriter {
         (tokens ? Flag.usage : 0) |
         (flaw ? Flag[flaw] : 0) |
         (isStreamed ? Flag.streamed : 0) |
+        (reading.mayBeRunningTotal ? Flag.mayBeRunningTotal : 0) |
         (isTimed ? 0 : Flag.untimed),
     );
     if (isTimed) this.#number(Math.round(duration));
@@ -169,6 +171,7 @@ export class RowReader {
       counted: undefined,
       doubt:
         flags < Flag["partial-usage"] ? undefined : flags & Flag["partial-usage"] ? "partial-usage" : "total-disagrees",
+      mayBeRunningTotal: (flags & Flag.mayBeRunningTotal) !== 0,
       isRunningTotal: false,
       repeatOf: undefined,
       position: -1,

@@ -6,7 +6,12 @@ export const CLOCK_GRAIN = 2000;
 
 /** Why a span's tokens are not the whole truth. */
 export type Doubt =
-  "call-without-usage" | "partial-usage" | "total-disagrees" | "unmatched-roll-up" | "turn-without-calls";
+  | "call-without-usage"
+  | "partial-usage"
+  | "total-disagrees"
+  | "unmatched-roll-up"
+  | "turn-without-calls"
+  | "likely-running-total";
 
 /** One span as the table knows it. Times are in microseconds. */
 export interface TraceSpan {
@@ -40,6 +45,8 @@ export interface TraceSpan {
   /** The part of `reported` that no other span is credited with. Totals are sums of this. */
   readonly counted: Tokens | undefined;
   readonly doubt: Doubt | undefined;
+  /** Its library is known to report running totals on turns. */
+  readonly mayBeRunningTotal: boolean;
   /** Its usage is its agent's total since that was made, and so is never counted. */
   readonly isRunningTotal: boolean;
   /** The span that stands for the same call or turn: `above`, or one beside it, perhaps in another trace. */

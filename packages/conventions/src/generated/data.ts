@@ -2214,6 +2214,7 @@ export const conventions: Conventions & Writable = {
               "crew_agents",
               "crew_inputs",
               "crew_tasks",
+              "smolagents.task",
               "reranker.query",
               "reranker.input_documents.*",
               "reranker.output_documents.*",
@@ -2253,6 +2254,7 @@ export const conventions: Conventions & Writable = {
             },
           },
           captureOff: "Set OPENINFERENCE_HIDE_INPUTS and OPENINFERENCE_HIDE_OUTPUTS to true.",
+          runningTotals: ["openinference.instrumentation.smolagents"],
         },
         {
           name: "openllmetry",
@@ -2500,6 +2502,21 @@ export const conventions: Conventions & Writable = {
             },
             {
               op: "convert",
+              converter: "alias_values",
+              reversible: false,
+              when: { attributes: { "gen_ai.tool.name": ["(merged tools)"] } },
+              options: { "gen_ai.operation.name": { execute_tool: "merge_tool_results" } },
+              note: "After parallel calls, which each have their span, ADK adds one for merging their results. That is no tool.",
+            },
+            {
+              op: "convert",
+              converter: "fill",
+              reversible: false,
+              when: { attributes: { "gen_ai.tool.name": ["(merged tools)"] } },
+              options: { "gcp.vertex.agent.merged_name": [{ from: "gen_ai.tool.name", take: true }] },
+            },
+            {
+              op: "convert",
               converter: "fill",
               reversible: false,
               options: {
@@ -2525,6 +2542,11 @@ export const conventions: Conventions & Writable = {
               note: "ADK leaves the operation off its log events, and off the `call_llm` span around each model call in its first schema.",
             },
             {
+              rule: "span-name",
+              when: { attributes: { "gen_ai.tool.name": ["(merged tools)"] } },
+              note: "ADK writes the merging of parallel tools' results as a tool.",
+            },
+            {
               rule: "renamed-value",
               attribute: "gen_ai.system",
               note: "ADK's first schema calls the provider `gemini`.",
@@ -2543,6 +2565,7 @@ export const conventions: Conventions & Writable = {
             safe: [
               "gcp.vertex.agent.*_id",
               "gcp.vertex.agent.associated_event_ids",
+              "gcp.vertex.agent.merged_name",
               "gen_ai.compaction.*",
               "gen_ai.tool.version",
               "gen_ai.usage.experimental.*",
@@ -2694,6 +2717,7 @@ export const conventions: Conventions & Writable = {
             ],
           },
           captureOff: "Add `gen_ai_unredacted_attributes=` to OTEL_SEMCONV_STABILITY_OPT_IN.",
+          runningTotals: ["strands.telemetry"],
         },
         {
           name: "microsoft-agent-framework",
@@ -2729,6 +2753,7 @@ export const conventions: Conventions & Writable = {
             },
           ],
           keys: {
+            sensitive: ["workflow.definition"],
             safe: [
               "agent_framework.function.*",
               "edge_group.*",
@@ -2738,6 +2763,7 @@ export const conventions: Conventions & Writable = {
               "message.payload_type",
               "message.source_id",
               "message.target_id",
+              "message.type",
               "workflow.id",
               "workflow.name",
               "workflow_builder.name",
@@ -2855,10 +2881,12 @@ export const conventions: Conventions & Writable = {
           ],
           keys: {
             content: [
+              "error.stack_trace",
               "gen_ai.prompt.*",
               "gen_ai.completion.*",
-              "llm.*.messages",
               "llm.*.choices",
+              "llm.*.content",
+              "llm.*.messages",
               "llm.*.stringified_raw_response",
             ],
             sensitive: [
@@ -2877,11 +2905,15 @@ export const conventions: Conventions & Writable = {
               "litellm.call_id",
               "litellm.model_group",
               "litellm.provider.model",
-              "llm.openai.id",
-              "llm.openai.model",
-              "llm.openai.object",
-              "llm.openai.tools",
-              "llm.openai.usage",
+              "litellm.usage.provider_status",
+              "error.llm_provider",
+              "llm.*.id",
+              "llm.*.model",
+              "llm.*.object",
+              "llm.*.stop_reason",
+              "llm.*.stream_options",
+              "llm.*.tools",
+              "llm.*.usage",
               "metadata.applied_guardrails",
               "metadata.usage_object",
             ],
@@ -3141,6 +3173,7 @@ export const conventions: Conventions & Writable = {
               "langfuse.*.metadata.langgraph_*",
               "langfuse.*.metadata.lc_*",
               "langfuse.*.metadata.ls_*",
+              "langfuse.*.metadata.thread_id",
               "langfuse.observation.completion_start_time",
               "langfuse.observation.cost_details",
               "langfuse.observation.level",
@@ -3538,6 +3571,7 @@ export const conventions: Conventions & Writable = {
             "gen_ai.*_ref": "^data:|\\n",
           },
         },
+        { safe: ["anthropic.message.stop_reason"] },
         { scopes: ["pydantic-ai"], safe: ["logfire.msg"] },
         {
           scopes: ["openlit.instrumentation.browser_use*", "openlit.instrumentation.crewai*"],

@@ -28,6 +28,7 @@ interface Sums extends Pick<Group, "spans" | "failedSpans" | "spansWithoutUsage"
   values: TraceSpan["labels"];
   timed: number;
   failedTimed: number;
+  lastWorkflow?: TraceSpan;
   durations: Durations;
   firstChunks?: Durations;
   tokens?: Tokens;
@@ -62,7 +63,11 @@ export class Groups {
     const sums = this.#sumsOf(values);
     sums.spans++;
     if (failed) sums.failedSpans++;
-    if (isTimed && !span.repeatOf) {
+    // An entry point that is named after the agent that it starts, as ADK's is, makes one turn with it.
+    const isStarted =
+      span.role === "turn" && span.turn && span.turn === sums.lastWorkflow && span.turn.subject === span.subject;
+    if (span.role === "workflow" && span.subject !== undefined) sums.lastWorkflow = span;
+    if (isTimed && !span.repeatOf && !isStarted) {
       sums.timed++;
       if (failed) sums.failedTimed++;
     }

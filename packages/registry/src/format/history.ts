@@ -115,6 +115,7 @@ export const dialectsFile = struct({
       deviations: list(deviation),
       never_under: list(struct({ spans: ids, parents: required(ids, []) })),
       keys: described("Its own keys, by what their text may hold.", keyLists),
+      running_totals: described("Scopes whose turns may report all that their agent has spent so far.", ids),
       capture_off: described("How to make it leave content out.", prose),
     }),
   ),

@@ -135,5 +135,6 @@ export function toDialect(authored: AuthoredDialect, changes: Change[]): Dialect
     keys,
     neverUnder: authored.never_under?.map(({ spans, parents }) => compact({ spans, parents })),
     captureOff: capture_off,
+    runningTotals: authored.running_totals,
   });
 }

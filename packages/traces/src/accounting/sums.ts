@@ -83,6 +83,9 @@ export function countRemainders(steps: Draft[], keepsRunningTotal: (turn: Draft)
       step.isRunningTotal = isBeyond && isRun(step) && keepsRunningTotal(step);
       if (step.isRunningTotal || isBeside) step.counted = undefined;
       step.doubt = step.counted && isBeyond ? "unmatched-roll-up" : undefined;
+      // The earlier turns that would prove it are missing from a sampled or a cut file.
+      if (step.doubt && below && step.mayBeRunningTotal)
+        [step.counted, step.doubt] = [undefined, "likely-running-total"];
     }
     const isSilent = !reported || step.isRunningTotal;
     if (isRun(step) && isSilent && !below && !hasWorkBelow[position] && !isBeside) step.doubt = "turn-without-calls";
