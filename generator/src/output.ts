@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { UserError, writeFailure } from "#common";
+import { UserError, writing } from "#common";
 import type { GeneratedFile } from "./target.js";
 
 /** Lists each target's files, so that those which it no longer emits can be told from anyone else's. */
@@ -41,19 +41,14 @@ export function syncOutput(folder: string, byTarget: Record<string, GeneratedFil
 
   if (!check) {
     for (const path of removed) remove(folder, path);
-    for (const { path, text } of changed) write(join(folder, path), text);
+    for (const { path, text } of changed) {
+      const file = join(folder, path);
+      writing(file, () => mkdirSync(dirname(file), { recursive: true }));
+      writing(file, () => writeFileSync(file, text));
+    }
   }
   const unchanged = compared.filter((file) => !changed.includes(file));
   return { written: changed.map(({ path }) => path), removed, unchanged: unchanged.map(({ path }) => path) };
-}
-
-function write(file: string, text: string): void {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text);
-  } catch (error) {
-    throw writeFailure(file, error);
-  }
 }
 
 /** As git or an editor may have saved it, with a BOM or CRLF. */

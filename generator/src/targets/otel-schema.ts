@@ -1,3 +1,4 @@
+import { groupBy } from "#common";
 import { type Change, type Conventions, describeChange, rewritesData, type Version } from "#model";
 import type { GeneratedFile } from "../target.js";
 import { fileName } from "./file-name.js";
@@ -22,12 +23,8 @@ export function emit({ registries }: Conventions): GeneratedFile[] {
 
 /** Readers order a file's versions as semver and swap a URL's last segment, so a new URL prefix needs its own file. */
 function releaseLines(versions: Version[]): Version[][] {
-  const lines = new Map<string, Version[]>();
-  for (const version of versions.filter(({ schemaUrl, unreleased }) => schemaUrl && !unreleased)) {
-    const prefix = version.schemaUrl.slice(0, version.schemaUrl.lastIndexOf("/"));
-    lines.set(prefix, [...(lines.get(prefix) ?? []), version]);
-  }
-  return [...lines.values()];
+  const served = versions.filter(({ schemaUrl, unreleased }) => schemaUrl && !unreleased);
+  return [...groupBy(served, ({ schemaUrl }) => schemaUrl.slice(0, schemaUrl.lastIndexOf("/"))).values()];
 }
 
 function urlVersion({ schemaUrl }: Version): string {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { type Document, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from "yaml";
-import { closest, UserError } from "#common";
+import { didYouMean, UserError } from "#common";
 import { BUILT_IN_REGISTRIES } from "#model";
 import type { Config } from "./settings.js";
 
@@ -91,8 +91,7 @@ function findSetting(key: string): keyof Config | undefined {
 
 function unknownSetting(key: string): string {
   const spellings = SETTINGS.map((setting) => setting.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`));
-  const likely = closest(key, spellings);
-  return `is not a setting. ${likely ? `Did you mean "${likely}"?` : `Use one of: ${spellings.join(", ")}.`}`;
+  return `is not a setting. ${didYouMean(key, spellings, `Use one of: ${spellings.join(", ")}.`)}`;
 }
 
 /** Reads a config file, reporting all its faults at once. Paths in it are relative to its folder. */

@@ -9,3 +9,21 @@ export function writeFailure(name: string, error: unknown): unknown {
   const [reason] = error.message.split(",");
   return new UserError(`${name} cannot be written (${reason}).`, { cause: error });
 }
+
+/** Runs `write`, and names the file if the system refuses. */
+export function writing<Value>(name: string, write: () => Value): Value {
+  try {
+    return write();
+  } catch (error) {
+    throw writeFailure(name, error);
+  }
+}
+
+/** What `read` gives, or nothing if it throws. It is for input that may well be of another sort. */
+export function tried<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

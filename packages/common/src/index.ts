@@ -1,7 +1,9 @@
-export { UserError, writeFailure } from "./errors.js";
-export { lazy, memoize } from "./memoize.js";
+export * from "./collections.js";
+export * from "./errors.js";
+export * from "./hints.js";
+export { lazy, memoize, perShared } from "./memoize.js";
 export { type OptionNames, refuseUnknownOptions } from "./options.js";
 export { print, printError } from "./print.js";
 export { perShape } from "./shapes.js";
-export { closest, codeSpan, escapeRegExp, fitsWildcard, plural, printable } from "./text.js";
-export { byId, isMapping, unlessEmpty } from "./values.js";
+export * from "./text.js";
+export { isMapping, unlessEmpty } from "./values.js";

@@ -1,5 +1,6 @@
 import { UserError } from "./errors.js";
-import { closest, printable } from "./text.js";
+import { didYouMean } from "./hints.js";
+import { printable } from "./text.js";
 
 /** Every option of a function. Unlike a list, it does not compile when an option is left out. */
 export type OptionNames<Options> = Record<keyof Options, true>;
@@ -9,7 +10,6 @@ export function refuseUnknownOptions<Options extends object>(options: Options, k
   const unknown = Object.keys(options).find((name) => !Object.hasOwn(known, name));
   if (unknown === undefined) return;
   const names = Object.keys(known);
-  const likely = closest(unknown.replace(/[-_]/g, ""), names);
-  const hint = likely ? `Did you mean "${likely}"?` : `The options are ${names.join(", ")}.`;
+  const hint = didYouMean(unknown.replace(/[-_]/g, ""), names, `The options are ${names.join(", ")}.`);
   throw new UserError(`There is no option "${printable(unknown)}". ${hint}`);
 }

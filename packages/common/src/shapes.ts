@@ -29,7 +29,11 @@ export function perShape<Answer extends NonNullable<unknown>>(
     if (nodes > MAX_NODES) [root, nodes] = [new Node(), 0];
     let node = root;
     for (const key in object) node = (node.key === key ? node.next : node.others?.get(key)) ?? grow(node, key);
-    node.answer ??= decide(Object.keys(object));
+    if (node.answer !== undefined) return node.answer;
+    // The keys that led here, which `Object.keys` would not give for an object that inherits some.
+    const keys: string[] = [];
+    for (const key in object) keys.push(key);
+    node.answer = decide(keys);
     return node.answer;
   };
 }

@@ -1,5 +1,3 @@
-import { distance } from "fastest-levenshtein";
-
 const CONTROL_CHARACTERS = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 
 /** Makes users' text safe for one line of a terminal, by spelling out control characters. */
@@ -7,25 +5,13 @@ export function printable(text: string): string {
   return text.replace(CONTROL_CHARACTERS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-/** The candidate that `word` is most likely a misspelling of, ignoring letter case. */
-export function closest(
-  word: string,
-  candidates: Iterable<string>,
-  maxEdits: number = Math.ceil(word.length / 4),
-): string | undefined {
-  let best: string | undefined;
-  let fewestEdits = maxEdits + 1;
-  for (const candidate of candidates) {
-    if (Math.abs(candidate.length - word.length) >= fewestEdits) continue;
-    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
-    if (edits < fewestEdits) [best, fewestEdits] = [candidate, edits];
-  }
-  return best;
+export function formatCount(count: number): string {
+  // Not `toLocaleString`: loading locale data costs a short run a tenth of its time.
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 export function plural(count: number, noun: string, many = `${noun}s`): string {
-  // Not `toLocaleString`: loading locale data costs a short run a tenth of its time.
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${count === 1 ? noun : many}`;
+  return `${formatCount(count)} ${count === 1 ? noun : many}`;
 }
 
 /** A Markdown code span, whatever backticks the text holds. It reads well in a terminal too. */

@@ -1,3 +1,4 @@
+import { entryOf } from "#common";
 import type { Scalar } from "./definitions.js";
 import type { Change, Registry } from "./history.js";
 import { GEN_AI } from "./selection.js";
@@ -20,11 +21,8 @@ export function keyLifetimes({ name, prefixes, versions }: Registry): Map<string
   // GenAI borrows core keys such as `process.exit.code`, which any span could have long before it did.
   const isBorrowed = (key: string) => name === GEN_AI && !prefixes.some((prefix) => key.startsWith(prefix));
   const lifetimes = new Map<string, Lifetime>();
-  const lifetime = (key: string, first = 0) => {
-    const found = lifetimes.get(key) ?? { first, last: Infinity, retiredValues: new Map() };
-    lifetimes.set(key, found);
-    return found;
-  };
+  const lifetime = (key: string, first = 0) =>
+    entryOf(lifetimes, key, () => ({ first, last: Infinity, retiredValues: new Map() }));
   const begin = (key: string, index: number) => {
     const found = lifetime(key, index);
     if (found.last !== Infinity) Object.assign(found, { last: Infinity, successor: undefined, reused: true });

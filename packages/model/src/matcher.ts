@@ -1,5 +1,5 @@
-import { escapeRegExp } from "#common";
-import type { Condition, Model, Scalar, SpanKind, SpanType } from "./definitions.js";
+import { append, entryOf, escapeRegExp } from "#common";
+import type { Condition, Model, Scalar, SpanType } from "./definitions.js";
 import { createKeyMatcher } from "./key-matcher.js";
 import { lineage } from "./lineage.js";
 import { hasKey, templateParts } from "./names.js";
@@ -16,14 +16,6 @@ export interface MatchableSpan {
 export type SpanTest = (span: MatchableSpan) => boolean;
 export type SpanMatcher = (span: MatchableSpan) => SpanType | undefined;
 
-const RECORD_KINDS: Record<SpanKind, string> = {
-  internal: "INTERNAL",
-  client: "CLIENT",
-  server: "SERVER",
-  producer: "PRODUCER",
-  consumer: "CONSUMER",
-};
-
 /** What a value such as `invoke_*` begins with. Nothing for a value that stands only for itself. */
 export function prefixOf(value: Scalar): string | undefined {
   return typeof value === "string" && /.\*$/.test(value) ? value.slice(0, -1) : undefined;
@@ -37,7 +29,7 @@ function valueTest(values: Scalar[]): (value: unknown) => boolean {
 
 export function compileCondition({ attributes = {}, present = [], absent = [], kinds, status }: Condition): SpanTest {
   const wanted = Object.entries(attributes).map(([key, values]) => ({ key, fits: valueTest(values) }));
-  const recordKinds = kinds?.map((kind) => RECORD_KINDS[kind]);
+  const recordKinds = kinds?.map((kind) => kind.toUpperCase());
   // The cheapest tests come first.
   return (span) => {
     if (status && span.status !== "ERROR") return false;
@@ -87,9 +79,8 @@ function conditionMatcher(types: SpanType[]): SpanMatcher {
       continue;
     }
     if (values.some(prefixOf)) unfiled.push({ type, rank, test: compileCondition(type.match) });
-    const byValue = filed.get(key) ?? new Map<unknown, Candidate[]>();
-    filed.set(key, byValue);
-    for (const value of values) byValue.set(value, [...(byValue.get(value) ?? []), candidate]);
+    const byValue = entryOf(filed, key, () => new Map());
+    for (const value of values) append(byValue, value, candidate);
   }
   const indexes = [...filed].map(([key, byValue]) => ({ key, byValue }));
 
@@ -148,7 +139,7 @@ export function forgivesKind({ registry }: SpanType): boolean {
 function mayBeDamaged({ attributes, kind }: MatchableSpan, type: SpanType): boolean {
   const { match } = type;
   if (!match) return true;
-  if (match.kinds?.every((other) => RECORD_KINDS[other] !== kind) && !forgivesKind(type)) return false;
+  if (match.kinds?.every((other) => other.toUpperCase() !== kind) && !forgivesKind(type)) return false;
   const expected = Object.entries(match.attributes ?? {});
   const namespaces = [...expected.map(([key]) => key), ...(match.present ?? [])].map((key) => `${key.split(".")[0]}.`);
   return (

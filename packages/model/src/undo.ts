@@ -1,5 +1,5 @@
+import { sortedBy } from "#common";
 import {
-  type AttributeUse,
   type Condition,
   type Entry,
   type Model,
@@ -91,10 +91,6 @@ function signalsIn(model: Model, scope?: Scope): Signal[] {
   );
 }
 
-function byKey(a: AttributeUse, b: AttributeUse): number {
-  return a.key < b.key ? -1 : 1;
-}
-
 function isSpan(signal: Signal): signal is SpanType {
   return "kinds" in signal;
 }
@@ -130,7 +126,7 @@ function undoAttributeRename(model: Model, { from, to, on }: ChangeOf<"rename">)
   }
   for (const signal of signalsIn(model, on)) {
     for (const use of signal.attributes) use.key = old(use.key);
-    signal.attributes.sort(byKey);
+    signal.attributes = sortedBy(signal.attributes, ({ key }) => key);
     for (const condition of conditionsOf(signal)) {
       condition.attributes &&= oldKeys(condition.attributes);
       condition.present &&= condition.present.map(old);
@@ -208,7 +204,8 @@ function undoLevel(model: Model, { keys, on, from }: ChangeOf<"level">): void {
       const { condition: _, when: __, ...use } = signal.attributes.find((other) => other.key === key) ?? {};
       return from ? [{ ...use, key, ...copy(from) }] : [];
     });
-    signal.attributes = [...signal.attributes.filter(({ key }) => !keys.includes(key)), ...restored].sort(byKey);
+    const others = signal.attributes.filter(({ key }) => !keys.includes(key));
+    signal.attributes = sortedBy([...others, ...restored], ({ key }) => key);
   }
 }
 

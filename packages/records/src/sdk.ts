@@ -1,3 +1,4 @@
+import { perShared } from "#common";
 import {
   type Attributes,
   type InstrumentationScope,
@@ -8,7 +9,6 @@ import {
   type SpanRecord,
   STATUS_CODES,
 } from "./record.js";
-import { perShared } from "./shared.js";
 import { type HrTime, timestampFromHrTime } from "./time.js";
 
 type SdkAttributes = Readonly<Record<string, unknown>>;

@@ -1,4 +1,4 @@
-import { closest, plural, printable, UserError } from "#common";
+import { compareText, didYouMean, plural, printable, UserError } from "#common";
 
 export type DiagnosticCode =
   | "syntax"
@@ -44,12 +44,7 @@ function describe({ file, line, column, message, code }: Diagnostic): string {
   return printable(`${file}:${line}:${column}: ${message} [${code}]`);
 }
 
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
-}
-
 /** Names the likely candidate, or else gives `advice`. */
 export function suggest(word: string, candidates: Iterable<string>, advice: string): string {
-  const likely = closest(word, candidates, Math.min(4, Math.max(2, Math.ceil(word.length / 4))));
-  return likely === undefined ? advice : `Did you mean "${likely}"?`;
+  return didYouMean(word, candidates, advice, Math.min(4, Math.max(2, Math.ceil(word.length / 4))));
 }

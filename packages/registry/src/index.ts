@@ -6,7 +6,7 @@ export { FORMAT_SCHEMA_FILE, formatSchema } from "./format/files.js";
 export { schemaUrlFor } from "./history/index.js";
 export type { Inherited } from "./history/inherited.js";
 export { LOCK_FILE } from "./history/lock.js";
-export { canonical, sortedBy } from "./json.js";
+export { canonical } from "./json.js";
 export { loadRegistry, loadRegistryState, type RegistryState, registryFolders } from "./load.js";
 export type { Policy, PolicyContext } from "./policies.js";
 export { camelCase } from "./resolve/context.js";

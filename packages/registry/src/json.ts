@@ -1,5 +1,4 @@
-import { isMapping } from "#common";
-import { compareText } from "./diagnostics.js";
+import { compareText, isMapping } from "#common";
 
 /** The same object without its `undefined` values, so that a model equals its own JSON. */
 export function compact<T extends object>(value: T): T {
@@ -17,8 +16,4 @@ export function canonical(value: unknown): string {
 
 export function same(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b) || canonical(a) === canonical(b);
-}
-
-export function sortedBy<T>(items: Iterable<T>, key: (item: T) => string): T[] {
-  return [...items].sort((a, b) => compareText(key(a), key(b)));
 }

@@ -1,4 +1,4 @@
-import { byId, unlessEmpty } from "#common";
+import { byId, sortedBy, unlessEmpty } from "#common";
 import {
   type Attribute,
   type Change,
@@ -12,7 +12,7 @@ import {
 } from "#model";
 import type { Located } from "./dependencies.js";
 import type { Definitions } from "./format/definitions.js";
-import { compact, sortedBy } from "./json.js";
+import { compact } from "./json.js";
 import { declarationsIn } from "./resolve/signals.js";
 
 /** What decides between two registries that define one id. */

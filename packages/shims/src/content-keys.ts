@@ -1,4 +1,4 @@
-import { fitsWildcard, memoize } from "#common";
+import { fitsWildcard, groupBy, memoize } from "#common";
 import { conventions as builtIn } from "#conventions/data";
 import {
   type Attribute,
@@ -67,10 +67,8 @@ function narrowedBy<Built extends object>(
 function rulesFrom(declarations: KeyDeclaration[], keepText: readonly string[]): KeyRules {
   const families = declarations.filter(isFamily);
   const safeFields = declarations.filter(({ events, privacy }) => events && privacy === "safe");
-  const byKey = new Map<string, KeyDeclaration[]>();
-  for (const exact of declarations.filter((declaration) => !isFamily(declaration))) {
-    byKey.set(exact.pattern, [...(byKey.get(exact.pattern) ?? []), exact]);
-  }
+  const exact = declarations.filter((declaration) => !isFamily(declaration));
+  const byKey = groupBy(exact, ({ pattern }) => pattern);
   return memoize((key: string) => {
     const fitting = [...(byKey.get(key) ?? []), ...families.filter(({ pattern }) => fitsWildcard(pattern, key))];
     const hasSafeFields = safeFields.some(({ pattern }) => pattern.startsWith(`${key}.`));

@@ -1,4 +1,4 @@
-import { refuseUnknownOptions, UserError } from "#common";
+import { perShared, refuseUnknownOptions, UserError } from "#common";
 import type { Conventions } from "#model";
 import {
   type Attributes,
@@ -216,16 +216,14 @@ function beyond(attributes: Attributes, name: string): string {
 
 /** Spans share a resource or a scope, and writers group them by that object, so they must share its copy too. */
 function sharing<Shared extends object>(strip: (shared: Shared, onRemove: OnRemove) => Shared) {
-  const results = new WeakMap<Shared, { stripped: Shared; places: ContentPlace[] }>();
+  const resultOf = perShared((shared: Shared) => {
+    const places: ContentPlace[] = [];
+    return { stripped: strip(shared, (place) => places.push(place)), places };
+  });
   return (shared: Shared, onRemove: OnRemove): Shared => {
-    let result = results.get(shared);
-    if (!result) {
-      const places: ContentPlace[] = [];
-      result = { stripped: strip(shared, (place) => places.push(place)), places };
-      results.set(shared, result);
-    }
-    for (const place of result.places) onRemove(place);
-    return result.stripped;
+    const { stripped, places } = resultOf(shared);
+    for (const place of places) onRemove(place);
+    return stripped;
   };
 }
 

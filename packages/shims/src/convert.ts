@@ -1,4 +1,4 @@
-import { memoize } from "#common";
+import { memoize, perShared } from "#common";
 import { type Conventions, compile, keyNames, newestSelection, type Plan, REPAIRS, type Selection } from "#model";
 import type { Attributes, SpanRecord } from "#records/core";
 import { AttributeDraft, type Observer } from "./draft.js";
@@ -65,16 +65,12 @@ export function resourceConverter(conventions: Conventions, plan: Plan, options:
     )
     .filter(({ key }) => keys.has(key));
   if (edits.length === 0) return undefined;
-  const converted = new WeakMap<Attributes, Attributes>();
-  return (resource: Attributes) => {
-    if (!converted.has(resource)) {
-      const draft = new AttributeDraft(resource, () => {});
-      for (const { edit } of edits) {
-        edit(draft);
-        draft.settle();
-      }
-      converted.set(resource, draft.result(options.keepOld ?? false));
+  return perShared((resource: Attributes) => {
+    const draft = new AttributeDraft(resource, () => {});
+    for (const { edit } of edits) {
+      edit(draft);
+      draft.settle();
     }
-    return converted.get(resource);
-  };
+    return draft.result(options.keepOld ?? false);
+  });
 }

@@ -1,4 +1,4 @@
-import { lazy, memoize, UserError } from "#common";
+import { lazy, memoize, perShared, UserError } from "#common";
 import {
   type Conventions,
   changesSince,
@@ -55,12 +55,6 @@ export function createDestinations(conventions: Conventions, to: Selection): (so
 
 /** Gives each scope one copy for each schema URL, since writers and exporters group spans by the scope object. */
 export function createScopeCopier<Scope extends object>(field: keyof Scope): (scope: Scope, url: string) => Scope {
-  const copies = new WeakMap<Scope, Map<string, Scope>>();
-  return (scope, url) => {
-    if (scope[field] === url) return scope;
-    const byUrl = copies.get(scope) ?? new Map<string, Scope>();
-    const copy = byUrl.get(url) ?? { ...scope, [field]: url };
-    if (!byUrl.has(url)) copies.set(scope, byUrl.set(url, copy));
-    return copy;
-  };
+  const copiesOf = perShared((scope: Scope) => memoize((url: string) => ({ ...scope, [field]: url })));
+  return (scope, url) => (scope[field] === url ? scope : copiesOf(scope)(url));
 }

@@ -1,3 +1,4 @@
+import { tried } from "#common";
 import { nestsWithin } from "#providers";
 import { MAX_DEPTH, parseJson as parseExactly, toPythonJson, WholeDouble } from "#records/core";
 
@@ -11,14 +12,9 @@ export function isStructure(value: unknown): value is object {
 
 /** The list or object in JSON text, with every number as it was written. Text that it cannot keep whole gives `undefined`. */
 export function parseJson(text: string): object | undefined {
-  if (!/^\s*[[{]/.test(text)) return undefined;
-  try {
-    const value = parseExactly(text, true) as object;
-    // Parsing keeps only the last value of a key that is repeated.
-    return nestsWithin(value, MAX_PARSED_DEPTH) && stringsIn(value) === stringsWritten(text) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = /^\s*[[{]/.test(text) ? tried(() => parseExactly(text, true) as object) : undefined;
+  // Parsing keeps only the last value of a key that is repeated.
+  return value && nestsWithin(value, MAX_PARSED_DEPTH) && stringsIn(value) === stringsWritten(text) ? value : undefined;
 }
 
 /** How many strings a value has, keys included. */

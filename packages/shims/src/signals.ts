@@ -1,4 +1,4 @@
-import { byId, memoize } from "#common";
+import { append, byId, memoize } from "#common";
 import {
   type Conventions,
   GEN_AI,
@@ -64,7 +64,7 @@ export function createPointConverter<Point extends Named>(conventions: Conventio
   return (points: readonly Point[]): Point[] => {
     const recorded = new Set(points.map((point) => seriesOf(point.name, point)));
     const byName = new Map<string, Point[]>();
-    const add = (point: Point) => byName.get(point.name)?.push(point) ?? byName.set(point.name, [point]);
+    const add = (point: Point) => append(byName, point.name, point);
     for (const point of points) {
       const converted = convert(point, point.name, (name) => recorded.has(seriesOf(name, point)));
       const { record = point, name = point.name } = converted ?? {};

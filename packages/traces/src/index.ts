@@ -1,7 +1,6 @@
 export { findWorkerTools } from "./accounting/sums.js";
 export type { Price, Prices } from "./cost/own-prices.js";
 export { type Cost, createPricer, type Pricer, sumOfCosts } from "./cost/pricer.js";
-export { append } from "./lists.js";
 export { asSpan, type LogChunk, LogWriter } from "./logs.js";
 export { asText, createReader, type Reading, unread } from "./reading.js";
 export { hashOf, type RowChunk, RowWriter } from "./rows.js";

@@ -1,4 +1,4 @@
-import { memoize } from "#common";
+import { entryOf, memoize } from "#common";
 import { STAMP } from "#model";
 import type { SpanRecord } from "#records/core";
 import { withoutIndexes } from "#shims/core";
@@ -82,7 +82,8 @@ export class CensusTotals {
     this.sawConventions ||= sawConventions;
     for (const [type, seen] of keys) addKeys(this.keys, type, [...seen].map(withoutIndexes));
     for (const { service, family, name, row, spanId } of spellings) {
-      const names = entryOf(entryOf(this.#spellings, service), family);
+      const families = entryOf(this.#spellings, service, () => new Map());
+      const names = entryOf(families, family, () => new Map());
       if (!names.has(name)) names.set(name, { row: firstRow + row, spanId });
     }
   }
@@ -100,14 +101,7 @@ export class CensusTotals {
   }
 }
 
-function entryOf<Key, Value>(outer: Map<string, Map<Key, Value>>, key: string): Map<Key, Value> {
-  const inner = outer.get(key) ?? new Map<Key, Value>();
-  outer.set(key, inner);
-  return inner;
-}
-
 export function addKeys(byType: Map<string, Set<string>>, type: string, keys: string[]): void {
-  const known = byType.get(type) ?? new Set();
-  byType.set(type, known);
+  const known = entryOf(byType, type, () => new Set());
   for (const key of keys) if (known.size < MAX_KEYS_PER_TYPE) known.add(key);
 }

@@ -1,3 +1,4 @@
+import { append } from "#common";
 import type { Deviation } from "#model";
 import type { FindingLevel, RuleCode } from "./catalogue/index.js";
 
@@ -107,7 +108,7 @@ export class Tally<Where> {
   #open(cause: Cause): Group<Where> {
     const group = { cause, count: 0, examples: [] };
     this.groups.push(group);
-    this.#byMessage.set(cause.message, [...(this.#byMessage.get(cause.message) ?? []), group]);
+    append(this.#byMessage, cause.message, group);
     return group;
   }
 }

@@ -1,4 +1,4 @@
-import { closest, type OptionNames, UserError } from "#common";
+import { didYouMean, isMapping, type OptionNames, UserError } from "#common";
 import type { Conventions } from "#model";
 import type { Prices } from "#traces";
 import { type FindingLevel, isRuleCode, RULES, type RuleCode } from "./catalogue/index.js";
@@ -56,14 +56,13 @@ export function parseFailOn(level: unknown = "error"): "error" | "warning" {
 
 /** Reads rule levels, which may come straight from YAML or the command line. */
 export function parseRuleLevels(rules: unknown): Partial<Record<RuleCode, RuleLevel>> {
-  if (typeof rules !== "object" || rules === null || Array.isArray(rules)) {
+  if (!isMapping(rules)) {
     throw new UserError('"rules" must give a level for each rule, such as `span-name: off`.');
   }
   const levels = Object.entries(rules).map(([name, value]) => {
     const code = name.trim().toLowerCase().replaceAll("_", "-");
     if (!isRuleCode(code)) {
-      const likely = closest(code, Object.keys(RULES));
-      const hint = likely ? `Did you mean ${quote(likely)}?` : "`spanwright explain` lists them.";
+      const hint = didYouMean(code, Object.keys(RULES), "`spanwright explain` lists them.");
       throw new UserError(`There is no rule ${quote(name)}. ${hint}`);
     }
     const word = String(value).trim().toLowerCase();

@@ -1,3 +1,4 @@
+import { compareText, entryOf } from "#common";
 import type { InputFile } from "#records";
 import { type FindingLevel, RULES, type RuleCode } from "./catalogue/index.js";
 import type { Covered } from "./coverage.js";
@@ -81,8 +82,7 @@ export function toFindings(groups: [Group<Example>, FindingLevel][], maxExamples
     const ownHeading = level === "note" ? cause.listed : undefined;
     const heading = listsUnknownKeys && isUnknownKey(cause) ? "These keys are not declared" : ownHeading;
     if (heading === undefined) findings.push(toFinding(group, level));
-    else if (lists.has(heading)) lists.get(heading)?.members.push(group);
-    else lists.set(heading, { level, members: [group] });
+    else entryOf(lists, heading, () => ({ level, members: [] })).members.push(group);
   }
   for (const [heading, { level, members }] of lists)
     findings.push(toFinding(merge(heading, members, maxExamples), level));
@@ -107,6 +107,5 @@ function describe({ spanType, within, message }: Cause): string {
 
 /** The worst first. The order does not depend on the input's. */
 export function compareFindings(a: Finding, b: Finding): number {
-  const byText = (x: string, y: string) => Number(x > y) - Number(x < y);
-  return SEVERITY[b.level] - SEVERITY[a.level] || byText(a.code, b.code) || byText(a.message, b.message);
+  return SEVERITY[b.level] - SEVERITY[a.level] || compareText(a.code, b.code) || compareText(a.message, b.message);
 }

@@ -1,4 +1,4 @@
-import { codeSpan as code } from "#common";
+import { byId, codeSpan as code } from "#common";
 import {
   type Attribute,
   type AttributeUse,
@@ -45,9 +45,7 @@ export class Reference {
     this.#own = own;
     this.#pageOf = ({ registry }) => (imported.includes(registry) ? root : registry);
     this.#listed = new Set(Object.values(own).flat());
-    this.#entries = new Map(
-      SECTIONS.map((section) => [section, new Map(model[section].map((entry) => [entry.id, entry]))]),
-    );
+    this.#entries = new Map(SECTIONS.map((section) => [section, byId<Attribute | Signal>(model[section])]));
   }
 
   entries(registry: string, section: Section): EntryView[] {

@@ -1,3 +1,4 @@
+import { byId, groupBy } from "#common";
 import { type Attribute, type AttributeUse, asUsed, type Model, type Signal } from "#model";
 import { camelCase } from "#registry";
 import { docsOf, interfaceOf, type Statement, typeAlias } from "./source.js";
@@ -11,7 +12,7 @@ export interface Field {
 
 /** A signal's fields. Two that would clash keep their full names, in camel case or else as the keys themselves. */
 export function createFieldFinder({ attributes }: Model): (signal: Signal) => Field[] {
-  const byKey = new Map(attributes.map((attribute) => [attribute.id, attribute]));
+  const byKey = byId(attributes);
   return (signal) => {
     const fields = signal.attributes.flatMap((use) => {
       const attribute = byKey.get(use.key);
@@ -33,9 +34,8 @@ export function isContent({ id, content }: Attribute): boolean {
 
 /** Every object has a `constructor` and a `toString`, so those clash too. */
 function clashing(fields: Field[]): Field[] {
-  const counts = new Map<string, number>();
-  for (const { name } of fields) counts.set(name, (counts.get(name) ?? 0) + 1);
-  return fields.filter(({ name }) => counts.get(name) !== 1 || name in Object.prototype);
+  const byName = groupBy(fields, ({ name }) => name);
+  return fields.filter(({ name }) => byName.get(name)?.length !== 1 || name in Object.prototype);
 }
 
 export function fieldsType(name: string, fields: Field[], enumTypes: Map<string, string>): Statement {

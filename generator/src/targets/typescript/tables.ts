@@ -1,4 +1,5 @@
 // The data that the runtime works from. Its types are in the runtime's definitions.ts.
+import { entryOf } from "#common";
 import {
   BUILT_IN_REGISTRIES,
   type Conventions,
@@ -190,14 +191,11 @@ export class Tables {
   }
 
   #declare(wanted: string, type: string, table: object): Code {
-    const identity = wanted + literal(table);
-    let name = this.#declared.get(identity);
-    if (!name) {
-      name = new Code(this.#claim(wanted));
-      this.#declared.set(identity, name);
-      this.names.push(name.text);
-      this.statements.push(constant(name.text, table, type.endsWith("Definition") ? `Versioned<${type}>` : type));
-    }
-    return name;
+    return entryOf(this.#declared, wanted + literal(table), () => {
+      const name = this.#claim(wanted);
+      this.names.push(name);
+      this.statements.push(constant(name, table, type.endsWith("Definition") ? `Versioned<${type}>` : type));
+      return new Code(name);
+    });
   }
 }

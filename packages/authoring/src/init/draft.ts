@@ -1,7 +1,6 @@
-import { plural, unlessEmpty } from "#common";
+import { plural, sortedBy, unlessEmpty } from "#common";
 import { conventions as base } from "#conventions/data";
 import { createSpanMatcher, type Model, type SpanType, templateKeys } from "#model";
-import { sortedBy } from "#registry";
 import { UNEXPLAINED } from "./names.js";
 import { type SpanTally, type Survey, surveySpans } from "./survey.js";
 import type { SignalTally } from "./tally.js";

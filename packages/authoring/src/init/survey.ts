@@ -1,9 +1,9 @@
-import { UserError } from "#common";
+import { addTo, UserError } from "#common";
 import { type Conventions, createSpanMatcher, findDialect, lineage } from "#model";
 import { type Attributes, readRecords, type SkippedFile, type SpanRecord } from "#records";
 import { createConverter, createDetector, keyNames } from "#shims/core";
 import { inferTemplate, slugOf, withoutIds } from "./names.js";
-import { addTo, KeyTally, SignalTally } from "./tally.js";
+import { KeyTally, SignalTally } from "./tally.js";
 
 const MAX_DRAFTED = 2000;
 /** More names than this that differ only in words with digits are one name with an id in it. */

@@ -1,3 +1,4 @@
+import { addTo } from "#common";
 import type { ValueType } from "#model";
 import { type Attributes, type AttributeValue, WholeDouble } from "#records";
 
@@ -50,9 +51,6 @@ function widen(a: ValueType | "[]", b: ValueType | "[]"): ValueType | "[]" {
   if (a === "[]" && b.endsWith("[]")) return b;
   return a.replace("int", "double") === b.replace("int", "double") ? (a.replace("int", "double") as ValueType) : "any";
 }
-
-export const addTo = (counts: Map<string, number>, name: string, more = 1) =>
-  counts.set(name, (counts.get(name) ?? 0) + more);
 
 /** How many spans or events of one sort there were, and how many of them had each key. */
 export class SignalTally {

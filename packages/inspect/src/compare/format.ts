@@ -1,5 +1,5 @@
-import { codeSpan, plural, printable } from "#common";
-import { formatCost, formatCount, formatDuration } from "../page/figures.js";
+import { codeSpan, formatCount, plural, printable } from "#common";
+import { formatCost, formatDuration } from "../page/figures.js";
 import { alignColumns } from "../stats/format.js";
 import type { ComparedGroup, Comparison } from "./compare.js";
 import { isLowerBound, MEASURES, type Measure, type Measures } from "./measures.js";

@@ -1,4 +1,4 @@
-import { closest, printable, UserError } from "#common";
+import { didYouMean, printable, UserError } from "#common";
 import { isLowerBound, MEASURES, type Measure, type Measures } from "./measures.js";
 
 export interface Limit {
@@ -29,8 +29,7 @@ export function parseLimit(text: string): Limit {
   }
   const measure = MEASURES.find((known) => known === name.toLowerCase().replaceAll("-", "_"));
   if (!measure) {
-    const likely = closest(name, MEASURES);
-    const hint = likely ? `Did you mean "${likely}"?` : `The measures are ${MEASURES.join(", ")}.`;
+    const hint = didYouMean(name, MEASURES, `The measures are ${MEASURES.join(", ")}.`);
     throw new UserError(`There is no measure "${name}". ${hint}`);
   }
   return percent

@@ -1,4 +1,4 @@
-import { printable, UserError } from "#common";
+import { entryOf, printable, UserError } from "#common";
 import type { Conventions } from "#model";
 import { isRun, nearestAbove, type Pricer, type TraceSpan } from "#traces";
 import { type Caveat, Caveats } from "../caveats.js";

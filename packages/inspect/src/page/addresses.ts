@@ -1,5 +1,7 @@
 // The address says what is shown, so links, Back and bookmarks all work.
-import { append } from "#traces/lists";
+
+import { groupBy } from "#common/collections";
+import { tried } from "#common/errors";
 import type { Channel, RunSpan, Trace } from "../run/types.js";
 import { allSpans, failureOrigin, run } from "./data.js";
 import { findSelection, type Selection } from "./selections.js";
@@ -11,8 +13,7 @@ export type Route =
   | { view: "spans"; selection: Selection }
   | { view: "missing"; message: string };
 
-const spansById = new Map<string, RunSpan[]>();
-for (const span of allSpans) append(spansById, `${span.traceId}/${span.spanId}`, span);
+const spansById = groupBy(allSpans, ({ traceId, spanId }) => `${traceId}/${spanId}`);
 
 /** More than one where an id is repeated. */
 export function spansWithId({ traceId, spanId }: Pick<RunSpan, "traceId" | "spanId">): RunSpan[] {
@@ -59,10 +60,4 @@ function findTrace(id: string): Trace | undefined {
   return run.traces.find((trace) => trace.id === id) ?? (id && matches.length === 1 ? matches[0] : undefined);
 }
 
-function decode(part: string): string {
-  try {
-    return decodeURIComponent(part);
-  } catch {
-    return part;
-  }
-}
+const decode = (part: string) => tried(() => decodeURIComponent(part)) ?? part;

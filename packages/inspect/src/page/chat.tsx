@@ -1,8 +1,9 @@
 import { useState } from "preact/hooks";
+import { formatCount } from "#common/text";
 import type { ChatPart, RunSpan } from "../run/types.js";
 import { spanAddress } from "./addresses.js";
 import { traceOf } from "./data.js";
-import { formatCount, indentJson } from "./figures.js";
+import { indentJson } from "./figures.js";
 import { Section } from "./pieces.js";
 
 const LONG_TEXT = 3000;

@@ -1,7 +1,7 @@
 // The run that the page holds, and what several views ask of it.
 import { spanIn } from "../run/places.js";
 import type { Channel, PageData, RunSpan, SpanEvent, SpanPlace, Spend, Trace } from "../run/types.js";
-import { formatCost, formatCount, formatTokens } from "./figures.js";
+import { formatCost, formatTokens } from "./figures.js";
 
 export const run: PageData = JSON.parse(document.getElementById("run")?.textContent ?? "");
 export const allSpans = run.traces.flatMap(({ spans }) => spans);
@@ -75,10 +75,6 @@ export function spendFacts({ tokens, cost, unpriced }: Spend): string[] {
   // A number stays on the line of its word.
   const tokenText = tokens && formatTokens(tokens).replace(/(?<=\d) /g, "\u00a0");
   return [tokenText ?? [], cost === undefined ? [] : formatCost(cost, unpriced)].flat();
-}
-
-export function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function joinFacts(...facts: (string | false | undefined)[]): string {

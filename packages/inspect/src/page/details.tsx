@@ -1,10 +1,11 @@
 import { Fragment } from "preact";
+import { formatCount, plural } from "#common/text";
 import { spansBelow } from "../run/places.js";
 import type { Fields, PageFinding, RunSpan, SpanEvent } from "../run/types.js";
 import { address, spanAddress, spansWithId } from "./addresses.js";
 import { Chat, Value } from "./chat.js";
-import { counted, eventText, failureEvents, placeOf, run, traceOf } from "./data.js";
-import { formatCost, formatCount, formatDuration, formatTime, formatTokens } from "./figures.js";
+import { eventText, failureEvents, placeOf, run, traceOf } from "./data.js";
+import { formatCost, formatDuration, formatTime, formatTokens } from "./figures.js";
 import { Finding, Scroller, Section } from "./pieces.js";
 
 const FAILURES_AT_TOP = 5;
@@ -43,7 +44,7 @@ export function Details({ span }: { span: RunSpan }) {
         <Section title="Findings">
           {findings.map((number) => (
             <Finding key={number} finding={run.findings[number] as PageFinding}>
-              <a href={address("spans", "finding", number + 1)}>{counted(run.findings[number]?.count ?? 0, "span")}</a>
+              <a href={address("spans", "finding", number + 1)}>{plural(run.findings[number]?.count ?? 0, "span")}</a>
             </Finding>
           ))}
         </Section>

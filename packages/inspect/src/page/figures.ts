@@ -1,6 +1,5 @@
-export function formatCount(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
-}
+import { tried } from "#common/errors";
+import { formatCount } from "#common/text";
 
 export function formatDuration(micros: number): string {
   if (!Number.isFinite(micros)) return "?";
@@ -45,11 +44,7 @@ const DEEPEST_INDENT = 20;
 
 /** Indents text that is a JSON structure. Only the spacing changes, so long numbers and repeated keys survive. */
 export function indentJson(text: string): string {
-  try {
-    if (!/^\s*[[{]/.test(text) || !JSON.parse(text)) return text;
-  } catch {
-    return text;
-  }
+  if (!/^\s*[[{]/.test(text) || !tried(() => JSON.parse(text))) return text;
   let depth = 0;
   const newLine = () => `\n${"  ".repeat(Math.min(depth, DEEPEST_INDENT))}`;
   return text.replace(JSON_TOKEN, (token) => {

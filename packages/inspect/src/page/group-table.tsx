@@ -1,8 +1,9 @@
+import { formatCount } from "#common/text";
 import type { Grouping } from "../run/types.js";
 import type { Group } from "../stats/groups.js";
 import { address } from "./addresses.js";
 import { hasCost, run } from "./data.js";
-import { formatCost, formatCount, formatDuration } from "./figures.js";
+import { formatCost, formatDuration } from "./figures.js";
 import { percent, Section, useFirstFew } from "./pieces.js";
 
 export function unpricedModels(): string[] {

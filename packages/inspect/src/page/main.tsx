@@ -1,8 +1,8 @@
 import { render } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
+import { formatCount, plural } from "#common/text";
 import { type Route, routeOf } from "./addresses.js";
-import { counted, run, traceOf } from "./data.js";
-import { formatCount } from "./figures.js";
+import { run, traceOf } from "./data.js";
 import { wordsOf } from "./search.js";
 import { Sequence } from "./sequence.js";
 import { SpanList } from "./span-list.js";
@@ -35,7 +35,7 @@ function Page() {
       {run.filters.length > 0 && (
         <p class="banner" role="note">
           <b>Filtered</b> by <code>{run.filters.join(" ")}</code>: {formatCount(run.traces.length)} of{" "}
-          {counted(run.tracesInInput, "trace")}, each shown whole. All figures cover only these.
+          {plural(run.tracesInInput, "trace")}, each shown whole. All figures cover only these.
         </p>
       )}
       <div class={`panes showing-${route.view}`}>

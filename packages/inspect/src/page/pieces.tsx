@@ -1,9 +1,10 @@
 // Small pieces that several views are made of.
+
 import { type ComponentChildren, toChildArray } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { formatCount } from "#common/text";
 import type { PageFinding, RunSpan } from "../run/types.js";
 import { hasCost, hasFailure, hasFindings, SORT_KEYS, type SortKey } from "./data.js";
-import { formatCount } from "./figures.js";
 import { useMemory, useRemembered } from "./visits.js";
 
 /** Left out when it has nothing to show. */

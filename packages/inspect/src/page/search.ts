@@ -1,15 +1,12 @@
+import { perShared } from "#common/memoize";
 import type { RunSpan, Trace } from "../run/types.js";
 import { run } from "./data.js";
 
-const texts = new Map<RunSpan, string>();
-
 /** All that the page shows of a span. A field reads `key=value`, so either finds it, and so do both together. */
-function textOf(span: RunSpan): string {
-  const known = texts.get(span);
-  if (known !== undefined) return known;
+const textOf = perShared((span: RunSpan): string => {
   const { traceId, spanId, name, type, failure, remark, envelope, groups, events, findings = [], messages = [] } = span;
   const fields = [...(span.attributes ?? []), ...(span.resource ?? []), ...events.flatMap((event) => event.fields)];
-  const text = [
+  return [
     [traceId, spanId, name, type, failure, remark, envelope?.sender, envelope?.audience, groups?.agent],
     events.map((event) => event.name),
     fields.map(([key, value]) => `${key}=${value ?? ""}`),
@@ -19,9 +16,7 @@ function textOf(span: RunSpan): string {
     .flat()
     .join("\n")
     .toLowerCase();
-  texts.set(span, text);
-  return text;
-}
+});
 
 export function wordsOf(query: string): string[] {
   return query.toLowerCase().split(/\s+/).filter(Boolean);

@@ -1,7 +1,8 @@
 import { useMemo } from "preact/hooks";
+import { plural } from "#common/text";
 import type { Channel, Message, RunSpan } from "../run/types.js";
 import { spanAddress } from "./addresses.js";
-import { channelName, counted, eventText, joinFacts, run, shortId, spanAt, spendFacts } from "./data.js";
+import { channelName, eventText, joinFacts, run, shortId, spanAt, spendFacts } from "./data.js";
 import { formatDuration } from "./figures.js";
 import { List } from "./list.js";
 import { percent } from "./pieces.js";
@@ -51,7 +52,7 @@ export function Sequence({ channel, go }: { channel: Channel; go: Go }) {
       <header>
         <h2>{channelName(channel)}</h2>
         <div class="muted">
-          {joinFacts(channel.id, counted(channel.messages.length, "message"))} ·{" "}
+          {joinFacts(channel.id, plural(channel.messages.length, "message"))} ·{" "}
           {channel.span ? <a href={spanAddress(spanAt(channel.span))}>its span</a> : "its span is not here"}
           {!run.content && " · what was said is left out"}
         </div>

@@ -1,7 +1,8 @@
 import { useMemo } from "preact/hooks";
+import { plural } from "#common/text";
 import type { RunSpan } from "../run/types.js";
 import { spanAddress } from "./addresses.js";
-import { counted, eventText, failureEvents, joinFacts, shortId, sortedBy, spendFacts } from "./data.js";
+import { eventText, failureEvents, joinFacts, shortId, sortedBy, spendFacts } from "./data.js";
 import { formatDuration } from "./figures.js";
 import { List } from "./list.js";
 import { Finding, SortMenu } from "./pieces.js";
@@ -24,7 +25,7 @@ export function SpanList({ selection, go }: { selection: Selection; go: Go }) {
         <h2>{selection.title}</h2>
         {selection.finding && <Finding finding={selection.finding} />}
         <div class="controls">
-          <span class="muted">{counted(spans.length, "span")}</span>
+          <span class="muted">{plural(spans.length, "span")}</span>
           <SortMenu order={order} onChange={reorder} />
         </div>
       </header>
@@ -59,7 +60,7 @@ export function SpanRow({ span }: { span: RunSpan }) {
       ))}
       <span class="facts">
         {joinFacts(
-          failures.length > FAILURES_SHOWN && counted(failures.length - FAILURES_SHOWN, "more failure"),
+          failures.length > FAILURES_SHOWN && plural(failures.length - FAILURES_SHOWN, "more failure"),
           agent && shortId(agent),
           ...spendFacts(span),
           `trace ${traceId.slice(0, 8)}`,

@@ -1,20 +1,10 @@
 import { useMemo } from "preact/hooks";
+import { formatCount, plural } from "#common/text";
 import { sumSpend } from "../run/spend.js";
 import type { Channel, Spend } from "../run/types.js";
 import { address, spanAddress } from "./addresses.js";
-import {
-  allSpans,
-  channelName,
-  counted,
-  failureEvents,
-  hasCost,
-  hasFailure,
-  joinFacts,
-  run,
-  shortId,
-  spanAt,
-} from "./data.js";
-import { formatCost, formatCount } from "./figures.js";
+import { allSpans, channelName, failureEvents, hasCost, hasFailure, joinFacts, run, shortId, spanAt } from "./data.js";
+import { formatCost } from "./figures.js";
 import { GroupTable, unpricedModels } from "./group-table.js";
 import { Finding, Scroller, Section, useFirstFew } from "./pieces.js";
 import { RANKINGS } from "./selections.js";
@@ -69,7 +59,7 @@ export function Summary() {
           const target = span && finding.count === 1 ? spanAddress(span) : address("spans", "finding", number + 1);
           return (
             <Finding key={finding} finding={finding}>
-              {span ? <a href={target}>{counted(finding.count, "span")}</a> : `×${formatCount(finding.count)}`}
+              {span ? <a href={target}>{plural(finding.count, "span")}</a> : `×${formatCount(finding.count)}`}
             </Finding>
           );
         })}
@@ -129,7 +119,7 @@ function channelItem(channel: Channel) {
     <div key={id} class="item">
       {places.map(spanAt).some(hasFailure) && <b class="failed">✗ </b>}
       <a href={address("channel", id)}>{channelName(channel)}</a>{" "}
-      <span class="muted">{joinFacts(counted(messages.length, "message"), senders && `from ${senders}`)}</span>
+      <span class="muted">{joinFacts(plural(messages.length, "message"), senders && `from ${senders}`)}</span>
       {messages[0]?.text && <q class="opening">{messages[0].text}</q>}
     </div>
   );

@@ -1,8 +1,9 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { formatCount, plural } from "#common/text";
 import type { RunSpan, Trace } from "../run/types.js";
 import { openingSpan, spanAddress } from "./addresses.js";
-import { counted, hasFailure, joinFacts, run, type SortKey, shortId, sortedBy, spendFacts } from "./data.js";
-import { formatCount, formatDuration } from "./figures.js";
+import { hasFailure, joinFacts, run, type SortKey, shortId, sortedBy, spendFacts } from "./data.js";
+import { formatDuration } from "./figures.js";
 import { List } from "./list.js";
 import { Marks, SortMenu } from "./pieces.js";
 import { spanMatches, traceMatches, wordsOf } from "./search.js";
@@ -72,7 +73,7 @@ export function TraceList({ shown, query, setQuery, go }: TraceListProps) {
           <input type="checkbox" checked={onlyFailed} onChange={() => setOnlyFailed(!onlyFailed)} /> Failed only
         </label>
         <span class="muted" role="status">
-          {formatCount(traces.length)} of {counted(run.traces.length, "trace")}
+          {formatCount(traces.length)} of {plural(run.traces.length, "trace")}
         </span>
       </div>
       <VisitId.Provider value={`traces ${choice}`}>
@@ -102,7 +103,7 @@ function TraceRow({ trace }: { trace: Trace }) {
         {name}
       </span>
       <span class="figure">{formatDuration(trace.duration)}</span>
-      <span class="facts">{joinFacts(origin, counted(trace.spans.length, "span"))}</span>
+      <span class="facts">{joinFacts(origin, plural(trace.spans.length, "span"))}</span>
       {trace.tokens && <span class="facts">{joinFacts(...spendFacts(trace))}</span>}
     </div>
   );

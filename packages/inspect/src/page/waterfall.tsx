@@ -1,6 +1,7 @@
+import { plural } from "#common/text";
 import type { RunSpan, Trace } from "../run/types.js";
 import { spanAddress } from "./addresses.js";
-import { counted, joinFacts, placeOf, spendFacts, traceOf } from "./data.js";
+import { joinFacts, placeOf, spendFacts, traceOf } from "./data.js";
 import { Details } from "./details.js";
 import { formatDuration, formatTime, scaleMarks } from "./figures.js";
 import { List } from "./list.js";
@@ -36,12 +37,7 @@ export function Waterfall({ span, words, go }: { span: RunSpan; words: string[];
             Trace <code>{id}</code>
           </h2>
           <div class="muted">
-            {joinFacts(
-              formatTime(start),
-              formatDuration(duration),
-              counted(spans.length, "span"),
-              ...spendFacts(trace),
-            )}
+            {joinFacts(formatTime(start), formatDuration(duration), plural(spans.length, "span"), ...spendFacts(trace))}
           </div>
         </header>
         <List

@@ -1,3 +1,4 @@
+import { entryOf } from "#common";
 import { EVENT_OPENED } from "#conventions/constants";
 import { isRun } from "#traces";
 import { spanIn } from "./places.js";
@@ -7,10 +8,7 @@ import type { Channel, Message, SpanPlace, Trace } from "./types.js";
 /** Each channel as a conversation: its envelopes in order, with the turns that they caused. */
 export function findChannels(traces: Trace[]): Channel[] {
   const channels = new Map<string, Channel>();
-  const channelOf = (id: string) => {
-    if (!channels.has(id)) channels.set(id, { id, events: [], messages: [] });
-    return channels.get(id) as Channel;
-  };
+  const channelOf = (id: string) => entryOf(channels, id, () => ({ id, events: [], messages: [] }));
   for (const [traceAt, { spans }] of traces.entries()) {
     // By depth, the message that would have caused a turn there: the nearest above, unless a turn lies between.
     const causes: (Message | undefined)[] = [];

@@ -1,5 +1,5 @@
 // Nobody can read base64, and one image would outweigh the rest of a page, so media is shown as its type and size.
-import { isMapping } from "#common";
+import { isMapping, tried } from "#common";
 import { formatBytes } from "../page/figures.js";
 
 const TYPE_FIELDS = ["mime_type", "mimeType", "media_type", "mediaType"];
@@ -32,10 +32,7 @@ function mediaTypesByData(json: string): Map<unknown, string> {
     if (type && !/^text\/|json$/.test(type)) for (const field of DATA_FIELDS) types.set(value[field], type);
     return value;
   };
-  try {
-    JSON.parse(json, note);
-  } catch {
-    // Text that is not JSON holds no such data.
-  }
+  // Text that is not JSON holds no such data.
+  tried(() => JSON.parse(json, note));
   return types;
 }

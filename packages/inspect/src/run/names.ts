@@ -1,5 +1,5 @@
 // A hub knows agents by id, and their turns know them by name. An agent's lifetime span holds both, but is lost in a crash.
-import { append } from "#traces";
+import { append, groupBy } from "#common";
 import { spanIn } from "./places.js";
 import type { Channel, Message, RunSpan, Trace } from "./types.js";
 
@@ -23,9 +23,8 @@ export function inferNames(traces: Trace[], channels: Channel[], known: Names): 
 /** Whether a turn's agent has a known id. One that registers again after a crash has the same name, and a new id. */
 function createKnownTest(traces: Trace[], known: Names): (turn: RunSpan) => boolean {
   const names = new Set<string | undefined>(known.values());
-  const lifetimes = new Map<string | undefined, RunSpan[]>();
-  for (const { spans } of traces)
-    for (const span of spans) if (span.role === "lifetime") append(lifetimes, span.agentName, span);
+  const spans = traces.flatMap((trace) => trace.spans.filter(({ role }) => role === "lifetime"));
+  const lifetimes = groupBy(spans, ({ agentName }) => agentName);
   return ({ agentName, start: at }) =>
     lifetimes.get(agentName)?.some(({ start, duration }) => start <= at && at <= start + duration) ??
     names.has(agentName);

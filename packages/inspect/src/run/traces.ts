@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { append, hasTokens, type Pricer, type TraceSpan } from "#traces";
+import { append } from "#common";
+import { hasTokens, type Pricer, type TraceSpan } from "#traces";
 import type { Caveats } from "../caveats.js";
 import type { Scanned } from "../table/table.js";
 import { sumSpend } from "./spend.js";

@@ -1,6 +1,6 @@
-import { plural, printable } from "#common";
+import { formatCount, plural, printable } from "#common";
 import { TOKEN_KINDS, type Tokens } from "#traces";
-import { formatCost, formatCount, formatDuration } from "../page/figures.js";
+import { formatCost, formatDuration } from "../page/figures.js";
 import type { Group } from "./groups.js";
 import type { Stats } from "./stats.js";
 

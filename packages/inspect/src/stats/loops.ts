@@ -1,4 +1,5 @@
-import { append, type TraceSpan, toolAround } from "#traces";
+import { append, groupBy } from "#common";
+import { type TraceSpan, toolAround } from "#traces";
 
 const SAME_CALL_LIMIT = 3;
 const CALL_LIMIT = 10;
@@ -39,8 +40,7 @@ export function findLoops(spans: readonly TraceSpan[]): [turn: TraceSpan, sign: 
 }
 
 function repeatedTool(tools: TraceSpan[]): Sign | undefined {
-  const alike = new Map<string, TraceSpan[]>();
-  for (const tool of tools) append(alike, `${tool.failed ? "failed" : tool.hashes[0]} ${tool.subject}`, tool);
+  const alike = groupBy(tools, ({ failed, hashes, subject }) => `${failed ? "failed" : hashes[0]} ${subject}`);
   const most = [...alike.values()].reduce((a, b) => (b.length > a.length ? b : a));
   if (most.length < SAME_CALL_LIMIT) return undefined;
   const { failed, subject = "a tool" } = most[0] as TraceSpan;

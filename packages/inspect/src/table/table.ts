@@ -1,7 +1,7 @@
-import { UserError } from "#common";
+import { append, UserError } from "#common";
 import { type Inputs, type ScanOptions, scan } from "#records";
 import { arrayKeys } from "#shims/core";
-import { append, type LogChunk, type RowChunk, TraceTable } from "#traces";
+import { type LogChunk, type RowChunk, TraceTable } from "#traces";
 import { freeTextLength } from "../run/describe.js";
 import { createLogJoiner, type LogDetail } from "../run/logs.js";
 import type { SpanDetail } from "../run/types.js";

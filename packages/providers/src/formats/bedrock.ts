@@ -1,4 +1,5 @@
 // Bedrock's Converse API, and InvokeModel, which carries each model's own format as bytes.
+import { tried } from "#common";
 import { tokenRule } from "#model";
 import { indexOf, type Reply } from "../reply.js";
 
@@ -107,11 +108,8 @@ interface Invoked {
 
 /** `undefined` for a body that is not JSON, such as an image. */
 export function parseBody(body: unknown): object | undefined {
-  try {
-    return Object(JSON.parse(typeof body === "string" ? body : new TextDecoder().decode(body as Uint8Array)));
-  } catch {
-    return undefined;
-  }
+  const text = () => (typeof body === "string" ? body : new TextDecoder().decode(body as Uint8Array));
+  return tried(() => Object(JSON.parse(text())));
 }
 
 export function readInvoked(reply: Reply, { body }: { body: unknown }, readNative: NativeReader): void {

@@ -1,4 +1,4 @@
-import { isMapping } from "#common";
+import { isMapping, tried } from "#common";
 
 /** One piece of a message in the conventions' shape, such as `text` or `tool_call`. */
 export interface Part {
@@ -51,10 +51,6 @@ const LONG_NUMBER = /[:,[]\s*-?\d{16}/;
 /** Tool arguments as a structure, or as they came if they are not JSON, nest too deep or hold a number that would be rounded. */
 export function parseArguments(value: unknown): unknown {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value) || LONG_NUMBER.test(value)) return value;
-  try {
-    const parsed: unknown = JSON.parse(value);
-    return nestsWithin(parsed, MAX_ARGUMENT_DEPTH) ? parsed : value;
-  } catch {
-    return value;
-  }
+  const parsed: unknown = tried(() => JSON.parse(value));
+  return parsed && nestsWithin(parsed, MAX_ARGUMENT_DEPTH) ? parsed : value;
 }

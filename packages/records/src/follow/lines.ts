@@ -1,4 +1,4 @@
-import { UserError } from "#common";
+import { tried, UserError } from "#common";
 import { nameOf, type Source } from "../input/source.js";
 import { MAX_DOCUMENT_BYTES } from "../read/limits.js";
 
@@ -45,10 +45,5 @@ export class Lines {
 }
 
 export function isJson(bytes: Buffer): boolean {
-  try {
-    JSON.parse(bytes.toString().trim());
-    return true;
-  } catch {
-    return false;
-  }
+  return tried(() => JSON.parse(bytes.toString().trim())) !== undefined;
 }

@@ -1,3 +1,4 @@
+import { tried } from "#common";
 import { decodeMessage, encodeMessage } from "../protobuf/codec.js";
 import type { MessageName } from "../protobuf/messages.js";
 import { isObject, type JsonObject } from "../read/json.js";
@@ -22,12 +23,10 @@ export function encodeBody(name: MessageName, json: string, protocol: Protocol):
 
 /** Gives nothing for a body that is not such a message, as the answers of proxies are not. */
 export function decodeBody(name: MessageName, body: Buffer, protocol: Protocol | undefined): JsonObject | undefined {
-  try {
-    const message: unknown = protocol === "http/protobuf" ? decodeMessage(name, body) : JSON.parse(body.toString());
-    return isObject(message) ? message : undefined;
-  } catch {
-    return undefined;
-  }
+  const message: unknown = tried(() =>
+    protocol === "http/protobuf" ? decodeMessage(name, body) : JSON.parse(body.toString()),
+  );
+  return isObject(message) ? message : undefined;
 }
 
 /** One of the exporters' standard variables. That for the signal beats the general one, and an empty one is unset. */

@@ -1,6 +1,6 @@
 import { closeSync, fchmodSync, fstatSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { print, refuseUnknownOptions, UserError, writeFailure } from "#common";
+import { print, refuseUnknownOptions, UserError, writing } from "#common";
 import { STOP_SIGNALS } from "../temporary.js";
 import { packedFor, refuseUnwritten } from "../write/draft.js";
 import { parseSignals } from "./counts.js";
@@ -24,7 +24,7 @@ export async function recordListening(address: string, options: ListenOptions): 
   if (!(Number(port) < 2 ** 16))
     throw new UserError("Say where to listen as [HOST:]PORT, such as 4318 or 0.0.0.0:4318.");
 
-  let file: LiveFile | undefined;
+  let file: ReturnType<typeof openLive> | undefined;
   const inbox = new Inbox(parseSignals(options.signals), (line) => (file ? file.append(line) : print(line)));
   const receiver = new Receiver(inbox);
   const url = await receiver.listen(Number(port), host || undefined);
@@ -36,7 +36,7 @@ export async function recordListening(address: string, options: ListenOptions): 
   for (const signal of STOP_SIGNALS) process.on(signal, stop);
   try {
     // Only now, so that a port that is taken does not cost the file of the recorder that has it.
-    if (output !== "-") file = new LiveFile(output);
+    if (output !== "-") file = openLive(output);
     onListening?.(url);
     await stopped;
   } finally {
@@ -49,31 +49,13 @@ export async function recordListening(address: string, options: ListenOptions): 
 }
 
 /** A file that can be read while it grows. It is private, since it holds other programs' content. */
-class LiveFile {
-  readonly #path: string;
-  readonly #descriptor: number;
-
-  constructor(path: string) {
-    this.#path = path;
-    refuseUnwritten(path);
-    this.#writing(() => mkdirSync(dirname(path), { recursive: true }));
-    this.#descriptor = this.#writing(() => openSync(path, "w", PRIVATE));
-    if (fstatSync(this.#descriptor).isFile()) this.#writing(() => fchmodSync(this.#descriptor, PRIVATE));
-  }
-
-  append(line: string): void {
-    this.#writing(() => writeFileSync(this.#descriptor, packedFor(this.#path, line)));
-  }
-
-  close(): void {
-    this.#writing(() => closeSync(this.#descriptor));
-  }
-
-  #writing<Value>(write: () => Value): Value {
-    try {
-      return write();
-    } catch (error) {
-      throw writeFailure(this.#path, error);
-    }
-  }
+function openLive(path: string) {
+  refuseUnwritten(path);
+  writing(path, () => mkdirSync(dirname(path), { recursive: true }));
+  const descriptor = writing(path, () => openSync(path, "w", PRIVATE));
+  if (fstatSync(descriptor).isFile()) writing(path, () => fchmodSync(descriptor, PRIVATE));
+  return {
+    append: (line: string) => writing(path, () => writeFileSync(descriptor, packedFor(path, line))),
+    close: () => writing(path, () => closeSync(descriptor)),
+  };
 }

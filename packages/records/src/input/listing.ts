@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, sep } from "node:path";
-import { memoize } from "#common";
+import { groupBy, memoize, tried } from "#common";
 import { CURRENT_NAME, parseRotatedName } from "../rotation/names.js";
 import type { Listed } from "./source.js";
 
@@ -62,21 +62,11 @@ function followLink(path: string): string {
 
 /** Gives `null` if the folder is part of a glob, or we may read a file in it but not list it. */
 export function namesIn(folder: string): string[] | null {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return null;
-  }
+  return tried(() => readdirSync(folder)) ?? null;
 }
 
 function rotatedByCurrent(names: string[]): Map<string, string[]> {
-  const byCurrent = new Map<string, string[]>();
-  for (const name of inOrder(names.filter(parseRotatedName))) {
-    const current = parseRotatedName(name)?.current as string;
-    if (!byCurrent.has(current)) byCurrent.set(current, []);
-    byCurrent.get(current)?.push(name);
-  }
-  return byCurrent;
+  return groupBy(inOrder(names.filter(parseRotatedName)), (name) => parseRotatedName(name)?.current as string);
 }
 
 /** By name, except that a rotated file's number counts by its value once it outgrows six digits. */

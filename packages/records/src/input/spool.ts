@@ -1,7 +1,7 @@
 import { mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { writeFailure } from "#common";
+import { writing } from "#common";
 import { storedBytes } from "./bytes.js";
 import { nameOf, type Source } from "./source.js";
 
@@ -13,13 +13,14 @@ export async function spoolPipes(sources: readonly Source[]): Promise<void> {
 
 async function spool(source: Source): Promise<void> {
   const pieces = storedBytes(source);
-  const copy = writing(source, openNameless);
+  const name = `A copy of ${nameOf(source)} in ${tmpdir()}`;
+  const copy = writing(name, openNameless);
   source.descriptor = copy;
   let size = 0;
   for await (const piece of pieces) {
     // The failure of another pipe has closed the snapshot.
     if (source.descriptor !== copy) return;
-    writing(source, () => writeFileSync(copy, piece));
+    writing(name, () => writeFileSync(copy, piece));
     size += piece.length;
   }
   source.size = size;
@@ -32,13 +33,5 @@ function openNameless(): number {
     return openSync(join(folder, "copy"), "w+", 0o600);
   } finally {
     rmSync(folder, { recursive: true, force: true });
-  }
-}
-
-function writing<Value>(source: Source, write: () => Value): Value {
-  try {
-    return write();
-  } catch (error) {
-    throw writeFailure(`A copy of ${nameOf(source)} in ${tmpdir()}`, error);
   }
 }

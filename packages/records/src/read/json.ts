@@ -40,6 +40,16 @@ export function parseJson(text: string, exact: boolean): unknown {
   return marked.length === text.length ? value : unmark(JSON.parse(marked));
 }
 
+/** Gives nothing for text that is not JSON, but still throws past a limit. */
+export function parseIfJson(text: string, exact: boolean): unknown {
+  try {
+    return parseJson(text, exact);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
 /** Turns awkward numbers into marked strings, which pass through `JSON.parse` unharmed. */
 function mark(text: string, exact: boolean): string {
   let inString = false;

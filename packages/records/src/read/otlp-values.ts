@@ -1,5 +1,5 @@
 import { type Attributes, type AttributeValue, setAttribute, WholeDouble } from "../record.js";
-import { isObject, type JsonObject, parseJson } from "./json.js";
+import { isObject, type JsonObject, parseIfJson } from "./json.js";
 import { KeyPath } from "./key-path.js";
 import { checkDepth, MAX_DEPTH, TooDeep } from "./limits.js";
 import type { Reading } from "./reading.js";
@@ -112,12 +112,7 @@ export function readDouble(
 /** Some back ends give an array as its JSON text. */
 export function restoreArray(key: string, text: AttributeValue | undefined, reading: Reading): AttributeValue {
   if (typeof text !== "string" || !text.startsWith("[") || !reading.arrayKeys.includes(key)) return text ?? null;
-  try {
-    const items = parseJson(text, reading.exact) as AttributeValue[];
-    checkDepth(items);
-    return items;
-  } catch (error) {
-    if (error instanceof SyntaxError) return text;
-    throw error;
-  }
+  const items = parseIfJson(text, reading.exact) as AttributeValue[] | undefined;
+  if (items) checkDepth(items);
+  return items ?? text;
 }

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { isObject, parseJson } from "./json.js";
+import { isObject, parseIfJson } from "./json.js";
 import type { Reading } from "./reading.js";
 import { readValue } from "./values.js";
 import { whyBroken } from "./why-broken.js";
@@ -159,12 +159,7 @@ function locateSpans(text: string, firstLine: number): { lines: number; spanLine
 function parse(text: string, reading: Reading): unknown {
   // Far cheaper than the exception, for the files that have a million such lines.
   if (!text.endsWith("}") && !text.endsWith("]")) return UNPARSED;
-  try {
-    return parseJson(text, reading.exact);
-  } catch (error) {
-    if (error instanceof SyntaxError) return UNPARSED;
-    throw error;
-  }
+  return parseIfJson(text, reading.exact) ?? UNPARSED;
 }
 
 function checkUtf8(bytes: Buffer, reading: Reading): boolean {

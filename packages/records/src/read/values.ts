@@ -1,6 +1,6 @@
 import { hasOtherStatus, isConsoleSpan, readConsole } from "./console.js";
 import { isJaegerTrace, readJaegerTrace } from "./jaeger.js";
-import { isObject, type JsonObject, parseJson } from "./json.js";
+import { isObject, type JsonObject, parseIfJson } from "./json.js";
 import { isLookAlike, isMirrorRecord, readMirror } from "./mirror.js";
 import { readSpans } from "./otlp.js";
 import { describeType, type Reading } from "./reading.js";
@@ -68,10 +68,5 @@ function readWrapper(wrapper: JsonObject, reading: Reading): void {
 }
 
 function unquoted(member: unknown, reading: Reading): unknown {
-  try {
-    return typeof member === "string" && SPANS_AS_TEXT.test(member) ? parseJson(member, reading.exact) : member;
-  } catch (error) {
-    if (error instanceof SyntaxError) return member;
-    throw error;
-  }
+  return (typeof member === "string" && SPANS_AS_TEXT.test(member) && parseIfJson(member, reading.exact)) || member;
 }

@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { print, UserError, writeFailure } from "#common";
+import { print, UserError, writeFailure, writing } from "#common";
 import { type Access, widestMode } from "../permissions.js";
 import { isOfMirror } from "../rotation/names.js";
 import { removeOnExit } from "../temporary.js";
@@ -135,11 +135,7 @@ export class Draft {
   }
 
   #writing<Value>(write: () => Value): Value {
-    try {
-      return write();
-    } catch (error) {
-      throw writeFailure(this.#target ? this.path : `A draft of the output in ${tmpdir()}`, error);
-    }
+    return writing(this.#target ? this.path : `A draft of the output in ${tmpdir()}`, write);
   }
 }
 

@@ -1,5 +1,5 @@
+import { perShared } from "#common";
 import type { SpanRecord } from "../record.js";
-import { perShared } from "../shared.js";
 import { objectText, toPythonJson } from "./python-json.js";
 
 const sharedJson = perShared<object, string>(toPythonJson);

@@ -1,5 +1,5 @@
+import { perShared } from "#common";
 import type { Attributes, InstrumentationScope, SpanRecord } from "../record.js";
-import { perShared } from "../shared.js";
 import { type AnyRecord, type DataPoint, type LogRecord, SIGNALS, type SignalName, signalOf } from "../signals.js";
 import { type ExactOrigin, OTLP_FIELDS, unknownFieldsOf } from "../unknown-fields.js";
 import { logText, metricHeading, pointText, spanText } from "./otlp-records.js";

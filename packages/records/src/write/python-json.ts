@@ -1,15 +1,9 @@
-import { KeyPath } from "../read/key-path.js";
+import { perShape } from "#common";
 import { WholeDouble } from "../record.js";
 import { toBase64 } from "./base64.js";
 
 const NEEDS_ESCAPE = /[^ !#-[\]-~]/;
 const BEYOND_ASCII = /[\u007f-\uffff]/g;
-
-/** In sorted order: a key's position in the object, and the text before its value. */
-type Fields = { position: number; label: string }[];
-
-/** Objects with the same keys in the same order, which most spans are, are sorted once. */
-const sortedFields = new WeakMap<KeyPath, Fields>();
 
 /** What Python's `json.dumps(value, sort_keys=True)` writes. */
 export function toPythonJson(value: unknown): string {
@@ -33,12 +27,11 @@ export function toPythonJson(value: unknown): string {
 
 /** Writes an object's members in key order. Those that are `undefined` are left out. */
 export function objectText(object: object, write: (value: unknown, key: string) => string): string {
-  const keys = Object.keys(object);
   const values = Object.values(object);
   let text = "";
-  for (const { position, label } of fieldsOf(keys)) {
+  for (const { key, position, label } of fieldsOf(object)) {
     const value = values[position];
-    if (value !== undefined) text += (text === "" ? label.slice(2) : label) + write(value, keys[position] as string);
+    if (value !== undefined) text += (text === "" ? label.slice(2) : label) + write(value, key);
   }
   return `{${text}}`;
 }
@@ -63,17 +56,15 @@ function floatText(value: number): string {
   return Number.isInteger(value) ? `${value}.0` : String(value);
 }
 
-function fieldsOf(keys: string[]): Fields {
-  let path: KeyPath | undefined = KeyPath.empty();
-  for (const key of keys) path = path?.followedBy(key) ?? path?.branch(key);
-  const known = path && sortedFields.get(path);
-  if (known) return known;
-  const fields = keys
+/**
+ * In sorted order: a key, its position in the object, and the text before its value. Objects with the same keys in the
+ * same order, which most spans are, are sorted once.
+ */
+const fieldsOf = perShape((keys) =>
+  keys
     .map((key, position) => ({ key, position, label: [", ", quote(key), ": "].join("") }))
-    .sort((a, b) => byCodePoint(a.key, b.key));
-  if (path) sortedFields.set(path, fields);
-  return fields;
-}
+    .sort((a, b) => byCodePoint(a.key, b.key)),
+);
 
 /** Python's order. JavaScript's own puts a surrogate pair before the characters from U+E000. */
 function byCodePoint(a: string, b: string): number {

@@ -1,3 +1,4 @@
+import { append } from "#common";
 import { type Condition, lineage, type SpanType, templateParts } from "#model";
 import { narrow } from "../resolve/signals.js";
 
@@ -26,7 +27,7 @@ export function findTies(spans: SpanType[], registry: string): [own: SpanType, o
     const others = span.registry === registry ? candidate.traits.flatMap((trait) => seen.get(trait) ?? []) : [];
     const rival = others.find((other) => areTied(candidate, other));
     if (rival) ties.push([span, rival.span]);
-    for (const trait of candidate.traits) seen.set(trait, [...(seen.get(trait) ?? []), candidate]);
+    for (const trait of candidate.traits) append(seen, trait, candidate);
   }
   return ties;
 }

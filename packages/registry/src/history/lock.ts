@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { isMapping, writeFailure } from "#common";
+import { isMapping, sortedBy, tried, writing } from "#common";
 import { BUILT_IN_REGISTRIES, type Model, newestVersion, type Registry, type Version } from "#model";
 import type { Located } from "../dependencies.js";
 import type { Diagnostic } from "../diagnostics.js";
@@ -10,7 +10,7 @@ import { type Definitions, definitions, mergeDefinitions } from "../format/defin
 import type { AuthoredVersion } from "../format/history.js";
 import { dictionary, list, type Read, read, required, struct } from "../format/shape.js";
 import { mapping, text } from "../format/values.js";
-import { canonical, same, sortedBy } from "../json.js";
+import { canonical, same } from "../json.js";
 import { Place, placeOf, unreported } from "../source.js";
 
 export const LOCK_FILE = "registry.lock.json";
@@ -89,22 +89,15 @@ export function savePins(folder: string, pins: Pins): void {
   if (Object.keys(pins).length === 0 || !statSync(folder).isDirectory()) return;
   const path = join(folder, LOCK_FILE);
   const lock = existsSync(path) ? JSON.parse(new TextDecoder().decode(readFileSync(path))) : {};
-  if (same({ ...lock.pins, ...pins }, lock.pins)) return;
-  try {
-    writeFileSync(path, lockText(lock, pins));
-  } catch (error) {
-    throw writeFailure(path, error);
-  }
+  if (!same({ ...lock.pins, ...pins }, lock.pins)) writing(path, () => writeFileSync(path, lockText(lock, pins)));
 }
 
 export function readLock(folder: string, diagnostics: Diagnostic[]): { lock?: Lock; pins?: Pins } {
   const path = join(folder, LOCK_FILE);
   if (!existsSync(path)) return {};
   const source = openSource(path, diagnostics);
-  let value: unknown;
-  try {
-    value = JSON.parse(source.text);
-  } catch {
+  const value: unknown = tried(() => JSON.parse(source.text));
+  if (value === undefined) {
     source.report("syntax", `The lock file is not JSON. ${RESTORE}`, Math.max(0, source.text.indexOf("<<<<<<<")));
     return {};
   }

@@ -1,6 +1,7 @@
+import { sortedBy } from "#common";
 import { SIGNAL_SECTIONS, type Signal, type SpanType, withRefinements } from "#model";
 import type { Authored } from "../format/definitions.js";
-import { canonical, same, sortedBy } from "../json.js";
+import { canonical, same } from "../json.js";
 import { type Place, placeOf } from "../source.js";
 import { checkCondition } from "./conditions.js";
 import type { Context, PartialUse } from "./context.js";

@@ -1,5 +1,5 @@
+import { groupBy, sortedBy } from "#common";
 import type { SpanType } from "#model";
-import { sortedBy } from "../json.js";
 import { placeOf } from "../source.js";
 import { type Context, camelCase } from "./context.js";
 import { type AuthoredSignals, declareSignal } from "./signals.js";
@@ -26,12 +26,10 @@ export function nameBuildersApart(spans: AuthoredSignals["spans"][], context: Co
       holders.set(builder.name, id);
     }
   }
-  const claims = new Map<string, number>();
-  for (const short of [...unnamed.keys()].map((id) => context.shortName(id)))
-    claims.set(short, (claims.get(short) ?? 0) + 1);
+  const claims = groupBy(unnamed.keys(), (id) => context.shortName(id));
   for (const span of sortedBy(unnamed.values(), ({ id }) => id)) {
     const short = context.shortName(span.id);
-    const wanted = holders.has(short) || claims.get(short) !== 1 ? camelCase(span.id) : short;
+    const wanted = holders.has(short) || claims.get(short)?.length !== 1 ? camelCase(span.id) : short;
     let name = wanted;
     for (let copy = 2; holders.has(name); copy++) name = `${wanted}${copy}`;
     holders.set(name, span.id);

@@ -1,7 +1,6 @@
-import { byId } from "#common";
+import { byId, sortedBy } from "#common";
 import { type AttributeUse, type Model, NOUNS, SECTIONS, type Section } from "#model";
 import { suggest } from "../diagnostics.js";
-import { sortedBy } from "../json.js";
 import type { Place } from "../source.js";
 
 /** A use as a group holds it. Without a level of its own, it leaves an inherited one as it is. */

@@ -1,3 +1,4 @@
+import { append } from "#common";
 import type { AttributeValue } from "#records/core";
 import type { Draft } from "../span-draft.js";
 import { isFree } from "./messages.js";
@@ -29,10 +30,7 @@ export class IndexedItem {
     const keysByIndex = new Map<string, string[]>();
     for (const key of this.#keys) {
       const index = key.startsWith(start) ? /^\d+(?=\.)/.exec(key.slice(start.length))?.[0] : undefined;
-      if (index === undefined) continue;
-      const keys = keysByIndex.get(index);
-      if (keys) keys.push(key);
-      else keysByIndex.set(index, [key]);
+      if (index !== undefined) append(keysByIndex, index, key);
     }
     return [...keysByIndex]
       .sort(([a], [b]) => Number(a) - Number(b))

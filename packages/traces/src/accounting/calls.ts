@@ -1,4 +1,4 @@
-import { append } from "../lists.js";
+import { append } from "#common";
 import type { Draft } from "../span.js";
 import { fingerprint, sameSpend, sumOf, type Tokens, tokensBeyond } from "../tokens.js";
 import { Pool } from "./pool.js";

@@ -1,4 +1,4 @@
-import { append } from "../lists.js";
+import { append } from "#common";
 import type { Draft } from "../span.js";
 
 /** Keeps a search short where thousands of steps share a key. */

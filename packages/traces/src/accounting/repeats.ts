@@ -1,5 +1,5 @@
 // Finds the second span of one call or turn, among the steps of one trace.
-import { append } from "../lists.js";
+import { groupBy } from "#common";
 import { CLOCK_GRAIN, type Draft, endOf, isRun, type TraceSpan } from "../span.js";
 import { hasTokens, sumOf, type Tokens, tokensBeyond } from "../tokens.js";
 import { Pool } from "./pool.js";
@@ -27,8 +27,7 @@ export function discountTwins(calls: Draft[]): void {
 export function markRepeatedTurns(steps: Draft[]): void {
   const turns = steps.filter((step) => isRun(step) && step.subject !== undefined);
   if (turns.length < 2) return;
-  const below = new Map<TraceSpan | undefined, Draft[]>();
-  for (const step of steps) append(below, step.above, step);
+  const below = groupBy(steps, ({ above }) => above);
   for (const turn of turns) {
     const { above, role, subject } = turn;
     if (above?.role === role && above.subject === subject && below.get(above)?.length === 1) turn.repeatOf = above;
@@ -69,10 +68,8 @@ function mergeLibraries(
   merge: (pair: Pair) => Draft,
 ): Draft[] {
   if (steps.every(({ library }) => library === steps[0]?.library)) return steps;
-  const byLibrary = new Map<string | undefined, Draft[]>();
-  for (const step of steps) append(byLibrary, step.library, step);
   let known: Draft[] = [];
-  for (const added of byLibrary.values()) {
+  for (const added of groupBy(steps, ({ library }) => library).values()) {
     const kept = new Set([...known, ...added].sort(byStart));
     const isAdded = new Set(added);
     const [ofKnown, ofAdded] = [new Pool(), new Pool()];

@@ -1,4 +1,4 @@
-import { closest, isMapping, UserError } from "#common";
+import { closest, didYouMean, isMapping, UserError } from "#common";
 import { GEN_AI_OPERATION_NAME_VALUE_CHAT, SPAN_GEN_AI_EXECUTE_TOOL } from "#conventions/constants";
 import { type Conventions, keyNames, ROLES, type Role, type Scalar, type SpanType } from "#model";
 import { either, quote } from "../findings.js";
@@ -114,10 +114,7 @@ function fieldsOf(item: unknown, known: readonly string[], refuse: Refuse): Fiel
   const fields = isMapping(item) ? item : { span: item };
   const stray = Object.keys(fields).find((key) => !known.includes(key));
   if (stray === undefined) return fields;
-  const likely = closest(stray, known);
-  throw refuse(
-    `has the unknown key ${quote(stray)}. ${likely ? `Did you mean ${quote(likely)}?` : `Use ${either(known)}.`}`,
-  );
+  throw refuse(`has the unknown key ${quote(stray)}. ${didYouMean(stray, known, `Use ${either(known)}.`)}`);
 }
 
 /** `NaN` unless it is a number from 0 up, perhaps in quotes. */
@@ -185,11 +182,8 @@ function findSpan(name: string, spans: SpanType[]): Pick<Selector, "type" | "rol
   }
   const role = ROLES.find((known) => letters(known) === letters(name));
   if (role) return { role, fixed: [] };
-  const likely = closest(name, [
-    ...spans.flatMap(({ id, builders }) => [id, ...builders.map((builder) => builder.name)]),
-    ...ROLES,
-  ]);
-  const hint = likely ? `Did you mean ${quote(likely)}?` : `Use one of: ${spans.map(({ id }) => id).join(", ")}.`;
+  const known = [...spans.flatMap(({ id, builders }) => [id, ...builders.map((builder) => builder.name)]), ...ROLES];
+  const hint = didYouMean(name, known, `Use one of: ${spans.map(({ id }) => id).join(", ")}.`);
   throw new UserError(`"expect" names ${quote(name)}, which is not a span type. ${hint}`);
 }
 
