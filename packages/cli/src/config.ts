@@ -3,7 +3,6 @@ import { dirname, resolve } from "node:path";
 import { type Document, isMap, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from "yaml";
 import { didYouMean, UserError } from "#common";
 import { BUILT_IN_REGISTRIES } from "#model";
-import type { Config } from "./settings.js";
 
 /** Gives a setting's value, or throws a `UserError` that says what it must be. */
 type Reader = (node: unknown, folder: string) => unknown;
@@ -14,36 +13,38 @@ function text(node: unknown): string {
   throw new UserError("must be text");
 }
 
-const path: Reader = (node, folder) => resolve(folder, text(node));
+const path = (node: unknown, folder: string) => resolve(folder, text(node));
 
-const registry: Reader = (node, folder) => (BUILT_IN_REGISTRIES.includes(text(node)) ? text(node) : path(node, folder));
+const registry = (node: unknown, folder: string) =>
+  BUILT_IN_REGISTRIES.includes(text(node)) ? text(node) : path(node, folder);
 
-function oneOf(...choices: string[]): (node: unknown) => string {
+function oneOf<Choice extends string>(...choices: Choice[]): (node: unknown) => Choice {
   return (node) => {
-    const value = isScalar(node) ? node.source?.toLowerCase() : undefined;
-    if (value !== undefined && choices.includes(value)) return value;
+    const value = choices.find((choice) => isScalar(node) && choice === node.source?.toLowerCase());
+    if (value !== undefined) return value;
     throw new UserError(`must be one of: ${choices.join(", ")}`);
   };
 }
 
-const toggle: Reader = (node) => ["true", "yes", "on"].includes(oneOf("true", "false", "yes", "no", "on", "off")(node));
+const toggle = (node: unknown) =>
+  ["true", "yes", "on"].includes(oneOf("true", "false", "yes", "no", "on", "off")(node));
 
 const list = (node: unknown) => (isSeq(node) ? node.items.map(text) : text(node).split(/\s*,\s*/));
 
-const commaSeparated: Reader = (node) => list(node).join(",");
+const commaSeparated = (node: unknown) => list(node).join(",");
 
 /** Checked by the command that uses it. */
-const structure: Reader = (node) => {
+const structure = (node: unknown): unknown => {
   if (isMap(node) || isSeq(node)) return node.toJSON();
   throw new UserError("must be a list or a mapping");
 };
 
-const pathsByName: Reader = (node, folder) => {
+const pathsByName = (node: unknown, folder: string): Record<string, string> => {
   if (isMap(node)) return Object.fromEntries(node.items.map(({ key, value }) => [text(key), path(value, folder)]));
   throw new UserError("must be a mapping from names to folders");
 };
 
-const READERS: Record<keyof Config, Reader> = {
+const READERS = {
   registry,
   dependency: pathsByName,
   policies: (node, folder) => list(node).map((file) => resolve(folder, file)),
@@ -76,7 +77,10 @@ const READERS: Record<keyof Config, Reader> = {
   prices: path,
   max: list,
   endpoint: text,
-};
+} satisfies Record<string, Reader>;
+
+/** What `spanwright.config.yaml` may set. Paths are absolute, and each value has the form of its flag's. */
+export type Config = { [Setting in keyof typeof READERS]?: ReturnType<(typeof READERS)[Setting]> };
 
 const SETTINGS = Object.keys(READERS) as (keyof Config)[];
 const PLURALS = new Map(

@@ -1,13 +1,9 @@
 import type { Command } from "commander";
 import type { InspectOptions } from "#inspect";
-import type { CommonFlags } from "./command.js";
+import type { Config } from "./config.js";
 import { loadPrices, pricesOption } from "./prices.js";
 import { withProgress } from "./progress.js";
-import { loadConventions, loadSettings, type Settings } from "./settings.js";
-
-export interface InspectionFlags extends CommonFlags, Pick<InspectOptions, "where" | "errors" | "trace" | "since"> {
-  prices?: string;
-}
+import { loadConventions, loadSettings } from "./settings.js";
 
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -36,9 +32,9 @@ export function declareFilters(command: Command): Command {
     .addOption(pricesOption());
 }
 
-export async function inspect<Flags extends InspectionFlags, Result>(
-  flags: Flags,
-  work: (library: typeof import("#inspect"), options: InspectOptions, settings: Settings<Flags>) => Promise<Result>,
+export async function inspect<Result>(
+  flags: Config,
+  work: (library: typeof import("#inspect"), options: InspectOptions, settings: Config) => Promise<Result>,
 ): Promise<Result> {
   const settings = await loadSettings(flags);
   const [library, conventions] = await Promise.all([import("#inspect"), loadConventions(settings)]);

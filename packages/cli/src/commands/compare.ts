@@ -1,12 +1,8 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { print } from "#common";
-import { ExitStatus } from "../command.js";
-import { commaSeparated, declareFilters, type InspectionFlags, inspect } from "../inspection.js";
-
-interface Flags extends InspectionFlags {
-  by?: string[];
-  max?: string[];
-}
+import { ExitStatus, formatOption, formatted } from "../command.js";
+import type { Config } from "../config.js";
+import { commaSeparated, declareFilters, inspect } from "../inspection.js";
 
 export function declare(command: Command): void {
   declareFilters(command)
@@ -23,10 +19,10 @@ export function declare(command: Command): void {
       "fail past this, such as output_tokens=+20% or failures=+0; may be repeated",
       commaSeparated,
     )
-    .addOption(new Option("--format <format>", "how to report").choices(["text", "json", "markdown"]));
+    .addOption(formatOption("markdown"));
 }
 
-export async function run(flags: Flags, before: string, after: string): Promise<number> {
+export async function run(flags: Config, before: string, after: string): Promise<number> {
   const { report, passed } = await inspect(flags, async (library, options, { max, format }) => {
     // The config's `by` is for `stats`. Here it would change what the limits hold for.
     const comparison = await library.compareRuns(before, after, { ...options, by: flags.by, max });

@@ -3,18 +3,11 @@ import { join, relative } from "node:path";
 import type { Command } from "commander";
 import { plural, print, printable, printError, UserError } from "#common";
 import type { Outcome } from "#generator";
-import { type CommonFlags, ExitStatus } from "../command.js";
+import { ExitStatus, formatOption, formatted } from "../command.js";
+import type { Config } from "../config.js";
 import { loadSettings } from "../settings.js";
 
-interface Flags extends CommonFlags {
-  out?: string;
-  target?: string;
-  to?: string;
-  imports?: string;
-  check?: boolean;
-  watch?: boolean;
-  format?: string;
-}
+type Flags = Config & { check?: boolean; watch?: boolean };
 
 const BUILT_IN = "ag2";
 const DEFAULT_OUT = "generated";
@@ -33,7 +26,7 @@ export function declare(command: Command): void {
     .option("--imports <prefix>", "what generated code imports from (default: spanwright/)")
     .option("--check", "write nothing, and exit with 1 if the output is out of date")
     .option("--watch", "generate again whenever the registry changes")
-    .addOption(command.createOption("--format <format>", "how to report").choices(["text", "json"]));
+    .addOption(formatOption());
 }
 
 export async function run(flags: Flags): Promise<number> {
@@ -74,7 +67,7 @@ async function generateOnce(flags: Flags): Promise<number> {
     ? generator.generateCheckout(conventions, check)
     : generator.generate(conventions, { out: folder, targets, check, imports, semconv: to ?? semconv }));
 
-  await print(`${format === "json" ? JSON.stringify(outcome, null, 2) : describe(outcome, folder, check)}\n`);
+  await print(formatted(format, outcome, () => describe(outcome, folder, check)));
   return check && outcome.written.length + outcome.removed.length > 0 ? ExitStatus.found : ExitStatus.passed;
 }
 

@@ -1,11 +1,7 @@
 import type { Command } from "commander";
 import { print, printable } from "#common";
-import { type CommonFlags, ExitStatus } from "../command.js";
+import { ExitStatus } from "../command.js";
 import { repeated } from "../inspection.js";
-
-interface Flags extends CommonFlags {
-  from?: string[];
-}
 
 export function declare(command: Command): void {
   command
@@ -14,7 +10,7 @@ export function declare(command: Command): void {
     .option("--from <input>", "draft it from these spans; may be repeated", repeated);
 }
 
-export async function run({ from, registry }: Flags, dir?: string): Promise<number> {
+export async function run({ from, registry }: { from?: string[]; registry?: string }, dir?: string): Promise<number> {
   const { initRegistry } = await import("#authoring");
   const folder = dir ?? registry ?? ".";
   const { name, written, kept, notes } = await initRegistry(folder, { from });

@@ -1,14 +1,12 @@
 import { type Command, Option } from "commander";
 import { print, printError, UserError } from "#common";
 import type { MigrateOptions } from "#shims/migrate";
-import { type CommonFlags, ExitStatus } from "../command.js";
+import { ExitStatus, formatOption, formatted } from "../command.js";
+import type { Config } from "../config.js";
 import { commaSeparated } from "../inspection.js";
 import { loadConventions, loadSettings } from "../settings.js";
 
-interface Flags extends CommonFlags, Omit<MigrateOptions, "to" | "conventions"> {
-  to?: string;
-  format?: string;
-}
+type Flags = Config & Pick<MigrateOptions, "output" | "force" | "skipBroken">;
 
 export function declare(command: Command): void {
   command
@@ -25,7 +23,7 @@ export function declare(command: Command): void {
     .option("--keep-text <key>", "a key, such as 'acme.*', whose text is not stripped; may be repeated", commaSeparated)
     .option("--force", "strip undeclared keys even from a file that is rewritten in place")
     .option("--skip-broken", "leave out what cannot be read, instead of writing nothing")
-    .addOption(new Option("--format <format>", "of the report").choices(["text", "json"]));
+    .addOption(formatOption());
 }
 
 export async function run(flags: Flags, inputs: string[]): Promise<number> {
@@ -39,6 +37,6 @@ export async function run(flags: Flags, inputs: string[]): Promise<number> {
   const options = { output, from, keepOld, stripContent, keepText, force, outputFormat, skipBroken };
   const report = await migrateFiles(inputs, { ...options, to, conventions });
   const show = output === "-" ? printError : print;
-  await show(`${settings.format === "json" ? JSON.stringify(report, null, 2) : formatMigration(report)}\n`);
+  await show(formatted(settings.format, report, formatMigration));
   return ExitStatus.passed;
 }

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { printError, UserError } from "#common";
-import { type CommonFlags, ExitStatus } from "../command.js";
+import { ExitStatus } from "../command.js";
 import { commaSeparated } from "../inspection.js";
 
-interface Flags extends CommonFlags {
+interface Flags {
   output: string;
   signals?: string[];
   listen?: string;

@@ -1,12 +1,7 @@
 import type { Command } from "commander";
 import { authoringSettings, report } from "../authoring.js";
-import { type CommonFlags, ExitStatus } from "../command.js";
-
-interface Flags extends CommonFlags {
-  generate: boolean;
-  out?: string;
-  target?: string;
-}
+import { ExitStatus } from "../command.js";
+import type { Config } from "../config.js";
 
 export function declare(command: Command): void {
   command
@@ -16,10 +11,10 @@ export function declare(command: Command): void {
     .option("--no-generate", "leave generating to a later step");
 }
 
-export async function run({ generate, ...flags }: Flags): Promise<number> {
+export async function run({ generate, ...flags }: Config & { generate: boolean }): Promise<number> {
   const { registry, options } = await authoringSettings(flags);
   const { release } = await import("#authoring");
-  const status = await report(await release(registry, options), false);
+  const status = await report(await release(registry, options));
   if (status !== ExitStatus.passed || !generate) return status;
   return (await import("./generate.js")).run({ ...flags, registry });
 }

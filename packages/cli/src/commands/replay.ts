@@ -1,13 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { print, UserError } from "#common";
 import type { ReplayOptions } from "#records/http";
-import { type CommonFlags, ExitStatus } from "../command.js";
+import { ExitStatus, formatOption, formatted } from "../command.js";
+import type { Config } from "../config.js";
 import { commaSeparated } from "../inspection.js";
 import { loadConventions, loadSettings } from "../settings.js";
 
-interface Flags extends CommonFlags, Partial<ReplayOptions> {
-  format?: string;
-}
+type Flags = Config & Partial<ReplayOptions>;
 
 export function declare(command: Command): void {
   command
@@ -24,7 +23,7 @@ export function declare(command: Command): void {
     .option("--service-name <name>", "for spans that have no resource, as in Python AG2's mirror")
     .option("--signals <list>", "what to send (default: traces,metrics,logs)", commaSeparated)
     .option("--skip <records>", "resume a run that failed, from where its message says", positiveInteger)
-    .addOption(new Option("--format <format>", "of the report").choices(["text", "json"]));
+    .addOption(formatOption());
 }
 
 function positiveInteger(text: string): number {
@@ -50,6 +49,6 @@ export async function run(flags: Flags, inputs: string[]): Promise<number> {
     skip,
     arrayKeys: arrayKeys(conventions),
   });
-  await print(`${settings.format === "json" ? JSON.stringify(report, null, 2) : formatReplay(report)}\n`);
+  await print(formatted(settings.format, report, formatReplay));
   return report.rejected + report.unsent > 0 ? ExitStatus.found : ExitStatus.passed;
 }

@@ -1,11 +1,8 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { print, printable, printError } from "#common";
-import { ExitStatus } from "../command.js";
-import { commaSeparated, declareInspection, type InspectionFlags, inspect } from "../inspection.js";
-
-interface Flags extends InspectionFlags {
-  by?: string[];
-}
+import { ExitStatus, formatOption, formatted } from "../command.js";
+import type { Config } from "../config.js";
+import { commaSeparated, declareInspection, inspect } from "../inspection.js";
 
 export function declare(command: Command): void {
   declareInspection(command, "Count spans, failures, durations, tokens and cost")
@@ -14,15 +11,14 @@ export function declare(command: Command): void {
       "type (default), role, name, trace, agent, model, tool, conversation, channel or an attribute",
       commaSeparated,
     )
-    .addOption(new Option("--format <format>", "how to report").choices(["text", "table", "json", "csv"]));
+    .addOption(formatOption("table", "csv"));
 }
 
-export async function run(flags: Flags, inputs: string[]): Promise<number> {
+export async function run(flags: Config, inputs: string[]): Promise<number> {
   const { report, caveats = [] } = await inspect(flags, async (library, options, { by, format }) => {
     const stats = await library.computeStats(inputs, { ...options, by });
-    if (format === "json") return { report: `${JSON.stringify(stats, null, 2)}\n` };
     if (format === "csv") return { report: library.statsAsCsv(stats), caveats: stats.caveats };
-    return { report: library.statsAsText(stats) };
+    return { report: formatted(format, stats, library.statsAsText) };
   });
   await print(report);
   for (const { message } of caveats) await printError(`Caveat: ${printable(message)}\n`);

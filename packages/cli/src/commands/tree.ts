@@ -1,12 +1,9 @@
 import { once } from "node:events";
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { print, printable, printError } from "#common";
-import { ExitStatus } from "../command.js";
-import { commaSeparated, declareInspection, type InspectionFlags, inspect } from "../inspection.js";
-
-interface Flags extends InspectionFlags {
-  follow?: boolean;
-}
+import { ExitStatus, formatOption } from "../command.js";
+import type { Config } from "../config.js";
+import { commaSeparated, declareInspection, inspect } from "../inspection.js";
 
 export function declare(command: Command): void {
   declareInspection(command, "Print each trace as a tree")
@@ -14,10 +11,10 @@ export function declare(command: Command): void {
     .option("--no-content", "overrule the config")
     .option("--keep-text <key>", "show this key's text, such as 'acme.*'; may be repeated", commaSeparated)
     .option("-f, --follow", "keep reading, and print each trace as it completes")
-    .addOption(new Option("--format <format>", "how to report").choices(["text", "json"]));
+    .addOption(formatOption());
 }
 
-export async function run(flags: Flags, inputs: string[]): Promise<number> {
+export async function run(flags: Config & { follow?: boolean }, inputs: string[]): Promise<number> {
   if (flags.follow) return follow(flags, inputs);
   const pieces = await inspect(
     flags,
@@ -30,7 +27,7 @@ export async function run(flags: Flags, inputs: string[]): Promise<number> {
   return ExitStatus.passed;
 }
 
-async function follow(flags: Flags, inputs: string[]): Promise<number> {
+async function follow(flags: Config, inputs: string[]): Promise<number> {
   const stopped = new AbortController();
   // Standard output fails once a reader such as `head` has seen enough.
   Promise.race([once(process, "SIGINT"), once(process, "SIGTERM"), once(process.stdout, "error")]).then(() =>

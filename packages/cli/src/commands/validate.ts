@@ -1,19 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { print } from "#common";
 import type { FileOptions, ReportFormat } from "#validate";
-import { type CommonFlags, ExitStatus } from "../command.js";
+import { ExitStatus, formatOption } from "../command.js";
+import type { Config } from "../config.js";
 import { commaSeparated } from "../inspection.js";
 import { loadPrices, pricesOption } from "../prices.js";
 import { withProgress } from "../progress.js";
 import { loadConventions, loadSettings } from "../settings.js";
 
-interface Flags
-  extends CommonFlags,
-    Pick<FileOptions, "semconv" | "complete" | "forbidContent" | "failOn" | "baseline" | "updateBaseline"> {
-  rule?: Record<string, string>;
-  format?: string;
-  prices?: string;
-}
+type Flags = Config & { rule?: Record<string, string>; updateBaseline?: boolean };
 
 const FORMATS: ReportFormat[] = ["text", "json", "sarif", "github", "junit"];
 
@@ -34,7 +29,7 @@ export function declare(command: Command): void {
     .option("--baseline <file>", "accept its findings, and fail if its span types or keys disappear")
     .option("--update-baseline", "write the baseline from this run")
     .addOption(pricesOption())
-    .addOption(new Option("--format <format>", "how to report").choices(FORMATS));
+    .addOption(formatOption("sarif", "github", "junit"));
 }
 
 function addRules(text: string, earlier: Flags["rule"]): Flags["rule"] {

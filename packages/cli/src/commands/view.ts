@@ -1,11 +1,8 @@
 import type { Command } from "commander";
 import { plural, printable, printError } from "#common";
 import { ExitStatus } from "../command.js";
-import { commaSeparated, declareInspection, type InspectionFlags, inspect } from "../inspection.js";
-
-interface Flags extends InspectionFlags {
-  output: string;
-}
+import type { Config } from "../config.js";
+import { commaSeparated, declareInspection, inspect } from "../inspection.js";
 
 export function declare(command: Command): void {
   declareInspection(command, "Write a run as one self-contained HTML page")
@@ -15,7 +12,7 @@ export function declare(command: Command): void {
     .option("--keep-text <key>", "show this key's text, such as 'acme.*'; may be repeated", commaSeparated);
 }
 
-export async function run(flags: Flags, inputs: string[]): Promise<number> {
+export async function run(flags: Config & { output: string }, inputs: string[]): Promise<number> {
   const spans = await inspect(flags, async ({ writeView }, options, settings) => {
     const { parseRuleLevels } = await import("#validate");
     const { content, keepText, semconv, complete, forbidContent } = settings;
