@@ -1,4 +1,4 @@
-import { type OptionNames, plural, printable, refuseUnknownOptions } from "#common";
+import { plural, printable, refuseUnknownOptions } from "#common";
 import { ATTR_EXCEPTION_STACKTRACE, EVENT_EXCEPTION } from "#conventions/constants";
 import { type Inputs, withRereadable } from "#records";
 import { parseKeepText } from "#shims/core";
@@ -21,10 +21,8 @@ export interface TreeOptions extends InspectOptions {
   keepText?: readonly string[];
 }
 
-export const TREE_OPTIONS: OptionNames<TreeOptions> = { ...INSPECT_OPTIONS, content: true, keepText: true };
-
 export async function loadTree(inputs: Inputs, options: TreeOptions = {}): Promise<Run> {
-  refuseUnknownOptions(options, TREE_OPTIONS);
+  refuseUnknownOptions(options, { ...INSPECT_OPTIONS, content: true, keepText: true });
   const details = { content: options.content ?? false, keepText: parseKeepText(options.keepText), attributes: false };
   return withRereadable(inputs, async (files) => (await loadRun(files, options, details, MAX_SPANS)).run);
 }

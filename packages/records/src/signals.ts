@@ -76,3 +76,11 @@ export function eventNameOf({ name, attributes }: Pick<LogRecord, "name" | "attr
   const older = attributes[EVENT_NAME_KEY];
   return name || (typeof older === "string" ? older : "");
 }
+
+/** A log record or a data point in the form of a span, for which detection and conversion are written. */
+export function asSpan(record: Partial<LogRecord>, kind: SpanRecord["kind"] = "UNSPECIFIED", name = ""): SpanRecord {
+  const { attributes = {}, resource, scope, trace_id, span_id, at = "" } = record;
+  const ids = { trace_id: trace_id ?? "", span_id: span_id ?? "", parent_span_id: null };
+  const rest = { events: [], links: [], status: "UNSET", status_message: null } satisfies Partial<SpanRecord>;
+  return Object.assign({ name, kind, start: at, end: at, attributes, resource, scope }, ids, rest);
+}

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { createContentFilter } from "#shims/core";
+import { ContentFilter } from "#shims/core";
 import { faults, load } from "./support.js";
 
 it("lets a registry and its dialect say what other keys hold", async () => {
@@ -15,7 +15,7 @@ it("lets a registry and its dialect say what other keys hold", async () => {
   const reasonFor = (key, value, event) => {
     const reasons = [];
     const holder = { in: event ? "event" : "attribute", event };
-    createContentFilter(conventions).stripAttributes({ [key]: value }, holder, ({ reason }) => reasons.push(reason));
+    new ContentFilter(conventions).stripAttributes({ [key]: value }, holder, ({ reason }) => reasons.push(reason));
     return reasons[0] ?? "safe";
   };
   expect(["queue.name", "queue.secret.a", "queue.body", "shop.till", "key"].map((key) => reasonFor(key, "a"))).toEqual([

@@ -1,4 +1,4 @@
-import { perShared, refuseUnknownOptions, UserError } from "#common";
+import { perShared, UserError } from "#common";
 import type { Conventions } from "#model";
 import {
   type Attributes,
@@ -18,25 +18,6 @@ import { isMessage, MAX_WORDS, REMOVED_NAME } from "./content-names.js";
 import { MAX_TOKEN_LENGTH, textIn } from "./content-values.js";
 import { isFixedText } from "./error-text.js";
 
-export type { ContentPlace };
-
-export interface ContentOptions {
-  /** Keys whose text stays. `*` stands for any text, but a pattern never keeps what is known to be content. */
-  keepText?: readonly string[];
-}
-
-/** The one policy for text: numbers, booleans, names and keys that are declared safe stay, and all else goes. */
-export interface ContentFilter {
-  /** All that `strip` would remove. */
-  find(record: SpanRecord): ContentPlace[];
-  /** A copy of the span without that text, or the span itself if it has none. Error types and stack frames stay. */
-  strip(record: SpanRecord, onRemove?: OnRemove): SpanRecord;
-  stripLog(record: LogRecord, onRemove?: OnRemove): LogRecord;
-  stripPoint(record: DataPoint, onRemove?: OnRemove): DataPoint;
-  /** The same for any one set of attributes. */
-  stripAttributes(attributes: Attributes, holder: Holder, onRemove?: OnRemove): Attributes;
-}
-
 /** Text that is in no attribute goes by these names, in reports and in `keepText`. */
 const STATUS_MESSAGE = "status_message";
 const TRACE_STATE = "trace_state";
@@ -46,52 +27,48 @@ const SEVERITY_TEXT = "severity_text";
 
 const ignore: OnRemove = () => {};
 
-export function createContentFilter(conventions: Conventions, options: ContentOptions = {}): ContentFilter {
-  refuseUnknownOptions(options, { keepText: true });
-  const stripper = new Stripper(conventions, parseKeepText(options.keepText));
-  return {
-    find(record) {
-      const places: ContentPlace[] = [];
-      stripper.span(record, (place) => places.push(place));
-      return places;
-    },
-    strip: (record, onRemove = ignore) => stripper.span(record, onRemove),
-    stripLog: (record, onRemove = ignore) => stripper.log(record, onRemove),
-    stripPoint: (record, onRemove = ignore) => stripper.point(record, onRemove),
-    stripAttributes: (attributes, holder, onRemove = ignore) => stripper.attributes(attributes, holder, onRemove),
-  };
-}
-
 export function parseKeepText(keys: unknown = []): string[] {
   if (Array.isArray(keys) && keys.every((key) => typeof key === "string")) return keys.map((key) => key.trim());
   throw new UserError('"keepText" must be a list of keys, such as ["acme.*"].');
 }
 
-/** Each method gives a copy without the text that must go, or what it was given if that has none. */
-class Stripper {
+/**
+ * The one policy for text: numbers, booleans, names and keys that are declared safe stay, and all else goes. Each
+ * `strip…` method gives a copy without the text that must go, or what it was given if that has none.
+ */
+export class ContentFilter {
   readonly #rulesOn: RulesOn;
   readonly #keepText: string[];
   readonly #resource = sharing((resource: Attributes, onRemove) =>
-    this.attributes(resource, { in: "resource" }, onRemove),
+    this.stripAttributes(resource, { in: "resource" }, onRemove),
   );
   readonly #scope = sharing((scope: InstrumentationScope, onRemove) =>
     withChanges(scope, {
-      attributes: scope.attributes && this.attributes(scope.attributes, { in: "scope" }, onRemove),
+      attributes: scope.attributes && this.stripAttributes(scope.attributes, { in: "scope" }, onRemove),
     }),
   );
 
-  constructor(conventions: Conventions, keepText: string[]) {
-    this.#rulesOn = createKeyRules(conventions, keepText);
-    this.#keepText = keepText;
+  /** `keepText` lists keys whose text stays. `*` stands for any text, but never keeps what is known to be content. */
+  constructor(conventions: Conventions, keepText?: readonly string[]) {
+    this.#keepText = parseKeepText(keepText);
+    this.#rulesOn = createKeyRules(conventions, this.#keepText);
   }
 
-  attributes(attributes: Attributes, holder: Holder, onRemove: OnRemove): Attributes {
+  /** All that `strip` would remove. */
+  find(record: SpanRecord): ContentPlace[] {
+    const places: ContentPlace[] = [];
+    this.strip(record, (place) => places.push(place));
+    return places;
+  }
+
+  stripAttributes(attributes: Attributes, holder: Holder, onRemove = ignore): Attributes {
     return stripAttributes(attributes, this.#rulesOn(holder.scope, holder.event), holder, onRemove);
   }
 
-  span(record: SpanRecord, onRemove: OnRemove): SpanRecord {
+  /** Error types and stack frames stay. */
+  strip(record: SpanRecord, onRemove = ignore): SpanRecord {
     const scope = record.scope?.name;
-    const attributes = this.attributes(record.attributes, { in: "attribute", scope }, onRemove);
+    const attributes = this.stripAttributes(record.attributes, { in: "attribute", scope }, onRemove);
     const events = mapChanged(record.events, (event) => this.#event(event, scope, onRemove));
     return withChanges(record, {
       name: this.#spanName(record, attributes, onRemove),
@@ -105,7 +82,7 @@ class Stripper {
     });
   }
 
-  log(record: LogRecord, onRemove: OnRemove): LogRecord {
+  stripLog(record: LogRecord, onRemove = ignore): LogRecord {
     const name = this.#eventName(record.name, onRemove);
     const event = name || eventNameOf(record) || undefined;
     const scope = record.scope?.name;
@@ -114,7 +91,11 @@ class Stripper {
     if (!keepsSeverity) onRemove({ in: "attribute", key: SEVERITY_TEXT, reason: "undeclared", freeText: true });
     return withChanges(record, {
       name,
-      attributes: this.attributes(record.attributes, { in: event ? "event" : "attribute", event, scope }, onRemove),
+      attributes: this.stripAttributes(
+        record.attributes,
+        { in: event ? "event" : "attribute", event, scope },
+        onRemove,
+      ),
       body: stripBody(record.body, this.#rulesOn(scope, event), event, onRemove),
       severity_text: keepsSeverity ? severity : undefined,
       resource: this.#resourceOf(record, onRemove),
@@ -122,12 +103,12 @@ class Stripper {
     });
   }
 
-  point(record: DataPoint, onRemove: OnRemove): DataPoint {
+  stripPoint(record: DataPoint, onRemove = ignore): DataPoint {
     return withChanges(record, {
-      attributes: this.attributes(record.attributes, { in: "attribute", scope: record.scope?.name }, onRemove),
-      metadata: record.metadata && this.attributes(record.metadata, { in: "attribute" }, onRemove),
+      attributes: this.stripAttributes(record.attributes, { in: "attribute", scope: record.scope?.name }, onRemove),
+      metadata: record.metadata && this.stripAttributes(record.metadata, { in: "attribute" }, onRemove),
       exemplars: mapChanged(record.exemplars, (exemplar) =>
-        withChanges(exemplar, { attributes: this.attributes(exemplar.attributes, { in: "exemplar" }, onRemove) }),
+        withChanges(exemplar, { attributes: this.stripAttributes(exemplar.attributes, { in: "exemplar" }, onRemove) }),
       ),
       resource: this.#resourceOf(record, onRemove),
       scope: this.#scopeOf(record, onRemove),
@@ -146,13 +127,13 @@ class Stripper {
     const name = this.#eventName(event.name, onRemove);
     return withChanges(event, {
       name,
-      attributes: this.attributes(event.attributes, { in: "event", event: name, scope }, onRemove),
+      attributes: this.stripAttributes(event.attributes, { in: "event", event: name, scope }, onRemove),
     });
   }
 
   #link(link: SpanLink, onRemove: OnRemove): SpanLink {
     return withChanges(link, {
-      attributes: this.attributes(link.attributes, { in: "link" }, onRemove),
+      attributes: this.stripAttributes(link.attributes, { in: "link" }, onRemove),
       trace_state: this.#traceState(link.trace_state, "link", onRemove),
     });
   }

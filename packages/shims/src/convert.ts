@@ -1,8 +1,9 @@
 import { memoize, perShared } from "#common";
 import { type Conventions, compile, keyNames, newestSelection, type Plan, REPAIRS, type Selection } from "#model";
 import type { Attributes, SpanRecord } from "#records/core";
-import { AttributeDraft, type Observer } from "./draft.js";
+import { AttributeDraft } from "./draft.js";
 import { overlay, type Source } from "./evidence.js";
+import type { Observer } from "./ledger.js";
 import { createSchedule } from "./schedule.js";
 import { Draft } from "./span-draft.js";
 import { attributeEdit, spanEdit } from "./steps/index.js";

@@ -1,29 +1,17 @@
-import { lazy, memoize, perShared, UserError } from "#common";
+import { lazy, memoize, perShared } from "#common";
 import {
   type Conventions,
   changesSince,
   createSpanMatcher,
-  findDialect,
   formatStamp,
   GEN_AI,
   outlineBefore,
-  parseSelection,
   type Selection,
   type SpanMatcher,
   schemaUrlOf,
 } from "#model";
 import type { SpanRecord } from "#records/core";
 import { overlay, type Source } from "./evidence.js";
-
-/** Reads the versions to convert to, and refuses those that cannot be written. */
-export function parseTarget(conventions: Conventions, text: string | undefined): Selection {
-  if (!text) throw new UserError('Say which version to convert to, such as "1.41".');
-  const target = parseSelection(conventions, text);
-  if (target.dialect && !findDialect(conventions, target.dialect)?.writable) {
-    throw new UserError(`The dialect ${target.dialect} can be read but not written. Choose a version, such as "1.41".`);
-  }
-  return target;
-}
 
 /** Finds a span's type in these versions. */
 export function typesAt(conventions: Conventions, selection: Selection): SpanMatcher {

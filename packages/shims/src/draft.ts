@@ -2,8 +2,6 @@ import { type Attributes, type AttributeValue, setAttribute, WholeDouble } from 
 import { isStructure, parseJson } from "./json.js";
 import { Ledger, type Observer } from "./ledger.js";
 
-export type { Observer, Outcome } from "./ledger.js";
-
 /**
  * Attributes that are copied when first changed, so that the original is never touched. A step may overwrite or take
  * any value, but `settle` then puts back those that it did not carry over whole.

@@ -11,11 +11,11 @@ import {
 } from "#model";
 import {
   type Attributes,
+  asSpan,
   EVENT_NAME_KEY,
   eventNameOf,
   type InstrumentationScope,
   type Origin,
-  type SpanRecord,
 } from "#records/core";
 import { type ConverterOptions, planFor, resourceConverter } from "./convert.js";
 import { createDestinations, createScopeCopier } from "./destination.js";
@@ -101,7 +101,7 @@ function createSignalConverter<Record extends Named>(
 
   /** The record keeps its name, and the new one is given beside it. */
   return (original: Record, name: string, hasTwin: SignalDraft["hasTwin"]) => {
-    const span = bareSpan(original, name);
+    const span = asSpan(original, "UNSPECIFIED", name);
     const source = detect(span, isOwn(name));
     if (source?.unreadable) options.onConverted?.(original, source);
     if (!source || source.unreadable) return undefined;
@@ -126,20 +126,6 @@ function createOwnerFinder({ registries, model }: Conventions, section: NamedSec
   const inNamespace = (name: string) =>
     registries.findLast(({ prefixes }) => prefixes.some((prefix) => name.startsWith(prefix)));
   return (name) => defined.get(name)?.registry ?? inNamespace(name)?.name ?? GEN_AI;
-}
-
-const NONE: never[] = [];
-
-function bareSpan({ attributes, scope }: Named, name: string): SpanRecord {
-  return {
-    name,
-    attributes,
-    scope,
-    kind: "UNSPECIFIED",
-    status: "UNSET",
-    events: NONE,
-    links: NONE,
-  } as unknown as SpanRecord;
 }
 
 function without(attributes: Attributes, keys: string[]): Attributes {

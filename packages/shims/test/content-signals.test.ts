@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { conventions } from "#conventions/data";
-import { createContentFilter } from "#shims/core";
+import { ContentFilter } from "#shims/core";
 
-const filter = createContentFilter(conventions);
+const filter = new ContentFilter(conventions);
 const log = (name, body, fields = {}) => ({ name, body, attributes: {}, at: "", observed_at: "", ...fields });
 const call = (fields) => ({ id: "call_1", type: "function", function: { name: "find", ...fields } });
 const choice = (message) =>
@@ -28,7 +28,7 @@ test("an event that is named by an attribute follows that name's rules", () => {
 test("a plain line loses its body, unless that is kept by name", () => {
   const line = log("", "Paid by ann@example.com", { severity_text: "INFO" });
   expect(filter.stripLog(line)).toEqual({ ...line, body: null });
-  expect(createContentFilter(conventions, { keepText: ["body"] }).stripLog(line)).toBe(line);
+  expect(new ContentFilter(conventions, ["body"]).stripLog(line)).toBe(line);
 });
 
 test("no text survives anywhere in a body but under the few safe fields", () => {

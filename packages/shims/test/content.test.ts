@@ -2,10 +2,11 @@ import { inspect } from "node:util";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { conventions } from "#conventions/data";
-import { createContentFilter } from "#shims/core";
+import { ContentFilter } from "#shims/core";
 import { event, span } from "./support.js";
 
-const { find, strip } = createContentFilter(conventions);
+const policy = new ContentFilter(conventions);
+const [find, strip] = [policy.find.bind(policy), policy.strip.bind(policy)];
 
 const failed = (stack, message = "SECRET") =>
   span(
@@ -142,7 +143,7 @@ it.each([
   expect(inspect([removed, stripped], { depth: null })).not.toMatch(/SECRET|Uint8Array/);
   expect(find(stripped)).toEqual([]);
   expect(inspect(record, { depth: null })).toBe(before);
-  expect(createContentFilter(conventions, { keepText: [key] }).strip(record)).toBe(record);
+  expect(new ContentFilter(conventions, [key]).strip(record)).toBe(record);
 });
 
 it("does not trust a status message that only a removed attribute repeats", () => {
@@ -188,23 +189,19 @@ describe("keepText", () => {
   it("keeps no known content by a pattern", () => {
     const kept = { "acme.note": "a b", "url.full": "https://a.test", "acme.map": { a: "b" } };
     const content = { "gen_ai.input.messages": "SECRET", "llm.invocation_parameters": '{"system":"SECRET"}' };
-    const filter = createContentFilter(conventions, { keepText: ["*"] });
+    const filter = new ContentFilter(conventions, ["*"]);
     expect(filter.strip(span({ ...kept, ...content }, { status_message: "SECRET" }))).toEqual(span(kept));
   });
 
   it.each([[{ keepText: "acme.*" }], [{ keep_text: [] }]])("is refused as %j", (options) => {
-    expect(() => createContentFilter(conventions, options)).toThrow('"keepText"');
+    expect(() => new ContentFilter(conventions, options.keepText)).toThrow('"keepText"');
   });
 });
 
 it("knows the built-in keys under a registry that does not build on them", () => {
   const alone = { registries: [], model: { attributes: [], spans: [], events: [], metrics: [], entities: [] } };
   const record = span({ "http.route": "/", "url.full": "a", "gen_ai.input.messages": "a" });
-  expect(
-    createContentFilter(alone)
-      .find(record)
-      .map(({ reason }) => reason),
-  ).toEqual(["sensitive", "content"]);
+  expect(new ContentFilter(alone).find(record).map(({ reason }) => reason)).toEqual(["sensitive", "content"]);
 });
 
 it("leaves no text of any shape under an undeclared key, and nothing to strip twice", () => {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { conventions } from "#conventions/data";
 import { ORIGINAL_NAME } from "#model";
-import { createContentFilter } from "#shims/core";
+import { ContentFilter } from "#shims/core";
 import { Draft } from "../src/span-draft.js";
 import { chat, convert, event, span, upgraded } from "./support.js";
 
@@ -187,5 +187,5 @@ it("strips an old name, which may quote a prompt that is now inside a message", 
   );
   const converted = convert(record, "1.41");
   expect(converted.attributes[ORIGINAL_NAME]).toBe("ask my secret");
-  expect(JSON.stringify(createContentFilter(conventions).strip(converted))).not.toContain("secret");
+  expect(JSON.stringify(new ContentFilter(conventions).strip(converted))).not.toContain("secret");
 });

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { loadRegistry } from "#registry";
-import { createContentFilter, createDetector } from "#shims/core";
+import { ContentFilter, createDetector } from "#shims/core";
 import { scratch } from "../../../test/support/paths.js";
 import { chat, convert, event, span, stamped } from "./support.js";
 
@@ -110,7 +110,7 @@ describe("a user's registry", () => {
   });
 
   it("has its content found under an older name", async () => {
-    expect(createContentFilter(await loadAcme()).find(first)).toEqual([
+    expect(new ContentFilter(await loadAcme()).find(first)).toEqual([
       { in: "attribute", key: "acme.note", reason: "content" },
     ]);
   });

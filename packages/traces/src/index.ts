@@ -1,7 +1,7 @@
 export { findWorkerTools } from "./accounting/sums.js";
 export type { Price, Prices } from "./cost/own-prices.js";
 export { type Cost, createPricer, type Pricer, sumOfCosts } from "./cost/pricer.js";
-export { asSpan, type LogChunk, LogWriter } from "./logs.js";
+export { type LogChunk, LogWriter } from "./logs.js";
 export { asText, createReader, type Reading, unread } from "./reading.js";
 export { hashOf, type RowChunk, RowWriter } from "./rows.js";
 export { CLOCK_GRAIN, type Doubt, isModelCall, isRun, nearestAbove, type TraceSpan, toolAround } from "./span.js";

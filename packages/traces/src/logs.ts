@@ -1,7 +1,7 @@
 // Some instrumentations put a call's usage in a log event, which names its span, and not on the span itself.
 import { lazy } from "#common";
 import type { Conventions } from "#model";
-import { Column, eventNameOf, KEY_WORDS, type LogRecord, microsOf, pushKey, type SpanRecord } from "#records";
+import { asSpan, Column, eventNameOf, KEY_WORDS, type LogRecord, microsOf, pushKey, type SpanRecord } from "#records";
 import { createReader, type Reading } from "./reading.js";
 import { type RowChunk, RowReader, RowWriter } from "./rows.js";
 import { type Draft, isModelCall } from "./span.js";
@@ -12,13 +12,6 @@ import { readUsage } from "./usage.js";
 export interface LogChunk {
   rows: RowChunk;
   keys: Int32Array;
-}
-
-/** A log record in the form of a span, for which detection and conversion are written. */
-export function asSpan({ attributes, resource, scope, trace_id, span_id, at }: LogRecord): SpanRecord {
-  const ids = { trace_id: trace_id ?? "", span_id: span_id ?? "", parent_span_id: null };
-  const rest = { events: [], links: [], status: "UNSET", status_message: null } satisfies Partial<SpanRecord>;
-  return { ...ids, ...rest, name: "", kind: "CLIENT", start: at, end: at, attributes, resource, scope };
 }
 
 export class LogWriter {
@@ -32,7 +25,7 @@ export class LogWriter {
 
   add(log: LogRecord): void {
     if (eventNameOf(log) === "" || !Object.keys(log.attributes).some((key) => /token/i.test(key))) return;
-    const reading = this.#read()(asSpan(log));
+    const reading = this.#read()(asSpan(log, "CLIENT"));
     if (!readUsage(reading.attributes, reading.role)) return;
     pushKey(this.#keys, reading.record.trace_id, reading.record.span_id);
     // Its time tells it from a copy of itself, as when two files hold it.

@@ -6,12 +6,13 @@ import {
   changesAfter,
   type Dialect,
   findDialect,
+  keyNames,
   type Model,
   removedEntries,
   renamings,
   undoChanges,
 } from "#model";
-import { keyNames, type Source } from "#shims/core";
+import type { Source } from "#shims/core";
 import { KeyJudge } from "./span/undeclared.js";
 
 /** The conventions as one span is held to them: its versions' definitions, and what later versions added. */

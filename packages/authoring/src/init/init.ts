@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { refuseUnknownOptions, UserError, writeFailure } from "#common";
+import { UserError, writeFailure } from "#common";
 import { FORMAT_SCHEMA_FILE } from "#registry";
 import { findUp, readJson, shown } from "../files.js";
 import { git } from "../git.js";
@@ -17,7 +17,6 @@ export interface InitResult {
 
 /** Starts a registry in `folder`, drafted from the spans in `from` if that is given. It never overwrites a file. */
 export async function initRegistry(folder: string, options: { from?: string[] } = {}): Promise<InitResult> {
-  refuseUnknownOptions(options, { from: true });
   const { from } = options;
   const taken = ["manifest.yaml", "manifest.yml", "registry_manifest.yaml", "spans.yaml"]
     .map((file) => join(folder, file))

@@ -1,7 +1,7 @@
 import { addTo, UserError } from "#common";
-import { type Conventions, createSpanMatcher, findDialect, lineage } from "#model";
+import { type Conventions, createSpanMatcher, findDialect, keyNames, lineage } from "#model";
 import { type Attributes, readRecords, type SkippedFile, type SpanRecord } from "#records";
-import { createConverter, createDetector, keyNames } from "#shims/core";
+import { createConverter, createDetector } from "#shims/core";
 import { inferTemplate, slugOf, withoutIds } from "./names.js";
 import { KeyTally, SignalTally } from "./tally.js";
 

@@ -1,4 +1,3 @@
-import { refuseUnknownOptions } from "#common";
 import { conventions as builtIn } from "#conventions/data";
 import type { Followed, FollowRecordsOptions } from "#records/follow";
 import { arrayKeys, parseKeepText } from "#shims/core";
@@ -6,14 +5,13 @@ import { createPricer } from "#traces";
 import { sourceName } from "../run/traces.js";
 import type { Trace } from "../run/types.js";
 import { parseFilters } from "../table/filters.js";
-import { loadTree, TREE_OPTIONS, type TreeOptions } from "../tree.js";
+import { loadTree, type TreeOptions } from "../tree.js";
 import { type HeldTrace, HeldTraces } from "./held-traces.js";
 
 export interface FollowOptions extends TreeOptions, Pick<FollowRecordsOptions, "signal" | "onNotice"> {}
 
 /** The traces of growing inputs, some at a time, as they complete. When it is stopped, it gives the unfinished ones too. */
 export async function* followTree(inputs: string[], options: FollowOptions = {}): AsyncGenerator<Trace[], void> {
-  refuseUnknownOptions(options, { ...TREE_OPTIONS, signal: true, onNotice: true });
   const { signal, onNotice, ...treeOptions } = options;
   // A mistake is reported now, and not when the first trace arrives.
   parseFilters(options);

@@ -2,9 +2,8 @@
 import { isMapping } from "#common";
 import { ATTR_GEN_AI_OPERATION_NAME, EVENT_GEN_AI_CLIENT_INFERENCE_OPERATION_DETAILS } from "#conventions/constants";
 import { type Conventions, parseSelection, STAMP } from "#model";
-import { type Attributes, EVENT_NAME_KEY, eventNameOf, type LogRecord } from "#records";
+import { type Attributes, asSpan, EVENT_NAME_KEY, eventNameOf, type LogRecord } from "#records";
 import { type ContentFilter, createConverter, createDetector } from "#shims/core";
-import { asSpan } from "#traces";
 import type { DetailOptions } from "./describe.js";
 import { describeEvent } from "./failures.js";
 import { MESSAGE_KEYS, readMessages } from "./messages.js";
@@ -61,7 +60,7 @@ export function createLogJoiner(conventions: Conventions): (span: SpanDetail, de
     const logs = distinct.flatMap(({ log }) => log ?? []);
     if (!logs[0]) return;
     const record = {
-      ...asSpan(logs[0]),
+      ...asSpan(logs[0], "CLIENT"),
       attributes: Object.assign({ [ATTR_GEN_AI_OPERATION_NAME]: "chat" }, ...logs.map(({ attributes }) => attributes)),
       events: logs.map((log) => ({
         name: eventNameOf(log),

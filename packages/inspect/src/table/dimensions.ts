@@ -8,8 +8,7 @@ import {
   ATTR_GEN_AI_RESPONSE_MODEL,
   ATTR_GEN_AI_TOOL_NAME,
 } from "#conventions/constants";
-import { type Conventions, ROLES, type SpanType, withRefinements } from "#model";
-import { keyNames } from "#shims/core";
+import { type Conventions, keyNames, ROLES, type SpanType, withRefinements } from "#model";
 import { asText, findWorkerTools, hasTokens, isModelCall, isRun, type Reading, type TraceSpan } from "#traces";
 
 /** Something that spans can be grouped or filtered by. */

@@ -1,7 +1,7 @@
 import { ATTR_AG2_AGENT_ID, ATTR_GEN_AI_AGENT_NAME, ATTR_GEN_AI_TOOL_CALL_ARGUMENTS } from "#conventions/constants";
 import type { Conventions } from "#model";
 import { defineTask, type LogRecord, type Place, type SpanRecord } from "#records";
-import { type ContentFilter, createContentFilter } from "#shims/core";
+import { ContentFilter } from "#shims/core";
 import { asText, createReader, hashOf, LogWriter, type Reading, RowWriter, unread } from "#traces";
 import { createDescriber, type DetailOptions } from "../run/describe.js";
 import { describeLog, type LogDetail } from "../run/logs.js";
@@ -23,7 +23,7 @@ export const task = defineTask(import.meta.url, (setup: TableSetup) => {
   const { conventions, keep } = setup;
   const readsAnyKey = keep || setup.columns.some(({ dimension }) => findDimension(conventions, dimension).keys);
   const read = createReader(conventions, { skipContent: true, skipHubSpans: !readsAnyKey });
-  const filter = keep && !keep.content ? createContentFilter(conventions, { keepText: keep.keepText }) : undefined;
+  const filter = keep && !keep.content ? new ContentFilter(conventions, keep.keepText) : undefined;
   const describe = keep && createDescriber(conventions, keep);
   const isMarked = createMarker(setup);
   const columns = setup.columns.map((spec) => createColumnReader(conventions, spec));

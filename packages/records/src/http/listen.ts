@@ -1,6 +1,6 @@
 import { closeSync, fchmodSync, fstatSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { print, refuseUnknownOptions, UserError, writing } from "#common";
+import { print, UserError, writing } from "#common";
 import { STOP_SIGNALS } from "../temporary.js";
 import { packedFor, refuseUnwritten } from "../write/draft.js";
 import { parseSignals } from "./counts.js";
@@ -18,7 +18,6 @@ export interface ListenOptions extends Omit<RecordOptions, "env"> {
 
 /** Saves what is sent to `[HOST:]PORT` as it arrives, until the process is told to stop or the file cannot be written. */
 export async function recordListening(address: string, options: ListenOptions): Promise<Recording> {
-  refuseUnknownOptions(options, { output: true, signals: true, onListening: true });
   const { output, onListening } = options;
   const [, host, port] = /^(?:\[?(.*?)]?:)?(\d+)$/.exec(address) ?? [];
   if (!(Number(port) < 2 ** 16))

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import { setTimeout } from "node:timers/promises";
 import { isatty } from "node:tty";
-import { refuseUnknownOptions, UserError } from "#common";
+import { UserError } from "#common";
 import { STOP_SIGNALS } from "../temporary.js";
 import { writeWhole } from "../write/whole-file.js";
 import { parseSignals } from "./counts.js";
@@ -31,7 +31,6 @@ const USUAL_CAUSES = [
 
 /** Runs a command, and saves what it exports over OTLP as OTLP/JSON lines. */
 export async function recordCommand(command: readonly string[], options: RecordOptions): Promise<Recording> {
-  refuseUnknownOptions(options, { output: true, signals: true, env: true });
   const { output, env = process.env } = options;
   const signals = parseSignals(options.signals);
   const [program, ...args] = command;

@@ -1,4 +1,4 @@
-import { type OptionNames, plural, printable, refuseUnknownOptions, UserError } from "#common";
+import { plural, printable, UserError } from "#common";
 import { nameOf } from "../input/source.js";
 import type { ReadOptions } from "../read/types.js";
 import type { Chunk, SkippedFile } from "../scan/pass.js";
@@ -25,17 +25,6 @@ export interface ReplayOptions extends Pick<ReadOptions, "arrayKeys"> {
   env?: NodeJS.ProcessEnv;
 }
 
-const OPTIONS: OptionNames<ReplayOptions> = {
-  endpoint: true,
-  protocol: true,
-  batchSize: true,
-  serviceName: true,
-  signals: true,
-  skip: true,
-  env: true,
-  arrayKeys: true,
-};
-
 export interface ReplayReport {
   endpoint: string;
   /** The spans, log records and data points in requests that the back end took. It may have rejected some of them. */
@@ -59,7 +48,6 @@ const MAX_EXAMPLES = 10;
 
 /** Sends every record in the inputs to a back end, with its ids, links and times as they are. */
 export async function replay(inputs: readonly string[], options: ReplayOptions): Promise<ReplayReport> {
-  refuseUnknownOptions(options, OPTIONS);
   const { endpoint, protocol, env = process.env, batchSize = USUAL_BATCH_SIZE, skip = 0, arrayKeys } = options;
   const serviceName = options.serviceName ?? (env.OTEL_SERVICE_NAME || "unknown_service");
   const signals = parseSignals(options.signals);

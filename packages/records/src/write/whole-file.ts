@@ -1,4 +1,3 @@
-import { refuseUnknownOptions } from "#common";
 import { withSnapshot } from "../input/snapshot.js";
 import type { Inputs } from "../input/source.js";
 import { Draft } from "./draft.js";
@@ -12,7 +11,6 @@ export async function writeWhole<Value>(
   fill: (output: Pick<Draft, "write">) => Promise<Value>,
   options: { madeFrom?: Inputs } = {},
 ): Promise<Value> {
-  refuseUnknownOptions(options, { madeFrom: true });
   const access = await withSnapshot(options.madeFrom ?? [], async ({ sources }) => sources.map(({ access }) => access));
   const draft = new Draft(path, { access });
   try {

@@ -5,13 +5,8 @@ import { parseJson } from "../json.js";
 import type { Draft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
 import { EXECUTE_TOOL, INPUT_MESSAGES, OPERATION, OUTPUT_MESSAGES, TOOL_NAME } from "./keys.js";
-import { isFree, withFinishReasons } from "./messages.js";
-import { readBlocks, wholeMessages } from "./reshaping.js";
-
-function writeMessages(draft: Draft, key: string, messages: unknown[]): void {
-  const reshaped = wholeMessages(messages, draft);
-  draft.setJson(key, key === OUTPUT_MESSAGES ? withFinishReasons(reshaped, draft) : reshaped);
-}
+import { isFree, writeMessages } from "./messages.js";
+import { readBlocks } from "./reshaping.js";
 
 /** OpenAI's messages or choices as JSON were only recommended, so any other text is one message. */
 function readContent(text: string, role: string): unknown[] {

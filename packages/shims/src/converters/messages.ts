@@ -34,6 +34,11 @@ export function withFinishReasons(messages: unknown[], draft: Draft, spell = fin
   return filled.some((message, index) => message !== messages[index]) ? filled : messages;
 }
 
+export function writeMessages(draft: Draft, key: string, messages: unknown[]): void {
+  const reshaped = wholeMessages(messages, draft);
+  draft.setJson(key, key === OUTPUT_MESSAGES ? withFinishReasons(reshaped, draft) : reshaped);
+}
+
 /** Up to 1.41 an output message must have a finish reason, even where none was recorded. */
 const NO_FINISH_REASON = "unknown";
 
@@ -57,9 +62,7 @@ export const openAIMessages: NamedConverter = {
     for (const key of [INPUT_MESSAGES, OUTPUT_MESSAGES]) {
       if (hasAsMany(draft.text(key), PARTS_FIELD, ROLE_FIELD)) continue;
       const messages = listOf(readJson(draft, key));
-      if (messages.every(hasParts)) continue;
-      const reshaped = wholeMessages(messages, draft);
-      draft.setJson(key, key === OUTPUT_MESSAGES ? withFinishReasons(reshaped, draft) : reshaped);
+      if (!messages.every(hasParts)) writeMessages(draft, key, messages);
     }
   },
   down(draft) {

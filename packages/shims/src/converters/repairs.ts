@@ -1,9 +1,8 @@
 import { isMapping } from "#common";
 import { listOf, toToolDefinitions } from "#providers";
 import type { NamedConverter } from "./converter.js";
-import { TOOL_DEFINITIONS } from "./keys.js";
+import { INSTRUCTIONS, TOOL_DEFINITIONS } from "./keys.js";
 
-const INSTRUCTIONS = "gen_ai.system_instructions";
 /** A list that was cut short is no plain text. */
 const START_OF_LIST = /^\s*\[\s*[{"\]]/;
 

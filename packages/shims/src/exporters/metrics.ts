@@ -1,7 +1,8 @@
 import { type Attributes, type DataPoint, type Measurement, originOf } from "#records/core";
+import type { ShimOptions } from "../options.js";
 import { mergeSeries } from "../series.js";
 import { createPointConverter } from "../signals.js";
-import { type ExporterLike, type SdkResource, type SdkScope, Shim, type ShimExporterOptions } from "./shim.js";
+import { type ExporterLike, type SdkResource, type SdkScope, Shim } from "./shim.js";
 
 interface SdkMetric {
   readonly descriptor: { readonly name: string; readonly unit: string };
@@ -43,7 +44,7 @@ export class ShimMetricExporter<
 
   constructor(
     exporter: ExporterLike<Metrics, Result> & Preferences<Instrument, Temporality, Aggregation>,
-    options: ShimExporterOptions,
+    options: ShimOptions,
   ) {
     super(exporter, options);
     this.selectAggregationTemporality = exporter.selectAggregationTemporality?.bind(exporter);

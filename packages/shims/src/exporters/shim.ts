@@ -1,28 +1,14 @@
 import * as api from "@opentelemetry/api";
 import { printable, refuseUnknownOptions } from "#common";
-import { conventions as builtIn } from "#conventions/data";
-import { type Conventions, parseSelection } from "#model";
+import type { Conventions } from "#model";
 import type { Attributes, SdkSpan } from "#records/core";
-import { type ContentFilter, type ContentPlace, createContentFilter } from "../content.js";
-import { createScopeCopier, parseTarget } from "../destination.js";
+import { ContentFilter } from "../content.js";
+import type { ContentPlace } from "../content-attributes.js";
+import { createScopeCopier } from "../destination.js";
+import { readShimOptions, SHIM_OPTIONS, type ShimOptions } from "../options.js";
 
 /** Keys may hold ids, and then there would be no end of warnings. */
 const MAX_WARNINGS = 200;
-
-export interface ShimExporterOptions {
-  /** The versions to write, such as `1.41`, `ag2-python` or `1.41,acme@2.0.0`. */
-  to: string;
-  /** The versions that the telemetry is in, for when they cannot be told from it. */
-  from?: string;
-  /** Writes each old key beside the new one, and a renamed metric under both names. */
-  keepOld?: boolean;
-  /** Removes prompts, answers, arguments, results, error text, and any text that is not declared to be safe. */
-  stripContent?: boolean;
-  /** Keys whose text `stripContent` leaves, such as `acme.*`. */
-  keepText?: readonly string[];
-  /** The `conventions` that were generated from your own registry. */
-  conventions?: Conventions;
-}
 
 /** One of the SDK's exporters, spelt out so that this package needs no SDK. */
 export interface ExporterLike<Batch, Result> {
@@ -46,22 +32,13 @@ export abstract class Shim<Batch, Result> implements ExporterLike<Batch, Result>
   readonly #warnedKeys = new Set<string>();
 
   /** Throws if an option or a version is unknown, or a version cannot be written. */
-  constructor(exporter: ExporterLike<Batch, Result>, options: ShimExporterOptions) {
-    refuseUnknownOptions(options, {
-      to: true,
-      from: true,
-      keepOld: true,
-      stripContent: true,
-      keepText: true,
-      conventions: true,
-    });
-    const { conventions = builtIn, keepOld, stripContent, keepText } = options;
-    const to = parseTarget(conventions, options.to);
-    const from = options.from === undefined ? undefined : parseSelection(conventions, options.from);
+  constructor(exporter: ExporterLike<Batch, Result>, options: ShimOptions) {
+    refuseUnknownOptions(options, SHIM_OPTIONS);
+    const { conventions, stripContent, keepText, ...settings } = readShimOptions(options);
     this.#exporter = exporter;
     this.conventions = conventions;
-    this.settings = { to, from, keepOld };
-    this.content = stripContent ? createContentFilter(conventions, { keepText }) : undefined;
+    this.settings = settings;
+    this.content = stripContent ? new ContentFilter(conventions, keepText) : undefined;
   }
 
   protected abstract shim(batch: Batch): Batch;

@@ -1,11 +1,8 @@
-import type { AnyRecord, OutputFormat, Place, RecordWriter } from "#records";
+import type { AnyRecord, OutputFormat, Place, Problem, RecordWriter } from "#records";
 import type { Source } from "../evidence.js";
 import { count, emptyTally } from "./tally.js";
 
-export interface LineFault {
-  line: number;
-  message: string;
-}
+export type LineFault = Pick<Problem, "line" | "message">;
 
 export type ChunkResult = ReturnType<Chunk["finish"]>;
 

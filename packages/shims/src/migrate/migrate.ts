@@ -1,47 +1,24 @@
-import { type OptionNames, plural, printable, refuseUnknownOptions, UserError } from "#common";
-import { conventions as builtIn } from "#conventions/data";
-import { type Conventions, formatStamp, parseSelection } from "#model";
+import { plural, printable, refuseUnknownOptions, UserError } from "#common";
+import { formatStamp } from "#model";
 import { type OutputFormat, type Rewrite, rewriteFiles, scan } from "#records";
-import { parseTarget } from "../destination.js";
 import { arrayKeys } from "../key-names.js";
+import { readShimOptions, SHIM_OPTIONS, type ShimOptions } from "../options.js";
 import type { ChunkResult, LineFault } from "./chunk.js";
 import { describeRemoved, removedIn } from "./removed.js";
 import { type BrokenLine, type Counted, describeBroken, type MigrationReport } from "./report.js";
 import { addCounts, addTally, emptyTally } from "./tally.js";
 import { type Setup, task } from "./task.js";
 
-export interface MigrateOptions {
-  /** The versions to write, such as `1.41`, `ag2-python` or `1.41,acme@2.0.0`. */
-  to: string;
+export interface MigrateOptions extends ShimOptions {
   /** A path, which may be one of the inputs, or `-`. */
   output: string;
-  /** The versions that the spans are in, for when they cannot be told from the spans. */
-  from?: string;
-  keepOld?: boolean;
-  stripContent?: boolean;
-  /** Keys whose text `stripContent` leaves, such as `acme.*`. */
-  keepText?: string[];
   /** Lets `stripContent` remove undeclared keys from a file that it replaces. */
   force?: boolean;
   /** The default is a mirror if every input is one, and else OTLP. */
   outputFormat?: OutputFormat;
   /** Leaves out what cannot be read, and reports it. By default nothing is written then. */
   skipBroken?: boolean;
-  conventions?: Conventions;
 }
-
-const OPTIONS: OptionNames<MigrateOptions> = {
-  to: true,
-  output: true,
-  from: true,
-  keepOld: true,
-  stripContent: true,
-  keepText: true,
-  force: true,
-  outputFormat: true,
-  skipBroken: true,
-  conventions: true,
-};
 
 const LISTED_LINES = 10;
 
@@ -51,11 +28,8 @@ class MixedFormats extends UserError {
 
 /** Rewrites files of spans, log records and metrics in other versions. The output appears whole or not at all. */
 export async function migrateFiles(inputs: string[], options: MigrateOptions): Promise<MigrationReport> {
-  refuseUnknownOptions(options, OPTIONS);
-  const { conventions = builtIn, keepOld = false, stripContent = false, keepText, outputFormat: format } = options;
-  const to = parseTarget(conventions, options.to);
-  const from = options.from === undefined ? undefined : parseSelection(conventions, options.from);
-  const setup: Setup = { conventions, to, from, keepOld, stripContent, keepText, format };
+  refuseUnknownOptions(options, { ...SHIM_OPTIONS, output: true, force: true, outputFormat: true, skipBroken: true });
+  const setup: Setup = { ...readShimOptions(options), format: options.outputFormat };
   return rewriteFiles(inputs, options.output, async (rewrite) => {
     try {
       return await migrate(rewrite, setup, options);

@@ -1,4 +1,4 @@
-import type { ContentPlace } from "../content.js";
+import type { ContentPlace } from "../content-attributes.js";
 import { OTHERS, REASONS, type Tally } from "./tally.js";
 
 export interface Removed {

@@ -1,8 +1,8 @@
 import { byId, memoize } from "#common";
 import { type Conventions, modelAt, type Selection } from "#model";
 import type { DataPoint, LogRecord } from "#records/core";
-import type { Observer } from "../draft.js";
 import { overlay, type Source } from "../evidence.js";
+import type { Observer } from "../ledger.js";
 import { isNamedIn } from "../steps/index.js";
 
 const POINT_TYPES = { counter: ["sum"], updowncounter: ["sum"], gauge: ["gauge"] };

@@ -1,5 +1,6 @@
 import { dropUnknownFields, type SpanRecord } from "#records";
-import type { ContentFilter, ContentPlace } from "../content.js";
+import type { ContentFilter } from "../content.js";
+import type { ContentPlace } from "../content-attributes.js";
 
 /** Gives a function that removes a span's content, also from fields that no format defines. */
 export function createStripper(

@@ -1,5 +1,5 @@
 import { memoize } from "#common";
-import { type Conventions, type Selection, STAMP } from "#model";
+import { STAMP } from "#model";
 import {
   type DataPoint,
   defineTask,
@@ -11,12 +11,13 @@ import {
   RecordWriter,
   type SpanRecord,
 } from "#records";
-import type { ContentPlace } from "../content.js";
-import { createContentFilter } from "../content.js";
+import { ContentFilter } from "../content.js";
+import type { ContentPlace } from "../content-attributes.js";
 import { createConverter } from "../convert.js";
 import { createDestinations, createScopeCopier } from "../destination.js";
 import { createDetector } from "../detect.js";
 import type { Source } from "../evidence.js";
+import type { ShimSettings } from "../options.js";
 import { mergeSeries } from "../series.js";
 import { createLogConverter, createPointConverter } from "../signals.js";
 import { Chunk } from "./chunk.js";
@@ -25,13 +26,7 @@ import { createSignalGapFinder } from "./signals.js";
 import { createStripper } from "./strip.js";
 import { count, type Topic } from "./tally.js";
 
-export interface Setup {
-  conventions: Conventions;
-  to: Selection;
-  from: Selection | undefined;
-  keepOld: boolean;
-  stripContent: boolean;
-  keepText: string[] | undefined;
+export interface Setup extends ShimSettings {
   /** Without it, a mirror gives a mirror and any other input OTLP. */
   format: OutputFormat | undefined;
 }
@@ -69,7 +64,7 @@ export const task = defineTask(import.meta.url, (setup: Setup) => {
   const onRemove = ({ reason, key }: ContentPlace) => observe(reason, key);
   const detect = createDetector(conventions, from);
   const migrate = createMigrator(setup, observe);
-  const filter = setup.stripContent ? createContentFilter(conventions, { keepText: setup.keepText }) : undefined;
+  const filter = setup.stripContent ? new ContentFilter(conventions, setup.keepText) : undefined;
   const strip = filter && createStripper(filter, onRemove);
   const writerFor = memoize((format: OutputFormat) => new RecordWriter(format));
 

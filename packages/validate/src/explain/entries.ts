@@ -8,6 +8,7 @@ import {
   describeLevel,
   type Entry,
   findDialect,
+  keyNames,
   NOUNS,
   SECTIONS,
   type Section,
@@ -15,7 +16,6 @@ import {
   type Signal,
   type SpanType,
 } from "#model";
-import { keyNames } from "#shims/core";
 import { quote } from "../findings.js";
 import type { Explanation } from "./explanation.js";
 import { historyOf } from "./history.js";

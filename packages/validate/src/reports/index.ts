@@ -1,4 +1,4 @@
-import { printable, refuseUnknownOptions } from "#common";
+import { printable } from "#common";
 import type { Report } from "../report.js";
 import { formatText } from "./text.js";
 
@@ -9,7 +9,6 @@ export async function formatReport(
   format: ReportFormat,
   options: { colour?: boolean } = {},
 ): Promise<string> {
-  refuseUnknownOptions(options, { colour: true });
   if (format === "text") return formatText(report, options);
   if (format === "json") return toPrintableJson(report);
   const { formatGitHub, formatJUnit, formatSarif } = await import("./ci.js");

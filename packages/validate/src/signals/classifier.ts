@@ -9,7 +9,8 @@ import {
   type Selection,
   type Signal,
 } from "#model";
-import type { DataPoint, LogRecord, SpanRecord } from "#records/core";
+import { asSpan } from "#records";
+import type { DataPoint, LogRecord } from "#records/core";
 import { createDetector, type Detector, type Source } from "#shims/core";
 import { Edition } from "../edition.js";
 import { type Fault, quote } from "../findings.js";
@@ -35,11 +36,6 @@ export interface SignalRules {
 }
 
 const MAX_EDITS_IN_HINT = 5;
-
-/** A record as the matchers of spans see it. */
-export function asSpan({ attributes, scope }: LogRecord | DataPoint): SpanRecord {
-  return { name: "", kind: "UNSPECIFIED", status: "UNSET", attributes, scope } as SpanRecord;
-}
 
 /** Finds the definition that a data point or a log event is held to. A name beats a version that was only implied. */
 export class SignalClassifier {

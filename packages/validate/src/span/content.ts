@@ -1,9 +1,8 @@
 import { memoize } from "#common";
 import { type Conventions, findDialect } from "#model";
-import { type DataPoint, eventNameOf, type LogRecord, type SpanRecord, unknownFieldsOf } from "#records";
-import { type ContentFilter, type ContentPlace, createContentFilter, createDetector, type Detector } from "#shims/core";
+import { asSpan, type DataPoint, dropUnknownFields, eventNameOf, type LogRecord, type SpanRecord } from "#records";
+import { ContentFilter, type ContentPlace, createDetector, type Detector } from "#shims/core";
 import { type Cause, isIdentifier, quote } from "../findings.js";
-import { asSpan } from "../signals/classifier.js";
 
 /** The instrumentation scope of generated builders, and so of the middleware, the hub and the adapters. */
 const OWN_SCOPE = "spanwright";
@@ -40,17 +39,18 @@ export class ContentGate {
   constructor(conventions: Conventions, keepText: string[]) {
     this.#conventions = conventions;
     this.#prefixes = conventions.registries.flatMap(({ prefixes }) => prefixes);
-    this.#filter = createContentFilter(conventions, { keepText });
+    this.#filter = new ContentFilter(conventions, keepText);
     this.#detect = createDetector(conventions);
   }
 
   /** `unknownRegistries` are those that the span's stamp names, and that were not given. */
   check(record: SpanRecord, spanType: string | undefined, unknownRegistries: readonly string[]): Cause[] {
     const places = this.#filter.find(record);
-    this.#addUnknownFields(record, "span", places);
-    for (const event of record.events) this.#addUnknownFields(event, "event", places);
-    for (const link of record.links) this.#addUnknownFields(link, "link", places);
-    if (record.scope) this.#addUnknownFields(record.scope, "scope", places);
+    // A mirror's line may have fields of its own. As in `migrate`, each counts as a key such as `span.FIELD`.
+    dropUnknownFields(record, (name, value) => {
+      this.#filter.stripAttributes({ [name]: value }, { in: "attribute" }, (place) => places.push(place));
+      return true;
+    });
     if (places.length === 0) return [];
     const author = this.#authorOf(record);
     return places.flatMap((found) => {
@@ -104,14 +104,6 @@ export class ContentGate {
 
   #authorOf(record: SpanRecord): Author {
     return this.#authors(record.scope?.name ?? "")(this.#detect(record)?.selection.dialect ?? "");
-  }
-
-  /** A mirror's line may have fields of its own. As in `migrate`, each counts as a key such as `span.FIELD`. */
-  #addUnknownFields(owner: object, part: "span" | "event" | "link" | "scope", places: ContentPlace[]): void {
-    const fields = unknownFieldsOf(owner, part);
-    if (!fields) return;
-    const attributes = Object.fromEntries(Object.entries(fields).map(([field, value]) => [`${part}.${field}`, value]));
-    this.#filter.stripAttributes(attributes, { in: "attribute" }, (place) => places.push(place));
   }
 
   #describeAuthor(scope: string, dialect: string): Author {

@@ -5,11 +5,12 @@ import {
   findDialect,
   formatSelection,
   GEN_AI,
+  keyNames,
   parseSelection,
   type Selection,
 } from "#model";
 import type { SpanRecord } from "#records/core";
-import { createConverter, createDetector, keyNames, type Source } from "#shims/core";
+import { createConverter, createDetector, type Source } from "#shims/core";
 import type { Cause, Group } from "../findings.js";
 import type { ReadFacts } from "./shape.js";
 

@@ -1,4 +1,0 @@
-export { ShimLogExporter } from "./exporters/logs.js";
-export { ShimMetricExporter } from "./exporters/metrics.js";
-export type { ShimExporterOptions } from "./exporters/shim.js";
-export { ShimExporter } from "./exporters/spans.js";
