@@ -6,4 +6,4 @@ export { type OptionNames, refuseUnknownOptions } from "./options.js";
 export { print, printError } from "./print.js";
 export { perShape } from "./shapes.js";
 export * from "./text.js";
-export { isMapping, unlessEmpty } from "./values.js";
+export * from "./values.js";

@@ -1,6 +1,7 @@
 import { entryOf } from "#common";
 import type { Scalar } from "./definitions.js";
 import type { Change, Registry } from "./history.js";
+import { inNamespaces } from "./names.js";
 import { GEN_AI } from "./selection.js";
 
 /** When one registry used a key, by index into its versions. */
@@ -19,7 +20,7 @@ export interface Lifetime {
 /** The lifetime of each key that a registry's changes mention. Other keys are as old as the registry. */
 export function keyLifetimes({ name, prefixes, versions }: Registry): Map<string, Lifetime> {
   // GenAI borrows core keys such as `process.exit.code`, which any span could have long before it did.
-  const isBorrowed = (key: string) => name === GEN_AI && !prefixes.some((prefix) => key.startsWith(prefix));
+  const isBorrowed = (key: string) => name === GEN_AI && !inNamespaces([{ prefixes }], key);
   const lifetimes = new Map<string, Lifetime>();
   const lifetime = (key: string, first = 0) =>
     entryOf(lifetimes, key, () => ({ first, last: Infinity, retiredValues: new Map() }));

@@ -1,4 +1,4 @@
-import { append, entryOf, escapeRegExp } from "#common";
+import { append, compact, entryOf, escapeRegExp } from "#common";
 import type { Condition, Model, Scalar, SpanType } from "./definitions.js";
 import { createKeyMatcher } from "./key-matcher.js";
 import { lineage } from "./lineage.js";
@@ -147,4 +147,22 @@ function mayBeDamaged({ attributes, kind }: MatchableSpan, type: SpanType): bool
     (match.absent ?? []).every((key) => !hasKey(attributes, key)) &&
     Object.keys(attributes).some((key) => namespaces.some((namespace) => key.startsWith(namespace)))
   );
+}
+
+/** The condition that holds when both do. */
+export function narrow(a: Condition, b: Condition): Condition {
+  const both = <T>(left?: T[], right?: T[]) =>
+    left && right ? right.filter((item) => left.includes(item)) : (left ?? right);
+  const any = (left?: string[], right?: string[]) =>
+    left && right ? [...new Set([...left, ...right])] : (left ?? right);
+  const values = new Map(Object.entries(a.attributes ?? {}));
+  for (const [key, allowed] of Object.entries(b.attributes ?? {}))
+    values.set(key, both(values.get(key), allowed) ?? []);
+  return compact({
+    attributes: values.size > 0 ? Object.fromEntries(values) : undefined,
+    present: any(a.present, b.present),
+    absent: any(a.absent, b.absent),
+    kinds: both(a.kinds, b.kinds),
+    status: a.status ?? b.status,
+  });
 }

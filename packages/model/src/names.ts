@@ -37,3 +37,8 @@ export function createNamer(
 export function isNamespaced(name: string): boolean {
   return name.includes(".");
 }
+
+/** Whether a key or a signal's name is in a namespace that one of the registries owns. */
+export function inNamespaces(registries: readonly { prefixes: string[] }[], name: string): boolean {
+  return registries.some(({ prefixes }) => prefixes.some((prefix) => name.startsWith(prefix)));
+}

@@ -85,7 +85,8 @@ function undo(model: Model, change: Change): void {
   }
 }
 
-function signalsIn(model: Model, scope?: Scope): Signal[] {
+/** All of the signals, or those in a scope. */
+export function signalsIn(model: Model, scope?: Scope): Signal[] {
   return SIGNAL_SECTIONS.flatMap((section) =>
     scope ? withRefinements<Signal>(model[section], scope[section] ?? []) : model[section],
   );

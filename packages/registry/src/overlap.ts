@@ -1,4 +1,4 @@
-import { byId, sortedBy, unlessEmpty } from "#common";
+import { byId, compact, sortedBy, unlessEmpty } from "#common";
 import {
   type Attribute,
   type Change,
@@ -12,7 +12,6 @@ import {
 } from "#model";
 import type { Located } from "./dependencies.js";
 import type { Definitions } from "./format/definitions.js";
-import { compact } from "./json.js";
 import { declarationsIn } from "./resolve/signals.js";
 
 /** What decides between two registries that define one id. */

@@ -6,6 +6,7 @@ import {
   defaultVersionIndex,
   dialectClues,
   hasKey,
+  inNamespaces,
   type KeyClue,
   keyClues,
   laterNames,
@@ -84,9 +85,7 @@ function createClueFinder(conventions: Conventions) {
     test: compileCondition(onValues),
   }));
   const own = ownKeys(conventions);
-  const isOwn = memoize(
-    (key: string) => own.keys.includes(key) || own.prefixes.some((prefix) => key.startsWith(prefix)),
-  );
+  const isOwn = memoize((key: string) => own.keys.includes(key) || inNamespaces([own], key));
   const histories = conventions.registries.map((registry) => ({
     usual: defaultVersionIndex(registry),
     clues: keyClues(registry),

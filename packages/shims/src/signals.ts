@@ -2,6 +2,7 @@ import { append, byId, memoize } from "#common";
 import {
   type Conventions,
   GEN_AI,
+  inNamespaces,
   type NamedSection,
   ownNames,
   type Selection,
@@ -84,9 +85,8 @@ function createSignalConverter<Record extends Named>(
   const detect = createDetector(conventions, options.from);
   const destinationOf = createDestinations(conventions, options.to);
   const scopeWith = createScopeCopier<InstrumentationScope>("schema_url");
-  const prefixes = conventions.registries.flatMap((registry) => registry.prefixes);
   const names = ownNames(conventions, section);
-  const isOwn = memoize((name: string) => names.includes(name) || prefixes.some((prefix) => name.startsWith(prefix)));
+  const isOwn = memoize((name: string) => names.includes(name) || inNamespaces(conventions.registries, name));
   const ownerOf = createOwnerFinder(conventions, section);
   const prepare = memoize((source: Source) => {
     const plan = planFor(conventions, source, options);
@@ -123,8 +123,7 @@ function createSignalConverter<Record extends Named>(
 /** The registry whose schema URL a signal is written under: the one that defines it, or else that of its namespace. */
 function createOwnerFinder({ registries, model }: Conventions, section: NamedSection): (name: string) => string {
   const defined = byId<{ id: string; registry: string }>(model[section]);
-  const inNamespace = (name: string) =>
-    registries.findLast(({ prefixes }) => prefixes.some((prefix) => name.startsWith(prefix)));
+  const inNamespace = (name: string) => registries.findLast((registry) => inNamespaces([registry], name));
   return (name) => defined.get(name)?.registry ?? inNamespace(name)?.name ?? GEN_AI;
 }
 

@@ -1,5 +1,15 @@
-import { memoize } from "#common";
-import { type Conventions, type Entry, hasKey, identifies, keyNames, lineage, namePattern, SECTIONS } from "#model";
+import { addTo, memoize } from "#common";
+import {
+  type Conventions,
+  type Entry,
+  hasKey,
+  identifies,
+  keyNames,
+  lineage,
+  namePattern,
+  recognisedAs,
+  SECTIONS,
+} from "#model";
 import type { AnyRecord, Attributes, SpanRecord } from "#records/core";
 import { knownNames, type Section } from "./signals/names.js";
 
@@ -17,21 +27,21 @@ export class CoverageCounter {
     const names = keyNames(this.#conventions, key);
     const fits = ({ id, template }: Entry & { template?: boolean }) =>
       names.includes(id) || (template && key.startsWith(`${id}.`));
-    return this.#own("attributes").find(fits)?.id ?? null;
+    return ownEntries(this.#conventions, "attributes").find(fits)?.id ?? null;
   });
   readonly #signalOf = memoize((section: Section) => {
     const known = knownNames(this.#conventions, section);
     return memoize((written: string) => {
       const names = [written, ...(known.get(written)?.names.values() ?? [])];
       const fits = ({ id, name = id }: Entry & { name?: string }) => names.some((one) => namePattern(name)?.test(one));
-      return this.#own(section).find(fits)?.id ?? null;
+      return ownEntries(this.#conventions, section).find(fits)?.id ?? null;
     });
   });
   readonly #entities;
 
   constructor(conventions: Conventions) {
     this.#conventions = conventions;
-    this.#entities = this.#own("entities").map(({ id, attributes }) => ({
+    this.#entities = ownEntries(this.#conventions, "entities").map(({ id, attributes }) => ({
       id,
       keys: attributes.filter(identifies).map(({ key }) => key),
     }));
@@ -67,11 +77,7 @@ export class CoverageCounter {
   }
 
   #count(section: string, id: string | null): void {
-    if (id !== null) this.#counts.set(`${section} ${id}`, (this.#counts.get(`${section} ${id}`) ?? 0) + 1);
-  }
-
-  #own<Name extends (typeof SECTIONS)[number]>(section: Name): Conventions["model"][Name][number][] {
-    return ownEntries(this.#conventions, section);
+    if (id !== null) addTo(this.#counts, `${section} ${id}`);
   }
 }
 
@@ -87,21 +93,14 @@ export function coverageOf(
   spanTypes: Record<string, number>,
 ): Covered[] {
   const { spans } = conventions.model;
-  const spansOf = (id: string): number => {
-    const type = spans.find((candidate) => candidate.id === id);
-    // Nothing tells the spans of a refinement without a `match` from those of the type that it refines.
-    if (type?.refines && !type.match) return spansOf(type.refines);
-    return Object.entries(spanTypes).reduce(
-      (sum, [seen, count]) => sum + (lineage(spans, seen).includes(id) ? count : 0),
-      0,
-    );
-  };
+  const spansOf = (id: string) =>
+    Object.entries(spanTypes).reduce((sum, [seen, count]) => sum + (lineage(spans, seen).includes(id) ? count : 0), 0);
   return SECTIONS.flatMap((section) =>
     ownEntries(conventions, section).map(({ id }) => ({
       id,
       seen:
         section === "spans"
-          ? spansOf(id)
+          ? spansOf(recognisedAs(id, spans))
           : counts.reduce((sum, chunk) => sum + (chunk.get(`${section} ${id}`) ?? 0), 0),
     })),
   );

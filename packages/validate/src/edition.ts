@@ -6,6 +6,7 @@ import {
   changesAfter,
   type Dialect,
   findDialect,
+  inNamespaces,
   keyNames,
   type Model,
   removedEntries,
@@ -28,7 +29,6 @@ export class Edition {
   /** With the span types and events of later versions, in these versions' names. */
   readonly model: Model;
   readonly keyJudge: KeyJudge;
-  readonly #prefixes: string[];
   readonly #renamedKeys: Set<string>;
   readonly #namesOf = memoize((key: string) => keyNames(this.conventions, key));
 
@@ -38,7 +38,6 @@ export class Edition {
     this.conventions = conventions;
     this.source = source;
     this.dialect = selection.dialect === undefined ? undefined : findDialect(conventions, selection.dialect);
-    this.#prefixes = conventions.registries.flatMap(({ prefixes }) => prefixes);
     this.#renamedKeys = new Set(renamings(conventions).flatMap(({ from, to }) => [from, to]));
     const undone = [...(this.dialect?.changes ?? []), ...later.filter((change) => !addsSignals(change))];
     // A span file holds no metrics, and undoing their history would only slow the start.
@@ -63,7 +62,7 @@ export class Edition {
   }
 
   isOurs(name: string): boolean {
-    return this.#prefixes.some((prefix) => name.startsWith(prefix));
+    return inNamespaces(this.conventions.registries, name);
   }
 
   /** Every name that a key has in any version or dialect, the newest first. */

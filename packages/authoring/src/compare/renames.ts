@@ -1,5 +1,5 @@
 import { closest } from "#common";
-import type { Change, Documented, Model, Section } from "#model";
+import { type Change, type Documented, type Model, removedEntries, type Section } from "#model";
 
 export type Declarable = Extract<Change, { op: "rename" | "map_values" }>;
 
@@ -21,9 +21,7 @@ export function likelyRenames(changes: Change[], after: Model): Declarable[] {
 }
 
 function renamedEntries(section: Section, added: string[], changes: Change[], after: Model): Declarable[] {
-  const gone = changes.flatMap((change) =>
-    change.op === "remove" && change.section === section ? [change.definition] : [],
-  );
+  const gone = removedEntries(changes, section);
   const come = after[section].filter(({ id }) => added.includes(id));
   const typeOf = (entry: Model[Section][number]) => ("type" in entry ? entry.type : undefined);
   const pairs = pairUp(gone, come, (a, b) => typeOf(a) === typeOf(b));

@@ -1,5 +1,5 @@
 import { addTo, UserError } from "#common";
-import { type Conventions, createSpanMatcher, findDialect, keyNames, lineage } from "#model";
+import { type Conventions, createSpanMatcher, findDialect, inNamespaces, keyNames, lineage } from "#model";
 import { type Attributes, readRecords, type SkippedFile, type SpanRecord } from "#records";
 import { createConverter, createDetector } from "#shims/core";
 import { inferTemplate, slugOf, withoutIds } from "./names.js";
@@ -118,13 +118,12 @@ function generalise(template: string, { spans, variants }: Survey): string {
 
 function ownKeyTest(conventions: Conventions): (key: string) => boolean {
   const known = new Set(conventions.model.attributes.flatMap(({ id }) => keyNames(conventions, id)));
-  const prefixes = conventions.registries.flatMap((registry) => registry.prefixes);
   return (key) =>
     key.trim() !== "" &&
     !known.has(key) &&
     !LIBRARY_KEY.test(key) &&
     !COMMON_KEY.test(key) &&
-    !prefixes.some((prefix) => key.startsWith(prefix));
+    !inNamespaces(conventions.registries, key);
 }
 
 function entryFor<T>(table: Map<string, T>, name: string, create: () => T): T {

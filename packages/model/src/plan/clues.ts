@@ -1,7 +1,9 @@
 // What tells the source of telemetry that has no stamp.
+
 import type { Scalar } from "../definitions.js";
 import type { Conventions, DialectMatch, Registry } from "../history.js";
 import { defaultVersionIndex, keyLifetimes, successorsOf } from "../lifetimes.js";
+import { inNamespaces } from "../names.js";
 import { GEN_AI, STAMP } from "../selection.js";
 
 /** The first that holds names the dialect. */
@@ -31,7 +33,7 @@ export function ownKeys({ registries, model }: Conventions): { prefixes: string[
     ...model.attributes.filter(({ id, registry }) => registry !== GEN_AI && used.has(id)).map(({ id }) => id),
     ...registries.flatMap((registry) => (registry.name === GEN_AI ? [] : [...keyLifetimes(registry).keys()])),
   ]);
-  return { prefixes, keys: [...keys].filter((key) => !prefixes.some((prefix) => key.startsWith(prefix))) };
+  return { prefixes, keys: [...keys].filter((key) => !inNamespaces(registries, key)) };
 }
 
 /** A key, or some of its values, that points to a version, by its index. */
@@ -72,5 +74,5 @@ export function laterNames(registry: Registry): KeyClue[] {
       return isNewName ? [{ version, key: change.to, unless: [change.from] }] : [];
     }),
   );
-  return clues.filter(({ key }) => registry.prefixes.some((prefix) => key.startsWith(prefix)));
+  return clues.filter(({ key }) => inNamespaces([registry], key));
 }

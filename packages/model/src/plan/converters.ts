@@ -1,6 +1,8 @@
 // The named converters. Keys are spelt as in the converter's own version, so they must not follow the newest model.
+
 import type { Condition, Scalar, SignalSection } from "../definitions.js";
 import type { ChangeOf } from "../history.js";
+import { narrow } from "../matcher.js";
 import { aliasesIn, allChanges } from "../renamings.js";
 import { GEN_AI } from "../selection.js";
 import { byWord, vocabularyOf, type Word } from "../vocabulary.js";
@@ -165,18 +167,8 @@ export function converterSteps(change: ChangeOf<"convert">, at: Crossing): Step[
   const call: Conversion = () => (goes ? [{ do: "call", converter, options, later: at.ahead.after }] : []);
   const steps = (Object.hasOwn(DECLARED, converter) ? DECLARED[converter]?.[at.direction] : call)?.(change, at) ?? [];
   return steps.map((step) =>
-    step.do === "rename" ? step : { ...step, on: on && at.reach(on), when: both(when, step.when) },
+    step.do === "rename"
+      ? step
+      : { ...step, on: on && at.reach(on), when: when && step.when ? narrow(when, step.when) : (when ?? step.when) },
   );
-}
-
-function both(a: Condition | undefined, b: Condition | undefined): Condition | undefined {
-  if (!a || !b) return a ?? b;
-  const keys = (part: "present" | "absent") => [...(a[part] ?? []), ...(b[part] ?? [])];
-  return {
-    ...a,
-    ...b,
-    attributes: { ...a.attributes, ...b.attributes },
-    present: keys("present"),
-    absent: keys("absent"),
-  };
 }

@@ -1,5 +1,7 @@
 // What a plan means for log events and data points, which have attributes and a name but nothing else of a span's.
+
 import type { Conventions } from "../history.js";
+import { inNamespaces } from "../names.js";
 import { allChanges } from "../renamings.js";
 import { GEN_AI } from "../selection.js";
 import type { Direction, Step } from "./steps.js";
@@ -53,7 +55,7 @@ export function ownNames(conventions: Conventions, section: NamedSection): strin
     change.op === "rename" && change.section === section ? change.from : [],
   );
   const names = [...model[section].filter(({ registry }) => registry !== GEN_AI).map(({ id }) => id), ...renamed];
-  return names.filter((name) => !registries.some(({ prefixes }) => prefixes.some((prefix) => name.startsWith(prefix))));
+  return names.filter((name) => !inNamespaces(registries, name));
 }
 
 /** The step as it would be for a span of no type, to which only attributes can happen. */

@@ -1,6 +1,5 @@
 import { append } from "#common";
-import { type Condition, lineage, type SpanType, templateParts } from "#model";
-import { narrow } from "../resolve/signals.js";
+import { type Condition, lineage, narrow, type SpanType, templateParts } from "#model";
 
 export function isImpossible(condition: Condition): boolean {
   const { attributes = {}, absent = [], kinds } = condition;

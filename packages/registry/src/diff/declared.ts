@@ -1,6 +1,4 @@
-import { type Change, lineage, type Model, type Scalar, type Section, SIGNAL_SECTIONS, type Signal } from "#model";
-
-type Rename = Extract<Change, { op: "rename" }>;
+import { type Change, type ChangeOf, carries, lineage, type Model, type Scalar, type Section, signalsIn } from "#model";
 
 const defines = (model: Model, section: Section, id: string) => model[section].some((entry) => entry.id === id);
 
@@ -30,7 +28,7 @@ function wasDefined(model: Model, section: Section, id: string, later: Change[])
 }
 
 /** An old id that stays defined, as a deprecated one does, is added again after the rename. */
-function renameSteps(rename: Rename, after: Model, later: Change[]): Change[] {
+function renameSteps(rename: ChangeOf<"rename">, after: Model, later: Change[]): Change[] {
   const { section, from, to, on } = rename;
   if (!wasDefined(after, section, to, later) || from === to) return [];
   // A refinement of the old type is an addition, not its successor.
@@ -53,13 +51,12 @@ function withMerges(change: Change, earlier: Change[], before: Model): Change {
 }
 
 /** `renamed_to` counts once a new attribute has taken the old one's place, or joined it, wherever that is used. */
-function deprecationRenames(before: Model, after: Model): Rename[] {
-  const signals = SIGNAL_SECTIONS.flatMap((section): Signal[] => after[section]);
-  const uses = (signal: Signal, key: string) => signal.attributes.some((use) => use.key === key);
-  return after.attributes.flatMap(({ id: from, deprecated }): Rename[] => {
+function deprecationRenames(before: Model, after: Model): ChangeOf<"rename">[] {
+  const signals = signalsIn(after);
+  return after.attributes.flatMap(({ id: from, deprecated }): ChangeOf<"rename">[] => {
     const to = deprecated?.renamedTo;
     if (to === undefined || !defines(before, "attributes", from) || defines(before, "attributes", to)) return [];
-    return signals.every((signal) => !uses(signal, from) || uses(signal, to))
+    return signals.every((signal) => !carries(signal, from) || carries(signal, to))
       ? [{ op: "rename", section: "attributes", from, to }]
       : [];
   });

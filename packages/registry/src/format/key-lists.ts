@@ -1,5 +1,5 @@
+import { compact } from "#common";
 import type { KeyLists } from "#model";
-import { compact } from "../json.js";
 import { described, dictionary, oneOrMore, refined, struct } from "./shape.js";
 import { id, regularExpression } from "./values.js";
 

@@ -1,3 +1,4 @@
+import { compact } from "#common";
 import {
   type Change,
   type Dialect,
@@ -14,7 +15,6 @@ import { inlineJsonSchema, readJsonSchema } from "../folder.js";
 import { EDITABLE } from "../format/edits.js";
 import { type AuthoredChange, type AuthoredDialect, REMOVED } from "../format/history.js";
 import { read, type Shape } from "../format/shape.js";
-import { compact } from "../json.js";
 import type { Context } from "../resolve/context.js";
 import { type AuthoredSignals, CONVERTERS } from "../resolve/signals.js";
 import { type AuthoredCondition, toAttribute, toCondition, toMember, toRequirement } from "../resolve/values.js";

@@ -1,4 +1,4 @@
-import { unlessEmpty } from "#common";
+import { compact, unlessEmpty } from "#common";
 import type { Change, Model, Registry, Version } from "#model";
 import type { Located } from "../dependencies.js";
 import { suggest } from "../diagnostics.js";
@@ -6,7 +6,6 @@ import { diffModels } from "../diff/models.js";
 import { isWording } from "../diff/wording.js";
 import type { Folder } from "../folder.js";
 import type { AuthoredChange, AuthoredVersion } from "../format/history.js";
-import { compact } from "../json.js";
 import { Context, type Owner, type Resolved } from "../resolve/context.js";
 import { declare, declaredBy } from "../resolve/declarations.js";
 import { placeOf } from "../source.js";

@@ -1,7 +1,7 @@
+import { compact } from "#common";
 import type { Filling } from "#model";
 import { dictionary, oneOrMore, refined, required, type Shape, struct } from "../format/shape.js";
 import { condition, flag, id, number, regularExpression, scalar } from "../format/values.js";
-import { compact } from "../json.js";
 import { toCondition } from "../resolve/values.js";
 
 const filling = refined(

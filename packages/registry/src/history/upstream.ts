@@ -1,10 +1,8 @@
-import { byId } from "#common";
-import { type Change, isNamespaced, type Model, SIGNAL_SECTIONS, type Signal, type Version } from "#model";
+import { byId, compact } from "#common";
+import { type Change, carries, isNamespaced, type Model, type Section, signalsIn, type Version } from "#model";
 import type { SchemaFile } from "../format/schema-file.js";
-import { compact } from "../json.js";
 
 type Rename = Extract<Change, { op: "rename" }>;
-type Section = Rename["section"];
 type SchemaChange = NonNullable<NonNullable<SchemaFile["versions"][string]["all"]>["changes"]>[number];
 
 const RENAMED: Section[] = ["attributes", "events", "metrics"];
@@ -53,8 +51,7 @@ function holdAlike(a: object, b: object): boolean {
 /** The renames that `renamed_to` declares on a registry's entries, where `known` says nothing of the old name. */
 export function deprecationAliases(model: Model, registry: string, known: Change[]): Rename[] {
   const told = new Set(known.flatMap((change) => (change.op === "rename" ? `${change.section} ${change.from}` : [])));
-  const signals = SIGNAL_SECTIONS.flatMap((section): Signal[] => model[section]).filter((signal) => !signal.deprecated);
-  const uses = (signal: Signal, key: string) => signal.attributes.some((use) => use.key === key);
+  const signals = signalsIn(model).filter((signal) => !signal.deprecated);
   return RENAMED.flatMap((section) => {
     const entries = byId<Model[Section][number]>(model[section]);
     return model[section].flatMap((old): Rename[] => {
@@ -67,7 +64,7 @@ export function deprecationAliases(model: Model, registry: string, known: Change
       }
       const to = next.id;
       const stillWritten =
-        section === "attributes" && signals.some((signal) => uses(signal, from) && !uses(signal, to));
+        section === "attributes" && signals.some((signal) => carries(signal, from) && !carries(signal, to));
       return stillWritten || !holdAlike(old, next) ? [] : [{ op: "rename", section, from, to, alias: true }];
     });
   });

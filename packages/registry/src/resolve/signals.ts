@@ -1,19 +1,20 @@
-import type {
-  Builder,
-  Condition,
-  Entity,
-  EventType,
-  LinkUse,
-  Metric,
-  Model,
-  Section,
-  Signal,
-  SignalSection,
-  SpanType,
+import { compact } from "#common";
+import {
+  type Builder,
+  type Condition,
+  type Entity,
+  type EventType,
+  type LinkUse,
+  type Metric,
+  type Model,
+  narrow,
+  prefixOf,
+  type Section,
+  type Signal,
+  type SignalSection,
+  type SpanType,
 } from "#model";
-import { prefixOf } from "#model";
 import type { Authored, AuthoredUse, Definitions } from "../format/definitions.js";
-import { compact } from "../json.js";
 import { placeOf } from "../source.js";
 import type { Context } from "./context.js";
 import { type Declaration, declaredBy } from "./declarations.js";
@@ -187,22 +188,4 @@ function inheritedMatch(base: SpanType | undefined, context: Context): Condition
     base.match ??
     inheritedMatch(base.refines === undefined ? undefined : context.tables.spans.get(base.refines), context)
   );
-}
-
-/** The condition that holds when both do. */
-export function narrow(a: Condition, b: Condition): Condition {
-  const both = <T>(left?: T[], right?: T[]) =>
-    left && right ? right.filter((item) => left.includes(item)) : (left ?? right);
-  const any = (left?: string[], right?: string[]) =>
-    left && right ? [...new Set([...left, ...right])] : (left ?? right);
-  const values = new Map(Object.entries(a.attributes ?? {}));
-  for (const [key, allowed] of Object.entries(b.attributes ?? {}))
-    values.set(key, both(values.get(key), allowed) ?? []);
-  return compact({
-    attributes: values.size > 0 ? Object.fromEntries(values) : undefined,
-    present: any(a.present, b.present),
-    absent: any(a.absent, b.absent),
-    kinds: both(a.kinds, b.kinds),
-    status: a.status ?? b.status,
-  });
 }

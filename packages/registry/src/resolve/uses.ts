@@ -1,7 +1,7 @@
-import { sortedBy } from "#common";
+import { compact, sortedBy } from "#common";
 import { type AttributeUse, type Level, SIGNAL_SECTIONS, type SignalSection } from "#model";
 import type { Authored, AuthoredUse } from "../format/definitions.js";
-import { compact, same } from "../json.js";
+import { same } from "../json.js";
 import { placeOf } from "../source.js";
 import { checkCondition } from "./conditions.js";
 import type { Context, PartialUse } from "./context.js";

@@ -1,3 +1,4 @@
+import { compact } from "#common";
 import type {
   Attribute,
   Condition,
@@ -12,7 +13,6 @@ import type {
 import type { Authored, member } from "../format/definitions.js";
 import type { Read } from "../format/shape.js";
 import type { condition, requirementLevel } from "../format/values.js";
-import { compact } from "../json.js";
 import type { Context } from "./context.js";
 
 type AuthoredMember = Read<typeof member>;

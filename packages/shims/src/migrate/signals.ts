@@ -1,5 +1,5 @@
 import { byId, memoize } from "#common";
-import { type Conventions, modelAt, type Selection } from "#model";
+import { type Conventions, inNamespaces, modelAt, type Selection } from "#model";
 import type { DataPoint, LogRecord } from "#records/core";
 import { overlay, type Source } from "../evidence.js";
 import type { Observer } from "../ledger.js";
@@ -9,13 +9,12 @@ const POINT_TYPES = { counter: ["sum"], updowncounter: ["sum"], gauge: ["gauge"]
 
 /** Reports what converted log events and data points hold that the target has no place for, or defines otherwise. */
 export function createSignalGapFinder(conventions: Conventions, to: Selection, observe: Observer) {
-  const prefixes = conventions.registries.flatMap((registry) => registry.prefixes);
   const targetOf = memoize((source: Source) => {
     const { metrics, events } = modelAt(conventions, overlay(conventions, source.selection, to));
     return { metrics: byId(metrics), hasEvent: memoize((name: string) => isNamedIn(events, name)) };
   });
   const hasNoPlace = (noun: string, name: string) => {
-    if (!prefixes.some((prefix) => name.startsWith(prefix))) return;
+    if (!inNamespaces(conventions.registries, name)) return;
     observe("unconverted", `${noun} ${name} has no place in the target, and stays`);
   };
   return {

@@ -1,6 +1,6 @@
 import { closest, didYouMean, isMapping, UserError } from "#common";
 import { GEN_AI_OPERATION_NAME_VALUE_CHAT, SPAN_GEN_AI_EXECUTE_TOOL } from "#conventions/constants";
-import { type Conventions, keyNames, ROLES, type Role, type Scalar, type SpanType } from "#model";
+import { type Conventions, keyNames, ROLES, type Role, recognisedAs, type Scalar, type SpanType } from "#model";
 import { either, quote } from "../findings.js";
 import { nearMissOf } from "../near-miss.js";
 import { findSignal, type SignalExpectation } from "../signals/expect.js";
@@ -185,10 +185,4 @@ function findSpan(name: string, spans: SpanType[]): Pick<Selector, "type" | "rol
   const known = [...spans.flatMap(({ id, builders }) => [id, ...builders.map((builder) => builder.name)]), ...ROLES];
   const hint = didYouMean(name, known, `Use one of: ${spans.map(({ id }) => id).join(", ")}.`);
   throw new UserError(`"expect" names ${quote(name)}, which is not a span type. ${hint}`);
-}
-
-/** Nothing tells the spans of a refinement without a `match` from those of the type that it refines. */
-function recognisedAs(id: string, spans: SpanType[]): string {
-  const type = spans.find((candidate) => candidate.id === id);
-  return type?.refines && !type.match ? recognisedAs(type.refines, spans) : id;
 }

@@ -10,11 +10,12 @@ import {
   findDialect,
   keyNames,
   NOUNS,
+  removedEntries,
   SECTIONS,
   type Section,
-  SIGNAL_SECTIONS,
   type Signal,
   type SpanType,
+  signalsIn,
 } from "#model";
 import { quote } from "../findings.js";
 import type { Explanation } from "./explanation.js";
@@ -24,9 +25,7 @@ type Facts = Explanation["facts"];
 
 /** Those that it has now, then those that were removed. */
 function entriesOf(conventions: Conventions, section: Section): Entry[] {
-  const removed = allChanges(conventions).flatMap((change) =>
-    change.op === "remove" && change.section === section ? [change.definition] : [],
-  );
+  const removed = removedEntries(allChanges(conventions), section);
   return [...conventions.model[section], ...removed.toReversed()];
 }
 
@@ -92,7 +91,7 @@ function explainEntry(entry: Entry, section: Section, conventions: Conventions):
 function attributeFacts(attribute: Attribute, conventions: Conventions): Facts {
   const { id, type, field, members, closed, minimum, maximum, pattern, atMost, content, inherit, jsonSchema } =
     attribute;
-  const uses = SIGNAL_SECTIONS.flatMap((section): Signal[] => conventions.model[section]).flatMap((signal) =>
+  const uses = signalsIn(conventions.model).flatMap((signal) =>
     signal.attributes.filter(({ key }) => key === id).map((use) => `${signal.id}: ${describeLevel(use, quote)}`),
   );
   return {

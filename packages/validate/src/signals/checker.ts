@@ -1,6 +1,7 @@
 import { lazy, memoize } from "#common";
 import { Column, type Place, pushKey } from "#records";
 import { type Attributes, type DataPoint, eventNameOf, type LogRecord } from "#records/core";
+import { addKeys } from "../census.js";
 import type { Edition } from "../edition.js";
 import {
   type Cause,
@@ -112,9 +113,7 @@ export class SignalChecker {
 
   #count(section: Section, attributes: Attributes, rules: SignalRules): void {
     const { keys, expected } = this.#result;
-    const seen = keys[section].get(rules.known.name) ?? new Set();
-    keys[section].set(rules.known.name, seen);
-    if (this.#setup.listKeys) for (const key in attributes) seen.add(key);
+    addKeys(keys[section], rules.known.name, this.#setup.listKeys ? Object.keys(attributes) : []);
     this.#setup.expectations.signals.forEach((expectation, at) => {
       if (expectation.section === section && meets(expectation, attributes, rules)) (expected[at] as number)++;
     });

@@ -1,10 +1,11 @@
-import { closest, lazy, memoize } from "#common";
+import { closest, entryOf, lazy, memoize } from "#common";
 import {
   type Conventions,
   type Deviation,
   type EventType,
   findDialect,
   formatStamp,
+  inNamespaces,
   modelAt,
   type Selection,
   type Signal,
@@ -96,13 +97,10 @@ export class SignalClassifier {
   }
 
   #versionOf(source: Source): { edition: Edition; definitions: Signal[] } {
-    const key = `${source.label} ${source.by}`;
-    const found = this.#versions.get(key) ?? {
+    return entryOf(this.#versions, `${source.label} ${source.by}`, () => ({
       edition: new Edition(this.#conventions, source),
       definitions: modelAt(this.#conventions, source.selection)[this.#section],
-    };
-    this.#versions.set(key, found);
-    return found;
+    }));
   }
 
   #movedTo(version: string, registry: string, stated: Source): Source {
@@ -112,9 +110,7 @@ export class SignalClassifier {
 
   #judgeUnknown(name: string): Fault | null {
     const names = [...this.#names().keys()];
-    const isOurs = this.#conventions.registries.some(({ prefixes }) =>
-      prefixes.some((prefix) => name.startsWith(prefix)),
-    );
+    const isOurs = inNamespaces(this.#conventions.registries, name);
     const likely = isOurs ? closest(name, names, MAX_EDITS_IN_HINT) : nearMissOf(name, names);
     if (!isOurs && likely === undefined) return null;
     const noun = NOUNS[this.#section];

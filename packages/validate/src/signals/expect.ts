@@ -1,6 +1,9 @@
-import { closest, plural } from "#common";
-import { type Conventions, hasKey } from "#model";
+import { didYouMean } from "#common";
+import { type Conventions, hasKey, type Scalar } from "#model";
 import type { Attributes } from "#records/core";
+import { judgeCount } from "../expect/judge.js";
+import { has } from "../expect/labels.js";
+import type { Selector } from "../expect/parse.js";
 import { type Cause, quote } from "../findings.js";
 import type { SignalRules } from "./classifier.js";
 import { knownNames, NOUNS, type Section } from "./names.js";
@@ -11,7 +14,7 @@ export interface SignalExpectation {
   name: string;
   /** The name, and those that other versions give it. */
   names: string[];
-  attributes: [key: string, value: unknown][];
+  attributes: Selector["attributes"];
   atLeast: number;
   atMost: number;
 }
@@ -25,9 +28,8 @@ export function findSignal(
   const all = knownNames(conventions, section);
   const known = all.get(name);
   if (known) return { section, name, names: [...new Set(known.names.values())] };
-  const likely = closest(name, all.keys());
   throw refuse(
-    `names ${quote(name)}, which is no ${NOUNS[section]} of any registry.${likely ? ` Did you mean ${quote(likely)}?` : ""}`,
+    `names ${quote(name)}, which is no ${NOUNS[section]} of any registry. ${didYouMean(name, all.keys())}`.trim(),
   );
 }
 
@@ -37,25 +39,14 @@ export function meets(
   attributes: Attributes,
   rules: SignalRules,
 ): boolean {
-  const holds = ([key, value]: [string, unknown]) => {
-    const name = hasKey(attributes, key) ? key : rules.edition.spell(key);
-    // As text, since YAML reads an unquoted `404` as a number.
-    return (
-      hasKey(attributes, name) && (value === null || [attributes[name]].flat().map(String).includes(String(value)))
-    );
-  };
+  const holds = ([key, value]: [string, Scalar | null]) =>
+    has(attributes, hasKey(attributes, key) ? key : rules.edition.spell(key), value);
   return names.includes(rules.known.name) && wanted.every(holds);
 }
 
-export function judgeCount({ section, name, attributes, atLeast, atMost }: SignalExpectation, found: number): Cause[] {
-  if (found >= atLeast && found <= atMost) return [];
-  const [side, bound] = found < atLeast ? ["least", atLeast] : ["most", atMost];
-  const described = attributes.map(([key, value]) =>
-    value === null ? quote(key) : `${quote(key)} = ${JSON.stringify(value)}`,
-  );
-  const having = described.length > 0 ? ` with ${described.join(" and ")}` : "";
-  const counted = plural(bound, `${name} ${section === "metrics" ? "data point" : "log event"}`);
-  return [
-    { code: "signal-count", about: name, message: `Expected at ${side} ${counted}${having}, but found ${found}.` },
-  ];
+export function judgeSignalCount(expectation: SignalExpectation, count: number): Cause[] {
+  const { section, name } = expectation;
+  const failure = judgeCount(expectation, count, expectation, section === "metrics" ? "data point" : "log event");
+  if (!failure) return [];
+  return [{ code: "signal-count", about: name, message: `Expected ${failure.expected}, but ${failure.found}.` }];
 }

@@ -3,7 +3,7 @@ import { withoutIndexes } from "#shims/core";
 import { addKeys } from "../census.js";
 import type { Cause, Example, Tally } from "../findings.js";
 import type { ChunkSignals } from "./checker.js";
-import { judgeCount, type SignalExpectation } from "./expect.js";
+import { judgeSignalCount, type SignalExpectation } from "./expect.js";
 import { SECTIONS } from "./names.js";
 
 const MISSING_SPAN: Cause = {
@@ -40,7 +40,7 @@ export class SignalTotals {
 
   /** Applies the rules that need the whole input. */
   finish(index: SpanIndex, expectations: SignalExpectation[], isWholeRun: boolean): void {
-    const unmet = expectations.flatMap((expectation, at) => judgeCount(expectation, this.#expected[at] ?? 0));
+    const unmet = expectations.flatMap((expectation, at) => judgeSignalCount(expectation, this.#expected[at] ?? 0));
     for (const cause of unmet) this.#findings.add(cause);
     if (index.size === 0 && !isWholeRun) return;
     for (const { file, spanKeys, lines } of this.#links) {

@@ -1,4 +1,4 @@
-import { lazy, memoize } from "#common";
+import { entryOf, lazy, memoize } from "#common";
 import { ATTR_GEN_AI_OPERATION_NAME } from "#conventions/constants";
 import {
   type Conventions,
@@ -45,9 +45,7 @@ export class Classifier {
   readonly #editions = new Map<string, EditionRules>();
   readonly #editionOf = memoize((source: Source) => {
     const key = `${source.label} ${source.by}`;
-    const edition = this.#editions.get(key) ?? new EditionRules(new Edition(this.#conventions, source));
-    this.#editions.set(key, edition);
-    return edition;
+    return entryOf(this.#editions, key, () => new EditionRules(new Edition(this.#conventions, source)));
   });
   readonly #unknownRegistries = memoize(({ unknown }: Source) =>
     unknown.filter(

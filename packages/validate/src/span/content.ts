@@ -1,5 +1,5 @@
 import { memoize } from "#common";
-import { type Conventions, findDialect } from "#model";
+import { type Conventions, findDialect, inNamespaces } from "#model";
 import { asSpan, type DataPoint, dropUnknownFields, eventNameOf, type LogRecord, type SpanRecord } from "#records";
 import { ContentFilter, type ContentPlace, createDetector, type Detector } from "#shims/core";
 import { type Cause, isIdentifier, quote } from "../findings.js";
@@ -29,7 +29,6 @@ interface Author {
 /** The rules of `--forbid-content`: one cause for each piece of text that stripping would remove. */
 export class ContentGate {
   readonly #conventions: Conventions;
-  readonly #prefixes: string[];
   readonly #filter: ContentFilter;
   readonly #detect: Detector;
   readonly #authors = memoize((scope: string) => memoize((dialect: string) => this.#describeAuthor(scope, dialect)));
@@ -38,7 +37,6 @@ export class ContentGate {
 
   constructor(conventions: Conventions, keepText: string[]) {
     this.#conventions = conventions;
-    this.#prefixes = conventions.registries.flatMap(({ prefixes }) => prefixes);
     this.#filter = new ContentFilter(conventions, keepText);
     this.#detect = createDetector(conventions);
   }
@@ -97,7 +95,7 @@ export class ContentGate {
   /** Any service's requests and queries fail, and their errors say why. A span with a key of the conventions is an agent's. */
   #isOrdinary(record: SpanRecord): boolean {
     const keys = Object.keys(record.attributes);
-    const isAgents = (key: string) => this.#prefixes.some((prefix) => key.startsWith(prefix));
+    const isAgents = (key: string) => inNamespaces(this.#conventions.registries, key);
     if (!keys.some((key) => ORDINARY_KEY.test(key)) || keys.some(isAgents)) return false;
     return !this.#detect(record)?.selection.dialect;
   }

@@ -1,5 +1,14 @@
 import { closest, fitsWildcard, memoize } from "#common";
-import { allChanges, type Dialect, isNamespaced, lineage, PRIVACIES, removedEntries, type Signal } from "#model";
+import {
+  allChanges,
+  carries,
+  type Dialect,
+  isNamespaced,
+  lineage,
+  PRIVACIES,
+  removedEntries,
+  type Signal,
+} from "#model";
 import { shownKey, withoutIndexes } from "#shims/core";
 import type { Edition } from "../edition.js";
 import { type Fault, quote } from "../findings.js";
@@ -58,7 +67,7 @@ export class KeyJudge {
 
   /** A key that a rename on some span types only took from this one, or had not yet given it. */
   moved(key: string, signal: Signal): KeyFault | undefined {
-    const uses = (wanted: string) => signal.attributes.some((use) => use.key === wanted);
+    const uses = (wanted: string) => carries(signal, wanted);
     if (this.#edition.mayBeNewer || !this.#versioned.has(key) || uses(key)) return undefined;
     const types = lineage(this.#edition.model.spans, signal.id);
     // An older name that these versions do not have yet is as far down as a shim can bring the key.
