@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { UserError, writeFailure } from "#common";
+import { UserError } from "#common";
+import { writeWhole } from "#records";
 
 /** The nearest `name` in or above a folder, within its git repository. */
 export function findUp(folder: string, name: string): string | undefined {
@@ -24,15 +25,8 @@ export function readJson(path: string): Record<string, unknown> {
 }
 
 /** A failure leaves the old file as it was. */
-export function replaceFile(path: string, text: string): void {
-  const draft = `${path}.${process.pid}.tmp`;
-  try {
-    writeFileSync(draft, text);
-    renameSync(draft, path);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw writeFailure(shown(path), error);
-  }
+export function replaceFile(path: string, text: string): Promise<void> {
+  return writeWhole(shown(path), (output) => output.write(text));
 }
 
 /** A path as the user would type it here. */

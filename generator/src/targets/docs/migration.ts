@@ -3,18 +3,7 @@ import { type Change, describeChange, GEN_AI, type Registry, rewritesData, type 
 import { inline } from "./markdown.js";
 
 /** One version's guide as the migration template lays it out. All of its text is Markdown already. */
-export interface MigrationView {
-  registry: string;
-  from: string;
-  to: string;
-  schemaUrl: string;
-  up: string;
-  down: string;
-  rewritten: { change: string; reversible: string }[];
-  lists: { title: string; items: string[] }[];
-}
-
-export function migrationView({ name }: Registry, previous: Version, current: Version): MigrationView {
+export function migrationView({ name }: Registry, previous: Version, current: Version) {
   const command = ({ version }: Version) =>
     code(
       `spanwright migrate spans.jsonl --to ${shellWord(name === GEN_AI ? version : `${name}@${version}`)} -o out.jsonl`,

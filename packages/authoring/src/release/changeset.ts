@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { plural } from "#common";
 import { LOCK_FILE, type LoadOptions } from "#registry";
@@ -34,8 +34,7 @@ export async function writeChangeset(registry: string, options: LoadOptions = {}
     const name = `spanwright-${written.registry.replace(/[^\w.-]+/g, "-")}-${shortHash([npmPackage.version, written])}`;
     const path = join(folder, `${name}.md`);
     const bump = largestBump(untold.map((item) => item.bump));
-    mkdirSync(folder, { recursive: true });
-    replaceFile(path, formatChangeset(npmPackage.name, { bump, text: formatNews(untold, pending), written }));
+    await replaceFile(path, formatChangeset(npmPackage.name, { bump, text: formatNews(untold, pending), written }));
     messages.push(`Wrote ${shown(path)} (${bump}).`);
   }
   const idle =

@@ -20,10 +20,10 @@ export async function release(registry: string, options: LoadOptions = {}): Prom
   if (refusal) return { passed: false, message: `Nothing was released. ${refusal}`, comparison };
 
   const version = state.manual ? pending.version : npmPackage.version;
-  if (!state.manual) recordVersion(pending);
+  if (!state.manual) await recordVersion(pending);
   // The lock comes last and from the files as they now are, so a release that is cut short can be run again.
   const recorded = await loadRegistryState(state.folder, options);
-  replaceFile(join(state.folder, LOCK_FILE), recorded.lock(npmPackage.version));
+  await replaceFile(join(state.folder, LOCK_FILE), recorded.lock(npmPackage.version));
   return { passed: true, message: `Released ${name}@${version}.`, comparison };
 }
 
@@ -51,7 +51,7 @@ function refuse({ state, comparison, bump, npmPackage, registry }: Pending): str
   return undefined;
 }
 
-function recordVersion({ state, registry, npmPackage: { version } }: Pending): void {
+async function recordVersion({ state, registry, npmPackage: { version } }: Pending): Promise<void> {
   const { manifestFile, versionsFile = join(state.folder, "versions.yaml") } = state;
   if (!manifestFile) throw new UserError("A release needs a manifest.yaml, with a name and a schema_url.");
   const newest = newestVersion(registry);
@@ -64,11 +64,11 @@ function recordVersion({ state, registry, npmPackage: { version } }: Pending): v
     if (isListed) history.deleteIn(["versions", state.listed.length - 1]);
     const writable = isListed ? newest.writable : undefined;
     appendVersion(history, { version, schemaUrl, writable, changes });
-    replaceFile(versionsFile, history.toString({ lineWidth: 120 }));
+    await replaceFile(versionsFile, history.toString({ lineWidth: 120 }));
   }
   const manifest = parseDocument(readText(manifestFile));
   manifest.set("schema_url", schemaUrl);
-  replaceFile(manifestFile, manifest.toString({ lineWidth: 0, flowCollectionPadding: false }));
+  await replaceFile(manifestFile, manifest.toString({ lineWidth: 0, flowCollectionPadding: false }));
 }
 
 function appendVersion(history: Document, { version, schemaUrl, writable, changes }: Version): void {

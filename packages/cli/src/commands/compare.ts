@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { print } from "#common";
-import { ExitStatus, formatOption, formatted } from "../command.js";
+import { ExitStatus, formatOption } from "../command.js";
 import type { Config } from "../config.js";
 import { commaSeparated, declareFilters, inspect } from "../inspection.js";
 

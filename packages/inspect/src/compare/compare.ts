@@ -1,6 +1,4 @@
 import { refuseUnknownOptions } from "#common";
-import { conventions as builtIn } from "#conventions/data";
-import { createPricer } from "#traces";
 import { INSPECT_OPTIONS, type InspectOptions } from "../options.js";
 import { type Excess, excessOver, parseLimit } from "./limits.js";
 import type { Measures } from "./measures.js";
@@ -39,14 +37,8 @@ export async function compareRuns(before: string, after: string, options: Compar
   refuseUnknownOptions(options, { ...INSPECT_OPTIONS, by: true, max: true });
   const limits = (options.max ?? []).map(parseLimit);
   const by = options.by?.length ? [...new Set(options.by)] : USUAL_BREAKDOWNS;
-  const runOptions = {
-    ...options,
-    by,
-    conventions: options.conventions ?? builtIn,
-    price: createPricer(options.prices),
-  };
-  const { groups: earlier, ...was } = await measureRun(before, runOptions);
-  const { groups: later, ...is } = await measureRun(after, runOptions);
+  const { groups: earlier, ...was } = await measureRun(before, options, by);
+  const { groups: later, ...is } = await measureRun(after, options, by);
 
   const groups = by.flatMap((name, at) => pairUp(name, earlier[at], later[at]));
   const exceeded: Comparison["exceeded"] = limits.flatMap((limit) => excessOver(limit, was.total, is.total) ?? []);

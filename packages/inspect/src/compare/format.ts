@@ -1,6 +1,6 @@
 import { codeSpan, formatCount, plural, printable } from "#common";
 import { formatCost, formatDuration } from "../page/figures.js";
-import { alignColumns } from "../stats/format.js";
+import { alignColumns, paragraphs } from "../stats/format.js";
 import type { ComparedGroup, Comparison } from "./compare.js";
 import { isLowerBound, MEASURES, type Measure, type Measures } from "./measures.js";
 
@@ -38,10 +38,6 @@ export function comparisonAsMarkdown(comparison: Comparison): string {
 export function comparisonAsJson(comparison: Comparison): string {
   const exceeded = comparison.exceeded.map(({ max: _, ...excess }) => excess);
   return `${JSON.stringify({ ...comparison, exceeded }, null, 2)}\n`;
-}
-
-function paragraphs(...all: string[][]): string {
-  return `${all.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
 }
 
 const sizes = ({ before, after }: Comparison) =>

@@ -1,11 +1,10 @@
 import { entryOf, printable, UserError } from "#common";
-import type { Conventions } from "#model";
-import { isRun, nearestAbove, type Pricer, type TraceSpan } from "#traces";
+import { conventions as builtIn } from "#conventions/data";
+import { createPricer, isRun, nearestAbove, type TraceSpan } from "#traces";
 import { type Caveat, Caveats } from "../caveats.js";
 import type { InspectOptions } from "../options.js";
-import { createLabeller, createSpendLabeller, findDimension } from "../table/dimensions.js";
-import { parseFilters } from "../table/filters.js";
-import { readTable } from "../table/table.js";
+import { findDimension } from "../table/dimensions.js";
+import { readFiltered } from "../table/table.js";
 import { type Measures, Tally } from "./measures.js";
 
 export interface RunSummary {
@@ -20,31 +19,19 @@ export interface MeasuredRun extends RunSummary {
   groups: Map<string, Measures>[];
 }
 
-export interface RunOptions extends InspectOptions {
-  conventions: Conventions;
-  by: string[];
-  price: Pricer;
-}
-
-export async function measureRun(input: string, options: RunOptions): Promise<MeasuredRun> {
-  const { conventions, by, price, onProgress } = options;
-  const filters = parseFilters(options);
-  const columns = [...filters.columns, ...by.map((dimension) => ({ dimension }))];
-  const scanned = await readTable([input], { conventions, columns, traces: filters.traces, onProgress });
-  const labelsOf = createLabeller(conventions, columns);
-  const spendLabelsOf = createSpendLabeller(conventions, columns);
-  const dimensions = by.map((name, at) => ({
-    column: filters.columns.length + at,
+export async function measureRun(input: string, options: InspectOptions, by: string[]): Promise<MeasuredRun> {
+  const { conventions = builtIn } = options;
+  const price = createPricer(options.prices);
+  const { scanned, traces } = await readFiltered([input], options, by);
+  const dimensions = by.map((name) => ({
     isTimed: findDimension(conventions, name).timed ?? (() => true),
     tallies: new Map<string, Tally>(),
   }));
   const [total, caveats] = [new Tally(), new Caveats()];
   let turns = 0;
 
-  for (const spans of scanned.table.traces()) {
-    const labels = labelsOf(spans);
-    const spendLabels = spendLabelsOf(spans, labels);
-    const steps = spans.filter((span) => span.isStep && filters.test(span, labels[span.position] ?? []));
+  for (const { spans, passes, valuesOf, spendValuesOf = valuesOf } of traces()) {
+    const steps = spans.filter((span) => span.isStep && passes(span));
     const outermost = outermostTurns(spans);
     const ownTurns = new Set(steps.flatMap((step) => outermost[step.position] ?? []));
     turns += ownTurns.size || Math.min(steps.length, 1);
@@ -56,9 +43,10 @@ export async function measureRun(input: string, options: RunOptions): Promise<Me
       caveats.add(step);
       total.addSpend(step, cost);
       total.addStep(step, timed.has(step) && !timedAbove[step.position]);
-      for (const { column, isTimed, tallies } of dimensions) {
-        tallyOf(tallies, spendLabels[step.position]?.[column])?.addSpend(step, cost);
-        tallyOf(tallies, labels[step.position]?.[column])?.addStep(step, isTimed(step));
+      const [values, spendValues] = [valuesOf(step), spendValuesOf(step)];
+      for (const [at, { isTimed, tallies }] of dimensions.entries()) {
+        tallyOf(tallies, spendValues[at])?.addSpend(step, cost);
+        tallyOf(tallies, values[at])?.addStep(step, isTimed(step));
       }
     }
   }
@@ -70,9 +58,7 @@ export async function measureRun(input: string, options: RunOptions): Promise<Me
 }
 
 function tallyOf(tallies: Map<string, Tally>, value: string | undefined): Tally | undefined {
-  if (value === undefined) return undefined;
-  if (!tallies.has(value)) tallies.set(value, new Tally());
-  return tallies.get(value);
+  return value === undefined ? undefined : entryOf(tallies, value, () => new Tally());
 }
 
 /** By position. Counting a sub-agent's turns too would hide the growth that adding one causes. */

@@ -1,5 +1,7 @@
 import { tried } from "#common/errors";
 import { formatCount } from "#common/text";
+import type { Tokens } from "#traces";
+import type { Group } from "../stats/groups.js";
 
 export function formatDuration(micros: number): string {
   if (!Number.isFinite(micros)) return "?";
@@ -22,6 +24,19 @@ export function formatTime(micros: number): string {
 export function formatCost(usd: number, isLowerBound = false): string {
   const decimals = usd === 0 || usd >= 1 ? 2 : usd >= 0.01 ? 4 : usd >= 1e-6 ? 6 : 9;
   return `$${usd.toFixed(decimals)}${isLowerBound ? "+" : ""}`;
+}
+
+/** `?` is unknown, `120+` is a lower bound, and `-` is none recorded. */
+export function tokenCell({ tokens, spansWithoutUsage }: Group, kind: keyof Tokens): string {
+  const mayBeMore = (kind === "input" || kind === "output") && spansWithoutUsage > 0;
+  if (!tokens?.[kind]) return mayBeMore ? "?" : "-";
+  return `${formatCount(tokens[kind])}${mayBeMore ? "+" : ""}`;
+}
+
+export function costCell({ cost, spansWithoutUsage }: Group): string {
+  const mayBeMore = spansWithoutUsage > 0 || cost.unpriced.length > 0;
+  if (cost.usd === 0) return mayBeMore ? "?" : "-";
+  return `${formatCost(cost.usd)}${mayBeMore ? "+" : ""}`;
 }
 
 export function formatBytes(bytes: number): string {

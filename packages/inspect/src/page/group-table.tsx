@@ -3,7 +3,7 @@ import type { Grouping } from "../run/types.js";
 import type { Group } from "../stats/groups.js";
 import { address } from "./addresses.js";
 import { hasCost, run } from "./data.js";
-import { formatCost, formatDuration } from "./figures.js";
+import { costCell, formatDuration, tokenCell } from "./figures.js";
 import { percent, Section, useFirstFew } from "./pieces.js";
 
 export function unpricedModels(): string[] {
@@ -61,13 +61,8 @@ export function GroupTable({ by }: { by: Grouping }) {
   );
 }
 
-/** As in `stats`, `?` is unknown, `120+` is a lower bound, and `-` is none recorded. */
 function cellsOf(group: Group): Record<string, string> {
-  const { spans, failedSpans, turns, failedTurns = 0, durationMs, tokens, spansWithoutUsage, cost } = group;
-  const mayBeMore = spansWithoutUsage > 0;
-  const none = mayBeMore ? "?" : "-";
-  const count = (value = 0) => (value > 0 ? `${formatCount(value)}${mayBeMore ? "+" : ""}` : none);
-  const unpriced = cost.unpriced.length > 0;
+  const { spans, failedSpans, turns, failedTurns = 0, durationMs } = group;
   return {
     spans: formatCount(spans),
     ...(turns === undefined
@@ -75,8 +70,8 @@ function cellsOf(group: Group): Record<string, string> {
       : { turns: formatCount(turns), "failed turns": formatCount(failedTurns) }),
     p50: durationMs ? formatDuration(durationMs.p50 * 1000) : "-",
     p95: durationMs ? formatDuration(durationMs.p95 * 1000) : "-",
-    input: count(tokens?.input),
-    output: count(tokens?.output),
-    ...(hasCost && { cost: cost.usd > 0 ? formatCost(cost.usd, unpriced || mayBeMore) : unpriced ? "?" : none }),
+    input: tokenCell(group, "input"),
+    output: tokenCell(group, "output"),
+    ...(hasCost && { cost: costCell(group) }),
   };
 }

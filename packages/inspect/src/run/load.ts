@@ -2,12 +2,12 @@ import { basename } from "node:path";
 import { plural, UserError } from "#common";
 import { conventions as builtIn } from "#conventions/data";
 import { Column, type Inputs, pushKey } from "#records";
-import { createPricer, type TraceSpan } from "#traces";
+import { createPricer } from "#traces";
 import { Caveats } from "../caveats.js";
 import type { InspectOptions } from "../options.js";
-import { type ColumnSpec, createLabeller } from "../table/dimensions.js";
+import type { ColumnSpec } from "../table/dimensions.js";
 import { parseFilters } from "../table/filters.js";
-import { readTable, type Scanned, type TableOptions } from "../table/table.js";
+import { readFiltered, readTable, type Scanned, type TableOptions } from "../table/table.js";
 import { findChannels } from "./channels.js";
 import type { DetailOptions } from "./describe.js";
 import { applyNames, inferNames } from "./names.js";
@@ -40,19 +40,17 @@ export async function loadRun(
   };
   const price = createPricer(options.prices);
   const filters = parseFilters(options);
-  const common = { conventions, onProgress, traces: filters.traces };
   const columns = [...extraColumns, { dimension: "name" }];
-  const loading: TableOptions = { ...common, columns, keep, checkSize };
+  const loading: TableOptions = { conventions, onProgress, traces: filters.traces, columns, keep, checkSize };
   if (!filters.onlyByTrace) {
-    const { table } = await readTable(inputs, { ...common, columns: filters.columns });
-    const labelsOf = createLabeller(conventions, filters.columns);
+    const { scanned, traces } = await readFiltered(inputs, options, []);
     const rows = new Set<number>();
-    for (const spans of table.traces()) {
-      if (!labelsOf(spans).some((labels, at) => filters.test(spans[at] as TraceSpan, labels))) continue;
+    for (const { spans, passes } of traces()) {
+      if (!spans.some(passes)) continue;
       checkSize(rows.size + spans.length);
       for (const { row } of spans) rows.add(row);
     }
-    loading.spanIds = new Set(Array.from(rows, (row) => table.index.spanId(row)));
+    loading.spanIds = new Set(Array.from(rows, (row) => scanned.table.index.spanId(row)));
     loading.keepRow = (row) => rows.has(row);
   }
 

@@ -1,5 +1,6 @@
 import type { Role } from "#model";
 import type { Tokens } from "#traces";
+import type { Finding } from "#validate";
 import type { Caveat } from "../caveats.js";
 import type { Group } from "../stats/groups.js";
 
@@ -125,13 +126,7 @@ export interface Run {
   caveats: Caveat[];
 }
 
-export interface PageFinding {
-  code: string;
-  level: string;
-  count: number;
-  message: string;
-  fix: string;
-}
+export type PageFinding = Pick<Finding, "code" | "level" | "count" | "message" | "fix">;
 
 export interface PageData extends Run {
   title: string;

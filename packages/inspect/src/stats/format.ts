@@ -1,6 +1,6 @@
 import { formatCount, plural, printable } from "#common";
-import { TOKEN_KINDS, type Tokens } from "#traces";
-import { formatCost, formatDuration } from "../page/figures.js";
+import { TOKEN_KINDS } from "#traces";
+import { costCell, formatCost, formatDuration, tokenCell } from "../page/figures.js";
 import type { Group } from "./groups.js";
 import type { Stats } from "./stats.js";
 
@@ -18,7 +18,7 @@ export function statsAsText(stats: Stats): string {
     );
   if (loops.length > LOOPS_SHOWN)
     loopLines.push(`… and ${loops.length - LOOPS_SHOWN} more; --format json lists them all.`);
-  const paragraphs = [
+  const lines = [
     [
       `${plural(spans, "span")} in ${plural(traces, "trace")}, ${formatCount(failedSpans)} failed`,
       tokenLine(stats),
@@ -28,10 +28,11 @@ export function statsAsText(stats: Stats): string {
     loopLines,
     caveats.map(({ message }) => `Caveat: ${message}`),
   ];
-  return `${paragraphs
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.map(printable).join("\n"))
-    .join("\n\n")}\n`;
+  return paragraphs(...lines.map((some) => some.map(printable)));
+}
+
+export function paragraphs(...all: string[][]): string {
+  return `${all.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n")}\n`;
 }
 
 function isLowerBound({ groups, caveats }: Stats): boolean {
@@ -92,18 +93,6 @@ function roleCell({ role = "", key }: Group, groups: Group[]): string {
 
 function failedCell(failed: number, { errorRate }: Group): string {
   return failed === 0 ? "0" : `${formatCount(failed)} (${(errorRate * 100).toFixed(1)}%)`;
-}
-
-function tokenCell({ tokens, spansWithoutUsage }: Group, kind: keyof Tokens): string {
-  const mayBeMore = (kind === "input" || kind === "output") && spansWithoutUsage > 0;
-  if (!tokens?.[kind]) return mayBeMore ? "?" : "-";
-  return `${formatCount(tokens[kind])}${mayBeMore ? "+" : ""}`;
-}
-
-function costCell({ cost, spansWithoutUsage }: Group): string {
-  const mayBeMore = spansWithoutUsage > 0 || cost.unpriced.length > 0;
-  if (cost.usd === 0) return mayBeMore ? "?" : "-";
-  return `${formatCost(cost.usd)}${mayBeMore ? "+" : ""}`;
 }
 
 export function alignColumns(rows: string[][], textColumns: number): string[] {

@@ -1,12 +1,11 @@
 import { refuseUnknownOptions } from "#common";
 import { conventions as builtIn } from "#conventions/data";
 import type { Conventions } from "#model";
-import { type Cost, createPricer, noTokens, sumOf, sumOfCosts, type Tokens, type TraceSpan } from "#traces";
+import { type Cost, createPricer, noTokens, sumOf, sumOfCosts, type Tokens } from "#traces";
 import { type Caveat, Caveats } from "../caveats.js";
 import { INSPECT_OPTIONS, type InspectOptions } from "../options.js";
-import { createLabeller, createSpendLabeller, findDimension } from "../table/dimensions.js";
-import { parseFilters } from "../table/filters.js";
-import { readTable } from "../table/table.js";
+import { findDimension } from "../table/dimensions.js";
+import { readFiltered } from "../table/table.js";
 import { type Group, Groups, NO_COST } from "./groups.js";
 import { findLoops, type Loop } from "./loops.js";
 
@@ -31,30 +30,22 @@ export interface Stats {
 
 export async function computeStats(inputs: string[], options: StatsOptions = {}): Promise<Stats> {
   refuseUnknownOptions(options, { ...INSPECT_OPTIONS, by: true });
-  const { conventions = builtIn, onProgress } = options;
+  const { conventions = builtIn } = options;
   const by = options.by?.length ? [...new Set(options.by)] : ["type"];
   const price = createPricer(options.prices);
-  const filters = parseFilters(options);
-  const columns = [...filters.columns, ...by.map((dimension) => ({ dimension }))];
-  const scanned = await readTable(inputs, { conventions, columns, traces: filters.traces, onProgress });
+  const { scanned, traces: allTraces } = await readFiltered(inputs, options, by);
   const { table, locate } = scanned;
 
-  const labelsOf = createLabeller(conventions, columns);
-  const spendLabelsOf = createSpendLabeller(conventions, columns);
   const grouping = new Groups(by, findDimension(conventions, by.at(-1) as string).timed, price);
   const caveats = new Caveats();
   const loops: Loop[] = [];
   let traces = 0;
-  // Whole traces are counted before any filter applies, or a span's repeat would be counted in its place.
-  for (const spans of table.traces()) {
-    const all = labelsOf(spans);
-    const ofSpend = spendLabelsOf(spans, all);
-    const passes = (span: TraceSpan) => filters.test(span, all[span.position] ?? []);
+  for (const { spans, passes, valuesOf, spendValuesOf } of allTraces()) {
     const selected = spans.filter(passes);
     if (selected.length > 0) traces++;
     for (const span of selected) {
-      const values = all[span.position]?.slice(filters.columns.length) ?? [];
-      grouping.add(span, values, ofSpend === all ? values : ofSpend[span.position]?.slice(filters.columns.length));
+      const values = valuesOf(span);
+      grouping.add(span, values, spendValuesOf?.(span) ?? values);
       caveats.add(span);
     }
     for (const [turn, sign] of findLoops(spans)) {

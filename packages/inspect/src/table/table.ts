@@ -1,11 +1,14 @@
 import { append, UserError } from "#common";
+import { conventions as builtIn } from "#conventions/data";
 import { type Inputs, type ScanOptions, scan } from "#records";
 import { arrayKeys } from "#shims/core";
-import { type LogChunk, type RowChunk, TraceTable } from "#traces";
+import { type LogChunk, type RowChunk, type TraceSpan, TraceTable } from "#traces";
+import type { InspectOptions } from "../options.js";
 import { freeTextLength } from "../run/describe.js";
 import { createLogJoiner, type LogDetail } from "../run/logs.js";
 import type { SpanDetail } from "../run/types.js";
-import { createColumnReader, refuseSlip } from "./dimensions.js";
+import { createColumnReader, createLabeller, createSpendLabeller, refuseSlip } from "./dimensions.js";
+import { parseFilters } from "./filters.js";
 import { type TableSetup, task } from "./task.js";
 
 /** What was read of the inputs. Each span of the table has a label for each column that was asked for. */
@@ -82,4 +85,32 @@ export async function readTable(inputs: Inputs, options: TableOptions): Promise<
     return { file: files[file]?.path as string, line };
   };
   return { table: new TraceTable(index, chunks, logUsage), agentNames, kept, unread, locate };
+}
+
+/** Reads the inputs, and gives each trace with a test of the filters, and each span's values for the dimensions `by`. */
+export async function readFiltered(inputs: Inputs, options: InspectOptions, by: string[]) {
+  const { conventions = builtIn, onProgress } = options;
+  const filters = parseFilters(options);
+  const columns = [...filters.columns, ...by.map((dimension) => ({ dimension }))];
+  const scanned = await readTable(inputs, { conventions, columns, traces: filters.traces, onProgress });
+  const labelsOf = createLabeller(conventions, columns);
+  const spendLabelsOf = createSpendLabeller(conventions, columns);
+  const valuesIn = (labels: TraceSpan["labels"][]) => (span: TraceSpan) =>
+    labels[span.position]?.slice(filters.columns.length) ?? [];
+  // Whole traces are counted before any filter applies, or a span's repeat would be counted in its place.
+  function* traces() {
+    for (const spans of scanned.table.traces()) {
+      const labels = labelsOf(spans);
+      const passes = (span: TraceSpan) => filters.test(span, labels[span.position] ?? []);
+      const ofSpend = spendLabelsOf(spans, labels);
+      // Without `spendValuesOf`, each span's spend goes to its own group.
+      yield {
+        spans,
+        passes,
+        valuesOf: valuesIn(labels),
+        spendValuesOf: ofSpend === labels ? undefined : valuesIn(ofSpend),
+      };
+    }
+  }
+  return { scanned, traces };
 }

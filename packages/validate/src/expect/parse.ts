@@ -1,4 +1,4 @@
-import { closest, didYouMean, isMapping, UserError } from "#common";
+import { didYouMean, isMapping, UserError } from "#common";
 import { GEN_AI_OPERATION_NAME_VALUE_CHAT, SPAN_GEN_AI_EXECUTE_TOOL } from "#conventions/constants";
 import { type Conventions, keyNames, ROLES, type Role, recognisedAs, type Scalar, type SpanType } from "#model";
 import { either, quote } from "../findings.js";
