@@ -2,6 +2,7 @@ import { inspect } from "node:util";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { conventions } from "#conventions/data";
+import { ShimExporter } from "#shims";
 import { ContentFilter } from "#shims/core";
 import { event, span } from "./support.js";
 
@@ -194,7 +195,7 @@ describe("keepText", () => {
   });
 
   it.each([[{ keepText: "acme.*" }], [{ keep_text: [] }]])("is refused as %j", (options) => {
-    expect(() => new ContentFilter(conventions, options.keepText)).toThrow('"keepText"');
+    expect(() => new ShimExporter({}, { to: "1.41", stripContent: true, ...options })).toThrow('"keepText"');
   });
 });
 

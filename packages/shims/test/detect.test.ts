@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { conventions } from "#conventions/data";
-import { parseSelection } from "#model";
-import { createDetector, keyNames } from "#shims/core";
+import { keyNames, parseSelection } from "#model";
+import { createDetector } from "#shims/core";
 import { chat, span, stamped } from "./support.js";
 
 const detect = createDetector(conventions);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { conventions } from "#conventions/data";
-import { createContentFilter, createDetector } from "#shims/core";
+import { ContentFilter, createDetector } from "#shims/core";
 import { chat, convert, event, span, stamped, upgraded } from "./support.js";
 
 const INPUT = "gen_ai.usage.input_tokens";
@@ -191,7 +191,7 @@ describe("a framework's span", () => {
 
 describe("stripping", () => {
   const kept = (attributes, name = "other") =>
-    createContentFilter(conventions).strip(span(attributes, { scope: { name } })).attributes;
+    new ContentFilter(conventions).strip(span(attributes, { scope: { name } })).attributes;
 
   it("keeps Logfire's message only where Pydantic AI wrote it", () => {
     const message = { "logfire.msg": "Front desk run" };

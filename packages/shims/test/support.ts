@@ -1,6 +1,6 @@
 import { conventions as builtIn } from "#conventions/data";
-import { ORIGINAL_NAME, parseSelection } from "#model";
-import { createConverter, createDetector, STAMP } from "#shims/core";
+import { ORIGINAL_NAME, parseSelection, STAMP } from "#model";
+import { createConverter, createDetector } from "#shims/core";
 
 export const span = (attributes, fields = {}) => ({
   attributes,

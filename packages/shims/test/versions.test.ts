@@ -1,9 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { conventions } from "#conventions/data";
-import { modelAt } from "#model";
+import { modelAt, STAMP } from "#model";
 import { WholeDouble } from "#records/core";
-import { STAMP } from "#shims/core";
 import { chat, convert, converterTo, event, span, stamped } from "./support.js";
 
 const SYSTEM = "gen_ai.system";
