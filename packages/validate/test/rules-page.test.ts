@@ -5,19 +5,24 @@ const INTRODUCTION = `# Rules
 
 <!-- Written from the rule catalogue by \`npx vitest run rules-page -u\`. Do not edit. -->
 
-What [\`validate\`](validate.md) finds. \`spanwright explain CODE\` prints one rule, and \`--rule CODE=LEVEL\` changes its level.
+What [\`validate\`](validate.md) finds. \`spanwright explain\` sums up each rule in a line, and \`spanwright explain CODE\` adds what it
+allows and the fix. \`--rule CODE=LEVEL\` changes a level.
 `;
 
-function entry([code, { level, needsWholeRun, summary, allows, fix }]) {
-  const facts = [
-    `Level: ${level}${needsWholeRun ? ", or error with `--complete`" : ""}.`,
-    allows && `Allows: ${allows}`,
-    `Fix: ${fix}`,
-  ];
-  return `\n### \`${code}\`\n\n${summary}\n\n${facts.map((fact) => (fact ? `- ${fact}\n` : "")).join("")}`;
-}
+const LEVELS = {
+  Errors: ({ level }) => level === "error",
+  "Errors with `--complete`, else warnings": ({ needsWholeRun }) => needsWholeRun,
+  Warnings: ({ level, needsWholeRun }) => level === "warning" && !needsWholeRun,
+  Notes: ({ level }) => level === "note",
+};
 
-const section = ([title, rules]) => `\n## ${title}\n${Object.entries(rules).map(entry).join("")}`;
+function section([title, rules]) {
+  const items = Object.entries(LEVELS).flatMap(([label, holds]) => {
+    const codes = Object.keys(rules).filter((code) => holds(rules[code]));
+    return codes.length > 0 ? `- ${label}: ${codes.map((code) => `\`${code}\``).join(", ")}.\n` : [];
+  });
+  return `\n## ${title}\n\n${items.join("")}`;
+}
 
 it("takes docs/rules.md from the catalogue", async () => {
   await expect(INTRODUCTION + Object.entries(RULE_GROUPS).map(section).join("")).toMatchFileSnapshot(
