@@ -2,7 +2,7 @@ const CONTROL_CHARACTERS = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 
 /** Makes users' text safe for one line of a terminal, by spelling out control characters. */
 export function printable(text: string): string {
-  return text.replace(CONTROL_CHARACTERS, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replace(CONTROL_CHARACTERS, unicodeEscape);
 }
 
 export function formatCount(count: number): string {
@@ -34,4 +34,14 @@ export function fitsWildcard(pattern: string, text: string): boolean {
   let end = text.startsWith(first) ? first.length : Infinity;
   for (const part of parts) end = text.includes(part, end) ? text.indexOf(part, end) + part.length : Infinity;
   return text.endsWith(last) && end <= text.length - last.length;
+}
+
+/** One UTF-16 unit as JSON, JavaScript and Python spell it out. */
+export function unicodeEscape(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+/** One word for a POSIX shell, quoted only if it must be. */
+export function shellWord(word: string): string {
+  return /^\w[\w@.:/+-]*$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -1,4 +1,4 @@
-import { plural } from "#common";
+import { addTo, plural } from "#common";
 import { type Doubt, hasTokens, isModelCall, type TraceSpan } from "#traces";
 import type { Scanned } from "./table/table.js";
 
@@ -35,7 +35,7 @@ export class Caveats {
 
   add(span: TraceSpan): void {
     const { doubt, reported, counted } = span;
-    if (doubt) this.#doubts.set(doubt, (this.#doubts.get(doubt) ?? 0) + 1);
+    if (doubt) addTo(this.#doubts, doubt);
     this.#sawModel ||= isModelCall(span) || reported !== undefined;
     if (counted && hasTokens(counted)) this.#sawSpend = true;
     else if (reported && hasTokens(reported)) this.#repeats++;

@@ -1,4 +1,4 @@
-import { plural, printable, refuseUnknownOptions } from "#common";
+import { addTo, plural, printable, refuseUnknownOptions } from "#common";
 import { ATTR_EXCEPTION_STACKTRACE, EVENT_EXCEPTION } from "#conventions/constants";
 import { type Inputs, withRereadable } from "#records";
 import { parseKeepText } from "#shims/core";
@@ -97,7 +97,7 @@ function eventLines({ events, failure }: RunSpan): string[] {
     const text = [`• ${name}`, ...shown.map(([key, value]) => `${key.split(".").at(-1)}=${shorten(value ?? "")}`)].join(
       " ",
     );
-    counts.set(text, (counts.get(text) ?? 0) + 1);
+    addTo(counts, text);
   }
   return [...counts].map(([text, count]) => (count === 1 ? text : `${text}  ×${count}`));
 }

@@ -2,7 +2,7 @@
 export { parseJson } from "./read/json.js";
 export { MAX_DEPTH } from "./read/limits.js";
 export * from "./record.js";
-export { fromSdkSpan, originOf, type SdkSpan } from "./sdk.js";
+export { fromSdkSpan, originOf, REMOTE, REMOTENESS_KNOWN, type SdkSpan } from "./sdk.js";
 export * from "./signals.js";
 export { hrTimeOf, microsOf, nanosOf, normalizeTimestamp, timestampFromHrTime, timestampFromNanos } from "./time.js";
 export { toMirrorLine } from "./write/mirror.js";

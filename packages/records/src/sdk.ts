@@ -45,8 +45,9 @@ export interface SdkSpan {
   readonly droppedLinksCount: number;
 }
 
-const REMOTENESS_KNOWN = 0x100;
-const REMOTE = 0x200;
+/** Bits of the `flags` of a span or link in OTLP. */
+export const REMOTENESS_KNOWN = 0x100;
+export const REMOTE = 0x200;
 
 /** The record shares the span's attribute objects, so copy them before changing them. */
 export function fromSdkSpan(span: SdkSpan): SpanRecord {

@@ -5,5 +5,4 @@ export type { Example } from "./findings.js";
 export { type CheckOptions, parseRuleLevels, type RuleLevel } from "./options.js";
 export type { Finding, Report } from "./report.js";
 export { formatReport, type ReportFormat } from "./reports/index.js";
-
 export { assertConforms, ConformanceError, type Spans, toConform, validateSpans } from "./spans.js";

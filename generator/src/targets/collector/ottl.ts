@@ -1,5 +1,5 @@
 // The one owner of how text from a registry becomes OTTL, the language of the Collector's transform processor.
-import { escapeRegExp, printable } from "#common";
+import { escapeRegExp, printable, unicodeEscape } from "#common";
 import {
   type Condition,
   ORIGINAL_NAME,
@@ -52,10 +52,9 @@ export function alternatives(texts: readonly string[]): string {
 
 /** A text as it stands between quotes in what `String()` makes of a list, which is Go's JSON. */
 export function insideJson(text: string): string {
-  const hex = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return JSON.stringify(text)
     .slice(1, -1)
-    .replace(/[<>&\u2028\u2029]/g, hex);
+    .replace(/[<>&\u2028\u2029]/g, unicodeEscape);
 }
 
 export function spanKind(kind: string): string {

@@ -1,4 +1,4 @@
-import { codeSpan as code } from "#common";
+import { codeSpan as code, shellWord } from "#common";
 import { type Change, describeChange, GEN_AI, type Registry, rewritesData, type Version } from "#model";
 import { inline } from "./markdown.js";
 
@@ -30,10 +30,6 @@ export function migrationView({ name }: Registry, previous: Version, current: Ve
       list("Other changes", "edit", "rename"),
     ].filter(({ items }) => items.length > 0),
   };
-}
-
-function shellWord(word: string): string {
-  return /^[\w@.+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 function sentence(change: Change): string {

@@ -1,4 +1,5 @@
 // The one owner of how text from a registry becomes a literal, an identifier or a comment.
+import { unicodeEscape } from "#common";
 import { camelCase } from "#registry";
 
 export const LINE_WIDTH = 120;
@@ -31,10 +32,7 @@ export class PureCall {
 
 export function quote(value: string | number | boolean | null): string {
   if (typeof value === "number") return String(value);
-  return JSON.stringify(value).replace(
-    /[\u2028\u2029\p{Bidi_Control}]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return JSON.stringify(value).replace(/[\u2028\u2029\p{Bidi_Control}]/gu, unicodeEscape);
 }
 
 export function propertyName(name: string): string {

@@ -1,4 +1,4 @@
-import { codeSpan } from "#common";
+import { addTo, codeSpan } from "#common";
 import {
   allChanges,
   type Change,
@@ -65,7 +65,7 @@ function declaredIn(conventions: Conventions): { key: string; change: Change }[]
         note: undefined,
         ...("values" in change && { values: moved(change.values) }),
       });
-      counts.set(text, (counts.get(text) ?? 0) + 1);
+      addTo(counts, text);
       return { key: `${counts.get(text)} ${text}`, change };
     });
 }

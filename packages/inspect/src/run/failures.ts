@@ -16,6 +16,7 @@ import {
 } from "#conventions/constants";
 import { type Attributes, microsOf, type SpanRecord } from "#records";
 import { asText } from "#traces";
+import { firstValue } from "../table/dimensions.js";
 import { fieldsOf } from "./fields.js";
 import type { SpanEvent } from "./types.js";
 
@@ -62,8 +63,4 @@ function eventError(attributes: Attributes): string {
 
 function errorText(type: unknown, message: unknown): string {
   return [...new Set([asText(type), asText(message)])].filter(Boolean).join(": ");
-}
-
-function firstValue(attributes: Attributes, keys: string[]): unknown {
-  return keys.map((key) => attributes[key]).find((value) => value !== undefined);
 }

@@ -1,4 +1,4 @@
-import { append, groupBy } from "#common";
+import { addTo, append, groupBy } from "#common";
 import { type TraceSpan, toolAround } from "#traces";
 
 const SAME_CALL_LIMIT = 3;
@@ -24,7 +24,7 @@ export function findLoops(spans: readonly TraceSpan[]): [turn: TraceSpan, sign: 
   for (const span of spans) {
     const { turn, role, hashes, failed } = span;
     if (!turn || !span.isStep || span.repeatOf) continue;
-    if (role === "model_call") calls.set(turn, (calls.get(turn) ?? 0) + 1);
+    if (role === "model_call") addTo(calls, turn);
     // A tool's one hash is of its arguments.
     if (role === "tool" && !toolAround(span) && (hashes[0] || failed)) append(suspectTools, turn, span);
   }

@@ -1,4 +1,4 @@
-import { closest, UserError } from "#common";
+import { closest, didYouMean, UserError } from "#common";
 import {
   ATTR_AG2_NETWORK_CHANNEL_ID,
   ATTR_AG2_USAGE_LABEL,
@@ -69,7 +69,7 @@ export function findDimension(conventions: Conventions, name: string): Dimension
   };
 }
 
-function firstValue(attributes: Record<string, unknown> | undefined, keys: string[]): unknown {
+export function firstValue(attributes: Record<string, unknown> | undefined, keys: string[]): unknown {
   const key = attributes && keys.find((candidate) => Object.hasOwn(attributes, candidate));
   return key === undefined ? undefined : attributes?.[key];
 }
@@ -104,8 +104,8 @@ function createTypeTest({ model }: Conventions, name: string): (reading: Reading
   const role = ROLES.find((known) => known === name.replace(" ", "_"));
   const types = new Set<SpanType | undefined>(withRefinements(model.spans, [name]));
   if (role || types.size > 0) return (reading) => String(types.has(reading.type) || reading.role === role);
-  const likely = closest(name, [...model.spans.map(({ id }) => id), ...ROLES]);
-  const hint = likely ? `Did you mean "${likely}"?` : "If it is your own, give its registry with --registry.";
+  const names = [...model.spans.map(({ id }) => id), ...ROLES];
+  const hint = didYouMean(name, names, "If it is your own, give its registry with --registry.");
   throw new UserError(`There is no span type "${name}". ${hint}`);
 }
 

@@ -1,3 +1,4 @@
+import { addTo } from "#common";
 import { decodeMessage } from "../protobuf/codec.js";
 import { TooDeep } from "../read/limits.js";
 import { Reading } from "../read/reading.js";
@@ -51,7 +52,7 @@ export class Inbox {
       this.failure.abort(error);
       return 503;
     }
-    this.refused.set(error.message, (this.refused.get(error.message) ?? 0) + 1);
+    addTo(this.refused, error.message);
     return error.status;
   }
 }

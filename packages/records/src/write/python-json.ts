@@ -1,4 +1,4 @@
-import { perShape } from "#common";
+import { perShape, unicodeEscape } from "#common";
 import { WholeDouble } from "../record.js";
 import { toBase64 } from "./base64.js";
 
@@ -45,7 +45,7 @@ function arrayText(items: unknown[]): string {
 
 function quote(text: string): string {
   if (!NEEDS_ESCAPE.test(text)) return `"${text}"`;
-  return JSON.stringify(text).replace(BEYOND_ASCII, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return JSON.stringify(text).replace(BEYOND_ASCII, unicodeEscape);
 }
 
 function floatText(value: number): string {

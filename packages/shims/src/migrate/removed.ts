@@ -1,3 +1,4 @@
+import { shellWord } from "#common";
 import type { ContentPlace } from "../content-attributes.js";
 import { OTHERS, REASONS, type Tally } from "./tally.js";
 
@@ -21,8 +22,7 @@ export function removedIn(tally: Tally): Removed[] {
 }
 
 function flagFor(key: string): string {
-  const pattern = key.replace(UNTYPABLE, "*");
-  return `--keep-text ${/^\w[\w.:/-]*$/.test(pattern) ? pattern : `'${pattern.replaceAll("'", "'\\''")}'`}`;
+  return `--keep-text ${shellWord(key.replace(UNTYPABLE, "*"))}`;
 }
 
 export function describeRemoved(removed: Removed[]): string[] {

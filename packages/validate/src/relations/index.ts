@@ -1,3 +1,4 @@
+import { addTo } from "#common";
 import type { SpanIndex } from "#records";
 import { type LogChunk, type TraceSpan, TraceTable } from "#traces";
 import type { RuleCode } from "../catalogue/index.js";
@@ -44,7 +45,7 @@ export function checkRelations(
   for (const row of sharing) report(table.at(row), DUPLICATE_ID);
   const counts = new Map<Profile, number>();
   for (const spans of table.traces()) {
-    for (const profile of spans.map(profileOf)) counts.set(profile, (counts.get(profile) ?? 0) + 1);
+    for (const profile of spans.map(profileOf)) addTo(counts, profile);
     for (const check of spans.length > 1 ? TRACE_RULES : SPAN_RULES) check(spans, report);
     onTrace(spans);
   }

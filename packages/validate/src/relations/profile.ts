@@ -1,6 +1,6 @@
 import { type Deviation, HUB_ROLES, type LinkUse } from "#model";
 import { type Format, hashText } from "#records";
-import type { SpanRecord } from "#records/core";
+import { REMOTE, REMOTENESS_KNOWN, type SpanRecord } from "#records/core";
 import { isRelationRule } from "../catalogue/index.js";
 import type { TypeRules } from "../span/type-rules.js";
 
@@ -48,9 +48,6 @@ function impossibleParents({ edition, type, lineage }: TypeRules): string[] | un
 
 /** What `parents` calls having none. */
 export const ROOT_TYPE = "root";
-
-const REMOTENESS_KNOWN = 0x100;
-const REMOTE = 0x200;
 
 export const isRemote = (flags = 0): boolean => (flags & REMOTE) !== 0;
 

@@ -63,7 +63,8 @@ export class SignalChecker {
   log(record: LogRecord, place: Place): void {
     const name = eventNameOf(record);
     const rules = this.#check("events", name, record, place);
-    if (this.#setup.forbidContent) this.#addAll(this.#gate().checkLog(record, subjectOf("events", name)));
+    if (this.#setup.forbidContent)
+      for (const cause of this.#gate().checkLog(record, subjectOf("events", name))) this.#add(cause);
     if (!rules) return;
     const onFault = this.#reporterFor(rules);
     checkLogEvent(record, rules, onFault);
@@ -79,7 +80,8 @@ export class SignalChecker {
 
   point(record: DataPoint, place: Place): void {
     const rules = this.#check("metrics", record.name, record, place);
-    if (this.#setup.forbidContent) this.#addAll(this.#gate().checkPoint(record, subjectOf("metrics", record.name)));
+    if (this.#setup.forbidContent)
+      for (const cause of this.#gate().checkPoint(record, subjectOf("metrics", record.name))) this.#add(cause);
     if (rules) checkPoint(record, rules, this.#reporterFor(rules));
   }
 
@@ -104,7 +106,7 @@ export class SignalChecker {
     const { attributes } = record;
     const onFault = this.#reporterFor(rules);
     if (rules.fault) onFault(rules.fault);
-    rules.attributes.check({ name, kind: "", attributes }, { onFault, onSpelling() {}, onExcess() {} });
+    rules.attributes.check({ name, kind: "", attributes }, { onFault });
     const resource = this.#resourceOf(record.resource);
     for (const fault of this.#resourceFaults(rules.edition)(resource)) this.#add(causeOf(fault, undefined, "resource"));
     this.#count(section, attributes, rules);
@@ -129,10 +131,6 @@ export class SignalChecker {
           deviations.find((known) => excuses(known, fault)),
         ),
       );
-  }
-
-  #addAll(causes: Cause[]): void {
-    for (const cause of causes) this.#add(cause);
   }
 
   #add(cause: Cause): void {

@@ -26,9 +26,9 @@ export interface Spelling {
 /** Hears what checking one set of attributes finds. */
 export interface AttributeListener {
   onFault: OnFault;
-  onSpelling(spelling: Spelling): void;
+  onSpelling?(spelling: Spelling): void;
   /** Parts add up to more than their total. That stands unless the span's shim corrects the total. */
-  onExcess(parts: string[], total: string): void;
+  onExcess?(parts: string[], total: string): void;
 }
 
 /** All that is known of a key before its value is seen. */
@@ -87,10 +87,10 @@ export class AttributeRules {
       const fault = rule.checkValue?.(value);
       if (fault) listener.onFault(fault);
       if (rule.required) required++;
-      if (rule.spelling) listener.onSpelling(rule.spelling);
+      if (rule.spelling) listener.onSpelling?.(rule.spelling);
       const keyFault = rule.checkKey?.(attributes);
       if (keyFault) listener.onFault(keyFault);
-      if (rule.atMost && exceeds(value, attributes[rule.atMost])) listener.onExcess([key], rule.atMost);
+      if (rule.atMost && exceeds(value, attributes[rule.atMost])) listener.onExcess?.([key], rule.atMost);
     }
     if (required < this.#required.length) this.#demand(this.#required, holder, listener, inherited);
     this.#demand(this.#conditional, holder, listener, inherited);

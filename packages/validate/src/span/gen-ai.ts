@@ -64,7 +64,7 @@ export class UsageRules {
       if (sum === 0 || !exceeds(sum, attributes[total])) continue;
       // A single part above the total has been reported through its `at_most`.
       const present = parts.filter((part) => attributes[part] !== undefined);
-      if (present.length > 1) listener.onExcess(present, total);
+      if (present.length > 1) listener.onExcess?.(present, total);
     }
   }
 }

@@ -62,10 +62,7 @@ export function createResourceCheck(edition: Edition): (resource: Resource) => F
   return memoize(({ attributes }: Resource) => {
     const faultsBy = (judge: AttributeRules) => {
       const faults: Fault[] = [];
-      judge.check(
-        { name: "", kind: "", attributes },
-        { onFault: (fault) => faults.push(fault), onSpelling() {}, onExcess() {} },
-      );
+      judge.check({ name: "", kind: "", attributes }, { onFault: (fault) => faults.push(fault) });
       return faults;
     };
     const present = entities.filter((entity) =>
