@@ -1,12 +1,12 @@
 import { tried, UserError } from "#common";
-import { nameOf, type Source } from "../input/source.js";
+import { type InputSource, nameOf } from "../input/source.js";
 import { MAX_DOCUMENT_BYTES } from "../read/limits.js";
 
 const LINE_FEED = 0x0a;
 
 /** Whole lines that an input has gained, as a source of their own. */
 export interface Addition {
-  source: Source;
+  source: InputSource;
   linesBefore: number;
 }
 
@@ -18,7 +18,7 @@ export class Lines {
   readonly #unfinished: Buffer[] = [];
   #unfinishedLength = 0;
 
-  *add(source: Source, piece: Buffer): Iterable<Addition> {
+  *add(source: InputSource, piece: Buffer): Iterable<Addition> {
     const end = piece.lastIndexOf(LINE_FEED) + 1;
     this.length += piece.length;
     if (end > 0) yield this.#take(source, piece.subarray(0, end));
@@ -30,12 +30,12 @@ export class Lines {
   }
 
   /** A last line that lacks only its line end, or with `isOver` whatever is left. */
-  *last(source: Source, isOver: boolean): Iterable<Addition> {
+  *last(source: InputSource, isOver: boolean): Iterable<Addition> {
     if (this.#unfinishedLength === 0) return;
     if (isOver || isJson(Buffer.concat(this.#unfinished))) yield this.#take(source, Buffer.alloc(0));
   }
 
-  #take({ path, origin, identity }: Source, end: Buffer): Addition {
+  #take({ path, origin, identity }: InputSource, end: Buffer): Addition {
     const bytes = Buffer.concat([...this.#unfinished.splice(0), end]);
     const linesBefore = this.#lineCount;
     this.#unfinishedLength = 0;

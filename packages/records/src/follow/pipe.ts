@@ -1,6 +1,6 @@
 import type { Readable } from "node:stream";
 import { storedBytes } from "../input/bytes.js";
-import type { Source } from "../input/source.js";
+import type { InputSource } from "../input/source.js";
 import { type Addition, Lines } from "./lines.js";
 
 const MOST_HELD_BYTES = 4 << 20;
@@ -8,13 +8,13 @@ const MOST_HELD_BYTES = 4 << 20;
 /** Holds what a pipe brings between looks, and makes its writer wait when that is much. */
 export class Pipe {
   hasEnded = false;
-  readonly #source: Source;
+  readonly #source: InputSource;
   readonly #stream: Readable;
   readonly #lines = new Lines();
   readonly #pieces: Buffer[] = [];
   #length = 0;
 
-  constructor(source: Source) {
+  constructor(source: InputSource) {
     this.#source = source;
     this.#stream = storedBytes(source) as Readable;
     // An error is thrown at the next look.

@@ -3,7 +3,7 @@ import { closeSync, fstatSync, readSync } from "node:fs";
 import { UserError } from "#common";
 import { openSource } from "../input/bytes.js";
 import { openIfSame, type Snapshot, takeSnapshot } from "../input/snapshot.js";
-import { nameOf, type Source } from "../input/source.js";
+import { type InputSource, nameOf } from "../input/source.js";
 import { type Addition, isJson, Lines } from "./lines.js";
 import { Pipe } from "./pipe.js";
 
@@ -77,7 +77,7 @@ export class Tail {
     }
   }
 
-  async *#read(source: Source): AsyncGenerator<Addition> {
+  async *#read(source: InputSource): AsyncGenerator<Addition> {
     const fingerprint = await fingerprintOf(source);
     if (fingerprint === undefined) return;
     const lines = this.#linesByFingerprint.get(fingerprint) ?? new Lines();
@@ -88,7 +88,7 @@ export class Tail {
 }
 
 /** Unknown until the first line is whole, and for a file that is not text. */
-async function fingerprintOf(source: Source): Promise<string | undefined> {
+async function fingerprintOf(source: InputSource): Promise<string | undefined> {
   const opened = await openSource(source, () => {});
   if ("whySkipped" in opened) return undefined;
   let head = Buffer.alloc(0);
@@ -105,7 +105,7 @@ async function fingerprintOf(source: Source): Promise<string | undefined> {
   return isWhole ? createHash("sha256").update(line.trim()).digest("hex") : undefined;
 }
 
-async function* piecesFrom(source: Source, start: number): AsyncGenerator<Buffer> {
+async function* piecesFrom(source: InputSource, start: number): AsyncGenerator<Buffer> {
   if (!source.path.endsWith(".gz")) return yield* plainPieces(source, start);
   const opened = await openSource(source, () => {});
   let position = 0;
@@ -115,7 +115,7 @@ async function* piecesFrom(source: Source, start: number): AsyncGenerator<Buffer
   }
 }
 
-function* plainPieces({ descriptor, size = 0 }: Source, start: number): Iterable<Buffer> {
+function* plainPieces({ descriptor, size = 0 }: InputSource, start: number): Iterable<Buffer> {
   const piece = Buffer.allocUnsafe(PIECE_BYTES);
   for (let position = start; position < size; ) {
     const length = readSync(descriptor as number, piece, 0, Math.min(PIECE_BYTES, size - position), position);

@@ -1,7 +1,7 @@
 import { addTo } from "#common";
 import { decodeMessage } from "../protobuf/codec.js";
 import { TooDeep } from "../read/limits.js";
-import { Reading } from "../read/reading.js";
+import { ChunkReader } from "../read/reading.js";
 import { readText } from "../read/text.js";
 import type { SignalName } from "../signals.js";
 import { type Counts, noCounts } from "./counts.js";
@@ -68,7 +68,7 @@ function decodeRequest(signal: SignalName, body: Buffer): string {
 function countRecords(signal: SignalName, line: string): number {
   const counts = noCounts();
   const sink = { record: () => counts.traces++, point: () => counts.metrics++, log: () => counts.logs++ };
-  const reading = new Reading(0, sink, {});
+  const reading = new ChunkReader(0, sink, {});
   readText(Buffer.from(line), 1, reading);
   const { [signal]: records, ...others } = counts;
   if (Object.values(others).some(Boolean) || (records === 0 && reading.problems.length > 0)) {

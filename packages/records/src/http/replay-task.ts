@@ -1,4 +1,4 @@
-import { Reading } from "../read/reading.js";
+import { ChunkReader } from "../read/reading.js";
 import { readText } from "../read/text.js";
 import type { Place, Problem } from "../read/types.js";
 import { SPAN_KINDS, type SpanLink, type SpanRecord, STATUS_CODES } from "../record.js";
@@ -68,7 +68,7 @@ export function withoutFirst(count: number, { signal, json }: Batch): Batch {
   const rest = new OtlpRequest(signal);
   let seen = 0;
   const keep = (record: AnyRecord) => seen++ >= count && rest.add(record);
-  readText(Buffer.from(json), 1, new Reading(0, { record: keep, log: keep, point: keep }, { exact: true }));
+  readText(Buffer.from(json), 1, new ChunkReader(0, { record: keep, log: keep, point: keep }, { exact: true }));
   return batchOf(rest);
 }
 

@@ -1,4 +1,4 @@
-import type { Source } from "../input/source.js";
+import type { InputSource } from "../input/source.js";
 import { END_STEPS_PER_MICRO, RICHNESS_BITS, type RowData } from "./rows.js";
 import type { SpanIndex } from "./span-index.js";
 
@@ -11,7 +11,7 @@ const MAX_COMPARISONS = 16;
  * A copy in the command's own output may have been renamed by an earlier run. It gives way to the original then, and
  * always if the user did not name the output as an input, so that running a command again gives the same file.
  */
-export function findCopies(index: SpanIndex, rows: RowData, sources: readonly Source[]): Uint8Array | undefined {
+export function findCopies(index: SpanIndex, rows: RowData, sources: readonly InputSource[]): Uint8Array | undefined {
   if (index.repeats.length === 0) return undefined;
   const poorer = new Uint8Array(index.size);
   // By the first row of each distinct span; zero stands for that row itself, or for the end of the chain.
@@ -20,7 +20,7 @@ export function findCopies(index: SpanIndex, rows: RowData, sources: readonly So
   const lastCopy = new Int32Array(index.size);
 
   const richness = (row: number) => (rows.likeness[row * 2 + 1] ?? 0) & ((1 << RICHNESS_BITS) - 1);
-  const sourceOf = (row: number) => sources[index.fileOf(row)] as Source;
+  const sourceOf = (row: number) => sources[index.fileOf(row)] as InputSource;
   const givesWay = (row: number, other: number) =>
     sourceOf(row).isOutput === true && (sourceOf(row).origin === "found" || !haveSameName(rows, row, other));
   const beats = (a: number, b: number) => {

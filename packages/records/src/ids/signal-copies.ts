@@ -1,5 +1,5 @@
 // Log records and data points have no ids. So each is keyed as a span is, with its times for a trace and all else for a span id.
-import type { Source } from "../input/source.js";
+import type { InputSource } from "../input/source.js";
 import type { DataPoint, LogRecord } from "../signals.js";
 import type { Column } from "./column.js";
 import { KeyTable } from "./key-table.js";
@@ -25,7 +25,7 @@ function momentOf(record: LogRecord | DataPoint): string | undefined {
  * Marks the records that another file holds too, equal in every field. Repeats within one file stay.
  * An earlier run may have converted those in the command's own output, so they give way to any original of their moment.
  */
-export function findSignalCopies(keys: Int32Array, sourceOf: (row: number) => Source): Uint8Array | undefined {
+export function findSignalCopies(keys: Int32Array, sourceOf: (row: number) => InputSource): Uint8Array | undefined {
   const copies = new Uint8Array(keys.length / KEY_WORDS);
   const table = new KeyTable(keys);
   const firstAlike = (by: "trace" | "span") => {

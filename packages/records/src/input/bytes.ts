@@ -7,7 +7,7 @@ import { tooLong, unpackerFor } from "./compression.js";
 import { isContainerLog, withoutPrefixes } from "./log-prefixes.js";
 import { gather, lengthOf, type Pieces } from "./pieces.js";
 import { openIfSame } from "./snapshot.js";
-import { nameOf, type Source } from "./source.js";
+import { type InputSource, nameOf } from "./source.js";
 
 export type Framing = "text" | "protobuf";
 
@@ -38,7 +38,7 @@ export interface OpenSource {
 
 /** A source's bytes, unpacked, and how to cut them, or else why it is skipped. `onRead` counts bytes as they are stored. */
 export async function openSource(
-  source: Source,
+  source: InputSource,
   onRead: (bytes: number) => void,
 ): Promise<OpenSource | { whySkipped: string }> {
   const { whySkipped, origin } = source;
@@ -62,19 +62,19 @@ export async function openSource(
     : { framing: "text", pieces };
 }
 
-async function unpacked(stored: AsyncGenerator<Buffer, void>, source: Source): ReturnType<typeof peek> {
+async function unpacked(stored: AsyncGenerator<Buffer, void>, source: InputSource): ReturnType<typeof peek> {
   const packed = await peek(stored);
   const unpack = unpackerFor(packed.signature);
   return unpack ? peek(unpack(packed.pieces, nameOf(source))) : packed;
 }
 
-async function* asOneMessage(pieces: Pieces, source: Source): AsyncGenerator<Buffer, void> {
+async function* asOneMessage(pieces: Pieces, source: InputSource): AsyncGenerator<Buffer, void> {
   const message = await gather(pieces, MAX_DOCUMENT_BYTES);
   if (message.length > MAX_DOCUMENT_BYTES) throw tooLong(nameOf(source));
   yield* [lengthOf(message), message];
 }
 
-export function storedBytes(source: Source): Pieces {
+export function storedBytes(source: InputSource): Pieces {
   const { path, size, bytes } = source;
   if (bytes) return [bytes];
   if (size !== undefined) return readFile(source, size);
@@ -84,7 +84,7 @@ export function storedBytes(source: Source): Pieces {
 }
 
 /** Blocking reads: the thread pool would only compete with the workers for the same cores. */
-function* readFile(source: Source, size: number): Iterable<Buffer> {
+function* readFile(source: InputSource, size: number): Iterable<Buffer> {
   const isHeld = source.descriptor !== undefined;
   const file = source.descriptor ?? openIfSame(source);
   if (file === undefined) throw lostMeanwhile(source, "was renamed or deleted before its turn came");
@@ -101,11 +101,11 @@ function* readFile(source: Source, size: number): Iterable<Buffer> {
   }
 }
 
-function lostMeanwhile(source: Source, what: string): UserError {
+function lostMeanwhile(source: InputSource, what: string): UserError {
   return new UserError(`${source.path} ${what}, so spans would be missing. Try again.`);
 }
 
-async function unpacksWhole(source: Source): Promise<boolean> {
+async function unpacksWhole(source: InputSource): Promise<boolean> {
   try {
     const { signature, pieces } = await peek(counted(storedBytes(source), () => {}));
     const unpack = unpackerFor(signature);

@@ -4,7 +4,7 @@ import { UserError } from "#common";
 import { accessOf } from "../permissions.js";
 import { CURRENT_NAME, isOfMirror } from "../rotation/names.js";
 import { Listing } from "./listing.js";
-import type { Inputs, Listed, Source } from "./source.js";
+import type { InputSource, Inputs, Listed } from "./source.js";
 
 /** Under a writer that deletes files all the time, some file is always gone by the time that it is opened. */
 const MAX_ROUNDS = 5;
@@ -13,7 +13,7 @@ const LINE_FEED = 0x0a;
 
 /** The inputs as they were at one moment. Close it when they have been read. */
 export interface Snapshot {
-  sources: readonly Source[];
+  sources: readonly InputSource[];
   close(): void;
 }
 
@@ -60,7 +60,7 @@ export function identityOf(stats: BigIntStats, path: string): string {
 }
 
 /** Gives nothing if the path no longer leads to the file that was listed. */
-export function openIfSame({ path, identity }: Source): number | undefined {
+export function openIfSame({ path, identity }: InputSource): number | undefined {
   try {
     const descriptor = openSync(path, "r");
     if (identityOf(fstatSync(descriptor, { bigint: true }), path) === identity) return descriptor;
@@ -73,14 +73,14 @@ export function openIfSame({ path, identity }: Source): number | undefined {
 
 /** Each file once, whatever its names. */
 class OpenFiles {
-  readonly #byIdentity = new Map<string, Source>();
-  readonly #held: Source[] = [];
-  readonly #unopened = new Map<string, Source>();
+  readonly #byIdentity = new Map<string, InputSource>();
+  readonly #held: InputSource[] = [];
+  readonly #unopened = new Map<string, InputSource>();
   #hasRoom = true;
 
   /** Says whether every one was still there. */
   add(listed: Listed[]): boolean {
-    const added: Source[] = [];
+    const added: InputSource[] = [];
     let noneWasGone = true;
     for (const entry of listed) {
       const source = entry.whySkipped === undefined ? examine(entry) : unopened(entry);
@@ -89,7 +89,7 @@ class OpenFiles {
       else if (this.#isNew(source)) added.push(source);
     }
     // The files that may be renamed come first, in case there are too many to hold them all.
-    const isCurrent = ({ path }: Source) => Number(basename(path) === CURRENT_NAME);
+    const isCurrent = ({ path }: InputSource) => Number(basename(path) === CURRENT_NAME);
     for (const source of added.sort((a, b) => isCurrent(b) - isCurrent(a))) {
       if (source.size === undefined || this.#hold(source)) continue;
       this.#byIdentity.delete(source.identity);
@@ -99,7 +99,7 @@ class OpenFiles {
   }
 
   /** Fixes how much of each file is read. */
-  async settle(): Promise<Source[]> {
+  async settle(): Promise<InputSource[]> {
     const sources = [...this.#byIdentity.values()];
     const paths = new Set(sources.map(({ path }) => path));
     for (const source of sources) {
@@ -117,7 +117,7 @@ class OpenFiles {
     for (const source of this.#byIdentity.values()) release(source);
   }
 
-  #isNew(source: Source): boolean {
+  #isNew(source: InputSource): boolean {
     const known = this.#byIdentity.get(source.identity);
     if (!known) this.#byIdentity.set(source.identity, source);
     else if (source.origin === "named" || known.origin === "found") known.origin = source.origin;
@@ -125,7 +125,7 @@ class OpenFiles {
   }
 
   /** Says whether the file is still there. Those past the system's limit are opened when their turn comes. */
-  #hold(source: Source): boolean {
+  #hold(source: InputSource): boolean {
     if (!this.#hasRoom) return true;
     try {
       source.descriptor = openIfSame(source);
@@ -142,7 +142,7 @@ class OpenFiles {
   }
 }
 
-function examine(entry: Listed): Source | undefined {
+function examine(entry: Listed): InputSource | undefined {
   const { path } = entry;
   const isInput = path === "-";
   const stats = isInput ? fstatSync(0, { bigint: true }) : statSync(path, { bigint: true, throwIfNoEntry: false });
@@ -152,11 +152,11 @@ function examine(entry: Listed): Source | undefined {
   return { ...entry, identity: identityOf(stats, path), access: accessOf(stats), size };
 }
 
-function unopened(entry: Listed): Source {
+function unopened(entry: Listed): InputSource {
   return { ...entry, identity: entry.path, size: 0 };
 }
 
-function release(source: Source): void {
+function release(source: InputSource): void {
   if (source.descriptor !== undefined) closeSync(source.descriptor);
   source.descriptor = undefined;
 }

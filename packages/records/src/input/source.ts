@@ -13,7 +13,7 @@ export interface Listed {
 }
 
 /** An input as it was when the command started. */
-export interface Source extends Listed {
+export interface InputSource extends Listed {
   /** The same for every name of one file. */
   identity: string;
   /** Absent for what is skipped unopened. */
@@ -33,7 +33,7 @@ export interface Source extends Listed {
 }
 
 /** Files, folders, globs and `-`, or what `withRereadable` made of them. */
-export type Inputs = readonly string[] | { sources: readonly Source[] };
+export type Inputs = readonly string[] | { sources: readonly InputSource[] };
 
 export function nameOf({ path }: { path: string }): string {
   return path === "-" ? "standard input" : path;

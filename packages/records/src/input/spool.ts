@@ -3,15 +3,15 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { writing } from "#common";
 import { storedBytes } from "./bytes.js";
-import { nameOf, type Source } from "./source.js";
+import { type InputSource, nameOf } from "./source.js";
 
 /** Saves what can be read only once, so that it can be read twice. The copies last until the snapshot is closed. */
-export async function spoolPipes(sources: readonly Source[]): Promise<void> {
+export async function spoolPipes(sources: readonly InputSource[]): Promise<void> {
   // All at once, since one program may be writing to several of them.
   await Promise.all(sources.filter(({ size }) => size === undefined).map(spool));
 }
 
-async function spool(source: Source): Promise<void> {
+async function spool(source: InputSource): Promise<void> {
   const pieces = storedBytes(source);
   const name = `A copy of ${nameOf(source)} in ${tmpdir()}`;
   const copy = writing(name, openNameless);

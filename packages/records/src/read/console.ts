@@ -1,7 +1,7 @@
 import { SPAN_KINDS, type SpanRecord, STATUS_CODES } from "../record.js";
 import { normalizeTimestamp } from "../time.js";
 import { isObject, type JsonObject } from "./json.js";
-import type { Reading } from "./reading.js";
+import type { ChunkReader } from "./reading.js";
 
 /** The exporter prints a trace state as Python's `repr` of a list of these. */
 const TRACE_STATE_ENTRY = /\{key=(.*?), value=(.*?)\}/g;
@@ -16,7 +16,7 @@ export function hasOtherStatus({ status, status_code }: JsonObject): boolean {
 }
 
 /** Reads what Python's `ConsoleSpanExporter` prints for one span. */
-export function readConsole(span: JsonObject, reading: Reading): void {
+export function readConsole(span: JsonObject, reading: ChunkReader): void {
   const time = (value: unknown, field: string) => normalizeTimestamp(reading.requiredText(value, field));
   const status = reading.object(span.status, "status");
   const resource = reading.object(span.resource, "resource");
@@ -45,7 +45,7 @@ export function readConsole(span: JsonObject, reading: Reading): void {
   reading.emit(record, "console");
 }
 
-function readContext(value: unknown, field: string, reading: Reading) {
+function readContext(value: unknown, field: string, reading: ChunkReader) {
   const context = reading.object(value, field);
   const entries = reading.text(context.trace_state, `${field}.trace_state`).matchAll(TRACE_STATE_ENTRY);
   const traceState = Array.from(entries, ([, key, state]) => `${key}=${state}`).join();

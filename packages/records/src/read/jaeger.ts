@@ -11,14 +11,14 @@ import {
 import { timestampFromNanos } from "../time.js";
 import type { JsonObject } from "./json.js";
 import { readDouble, readInt, restoreArray } from "./otlp-values.js";
-import type { Reading } from "./reading.js";
+import type { ChunkReader } from "./reading.js";
 
 export function isJaegerTrace(value: JsonObject): boolean {
   return value.traceID !== undefined && value.spans !== undefined;
 }
 
 /** Reads one trace from Jaeger's v1 API or from its "Download JSON" button. */
-export function readJaegerTrace(trace: JsonObject, reading: Reading): void {
+export function readJaegerTrace(trace: JsonObject, reading: ChunkReader): void {
   const processes = Object.entries(reading.object(trace.processes, "processes"));
   const resources = new Map(processes.map(([id, process]) => [id, readProcess(process, reading)]));
   for (const span of reading.objects(trace.spans, "spans")) {
@@ -27,13 +27,13 @@ export function readJaegerTrace(trace: JsonObject, reading: Reading): void {
   }
 }
 
-function readProcess(value: unknown, reading: Reading): Attributes {
+function readProcess(value: unknown, reading: ChunkReader): Attributes {
   const { serviceName, tags } = reading.object(value, "process");
   const name = reading.text(serviceName, "serviceName");
   return { ...(name && { "service.name": name }), ...readTags(tags, "process.tags", reading) };
 }
 
-function readSpan(span: JsonObject, resource: Attributes, reading: Reading): SpanRecord {
+function readSpan(span: JsonObject, resource: Attributes, reading: ChunkReader): SpanRecord {
   const ids = readIds(span, reading);
   const references = reading.objects(span.references, "references");
   const links = references.map((reference) => ({ attributes: {}, ...readIds(reference, reading) }));
@@ -79,7 +79,7 @@ function readSpan(span: JsonObject, resource: Attributes, reading: Reading): Spa
   return record;
 }
 
-function readIds(source: JsonObject, reading: Reading): Pick<SpanRecord, "span_id" | "trace_id"> {
+function readIds(source: JsonObject, reading: ChunkReader): Pick<SpanRecord, "span_id" | "trace_id"> {
   // Jaeger leaves out the first half of a trace id when it is zero.
   const traceId = reading.id(source.traceID, "traceID", 32);
   return {
@@ -88,7 +88,7 @@ function readIds(source: JsonObject, reading: Reading): Pick<SpanRecord, "span_i
   };
 }
 
-function readLog(log: JsonObject, reading: Reading): SpanEvent {
+function readLog(log: JsonObject, reading: ChunkReader): SpanEvent {
   const at = timeOf(readMicros(log.timestamp, "logs[].timestamp", reading));
   const attributes = readTags(log.fields, "logs[].fields", reading);
   const name = attributes.event;
@@ -97,7 +97,7 @@ function readLog(log: JsonObject, reading: Reading): SpanEvent {
   return { at, attributes, name };
 }
 
-function readMicros(value: unknown, field: string, reading: Reading): bigint | undefined {
+function readMicros(value: unknown, field: string, reading: ChunkReader): bigint | undefined {
   const micros = readInt(value, reading);
   if (value == null) reading.missing(field);
   else if (micros === undefined) reading.malformed(field, "a count of microseconds", value);
@@ -107,7 +107,7 @@ function readMicros(value: unknown, field: string, reading: Reading): bigint | u
 
 const timeOf = (micros?: bigint): Timestamp => (micros === undefined ? "" : timestampFromNanos(String(micros * 1000n)));
 
-function readTags(tags: unknown, field: string, reading: Reading): Attributes {
+function readTags(tags: unknown, field: string, reading: ChunkReader): Attributes {
   const attributes: Attributes = {};
   for (const tag of reading.objects(tags, field)) {
     const key = reading.requiredText(tag.key, `${field}[].key`);
@@ -118,7 +118,7 @@ function readTags(tags: unknown, field: string, reading: Reading): Attributes {
   return attributes;
 }
 
-function readTagValue(key: string, { type, value }: JsonObject, reading: Reading): AttributeValue | undefined {
+function readTagValue(key: string, { type, value }: JsonObject, reading: ChunkReader): AttributeValue | undefined {
   if (type === "int64") return readInt(value, reading);
   if (type === "float64") return readDouble(value, key, reading);
   if (typeof value === "boolean") return value;

@@ -2,12 +2,12 @@ import { LENGTH_BYTES } from "../input/pieces.js";
 import { decodeMessage, signalOfRequest } from "../protobuf/codec.js";
 import type { JsonObject } from "./json.js";
 import { TooDeep } from "./limits.js";
-import type { Reading } from "./reading.js";
+import type { ChunkReader } from "./reading.js";
 import { readRequest } from "./request.js";
 import { CUT_SHORT } from "./types.js";
 
 /** Reads what the Collector's file exporter writes with `format: proto`. Messages are numbered as lines are. */
-export function readMessages(bytes: Buffer, firstNumber: number, reading: Reading): void {
+export function readMessages(bytes: Buffer, firstNumber: number, reading: ChunkReader): void {
   for (let start = 0, number = firstNumber; start < bytes.length; number++) {
     reading.begin(number);
     const body = start + LENGTH_BYTES;

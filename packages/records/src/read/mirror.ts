@@ -3,7 +3,7 @@ import { normalizeTimestamp } from "../time.js";
 import { unknownFieldsOf } from "../unknown-fields.js";
 import type { JsonObject } from "./json.js";
 import { checkDepth, MAX_JSON_DEPTH } from "./limits.js";
-import type { Reading } from "./reading.js";
+import type { ChunkReader } from "./reading.js";
 
 /** Fields that mark an object as a mirror record, even a damaged one. A log line may have the two ids, and no more. */
 export function isMirrorRecord(value: JsonObject): boolean {
@@ -30,7 +30,7 @@ export function isLookAlike(span: JsonObject): boolean {
 const hasOwnStatus = ({ status }: JsonObject) => typeof status === "string" && !/unset|ok|error/i.test(status);
 
 /** Makes the parsed line its own record, in place: this is the path that large files take. */
-export function readMirror(span: JsonObject, reading: Reading): void {
+export function readMirror(span: JsonObject, reading: ChunkReader): void {
   // Fields that we do not know are written out again, so they too must be within the limit.
   if (reading.exact) checkDepth(span, MAX_JSON_DEPTH);
   if (span.attributes == null) reading.missing("attributes");
@@ -57,13 +57,13 @@ export function readMirror(span: JsonObject, reading: Reading): void {
   reading.emit(span as unknown as SpanRecord, "mirror");
 }
 
-function readEach(value: unknown, field: string, read: typeof readEvent, reading: Reading): readonly JsonObject[] {
+function readEach(value: unknown, field: string, read: typeof readEvent, reading: ChunkReader): readonly JsonObject[] {
   const items = reading.objects(value, field);
   for (const item of items) read(item, reading);
   return items === value ? items : [...items];
 }
 
-function readEvent(event: JsonObject, reading: Reading): void {
+function readEvent(event: JsonObject, reading: ChunkReader): void {
   if (event.attributes == null) reading.missing("events[].attributes");
   event.attributes = reading.attributes(event.attributes, "events[].attributes");
   event.at = normalizeTimestamp(reading.requiredText(event.at, "events[].at"));
@@ -71,7 +71,7 @@ function readEvent(event: JsonObject, reading: Reading): void {
   if (event.dropped_attributes_count !== undefined) readCount(event, "dropped_attributes_count", reading);
 }
 
-function readLink(link: JsonObject, reading: Reading): void {
+function readLink(link: JsonObject, reading: ChunkReader): void {
   if (link.attributes == null) reading.missing("links[].attributes");
   link.attributes = reading.attributes(link.attributes, "links[].attributes");
   link.trace_id = reading.id(link.trace_id, "links[].trace_id", 32);
@@ -82,7 +82,7 @@ function readLink(link: JsonObject, reading: Reading): void {
 }
 
 /** The optional fields that we add to AG2's twelve. */
-function readAdditions(span: JsonObject, reading: Reading): void {
+function readAdditions(span: JsonObject, reading: ChunkReader): void {
   if (span.resource !== undefined) span.resource = reading.attributes(span.resource, "resource");
   if (span.scope !== undefined) span.scope = readScope(reading.object(span.scope, "scope"), reading);
   if (span.trace_state !== undefined) readText(span, "trace_state", reading);
@@ -96,7 +96,7 @@ function readAdditions(span: JsonObject, reading: Reading): void {
   }
 }
 
-function readScope(scope: JsonObject, reading: Reading): InstrumentationScope {
+function readScope(scope: JsonObject, reading: ChunkReader): InstrumentationScope {
   scope.name = reading.text(scope.name, "scope.name");
   if (scope.version !== undefined) readText(scope, "version", reading);
   if (scope.schema_url !== undefined) readText(scope, "schema_url", reading);
@@ -105,12 +105,12 @@ function readScope(scope: JsonObject, reading: Reading): InstrumentationScope {
   return scope as unknown as InstrumentationScope;
 }
 
-function readText(owner: JsonObject, field: string, reading: Reading): void {
+function readText(owner: JsonObject, field: string, reading: ChunkReader): void {
   if (typeof owner[field] === "string") return;
   reading.text(owner[field], field);
   delete owner[field];
 }
 
-function readCount(owner: JsonObject, field: string, reading: Reading): void {
+function readCount(owner: JsonObject, field: string, reading: ChunkReader): void {
   owner[field] = reading.count(owner[field], field) ?? 0;
 }

@@ -3,7 +3,7 @@ import type { LogRecord } from "../signals.js";
 import type { JsonObject } from "./json.js";
 import { readDropped, readTime } from "./otlp.js";
 import { readAnyValue, readKeyValues } from "./otlp-values.js";
-import type { Reading } from "./reading.js";
+import type { ChunkReader } from "./reading.js";
 import type { Format } from "./types.js";
 
 const FIELDS =
@@ -17,7 +17,7 @@ const SEVERITIES = [
   ...["TRACE", "DEBUG", "INFO", "WARN", "ERROR", "FATAL"].flatMap((name) => [name, `${name}2`, `${name}3`, `${name}4`]),
 ];
 
-export function readLogRecord(source: JsonObject, origin: Origin, format: Format, reading: Reading): void {
+export function readLogRecord(source: JsonObject, origin: Origin, format: Format, reading: ChunkReader): void {
   const time = (field: string) => (Number(source[field] ?? 0) === 0 ? "" : readTime(source[field], field, reading));
   const record: LogRecord = {
     name: reading.text(source.eventName, "eventName"),
@@ -37,7 +37,7 @@ export function readLogRecord(source: JsonObject, origin: Origin, format: Format
 }
 
 /** Outside any span, some SDKs leave the ids out and others write zeros. */
-export function readActiveSpan(source: JsonObject, reading: Reading): Pick<LogRecord, "trace_id" | "span_id"> {
+export function readActiveSpan(source: JsonObject, reading: ChunkReader): Pick<LogRecord, "trace_id" | "span_id"> {
   const read = (field: string, digits: 16 | 32) => {
     const id = reading.id(source[field] ?? "", field, digits).toLowerCase();
     return /^0*$/.test(id) ? null : id;
@@ -46,7 +46,7 @@ export function readActiveSpan(source: JsonObject, reading: Reading): Pick<LogRe
 }
 
 /** The number of an enum's member, which may be given by name. Zero is as good as absent. */
-export function readEnum(value: unknown, field: string, names: string[], reading: Reading): number | undefined {
+export function readEnum(value: unknown, field: string, names: string[], reading: ChunkReader): number | undefined {
   const number = names.indexOf(reading.member(value ?? 0, field, names));
   return reading.count(number < 0 ? value : number, field);
 }

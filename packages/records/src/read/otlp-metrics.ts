@@ -4,7 +4,7 @@ import type { JsonObject } from "./json.js";
 import { readAttributesIfAny } from "./otlp.js";
 import { readActiveSpan, readEnum } from "./otlp-logs.js";
 import { readDouble, readInt, readKeyValues } from "./otlp-values.js";
-import type { Reading } from "./reading.js";
+import type { ChunkReader } from "./reading.js";
 import type { Format } from "./types.js";
 
 /** What a field holds, alone or in a list. OTLP/JSON writes a `long` as text. */
@@ -39,7 +39,7 @@ const EXEMPLAR_FIELDS = [...Object.keys(MEASUREMENT), "filteredAttributes", "tra
 const TEMPORALITIES = ["UNSPECIFIED", "DELTA", "CUMULATIVE"];
 
 /** Gives a record for each of the metric's points. */
-export function readMetric(source: JsonObject, origin: Origin, format: Format, reading: Reading): void {
+export function readMetric(source: JsonObject, origin: Origin, format: Format, reading: ChunkReader): void {
   if (reading.exact) reading.passOver(source, "metric", METRIC_FIELDS);
   const type = METRIC_TYPES.find((name) => source[name] != null);
   if (!type) return;
@@ -67,7 +67,7 @@ export function readMetric(source: JsonObject, origin: Origin, format: Format, r
   }
 }
 
-function readExemplar(source: JsonObject, reading: Reading): Exemplar {
+function readExemplar(source: JsonObject, reading: ChunkReader): Exemplar {
   if (reading.exact) reading.passOver(source, "exemplar", EXEMPLAR_FIELDS);
   return {
     attributes: readKeyValues(source.filteredAttributes, "exemplars[].filteredAttributes", reading),
@@ -76,7 +76,7 @@ function readExemplar(source: JsonObject, reading: Reading): Exemplar {
   };
 }
 
-function readMeasurement(source: JsonObject, layouts: Record<string, Layout>, reading: Reading): Measurement {
+function readMeasurement(source: JsonObject, layouts: Record<string, Layout>, reading: ChunkReader): Measurement {
   const measurement: Measurement = {};
   for (const field in source) {
     const value = source[field];
@@ -87,7 +87,7 @@ function readMeasurement(source: JsonObject, layouts: Record<string, Layout>, re
   return measurement;
 }
 
-function readField(value: unknown, field: string, layout: Layout, reading: Reading): string | number | Measurement {
+function readField(value: unknown, field: string, layout: Layout, reading: ChunkReader): string | number | Measurement {
   if (typeof layout === "object") return readMeasurement(reading.object(value, field), layout, reading);
   if (layout === "long" && typeof value === "string" && /^-?\d{1,20}$/.test(value)) return value;
   const number = layout === "double" ? readDouble(value, undefined, reading) : readInt(value, reading);

@@ -2,7 +2,7 @@ import { type Attributes, type AttributeValue, setAttribute, WholeDouble } from 
 import { isObject, type JsonObject, parseIfJson } from "./json.js";
 import { KeyPath } from "./key-path.js";
 import { checkDepth, MAX_DEPTH, TooDeep } from "./limits.js";
-import type { Reading } from "./reading.js";
+import type { ChunkReader } from "./reading.js";
 
 const VALUE_FIELDS = ["stringValue", "intValue", "doubleValue", "boolValue", "arrayValue", "kvlistValue", "bytesValue"];
 const PAIR_FIELDS = ["key", "value"];
@@ -10,7 +10,7 @@ const LIST_FIELDS = ["values"];
 const INTEGER = /^[+-]?\d{1,20}$/;
 
 /** Reads a list of OTLP's `KeyValue`. */
-export function readKeyValues(list: unknown, field: string, reading: Reading, depth = 0): Attributes {
+export function readKeyValues(list: unknown, field: string, reading: ChunkReader, depth = 0): Attributes {
   const attributes: Attributes = {};
   let path: KeyPath | undefined = KeyPath.empty();
   for (const pair of reading.objects(list, field)) {
@@ -38,7 +38,12 @@ function countFields(source: JsonObject): number {
   return fields;
 }
 
-export function readAnyValue(any: unknown, key: string, reading: Reading, depth: number): AttributeValue | undefined {
+export function readAnyValue(
+  any: unknown,
+  key: string,
+  reading: ChunkReader,
+  depth: number,
+): AttributeValue | undefined {
   if (any == null) return null;
   if (!isObject(any)) {
     reading.malformed(key, 'a typed value such as {"stringValue": "…"}', any);
@@ -61,7 +66,7 @@ export function readAnyValue(any: unknown, key: string, reading: Reading, depth:
   return undefined;
 }
 
-function decode(any: JsonObject, key: string, reading: Reading, depth: number): AttributeValue | undefined {
+function decode(any: JsonObject, key: string, reading: ChunkReader, depth: number): AttributeValue | undefined {
   if (any.intValue != null) return readInt(any.intValue, reading);
   if (any.doubleValue != null) return readDouble(any.doubleValue, depth === 0 ? key : undefined, reading);
   if (typeof any.boolValue === "boolean") return any.boolValue;
@@ -76,7 +81,7 @@ function decode(any: JsonObject, key: string, reading: Reading, depth: number): 
 }
 
 /** A 64-bit integer, as a number or in digits. */
-export function readInt(value: unknown, reading: Reading): number | bigint | undefined {
+export function readInt(value: unknown, reading: ChunkReader): number | bigint | undefined {
   if (typeof value === "string") {
     if (!INTEGER.test(value)) return undefined;
     const number = Number(value);
@@ -96,7 +101,7 @@ export function readInt(value: unknown, reading: Reading): number | bigint | und
 export function readDouble(
   value: unknown,
   key: string | undefined,
-  reading: Reading,
+  reading: ChunkReader,
 ): number | WholeDouble | undefined {
   const given = value instanceof WholeDouble ? value.value : value;
   const numeric =
@@ -110,7 +115,7 @@ export function readDouble(
 }
 
 /** Some back ends give an array as its JSON text. */
-export function restoreArray(key: string, text: AttributeValue | undefined, reading: Reading): AttributeValue {
+export function restoreArray(key: string, text: AttributeValue | undefined, reading: ChunkReader): AttributeValue {
   if (typeof text !== "string" || !text.startsWith("[") || !reading.arrayKeys.includes(key)) return text ?? null;
   const items = parseIfJson(text, reading.exact) as AttributeValue[] | undefined;
   if (items) checkDepth(items);

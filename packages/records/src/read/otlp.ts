@@ -16,7 +16,7 @@ import { type ExactRecord, OTLP_FIELDS, type OtlpFields, type Part, unknownField
 import { isObject, type JsonObject } from "./json.js";
 import { checkDepth } from "./limits.js";
 import { readInt, readKeyValues, restoreArray } from "./otlp-values.js";
-import type { Reading } from "./reading.js";
+import type { ChunkReader } from "./reading.js";
 import type { Format } from "./types.js";
 
 /** Jaeger adds its own remarks about clock skew and missing parents under this key. */
@@ -25,7 +25,7 @@ const JAEGER_WARNINGS = "@jaeger@warnings";
 type ResourceDetails = Omit<Origin, "resource" | "scope">;
 
 /** Reads the `resourceSpans` of an export request. */
-export function readSpans(resourceSpans: unknown, format: Format, reading: Reading): void {
+export function readSpans(resourceSpans: unknown, format: Format, reading: ChunkReader): void {
   for (const group of reading.objects(resourceSpans, "resourceSpans")) {
     const { resource, details } = readResource(group, reading);
     const ofGroup = reading.exact ? withUnknownFields(undefined, group, "resourceSpans") : undefined;
@@ -47,7 +47,7 @@ export function readSpans(resourceSpans: unknown, format: Format, reading: Readi
   }
 }
 
-function restoreArrays(span: SpanRecord, reading: Reading): void {
+function restoreArrays(span: SpanRecord, reading: ChunkReader): void {
   for (const { attributes } of [span, ...span.events, ...span.links]) {
     for (const key in attributes) setAttribute(attributes, key, restoreArray(key, attributes[key], reading));
   }
@@ -55,14 +55,18 @@ function restoreArrays(span: SpanRecord, reading: Reading): void {
 
 export function readResource(
   group: JsonObject,
-  reading: Reading,
+  reading: ChunkReader,
 ): { resource?: Attributes; details?: ResourceDetails } {
   const source = reading.object(group.resource, "resource");
   const resource = readAttributesIfAny(source.attributes, "resource.attributes", reading);
   return { resource, details: readResourceDetails(source, group.schemaUrl, reading) };
 }
 
-function readResourceDetails(resource: JsonObject, schemaUrl: unknown, reading: Reading): ResourceDetails | undefined {
+function readResourceDetails(
+  resource: JsonObject,
+  schemaUrl: unknown,
+  reading: ChunkReader,
+): ResourceDetails | undefined {
   if (!schemaUrl && !resource.droppedAttributesCount && !resource.entityRefs) return undefined;
   const details: ResourceDetails = {};
   const dropped = reading.count(resource.droppedAttributesCount, "resource.droppedAttributesCount");
@@ -75,13 +79,13 @@ function readResourceDetails(resource: JsonObject, schemaUrl: unknown, reading: 
 }
 
 /** OTLP cannot tell an empty resource or scope from none. Taking it for none brings a converted mirror back as it was. */
-export function readAttributesIfAny(list: unknown, field: string, reading: Reading): Attributes | undefined {
+export function readAttributesIfAny(list: unknown, field: string, reading: ChunkReader): Attributes | undefined {
   return list == null || (Array.isArray(list) && list.length === 0) ? undefined : readKeyValues(list, field, reading);
 }
 
 export function readScope(
   group: JsonObject,
-  reading: Reading,
+  reading: ChunkReader,
   keepsUnknown: boolean,
 ): InstrumentationScope | undefined {
   const source = reading.object(group.scope ?? group.instrumentationLibrary, "scope");
@@ -99,7 +103,7 @@ function readSpan(
   span: JsonObject,
   resource: SpanRecord["resource"],
   scope: SpanRecord["scope"],
-  reading: Reading,
+  reading: ChunkReader,
 ): SpanRecord {
   const status = reading.object(span.status, "status");
   const record: SpanRecord = {
@@ -128,7 +132,7 @@ function readSpan(
   return record;
 }
 
-function readEvent(source: JsonObject, reading: Reading): SpanEvent {
+function readEvent(source: JsonObject, reading: ChunkReader): SpanEvent {
   const event: SpanEvent = {
     at: readTime(source.timeUnixNano, "events[].timeUnixNano", reading),
     attributes: readKeyValues(source.attributes, "events[].attributes", reading),
@@ -139,7 +143,7 @@ function readEvent(source: JsonObject, reading: Reading): SpanEvent {
   return event;
 }
 
-function readLink(source: JsonObject, reading: Reading): SpanLink {
+function readLink(source: JsonObject, reading: ChunkReader): SpanLink {
   const link: SpanLink = {
     attributes: readKeyValues(source.attributes, "links[].attributes", reading),
     span_id: reading.id(source.spanId, "links[].spanId", 16),
@@ -151,18 +155,22 @@ function readLink(source: JsonObject, reading: Reading): SpanLink {
   return link;
 }
 
-function readContext(source: JsonObject, target: SpanRecord | SpanLink, reading: Reading): void {
+function readContext(source: JsonObject, target: SpanRecord | SpanLink, reading: ChunkReader): void {
   const flags = reading.count(source.flags, "flags");
   if (flags) target.flags = flags;
   if (source.traceState) target.trace_state = reading.text(source.traceState, "traceState");
 }
 
-export function readDropped(source: JsonObject, target: { dropped_attributes_count?: number }, reading: Reading): void {
+export function readDropped(
+  source: JsonObject,
+  target: { dropped_attributes_count?: number },
+  reading: ChunkReader,
+): void {
   const dropped = reading.count(source.droppedAttributesCount, "droppedAttributesCount");
   if (dropped) target.dropped_attributes_count = dropped;
 }
 
-export function readTime(value: unknown, field: string, reading: Reading): Timestamp {
+export function readTime(value: unknown, field: string, reading: ChunkReader): Timestamp {
   if (value == null) return reading.requiredText(value, field);
   const nanos = typeof value === "string" ? undefined : readInt(value, reading);
   const given = nanos === undefined ? value : String(BigInt(nanos));

@@ -12,7 +12,7 @@ const NONE: readonly never[] = [];
  * The state of reading one chunk, which every format's reader shares. Its methods take a field's value from a file and
  * give one of the right type, noting an oddity for the next record when they cannot.
  */
-export class Reading {
+export class ChunkReader {
   readonly exact: boolean;
   readonly arrayKeys: readonly string[];
   readonly problems: Problem[] = [];

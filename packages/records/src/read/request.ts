@@ -5,7 +5,7 @@ import { checkDepth, MAX_JSON_DEPTH } from "./limits.js";
 import { readResource, readScope, readSpans } from "./otlp.js";
 import { readLogRecord } from "./otlp-logs.js";
 import { readMetric } from "./otlp-metrics.js";
-import type { Reading } from "./reading.js";
+import type { ChunkReader } from "./reading.js";
 import type { Format } from "./types.js";
 
 const REQUEST_FIELDS = SIGNAL_NAMES.map((signal) => SIGNALS[signal].resources);
@@ -16,14 +16,14 @@ export function isRequest(value: JsonObject): boolean {
 }
 
 /** Reads an OTLP export request of any signal. */
-export function readRequest(request: JsonObject, format: Format, reading: Reading): void {
+export function readRequest(request: JsonObject, format: Format, reading: ChunkReader): void {
   if (reading.exact) reading.passOver(request, "request", REQUEST_FIELDS);
   readSpans(request.resourceSpans, format, reading);
   if (request.resourceMetrics != null && reading.takes("metrics")) readItems(request, "metrics", format, reading);
   if (request.resourceLogs != null && reading.takes("logs")) readItems(request, "logs", format, reading);
 }
 
-function readItems(request: JsonObject, signal: keyof typeof ITEM_READERS, format: Format, reading: Reading): void {
+function readItems(request: JsonObject, signal: keyof typeof ITEM_READERS, format: Format, reading: ChunkReader): void {
   const { resources, scopes, items } = SIGNALS[signal];
   for (const group of reading.objects(request[resources], resources)) {
     const { resource, details } = readResource(group, reading);
@@ -40,7 +40,7 @@ function readItems(request: JsonObject, signal: keyof typeof ITEM_READERS, forma
 }
 
 /** Reads a request with protobuf's own field names, which some of its JSON printers keep. */
-export function readSnakeCaseRequest(request: JsonObject, reading: Reading): void {
+export function readSnakeCaseRequest(request: JsonObject, reading: ChunkReader): void {
   checkDepth(request, MAX_JSON_DEPTH);
   reading.note("snake-case", "resource_spans", "field names are in snake_case, where OTLP has camelCase");
   readRequest(inCamelCase(request) as JsonObject, "otlp", reading);

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { isObject, parseIfJson } from "./json.js";
-import type { Reading } from "./reading.js";
+import type { ChunkReader } from "./reading.js";
 import { readValue } from "./values.js";
 import { whyBroken } from "./why-broken.js";
 
@@ -35,7 +35,7 @@ export function awaitsValue(bytes: Buffer, at: number): boolean {
 }
 
 /** Reads JSON values that follow each other, each on a line or over several. */
-export function readText(bytes: Buffer, firstLine: number, reading: Reading): void {
+export function readText(bytes: Buffer, firstLine: number, reading: ChunkReader): void {
   const allUtf8 = isUtf8(bytes);
   let line = firstLine;
   let start = 0;
@@ -78,12 +78,12 @@ function isConsoleHead(bytes: Buffer, at: number): boolean {
   return CONSOLE_HEAD.test(bytes.toString("latin1", at, lineEnd(bytes, lineEnd(bytes, at + 1) + 1)));
 }
 
-function reportBroken(text: string, unit: "line" | "document", reading: Reading): void {
+function reportBroken(text: string, unit: "line" | "document", reading: ChunkReader): void {
   reading.problem("broken", whyBroken(text, unit, reading.line), PIECE_OF_SPAN.test(text));
 }
 
 /** A writer that has not seen another's torn line appends its own record to it. */
-function readSwallowedRecord(line: string, reading: Reading): void {
+function readSwallowedRecord(line: string, reading: ChunkReader): void {
   if (!line.startsWith("{") || line.includes("\r")) return;
   // A link starts as a record does, so there may be several places to try.
   for (let at = 0, tries = 0; tries < MAX_RECORD_STARTS; tries++) {
@@ -105,7 +105,7 @@ interface Document {
 }
 
 /** Finds the value that a line opens. It usually ends at the first bracket in the first column, and other text may follow. */
-function findDocument(bytes: Buffer, start: number, reading: Reading): Document {
+function findDocument(bytes: Buffer, start: number, reading: ChunkReader): Document {
   const upTo = (end: number): Document => {
     const text = bytes.toString("utf8", start, end);
     const value = parse(text.trim(), reading);
@@ -131,7 +131,7 @@ function valueEnd(bytes: Buffer, from: number, closers: number[]): number {
 }
 
 /** Gives the number of its lines. */
-function readDocument(bytes: Buffer, { text, value }: Document, reading: Reading): number {
+function readDocument(bytes: Buffer, { text, value }: Document, reading: ChunkReader): number {
   const { lines, spanLines } = locateSpans(text, reading.line);
   if (value === UNPARSED) reportBroken(text.trim(), "document", reading);
   else if (checkUtf8(bytes, reading)) {
@@ -156,13 +156,13 @@ function locateSpans(text: string, firstLine: number): { lines: number; spanLine
   return { lines, spanLines };
 }
 
-function parse(text: string, reading: Reading): unknown {
+function parse(text: string, reading: ChunkReader): unknown {
   // Far cheaper than the exception, for the files that have a million such lines.
   if (!text.endsWith("}") && !text.endsWith("]")) return UNPARSED;
   return parseIfJson(text, reading.exact) ?? UNPARSED;
 }
 
-function checkUtf8(bytes: Buffer, reading: Reading): boolean {
+function checkUtf8(bytes: Buffer, reading: ChunkReader): boolean {
   if (isUtf8(bytes)) return true;
   reading.problem(
     "broken",

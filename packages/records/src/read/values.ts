@@ -3,22 +3,22 @@ import { isJaegerTrace, readJaegerTrace } from "./jaeger.js";
 import { isObject, type JsonObject, parseIfJson } from "./json.js";
 import { isLookAlike, isMirrorRecord, readMirror } from "./mirror.js";
 import { readSpans } from "./otlp.js";
-import { describeType, type Reading } from "./reading.js";
+import { type ChunkReader, describeType } from "./reading.js";
 import { isRequest, readRequest, readSnakeCaseRequest } from "./request.js";
 
-type Reader = (value: JsonObject, reading: Reading) => void;
+type Reader = (value: JsonObject, reading: ChunkReader) => void;
 
 const LOOK_ALIKE = "this has a span's id, but its other fields are those of no known format; export OTLP instead";
 const CONSOLE_LOG = "this is a log record from a console exporter; use `spanwright record`";
 const SPANS_AS_TEXT = /^\s*\{.*"(?:resource(?:Spans|Metrics|Logs)|span_id)"/s;
 
 /** Reads one parsed line or document, in whichever format its fields show it to be. */
-export function readValue(value: unknown, reading: Reading): void {
+export function readValue(value: unknown, reading: ChunkReader): void {
   if (Array.isArray(value)) for (const item of value) readItem(item, reading);
   else readItem(value, reading);
 }
 
-function readItem(value: unknown, reading: Reading): void {
+function readItem(value: unknown, reading: ChunkReader): void {
   if (isObject(value)) (readerOf(value) ?? readWrapper)(value, reading);
   else reading.problem("not-a-span", `this is ${describeType(value)}, not a span`);
   reading.end();
@@ -39,7 +39,7 @@ const readOtlp: Reader = (request, reading) => readRequest(request, "otlp", read
 const refuseLookAlike: Reader = (_, reading) => reading.problem("not-a-span", LOOK_ALIKE, true);
 
 /** Back ends' query APIs, queues and log shippers put spans one key down: as they are, in a list, or as text. */
-function readWrapper(wrapper: JsonObject, reading: Reading): void {
+function readWrapper(wrapper: JsonObject, reading: ChunkReader): void {
   const { result, data } = wrapper;
   if (isObject(result) && result.resourceSpans !== undefined) {
     readRequest(result, "jaeger-v3", reading);
@@ -67,6 +67,6 @@ function readWrapper(wrapper: JsonObject, reading: Reading): void {
     reading.problem("not-a-span", "this is JSON, but not a span in any known format");
 }
 
-function unquoted(member: unknown, reading: Reading): unknown {
+function unquoted(member: unknown, reading: ChunkReader): unknown {
   return (typeof member === "string" && SPANS_AS_TEXT.test(member) && parseIfJson(member, reading.exact)) || member;
 }

@@ -4,7 +4,7 @@ import { type RowData, Rows } from "../ids/rows.js";
 import { pushSignalKey } from "../ids/signal-copies.js";
 import type { Framing } from "../input/bytes.js";
 import { TooDeep } from "../read/limits.js";
-import { Reading } from "../read/reading.js";
+import { ChunkReader } from "../read/reading.js";
 import { readText } from "../read/text.js";
 import type { Format, Place, Problem, ReadOptions } from "../read/types.js";
 import type { SpanRecord } from "../record.js";
@@ -38,7 +38,7 @@ export interface Copies {
   signals?: Uint8Array;
 }
 
-export interface Outcome<Result> {
+export interface JobResult<Result> {
   file: number;
   result?: Result;
   rowData?: RowData;
@@ -57,7 +57,7 @@ export interface Outcome<Result> {
   signalKeys: Int32Array;
 }
 
-export type JobRunner<Result> = (job: Job) => Promise<Outcome<Result>>;
+export type JobRunner<Result> = (job: Job) => Promise<JobResult<Result>>;
 
 export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: ReadOptions): JobRunner<Result> {
   const rows = new Rows();
@@ -66,7 +66,7 @@ export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: R
     const read = framing === "text" ? readText : (await import("../read/messages.js")).readMessages;
     // Even a pass that visits nothing must know which signals the task takes.
     const visitor = newVisitor();
-    const outcome: Pick<Outcome<Result>, "format" | "held" | "rows" | "logRecords" | "dataPoints"> = {
+    const outcome: Pick<JobResult<Result>, "format" | "held" | "rows" | "logRecords" | "dataPoints"> = {
       held: 0,
       rows: 0,
       logRecords: 0,
@@ -95,7 +95,7 @@ export function jobRunner<Result>(newVisitor: VisitorFactory<Result>, options: R
         if (needs.visit) visit.call(visitor, record, place);
       });
     const sink = { record, log: counted("logRecords", visitor.log), point: counted("dataPoints", visitor.point) };
-    const reading = new Reading(file, sink, options);
+    const reading = new ChunkReader(file, sink, options);
     try {
       read(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), firstLine, reading);
     } catch (error) {

@@ -8,10 +8,10 @@ import { findSignalCopies } from "../ids/signal-copies.js";
 import { SpanIndex } from "../ids/span-index.js";
 import { openSource } from "../input/bytes.js";
 import { type Frame, framesOf } from "../input/frames.js";
-import { nameOf, type Source } from "../input/source.js";
+import { type InputSource, nameOf } from "../input/source.js";
 import { CUT_SHORT, type Format, type Problem } from "../read/types.js";
 import { isOfMirror } from "../rotation/names.js";
-import type { Copies, Job, Needs, Outcome } from "./job.js";
+import type { Copies, Job, JobResult, Needs } from "./job.js";
 import type { Threads } from "./threads.js";
 
 export interface InputFile {
@@ -53,15 +53,15 @@ export class Pass {
   readonly files: InputFile[] = [];
   readonly skipped: SkippedFile[] = [];
   readonly progress: Progress;
-  readonly #sources: readonly Source[];
+  readonly #sources: readonly InputSource[];
   /** What each of `files` was read from. */
-  readonly #sourcesRead: Source[] = [];
+  readonly #sourcesRead: InputSource[] = [];
   readonly #needs: Needs;
   readonly #copies: readonly Copies[];
   readonly #rows = new Rows();
   readonly #signalKeys = new Column<Int32Array>(Int32Array);
   /** Where each chunk's spans start, and its log records and data points. */
-  readonly #chunks: { source: Source; span: number; signal: number }[] = [];
+  readonly #chunks: { source: InputSource; span: number; signal: number }[] = [];
   readonly #firstRows: number[] = [];
   readonly #logs = new Set<InputFile>();
   /** By file: its first problem, and its first line of a signal that the task does not take. */
@@ -69,7 +69,7 @@ export class Pass {
   readonly #firstProblems = new Map<InputFile, Problem>();
 
   /** `copies` is what an earlier pass found. */
-  constructor(sources: readonly Source[], needs: Needs, copies: readonly Copies[] = []) {
+  constructor(sources: readonly InputSource[], needs: Needs, copies: readonly Copies[] = []) {
     this.#sources = sources;
     this.#needs = needs;
     this.#copies = copies;
@@ -82,7 +82,7 @@ export class Pass {
     onProgress?: (progress: Progress) => void,
   ): AsyncGenerator<{ chunk: Chunk; result: Result }> {
     // A file's format decides which of its lines are problems, so the chunks before its first span wait for that.
-    const waiting: Outcome<Result>[] = [];
+    const waiting: JobResult<Result>[] = [];
     const release = () =>
       waiting
         .splice(0)
@@ -111,7 +111,7 @@ export class Pass {
   findCopies(index: SpanIndex): Copies[] | undefined {
     const chunks = this.#chunks;
     const firstSignals = chunks.map(({ signal }) => signal);
-    const sourceOf = (row: number) => chunks[lastAtMost(firstSignals, row)]?.source as Source;
+    const sourceOf = (row: number) => chunks[lastAtMost(firstSignals, row)]?.source as InputSource;
     const spans = findCopies(index, this.#rows.view(), this.#sourcesRead);
     const signals = findSignalCopies(this.#signalKeys.take(), sourceOf);
     if (!spans && !signals) return undefined;
@@ -132,7 +132,7 @@ export class Pass {
   }
 
   /** Lists the source as a file or as skipped, and gives its frames if it is to be read. */
-  async *#framesOf(source: Source): AsyncGenerator<Frame> {
+  async *#framesOf(source: InputSource): AsyncGenerator<Frame> {
     const { path } = source;
     const opened = await openSource(source, (bytes) => {
       this.progress.bytes += bytes;
@@ -159,7 +159,7 @@ export class Pass {
     }
   }
 
-  #account(outcome: Outcome<unknown>): Chunk {
+  #account(outcome: JobResult<unknown>): Chunk {
     const { file: position, held, rows, rowData } = outcome;
     const file = this.files[position] as InputFile;
     file.spans += held;
@@ -170,7 +170,7 @@ export class Pass {
     if (problems.length < outcome.problems.length || this.#logs.has(file)) file.hasOtherOutput = true;
     const fault = problems.find(({ code }) => code !== "other-signal");
     if (fault && !this.#firstProblems.has(file)) this.#firstProblems.set(file, fault);
-    const source = this.#sourcesRead[position] as Source;
+    const source = this.#sourcesRead[position] as InputSource;
     this.#chunks.push({ source, span: this.progress.spans, signal: this.#signalKeys.length / KEY_WORDS });
     if (rowData) this.#rows.append(rowData);
     this.#signalKeys.append(outcome.signalKeys);

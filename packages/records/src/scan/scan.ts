@@ -1,7 +1,7 @@
 import { type OptionNames, refuseUnknownOptions } from "#common";
 import type { SpanIndex } from "../ids/span-index.js";
 import { takeSnapshot, withSnapshot } from "../input/snapshot.js";
-import type { Inputs, Source } from "../input/source.js";
+import type { InputSource, Inputs } from "../input/source.js";
 import type { ReadOptions } from "../read/types.js";
 import type { Copies } from "./job.js";
 import { type Chunk, type InputFile, Pass, type Progress, type SkippedFile } from "./pass.js";
@@ -69,7 +69,7 @@ export function withRereadable<Value>(inputs: Inputs, use: (inputs: Inputs) => P
   });
 }
 
-async function makeRereadable(sources: readonly Source[]): Promise<void> {
+async function makeRereadable(sources: readonly InputSource[]): Promise<void> {
   if (sources.some(({ size }) => size === undefined)) await (await import("../input/spool.js")).spoolPipes(sources);
 }
 

@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import type { Tinypool } from "tinypool";
 import { lazy, UserError } from "#common";
 import type { ReadOptions } from "../read/types.js";
-import { type Job, type JobRunner, jobRunner, type Outcome } from "./job.js";
+import { type Job, type JobResult, type JobRunner, jobRunner } from "./job.js";
 import type { Task } from "./task.js";
 
 /** With less than this to read, the work is done before a worker has warmed up. */
@@ -27,8 +27,8 @@ export class Threads<Setup, Result> {
   }
 
   /** Gives the outcomes in the order of the jobs. `knownBytes` is the least that there is to read. */
-  async *run(jobs: AsyncIterable<Job>, knownBytes: number): AsyncGenerator<Outcome<Result>> {
-    const queue: Promise<Outcome<Result>>[] = [];
+  async *run(jobs: AsyncIterable<Job>, knownBytes: number): AsyncGenerator<JobResult<Result>> {
+    const queue: Promise<JobResult<Result>>[] = [];
     let bytes = 0;
     for await (const job of jobs) {
       bytes += job.bytes.length;
@@ -48,7 +48,7 @@ export class Threads<Setup, Result> {
   }
 
   /** Gives the job, with its bytes, to a worker if one has room for it. */
-  #handOver(job: Job): Promise<Outcome<Result>> | undefined {
+  #handOver(job: Job): Promise<JobResult<Result>> | undefined {
     if (!this.#pool || this.#handedOver === WORKERS * JOBS_PER_WORKER) return undefined;
     this.#handedOver++;
     const outcome = this.#pool.run(job, { transferList: [job.bytes.buffer] }).then((reply) => {

@@ -16,7 +16,7 @@ export interface DraftOptions {
 const COPY_BYTES = 1 << 20;
 
 /** The next content of a path, under a hidden name until it is whole. Always discard it in the end. */
-export class Draft {
+export class DraftFile {
   readonly path: string;
   readonly #options: DraftOptions;
   /** The file that it replaces, if any. */

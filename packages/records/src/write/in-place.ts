@@ -5,19 +5,19 @@ import { appendFileSync, fstatSync, readSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { UserError } from "#common";
 import { identityOf } from "../input/snapshot.js";
-import type { Source } from "../input/source.js";
+import type { InputSource } from "../input/source.js";
 import { withNextNumber } from "../rotation/claims.js";
 import { CURRENT_NAME, isOfMirror } from "../rotation/names.js";
-import { type Draft, followLinks } from "./draft.js";
+import { type DraftFile, followLinks } from "./draft.js";
 import { writersOf } from "./other-writers.js";
 
 /** Far longer than a `FileStore` trusts that its file still has its name. One that stalls for longer writes again. */
 const LATE_WRITE_MS = 20;
 
 export interface Replacement {
-  draft: Draft;
+  draft: DraftFile;
   /** What was read from the draft's path, unless there was no file. */
-  source: Source | undefined;
+  source: InputSource | undefined;
 }
 
 export async function replaceInPlace(replacements: readonly Replacement[], output: string): Promise<void> {

@@ -2,10 +2,10 @@ import { realpathSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { memoize, UserError } from "#common";
 import { identityOf, withSnapshot } from "../input/snapshot.js";
-import type { Inputs, Source } from "../input/source.js";
+import type { InputSource, Inputs } from "../input/source.js";
 import { parseRotatedName } from "../rotation/names.js";
 import type { InputFile, SkippedFile } from "../scan/pass.js";
-import { Draft, followLinks } from "./draft.js";
+import { DraftFile, followLinks } from "./draft.js";
 import { type Replacement, replaceInPlace } from "./in-place.js";
 
 /**
@@ -31,17 +31,17 @@ export function rewriteFiles<Value>(
 
 /** Sends each input's spans to the output or, if it is a rotated file of the output, back to itself. */
 export class Rewrite {
-  readonly inputs: { sources: readonly Source[] };
+  readonly inputs: { sources: readonly InputSource[] };
   readonly #path: string;
   /** The input that is the output. */
-  readonly #same: Source | undefined;
-  readonly #rotatedByPath: ReadonlyMap<string, Source>;
-  readonly #rotatedDrafts = new Map<Source, Draft>();
-  readonly #draft: Draft;
-  #openRotated: Draft | undefined;
+  readonly #same: InputSource | undefined;
+  readonly #rotatedByPath: ReadonlyMap<string, InputSource>;
+  readonly #rotatedDrafts = new Map<InputSource, DraftFile>();
+  readonly #draft: DraftFile;
+  #openRotated: DraftFile | undefined;
   #hasOwnSpans = false;
 
-  constructor(sources: readonly Source[], path: string) {
+  constructor(sources: readonly InputSource[], path: string) {
     const stats = path === "-" ? undefined : statSync(path, { bigint: true, throwIfNoEntry: false });
     const same = stats?.isFile() ? sources.find(({ identity }) => identity === identityOf(stats, path)) : undefined;
     // A mirror has no current file for a while after each rotation.
@@ -56,7 +56,7 @@ export class Rewrite {
     this.#rotatedByPath = new Map(rotated.map((source) => [source.path, source]));
     const own = sources.filter((source) => !this.#rotatedByPath.has(source.path));
     const access = (own.length > 0 ? own : sources).map((source) => source.access);
-    this.#draft = new Draft(path, { access, inPlace: same !== undefined });
+    this.#draft = new DraftFile(path, { access, inPlace: same !== undefined });
   }
 
   /** The rotated files that are rewritten beside the output. */
@@ -105,12 +105,12 @@ export class Rewrite {
     this.#draft.discard();
   }
 
-  #draftOf(rotated: Source): Draft {
+  #draftOf(rotated: InputSource): DraftFile {
     let draft = this.#rotatedDrafts.get(rotated);
     if (!draft) {
       // There may be more of them than files can be open.
       this.#openRotated?.close();
-      draft = new Draft(rotated.path, { access: [rotated.access], inPlace: true });
+      draft = new DraftFile(rotated.path, { access: [rotated.access], inPlace: true });
       this.#rotatedDrafts.set(rotated, draft);
       this.#openRotated = draft;
     }
@@ -124,10 +124,10 @@ export class Rewrite {
   }
 }
 
-function rotatedFilesOf(output: string, sources: readonly Source[]): Source[] {
+function rotatedFilesOf(output: string, sources: readonly InputSource[]): InputSource[] {
   const current = followLinks(output);
   const realFolder = memoize((folder: string) => realpathSync(folder));
-  const hasName = ({ path }: Source) => parseRotatedName(basename(path))?.current === basename(current);
+  const hasName = ({ path }: InputSource) => parseRotatedName(basename(path))?.current === basename(current);
   const folder = statSync(dirname(current), { throwIfNoEntry: false }) && realFolder(dirname(current));
   return sources.filter((source) => hasName(source) && realFolder(dirname(source.path)) === folder);
 }

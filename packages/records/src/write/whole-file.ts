@@ -1,6 +1,6 @@
 import { withSnapshot } from "../input/snapshot.js";
 import type { Inputs } from "../input/source.js";
-import { Draft } from "./draft.js";
+import { DraftFile } from "./draft.js";
 
 /**
  * Writes a file that appears whole or not at all. `-` is standard output, and a name that ends in `.gz` is compressed.
@@ -8,11 +8,11 @@ import { Draft } from "./draft.js";
  */
 export async function writeWhole<Value>(
   path: string,
-  fill: (output: Pick<Draft, "write">) => Promise<Value>,
+  fill: (output: Pick<DraftFile, "write">) => Promise<Value>,
   options: { madeFrom?: Inputs } = {},
 ): Promise<Value> {
   const access = await withSnapshot(options.madeFrom ?? [], async ({ sources }) => sources.map(({ access }) => access));
-  const draft = new Draft(path, { access });
+  const draft = new DraftFile(path, { access });
   try {
     const value = await fill({ write: (data) => draft.write(data) });
     await draft.publish();
