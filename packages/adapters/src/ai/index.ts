@@ -12,7 +12,7 @@ import type {
   ToolEndEvent,
   ToolEvent,
 } from "./events.js";
-import { Run } from "./run.js";
+import { TracedCall } from "./run.js";
 
 /** An integration for the AI SDK's `registerTelemetry`, or for `telemetry.integrations` of one call. */
 export function traceAI(options: MiddlewareOptions = {}): AITelemetry {
@@ -27,7 +27,7 @@ const lastStarted = shared("ai.lastStarted", () => ({ callId: "" }));
 // The SDK copies each event for every hook that is defined, so there are no more hooks than are needed.
 class AITelemetry {
   readonly #middleware: TelemetryMiddleware;
-  readonly #runs = new Runs<Run>();
+  readonly #runs = new Runs<TracedCall>();
   readonly #embeddings = new Runs<Embeddings>();
 
   constructor(options: MiddlewareOptions) {
@@ -43,7 +43,7 @@ class AITelemetry {
     } else if (/^ai\.(generate|stream)(Text|Object)$/.test(operationId)) {
       this.#runs.add(
         callId,
-        new Run(this.#middleware, event, (isOver) => this.#runs[isOver ? "take" : "abandon"](callId)),
+        new TracedCall(this.#middleware, event, (isOver) => this.#runs[isOver ? "take" : "abandon"](callId)),
       );
     }
   }

@@ -24,7 +24,7 @@ import type {
 import { asksForJson, checkOutput } from "./output.js";
 
 /** One call of `generateText`, `streamText` or the like: a turn, with its model calls and tools. */
-export class Run {
+export class TracedCall {
   readonly #middleware: TelemetryMiddleware;
   readonly #start: StartEvent;
   readonly #turn: Turn | undefined;

@@ -7,7 +7,7 @@ import {
   type TurnInput,
 } from "#middleware";
 import { type LangChainMessage, type LlmResult, readLlmResult, readNewToken, toChatMessage } from "#providers";
-import { Run, runs } from "./runs.js";
+import { LangChainRun, runs } from "./runs.js";
 
 interface Serialized {
   id?: string[];
@@ -40,7 +40,7 @@ class LangChainTelemetry {
 
   handleChainStart(chain: Serialized, _inputs: unknown, ...[runId, parentId, , metadata, , runName]: Start): void {
     let turn: TurnInput | undefined;
-    const run = Run.start(runId, parentId, (options, parent) => {
+    const run = LangChainRun.start(runId, parentId, (options, parent) => {
       turn = turnOf(chain, runName as string | undefined, (metadata ?? {}) as Fields, parent);
       return turn && this.#middleware.startTurn(turn, options);
     });
@@ -63,17 +63,17 @@ class LangChainTelemetry {
       baseUrl: kwargs?.configuration?.baseURL,
       request: (extra?.invocation_params as object | undefined) ?? {},
     };
-    const run = Run.start(runId, parentId, (options) => this.#middleware.startLlmCall(call, options));
+    const run = LangChainRun.start(runId, parentId, (options) => this.#middleware.startLlmCall(call, options));
     run?.watchModel((extra?.options as { signal?: AbortSignal } | undefined)?.signal);
   }
 
   handleToolStart(tool: Serialized, input: string, ...[runId, parentId, , , name, callId]: Start): void {
     const call = { name: (name ?? tool.name) as string, callId: callId as string | undefined, arguments: input };
-    Run.start(runId, parentId, (options) => this.#middleware.startToolExecution(call, options));
+    LangChainRun.start(runId, parentId, (options) => this.#middleware.startToolExecution(call, options));
   }
 
   handleRetrieverStart(_retriever: unknown, query: string, ...[runId, parentId]: Start): void {
-    Run.start(runId, parentId, (options) => this.#middleware.startRetrieval({ query }, options));
+    LangChainRun.start(runId, parentId, (options) => this.#middleware.startRetrieval({ query }, options));
   }
 
   handleLLMNewToken(token: string, _indexes: unknown, runId: string, ...[, , fields]: unknown[]): void {
@@ -126,7 +126,7 @@ function turnOf(
   chain: Serialized,
   runName: string | undefined,
   metadata: Fields,
-  parent: Run | undefined,
+  parent: LangChainRun | undefined,
 ): TurnInput | undefined {
   const { lc_agent_name: agentName, ls_integration: integration, thread_id: threadId } = metadata;
   const isRoot = !parent;

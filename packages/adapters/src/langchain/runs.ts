@@ -12,34 +12,34 @@ import { Runs } from "../runs.js";
 import { type ChildConfig, followStorage } from "./storage.js";
 
 /** Shared by all handlers, so that two of them on one run record it once. */
-export const runs = shared("langchain.runs", () => new Runs<Run>());
+export const runs = shared("langchain.runs", () => new Runs<LangChainRun>());
 
 /** One of LangChain's runs. Most are a graph's plumbing, and have no operation of their own. */
-export class Run {
+export class LangChainRun {
   readonly operation: Operation | undefined;
   /** Whether it is a graph of the application's own, whose nodes get spans. */
   showsNodes = false;
   /** That of its own operation, or else the one in which it started. */
   private readonly context: Context;
-  private readonly children = new Set<Run>();
+  private readonly children = new Set<LangChainRun>();
   /** The graph that it is part of, which may be the run itself. */
-  private graph: Run | undefined;
+  private graph: LangChainRun | undefined;
   /** What a model call is aborted with. A graph's is also aborted when its reader leaves. */
   private signal: AbortSignal | undefined;
   private lastModelCall: Operation | undefined;
   readonly #id: string;
-  readonly #parent: Run | undefined;
+  readonly #parent: LangChainRun | undefined;
 
   static start(
     id: string,
     parentId: string | undefined,
-    begin: (options: StartOptions, parent: Run | undefined) => Operation | undefined,
-  ): Run | undefined {
+    begin: (options: StartOptions, parent: LangChainRun | undefined) => Operation | undefined,
+  ): LangChainRun | undefined {
     if (runs.find(id)?.operation?.open) return undefined;
-    followStorage(Run.#enter);
+    followStorage(LangChainRun.#enter);
     const parent = runs.find(parentId);
     const around = parent ? parent.contextForChild() : settledContext();
-    return new Run(id, parent, begin({ parent: around }, parent), around);
+    return new LangChainRun(id, parent, begin({ parent: around }, parent), around);
   }
 
   /** The context for the code of a node, chain or tool. A model's code runs in that of its caller. */
@@ -49,7 +49,7 @@ export class Run {
     return run && lateBoundContext(() => (run.lastModelCall?.open ? run.lastModelCall.context : run.context));
   }
 
-  private constructor(id: string, parent: Run | undefined, operation: Operation | undefined, around: Context) {
+  private constructor(id: string, parent: LangChainRun | undefined, operation: Operation | undefined, around: Context) {
     this.#id = id;
     this.#parent = parent;
     this.operation = operation;

@@ -18,13 +18,13 @@ import {
 import { activeOperation, ifOpen, TOOL_ERROR } from "#middleware";
 import type { Telemetry } from "#runtime";
 import { contextFrom } from "../propagation.js";
-import type { Outcome } from "./outcomes.js";
+import type { RequestEnd } from "./outcomes.js";
 
 /** One request or notification, as one side sees it. */
 export interface Exchange {
   readonly method: string;
   readonly context: Context;
-  end(outcome: Outcome): void;
+  end(outcome: RequestEnd): void;
 }
 
 type Ending = Omit<Exchange, "method">;

@@ -8,7 +8,7 @@ import type { Call, Message } from "./messages.js";
 export type Side = "sender" | "receiver";
 
 /** How a request or notification ended. An empty one is a success. */
-export interface Outcome {
+export interface RequestEnd {
   fields?: Partial<McpClientFields>;
   /** The value of `error.type`. */
   failure?: string;
@@ -23,7 +23,7 @@ const UNKNOWN_METHOD = -32601;
 const NO_TARGET = { toolName: undefined, promptName: undefined };
 const NO_METHOD = { ...NO_TARGET, methodName: "_OTHER" };
 
-export function answered(method: string, { result, error }: Message, side: Side): Outcome {
+export function answered(method: string, { result, error }: Message, side: Side): RequestEnd {
   if (error) {
     const fields = { rpcStatusCode: String(error.code) };
     const callersFault = side === "receiver" && MCP_CALLER_ERRORS.includes(fields.rpcStatusCode);
@@ -40,11 +40,11 @@ export function answered(method: string, { result, error }: Message, side: Side)
 }
 
 /** The SDK sends the same notification when a request times out and when its caller aborts it. */
-export function calledOff({ params }: Call, side: Side): Outcome {
+export function calledOff({ params }: Call, side: Side): RequestEnd {
   const reason = stringOf(params?.reason);
   if (side === "receiver") return { cancelled: true };
   if (reason?.includes("Request timed out")) return { failure: "timeout", error: reason };
   return { failure: "AbortError", error: reason, cancelled: true };
 }
 
-export const CONNECTION_CLOSED: Outcome = { failure: "connection_closed" };
+export const CONNECTION_CLOSED: RequestEnd = { failure: "connection_closed" };

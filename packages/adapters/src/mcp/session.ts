@@ -4,7 +4,7 @@ import { errorType, type Telemetry } from "#runtime";
 import { carrierFor } from "../propagation.js";
 import { type Exchange, startReceiving, startSending } from "./exchange.js";
 import { type Call, fieldsOf, isCall, type Message, type RequestId, withMeta } from "./messages.js";
-import { answered, CONNECTION_CLOSED, calledOff, type Outcome, type Side } from "./outcomes.js";
+import { answered, CONNECTION_CLOSED, calledOff, type RequestEnd, type Side } from "./outcomes.js";
 import { describeTransport, type McpTransport } from "./transport.js";
 import { isSentTraced, noticingSpan } from "./version-2.js";
 
@@ -121,7 +121,7 @@ export class Session {
     return call.method === CANCELLED ? this.#end(side, call.params?.requestId, calledOff(call, side)) : undefined;
   }
 
-  #end(side: Side, id: RequestId | undefined, outcome: Outcome): Exchange | undefined {
+  #end(side: Side, id: RequestId | undefined, outcome: RequestEnd): Exchange | undefined {
     const exchange = this.#pending[side].get(id);
     this.#pending[side].delete(id);
     exchange?.end(outcome);

@@ -16,13 +16,13 @@ import type { AgentsSpan, Store } from "./sdk.js";
 interface Scope {
   context: Context;
   end?(span: AgentsSpan): void;
-  run?: Run;
+  run?: Invocation;
   /** Model calls of this step that ended with no answer on their span. */
   unanswered?: { call: LlmCall; endTime: number }[];
 }
 
 /** One call of `run`. */
-interface Run {
+interface Invocation {
   /** By span id, each having handed off to the next. */
   agents: Map<string, Turn>;
   cancelled: boolean;
@@ -85,7 +85,7 @@ export class Bridge {
 
   /** The SDK ends an agent's span at a hand-off, and leaves it open at an approval. Here all last as long as the run. */
   #openRun(): Scope {
-    const run: Run = { agents: new Map(), cancelled: false, pendingCalls: [] };
+    const run: Invocation = { agents: new Map(), cancelled: false, pendingCalls: [] };
     const end = ({ error }: AgentsSpan) => {
       if (error && textOf(error).startsWith("MaxTurnsExceeded")) currentAgent(run)?.noteIntervention("step_limit");
       if (!error && !run.cancelled && run.pendingCalls.length > 0)
@@ -175,9 +175,9 @@ export class Bridge {
   }
 }
 
-const currentAgent = (run: Run | undefined): Turn | undefined => run && [...run.agents.values()].at(-1);
+const currentAgent = (run: Invocation | undefined): Turn | undefined => run && [...run.agents.values()].at(-1);
 
-function takeCall(run: Run | undefined, matches: (call: Part) => boolean): Part | undefined {
+function takeCall(run: Invocation | undefined, matches: (call: Part) => boolean): Part | undefined {
   const at = run?.pendingCalls.findIndex(matches) ?? -1;
   return at < 0 ? undefined : run?.pendingCalls.splice(at, 1)[0];
 }
