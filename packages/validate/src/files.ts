@@ -6,7 +6,7 @@ import { readBaseline } from "./baseline.js";
 import type { Example } from "./findings.js";
 import { CHECK_OPTIONS, type CheckOptions } from "./options.js";
 import type { Report } from "./report.js";
-import { Run, type SpansRead } from "./run.js";
+import { type SpansRead, Validation } from "./run.js";
 import { task } from "./task.js";
 
 export interface FileOptions extends CheckOptions {
@@ -30,7 +30,7 @@ export async function validateAndLocate(
   const { conventions = builtIn, baseline: baselinePath, updateBaseline, onProgress } = options;
   if (updateBaseline && baselinePath === undefined) throw new UserError("--update-baseline needs --baseline FILE.");
   let baseline = baselinePath === undefined || updateBaseline ? undefined : readBaseline(baselinePath);
-  let run = new Run(conventions, options);
+  let run = new Validation(conventions, options);
   const { files, skipped, index, logRecords, dataPoints } = await scan(paths, {
     task,
     setup: run.setup,
@@ -42,7 +42,7 @@ export async function validateAndLocate(
       for (const problem of problems) run.addProblem(problem, file.path);
     },
     restart() {
-      run = new Run(conventions, options);
+      run = new Validation(conventions, options);
     },
   });
   const inputs: SpansRead = {

@@ -50,7 +50,7 @@ const MAX_CAUSES_PER_RULE = 1000;
 const MAX_QUOTED_LENGTH = 120;
 
 /** Counts findings by cause, and keeps the first few places of each. */
-export class Tally<Where> {
+export class FindingGroups<Where> {
   readonly groups: Group<Where>[] = [];
   readonly #byMessage = new Map<string, Group<Where>[]>();
   readonly #causesPerRule = new Map<string, number>();

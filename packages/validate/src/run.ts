@@ -10,7 +10,7 @@ import type { CheckedChunk } from "./checker.js";
 import { coverageOf } from "./coverage.js";
 import { ExpectationChecker } from "./expect/checker.js";
 import { parseExpectations } from "./expect/parse.js";
-import { type Cause, type Example, type Group, Tally } from "./findings.js";
+import { type Cause, type Example, FindingGroups, type Group } from "./findings.js";
 import { type CheckOptions, parseFailOn, parseRuleLevels, type RuleLevel } from "./options.js";
 import type { ChunkFacts } from "./relations/facts.js";
 import { checkRelations, type SpanCounts } from "./relations/index.js";
@@ -32,7 +32,7 @@ export interface SpansRead extends Pick<Report, "files" | "skipped" | "logRecord
 }
 
 /** One validation: it gathers the chunks' results, then applies the rules that need them all. */
-export class Run {
+export class Validation {
   readonly setup: CheckSetup;
   readonly #options: CheckOptions;
   readonly #levels: CheckOptions["rules"];
@@ -41,8 +41,8 @@ export class Run {
   #counts: SpanCounts = { versions: {}, spanTypes: {}, otherSpans: 0 };
   readonly #expected: ExpectationChecker;
   readonly #census = new CensusTotals();
-  readonly #spanFindings: Tally<Sighting>;
-  readonly #findings: Tally<Example>;
+  readonly #spanFindings: FindingGroups<Sighting>;
+  readonly #findings: FindingGroups<Example>;
   readonly #signals: SignalTotals;
   readonly #coverage: Map<string, number>[] = [];
 
@@ -62,8 +62,8 @@ export class Run {
     this.#expected = new ExpectationChecker(this.setup.expectations, createPricer(options.prices), maxExamples);
     this.#levels = parseRuleLevels(rules);
     this.#failOn = parseFailOn(options.failOn);
-    this.#spanFindings = new Tally(maxExamples);
-    this.#findings = new Tally(maxExamples);
+    this.#spanFindings = new FindingGroups(maxExamples);
+    this.#findings = new FindingGroups(maxExamples);
     this.#signals = new SignalTotals(this.#findings);
   }
 

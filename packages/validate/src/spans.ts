@@ -7,7 +7,7 @@ import { Checker } from "./checker.js";
 import { CHECK_OPTIONS, type CheckOptions } from "./options.js";
 import type { Report } from "./report.js";
 import { formatText } from "./reports/text.js";
-import { Run, type SpansRead } from "./run.js";
+import { type SpansRead, Validation } from "./run.js";
 
 /** The SDK's finished spans, or records. */
 export type Spans = readonly (SdkSpan | SpanRecord)[];
@@ -16,7 +16,7 @@ export type Spans = readonly (SdkSpan | SpanRecord)[];
 export function validateSpans(spans: Spans, options: CheckOptions = {}): Report {
   refuseUnknownOptions(options, CHECK_OPTIONS);
   const records = toRecords(spans);
-  const run = new Run(options.conventions ?? builtIn, options);
+  const run = new Validation(options.conventions ?? builtIn, options);
   const checker = new Checker(run.setup);
   for (const record of records) {
     const times = { start: microsOf(record.start), end: microsOf(record.end) };

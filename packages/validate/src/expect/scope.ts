@@ -25,7 +25,7 @@ export interface Occurrence {
 export const inOrderOfStart = (a: Occurrence, b: Occurrence): number => a.start - b.start || a.row - b.row;
 
 /** What one scope spent. `unknown` says why that may be too little, and `isDoubtful` that it only might be. */
-export interface Spend {
+export interface ScopeSpend {
   tokens?: Tokens;
   cost?: Cost;
   unknown?: boolean;
@@ -42,7 +42,7 @@ export class Scope {
   readonly counts: number[];
   /** By selector: all of them for the steps of an order, and else the first. */
   readonly selected: Occurrence[][];
-  readonly spend: Spend = {};
+  readonly spend: ScopeSpend = {};
   start = Number.POSITIVE_INFINITY;
   end = Number.NEGATIVE_INFINITY;
   readonly #keepsAll: boolean[];
@@ -98,7 +98,7 @@ export class Scope {
       this.include(failed || isRun(span) ? { isDoubtful: true } : { unknown: true });
   }
 
-  include({ tokens, cost, unknown, isDoubtful }: Spend): void {
+  include({ tokens, cost, unknown, isDoubtful }: ScopeSpend): void {
     const { spend } = this;
     spend.tokens = sumOf(spend.tokens, tokens);
     spend.cost = sumOfCosts(spend.cost, cost);

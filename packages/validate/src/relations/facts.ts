@@ -16,7 +16,7 @@ import {
 import { createLabeller, type Labeller } from "../expect/labels.js";
 import type { Expectations } from "../expect/parse.js";
 import type { TypeRules } from "../span/type-rules.js";
-import { isRemote, type Profile, Profiler } from "./profile.js";
+import { isRemote, Profiler, type SpanTraits } from "./profile.js";
 
 /** The words of one entry of `targets`, which starts with a span's key. Many links share one, as a channel's envelopes do. */
 export const TARGET = {
@@ -44,10 +44,10 @@ export interface SpanContext {
   damaged: boolean;
 }
 
-const parseProfile = memoize((text: string): Profile => JSON.parse(text));
+const parseProfile = memoize((text: string): SpanTraits => JSON.parse(text));
 
 // These read back what `addSpan` gives the table as labels and hashes.
-export const profileOf = ({ labels }: Pick<TraceSpan, "labels">): Profile => parseProfile(labels[0] as string);
+export const profileOf = ({ labels }: Pick<TraceSpan, "labels">): SpanTraits => parseProfile(labels[0] as string);
 export const conversationOf = ({ hashes }: TraceSpan): number => hashes[1] as number;
 /** The values that links to a span must agree with, in the order of its profile's `anchors`. */
 export const anchorOf = ({ hashes }: TraceSpan, anchor: number): number => hashes[2 + anchor] as number;

@@ -2,13 +2,13 @@ import { addTo } from "#common";
 import type { SpanIndex } from "#records";
 import { type LogChunk, type TraceSpan, TraceTable } from "#traces";
 import type { RuleCode } from "../catalogue/index.js";
-import { causeOf, excuses, type Fault, type Tally } from "../findings.js";
+import { causeOf, excuses, type Fault, type FindingGroups } from "../findings.js";
 import type { Report } from "../report.js";
 import type { Sighting } from "../span/checker.js";
 import { type ChunkFacts, profileOf } from "./facts.js";
 import { checkLinks } from "./links.js";
 import { checkParents, checkParentTypes, checkRoots, type OnSpanFault } from "./parents.js";
-import type { Profile } from "./profile.js";
+import type { SpanTraits } from "./profile.js";
 import { checkConversations, checkRepeats, checkRollups, checkUsage } from "./runs.js";
 
 const DUPLICATE_ID: Fault = { code: "duplicate-id", message: "Another span in the trace has the same span id." };
@@ -26,7 +26,7 @@ export type SpanCounts = Pick<Report, "versions" | "spanTypes" | "otherSpans">;
 export function checkRelations(
   index: SpanIndex,
   chunks: (ChunkFacts & { logUsage: LogChunk })[],
-  tally: Tally<Sighting>,
+  tally: FindingGroups<Sighting>,
   onTrace: (spans: readonly TraceSpan[]) => void,
 ): SpanCounts {
   const table = new TraceTable(
@@ -43,7 +43,7 @@ export function checkRelations(
   // Every record that shares an id is reported, since any of them may be the wrong one.
   const sharing = new Set([...index.repeats].flatMap((row) => [index.firstWithId(row), row]));
   for (const row of sharing) report(table.at(row), DUPLICATE_ID);
-  const counts = new Map<Profile, number>();
+  const counts = new Map<SpanTraits, number>();
   for (const spans of table.traces()) {
     for (const profile of spans.map(profileOf)) addTo(counts, profile);
     for (const check of spans.length > 1 ? TRACE_RULES : SPAN_RULES) check(spans, report);
@@ -53,7 +53,7 @@ export function checkRelations(
   return summarise(counts);
 }
 
-function summarise(counts: Map<Profile, number>): SpanCounts {
+function summarise(counts: Map<SpanTraits, number>): SpanCounts {
   const summary: SpanCounts = { versions: {}, spanTypes: {}, otherSpans: 0 };
   for (const [{ version = "", lineage }, count] of counts) {
     const [type] = lineage;

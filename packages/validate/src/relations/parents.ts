@@ -1,7 +1,7 @@
 import { CLOCK_GRAIN, nearestAbove, type TraceSpan } from "#traces";
 import { either, type Fault } from "../findings.js";
 import { inOneProcess, profileOf } from "./facts.js";
-import { type Profile, ROOT_TYPE } from "./profile.js";
+import { ROOT_TYPE, type SpanTraits } from "./profile.js";
 
 export type OnSpanFault = (span: TraceSpan, fault: Fault) => void;
 
@@ -56,7 +56,7 @@ export function checkParentTypes(spans: readonly TraceSpan[], report: OnSpanFaul
   }
 }
 
-function judgeParent({ parents, neverUnder }: Profile, above: Profile | undefined): Fault | null {
+function judgeParent({ parents, neverUnder }: SpanTraits, above: SpanTraits | undefined): Fault | null {
   const lineage = above?.lineage ?? [ROOT_TYPE];
   const about = lineage[0];
   if (!parents) {

@@ -5,7 +5,7 @@ import { isRelationRule } from "../catalogue/index.js";
 import type { TypeRules } from "../span/type-rules.js";
 
 /** What many spans have in common, so that the index needs only one small number for each of them. */
-export interface Profile {
+export interface SpanTraits {
   /** Absent for another library's span. */
   version?: string;
   /** The span's type, then what that refines. Empty if it has none. */
@@ -105,7 +105,7 @@ export class Profiler {
     if (text === undefined) {
       const rules = this.#rules;
       const parents = rules?.type?.parents;
-      const profile: Profile = {
+      const profile: SpanTraits = {
         version: rules?.edition.source.label,
         lineage: rules?.lineage ?? [],
         isRemoteCall: rules?.type?.role === "remote",

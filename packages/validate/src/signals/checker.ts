@@ -8,10 +8,10 @@ import {
   causeOf,
   type Example,
   excuses,
+  FindingGroups,
   type Group,
   isIdentifier,
   type OnFault,
-  Tally,
 } from "../findings.js";
 import type { CheckSetup } from "../span/checker.js";
 import { ContentGate } from "../span/content.js";
@@ -50,13 +50,13 @@ export class SignalChecker {
   readonly #resourceOf = createResourceReader();
   readonly #resourceFaults = memoize((edition: Edition) => createResourceCheck(edition));
   readonly #spanKeys = new Column<Int32Array>(Int32Array);
-  #tally: Tally<Example>;
+  #tally: FindingGroups<Example>;
   #result: Omit<ChunkSignals, "groups" | "spanKeys">;
   #line = 0;
 
   constructor(setup: CheckSetup) {
     this.#setup = setup;
-    this.#tally = new Tally(setup.maxExamples);
+    this.#tally = new FindingGroups(setup.maxExamples);
     this.#result = this.#emptyResult();
   }
 
@@ -88,7 +88,7 @@ export class SignalChecker {
   /** Hands over what was found since the last call. */
   finish(): ChunkSignals {
     const result = { ...this.#result, groups: this.#tally.groups, spanKeys: this.#spanKeys.take() };
-    this.#tally = new Tally(this.#setup.maxExamples);
+    this.#tally = new FindingGroups(this.#setup.maxExamples);
     this.#result = this.#emptyResult();
     return result;
   }

@@ -1,7 +1,7 @@
 import { ABSENT, KEY_WORDS, type SpanIndex } from "#records";
 import { withoutIndexes } from "#shims/core";
 import { addKeys } from "../census.js";
-import type { Cause, Example, Tally } from "../findings.js";
+import type { Cause, Example, FindingGroups } from "../findings.js";
 import type { ChunkSignals } from "./checker.js";
 import { judgeSignalCount, type SignalExpectation } from "./expect.js";
 import { SECTIONS } from "./names.js";
@@ -15,11 +15,11 @@ const MISSING_SPAN: Cause = {
 export class SignalTotals {
   readonly keys: ChunkSignals["keys"] = { metrics: new Map(), events: new Map() };
   others = 0;
-  readonly #findings: Tally<Example>;
+  readonly #findings: FindingGroups<Example>;
   readonly #expected: number[] = [];
   readonly #links: ({ file: string | undefined } & Pick<ChunkSignals, "spanKeys" | "lines">)[] = [];
 
-  constructor(findings: Tally<Example>) {
+  constructor(findings: FindingGroups<Example>) {
     this.#findings = findings;
   }
 

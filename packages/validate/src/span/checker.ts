@@ -4,7 +4,7 @@ import type { Attributes, SpanRecord } from "#records/core";
 import { Census, type ChunkCensus } from "../census.js";
 import type { Edition } from "../edition.js";
 import type { Expectations } from "../expect/parse.js";
-import { type Cause, causeOf, excuses, type Fault, type Group, quote, Tally } from "../findings.js";
+import { type Cause, causeOf, excuses, type Fault, FindingGroups, type Group, quote } from "../findings.js";
 import { type ChunkFacts, FactWriter } from "../relations/facts.js";
 import { type AttributeRules, exceeds, type Spelling } from "./attributes.js";
 import { Classifier } from "./classifier.js";
@@ -57,7 +57,7 @@ export class SpanChecker implements PartListener {
   readonly #checkerAt = memoize(
     (semconv: Selection) => new SpanChecker({ ...this.#setup, semconv, forbidContent: false }, { trials: false }),
   );
-  #tally: Tally<Sighting>;
+  #tally: FindingGroups<Sighting>;
   #census: Census;
 
   #row = 0;
@@ -74,7 +74,7 @@ export class SpanChecker implements PartListener {
     this.#trial = trials ? new MigrationTrial(setup.conventions, setup.semconv) : undefined;
     this.#classifier = new Classifier(setup.conventions, setup.semconv);
     this.#gate = setup.forbidContent ? new ContentGate(setup.conventions, setup.keepText) : undefined;
-    this.#tally = new Tally(setup.maxExamples);
+    this.#tally = new FindingGroups(setup.maxExamples);
     this.#census = new Census(setup, this.#sighting);
   }
 
@@ -114,7 +114,7 @@ export class SpanChecker implements PartListener {
   /** Hands over what was found since the last call. */
   finish(): ChunkResult {
     const result = { groups: this.#tally.groups, facts: this.#facts.take(), census: this.#census.result() };
-    this.#tally = new Tally(this.#setup.maxExamples);
+    this.#tally = new FindingGroups(this.#setup.maxExamples);
     this.#census = new Census(this.#setup, this.#sighting);
     this.#row = 0;
     return result;
