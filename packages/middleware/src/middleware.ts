@@ -7,7 +7,7 @@ import { Retrieval, type RetrievalInput } from "./operations/retrieval.js";
 import { ToolExecution, type ToolInput } from "./operations/tool.js";
 import { Turn, type TurnInput } from "./operations/turn.js";
 import { type MiddlewareOptions, resolveSettings, type Settings, UNKNOWN } from "./options.js";
-import { type Place, placeOf, type StartOptions } from "./place.js";
+import { type Placement, placeOf, type StartOptions } from "./place.js";
 import { type Spend, writeUsageSpan } from "./usage.js";
 
 type Next<Step, Result> = (operation: Step) => Result;
@@ -93,7 +93,7 @@ export class TelemetryMiddleware {
 
   /** An input that cannot be read costs the span its details, and the application nothing. */
   #start<Input, Started>(
-    Start: new (settings: Settings, place: Place, input: Input) => Started,
+    Start: new (settings: Settings, place: Placement, input: Input) => Started,
     input: Input,
     blank: Input,
     options: StartOptions | undefined,

@@ -4,7 +4,7 @@ import { clearDeadline, endBeforeFlush, setDeadline } from "#runtime/deadline";
 import { endWith, isAsyncIterator, isPromiseLike, watchIterable } from "#runtime/watch";
 import type { Turn } from "./operations/turn.js";
 import type { Settings } from "./options.js";
-import { NOWHERE, OPERATION, type Place } from "./place.js";
+import { NOWHERE, OPERATION, type Placement } from "./place.js";
 
 /** A span of any type, on which only that type's fields take effect. */
 type SpanWith<Fields extends object> = TypedSpan<SpanShape & { fields: Fields }>;
@@ -28,7 +28,7 @@ export abstract class Operation<Fields extends object = object> {
   readonly span: SpanWith<Fields>;
   /** In this context, spans and operations nest under this one. */
   context: Context;
-  place: Place;
+  place: Placement;
   /** The operation that owns the span. */
   readonly root: this;
   /** The turn that it and the work inside it are part of. */
@@ -54,7 +54,7 @@ export abstract class Operation<Fields extends object = object> {
   #isIdle: boolean | undefined;
   readonly #began: number;
 
-  constructor(settings: Settings, place: Place, spanOrHost: SpanWith<Fields> | Operation<Fields>) {
+  constructor(settings: Settings, place: Placement, spanOrHost: SpanWith<Fields> | Operation<Fields>) {
     const host = spanOrHost === place.around ? (spanOrHost as this) : undefined;
     this.settings = settings;
     this.place = place;

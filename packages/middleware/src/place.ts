@@ -14,7 +14,7 @@ export interface StartOptions {
   startTime?: number | undefined;
 }
 
-export interface Place {
+export interface Placement {
   parent: Context;
   /** The innermost operation of that context. */
   around: Operation | undefined;
@@ -24,7 +24,7 @@ export interface Place {
 export const OPERATION = createContextKey("spanwright.operation.1");
 
 /** That of an operation which has finished, so that a long line of successors does not keep it all alive. */
-export const NOWHERE: Place = { parent: ROOT_CONTEXT, around: undefined, startTime: undefined };
+export const NOWHERE: Placement = { parent: ROOT_CONTEXT, around: undefined, startTime: undefined };
 
 /** The innermost operation, which may have ended. */
 export function activeOperation(of: Context = context.active()): Operation | undefined {
@@ -38,7 +38,7 @@ export function ifOpen<Kind extends Known["kind"]>(kind: Kind, operation: Operat
   return operation?.open && operation.kind === kind ? (operation as Extract<Known, { kind: Kind }>) : undefined;
 }
 
-export function placeOf(options?: StartOptions): Place {
+export function placeOf(options?: StartOptions): Placement {
   const given = options?.parent ?? context.active();
   const around = activeOperation(given);
   // A span's context copies its parent's values, and so would keep every operation above it alive.
@@ -46,6 +46,6 @@ export function placeOf(options?: StartOptions): Place {
 }
 
 /** The place in which `operation`, which has not finished, was itself started. */
-export function placeBeside(operation: Operation, startTime: number | undefined): Place {
+export function placeBeside(operation: Operation, startTime: number | undefined): Placement {
   return { ...operation.root.place, startTime };
 }

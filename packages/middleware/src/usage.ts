@@ -2,7 +2,7 @@ import { recordUsage } from "#conventions";
 import { Reply, readInto, stringOf, sumOf, type Usage } from "#providers";
 import { knownAs } from "./operations/provider-call.js";
 import type { Settings } from "./options.js";
-import type { Place } from "./place.js";
+import type { Placement } from "./place.js";
 
 /** Tokens that were spent outside any traced call. */
 export interface Spend {
@@ -44,7 +44,7 @@ export function modalityFields({ modalities }: Reply) {
   };
 }
 
-export function writeUsageSpan(settings: Settings, place: Place, spend: Spend, reply = new Reply(false)): void {
+export function writeUsageSpan(settings: Settings, place: Placement, spend: Spend, reply = new Reply(false)): void {
   readInto(reply, spend.response);
   if (spend.usage) reply.rule = undefined;
   readInto(reply, { usage: spend.usage, provider: spend.provider, model: spend.model });

@@ -8,11 +8,11 @@ import {
 import { countOf, readEmbeddings, stringOf } from "#providers";
 import { ownFields } from "#runtime/watch";
 import type { Settings } from "../options.js";
-import { ifOpen, type Place, placeBeside } from "../place.js";
+import { ifOpen, type Placement, placeBeside } from "../place.js";
 import { unknownUsage } from "./llm-metrics.js";
-import { Endpoint, ProviderCall, type Target } from "./provider-call.js";
+import { type CallDestination, Endpoint, ProviderCall } from "./provider-call.js";
 
-export interface EmbeddingsInput extends Target {
+export interface EmbeddingsInput extends CallDestination {
   model?: string | undefined;
   dimensions?: number | undefined;
   encodingFormat?: string | undefined;
@@ -22,7 +22,7 @@ export class Embeddings extends ProviderCall<EmbeddingsFields> {
   readonly kind = "embeddings";
   private readonly endpoint: Endpoint;
 
-  constructor(settings: Settings, place: Place, input: EmbeddingsInput) {
+  constructor(settings: Settings, place: Placement, input: EmbeddingsInput) {
     const outer = ifOpen("embeddings", place.around);
     const host = outer?.answeredInside ? undefined : outer;
     const where = outer && !host ? placeBeside(outer, place.startTime) : place;

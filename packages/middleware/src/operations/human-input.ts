@@ -1,7 +1,7 @@
 import { ag2HumanInputDuration, type HumanInputFields, humanInput } from "#conventions";
 import { Operation } from "../operation.js";
 import type { Settings } from "../options.js";
-import type { Place } from "../place.js";
+import type { Placement } from "../place.js";
 
 export interface HumanInputRequest {
   prompt?: string | undefined;
@@ -11,7 +11,7 @@ export class HumanInput extends Operation<HumanInputFields> {
   readonly kind = "human";
   readonly #agentName: string | undefined;
 
-  constructor(settings: Settings, place: Place, { prompt }: HumanInputRequest) {
+  constructor(settings: Settings, place: Placement, { prompt }: HumanInputRequest) {
     const { around, parent, startTime } = place;
     const agentName = around?.turn?.agentName ?? settings.agentName ?? settings.unnamedAgent;
     const fields = { agentName, humanInputPrompt: prompt };

@@ -12,17 +12,17 @@ import { attempt } from "#runtime";
 import { fieldOf, ownFields, watchStream } from "#runtime/watch";
 import { inputContent, type Messages, outputMessages } from "../content.js";
 import type { Settings } from "../options.js";
-import { ifOpen, type Place, placeBeside, placeOf } from "../place.js";
+import { ifOpen, type Placement, placeBeside, placeOf } from "../place.js";
 import { modalityFields, usageFields, writeUsageSpan } from "../usage.js";
 import { withholdingClientUsage } from "./client-span.js";
 import { recordLlmMetrics } from "./llm-metrics.js";
-import { Endpoint, ProviderCall, type Target } from "./provider-call.js";
+import { type CallDestination, Endpoint, ProviderCall } from "./provider-call.js";
 import { writeHostedTools } from "./tool.js";
 
 const BUILDERS = { chat: ag2Chat, generate_content: ag2GenerateContent, text_completion: ag2TextCompletion };
 
 /** A request to a model. The provider's own parameters, such as `temperature` and `max_tokens`, may stand beside these. */
-export interface LlmCallInput extends Target {
+export interface LlmCallInput extends CallDestination {
   /** The middleware's `modelName` by default, and then the response's. */
   model?: string | undefined;
   messages?: Messages;
@@ -43,7 +43,7 @@ export class LlmCall extends ProviderCall<Ag2ChatFields> {
   private firstOutput: number | undefined;
   readonly #operationName: string;
 
-  constructor(settings: Settings, place: Place, input: LlmCallInput) {
+  constructor(settings: Settings, place: Placement, input: LlmCallInput) {
     const outer = ifOpen("llm", place.around);
     const host = outer?.unanswered ? outer : undefined;
     // A further call from inside one that has its answer is a call of its own.
@@ -123,7 +123,7 @@ export class LlmCall extends ProviderCall<Ag2ChatFields> {
     });
   }
 
-  #writeUsageSpan(place: Place): void {
+  #writeUsageSpan(place: Placement): void {
     const spend = { kind: AG2_USAGE_KIND_VALUE_MODEL_CALL, provider: this.endpoint.fields(this.reply).providerName };
     if (this.reply.counts) writeUsageSpan(this.settings, place, spend, this.reply);
   }

@@ -4,7 +4,7 @@ import { Operation } from "../operation.js";
 import { type Settings, UNKNOWN } from "../options.js";
 
 /** Where a call goes. */
-export interface Target {
+export interface CallDestination {
   /** The middleware's `providerName` by default. */
   provider?: string | undefined;
   /** For adapters: the provider, unless the application or the address names another. */
@@ -24,7 +24,7 @@ export class Endpoint {
   #server: ReturnType<typeof serverAt> = {};
   #model: string | undefined;
 
-  learn(settings: Settings, { provider, assumedProvider, baseUrl }: Target, model: string | undefined): this {
+  learn(settings: Settings, { provider, assumedProvider, baseUrl }: CallDestination, model: string | undefined): this {
     if (baseUrl) this.#server = serverAt(baseUrl);
     this.#named = knownAs(provider) ?? settings.provider ?? this.#named;
     this.#assumed = this.#server.provider ?? this.#assumed ?? knownAs(assumedProvider);

@@ -7,7 +7,7 @@ import {
 import { countOf, numberOf } from "#providers";
 import { Operation } from "../operation.js";
 import type { Settings } from "../options.js";
-import { ifOpen, type Place } from "../place.js";
+import { ifOpen, type Placement } from "../place.js";
 
 export interface RetrievalInput {
   query?: string | undefined;
@@ -17,7 +17,7 @@ export interface RetrievalInput {
 export class Retrieval extends Operation<RetrievalFields> {
   readonly kind = "retrieval";
 
-  constructor(settings: Settings, place: Place, { query, topK }: RetrievalInput) {
+  constructor(settings: Settings, place: Placement, { query, topK }: RetrievalInput) {
     const outer = ifOpen("retrieval", place.around);
     const fields = { retrievalQueryText: query, retrievalTopK: countOf(topK) };
     // One retriever may call another, but then through the same middleware.

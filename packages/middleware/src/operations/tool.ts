@@ -9,7 +9,7 @@ import { attempt, type Telemetry, type TypedSpan, withoutMedia } from "#runtime"
 import { fieldOf } from "#runtime/watch";
 import { Operation } from "../operation.js";
 import { type Settings, UNKNOWN } from "../options.js";
-import { ifOpen, type Place } from "../place.js";
+import { ifOpen, type Placement } from "../place.js";
 
 export interface ToolInput {
   name: string;
@@ -40,7 +40,7 @@ export class ToolExecution extends Operation<Ag2ToolFields> {
   #lastChunk: unknown;
   #transfers: boolean;
 
-  constructor(settings: Settings, place: Place, input: ToolInput) {
+  constructor(settings: Settings, place: Placement, input: ToolInput) {
     const { around } = place;
     const transferTargetName = stringOf(input.transferTo);
     const fields = {

@@ -18,7 +18,7 @@ import { fieldOf, watchStream } from "#runtime/watch";
 import { inputMessages, type Messages, outputMessages } from "../content.js";
 import { type Failure, Operation } from "../operation.js";
 import { type Settings, UNKNOWN } from "../options.js";
-import { ifOpen, type Place } from "../place.js";
+import { ifOpen, type Placement } from "../place.js";
 
 export interface TurnInput {
   /** The middleware's `agentName` by default. */
@@ -52,7 +52,7 @@ export class Turn extends Operation<Ag2AgentFields> {
   #lastCallCancelled = false;
   readonly #envelopeId: unknown;
 
-  constructor(settings: Settings, place: Place, input: TurnInput) {
+  constructor(settings: Settings, place: Placement, input: TurnInput) {
     const { description, conversationId, envelope, messages, merge } = input;
     const workflow = input.workflow === true;
     const name = stringOf(input.agentName) ?? settings.agentName;
@@ -153,7 +153,7 @@ export class Turn extends Operation<Ag2AgentFields> {
 }
 
 /** Gives `undefined` if the turn belongs where it is: a sub-agent may be handed the envelope that its caller answers. */
-function placeUnder(traceparent: unknown, { parent, around, startTime }: Place): Place | undefined {
+function placeUnder(traceparent: unknown, { parent, around, startTime }: Placement): Placement | undefined {
   const envelope = parseTraceparent(traceparent);
   const caller = around?.turn;
   if (!envelope || (caller?.open && caller.span.otel.spanContext().traceId === envelope.traceId)) return undefined;
