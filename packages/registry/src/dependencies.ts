@@ -8,7 +8,7 @@ import { Pins } from "./fetch/pins.js";
 import { folderOf, hasDefinitions, locateRegistry, readManifest } from "./folder.js";
 import type { Dependency, Manifest } from "./format/files.js";
 import { type Lock, readLock } from "./history/lock.js";
-import { type Place, placeOf } from "./source.js";
+import { type Position, placeOf } from "./source.js";
 
 export interface LoadOptions {
   /** Folders to use for dependencies, each by its `name`, `schema_url` or `registry_path` in the manifest. */
@@ -156,7 +156,7 @@ export class Locator {
   }
 }
 
-async function reportingAt(place: Place, advice: string, find: () => Promise<string>): Promise<string | undefined> {
+async function reportingAt(place: Position, advice: string, find: () => Promise<string>): Promise<string | undefined> {
   try {
     return await find();
   } catch (error) {

@@ -18,7 +18,7 @@ import {
 import { fromResolved, isResolved } from "./format/resolved.js";
 import { type SchemaFile, schemaFile } from "./format/schema-file.js";
 import { read, type Shape } from "./format/shape.js";
-import { Place, type Placed, placeOf, Source } from "./source.js";
+import { type Placed, Position, placeOf, SourceFile } from "./source.js";
 
 const MANIFEST = /^(registry_)?manifest\.ya?ml$/;
 const VERSIONS = /^versions\.ya?ml$/;
@@ -83,7 +83,7 @@ function yamlFiles(folder: string, excluded: string[], nested: string[] = [], to
   });
 }
 
-export function openSource(path: string, diagnostics: Diagnostic[]): Source {
+export function openSource(path: string, diagnostics: Diagnostic[]): SourceFile {
   const here = process.cwd() + sep;
   const shown = path.startsWith(here) ? path.slice(here.length) : path;
   if (statSync(path).size > MAX_FILE_MIB * 2 ** 20)
@@ -91,7 +91,7 @@ export function openSource(path: string, diagnostics: Diagnostic[]): Source {
   const bytes = readFileSync(path);
   if (!isUtf8(bytes)) throw new UserError(`${shown} is not UTF-8. Save it in that encoding.`);
   // YAML ends a line at a lone CR too, but its parser does not.
-  return new Source(shown, utf8.decode(bytes).replace(/\r(?!\n)/g, "\n"), diagnostics);
+  return new SourceFile(shown, utf8.decode(bytes).replace(/\r(?!\n)/g, "\n"), diagnostics);
 }
 
 /** `path` is a folder, a manifest, or a resolved file, which starts as a manifest does. */
@@ -102,7 +102,7 @@ export function readManifest(path: string, diagnostics: Diagnostic[]): Manifest 
   const value = source.parse();
   // Nothing else can be judged without knowing what the registry depends on.
   if (value === undefined) throw new RegistryError(diagnostics);
-  return read(manifestFile, isResolved(value) ? { schema_url: value.schema_url } : (value ?? {}), new Place(source));
+  return read(manifestFile, isResolved(value) ? { schema_url: value.schema_url } : (value ?? {}), new Position(source));
 }
 
 /** Reads all but the manifest. `excluded` are the folders of its dependencies, which may lie inside it. */
@@ -128,10 +128,10 @@ export function readFolder(
     const parsed = source.parse();
     if (parsed === undefined) folder.unparsed.push(source.text);
     const { definitions: value = parsed, copies = [] } = isResolved(parsed)
-      ? fromResolved(parsed, new Place(source))
+      ? fromResolved(parsed, new Position(source))
       : {};
     folder.copies.push(...copies);
-    const readAs = <T>(shape: Shape<T>) => read(shape, value ?? {}, new Place(source));
+    const readAs = <T>(shape: Shape<T>) => read(shape, value ?? {}, new Position(source));
     if (VERSIONS.test(name)) folder.history = readAs(versionsFile);
     else if (DIALECTS.test(name)) Object.assign(folder, readAs(dialectsFile));
     else if (!project || looksLikeDefinitions(value)) {
@@ -164,7 +164,7 @@ function readSchemaFile(path: string, schemaUrl: string, diagnostics: Diagnostic
   if (file === undefined) return undefined;
   const source = openSource(file, diagnostics);
   const value = source.parse();
-  return isMapping(value) && value.schema_url === schemaUrl ? read(schemaFile, value, new Place(source)) : undefined;
+  return isMapping(value) && value.schema_url === schemaUrl ? read(schemaFile, value, new Position(source)) : undefined;
 }
 
 const isDefinitionKey = (key: string) => closest(key, DEFINITION_KEYS, 1) !== undefined;
@@ -193,7 +193,7 @@ export function inlineJsonSchema(owner: SchemaOwner): void {
 }
 
 /** Reads the file that a `json_schema` names. */
-export function readJsonSchema(name: string, place: Place): Record<string, unknown> | undefined {
+export function readJsonSchema(name: string, place: Position): Record<string, unknown> | undefined {
   const path = resolve(dirname(place.source.path), name);
   if (!isFile(path)) {
     return place.report("unknown-reference", `There is no file ${path}. Write its path from this file's folder.`);

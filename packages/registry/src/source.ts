@@ -17,7 +17,7 @@ function likelySlip(text: string): string {
 }
 
 /** One YAML or JSON file. */
-export class Source {
+export class SourceFile {
   readonly path: string;
   readonly text: string;
   readonly #diagnostics: Diagnostic[];
@@ -82,19 +82,19 @@ export class Source {
 }
 
 /** Where a value was written. */
-export class Place {
-  readonly source: Source;
-  readonly #parent?: Place;
+export class Position {
+  readonly source: SourceFile;
+  readonly #parent?: Position;
   readonly key?: Key;
 
-  constructor(source: Source, parent?: Place, key?: Key) {
+  constructor(source: SourceFile, parent?: Position, key?: Key) {
     this.source = source;
     this.#parent = parent;
     this.key = key;
   }
 
-  at(key: Key): Place {
-    return new Place(this.source, this, key);
+  at(key: Key): Position {
+    return new Position(this.source, this, key);
   }
 
   report(code: DiagnosticCode, message: string, part: "key" | "value" = "value"): undefined {
@@ -127,17 +127,17 @@ export class Place {
 }
 
 /** A place whose faults nobody hears of, for what has been judged already. */
-export function unreported(): Place {
-  return new Place(new Source("", "", []));
+export function unreported(): Position {
+  return new Position(new SourceFile("", "", []));
 }
 
 /** A symbol, so that it survives a spread and stays out of JSON. */
 export const PLACE = Symbol("place");
 
 export interface Placed {
-  [PLACE]: Place;
+  [PLACE]: Position;
 }
 
-export function placeOf(value: Placed, ...path: Key[]): Place {
-  return path.reduce((place: Place, key) => place.at(key), value[PLACE]);
+export function placeOf(value: Placed, ...path: Key[]): Position {
+  return path.reduce((place: Position, key) => place.at(key), value[PLACE]);
 }

@@ -3,11 +3,11 @@ import type { Attribute } from "#model";
 import type { SchemaOwner } from "../folder.js";
 import type { Authored } from "../format/definitions.js";
 import { canHold } from "../resolve/conditions.js";
-import type { Context } from "../resolve/context.js";
+import type { Resolution } from "../resolve/context.js";
 import { declare, declaredBy, inDependencyOrder } from "../resolve/declarations.js";
 import { placeOf } from "../source.js";
 
-export function checkAttribute(authored: Authored<"attributes">, attribute: Attribute, context: Context): void {
+export function checkAttribute(authored: Authored<"attributes">, attribute: Attribute, context: Resolution): void {
   for (const key of ["minimum", "maximum", "at_most"] as const) {
     if (authored[key] === undefined || /^(int|double|any)/.test(attribute.type)) continue;
     placeOf(authored, key).report(
@@ -44,7 +44,7 @@ export function checkAttribute(authored: Authored<"attributes">, attribute: Attr
 }
 
 /** Each deprecated attribute's new key must exist, and must not lead back to it. */
-export function checkSuccessors(attributes: Authored<"attributes">[], context: Context): void {
+export function checkSuccessors(attributes: Authored<"attributes">[], context: Resolution): void {
   const renamed = attributes.flatMap(({ key, deprecated }) =>
     typeof deprecated === "object" && deprecated.reason === "renamed"
       ? [{ id: key, place: placeOf(deprecated), authored: deprecated.renamed_to }]

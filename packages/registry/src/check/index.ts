@@ -1,6 +1,6 @@
 import type { Model, Section } from "#model";
 import type { Definitions } from "../format/definitions.js";
-import { Context, type Owner, type Resolved } from "../resolve/context.js";
+import { type Owner, Resolution, type Resolved } from "../resolve/context.js";
 import { type Declaration, declaredBy } from "../resolve/declarations.js";
 import { declareSignal, signalsOf } from "../resolve/signals.js";
 import { placeOf } from "../source.js";
@@ -10,12 +10,12 @@ import { findTies } from "./ties.js";
 
 /** Checks what can only be judged once every entry is resolved. */
 export function checkDefinitions(definitions: Definitions, owner: Owner, resolved: Resolved): void {
-  const context = new Context(owner, resolved);
+  const context = new Resolution(owner, resolved);
   const { spans, events, metrics } = signalsOf(definitions);
   const checkEach = <S extends Section, T>(
     section: S,
     declarations: Declaration<T>[],
-    check: (authored: T, entry: Model[S][number], context: Context) => void,
+    check: (authored: T, entry: Model[S][number], context: Resolution) => void,
   ) => {
     // A duplicate was left out of the model, and is reported already.
     for (const { id, authored } of new Map(declarations.toReversed().map((item) => [item.id, item])).values()) {

@@ -2,13 +2,13 @@ import { type Signal, type SpanType, templateParts } from "#model";
 import { suggest } from "../diagnostics.js";
 import type { Authored } from "../format/definitions.js";
 import { checkCondition, checkValues } from "../resolve/conditions.js";
-import type { Context } from "../resolve/context.js";
+import type { Resolution } from "../resolve/context.js";
 import { declare, declaredBy } from "../resolve/declarations.js";
 import type { AuthoredSignals } from "../resolve/signals.js";
-import { type Place, placeOf } from "../source.js";
+import { type Position, placeOf } from "../source.js";
 import { isImpossible } from "./ties.js";
 
-export function checkSpan(authored: AuthoredSignals["spans"], span: SpanType, context: Context): void {
+export function checkSpan(authored: AuthoredSignals["spans"], span: SpanType, context: Resolution): void {
   for (const [index, parent] of (authored.parents ?? []).entries()) {
     if (parent !== "root") context.find("spans", parent, placeOf(authored, "parents", index));
   }
@@ -37,7 +37,7 @@ export function checkSpan(authored: AuthoredSignals["spans"], span: SpanType, co
   }
 }
 
-function checkMatch({ match }: AuthoredSignals["spans"], span: SpanType, context: Context): void {
+function checkMatch({ match }: AuthoredSignals["spans"], span: SpanType, context: Resolution): void {
   if (!match) return;
   checkCondition(match, context);
   for (const key of Object.keys(match.attributes ?? {}))
@@ -60,7 +60,7 @@ function checkMatch({ match }: AuthoredSignals["spans"], span: SpanType, context
 
 export function checkRelations(
   { links = [], events = [] }: Pick<Authored<"spans">, "links" | "events">,
-  context: Context,
+  context: Resolution,
 ): void {
   for (const event of events) context.find("events", event.ref, placeOf(event, "ref"));
   declare("link", declaredBy("name", links));
@@ -72,7 +72,7 @@ export function checkRelations(
   }
 }
 
-export function checkEvent(authored: AuthoredSignals["events"], event: Signal, context: Context): void {
+export function checkEvent(authored: AuthoredSignals["events"], event: Signal, context: Resolution): void {
   const { name_template, severity } = authored;
   if (name_template !== undefined) checkTemplate(name_template, event, placeOf(authored, "name_template"), context);
   if (severity !== undefined && !(Number.isInteger(severity) && severity >= 1 && severity <= 24)) {
@@ -90,7 +90,7 @@ export function checkMetric(authored: AuthoredSignals["metrics"]): void {
     placeOf(authored, "buckets", index).report("wrong-value", "Write the bounds in rising order, each once.");
 }
 
-function checkTemplate(template: string, signal: Signal, place: Place, context: Context): void {
+function checkTemplate(template: string, signal: Signal, place: Position, context: Resolution): void {
   const parts = templateParts(template);
   if (parts.some((part, index) => index % 2 === 0 && /\{[\w.]+$|^[\w.]+\.[\w.]+\}/.test(part))) {
     place.report("wrong-value", "A brace is missing. Write each attribute as {its.key}.");
@@ -101,7 +101,7 @@ function checkTemplate(template: string, signal: Signal, place: Place, context: 
 }
 
 /** A builder can only write, or name a span from, the attributes of its own type. */
-function checkCarried(key: string, signal: Signal, place: Place, context: Context): void {
+function checkCarried(key: string, signal: Signal, place: Position, context: Resolution): void {
   const keys = signal.attributes.map((use) => use.key);
   // A misspelt reference, which is reported already, may be why the key is not there.
   const sound = keys.every((other) => context.tables.attributes.has(other));

@@ -1,5 +1,5 @@
 import { ROLES } from "#model";
-import { PLACE, type Place, type Placed } from "../source.js";
+import { PLACE, type Placed, type Position } from "../source.js";
 import {
   choice,
   described,
@@ -42,7 +42,7 @@ export const VALUE_TYPES = [
   "any",
 ] as const;
 
-const placed = <T extends object>(value: T, place: Place): T & Placed => ({ ...value, [PLACE]: place });
+const placed = <T extends object>(value: T, place: Position): T & Placed => ({ ...value, [PLACE]: place });
 
 export const wording = { brief: prose, note: prose, stability, deprecated: deprecation, annotations: mapping };
 const documented = { ...wording, brief: required(prose, ""), stability: required(stability, "development") };

@@ -1,6 +1,6 @@
 import { isMapping } from "#common";
 import { SIGNAL_SECTIONS, type SignalSection } from "#model";
-import type { Place } from "../source.js";
+import type { Position } from "../source.js";
 
 type Mapping = Record<string, unknown>;
 
@@ -24,7 +24,7 @@ export function isResolved(value: unknown): value is Mapping {
  * Spells one of Weaver's release files as a definition file. Its signals point by index into a catalogue, which has a
  * key once for each wording, and has the dependencies' keys too: those are the `copies`.
  */
-export function fromResolved(file: Mapping, place: Place): { definitions: Mapping; copies: string[] } {
+export function fromResolved(file: Mapping, place: Position): { definitions: Mapping; copies: string[] } {
   const catalogue = listIn(file.attribute_catalog).map(mappingIn);
   const registry = mappingIn(file.registry);
   const entryAt = (index: unknown): Mapping | undefined =>

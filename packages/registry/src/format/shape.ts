@@ -1,7 +1,7 @@
 import { closest, isMapping } from "#common";
 import type { JsonSchema } from "#model";
 import { suggest } from "../diagnostics.js";
-import { PLACE, type Place, type Placed } from "../source.js";
+import { PLACE, type Placed, type Position } from "../source.js";
 
 /**
  * One part of the format: its TypeScript type, its JSON Schema and its check. Unlike a validator, a shape gives back
@@ -14,13 +14,13 @@ export interface Shape<T> {
   /** Whether the value is of the right sort, whatever is inside it. */
   fits(value: unknown): boolean;
   /** Reads a value that fits. */
-  take(value: never, place: Place): T | undefined;
+  take(value: never, place: Position): T | undefined;
 }
 
 export type Read<S> = S extends Shape<infer T> ? T : never;
 type Mapping = Record<string, unknown>;
 
-export function read<T>(shape: Shape<T>, value: unknown, place: Place): T | undefined {
+export function read<T>(shape: Shape<T>, value: unknown, place: Position): T | undefined {
   if (shape.fits(value)) return shape.take(value as never, place);
   const found = Array.isArray(value) ? "a list" : isMapping(value) ? "a mapping" : JSON.stringify(value);
   return place.report("wrong-value", `${place.label} must be ${shape.expected}, not ${found}.`);
@@ -31,7 +31,7 @@ export function plain<T>(expected: string, schema: JsonSchema, fits: (value: unk
 }
 
 /** Checks or converts further what `shape` has read. */
-export function refined<T, U>(shape: Shape<T>, refine: (value: T, place: Place) => U | undefined): Shape<U> {
+export function refined<T, U>(shape: Shape<T>, refine: (value: T, place: Position) => U | undefined): Shape<U> {
   return {
     ...shape,
     take(value, place) {
@@ -162,7 +162,7 @@ export function tolerant<T>(shape: Shape<T>): Shape<T> {
 }
 
 /** Reports an unknown key. A misspelt one is then read as what was meant, so that one slip is one fault. */
-function meantKey(written: string, keys: string[], mapping: Mapping, place: Place): string | undefined {
+function meantKey(written: string, keys: string[], mapping: Mapping, place: Position): string | undefined {
   const unused = keys.filter((key) => !Object.hasOwn(mapping, key));
   const likely = closest(written, unused, Math.max(2, written.length >> 2));
   const advice = likely ? `Did you mean "${likely}"?` : `Remove it, or use one of: ${keys.join(", ")}.`;

@@ -15,21 +15,21 @@ import { inlineJsonSchema, readJsonSchema } from "../folder.js";
 import { EDITABLE } from "../format/edits.js";
 import { type AuthoredChange, type AuthoredDialect, REMOVED } from "../format/history.js";
 import { read, type Shape } from "../format/shape.js";
-import type { Context } from "../resolve/context.js";
+import type { Resolution } from "../resolve/context.js";
 import { type AuthoredSignals, CONVERTERS } from "../resolve/signals.js";
 import { type AuthoredCondition, toAttribute, toCondition, toMember, toRequirement } from "../resolve/values.js";
-import { type Place, placeOf } from "../source.js";
+import { type Position, placeOf } from "../source.js";
 import { optionsOf } from "./options.js";
 
 type Variant<Key extends string> = Extract<AuthoredChange, Record<Key, unknown>>;
 
 /** `past` does not report unknown attributes: a removed signal may use some that have gone since. */
-export function toChange(authored: AuthoredChange, past: Context): Change | undefined {
+export function toChange(authored: AuthoredChange, past: Resolution): Change | undefined {
   const change = convert(authored, past);
   return change && compact({ ...change, note: authored.note });
 }
 
-function convert(change: AuthoredChange, past: Context): Change | undefined {
+function convert(change: AuthoredChange, past: Resolution): Change | undefined {
   if ("add" in change) return { op: "add", section: change.add, ids: change.ids };
   if ("remove" in change) {
     const definition = toRemoved(change, past);
@@ -98,7 +98,7 @@ function likeValue(text: string, value: Scalar): Scalar {
   return typeof value === "number" && Number.isFinite(Number(text)) ? Number(text) : text;
 }
 
-function toRemoved(change: Variant<"remove">, past: Context): Model[Section][number] | undefined {
+function toRemoved(change: Variant<"remove">, past: Resolution): Model[Section][number] | undefined {
   const { remove: section, definition, resolved } = change;
   if (typeof resolved?.id === "string" && (section === "attributes" || Array.isArray(resolved.attributes))) {
     return resolved as unknown as Model[Section][number];
@@ -112,7 +112,7 @@ function toRemoved(change: Variant<"remove">, past: Context): Model[Section][num
   return authored && toAttribute(authored, past);
 }
 
-function toRemovedSignal<S extends SignalSection>(section: S, definition: unknown, place: Place, past: Context) {
+function toRemovedSignal<S extends SignalSection>(section: S, definition: unknown, place: Position, past: Resolution) {
   const authored = read(REMOVED[section] as Shape<AuthoredSignals[S]>, definition, place);
   if (authored) inlineJsonSchema(authored);
   const base = authored && "ref" in authored ? past.find(section, authored.ref, place.at("ref")) : undefined;

@@ -10,11 +10,11 @@ import {
 } from "#model";
 import { suggest } from "../diagnostics.js";
 import type { Owner } from "../resolve/context.js";
-import type { Place } from "../source.js";
+import type { Position } from "../source.js";
 
 export interface PlacedChange {
   change: Change;
-  place: Place;
+  place: Position;
 }
 
 /** Checks that the ids and enum values which changes name were in the model at their point in history. */
@@ -65,22 +65,22 @@ export class Inventory {
     }
   }
 
-  expect(section: Section, id: string, place: Place, when = "at this point in the history"): undefined {
+  expect(section: Section, id: string, place: Position, when = "at this point in the history"): undefined {
     const ids = this.#model[section].map((entry) => entry.id);
     if (ids.includes(id) || this.#owner.mayBeDefined(id)) return;
     const advice = suggest(id, ids, "Write the id that it had then.");
     place.report("unknown-reference", `There is no ${NOUNS[section]} "${id}" ${when}. ${advice}`);
   }
 
-  #expectAll(section: Section, ids: string[], place: Place): undefined {
+  #expectAll(section: Section, ids: string[], place: Position): undefined {
     for (const [index, id] of ids.entries()) this.expect(section, id, place.at(index));
   }
 
-  expectScope(scope: Scope, place: Place): void {
+  expectScope(scope: Scope, place: Position): void {
     for (const section of SIGNAL_SECTIONS) this.#expectAll(section, scope[section] ?? [], place.at(section));
   }
 
-  expectValues(key: string, wanted: Scalar[], place: Place, when = "at this point in the history"): undefined {
+  expectValues(key: string, wanted: Scalar[], place: Position, when = "at this point in the history"): undefined {
     const values = this.#model.attributes.find(({ id }) => id === key)?.members?.map(({ value }) => value);
     for (const value of wanted.filter((other) => values && !values.includes(other))) {
       const advice = suggest(String(value), values?.map(String) ?? [], `Write one of: ${values?.join(", ")}.`);

@@ -6,7 +6,7 @@ import { diffModels } from "../diff/models.js";
 import { isWording } from "../diff/wording.js";
 import type { Folder } from "../folder.js";
 import type { AuthoredChange, AuthoredVersion } from "../format/history.js";
-import { Context, type Owner, type Resolved } from "../resolve/context.js";
+import { type Owner, Resolution, type Resolved } from "../resolve/context.js";
 import { declare, declaredBy } from "../resolve/declarations.js";
 import { placeOf } from "../source.js";
 import { toChange, toDialect } from "./changes.js";
@@ -29,7 +29,7 @@ interface HistoryInput {
 export function resolveHistory(input: HistoryInput): { registry: Registry; declared: Change[] } {
   const { located, folder, owner, model, release } = input;
   const { versions: authored = [], unreleased, default: defaultVersion } = folder.history ?? {};
-  const past = new Context({ ...owner, mayBeDefined: () => true }, input.resolved);
+  const past = new Resolution({ ...owner, mayBeDefined: () => true }, input.resolved);
   const convert = (changes: AuthoredChange[] = []) =>
     changes.flatMap((item): PlacedChange[] => {
       const change = toChange(item, past);

@@ -11,7 +11,7 @@ import type { AuthoredVersion } from "../format/history.js";
 import { dictionary, list, type Read, read, required, struct } from "../format/shape.js";
 import { mapping, text } from "../format/values.js";
 import { canonical, same } from "../json.js";
-import { Place, placeOf, unreported } from "../source.js";
+import { Position, placeOf, unreported } from "../source.js";
 
 export const LOCK_FILE = "registry.lock.json";
 const RESTORE = "Restore it from version control.";
@@ -101,7 +101,7 @@ export function readLock(folder: string, diagnostics: Diagnostic[]): { lock?: Lo
     source.report("syntax", `The lock file is not JSON. ${RESTORE}`, Math.max(0, source.text.indexOf("<<<<<<<")));
     return {};
   }
-  const place = new Place(source);
+  const place = new Position(source);
   if (!isMapping(value) || !("pins" in value)) return { lock: readRelease(value, place) };
   const { pins, ...release } = value;
   return {
@@ -110,7 +110,7 @@ export function readLock(folder: string, diagnostics: Diagnostic[]): { lock?: Lo
   };
 }
 
-function readRelease(value: unknown, place: Place): Lock | undefined {
+function readRelease(value: unknown, place: Position): Lock | undefined {
   const lock = read(lockFile, value, place);
   if (!lock) return undefined;
   const { hash: recorded, ...content } = lock;

@@ -2,9 +2,9 @@ import { sortedBy } from "#common";
 import { SIGNAL_SECTIONS, type Signal, type SpanType, withRefinements } from "#model";
 import type { Authored } from "../format/definitions.js";
 import { canonical, same } from "../json.js";
-import { type Place, placeOf } from "../source.js";
+import { type Position, placeOf } from "../source.js";
 import { checkCondition } from "./conditions.js";
-import type { Context, PartialUse } from "./context.js";
+import type { PartialUse, Resolution } from "./context.js";
 import { withRelations } from "./signals.js";
 import { specialises } from "./stated-values.js";
 import { completeUses, overlay, requirementOf, resolveUses, STRICTNESS } from "./uses.js";
@@ -19,9 +19,9 @@ function isLooser({ key, level }: PartialUse, signal: Signal): boolean {
 const levelOn = (signal: Signal, key: string) => signal.attributes.find((use) => use.key === key)?.level;
 
 /** Changes dependencies' signals. It runs before the registry's own exist, so that its refinements inherit the result. */
-export function applyAmendments(amendments: Amendment[], ownIds: Set<string>, context: Context): void {
+export function applyAmendments(amendments: Amendment[], ownIds: Set<string>, context: Resolution): void {
   // All are judged before any is applied, and applied in an order of their own, so that the files' order cannot matter.
-  const claims = new Map<string, { use: PartialUse; place: Place }>();
+  const claims = new Map<string, { use: PartialUse; place: Position }>();
   const planned = amendments.flatMap((amendment) => {
     const table = findTable(amendment, ownIds, context);
     const uses = resolveUses(amendment.attributes, context);
@@ -49,7 +49,7 @@ export function applyAmendments(amendments: Amendment[], ownIds: Set<string>, co
   }
 }
 
-function findTable(amendment: Amendment, ownIds: Set<string>, context: Context): Map<string, Signal> | undefined {
+function findTable(amendment: Amendment, ownIds: Set<string>, context: Resolution): Map<string, Signal> | undefined {
   const { ref } = amendment;
   const place = placeOf(amendment, "ref");
   const tables = SIGNAL_SECTIONS.map((section): Map<string, Signal> => context.tables[section]);
@@ -77,7 +77,7 @@ function checkNewLinks(amendment: Amendment, span: SpanType | undefined, all: Am
   }
 }
 
-function checkNewMatch(amendment: Amendment, all: Amendment[], context: Context): void {
+function checkNewMatch(amendment: Amendment, all: Amendment[], context: Resolution): void {
   const { ref, match } = amendment;
   if (!match) return;
   checkCondition(match, context);
@@ -91,7 +91,7 @@ function checkNewMatch(amendment: Amendment, all: Amendment[], context: Context)
     place.report("conflict", `"${ref}" has a match already. Remove this one, or define a refinement.`);
 }
 
-function checkTightens(use: PartialUse, signal: Signal, place: Place): void {
+function checkTightens(use: PartialUse, signal: Signal, place: Position): void {
   if (!isLooser(use, signal)) return;
   const existing = levelOn(signal, use.key);
   const fact = `"${use.key}" is ${existing} on "${signal.id}", and an amendment may only tighten.`;

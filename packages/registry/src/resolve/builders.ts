@@ -1,11 +1,11 @@
 import { groupBy, sortedBy } from "#common";
 import type { SpanType } from "#model";
 import { placeOf } from "../source.js";
-import { type Context, camelCase } from "./context.js";
+import { camelCase, type Resolution } from "./context.js";
 import { type AuthoredSignals, declareSignal } from "./signals.js";
 
 /** Two given names may not clash. A default name that does is made from the span type's whole id instead. */
-export function nameBuildersApart(spans: AuthoredSignals["spans"][], context: Context): void {
+export function nameBuildersApart(spans: AuthoredSignals["spans"][], context: Resolution): void {
   const { tables, owner } = context;
   const holders = new Map<string, string>();
   for (const { id, registry, builders } of tables.spans.values()) {

@@ -1,9 +1,9 @@
 import { type Attribute, prefixOf, type Scalar } from "#model";
-import { type Place, placeOf } from "../source.js";
-import type { Context } from "./context.js";
+import { type Position, placeOf } from "../source.js";
+import type { Resolution } from "./context.js";
 import type { AuthoredCondition } from "./values.js";
 
-export function checkCondition(condition: AuthoredCondition, context: Context): void {
+export function checkCondition(condition: AuthoredCondition, context: Resolution): void {
   for (const [key, values] of Object.entries(condition.attributes ?? {})) {
     checkValues(key, values, placeOf(condition, "attributes", key), context);
   }
@@ -12,7 +12,7 @@ export function checkCondition(condition: AuthoredCondition, context: Context): 
 }
 
 /** Checks that the attribute exists and can have these values. */
-export function checkValues(key: string, values: Scalar[], place: Place, context: Context): void {
+export function checkValues(key: string, values: Scalar[], place: Position, context: Resolution): void {
   const attribute = context.find("attributes", key, place);
   const wrong = attribute && values.find((value) => !canHold(attribute, value));
   const members = attribute?.closed ? attribute.members?.map(({ value }) => value) : undefined;

@@ -1,7 +1,7 @@
 import { byId, sortedBy } from "#common";
 import { type AttributeUse, type Model, NOUNS, SECTIONS, type Section } from "#model";
 import { suggest } from "../diagnostics.js";
-import type { Place } from "../source.js";
+import type { Position } from "../source.js";
 
 /** A use as a group holds it. Without a level of its own, it leaves an inherited one as it is. */
 export type PartialUse = Partial<AttributeUse> & { key: string };
@@ -31,7 +31,7 @@ export interface Owner {
 type Tables = { [S in Section]: Map<string, Model[S][number]> };
 
 /** The entries known while one registry is resolved: its dependencies', then its own. */
-export class Context {
+export class Resolution {
   readonly owner: Owner;
   readonly prefixes: string[];
   readonly tables: Tables;
@@ -47,16 +47,16 @@ export class Context {
   }
 
   /** Reports an id that is not defined. */
-  find<S extends Section>(section: S, id: string, place: Place): Model[S][number] | undefined {
+  find<S extends Section>(section: S, id: string, place: Position): Model[S][number] | undefined {
     return this.tables[section].get(id) ?? this.unknown(NOUNS[section], id, this.tables[section].keys(), place);
   }
 
   /** Reports each id of a list that is not defined. */
-  findAll(section: Section, ids: string[] | undefined, place: Place): void {
+  findAll(section: Section, ids: string[] | undefined, place: Position): void {
     for (const [index, id] of (ids ?? []).entries()) this.find(section, id, place.at(index));
   }
 
-  unknown(noun: string, id: string, known: Iterable<string>, place: Place): undefined {
+  unknown(noun: string, id: string, known: Iterable<string>, place: Position): undefined {
     if (this.owner.mayBeDefined(id)) return;
     const successor = this.owner.successorOf(id);
     const advice = successor

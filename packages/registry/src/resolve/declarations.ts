@@ -1,9 +1,9 @@
-import { type Place, type Placed, placeOf } from "../source.js";
+import { type Placed, type Position, placeOf } from "../source.js";
 
 /** A definition, and where its id is written. */
 export interface Declaration<T> {
   id: string;
-  place: Place;
+  place: Position;
   authored: T;
 }
 
@@ -33,11 +33,11 @@ const MAX_DEPTH = 100;
  */
 export function inDependencyOrder<T>(
   declarations: Map<string, Declaration<T>>,
-  build: (declaration: Declaration<T>, need: (id: string, place: Place) => boolean) => void,
+  build: (declaration: Declaration<T>, need: (id: string, place: Position) => boolean) => void,
 ): void {
   const depths = new Map<string, number>();
   const trail: string[] = [];
-  const need = (id: string, place: Place): boolean => {
+  const need = (id: string, place: Position): boolean => {
     if (trail.includes(id)) {
       const cycle = [...trail.slice(trail.indexOf(id)), id].join(" -> ");
       return place.report("cycle", `These references form a cycle: ${cycle}. Remove one.`) ?? false;

@@ -3,7 +3,7 @@ import type { Authored, Definitions } from "../format/definitions.js";
 import { PLACE, placeOf } from "../source.js";
 import { applyAmendments } from "./amendments.js";
 import { nameBuildersApart } from "./builders.js";
-import { Context, type Owner, type Resolved } from "./context.js";
+import { type Owner, Resolution, type Resolved } from "./context.js";
 import { declare, declaredBy, inDependencyOrder } from "./declarations.js";
 import { type AuthoredSignals, CONVERTERS, declarationsIn, declareSignal, signalsOf } from "./signals.js";
 import { GROUP_PREFIXES, resolveGroups } from "./uses.js";
@@ -11,7 +11,7 @@ import { toAttribute } from "./values.js";
 
 /** Adds one registry's definitions to what it builds on. Faults are reported where they were written. */
 export function resolveDefinitions(definitions: Definitions, owner: Owner, base: Resolved): Resolved {
-  const context = new Context(owner, base);
+  const context = new Resolution(owner, base);
   const attributes = declaredBy("key", definitions.attributes);
   for (const { id, authored } of declare(NOUNS.attributes, attributes).values()) {
     context.tables.attributes.set(id, toAttribute(authored, context));
@@ -45,7 +45,7 @@ function signalGroups(definitions: Definitions): Authored<"attribute_groups">[] 
   );
 }
 
-function resolveSignals<S extends SignalSection>(section: S, signals: AuthoredSignals[S][], context: Context): void {
+function resolveSignals<S extends SignalSection>(section: S, signals: AuthoredSignals[S][], context: Resolution): void {
   const table = context.tables[section] as Map<string, Model[S][number]>;
   const declarations = declare(NOUNS[section], signals.map(declareSignal));
   inDependencyOrder(declarations, ({ id, authored }, need) => {

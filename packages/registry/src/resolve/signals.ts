@@ -16,7 +16,7 @@ import {
 } from "#model";
 import type { Authored, AuthoredUse, Definitions } from "../format/definitions.js";
 import { placeOf } from "../source.js";
-import type { Context } from "./context.js";
+import type { Resolution } from "./context.js";
 import { type Declaration, declaredBy } from "./declarations.js";
 import { statedValues } from "./stated-values.js";
 import { completeUses, overlay, resolveUses } from "./uses.js";
@@ -60,7 +60,7 @@ export function declareSignal<T extends AuthoredSignal>(authored: T): Declaratio
 type Converter<S extends SignalSection> = (
   authored: AuthoredSignals[S],
   base: Model[S][number] | undefined,
-  context: Context,
+  context: Resolution,
 ) => Model[S][number];
 
 /** Each gives a signal with all that it inherits from `base`. */
@@ -74,7 +74,7 @@ export const CONVERTERS: { [S in SignalSection]: Converter<S> } = {
 function toSignal(
   authored: AuthoredSignal,
   base: Signal | undefined,
-  context: Context,
+  context: Resolution,
   uses = authored.attributes,
 ): Signal {
   return compact({
@@ -86,7 +86,7 @@ function toSignal(
   });
 }
 
-function toEvent(authored: AuthoredSignals["events"], base: EventType | undefined, context: Context): EventType {
+function toEvent(authored: AuthoredSignals["events"], base: EventType | undefined, context: Resolution): EventType {
   return compact({
     ...toSignal(authored, base, context),
     name: authored.name_template ?? base?.name ?? base?.id,
@@ -95,7 +95,7 @@ function toEvent(authored: AuthoredSignals["events"], base: EventType | undefine
   });
 }
 
-function toMetric(authored: AuthoredSignals["metrics"], base: Metric | undefined, context: Context): Metric {
+function toMetric(authored: AuthoredSignals["metrics"], base: Metric | undefined, context: Resolution): Metric {
   const { instrument = "gauge", unit = "" } = "unit" in authored ? authored : (base ?? {});
   return compact({
     ...toSignal(authored, base, context),
@@ -105,7 +105,7 @@ function toMetric(authored: AuthoredSignals["metrics"], base: Metric | undefined
   });
 }
 
-function toEntity(authored: AuthoredSignals["entities"], base: Entity | undefined, context: Context): Entity {
+function toEntity(authored: AuthoredSignals["entities"], base: Entity | undefined, context: Resolution): Entity {
   const { identity = [], description = [], attributes = [] } = authored;
   const identifying = identity.map(
     (use): AuthoredUse => ("ref" in use ? { requirement_level: "required", ...use } : use),
@@ -119,7 +119,7 @@ function toEntity(authored: AuthoredSignals["entities"], base: Entity | undefine
   };
 }
 
-function toSpan(authored: AuthoredSignals["spans"], base: SpanType | undefined, context: Context): SpanType {
+function toSpan(authored: AuthoredSignals["spans"], base: SpanType | undefined, context: Resolution): SpanType {
   const signal = toSignal(authored, base, context);
   const [kind = "internal", ...inheritedKinds] = authored.kind ? [authored.kind] : (base?.kinds ?? []);
   const match = narrow(inheritedMatch(base, context), authored.match ? toCondition(authored.match) : {});
@@ -182,7 +182,7 @@ function toBuilder(
   return compact({ name, brief, fixed: { ...Object.fromEntries(implied), ...fixed } });
 }
 
-function inheritedMatch(base: SpanType | undefined, context: Context): Condition {
+function inheritedMatch(base: SpanType | undefined, context: Resolution): Condition {
   if (!base) return {};
   return (
     base.match ??

@@ -4,7 +4,7 @@ import type { Authored, AuthoredUse } from "../format/definitions.js";
 import { same } from "../json.js";
 import { placeOf } from "../source.js";
 import { checkCondition } from "./conditions.js";
-import type { Context, PartialUse } from "./context.js";
+import type { PartialUse, Resolution } from "./context.js";
 import { declare, declaredBy, inDependencyOrder } from "./declarations.js";
 import { toDeprecation, toRequirement } from "./values.js";
 
@@ -19,7 +19,7 @@ export const GROUP_PREFIXES: Record<SignalSection, string> = {
 };
 export const STRICTNESS: Record<Level, number> = { opt_in: 0, recommended: 1, conditionally_required: 2, required: 3 };
 
-export function resolveGroups(groups: Authored<"attribute_groups">[], context: Context): void {
+export function resolveGroups(groups: Authored<"attribute_groups">[], context: Resolution): void {
   inDependencyOrder(declare(GROUP, declaredBy("id", groups)), ({ id, authored }, need) => {
     const acyclic = authored.attributes?.filter(
       (use) => "ref" in use || need(use.ref_group, placeOf(use, "ref_group")),
@@ -29,7 +29,7 @@ export function resolveGroups(groups: Authored<"attribute_groups">[], context: C
 }
 
 /** Those written in the list, over those of the groups that it includes. */
-export function resolveUses(authored: AuthoredUse[] = [], context: Context): PartialUse[] {
+export function resolveUses(authored: AuthoredUse[] = [], context: Resolution): PartialUse[] {
   const references = authored.filter((use) => "ref" in use);
   const own = [...declare("reference to", declaredBy("ref", references)).values()].map((use) =>
     toUse(use.authored, context),
@@ -59,12 +59,12 @@ export function resolveUses(authored: AuthoredUse[] = [], context: Context): Par
   return overlay([...included.values()], own);
 }
 
-function usesOfSignal(groupId: string, { tables }: Context): PartialUse[] | undefined {
+function usesOfSignal(groupId: string, { tables }: Resolution): PartialUse[] | undefined {
   const section = SIGNAL_SECTIONS.find((other) => groupId.startsWith(GROUP_PREFIXES[other]));
   return section && tables[section].get(groupId.slice(GROUP_PREFIXES[section].length))?.attributes;
 }
 
-function toUse(authored: AttributeReference, context: Context): PartialUse {
+function toUse(authored: AttributeReference, context: Resolution): PartialUse {
   const { ref, requirement_level, when, sampling_relevant, brief } = authored;
   const requirement = requirement_level && toRequirement(requirement_level, when);
   if (when) checkCondition(when, context);

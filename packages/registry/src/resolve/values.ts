@@ -13,7 +13,7 @@ import type {
 import type { Authored, member } from "../format/definitions.js";
 import type { Read } from "../format/shape.js";
 import type { condition, requirementLevel } from "../format/values.js";
-import type { Context } from "./context.js";
+import type { Resolution } from "./context.js";
 
 type AuthoredMember = Read<typeof member>;
 type Wording = Pick<AuthoredMember, "brief" | "note" | "stability" | "deprecated">;
@@ -52,7 +52,7 @@ export function toMember(authored: AuthoredMember, stability: Stability): EnumMe
   return { id: authored.id, value: authored.value ?? authored.id, ...toDocumented(authored, { brief: "", stability }) };
 }
 
-export function toAttribute(authored: Authored<"attributes">, context: Context): Attribute {
+export function toAttribute(authored: Authored<"attributes">, context: Resolution): Attribute {
   const { key, type, json_schema } = authored;
   const documented = toDocumented(authored, UNDOCUMENTED);
   const members =
