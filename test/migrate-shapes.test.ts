@@ -4,7 +4,7 @@ import { parseSelection } from "#model";
 import { readRecords } from "#records";
 import { createConverter, planFor } from "../packages/shims/src/convert.js";
 import { createDetector } from "../packages/shims/src/detect.js";
-import { Draft } from "../packages/shims/src/span-draft.js";
+import { SpanDraft } from "../packages/shims/src/span-draft.js";
 import { spanEdit } from "../packages/shims/src/steps/index.js";
 import { awkwardSpans, sourcesOf } from "./support/awkward-spans.js";
 import { recording } from "./support/paths.js";
@@ -25,7 +25,7 @@ function createUncached(options) {
       );
       plans.set(source, edits);
     }
-    const draft = new Draft(record, options.observe);
+    const draft = new SpanDraft(record, options.observe);
     for (const edit of plans.get(source)) {
       edit(draft);
       draft.settle();

@@ -2,10 +2,10 @@ import { memoize, perShared } from "#common";
 import { type Conventions, compile, keyNames, newestSelection, type Plan, REPAIRS, type Selection } from "#model";
 import type { Attributes, SpanRecord } from "#records/core";
 import { AttributeDraft } from "./draft.js";
-import { overlay, type Source } from "./evidence.js";
+import { type DetectedVersions, overlay } from "./evidence.js";
 import type { Observer } from "./ledger.js";
 import { createSchedule } from "./schedule.js";
-import { Draft } from "./span-draft.js";
+import { SpanDraft } from "./span-draft.js";
 import { attributeEdit, spanEdit } from "./steps/index.js";
 import type { StepSettings } from "./steps/step.js";
 
@@ -20,10 +20,10 @@ export interface ConverterOptions extends StepSettings {
 }
 
 /** Never changes the record that it is given, and returns that very record when there is nothing to convert. */
-export type Converter = (record: SpanRecord, source: Source) => SpanRecord;
+export type Converter = (record: SpanRecord, source: DetectedVersions) => SpanRecord;
 
 export function createConverter(conventions: Conventions, options: ConverterOptions = {}): Converter {
-  const converterFor = memoize((source: Source) =>
+  const converterFor = memoize((source: DetectedVersions) =>
     spanConverter(conventions, planFor(conventions, source, options), options),
   );
   return (record, source) => converterFor(source)(record);
@@ -31,7 +31,7 @@ export function createConverter(conventions: Conventions, options: ConverterOpti
 
 export function planFor(
   conventions: Conventions,
-  { selection, by, unreadable }: Source,
+  { selection, by, unreadable }: DetectedVersions,
   options: ConverterOptions,
 ): Plan {
   if (unreadable) return [];
@@ -46,7 +46,7 @@ function spanConverter(conventions: Conventions, plan: Plan, options: ConverterO
   const run = createSchedule(plan, (step, direction) => spanEdit(step, { ...options, conventions, direction }));
   const convertResource = resourceConverter(conventions, plan, options);
   return (record: SpanRecord): SpanRecord => {
-    const draft = new Draft(record, observe);
+    const draft = new SpanDraft(record, observe);
     run(draft, draft);
     const converted = draft.finish(keepOld);
     const resource = record.resource && convertResource?.(record.resource);

@@ -3,5 +3,5 @@ export type { ContentPlace } from "./content-attributes.js";
 export { shownKey } from "./content-names.js";
 export { type Converter, type ConverterOptions, createConverter } from "./convert.js";
 export { createDetector, type Detector } from "./detect.js";
-export type { Source } from "./evidence.js";
+export type { DetectedVersions } from "./evidence.js";
 export { arrayKeys, withoutIndexes } from "./key-names.js";

@@ -11,7 +11,7 @@ import {
   schemaUrlOf,
 } from "#model";
 import type { SpanRecord } from "#records/core";
-import { overlay, type Source } from "./evidence.js";
+import { type DetectedVersions, overlay } from "./evidence.js";
 
 /** Finds a span's type in these versions. */
 export function typesAt(conventions: Conventions, selection: Selection): SpanMatcher {
@@ -25,8 +25,8 @@ export interface Destination {
   schemaUrl(converted: SpanRecord): string | undefined;
 }
 
-export function createDestinations(conventions: Conventions, to: Selection): (source: Source) => Destination {
-  return memoize((source: Source) => {
+export function createDestinations(conventions: Conventions, to: Selection): (source: DetectedVersions) => Destination {
+  return memoize((source: DetectedVersions) => {
     const selection = overlay(conventions, source.selection, to);
     const types = lazy(() => typesAt(conventions, selection));
     const urls = new Map(conventions.registries.map(({ name }) => [name, schemaUrlOf(conventions, selection, name)]));

@@ -17,10 +17,10 @@ import {
   STAMP,
 } from "#model";
 import type { Attributes, SpanRecord } from "#records/core";
-import { Evidence, readSchemaUrl, type Source } from "./evidence.js";
+import { type DetectedVersions, Evidence, readSchemaUrl } from "./evidence.js";
 
 /** Gives `undefined` for another library's span, unless the caller knows it `isOurs`. */
-export type Detector = (record: SpanRecord, isOurs?: boolean) => Source | undefined;
+export type Detector = (record: SpanRecord, isOurs?: boolean) => DetectedVersions | undefined;
 
 /**
  * Tells a span's versions from the first of: `from`, its stamp, a dialect's matcher, its schema URL, its keys.
@@ -36,7 +36,9 @@ export function createDetector(conventions: Conventions, from?: Selection): Dete
     histories.map(({ usual, clues }) => clues.findLast((clue) => holds(clue, attributes))?.version ?? usual);
   const typeOf = lazy(() => createSpanMatcher(conventions.model));
   const stalenessOf = memoize((url: string) => createStalenessTest(conventions, url));
-  const withStaleUrl = memoize((source: Source) => memoize((staleUrl: string): Source => ({ ...source, staleUrl })));
+  const withStaleUrl = memoize((source: DetectedVersions) =>
+    memoize((staleUrl: string): DetectedVersions => ({ ...source, staleUrl })),
+  );
 
   return (record, isOurs) => {
     const stamp = record.attributes[STAMP];

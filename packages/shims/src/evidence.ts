@@ -12,7 +12,7 @@ import {
 } from "#model";
 
 /** The versions that a span follows. The same answer from the same evidence is the same object. */
-export interface Source {
+export interface DetectedVersions {
   /** Names a version of every registry. */
   selection: Selection;
   label: string;
@@ -26,7 +26,7 @@ export interface Source {
   staleUrl?: string;
 }
 
-type Known = Pick<Source, "by" | "selection"> & { unknown?: string[] };
+type Known = Pick<DetectedVersions, "by" | "selection"> & { unknown?: string[] };
 
 const MAX_VERSIONS = 1024;
 const UNRELEASED = "+unreleased";
@@ -34,7 +34,7 @@ const UNRELEASED = "+unreleased";
 /** What is known of a span's versions so far. Weaker evidence can only decide the registries that are still open. */
 export class Evidence {
   /** Set once no registry is open. */
-  readonly source: Source | undefined;
+  readonly source: DetectedVersions | undefined;
   readonly withStamp = memoize((stamp: string) => this.#with(readStamp(this.#conventions, stamp)));
   readonly withDialect = memoize((selection: Selection) => this.#with({ by: "dialect", selection }));
   readonly withSchemaUrl = memoize((url: string) => this.#with(readSchemaUrl(this.#conventions, url)));
@@ -83,7 +83,10 @@ export function overlay(conventions: Conventions, base: Selection, top: Selectio
   return { versions: { ...base.versions, ...top.versions }, ...(dialect && { dialect }) };
 }
 
-function complete(conventions: Conventions, { by, selection: partial, unknown = [] }: Known): Source | undefined {
+function complete(
+  conventions: Conventions,
+  { by, selection: partial, unknown = [] }: Known,
+): DetectedVersions | undefined {
   const { registries } = conventions;
   const open = registries.filter(({ name }) => !Object.hasOwn(partial.versions, name));
   if (open.some(({ versions }) => versions.length > 1)) return undefined;

@@ -1,13 +1,13 @@
 import { Pieces } from "./pieces.js";
 
 /** What became of a change on one span. */
-export type Outcome = "changed" | "conflict" | "unconverted";
+export type ChangeEffect = "changed" | "conflict" | "unconverted";
 
 /** Hears of each outcome. Descriptions name keys and words such as a provider's, and never quote content. */
-export type Observer = (outcome: Outcome, description: string) => void;
+export type Observer = (outcome: ChangeEffect, description: string) => void;
 
 /** A key on a span, event, link or resource. */
-interface Target {
+interface HeldKey {
   holder: { content(key: string): unknown };
   key: string;
 }
@@ -26,7 +26,7 @@ export class Ledger {
   /** The keys that steps have written, for whoever runs them to take. */
   readonly written: string[] = [];
   #removals: Removal[] = [];
-  #targets: Target[] = [];
+  #targets: HeldKey[] = [];
   readonly #observe: Observer;
 
   constructor(observe: Observer) {
@@ -37,7 +37,7 @@ export class Ledger {
     this.#removals.push(removal);
   }
 
-  writing(holder: Target["holder"], key: string): void {
+  writing(holder: HeldKey["holder"], key: string): void {
     this.#targets.push({ holder, key });
   }
 

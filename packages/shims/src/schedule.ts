@@ -2,7 +2,7 @@ import { memoize, perShape } from "#common";
 import { type Direction, keysNeeded, type Plan, type Step } from "#model";
 import type { Attributes } from "#records/core";
 import { keysNeededBy } from "./converters/index.js";
-import type { Draft } from "./span-draft.js";
+import type { SpanDraft } from "./span-draft.js";
 
 /**
  * Runs the steps that a record's keys call for, in order. Which those are is decided once for each shape, and a key
@@ -11,7 +11,7 @@ import type { Draft } from "./span-draft.js";
 export function createSchedule<Subject>(
   plan: Plan,
   editOf: (step: Step, direction: Direction) => ((subject: Subject) => void) | undefined,
-): (subject: Subject, draft: Draft) => void {
+): (subject: Subject, draft: SpanDraft) => void {
   const steps = plan.flatMap(({ steps, direction }) =>
     steps.flatMap((step) => {
       const edit = editOf(step, direction);

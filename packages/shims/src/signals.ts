@@ -21,9 +21,9 @@ import {
 import { type ConverterOptions, planFor, resourceConverter } from "./convert.js";
 import { createDestinations, createScopeCopier } from "./destination.js";
 import { createDetector } from "./detect.js";
-import type { Source } from "./evidence.js";
+import type { DetectedVersions } from "./evidence.js";
 import { createSchedule } from "./schedule.js";
-import { Draft } from "./span-draft.js";
+import { SpanDraft } from "./span-draft.js";
 import { type SignalDraft, signalEdit } from "./steps/signals.js";
 
 /** As much of a log record or a data point as conversion reads and changes. */
@@ -37,7 +37,7 @@ export interface SignalOptions<Record> extends ConverterOptions {
   to: Selection;
   from?: Selection | undefined;
   /** Hears of each record that falls under the conventions, once it is converted. */
-  onConverted?(record: Record, source: Source): void;
+  onConverted?(record: Record, source: DetectedVersions): void;
 }
 
 /** Converts a log event and stamps it. Plain lines and other libraries' events come back as they are. */
@@ -88,7 +88,7 @@ function createSignalConverter<Record extends Named>(
   const names = ownNames(conventions, section);
   const isOwn = memoize((name: string) => names.includes(name) || inNamespaces(conventions.registries, name));
   const ownerOf = createOwnerFinder(conventions, section);
-  const prepare = memoize((source: Source) => {
+  const prepare = memoize((source: DetectedVersions) => {
     const plan = planFor(conventions, source, options);
     const { selection, stamp } = destinationOf(source);
     return {
@@ -106,7 +106,13 @@ function createSignalConverter<Record extends Named>(
     if (source?.unreadable) options.onConverted?.(original, source);
     if (!source || source.unreadable) return undefined;
     const { run, convertResource, stamp, urlOf } = prepare(source);
-    const signal: SignalDraft = { name, unit: original.unit, draft: new Draft(span, observe), implied: [], hasTwin };
+    const signal: SignalDraft = {
+      name,
+      unit: original.unit,
+      draft: new SpanDraft(span, observe),
+      implied: [],
+      hasTwin,
+    };
     run(signal, signal.draft);
     const attributes = without(signal.draft.finish(keepOld).attributes, keepOld ? [] : signal.implied);
     const resource = original.resource && (convertResource?.(original.resource) ?? original.resource);

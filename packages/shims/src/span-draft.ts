@@ -7,7 +7,7 @@ import { Ledger, type Observer } from "./ledger.js";
 const NONE: AttributeDraft[] = [];
 
 /** A span on its way from one version to another. */
-export class Draft extends AttributeDraft {
+export class SpanDraft extends AttributeDraft {
   kind: SpanRecord["kind"];
   status: SpanRecord["status"];
   /** In step with `events`. */

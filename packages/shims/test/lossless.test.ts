@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { conventions } from "#conventions/data";
 import { ORIGINAL_NAME } from "#model";
 import { ContentFilter } from "#shims/core";
-import { Draft } from "../src/span-draft.js";
+import { SpanDraft } from "../src/span-draft.js";
 import { chat, convert, event, span, upgraded } from "./support.js";
 
 const INPUT = "gen_ai.input.messages";
@@ -13,7 +13,7 @@ const text = (content) => ({ type: "text", content });
 describe("a step that is careless", () => {
   function run(record, step) {
     const notes = [];
-    const draft = new Draft(record, (outcome, description) => notes.push(`${outcome}: ${description}`));
+    const draft = new SpanDraft(record, (outcome, description) => notes.push(`${outcome}: ${description}`));
     step(draft);
     draft.settle();
     return { ...draft.finish(false), notes };

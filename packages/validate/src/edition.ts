@@ -13,13 +13,13 @@ import {
   renamings,
   undoChanges,
 } from "#model";
-import type { Source } from "#shims/core";
+import type { DetectedVersions } from "#shims/core";
 import { KeyJudge } from "./span/undeclared.js";
 
 /** The conventions as one span is held to them: its versions' definitions, and what later versions added. */
 export class Edition {
   readonly conventions: Conventions;
-  readonly source: Source;
+  readonly source: DetectedVersions;
   readonly dialect: Dialect | undefined;
   /** What these versions define. */
   readonly attributes: Map<string, Attribute>;
@@ -32,7 +32,7 @@ export class Edition {
   readonly #renamedKeys: Set<string>;
   readonly #namesOf = memoize((key: string) => keyNames(this.conventions, key));
 
-  constructor(conventions: Conventions, source: Source) {
+  constructor(conventions: Conventions, source: DetectedVersions) {
     const { selection } = source;
     const later = changesAfter(conventions, selection);
     this.conventions = conventions;

@@ -1,5 +1,5 @@
 import type { SpanMatcher, ValueType } from "#model";
-import type { Draft } from "../span-draft.js";
+import type { SpanDraft } from "../span-draft.js";
 import type { StepContext } from "../steps/step.js";
 
 export interface ConverterContext extends StepContext {
@@ -10,7 +10,7 @@ export interface ConverterContext extends StepContext {
   typeOf(key: string): ValueType;
 }
 
-type Conversion = (draft: Draft, context: ConverterContext) => void;
+type Conversion = (draft: SpanDraft, context: ConverterContext) => void;
 
 /** A reshaping that a plan's steps cannot say. Each finds its own spans, and is harmless to run twice. */
 export interface NamedConverter {

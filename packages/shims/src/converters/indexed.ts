@@ -1,15 +1,15 @@
 import { append } from "#common";
 import type { AttributeValue } from "#records/core";
-import type { Draft } from "../span-draft.js";
+import type { SpanDraft } from "../span-draft.js";
 import { isFree } from "./messages.js";
 
 /** One item of a list that was flattened into keys such as `llm.input_messages.0.message.role`. */
 export class IndexedItem {
-  readonly #draft: Draft;
+  readonly #draft: SpanDraft;
   readonly #prefix: string;
   readonly #keys: string[];
 
-  constructor(draft: Draft, prefix = "", keys: string[] = Object.keys(draft.attributes)) {
+  constructor(draft: SpanDraft, prefix = "", keys: string[] = Object.keys(draft.attributes)) {
     this.#draft = draft;
     this.#prefix = prefix;
     this.#keys = keys;

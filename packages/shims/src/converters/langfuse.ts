@@ -1,11 +1,11 @@
 import { listOf } from "#providers";
 import { parseJson } from "../json.js";
-import type { Draft } from "../span-draft.js";
+import type { SpanDraft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
 import { AGENT_NAME, OPERATION } from "./keys.js";
 
 /** Langfuse writes each value of the metadata as JSON, and older releases wrote text bare. */
-function metadata(draft: Draft, field: string): string | undefined {
+function metadata(draft: SpanDraft, field: string): string | undefined {
   const text = draft.text(`langfuse.observation.metadata.${field}`);
   const [value] = text?.startsWith('"') ? listOf(parseJson(`[${text}]`)) : [text];
   return typeof value === "string" ? value : undefined;

@@ -2,7 +2,7 @@ import { isMapping } from "#common";
 import { compact, type Fields, fieldsOf, listOf, textOf } from "#providers";
 import type { AttributeDraft } from "../draft.js";
 import { parseJson } from "../json.js";
-import type { Draft } from "../span-draft.js";
+import type { SpanDraft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
 import { EXECUTE_TOOL, INPUT_MESSAGES, OPERATION, OUTPUT_MESSAGES, TOOL_NAME } from "./keys.js";
 import { isFree, writeMessages } from "./messages.js";
@@ -86,12 +86,12 @@ export const messageEvents: NamedConverter = {
   },
 };
 
-function eventsOf(draft: Draft): { name: string; attributes: AttributeDraft }[] {
+function eventsOf(draft: SpanDraft): { name: string; attributes: AttributeDraft }[] {
   return draft.eventAttributes.map((attributes, index) => ({ name: draft.events[index]?.name ?? "", attributes }));
 }
 
 /** A span event has no body, so libraries write it as one JSON attribute, or field by field. */
-function takeBody(event: AttributeDraft, span: Draft): Fields {
+function takeBody(event: AttributeDraft, span: SpanDraft): Fields {
   const [whole, message, calls] = [event.json(WHOLE_BODY), event.json("message"), event.json("tool_calls")];
   const fields = new Map<string, unknown>();
   for (const key of Object.keys(event.attributes)) {
@@ -108,11 +108,11 @@ function takeBody(event: AttributeDraft, span: Draft): Fields {
 }
 
 /** On a tool's own span, Strands writes the call as a tool message and the result as a choice. */
-function isToolSpan(draft: Draft): boolean {
+function isToolSpan(draft: SpanDraft): boolean {
   return draft.get(OPERATION) === EXECUTE_TOOL && draft.has(TOOL_NAME);
 }
 
-function readInput(body: Fields, eventName: string, draft: Draft): Fields {
+function readInput(body: Fields, eventName: string, draft: SpanDraft): Fields {
   const role = eventName.split(".")[1];
   if (role !== "tool") return { role, ...body, content: readBlocks(body.content) };
   const { id, content, ...rest } = body;
@@ -121,7 +121,7 @@ function readInput(body: Fields, eventName: string, draft: Draft): Fields {
 }
 
 /** Strands also puts the results of the tools that an answer called into its choice. */
-function readChoice({ "tool.result": results, ...choice }: Fields, draft: Draft): Fields[] {
+function readChoice({ "tool.result": results, ...choice }: Fields, draft: SpanDraft): Fields[] {
   const { id, ...rest } = choice;
   const answer = isToolSpan(draft) ? { ...fromChoice(rest), role: "tool", tool_call_id: id } : fromChoice(choice);
   return results === undefined ? [answer] : [answer, { role: "tool", content: readBlocks(results) }];

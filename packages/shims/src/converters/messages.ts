@@ -3,27 +3,27 @@ import { type Conventions, finishReason } from "#model";
 import { listOf, type Message, type Part, textOf, toMessages, toOpenAIMessages } from "#providers";
 import { isPlainJson, isStructure, stringifyJson } from "../json.js";
 import { conflictBetween } from "../move.js";
-import type { Draft } from "../span-draft.js";
+import type { SpanDraft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
 import { FINISH_REASONS, INPUT_MESSAGES, OUTPUT_MESSAGES, TOOL_ARGUMENTS, TOOL_RESULT } from "./keys.js";
 import { wholeMessages, withExtra } from "./reshaping.js";
 
 /** A key's list or object. If it has a value of another sort, such as JSON that was cut short, that is reported. */
-export function readJson(draft: Draft, key: string): object | undefined {
+export function readJson(draft: SpanDraft, key: string): object | undefined {
   const value = draft.json(key);
   if (value === undefined && draft.has(key)) draft.reportBrokenJson(key);
   return value;
 }
 
 /** Whether a converter may move `from` to `to`, which it may not when the span has both. */
-export function isFree(draft: Draft, from: string, to: string): boolean {
+export function isFree(draft: SpanDraft, from: string, to: string): boolean {
   if (!draft.has(to)) return true;
   draft.observe("conflict", conflictBetween(from, to));
   return false;
 }
 
 /** Gives each message the finish reason at its position, if it has none and the two lists are of one length. */
-export function withFinishReasons(messages: unknown[], draft: Draft, spell = finishReason): unknown[] {
+export function withFinishReasons(messages: unknown[], draft: SpanDraft, spell = finishReason): unknown[] {
   const reasons = listOf(draft.get(FINISH_REASONS));
   if (reasons.length !== messages.length) return messages;
   const filled = messages.map((message, index) => {
@@ -34,7 +34,7 @@ export function withFinishReasons(messages: unknown[], draft: Draft, spell = fin
   return filled.some((message, index) => message !== messages[index]) ? filled : messages;
 }
 
-export function writeMessages(draft: Draft, key: string, messages: unknown[]): void {
+export function writeMessages(draft: SpanDraft, key: string, messages: unknown[]): void {
   const reshaped = wholeMessages(messages, draft);
   draft.setJson(key, key === OUTPUT_MESSAGES ? withFinishReasons(reshaped, draft) : reshaped);
 }
@@ -80,7 +80,7 @@ export const openAIMessages: NamedConverter = {
 };
 
 /** The span's finish reasons, which are its messages' own if it had none. */
-function listFinishReasons(messages: Message[], draft: Draft): unknown[] {
+function listFinishReasons(messages: Message[], draft: SpanDraft): unknown[] {
   const own = messages.map(({ finish_reason }) => finish_reason);
   if (!own.every((reason) => typeof reason === "string")) return [];
   if (own.every((reason) => reason === NO_FINISH_REASON)) return own;

@@ -11,7 +11,7 @@ import {
 } from "#providers";
 import { parseJson } from "../json.js";
 import { createMove } from "../move.js";
-import type { Draft } from "../span-draft.js";
+import type { SpanDraft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
 import { IndexedItem } from "./indexed.js";
 import {
@@ -65,7 +65,7 @@ export const openInferenceMessages: NamedConverter = {
   },
 };
 
-function convertCompletion(draft: Draft, span: IndexedItem): void {
+function convertCompletion(draft: SpanDraft, span: IndexedItem): void {
   if (draft.has("llm.prompts") && isFree(draft, "llm.prompts", INPUT_MESSAGES)) {
     draft.setJson(INPUT_MESSAGES, wholeMessages(listOf(draft.take("llm.prompts")), draft));
   }
@@ -80,7 +80,7 @@ function convertCompletion(draft: Draft, span: IndexedItem): void {
 }
 
 /** Where one choice was asked for, several messages are the items of one answer, as in OpenAI's Responses API. */
-function readAnswers(items: IndexedItem[], draft: Draft): unknown[] {
+function readAnswers(items: IndexedItem[], draft: SpanDraft): unknown[] {
   const messages: Message[] = wholeMessages(items.map(readMessage), draft);
   const isOneChoice = draft.has(INVOCATION_PARAMETERS) && (draft.get(CHOICE_COUNT) ?? 1) === 1;
   const areItems = isOneChoice && messages.length > 1 && messages.every(({ role }) => role === "assistant");

@@ -9,7 +9,7 @@ import {
   toToolDefinitions,
 } from "#providers";
 import { createMove } from "../move.js";
-import type { Draft } from "../span-draft.js";
+import type { SpanDraft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
 import { IndexedItem } from "./indexed.js";
 import {
@@ -51,7 +51,7 @@ export const openLLMetryMessages: NamedConverter = {
 };
 
 /** LiteLLM writes its answer as a message, but the answer's tool calls only as indexed keys. */
-function addFunctionCalls(draft: Draft): void {
+function addFunctionCalls(draft: SpanDraft): void {
   if (!draft.has("gen_ai.completion.0.function_call.name")) return;
   const [answer, ...others] = listOf(draft.json(OUTPUT_MESSAGES)).map(fieldsOf);
   const parts = listOf(answer?.parts);
@@ -70,13 +70,13 @@ function isThinking(item: IndexedItem): boolean {
   return item.get("role") === "thinking";
 }
 
-function readAnswers(items: IndexedItem[], draft: Draft): unknown[] {
+function readAnswers(items: IndexedItem[], draft: SpanDraft): unknown[] {
   const isOneAnswer = items.some(isThinking);
   const messages = readMessages(items, "assistant", draft);
   return isOneAnswer ? [asOneAnswer(messages)] : messages;
 }
 
-function readMessages(items: IndexedItem[], usualRole: string, draft: Draft): Message[] {
+function readMessages(items: IndexedItem[], usualRole: string, draft: SpanDraft): Message[] {
   const sources = items.map((item) => readMessage(item, usualRole));
   return wholeMessages(sources, draft);
 }

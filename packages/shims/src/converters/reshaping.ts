@@ -4,13 +4,18 @@ import type { Message } from "#providers";
 import { toMessages } from "#providers";
 import { parseJson } from "../json.js";
 import { Pieces } from "../pieces.js";
-import type { Draft } from "../span-draft.js";
+import type { SpanDraft } from "../span-draft.js";
 
 /**
  * Completes the messages or parts that were made from `source`: the last gets, under `extra`, whatever their shape has
  * no field for. What the span has `elsewhere` is not repeated.
  */
-export function withExtra<T extends object>(reshaped: T[], source: unknown, draft: Draft, elsewhere?: unknown): T[] {
+export function withExtra<T extends object>(
+  reshaped: T[],
+  source: unknown,
+  draft: SpanDraft,
+  elsewhere?: unknown,
+): T[] {
   const rest = new Pieces().add(reshaped).add(elsewhere).missing(source);
   const last = reshaped.at(-1);
   if (rest === undefined || last === undefined) return reshaped;
@@ -20,7 +25,7 @@ export function withExtra<T extends object>(reshaped: T[], source: unknown, draf
 }
 
 /** Messages of any known shape in the conventions', with nothing left out. */
-export function wholeMessages(sources: readonly unknown[], draft: Draft): Message[] {
+export function wholeMessages(sources: readonly unknown[], draft: SpanDraft): Message[] {
   return sources.flatMap((source) => withExtra(toMessages([source]), source, draft));
 }
 

@@ -1,6 +1,6 @@
 import { fieldsOf, listOf, type Part, toParts, toToolDefinitions } from "#providers";
 import { parseJson } from "../json.js";
-import type { Draft } from "../span-draft.js";
+import type { SpanDraft } from "../span-draft.js";
 import type { NamedConverter } from "./converter.js";
 import { INPUT_MESSAGES, INSTRUCTIONS, OUTPUT_MESSAGES, TOOL_DEFINITIONS } from "./keys.js";
 import { isFree, readJson, withFinishReasons } from "./messages.js";
@@ -21,7 +21,7 @@ export const vercelMessages: NamedConverter = {
 };
 
 /** A model call has a list of messages; the outer span has what the application passed. */
-function convertPrompt(draft: Draft, key: string): void {
+function convertPrompt(draft: SpanDraft, key: string): void {
   const value = readJson(draft, key);
   if (!value || !isFree(draft, key, INPUT_MESSAGES)) return;
   const { system, instructions = system, prompt, messages = prompt } = fieldsOf(value);
@@ -40,7 +40,7 @@ const TEXTS = [
   ["ai.response.object", "text"],
 ] as const;
 
-function convertResponse(draft: Draft): void {
+function convertResponse(draft: SpanDraft): void {
   const calls = readJson(draft, TOOL_CALLS);
   const texts = TEXTS.filter(([key]) => draft.text(key) !== undefined);
   if ((!calls && texts.length === 0) || !isFree(draft, "ai.response.*", OUTPUT_MESSAGES)) return;
@@ -54,7 +54,7 @@ function convertResponse(draft: Draft): void {
   draft.setJson(OUTPUT_MESSAGES, withFinishReasons([{ role: "assistant", parts: [...parts, ...callParts] }], draft));
 }
 
-function convertTools(draft: Draft): void {
+function convertTools(draft: SpanDraft): void {
   const key = "ai.prompt.tools";
   const tools = listOf(draft.get(key)).map((tool) => (typeof tool === "string" ? parseJson(tool) : undefined));
   if (tools.length === 0 || tools.includes(undefined) || !isFree(draft, key, TOOL_DEFINITIONS)) return;

@@ -1,5 +1,5 @@
 import type { AnyRecord, OutputFormat, Place, Problem, RecordWriter } from "#records";
-import type { Source } from "../evidence.js";
+import type { DetectedVersions } from "../evidence.js";
 import { count, emptyTally } from "./tally.js";
 
 export type LineFault = Pick<Problem, "line" | "message">;
@@ -31,7 +31,7 @@ export class Chunk {
     for (const name of unkept) count(this.tally.dropped, name);
   }
 
-  canRead({ unreadable, unknown }: Source): boolean {
+  canRead({ unreadable, unknown }: DetectedVersions): boolean {
     if (unreadable) this.#unreadable ??= { line: this.#line, message: unknown.join(",") };
     return !unreadable;
   }

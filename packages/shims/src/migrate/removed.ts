@@ -1,6 +1,6 @@
 import { shellWord } from "#common";
 import type { ContentPlace } from "../content-attributes.js";
-import { OTHERS, REASONS, type Tally } from "./tally.js";
+import { OTHERS, REASONS, type TopicCounts } from "./tally.js";
 
 export interface Removed {
   key: string;
@@ -13,7 +13,7 @@ export interface Removed {
 /** What cannot be typed, or would be taken for the end of a key. */
 const UNTYPABLE = /[\p{C}\p{Zl}\p{Zp},]+|^\s|\s$/gu;
 
-export function removedIn(tally: Tally): Removed[] {
+export function removedIn(tally: TopicCounts): Removed[] {
   return REASONS.flatMap((reason) =>
     [...tally[reason]]
       .map(([key, count]) => ({ key, reason, count, flag: key === OTHERS ? undefined : flagFor(key) }))

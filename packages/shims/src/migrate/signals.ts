@@ -1,7 +1,7 @@
 import { byId, memoize } from "#common";
 import { type Conventions, inNamespaces, modelAt, type Selection } from "#model";
 import type { DataPoint, LogRecord } from "#records/core";
-import { overlay, type Source } from "../evidence.js";
+import { type DetectedVersions, overlay } from "../evidence.js";
 import type { Observer } from "../ledger.js";
 import { isNamedIn } from "../steps/index.js";
 
@@ -9,7 +9,7 @@ const POINT_TYPES = { counter: ["sum"], updowncounter: ["sum"], gauge: ["gauge"]
 
 /** Reports what converted log events and data points hold that the target has no place for, or defines otherwise. */
 export function createSignalGapFinder(conventions: Conventions, to: Selection, observe: Observer) {
-  const targetOf = memoize((source: Source) => {
+  const targetOf = memoize((source: DetectedVersions) => {
     const { metrics, events } = modelAt(conventions, overlay(conventions, source.selection, to));
     return { metrics: byId(metrics), hasEvent: memoize((name: string) => isNamedIn(events, name)) };
   });
@@ -18,10 +18,10 @@ export function createSignalGapFinder(conventions: Conventions, to: Selection, o
     observe("unconverted", `${noun} ${name} has no place in the target, and stays`);
   };
   return {
-    inLog({ name }: LogRecord, source: Source) {
+    inLog({ name }: LogRecord, source: DetectedVersions) {
       if (!targetOf(source).hasEvent(name)) hasNoPlace("event", name);
     },
-    inPoint({ name, unit, type, measurement }: DataPoint, source: Source) {
+    inPoint({ name, unit, type, measurement }: DataPoint, source: DetectedVersions) {
       const metric = targetOf(source).metrics.get(name);
       if (!metric) return hasNoPlace("metric", name);
       const keeps = (what: string) => observe("unconverted", `metric ${name} keeps its ${what}`);

@@ -11,10 +11,10 @@ const MAX_DESCRIPTIONS = 1000;
 export const OTHERS = "(others)";
 
 /** Counts by topic and description. It is plain data, so that it can pass between threads. */
-export type Tally = Record<Topic, Map<string, number>>;
+export type TopicCounts = Record<Topic, Map<string, number>>;
 
-export function emptyTally(): Tally {
-  return Object.fromEntries(TOPICS.map((topic) => [topic, new Map()])) as Tally;
+export function emptyTally(): TopicCounts {
+  return Object.fromEntries(TOPICS.map((topic) => [topic, new Map()])) as TopicCounts;
 }
 
 export function count(counts: Map<string, number>, description: string, times = 1): void {
@@ -23,7 +23,7 @@ export function count(counts: Map<string, number>, description: string, times = 
   else counts.set(description, (counted ?? 0) + times);
 }
 
-export function addTally(total: Tally, part: Tally): void {
+export function addTally(total: TopicCounts, part: TopicCounts): void {
   for (const topic of TOPICS) addCounts(total[topic], part[topic]);
 }
 

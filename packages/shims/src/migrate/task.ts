@@ -16,7 +16,7 @@ import type { ContentPlace } from "../content-attributes.js";
 import { createConverter } from "../convert.js";
 import { createDestinations, createScopeCopier } from "../destination.js";
 import { createDetector } from "../detect.js";
-import type { Source } from "../evidence.js";
+import type { DetectedVersions } from "../evidence.js";
 import type { ShimSettings } from "../options.js";
 import { mergeSeries } from "../series.js";
 import { createLogConverter, createPointConverter } from "../signals.js";
@@ -38,11 +38,11 @@ function createMigrator(setup: Setup, observe: (topic: Topic, description: strin
   const destinationOf = createDestinations(conventions, to);
   const scopeWith = createScopeCopier<InstrumentationScope>("schema_url");
   const describeUrlChange = memoize((from: string) => memoize((to: string) => `schema URL: ${from} → ${to}`));
-  const gapFinderFor = memoize((source: Source) =>
+  const gapFinderFor = memoize((source: DetectedVersions) =>
     createGapFinder(conventions, source.selection, destinationOf(source).selection, observe),
   );
 
-  return (record: SpanRecord, source: Source): SpanRecord => {
+  return (record: SpanRecord, source: DetectedVersions): SpanRecord => {
     const { stamp, schemaUrl } = destinationOf(source);
     const converted = convert(record, source);
     gapFinderFor(source)(converted, record);

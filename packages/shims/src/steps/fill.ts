@@ -2,7 +2,7 @@ import type { StepOf } from "#model";
 import type { AttributeValue } from "#records/core";
 import { cast } from "../cast.js";
 import { conflictBetween } from "../move.js";
-import type { Draft } from "../span-draft.js";
+import type { SpanDraft } from "../span-draft.js";
 import type { SpanEdit, StepContext } from "./step.js";
 
 /** Gives a key a value from elsewhere on the span, unless it has one. */
@@ -23,7 +23,7 @@ export function fillEdit(step: StepOf<"fill">, { exact = false }: StepContext): 
   };
 }
 
-function reader(step: StepOf<"fill">, exact: boolean): (draft: Draft) => AttributeValue | undefined {
+function reader(step: StepOf<"fill">, exact: boolean): (draft: SpanDraft) => AttributeValue | undefined {
   const { value, from, event, values, divideBy, fromName, type } = step;
   const pattern = fromName === undefined ? undefined : new RegExp(fromName);
   const meanings = values && new Map<unknown, AttributeValue>(Object.entries(values));

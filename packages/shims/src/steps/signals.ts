@@ -7,7 +7,7 @@ import {
   type Step,
   type StepOf,
 } from "#model";
-import type { Draft } from "../span-draft.js";
+import type { SpanDraft } from "../span-draft.js";
 import { isNamedIn, spanEdit } from "./index.js";
 import type { StepContext } from "./step.js";
 
@@ -16,7 +16,7 @@ export interface SignalDraft {
   name: string;
   unit: string | undefined;
   /** Its attributes, as those of a span that has nothing else. */
-  draft: Draft;
+  draft: SpanDraft;
   /** Keys whose value its new name now says. */
   implied: string[];
   /** Whether its emitter has also recorded it under this name. */

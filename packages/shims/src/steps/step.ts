@@ -1,9 +1,9 @@
 import type { Conventions, Direction } from "#model";
 import type { AttributeDraft } from "../draft.js";
-import type { Draft } from "../span-draft.js";
+import type { SpanDraft } from "../span-draft.js";
 
 /** One step of a plan, ready to run on a span. */
-export type SpanEdit = (draft: Draft) => void;
+export type SpanEdit = (draft: SpanDraft) => void;
 
 /** One that works on any attributes: a span's, an event's, a link's or a resource's. */
 export type AttributeEdit = (draft: AttributeDraft) => void;

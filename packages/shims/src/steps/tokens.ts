@@ -1,17 +1,18 @@
 import { memoize } from "#common";
 import { byWord, findQualified, reconcileTokens, STAMP, type StepOf, type TokenRule } from "#model";
-import type { Draft } from "../span-draft.js";
+import type { SpanDraft } from "../span-draft.js";
 import type { SpanEdit, StepContext } from "./step.js";
 
 export function tokensEdit(step: StepOf<"tokens">, { direction }: StepContext): SpanEdit {
   const { keys, asProvider, dialect } = step;
   const providers = byWord(step.providers);
   const ruleOf = memoize((provider: string): TokenRule => findQualified(providers, provider) ?? {});
-  const count = (draft: Draft, key?: string) => (key !== undefined && draft.has(key) ? draft.count(key) : undefined);
+  const count = (draft: SpanDraft, key?: string) =>
+    key !== undefined && draft.has(key) ? draft.count(key) : undefined;
   // A stamp that names the dialect vouches that the counts are its own, whatever stands beside them.
-  const wasPutRight = (draft: Draft, twins: string[]) =>
+  const wasPutRight = (draft: SpanDraft, twins: string[]) =>
     twins.some((key) => draft.has(key)) && !(dialect && draft.text(STAMP)?.includes(dialect));
-  const add = (draft: Draft, key: string, amount: number, description: string) => {
+  const add = (draft: SpanDraft, key: string, amount: number, description: string) => {
     if (!amount || (!asProvider && !draft.has(key))) return;
     draft.add(key, amount);
     if (key === keys.input && keys.sum && draft.has(keys.sum)) draft.add(keys.sum, amount);

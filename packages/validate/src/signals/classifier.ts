@@ -12,7 +12,7 @@ import {
 } from "#model";
 import { asSpan } from "#records";
 import type { DataPoint, LogRecord } from "#records/core";
-import { createDetector, type Detector, type Source } from "#shims/core";
+import { createDetector, type DetectedVersions, type Detector } from "#shims/core";
 import { Edition } from "../edition.js";
 import { type Fault, quote } from "../findings.js";
 import { nearMissOf } from "../near-miss.js";
@@ -45,7 +45,9 @@ export class SignalClassifier {
   readonly #detect: Detector;
   readonly #names = lazy(() => knownNames(this.#conventions, this.#section));
   readonly #meaningOf = memoize((name: string) => this.#names().get(name) ?? this.#judgeUnknown(name));
-  readonly #rulesOf = memoize((source: Source) => memoize((known: KnownName) => this.#compile(source, known)));
+  readonly #rulesOf = memoize((source: DetectedVersions) =>
+    memoize((known: KnownName) => this.#compile(source, known)),
+  );
   readonly #versions = new Map<string, { edition: Edition; definitions: Signal[] }>();
 
   constructor(conventions: Conventions, section: Section, semconv: Selection | undefined) {
@@ -58,10 +60,10 @@ export class SignalClassifier {
   classify(name: string, record: LogRecord | DataPoint): SignalRules | Fault | undefined {
     const meaning = this.#meaningOf(name);
     if (meaning === null || "code" in meaning) return meaning ?? undefined;
-    return this.#rulesOf(this.#detect(asSpan(record), true) as Source)(meaning) ?? undefined;
+    return this.#rulesOf(this.#detect(asSpan(record), true) as DetectedVersions)(meaning) ?? undefined;
   }
 
-  #compile(stated: Source, known: KnownName): SignalRules | null {
+  #compile(stated: DetectedVersions, known: KnownName): SignalRules | null {
     const { name, registry } = known;
     const version = stated.selection.versions[registry] as string;
     const { nearest, isRemoved } = this.#nearestTo(version, known);
@@ -96,14 +98,14 @@ export class SignalClassifier {
     return { nearest: next ?? (versions.at(-1) as string), isRemoved: next === undefined };
   }
 
-  #versionOf(source: Source): { edition: Edition; definitions: Signal[] } {
+  #versionOf(source: DetectedVersions): { edition: Edition; definitions: Signal[] } {
     return entryOf(this.#versions, `${source.label} ${source.by}`, () => ({
       edition: new Edition(this.#conventions, source),
       definitions: modelAt(this.#conventions, source.selection)[this.#section],
     }));
   }
 
-  #movedTo(version: string, registry: string, stated: Source): Source {
+  #movedTo(version: string, registry: string, stated: DetectedVersions): DetectedVersions {
     const selection = { versions: { ...stated.selection.versions, [registry]: version } };
     return { selection, label: formatStamp(this.#conventions, selection), by: "keys", unknown: [], unreadable: false };
   }
@@ -122,7 +124,11 @@ export class SignalClassifier {
 }
 
 /** Only a flag or a stamp is binding enough to make a name wrong. */
-function outOfVersion({ name, names, registry }: KnownName, stated: Source, isRemoved: boolean): Fault | undefined {
+function outOfVersion(
+  { name, names, registry }: KnownName,
+  stated: DetectedVersions,
+  isRemoved: boolean,
+): Fault | undefined {
   const rightName = names.get(stated.selection.versions[registry] as string);
   if (rightName === name || (stated.by !== "flag" && stated.by !== "stamp")) return undefined;
   if (rightName) return { code: "renamed-signal", message: `It is called ${quote(rightName)} in ${stated.label}.` };

@@ -12,7 +12,7 @@ import {
   type SpanType,
 } from "#model";
 import type { SpanRecord } from "#records/core";
-import { type Converter, createConverter, createDetector, type Detector, type Source } from "#shims/core";
+import { type Converter, createConverter, createDetector, type DetectedVersions, type Detector } from "#shims/core";
 import { Edition } from "../edition.js";
 import { type Fault, quote } from "../findings.js";
 import { byPrecedent, type Decision } from "./precedents.js";
@@ -33,7 +33,7 @@ export interface Classified {
 }
 
 /** What a span is by its own account, before any conversion. */
-type Stated = Pick<Classified, "rules" | "unknownRegistries" | "staleUrl"> & { source: Source };
+type Stated = Pick<Classified, "rules" | "unknownRegistries" | "staleUrl"> & { source: DetectedVersions };
 
 /** Finds the versions that a span follows and its type there, and so the rules that it is held to. */
 export class Classifier {
@@ -43,11 +43,11 @@ export class Classifier {
   readonly #detectOwn: (() => Detector) | undefined;
   /** Many stamps and schema URLs come to the same versions, and an edition is costly. */
   readonly #editions = new Map<string, EditionRules>();
-  readonly #editionOf = memoize((source: Source) => {
+  readonly #editionOf = memoize((source: DetectedVersions) => {
     const key = `${source.label} ${source.by}`;
     return entryOf(this.#editions, key, () => new EditionRules(new Edition(this.#conventions, source)));
   });
-  readonly #unknownRegistries = memoize(({ unknown }: Source) =>
+  readonly #unknownRegistries = memoize(({ unknown }: DetectedVersions) =>
     unknown.filter(
       (item) => item.includes("@") && !this.#conventions.registries.some(({ name }) => item.startsWith(`${name}@`)),
     ),
@@ -96,7 +96,7 @@ export class Classifier {
     };
   }
 
-  toNewest(record: SpanRecord, source: Source): SpanRecord {
+  toNewest(record: SpanRecord, source: DetectedVersions): SpanRecord {
     return this.#toNewest()(record, source);
   }
 
@@ -106,7 +106,7 @@ export class Classifier {
     return { ...record, attributes: Object.fromEntries(current) };
   }
 
-  #classifyConverted(original: SpanRecord, asked: Source): Omit<Classified, "unknownRegistries"> | undefined {
+  #classifyConverted(original: SpanRecord, asked: DetectedVersions): Omit<Classified, "unknownRegistries"> | undefined {
     const source = asked.selection.dialect ? asked : this.#detectOwn?.()(original);
     const edition = source && this.#editionOf(source);
     const dialect = edition?.edition.dialect;

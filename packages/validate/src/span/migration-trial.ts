@@ -10,7 +10,7 @@ import {
   type Selection,
 } from "#model";
 import type { SpanRecord } from "#records/core";
-import { createConverter, createDetector, type Source } from "#shims/core";
+import { createConverter, createDetector, type DetectedVersions } from "#shims/core";
 import type { Cause, Group } from "../findings.js";
 import type { ReadFacts } from "./shape.js";
 
@@ -65,7 +65,7 @@ export class MigrationTrial {
   }
 
   /** What was asked for, or else the default version, but never one before the span's own. */
-  #targetFor({ selection, unreadable }: Source): string | undefined {
+  #targetFor({ selection, unreadable }: DetectedVersions): string | undefined {
     if (unreadable) return undefined;
     const registry = this.#conventions.registries.find(({ name }) => name === GEN_AI);
     const asked = this.#semconv;
