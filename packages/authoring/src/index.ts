@@ -5,5 +5,5 @@ export { loadFolderOrRef } from "./compare/sources.js";
 export { type InitResult, initRegistry } from "./init/init.js";
 export type { Bump } from "./release/bump.js";
 export { checkChangesets, writeChangeset } from "./release/changeset.js";
-export type { Outcome } from "./release/pending.js";
+export type { ReleaseStep } from "./release/pending.js";
 export { release } from "./release/release.js";

@@ -1,4 +1,4 @@
-import type { Outcome } from "#authoring";
+import type { ReleaseStep } from "#authoring";
 import { print, printable } from "#common";
 import { ExitStatus, formatted } from "./command.js";
 import type { Config } from "./config.js";
@@ -11,7 +11,7 @@ export async function authoringSettings(flags: Config) {
 }
 
 /** Prints an outcome, and gives its exit status. */
-export async function report(outcome: Outcome, format?: string): Promise<number> {
+export async function report(outcome: ReleaseStep, format?: string): Promise<number> {
   const { passed, message, comparison } = outcome;
   const { formatComparison } = await import("#authoring");
   const changes = comparison?.changes.length ? `${formatComparison(comparison)}\n` : "";

@@ -5,7 +5,7 @@ import { UNEXPLAINED } from "./names.js";
 import { type SpanTally, type Survey, surveySpans } from "./survey.js";
 import type { SignalTally } from "./tally.js";
 
-export interface Draft {
+export interface DraftRegistry {
   prefixes: string[];
   /** A definition file, with keys that have no value left `undefined`. */
   definitions: Record<string, unknown>;
@@ -17,7 +17,7 @@ const BUILT_IN_KEYS = new Set(base.model.attributes.map(({ id }) => id));
 const inOrder = <T>(table: Map<string, T>) => sortedBy(table, ([name]) => name);
 
 /** Drafts definitions under which the spans in `inputs` validate. They hold keys and names, but no value. */
-export async function draftRegistry(inputs: string[], fallbackPrefix: string): Promise<Draft> {
+export async function draftRegistry(inputs: string[], fallbackPrefix: string): Promise<DraftRegistry> {
   const survey = await surveySpans(inputs, base);
   mergeAmbiguous(survey, base.model);
   // What a name shows is no secret, and a name cannot do without it.

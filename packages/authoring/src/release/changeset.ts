@@ -6,7 +6,7 @@ import { findUp, replaceFile, shown } from "../files.js";
 import { type Bump, covers, largestBump } from "./bump.js";
 import { type ChangesetFile, formatChangeset, readChangesets } from "./changeset-files.js";
 import { formatNews, type NewsItem, newsOf, shortHash, tells } from "./news.js";
-import { loadPending, type Outcome, type Pending } from "./pending.js";
+import { loadPending, type Pending, type ReleaseStep } from "./pending.js";
 
 /** How the changesets stand against the changes since the last release. */
 interface Audit {
@@ -22,7 +22,7 @@ interface Audit {
  * Writes a changeset for the changes that no changeset tells yet, and removes those of its own that are out of date.
  * It never edits one, and names each after its content, so that branches merge.
  */
-export async function writeChangeset(registry: string, options: LoadOptions = {}): Promise<Outcome> {
+export async function writeChangeset(registry: string, options: LoadOptions = {}): Promise<ReleaseStep> {
   const pending = await loadPending(registry, options);
   const { comparison, npmPackage } = pending;
   if (comparison?.violations.length) return { passed: false, message: "No changeset was written.", comparison };
@@ -43,7 +43,7 @@ export async function writeChangeset(registry: string, options: LoadOptions = {}
 }
 
 /** Passes if the changesets tell every change since the last release, and raise the version far enough. */
-export async function checkChangesets(registry: string, options: LoadOptions = {}): Promise<Outcome> {
+export async function checkChangesets(registry: string, options: LoadOptions = {}): Promise<ReleaseStep> {
   const pending = await loadPending(registry, options);
   const { comparison, npmPackage, state } = pending;
   const outcome = (passed: boolean, message: string) => ({ passed, message, comparison });

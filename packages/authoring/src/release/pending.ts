@@ -12,7 +12,7 @@ interface NpmPackage {
 }
 
 /** What `changeset` and `release` did, or why they would not. */
-export interface Outcome {
+export interface ReleaseStep {
   passed: boolean;
   message: string;
   /** With the last release, if there is one. */

@@ -6,10 +6,10 @@ import { LOCK_FILE, type LoadOptions, loadRegistryState, schemaUrlFor } from "#r
 import { readText, replaceFile } from "../files.js";
 import { toAuthored } from "./authored.js";
 import { bumpBetween, covers, releaseSize } from "./bump.js";
-import { isUnchanged, loadPending, type Outcome, type Pending } from "./pending.js";
+import { isUnchanged, loadPending, type Pending, type ReleaseStep } from "./pending.js";
 
 /** Records the package's present version as a version of the conventions. It runs after `changeset version`. */
-export async function release(registry: string, options: LoadOptions = {}): Promise<Outcome> {
+export async function release(registry: string, options: LoadOptions = {}): Promise<ReleaseStep> {
   const pending = await loadPending(registry, options);
   const { state, comparison, npmPackage } = pending;
   const { name } = pending.registry;
