@@ -5,7 +5,7 @@ import { type Layout, layoutOf, SCOPE_NAME } from "./layout.js";
 import { attempt } from "./report.js";
 import { BuiltSpan, type StartOptions } from "./span.js";
 import type { Telemetry } from "./telemetry.js";
-import type { Argument, Source, SpanOptions, SpanShape, TypedSpan } from "./typed-span.js";
+import type { Argument, SpanOptions, SpanShape, StreamSource, TypedSpan } from "./typed-span.js";
 
 type Options<Shape extends SpanShape> = Argument<SpanOptions & Shape["options"]>;
 
@@ -23,7 +23,7 @@ export interface SpanBuilder<Shape extends SpanShape> {
   stream<Item>(
     telemetry: Telemetry,
     fields: Shape["fields"],
-    source: Source<Item> | ((span: TypedSpan<Shape>) => Source<Item>),
+    source: StreamSource<Item> | ((span: TypedSpan<Shape>) => StreamSource<Item>),
     ...options: Options<Shape>
   ): AsyncIterableIterator<Item>;
   /** False while there is no tracer provider. */
@@ -51,7 +51,7 @@ export function defineSpan<Shape extends SpanShape>(
     stream<Item>(
       telemetry: Telemetry,
       fields: Values,
-      source: Source<Item> | ((span: BuiltSpan) => Source<Item>),
+      source: StreamSource<Item> | ((span: BuiltSpan) => StreamSource<Item>),
       options?: StartOptions,
     ) {
       const span = start(telemetry, fields, options);

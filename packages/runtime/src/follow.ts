@@ -1,4 +1,4 @@
-import type { Source, TypedSpan } from "./typed-span.js";
+import type { StreamSource, TypedSpan } from "./typed-span.js";
 import { iteratorWatcher } from "./watch/iterable.js";
 import { endWith, isPromiseLike } from "./watch/promise.js";
 import { failWith, type PromiseWatcher } from "./watch/watcher.js";
@@ -38,7 +38,7 @@ export function runToEnd<Result>(span: TypedSpan, work: () => Result, finish?: (
 }
 
 /** Runs each step of the source within the span, so that its context holds there and never reaches the consumer. */
-export function follow<Item>(span: TypedSpan, source: Source<Item>): AsyncIterableIterator<Item> {
+export function follow<Item>(span: TypedSpan, source: StreamSource<Item>): AsyncIterableIterator<Item> {
   const watcher = watcherOf(span);
   const opened = Promise.resolve(source)
     .then((items) => iteratorWatcher(watcher)(() => items[Symbol.asyncIterator]()))

@@ -2,9 +2,9 @@ import { isSpanContextValid, type Link, type Span, type SpanContext } from "@ope
 import type { SpanDefinition, Values } from "./definitions.js";
 import type { SpanOfType } from "./typed-span.js";
 
-type Target = SpanOfType | Span | SpanContext;
+type LinkTarget = SpanOfType | Span | SpanContext;
 
-function contextOf(target: Target): SpanContext {
+function contextOf(target: LinkTarget): SpanContext {
   if ("otel" in target) return target.otel.spanContext();
   return "spanContext" in target ? target.spanContext() : target;
 }

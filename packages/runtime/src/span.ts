@@ -21,7 +21,7 @@ import { type Layout, layoutOf, nameOf, type Slot, slotFor, writeTo } from "./la
 import { linksTo } from "./links.js";
 import { Overlay } from "./overlay.js";
 import { attempt, warnOnce } from "./report.js";
-import type { FailOptions, Source, SpanOptions } from "./typed-span.js";
+import type { FailOptions, SpanOptions, StreamSource } from "./typed-span.js";
 
 export type StartOptions = SpanOptions & { links?: Values };
 
@@ -158,7 +158,7 @@ export class BuiltSpan {
     return runIn(this.context, this.recording, work, this);
   }
 
-  follow<Item>(source: Source<Item>): AsyncIterableIterator<Item> {
+  follow<Item>(source: StreamSource<Item>): AsyncIterableIterator<Item> {
     // After an abort the consumer may never ask for another item.
     const signal = this.#options?.signal;
     this.#onAbort = () => this.end();

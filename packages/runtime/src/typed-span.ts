@@ -87,7 +87,7 @@ export interface TypedSpan<Shape extends SpanShape = SpanShape> extends SpanOfTy
   /** Runs `work` with this span active, and leaves it open. */
   within<Result>(work: () => Result): Result;
   /** Reads `source` with this span active, and ends the span on its end, error, abort or early exit. */
-  follow<Item>(source: Source<Item>): AsyncIterableIterator<Item>;
+  follow<Item>(source: StreamSource<Item>): AsyncIterableIterator<Item>;
 }
 
-export type Source<Item> = AsyncIterable<Item> | PromiseLike<AsyncIterable<Item>>;
+export type StreamSource<Item> = AsyncIterable<Item> | PromiseLike<AsyncIterable<Item>>;

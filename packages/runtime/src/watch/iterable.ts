@@ -2,11 +2,11 @@ import { replaceMethod } from "./members.js";
 import { failWith, type Watcher } from "./watcher.js";
 
 /** The streams of OpenAI's and Anthropic's clients have these two. */
-type Source = AsyncIterable<unknown> & { controller?: Partial<AbortController>; iterator?: unknown };
+type ClientStream = AsyncIterable<unknown> & { controller?: Partial<AbortController>; iterator?: unknown };
 type Step = IteratorResult<unknown>;
 
 export function isAsyncIterable(value: object): value is AsyncIterable<unknown> {
-  return typeof (value as Partial<Source>)[Symbol.asyncIterator] === "function";
+  return typeof (value as Partial<ClientStream>)[Symbol.asyncIterator] === "function";
 }
 
 export function isAsyncIterator(value: object): value is AsyncIterableIterator<unknown> {
@@ -17,7 +17,7 @@ export function isAsyncIterator(value: object): value is AsyncIterableIterator<u
  * Watches the object itself and not a wrapper of it, so that its class and its other methods stay as they are.
  * It gives `undefined` for one that can be neither changed nor copied.
  */
-export function watchIterable(source: Source, watcher: Watcher): object | undefined {
+export function watchIterable(source: ClientStream, watcher: Watcher): object | undefined {
   if (Object.isExtensible(source)) {
     hook(source, watcher);
     return source;
@@ -29,7 +29,7 @@ export function watchIterable(source: Source, watcher: Watcher): object | undefi
   return Object.freeze(copy);
 }
 
-function hook(source: Source, watcher: Watcher): void {
+function hook(source: ClientStream, watcher: Watcher): void {
   const watch = iteratorWatcher(watcher, source.controller?.signal);
   if (isAsyncIterator(source)) {
     const { next, return: exit, throw: raise } = source;
