@@ -4,7 +4,7 @@ import type { Conventions } from "#model";
 import { asSpan, Column, eventNameOf, KEY_WORDS, type LogRecord, microsOf, pushKey, type SpanRecord } from "#records";
 import { createReader, type Reading } from "./reading.js";
 import { type RowChunk, RowReader, RowWriter } from "./rows.js";
-import { type Draft, isModelCall } from "./span.js";
+import { isModelCall, type PendingSpan } from "./span.js";
 import { sumOf } from "./tokens.js";
 import { readUsage } from "./usage.js";
 
@@ -37,7 +37,7 @@ export class LogWriter {
   }
 }
 
-type Logged = Pick<Draft, "reported" | "doubt" | "provider" | "requestModel" | "responseModel">;
+type Logged = Pick<PendingSpan, "reported" | "doubt" | "provider" | "requestModel" | "responseModel">;
 
 /** The usage that log events give to spans which state none. */
 export class LoggedUsage {
@@ -46,7 +46,7 @@ export class LoggedUsage {
   readonly #byRow = new Map<number, Logged>();
 
   /** `spanOf` finds the span with a key. */
-  constructor(chunks: readonly LogChunk[], spanOf: (keys: Int32Array, offset: number) => Draft | undefined) {
+  constructor(chunks: readonly LogChunk[], spanOf: (keys: Int32Array, offset: number) => PendingSpan | undefined) {
     const seen = new Set<string>();
     for (const { rows, keys } of chunks) {
       for (let at = 0; at < rows.offsets.length; at++) {
@@ -67,7 +67,7 @@ export class LoggedUsage {
     }
   }
 
-  fill(span: Draft): void {
+  fill(span: PendingSpan): void {
     const logged = this.#byRow.size > 0 ? this.#byRow.get(span.row) : undefined;
     if (!logged) return;
     span.isStep = true;

@@ -4,7 +4,7 @@ import * as keys from "#conventions/constants";
 import { ROLES, type Role } from "#model";
 import { Column, hashText } from "#records";
 import { asText, type Reading } from "./reading.js";
-import { type Draft, isModelCall, isRun } from "./span.js";
+import { isModelCall, isRun, type PendingSpan } from "./span.js";
 import { TOKEN_KINDS } from "./tokens.js";
 import { readUsage } from "./usage.js";
 
@@ -69,7 +69,7 @@ export class RowWriter {
     return this.#offsets.length;
   }
 
-  add(reading: Reading, duration: number, labels: Draft["labels"], hashes: Draft["hashes"]): void {
+  add(reading: Reading, duration: number, labels: PendingSpan["labels"], hashes: PendingSpan["hashes"]): void {
     const { record, attributes, role } = reading;
     const { tokens, flaw } = readUsage(attributes, role, record.attributes) ?? {};
     const isStep = tokens || isRun(reading) || isModelCall(reading) || role === "tool" || role === "remote";
@@ -142,7 +142,7 @@ export class RowReader {
   }
 
   /** The span on its own, with no relation to any other. */
-  span(row: number, start: number): Draft {
+  span(row: number, start: number): PendingSpan {
     const labels = new Array(this.#number());
     for (let at = 0; at < labels.length; at++) labels[at] = this.#text();
     const hashes = new Array(this.#number());
@@ -185,7 +185,7 @@ export class RowReader {
     };
   }
 
-  #tokens(): Draft["reported"] {
+  #tokens(): PendingSpan["reported"] {
     const [input, output] = [this.#number(), this.#number()];
     return { input, output, cacheRead: this.#number(), cacheWrite: this.#number(), reasoning: this.#number() };
   }

@@ -69,7 +69,7 @@ export interface TraceSpan {
 }
 
 /** A span while the table is still working it out. */
-export type Draft = { -readonly [Field in keyof TraceSpan]: TraceSpan[Field] };
+export type PendingSpan = { -readonly [Field in keyof TraceSpan]: TraceSpan[Field] };
 
 export const isModelCall = ({ role }: { role: Role }): boolean => role === "model_call" || role === "embedding";
 export const isRun = ({ role }: { role: Role }): boolean => role === "turn" || role === "workflow";

@@ -5,7 +5,7 @@ import { agentOf, findRunningTotals } from "./accounting/running-totals.js";
 import { SameResponses } from "./accounting/same-response.js";
 import { type LogChunk, LoggedUsage } from "./logs.js";
 import { type RowChunk, RowReader } from "./rows.js";
-import { type Draft, isRun, type TraceSpan } from "./span.js";
+import { isRun, type PendingSpan, type TraceSpan } from "./span.js";
 
 const UNPLACED = -1;
 const CLIMBING = -2;
@@ -47,7 +47,7 @@ export class TraceTable {
     return span;
   }
 
-  #read(row: number): Draft {
+  #read(row: number): PendingSpan {
     const chunk = lastAtMost(this.#firstRows, row);
     const reader = new RowReader(this.#chunks[chunk] as RowChunk, row - (this.#firstRows[chunk] as number));
     return reader.span(row, this.index.start[row] as number);
@@ -68,8 +68,8 @@ export class TraceTable {
     }
   }
 
-  #linked(rows: number[]): Draft[] {
-    const spans = rows.map((row): Draft => this.at(row));
+  #linked(rows: number[]): PendingSpan[] {
+    const spans = rows.map((row): PendingSpan => this.at(row));
     for (const span of spans) {
       const parent = this.index.parentOf(span.row);
       if (parent >= 0) span.parent = spans[lastAtMost(rows, parent)];
@@ -82,11 +82,11 @@ export class TraceTable {
   }
 }
 
-function parentsFirst(spans: Draft[]): Draft[] {
-  const placed: Draft[] = [];
-  const path: Draft[] = [];
+function parentsFirst(spans: PendingSpan[]): PendingSpan[] {
+  const placed: PendingSpan[] = [];
+  const path: PendingSpan[] = [];
   for (const first of spans) {
-    for (let span: Draft | undefined = first; span?.position === UNPLACED; span = span.parent) {
+    for (let span: PendingSpan | undefined = first; span?.position === UNPLACED; span = span.parent) {
       span.position = CLIMBING;
       path.push(span);
       if (span.parent?.position !== CLIMBING) continue;

@@ -5,7 +5,7 @@ import type { EmitOptions, GeneratedFile } from "../../target.js";
 import { constantsOf, enumTypesOf } from "./constants.js";
 import { RUNTIME_CONVERTERS } from "./converters.js";
 import { createFieldFinder } from "./fields.js";
-import { type Context, eventStatements, importedBuilders, metricStatements, spanStatements } from "./signals.js";
+import { type EmitState, eventStatements, importedBuilders, metricStatements, spanStatements } from "./signals.js";
 import { constant, importOf, printFiles, type Statement } from "./source.js";
 import { Code, createNames, PureCall, pascalCase, quote } from "./syntax.js";
 import { Tables } from "./tables.js";
@@ -34,7 +34,7 @@ export function emit(conventions: Conventions, { importPath, builtIn }: EmitOpti
   const eventTypes = new Map(model.events.map((event) => [event, claim(`${pascalCase(event.id)}EventFields`)]));
   const fieldsOf = createFieldFinder(model);
   const tables = new Tables(conventions, fieldsOf, claim);
-  const context: Context = { model, tables, enumTypes, builderNames, eventTypes, fieldsOf, claim };
+  const context: EmitState = { model, tables, enumTypes, builderNames, eventTypes, fieldsOf, claim };
 
   const constants = constantsOf(own, claim, enumTypes);
   const ownSpans = new Set(own.spans);

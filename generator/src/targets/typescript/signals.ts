@@ -15,7 +15,7 @@ import { constant, docsOf, interfaceOf, type Statement, typeAlias } from "./sour
 import { Code, commentText, PureCall, pascalCase, propertyName, quote } from "./syntax.js";
 import type { Tables } from "./tables.js";
 
-export interface Context {
+export interface EmitState {
   model: Model;
   tables: Tables;
   enumTypes: Map<string, string>;
@@ -26,7 +26,7 @@ export interface Context {
   claim(wanted: string): string;
 }
 
-export function spanStatements(span: SpanType, context: Context): Statement[] {
+export function spanStatements(span: SpanType, context: EmitState): Statement[] {
   const { claim, tables, enumTypes } = context;
   const fieldTypes = new Map<string, string>();
   return span.builders.flatMap((builder) => {
@@ -58,7 +58,7 @@ export function spanStatements(span: SpanType, context: Context): Statement[] {
 }
 
 /** A built-in span type's builders, which learn of this registry's versions and content keys. */
-export function importedBuilders(span: SpanType, { builderNames }: Context): Statement[] {
+export function importedBuilders(span: SpanType, { builderNames }: EmitState): Statement[] {
   return span.builders.map((builder) => {
     const original = `builtIn.${builder.name}`;
     const call = new PureCall("withProfile", new Code(original), new Code("profile"));
@@ -67,7 +67,12 @@ export function importedBuilders(span: SpanType, { builderNames }: Context): Sta
   });
 }
 
-function shapeOf(name: string, fieldsName: string, span: SpanType, { model, eventTypes, claim }: Context): Statement[] {
+function shapeOf(
+  name: string,
+  fieldsName: string,
+  span: SpanType,
+  { model, eventTypes, claim }: EmitState,
+): Statement[] {
   const statements: Statement[] = [];
   const declare = (suffix: string, properties: Parameters<typeof interfaceOf>[1]) => {
     if (properties.length === 0) return undefined;
@@ -114,7 +119,7 @@ function linkProperty({ name, brief, targets, level }: LinkUse, model: Model) {
   };
 }
 
-export function eventStatements(event: EventType, context: Context): Statement[] {
+export function eventStatements(event: EventType, context: EmitState): Statement[] {
   const fieldsName = context.eventTypes.get(event) as string;
   return [
     fieldsType(fieldsName, context.fieldsOf(event), context.enumTypes),
@@ -127,7 +132,7 @@ export function eventStatements(event: EventType, context: Context): Statement[]
   ];
 }
 
-export function metricStatements(metric: Metric, context: Context): Statement[] {
+export function metricStatements(metric: Metric, context: EmitState): Statement[] {
   const fieldsName = context.claim(`${pascalCase(metric.id)}Fields`);
   return [
     fieldsType(fieldsName, context.fieldsOf(metric), context.enumTypes),

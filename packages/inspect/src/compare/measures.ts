@@ -24,7 +24,7 @@ export interface Measures extends Record<Measure, number | null> {
 const isToolCall = (step: TraceSpan) => step.role === "tool" && !toolAround(step);
 
 /** Adds up the steps of a run, or of one agent, tool or model in it. */
-export class Tally {
+export class Measurer {
   #modelCalls = 0;
   #toolCalls = 0;
   #failures = 0;

@@ -5,7 +5,7 @@ import { type Caveat, Caveats } from "../caveats.js";
 import type { InspectOptions } from "../options.js";
 import { findDimension } from "../table/dimensions.js";
 import { readFiltered } from "../table/table.js";
-import { type Measures, Tally } from "./measures.js";
+import { Measurer, type Measures } from "./measures.js";
 
 export interface RunSummary {
   /** Turns that are inside no other. A trace whose steps have no turn counts as one. */
@@ -25,9 +25,9 @@ export async function measureRun(input: string, options: InspectOptions, by: str
   const { scanned, traces } = await readFiltered([input], options, by);
   const dimensions = by.map((name) => ({
     isTimed: findDimension(conventions, name).timed ?? (() => true),
-    tallies: new Map<string, Tally>(),
+    tallies: new Map<string, Measurer>(),
   }));
-  const [total, caveats] = [new Tally(), new Caveats()];
+  const [total, caveats] = [new Measurer(), new Caveats()];
   let turns = 0;
 
   for (const { spans, passes, valuesOf, spendValuesOf = valuesOf } of traces()) {
@@ -57,8 +57,8 @@ export async function measureRun(input: string, options: InspectOptions, by: str
   return { turns, total: total.measures(turns), caveats: caveats.list(scanned), groups };
 }
 
-function tallyOf(tallies: Map<string, Tally>, value: string | undefined): Tally | undefined {
-  return value === undefined ? undefined : entryOf(tallies, value, () => new Tally());
+function tallyOf(tallies: Map<string, Measurer>, value: string | undefined): Measurer | undefined {
+  return value === undefined ? undefined : entryOf(tallies, value, () => new Measurer());
 }
 
 /** By position. Counting a sub-agent's turns too would hide the growth that adding one causes. */

@@ -1,6 +1,6 @@
 // The run that the page holds, and what several views ask of it.
 import { spanIn } from "../run/places.js";
-import type { Channel, PageData, RunSpan, SpanEvent, SpanPlace, Spend, Trace } from "../run/types.js";
+import type { Channel, PageData, RunSpan, SpanEvent, SpanPlace, SubtreeSpend, Trace } from "../run/types.js";
 import { formatCost, formatTokens } from "./figures.js";
 
 export const run: PageData = JSON.parse(document.getElementById("run")?.textContent ?? "");
@@ -56,7 +56,7 @@ export function failureOrigin({ spans }: Trace): RunSpan | undefined {
 
 export const SORT_KEYS = ["time", "duration", "tokens", "cost"] as const;
 export type SortKey = (typeof SORT_KEYS)[number];
-type Sortable = Spend & { start: number; duration: number };
+type Sortable = SubtreeSpend & { start: number; duration: number };
 
 const SIZES: Record<SortKey, (item: Sortable) => number | undefined> = {
   time: ({ start }) => -start,
@@ -71,7 +71,7 @@ export function sortedBy<Item extends Sortable>(key: SortKey, items: Item[]): It
   return items.toSorted((a, b) => size(b) - size(a));
 }
 
-export function spendFacts({ tokens, cost, unpriced }: Spend): string[] {
+export function spendFacts({ tokens, cost, unpriced }: SubtreeSpend): string[] {
   // A number stays on the line of its word.
   const tokenText = tokens && formatTokens(tokens).replace(/(?<=\d) /g, "\u00a0");
   return [tokenText ?? [], cost === undefined ? [] : formatCost(cost, unpriced)].flat();

@@ -1,7 +1,7 @@
 import { useMemo } from "preact/hooks";
 import { formatCount, plural } from "#common/text";
 import { sumSpend } from "../run/spend.js";
-import type { Channel, Spend } from "../run/types.js";
+import type { Channel, SubtreeSpend } from "../run/types.js";
 import { address, spanAddress } from "./addresses.js";
 import { allSpans, channelName, failureEvents, hasCost, hasFailure, joinFacts, run, shortId, spanAt } from "./data.js";
 import { formatCost } from "./figures.js";
@@ -70,7 +70,7 @@ export function Summary() {
 }
 
 function Totals() {
-  const { tokens, cost, unpriced } = run.traces.reduce<Spend>(sumSpend, {});
+  const { tokens, cost, unpriced } = run.traces.reduce<SubtreeSpend>(sumSpend, {});
   const failedSpans = run.traces.reduce((sum, trace) => sum + trace.failedSpans, 0);
   const events = allSpans.reduce((sum, span) => sum + failureEvents(span).length, 0);
   const mayBeMore = run.groups.agent.some((group) => group.spansWithoutUsage > 0);

@@ -4,7 +4,7 @@ import { hasTokens, type Pricer, type TraceSpan } from "#traces";
 import type { Caveats } from "../caveats.js";
 import type { Scanned } from "../table/table.js";
 import { sumSpend } from "./spend.js";
-import type { RunSpan, SpanDetail, Spend, Trace } from "./types.js";
+import type { RunSpan, SpanDetail, SubtreeSpend, Trace } from "./types.js";
 
 /** Arranges the spans that were kept as trees, oldest first. */
 export function buildTraces(scanned: Scanned, caveats: Caveats, price: Pricer): Trace[] {
@@ -66,7 +66,7 @@ function summarise(id: string, spans: RunSpan[]): Trace {
   const trace: Trace = { id, spans, start: Number.POSITIVE_INFINITY, duration: 0, failedSpans: 0 };
   let end = Number.NEGATIVE_INFINITY;
   // Backwards through a depth-first list, `sums[depth]` holds what the children of the next shallower span spent.
-  const sums: (Spend | undefined)[] = [];
+  const sums: (SubtreeSpend | undefined)[] = [];
   for (const span of spans.toReversed()) {
     const below = sums[span.depth + 1];
     if (below) Object.assign(span, sumSpend(span, below));

@@ -62,7 +62,7 @@ export interface SpanDetail {
 }
 
 /** What a span and those below it spent, each token once. */
-export interface Spend {
+export interface SubtreeSpend {
   tokens?: Tokens;
   /** In US dollars. */
   cost?: number;
@@ -73,7 +73,7 @@ export interface Spend {
 /** What the page's summary groups spans by. */
 export type Grouping = "agent" | "model" | "tool";
 
-export interface RunSpan extends SpanDetail, Spend {
+export interface RunSpan extends SpanDetail, SubtreeSpend {
   depth: number;
   /** The file and line that it was read from. */
   source: string;
@@ -87,7 +87,7 @@ export interface RunSpan extends SpanDetail, Spend {
   findings?: number[];
 }
 
-export interface Trace extends Spend {
+export interface Trace extends SubtreeSpend {
   id: string;
   /** Depth first, siblings by start. */
   spans: RunSpan[];

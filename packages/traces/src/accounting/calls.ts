@@ -1,14 +1,14 @@
 import { append } from "#common";
-import type { Draft } from "../span.js";
+import type { PendingSpan } from "../span.js";
 import { fingerprint, sameSpend, sumOf, type Tokens, tokensBeyond } from "../tokens.js";
 import { Pool } from "./pool.js";
 
 /** A call directly around others is the same call instrumented twice, or its attempts, unless the counts say otherwise. */
-export function discountWrappers(calls: Draft[]): void {
-  const wrapped = new Map<Draft, Draft[]>();
+export function discountWrappers(calls: PendingSpan[]): void {
+  const wrapped = new Map<PendingSpan, PendingSpan[]>();
   for (const call of calls) if (call.above?.role === call.role) append(wrapped, call.above, call);
   // Innermost first, so that a layer without usage can stand for the one inside it.
-  const stated = new Map<Draft, Tokens | undefined>();
+  const stated = new Map<PendingSpan, Tokens | undefined>();
   for (const [outer, inner] of [...wrapped].reverse()) {
     const parts = inner.map((call) => call.reported ?? stated.get(call));
     const total = parts.reduce(sumOf, undefined);
@@ -42,8 +42,8 @@ function sharesCount(a: Tokens, b: Tokens | undefined): boolean {
 }
 
 /** AG2 repeats each call in a usage span. One that repeats no call stands in for a call that is missing or has no usage. */
-export function discountEchoes(steps: Draft[], calls: Draft[]): void {
-  const keyOf = ({ turn }: Draft, tokens?: Tokens) => `${turn?.row} ${tokens && fingerprint(tokens)}`;
+export function discountEchoes(steps: PendingSpan[], calls: PendingSpan[]): void {
+  const keyOf = ({ turn }: PendingSpan, tokens?: Tokens) => `${turn?.row} ${tokens && fingerprint(tokens)}`;
   const unechoed = new Pool();
   for (const call of calls) if (call.reported || call.doubt) unechoed.add(keyOf(call, call.reported), call);
   for (const echo of steps) {
@@ -53,7 +53,7 @@ export function discountEchoes(steps: Draft[], calls: Draft[]): void {
       echo.counted = undefined;
       continue;
     }
-    const above: Draft | undefined = echo.above;
+    const above: PendingSpan | undefined = echo.above;
     // An answer that comes after its call was given up is recorded below that call.
     if (above?.doubt === "call-without-usage") [above.counted, echo.counted] = [reported, undefined];
     const silentCall = above && !echo.counted ? above : unechoed.take(keyOf(echo), ({ doubt }) => doubt !== undefined);

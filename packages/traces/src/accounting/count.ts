@@ -1,4 +1,4 @@
-import { type Draft, isModelCall, type TraceSpan } from "../span.js";
+import { isModelCall, type PendingSpan, type TraceSpan } from "../span.js";
 import { discountEchoes, discountWrappers } from "./calls.js";
 import { discountTwins, markRepeatedTools, markRepeatedTurns } from "./repeats.js";
 import type { SameResponses } from "./same-response.js";
@@ -14,7 +14,7 @@ export interface WholeInput {
  * Sets `counted`, `doubt` and `repeatOf` on the steps of one trace, so that each token is counted once, on the innermost
  * span that reports it. Each way in which emitters repeat usage is undone in turn.
  */
-export function countTokens(spans: Draft[], input: WholeInput): void {
+export function countTokens(spans: PendingSpan[], input: WholeInput): void {
   const steps = spans.filter(({ isStep }) => isStep);
   if (steps.length === 0) return;
   const calls = steps.filter(isModelCall);

@@ -1,7 +1,7 @@
 // Two instrumentations of one call need not share a trace, so this one question is asked of the whole input.
 import type { SpanIndex } from "#records";
 import type { RowChunk } from "../rows.js";
-import { CLOCK_GRAIN, type Draft, endOf, isModelCall, isRun, type TraceSpan } from "../span.js";
+import { CLOCK_GRAIN, endOf, isModelCall, isRun, type PendingSpan, type TraceSpan } from "../span.js";
 import { sumOf, type Tokens, tokensBeyond } from "../tokens.js";
 
 /** Keeps the work short where a mock server gives thousands of calls at once one id, or a trace is very deep. */
@@ -35,7 +35,7 @@ export class SameResponses {
   }
 
   /** Takes the calls of one trace, parents first, after each has been set against those inside it. */
-  discount(calls: Draft[]): void {
+  discount(calls: PendingSpan[]): void {
     if (!this.#keptFor) return;
     const covered = new Set<TraceSpan | undefined>();
     for (const call of calls) {

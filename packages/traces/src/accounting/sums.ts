@@ -1,4 +1,4 @@
-import { type Draft, endOf, isModelCall, isRun, type TraceSpan } from "../span.js";
+import { endOf, isModelCall, isRun, type PendingSpan, type TraceSpan } from "../span.js";
 import { fingerprint, fitsWithin, hasTokens, sameSpend, sumOf, type Tokens, tokensBeyond } from "../tokens.js";
 import { Pool } from "./pool.js";
 
@@ -10,18 +10,18 @@ const WORKER_TOOL = /^task_(.+)/;
 const USAGE_RECORDS = ["usage", "usage_copy", "roll_up"];
 
 /** What each turn spent, with its workers. */
-type TurnTotals = Map<Draft, Tokens | undefined>;
+type TurnTotals = Map<PendingSpan, Tokens | undefined>;
 
 /** AG2 repeats a worker's whole spend under its caller, whether or not the worker's own turn is traced. */
-export function discountRollUps(steps: Draft[]): void {
+export function discountRollUps(steps: PendingSpan[]): void {
   const unclaimed: TurnTotals = new Map();
   for (const { turn, counted } of steps) if (turn && counted) unclaimed.set(turn, sumOf(unclaimed.get(turn), counted));
   const turns = new Pool();
   for (const [turn, total] of unclaimed) turns.add(`${turn.subject ?? UNNAMED} ${fingerprint(total as Tokens)}`, turn);
 
-  const claim = (rollUp: Draft, name: string | undefined) => {
+  const claim = (rollUp: PendingSpan, name: string | undefined) => {
     const reported = rollUp.reported as Tokens;
-    const fits = (turn: Draft) => turn !== rollUp.turn && sameSpend(unclaimed.get(turn) as Tokens, reported);
+    const fits = (turn: PendingSpan) => turn !== rollUp.turn && sameSpend(unclaimed.get(turn) as Tokens, reported);
     const worker = turns.take(`${name} ${fingerprint(reported)}`, fits);
     if (!worker) return false;
     rollUp.counted = undefined;
@@ -37,7 +37,7 @@ export function discountRollUps(steps: Draft[]): void {
 }
 
 /** Part of a roll-up may be traced: a turn that lost some spans, or the traced worker of an untraced one. */
-function discountTracedParts(rollUps: Draft[], unclaimed: TurnTotals): void {
+function discountTracedParts(rollUps: PendingSpan[], unclaimed: TurnTotals): void {
   const parts = new Pool();
   for (const turn of unclaimed.keys()) {
     const [, worker = turn.subject] = (turn.above?.role === "tool" && turn.above.subject?.match(WORKER_TOOL)) || [];
@@ -46,7 +46,7 @@ function discountTracedParts(rollUps: Draft[], unclaimed: TurnTotals): void {
   for (const rollUp of rollUps) {
     const key = `${rollUp.turn?.row} ${rollUp.subject}`;
     let rest = rollUp.reported as Tokens;
-    const fits = (turn: Draft) => fitsWithin(unclaimed.get(turn) as Tokens, rest);
+    const fits = (turn: PendingSpan) => fitsWithin(unclaimed.get(turn) as Tokens, rest);
     for (let turn = parts.take(key, fits); turn; turn = parts.take(key, fits)) {
       rest = tokensBeyond(rest, unclaimed.get(turn) as Tokens);
     }
@@ -68,7 +68,7 @@ export function findWorkerTools(spans: readonly TraceSpan[]): Map<TraceSpan, Tra
 }
 
 /** An agent span may repeat the sum of what is below it. It is credited only with what it reports beyond that. */
-export function countRemainders(steps: Draft[], keepsRunningTotal: (turn: Draft) => boolean): void {
+export function countRemainders(steps: PendingSpan[], keepsRunningTotal: (turn: PendingSpan) => boolean): void {
   // Both are by position.
   const spentBelow: (Tokens | undefined)[] = [];
   const hasWorkBelow: boolean[] = [];
@@ -101,12 +101,12 @@ export function countRemainders(steps: Draft[], keepsRunningTotal: (turn: Draft)
  * A call strays from its turn where a span between them is lost, or a library does not hand on its context.
  * A sum that matches nothing else repeats the strays of its time, if they add up to it exactly.
  */
-export function discountStrays(steps: Draft[]): void {
-  const isSum = ({ doubt }: Draft) => doubt === "unmatched-roll-up";
+export function discountStrays(steps: PendingSpan[]): void {
+  const isSum = ({ doubt }: PendingSpan) => doubt === "unmatched-roll-up";
   const inOrderOfEnd = steps
     .filter((step) => isSum(step) || (step.counted && !step.turn && !isRun(step)))
     .sort((a, b) => endOf(a) - endOf(b) || Number(isSum(a)) - Number(isSum(b)));
-  const strays: Draft[] = [];
+  const strays: PendingSpan[] = [];
   for (const step of inOrderOfEnd) {
     if (!isSum(step)) {
       strays.push(step);
@@ -115,7 +115,7 @@ export function discountStrays(steps: Draft[]): void {
     const since = ((step.role === "roll_up" && step.turn) || step).start;
     const sum = step.counted as Tokens;
     let found: Tokens | undefined;
-    while (strays.length > 0 && (strays.at(-1) as Draft).start >= since) {
+    while (strays.length > 0 && (strays.at(-1) as PendingSpan).start >= since) {
       found = sumOf(found, strays.pop()?.counted);
       if (!found || !sameSpend(found, sum)) continue;
       step.counted = undefined;
