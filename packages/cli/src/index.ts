@@ -67,7 +67,7 @@ async function runCommand(args: string[]): Promise<number> {
   }
 }
 
-/** That of `spanwright`, or of this workspace where it is installed alone. */
+/** The version of `spanwright`, or of this workspace where it is installed alone. */
 function packageVersion(): string {
   const manifest = findNearest(["package.json"], fileURLToPath(new URL(".", import.meta.url)));
   return JSON.parse(readFileSync(manifest as string, "utf8")).version;

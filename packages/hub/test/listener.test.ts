@@ -229,9 +229,11 @@ describe("stopping and restarting", () => {
     hub.onAgentEvent("a1", "registered", {});
     hub.onChannelEvent("c1", "created", { metadata });
     hub.onTurnFailed("c1", "a1", "e1", new Error());
-    const sending = hub.traceEnvelope(envelope(), () => new Promise((resolve) => setTimeout(resolve, 20)));
+    let deliver = () => {};
+    const sending = hub.traceEnvelope(envelope(), () => new Promise((resolve) => (deliver = resolve)));
     await hub.shutdown();
     expect([exporter.getFinishedSpans().length, sdk.open()]).toEqual([3, []]);
+    deliver();
     await sending;
     hub.onChannelEvent("c1", "closed", { metadata });
     await hub.shutdown();

@@ -12,7 +12,7 @@ import { placeOf } from "./source.js";
 export interface PolicyContext {
   /** The entries that the registry itself defines. */
   own: Model;
-  /** Those and its dependencies'. */
+  /** The registry's own definitions together with its dependencies'. */
   model: Model;
   /** The model at the last release, if there is one. */
   released?: Model;

@@ -42,7 +42,7 @@ const INSTRUMENTS = { counter: "Counter", updowncounter: "UpDownCounter", gauge:
 /** The version that a signal is being described in. */
 interface Era {
   model: Model;
-  /** Those that lead the signal there. */
+  /** The steps that take the signal to this version. */
   steps: Step[];
   /** Nothing for the newest. */
   version?: OlderVersion;

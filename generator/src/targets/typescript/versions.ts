@@ -97,7 +97,7 @@ export function pastOf(version: OlderVersion, section: SignalSection, newestId: 
 export interface PastAttribute {
   key: string;
   values: [newest: Scalar, written: Scalar][];
-  /** Its type then, if that has changed. */
+  /** The attribute's type in that version, if it has changed since. */
   type?: string;
 }
 

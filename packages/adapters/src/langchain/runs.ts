@@ -19,7 +19,7 @@ export class LangChainRun {
   readonly operation: Operation | undefined;
   /** Whether it is a graph of the application's own, whose nodes get spans. */
   showsNodes = false;
-  /** That of its own operation, or else the one in which it started. */
+  /** The context of the run's own operation, or else the context in which the run started. */
   private readonly context: Context;
   private readonly children = new Set<LangChainRun>();
   /** The graph that it is part of, which may be the run itself. */

@@ -22,7 +22,7 @@ export function formatChangeset(packageName: string, { bump, text, written }: Om
   return ["---", `${JSON.stringify(packageName)}: ${bump}`, record, "---", "", text].join("\n");
 }
 
-/** Those in the folder that name the package. */
+/** The changesets in the folder that name the package. */
 export function readChangesets(folder: string, packageName: string): ChangesetFile[] {
   const applied = appliedInPrerelease(folder);
   const isPending = (name: string) =>

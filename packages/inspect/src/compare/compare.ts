@@ -26,7 +26,7 @@ export interface Comparison {
   before: RunSummary;
   after: RunSummary;
   groups: ComparedGroup[];
-  /** Those of the whole run have no `key`. */
+  /** The limits that were passed. An excess of the whole run has no `key`. */
   exceeded: (Excess & { key?: ComparedGroup["key"] })[];
 }
 

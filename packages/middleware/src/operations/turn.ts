@@ -44,7 +44,7 @@ export class Turn extends Operation<Ag2AgentFields> {
   /** Its own calls, without those of the agents that it calls. */
   inferenceCalls = 0;
   toolCalls = 0;
-  /** Those of its latest model call, in the provider's shape. */
+  /** The tools of the turn's latest model call, in the provider's shape. */
   offeredTools: unknown;
   #interventions: Set<Intervention> | undefined;
   readonly #workflow: boolean;

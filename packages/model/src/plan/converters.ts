@@ -134,7 +134,7 @@ const DECLARED: Record<string, Partial<Record<Direction, Conversion>>> = {
   split_signal: { up: splitSignal, down: splitSignal },
 };
 
-/** Those that the shims have in code, and the directions that each goes in. */
+/** The converters that the shims have in code, and the directions that each goes in. */
 export const CODED = {
   content_events: "up",
   conventional_names: "up",

@@ -41,7 +41,7 @@ export class Sender {
   retries = 0;
   readonly #destination: Destination;
   #protocol: Protocol;
-  /** Those that are still to be tried, or the one that has taken a request. */
+  /** The addresses that are still to be tried, or the one that has taken a request. */
   #urls: URL[];
 
   constructor(destination: Destination) {

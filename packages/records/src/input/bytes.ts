@@ -16,7 +16,7 @@ const HEAD_BYTES = 16 << 10;
 const SIGNATURE_BYTES = 256;
 
 const UTF_16 = /^(fffe|feff|((0[ad]|[2-7].)00){4}|(00(0[ad]|[2-7].)){4})/;
-/** These could hold anything, so in a folder they are passed over. */
+/** An archive could hold anything, so in a folder it is passed over. */
 const ARCHIVES: [signature: RegExp, reason: string][] = Object.entries({
   xz: /^fd377a585a00/,
   bzip2: /^425a683.31415926/,

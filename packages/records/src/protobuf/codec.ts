@@ -18,7 +18,7 @@ interface Scalar {
 
 interface Field {
   name: string;
-  /** That of a message, unless the field is a `scalar`. */
+  /** The name of a message, unless the field is a `scalar`. */
   type: string;
   scalar: Scalar | undefined;
   isList: boolean;

@@ -48,7 +48,7 @@ export interface JobResult<Result> {
   /** All the spans that the chunk holds, and those that were not left out. */
   held: number;
   rows: number;
-  /** Those that the visitor was given. */
+  /** How many the visitor was given. */
   logRecords: number;
   dataPoints: number;
   /** What the first line that was passed over holds. */

@@ -16,7 +16,7 @@ import type { Threads } from "./threads.js";
 
 export interface InputFile {
   path: string;
-  /** That of its first record. */
+  /** The format of the file's first record. */
   format: Format | undefined;
   /** All that it holds, copies of spans in other files included. */
   spans: number;

@@ -39,7 +39,7 @@ export interface ScanSummary {
   /** What came with a folder, a glob or a mirror, and holds no spans or cannot be read. */
   skipped: SkippedFile[];
   spans: number;
-  /** Those that the task was given. */
+  /** How many the task was given. */
   logRecords: number;
   dataPoints: number;
   /** The poorer copies that were left out. */

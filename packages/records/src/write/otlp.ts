@@ -6,7 +6,7 @@ import { logText, metricHeading, pointText, spanText } from "./otlp-records.js";
 import { attributesText, braced, keyValues, listOf, membersText, optional } from "./otlp-values.js";
 import { toPythonJson } from "./python-json.js";
 
-/** That of the OpenTelemetry SDKs. */
+/** How many spans the OpenTelemetry SDKs export at a time by default. */
 export const USUAL_BATCH_SIZE = 512;
 /** Keeps a request under the 4 MiB that many receivers accept, unless one record is larger. */
 const FULL_LENGTH = 1 << 20;

@@ -57,7 +57,7 @@ export const definitionFile = struct({
 export type Manifest = Read<typeof manifestFile>;
 export type Dependency = Read<typeof dependency>;
 
-/** Its copy in the schema folder. */
+/** The file in the schema folder that holds the JSON Schema of the registry format. */
 export const FORMAT_SCHEMA_FILE = "registry.schema.json";
 
 /** The JSON Schema of any file in a registry, for editors. */

@@ -28,7 +28,7 @@ export function resolveGroups(groups: Authored<"attribute_groups">[], context: R
   });
 }
 
-/** Those written in the list, over those of the groups that it includes. */
+/** The attributes that a list names, laid over the attributes of the groups that it includes. */
 export function resolveUses(authored: AuthoredUse[] = [], context: Resolution): PartialUse[] {
   const references = authored.filter((use) => "ref" in use);
   const own = [...declare("reference to", declaredBy("ref", references)).values()].map((use) =>

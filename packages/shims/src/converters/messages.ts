@@ -149,7 +149,7 @@ export const toolResponses: NamedConverter = {
   },
 };
 
-/** These may also be plain text, so that is no fault. */
+/** A tool's arguments and result may be plain text, so failing to parse them is no fault. */
 const TOOL_VALUES = [TOOL_ARGUMENTS, TOOL_RESULT];
 
 const keysWithSchemas = memoize(({ model }: Conventions) =>

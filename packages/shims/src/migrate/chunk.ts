@@ -9,10 +9,10 @@ export type ChunkResult = ReturnType<Chunk["finish"]>;
 /** The output of one part of the input, and what there is to report of it. */
 export class Chunk {
   readonly tally = emptyTally();
-  /** Those of its spans. */
+  /** The formats in which its spans were written. */
   readonly formats = new Set<OutputFormat>();
   readonly changed = { spans: 0, logRecords: 0, dataPoints: 0 };
-  /** The one that was used last. */
+  /** The writer of the latest record. */
   writer: RecordWriter | undefined;
   readonly #output: Uint8Array[] = [];
   /** Records of which the reader could not keep everything. */

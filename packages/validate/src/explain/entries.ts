@@ -23,7 +23,7 @@ import { historyOf } from "./history.js";
 
 type Facts = Explanation["facts"];
 
-/** Those that it has now, then those that were removed. */
+/** The section's present entries, then those that were removed. */
 function entriesOf(conventions: Conventions, section: Section): Entry[] {
   const removed = removedEntries(allChanges(conventions), section);
   return [...conventions.model[section], ...removed.toReversed()];

@@ -16,7 +16,7 @@ const DUPLICATE_ID: Fault = { code: "duplicate-id", message: "Another span in th
 /** Each involves several spans alike, so it is one cause whatever their types. */
 const OF_NO_ONE_TYPE: RuleCode[] = ["duplicate-id", "parent-cycle"];
 
-/** Those that a trace of one span can break. */
+/** The rules that a trace of one span can break. */
 const SPAN_RULES = [checkParents, checkParentTypes, checkRepeats, checkUsage];
 const TRACE_RULES = [...SPAN_RULES, checkRoots, checkRollups, checkConversations];
 

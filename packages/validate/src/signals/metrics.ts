@@ -23,7 +23,7 @@ export function checkPoint(point: DataPoint, rules: SignalRules, onFault: OnFaul
   if (found !== instrument) {
     onFault({ code: "wrong-instrument", message: `It is ${INSTRUMENTS[found]}, not ${INSTRUMENTS[instrument]}.` });
   }
-  // Both say that there is no unit.
+  // An empty unit and "1" both say that there is none.
   if ((point.unit || "1") !== (unit || "1")) onFault(wrongUnit(point.unit, unit));
 
   for (const key in point.attributes) {

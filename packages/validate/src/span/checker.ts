@@ -65,7 +65,7 @@ export class SpanChecker implements PartListener {
   #rules: TypeRules | undefined;
   #within: string | undefined;
   #damaged = false;
-  /** Its keys are the shim's, not those that were written. */
+  /** The span is checked after conversion, so its keys are not those that its emitter wrote. */
   #converted = false;
 
   constructor(setup: CheckSetup, { trials = true } = {}) {
@@ -180,7 +180,7 @@ export class SpanChecker implements PartListener {
     if (!unmarked) links?.checkRequired(record, this);
   }
 
-  /** No dialect excuses these. */
+  /** Reports unknown registries and forbidden content, which no dialect's deviations excuse. */
   #checkText(record: SpanRecord, unknownRegistries: readonly string[] = []): void {
     for (const registry of unknownRegistries) this.#tally.add(unknownRegistry(registry), this.#sighting);
     for (const cause of this.#gate?.check(record, this.#rules?.type?.id, unknownRegistries) ?? []) {
