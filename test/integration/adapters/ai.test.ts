@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout } from "node:timers/promises";
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAI } from "@ai-sdk/openai";
 import { trace } from "@opentelemetry/api";
@@ -20,6 +20,7 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { z } from "zod";
 import { useTelemetry } from "../../support/agent-telemetry.js";
 import { MINUTE, useFakeClock } from "../../support/clock.js";
+import { pieces } from "../../support/mock-model/script.js";
 import { ANSWER, MARK, RESPONSE_MODEL, useModelServer } from "../../support/model-server.js";
 import { collect, expectations, interruptAfterThree } from "./client-scenarios.js";
 
@@ -215,6 +216,50 @@ it.each([true, false])("does not fail a run whose answer fits its output, record
   const settings = settingsFor(model, { output: Output.object({ schema: z.object({}) }) });
   await generateText({ ...settings, telemetry: { ...settings.telemetry, recordInputs } });
   await expectBilledCalls(AGENT, CHAT);
+});
+
+describe("an output schema with effects", () => {
+  const json = async (...request) => {
+    const response = await fetch(...request);
+    const words = [ANSWER, ...pieces(ANSWER)].map((text) => `"content":${JSON.stringify(text)}`);
+    let answers = 0;
+    const body = words.reduce(
+      (text, word) => text.replace(word, () => `"content":"${answers++ ? "" : "{}"}"`),
+      await response.text(),
+    );
+    return new Response(body, { headers: { "content-type": response.headers.get("content-type") } });
+  };
+  const model = () => createOpenAI({ ...access("text"), fetch: json }).chat("mock-model");
+  const outputOf = (check) => Output.object({ schema: z.object({}).refine(check) });
+  const slowly = (verdict) => setTimeout(20, verdict);
+
+  it.each([
+    ["generateText", async (settings) => (await generateText({ ...settings, onEnd: () => slowly() })).output],
+    ["streamText", (settings) => streamText(settings).output],
+    [
+      "streamText, read first",
+      async (settings) => {
+        const result = streamText(settings);
+        await collect(result.textStream);
+        return result.output;
+      },
+    ],
+  ])("runs once for each %s that shares it, and decides that run's outcome", async (_, run) => {
+    const verdicts = [true, false];
+    const check = vi.fn(() => slowly(verdicts.shift()));
+    const output = outputOf(check);
+    await expect(run(settingsFor(model(), { output }))).resolves.toEqual({});
+    await expect(run(settingsFor(model(), { output }))).rejects.toThrow("did not match schema");
+    expect(check).toHaveBeenCalledTimes(2);
+    await expectBilledCalls(AGENT, CHAT, `${AGENT} !AI_NoObjectGeneratedError`, CHAT);
+  });
+
+  it("does not run for a stream whose output nobody asks for", async () => {
+    const check = vi.fn(() => false);
+    await collect(streamText(settingsFor(model(), { output: outputOf(check) })).textStream);
+    await expectBilledCalls(AGENT, CHAT);
+    expect(check).not.toHaveBeenCalled();
+  });
 });
 
 it.each(Object.entries(RUNNERS))("shows a step limit and approvals on the turn of %s", async (_, run) => {

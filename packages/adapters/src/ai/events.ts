@@ -17,6 +17,7 @@ export interface StartEvent extends ModelEvent {
   operationId: string;
   functionId?: string | undefined;
   messages?: readonly { content?: unknown }[] | undefined;
+  /** An `Output`, or for `generateObject` the name of its kind. */
   output?: unknown;
 }
 
@@ -24,7 +25,6 @@ export interface EndEvent extends CallEvent {
   text?: string;
   finishReason?: string | undefined;
   stoppedBy?: string | undefined;
-  response?: unknown;
   /** Of a `streamObject` whose answer does not fit its schema. */
   error?: unknown;
   usage?: object;
@@ -42,6 +42,7 @@ export interface ToolEndEvent extends CallEvent {
 }
 
 export interface StepEndEvent extends CallEvent {
+  usage: object;
   content: readonly (Pick<StreamPart, "type" | "toolCallId" | "toolName" | "input" | "error"> & {
     invalid?: boolean;
   })[];

@@ -76,13 +76,13 @@ class AITelemetry {
     this.#runs.find(event.callId)?.confirmProvider(event);
   }
 
-  onEnd(event: EndEvent): Promise<void> | undefined {
+  onEnd(event: EndEvent): void {
     const { callId, usage, embedding } = event;
     this.#embeddings.take(callId)?.end({
       usage: { inputTokens: (usage as { tokens?: number } | undefined)?.tokens },
       dimensions: (Array.isArray(embedding?.[0]) ? embedding[0] : embedding)?.length,
     });
-    return this.#runs.find(callId)?.end(event);
+    this.#runs.find(callId)?.end(event);
   }
 
   onAbort({ callId, reason }: CallEvent & { reason?: unknown }): void {

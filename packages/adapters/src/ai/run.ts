@@ -21,7 +21,7 @@ import type {
   ToolEndEvent,
   ToolEvent,
 } from "./events.js";
-import { asksForJson, checkOutput } from "./output.js";
+import { asksForJson, type Output, whenParsing } from "./output.js";
 
 /** One call of `generateText`, `streamText` or the like: a turn, with its model calls and tools. */
 export class TracedCall {
@@ -37,6 +37,10 @@ export class TracedCall {
   #provider: string | undefined;
   #answeredAt: number | undefined;
   #asksForJson = false;
+  #watchesOutput = false;
+  /** Of the structured answer, once the SDK has begun it. */
+  #parsing: Promise<unknown> | undefined;
+  #text: string | undefined;
   /** Whether the SDK has reported its end. */
   #isOver = false;
 
@@ -160,7 +164,8 @@ export class TracedCall {
     this.#tools.delete(toolCall.toolCallId);
   }
 
-  endStep({ content }: StepEndEvent): void {
+  endStep({ content, usage }: StepEndEvent): void {
+    if (this.#start.output) this.#watchOutput(this.#start.output as Output, usage);
     if (isDenied(content)) this.#turn?.noteIntervention("approval_denied");
     // A call to an unknown tool, or with invalid input, is refused before any tool hook.
     for (const { invalid, toolName: name = "", toolCallId: callId, input, error } of content) {
@@ -169,6 +174,15 @@ export class TracedCall {
       this.#markFailed(tool, error);
       tool.end();
     }
+  }
+
+  #watchOutput(output: Output, usage: object): void {
+    this.#watchesOutput = whenParsing(output, usage, (parsing) => {
+      this.#parsing ??= parsing;
+      if (this.#isOver) this.#endWithParsing(parsing);
+      // The SDK has its own promise of this outcome, and the run takes it at its end.
+      else parsing.catch(() => {});
+    });
   }
 
   get #hidesContent(): boolean {
@@ -181,28 +195,38 @@ export class TracedCall {
     else operation?.markFailed(error, errorType(error));
   }
 
-  async end(event: EndEvent): Promise<void> {
-    const { error, stoppedBy, text } = event;
+  end({ error, stoppedBy, text, finishReason }: EndEvent): void {
     this.#isOver = true;
+    this.#text = text;
     if (stoppedBy === "approval") this.#turn?.noteIntervention("approval_requested");
     if (stoppedBy === "stop-condition") this.#turn?.noteIntervention("step_limit");
-    if (error || this.#failure) return this.fail(error);
-    for (const operation of this.#operations()) if (operation !== this.#turn) operation.end();
-    if (this.#asksForJson) return this.#endUnlessErrorFollows();
-    try {
-      if (!this.#hidesContent) await checkOutput(this.#start, event);
-      this.#turn?.end(text);
-    } catch (mismatch) {
-      this.fail(mismatch);
+    if (error || this.#failure) {
+      this.fail(error);
+      return;
     }
+    for (const operation of this.#operations()) if (operation !== this.#turn) operation.end();
+    if (this.#parsing) this.#endWithParsing(this.#parsing);
+    else if (typeof this.#start.output === "object" || this.#asksForJson) this.#awaitParsing(finishReason);
+    else this.#turn?.end(text);
   }
 
-  #endUnlessErrorFollows(): void {
+  /** `generateText` always parses an answer that is complete. Any other parsing starts at once, if it is to count. */
+  #awaitParsing(finishReason: string | undefined): void {
     const turn = this.#turn;
     if (!turn) return;
     turn.complete = true;
     turn.idle();
-    setTimeout(() => turn.abandon());
+    if (this.#watchesOutput && this.#start.operationId === "ai.generateText" && finishReason === "stop") return;
+    const endTime = Date.now() + 1;
+    setTimeout(() => this.#parsing ?? turn.end(this.#text, endTime));
+  }
+
+  #endWithParsing(parsing: Promise<unknown>): void {
+    this.#turn?.idle(false);
+    parsing.then(
+      () => this.#turn?.end(this.#text),
+      (mismatch) => this.fail(mismatch),
+    );
   }
 
   fail(error: unknown): void {
