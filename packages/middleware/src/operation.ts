@@ -1,6 +1,6 @@
 import type { Context } from "@opentelemetry/api";
 import { attempt, type FailOptions, runIn, type SpanShape, shared, type TypedSpan } from "#runtime";
-import { clearDeadline, endBeforeFlush, setDeadline } from "#runtime/deadline";
+import { clearDeadline, setDeadline } from "#runtime/deadline";
 import { endWith, isAsyncIterator, isPromiseLike, watchIterable } from "#runtime/watch";
 import type { Turn } from "./operations/turn.js";
 import type { Settings } from "./options.js";
@@ -129,8 +129,7 @@ export abstract class Operation<Fields extends object = object> {
   /** Tells that it has just made progress, and whether it now waits for a reader who may have left. */
   idle(isIdle = true): void {
     if (this.#isIdle === undefined && this.open) {
-      setDeadline(this, this.settings.abandonAfterMs);
-      attempt(() => endBeforeFlush(this.settings.telemetry.options.tracerProvider));
+      setDeadline(this, this.settings.abandonAfterMs, this.settings.telemetry.options.tracerProvider);
     }
     this.#isIdle = isIdle;
     if (isIdle) this.activeAt = Date.now();
