@@ -1,6 +1,7 @@
 // A provider's client is traced by replacing methods on that one object.
 import type { Operation } from "#middleware";
-import { type Method, replaceMethod } from "#runtime/watch";
+import { warnOnce } from "#runtime";
+import { isApiPromise, type Method, replaceMethod } from "#runtime/watch";
 
 export type Body = Record<string, unknown>;
 
@@ -18,7 +19,23 @@ export function traceMethod(resource: object | undefined, name: string, start: (
   const methods = resource as Record<string, Method> | undefined;
   const method = methods?.[name];
   if (!methods || !method) return;
-  replaceMethod(methods, name, (...args) => start(Object(args[0])).perform(() => method.apply(resource, args)));
+  replaceMethod(methods, name, (...args) => {
+    const operation = start(Object(args[0]));
+    let unknownPromise: unknown;
+    const result = operation.perform(() => {
+      const promise = method.apply(resource, args);
+      if (canFollow(promise)) return promise;
+      warnOnce("This version of the model's client has promises of an unknown kind, so its spans have no results.");
+      unknownPromise = promise;
+      return undefined;
+    });
+    return unknownPromise ?? result;
+  });
+}
+
+/** A promise that can also give the raw response is followed through its private members. */
+function canFollow(promise: unknown): boolean {
+  return !("withResponse" in Object(promise)) || isApiPromise(promise as object);
 }
 
 /** A copy made by `withOptions` is a new client, which would otherwise go untraced. */

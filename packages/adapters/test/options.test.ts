@@ -69,3 +69,25 @@ it("says once that a client lacks a private member, and leaves it alone", () => 
   expect([traceGoogleGenAI(client), traceGoogleGenAI(client).models.generateContent]).toEqual([client, ignore]);
   expect(warn.mock.calls).toEqual([[expect.stringContaining("not traced")]]);
 });
+
+class DefaultRequestHandler {}
+
+it.each([
+  [
+    "promises of an unknown kind",
+    () => {
+      const promise = Object.assign(Promise.resolve(), { withResponse: ignore });
+      const { completions } = traceOpenAI({ chat: { completions: { create: () => promise } } }).chat;
+      expect(completions.create({})).toBe(promise);
+      expect(promise.withResponse).toBe(ignore);
+    },
+  ],
+  ["no global storage", () => traceLangChain().handleChainStart({ id: ["pregel"] }, {}, crypto.randomUUID())],
+  ["its agent card", () => traceA2aClient({ sendMessage: async () => ({}) }).sendMessage({})],
+  ["its executor", () => traceA2aServer(new DefaultRequestHandler())],
+])("says once what it cannot record: %s", async (words, use) => {
+  const warn = vi.spyOn(console, "warn").mockImplementation(ignore);
+  await use();
+  await use();
+  expect(warn.mock.calls).toEqual([[expect.stringContaining(words)]]);
+});

@@ -1,6 +1,6 @@
 import { A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD, a2aClient } from "#conventions";
 import { serverAt } from "#providers";
-import { createTelemetry, type TelemetryOptions } from "#runtime";
+import { createTelemetry, type TelemetryOptions, warnOnce } from "#runtime";
 import { carrierFor } from "../propagation.js";
 import { traceMethods } from "./calls.js";
 import { type AgentCard, cardFields, type Request, requestFields } from "./payloads.js";
@@ -30,6 +30,7 @@ export function traceA2aClient<Client extends A2aClient>(client: Client, options
   const endpoint = serverAt((internals.transport?.base ?? internals.transport)?.endpoint);
 
   traceMethods(client, "getAgentCard", (methodName, args) => {
+    if (!internals.agentCard) warnOnce("This A2A client does not show its agent card, so its spans name no agent.");
     const asksForCard = methodName === A2A_METHOD_NAME_VALUE_GET_EXTENDED_AGENT_CARD;
     // Without an extended card, the client answers from memory.
     if (asksForCard && !internals.agentCard?.capabilities?.extendedAgentCard) return undefined;

@@ -1,6 +1,6 @@
 import { type Context, context, trace } from "@opentelemetry/api";
 import { a2aServer } from "#conventions";
-import { createTelemetry, type TelemetryOptions } from "#runtime";
+import { createTelemetry, type TelemetryOptions, warnOnce } from "#runtime";
 import { contextFrom } from "../propagation.js";
 import { type CallSpan, traceMethods } from "./calls.js";
 import { type AgentCard, cardFields, type Request, reasonOf, requestFields } from "./payloads.js";
@@ -48,6 +48,9 @@ export function traceA2aServer<Handler extends A2aRequestHandler>(
     return [span, args];
   });
   if (isNew && internals.agentExecutor) internals.agentExecutor = traceExecutor(internals.agentExecutor);
+  if (handler.constructor?.name === "DefaultRequestHandler" && !internals.agentExecutor) {
+    warnOnce("This A2A handler does not show its executor, so its spans lack new contexts' ids and executors' errors.");
+  }
   return handler;
 }
 

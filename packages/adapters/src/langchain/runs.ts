@@ -9,7 +9,7 @@ import {
 } from "#middleware";
 import { errorType, shared } from "#runtime";
 import { Runs } from "../runs.js";
-import { type ChildConfig, followStorage } from "./storage.js";
+import { type ChildConfig, expectStorage, followStorage } from "./storage.js";
 
 /** Shared by all handlers, so that two of them on one run record it once. */
 export const runs = shared("langchain.runs", () => new Runs<LangChainRun>());
@@ -73,6 +73,7 @@ export class LangChainRun {
 
   /** No callback tells that the reader of a graph's stream has left, but no node starts from then on. */
   watchGraph(showsNodes: boolean): void {
+    expectStorage();
     this.showsNodes = showsNodes;
     this.graph = this;
     this.operation?.idle();

@@ -1,5 +1,5 @@
 import { type Context, context } from "@opentelemetry/api";
-import { shared } from "#runtime";
+import { shared, warnOnce } from "#runtime";
 import { enteringContext, type Storage } from "../storage.js";
 
 /** What LangChain hands down to the code of a node, chain or tool. */
@@ -16,6 +16,11 @@ const CONFIG = Symbol.for("lc:child_config");
 
 const slots = globalThis as Record<symbol, Storage<Store> | undefined>;
 const installed = shared("langchain.storages", () => new WeakSet<object>());
+
+/** LangGraph sets the storage up, which `@langchain/core` alone does not. */
+export function expectStorage(): void {
+  if (!slots[STORAGE]) warnOnce("This LangGraph has no global storage, so a tool's own spans will not nest under it.");
+}
 
 /** LangChain enters its storage around the code of each node, chain and tool. */
 export function followStorage(contextFor: (config: ChildConfig) => Context | undefined): void {

@@ -1,4 +1,5 @@
 export { runToEnd, watcherOf } from "../follow.js";
+export { isApiPromise } from "./api-promise.js";
 export { isAsyncIterator, watchIterable } from "./iterable.js";
 export { fieldOf, ownFields, replaceMethod } from "./members.js";
 export { endWith, isPromiseLike } from "./promise.js";
