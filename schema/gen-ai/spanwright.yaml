@@ -16,6 +16,10 @@ attributes:
     stability: development
     brief: "What kept a turn from going on as its model would have: `guardrail`, `approval_requested`, `approval_denied` or `step_limit`."
     examples: [[guardrail]]
+  - key: spanwright.partial_usage
+    type: boolean
+    stability: development
+    brief: More tokens may have been billed than the span counts, as when its stream broke off. Either true or unset.
   - key: spanwright.truncated
     type: boolean
     stability: development

@@ -214,6 +214,7 @@ describe("what cannot be known is a caveat", () => {
   test.each([
     ["call-without-usage", turn("a", [call(10, 1), call()]), [10, 1]],
     ["partial-usage", call(10, "n/a"), [10, 0]],
+    ["partial-usage", call(10, 1, [], { "spanwright.partial_usage": true }), [10, 1]],
     ["total-disagrees", call(10, 9, [], { "gen_ai.usage.total_tokens": 15 }), [10, 5]],
     ["total-disagrees", call(10, 1, [], { "gen_ai.usage.total_tokens": 99 }), [10, 1]],
     ["unmatched-roll-up", turn("a", [call(10, 1)], usage(25, 3)), [25, 3]],

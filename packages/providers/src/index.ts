@@ -2,6 +2,7 @@ export { finishReason, providerName } from "#model";
 export { type ModelResult, readModelResult, readStepUsage, readStreamPart, type StreamPart } from "./formats/ai-sdk.js";
 export { parseBody, readBedrockUsage } from "./formats/bedrock.js";
 export { readEmbeddings } from "./formats/embeddings.js";
+export { mayLoopUnseen } from "./formats/gemini.js";
 export { readInto } from "./formats/index.js";
 export {
   type LangChainMessage,

@@ -61,6 +61,8 @@ export class Reply {
   rule: TokenRule | undefined;
   private earlier: TokenCounts | undefined;
   modalities: Partial<Record<"input" | "output" | "cacheRead", Modalities>> | undefined;
+  /** Whether the client made earlier requests for this answer, whose tokens it does not tell. */
+  hidesRequests = false;
   /** Whether it has asked for a tool that the application is to run. */
   wantsTool = false;
   /** Whether the provider has summarised the history. */

@@ -43,6 +43,7 @@ export function readUsage(attributes: Attributes, role: Role, written: Attribute
     tokens.input = settled.input ?? 0;
     tokens.output = settled.output ?? 0;
   }
+  if (attributes[keys.ATTR_SPANWRIGHT_PARTIAL_USAGE] === true) return { tokens, flaw: "partial-usage" };
   if (input === undefined || output === undefined) {
     const isWhole = total === undefined ? role !== "model_call" : addsUp();
     return { tokens, flaw: isWhole ? undefined : "partial-usage" };

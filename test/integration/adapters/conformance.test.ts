@@ -75,6 +75,8 @@ describe.each(CLIENTS.map((client) => [client.name + (client.oldest ? ", oldest"
       if (outcome !== "ok") {
         // Some providers state the input when a stream opens, and one output token with it.
         expect(telemetry.tokens().output).toBeLessThanOrEqual(1);
+        if (stream && attributes["gen_ai.usage.input_tokens"])
+          expect(attributes["spanwright.partial_usage"]).toBe(true);
         return;
       }
       expect(telemetry.tokens()).toEqual(server.billed);
@@ -101,7 +103,8 @@ it("is the table in the docs", async () => {
     "",
     "Each real client runs each scenario against a mock model, alone and inside `onTurn`. In every cell each call is one span,",
     "and `validate` finds no error or warning. Where it says yes, the outcome and the time to first output are right, and a",
-    "finished call's tokens equal what the mock billed. The Agents SDK is given a traced client.",
+    "finished call's tokens equal what the mock billed. A broken stream's are absent or marked partial. The Agents SDK is given a",
+    "traced client, and `ChatAnthropic` has [its client's own span](langchain.md#limits) switched off.",
     "",
     row(["Client", ...titles]),
     `|${"---|".repeat(titles.length + 1)}`,

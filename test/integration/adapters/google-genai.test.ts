@@ -58,6 +58,22 @@ it("adds up the requests of an automatic loop that the middleware alone sees as 
   await expectBilledCalls("chat mock-model");
 });
 
+it.each([
+  ["tool", {}, true],
+  ["tool", { ignoreCallHistory: true }, true],
+  ["text", {}, undefined],
+])("marks the tokens of an unstreamed loop that the middleware alone sees: %s, %j", async (scenario, loop, partial) => {
+  const httpOptions = { baseUrl: server.url(scenario) };
+  const { models } = new GoogleGenAI({ apiKey: "test", vertexai: false, httpOptions });
+  const config = { tools: [callable("get_weather", () => ({}))], automaticFunctionCalling: loop };
+  const request = { model, contents: MARK, config };
+  await new TelemetryMiddleware().onLlmCall(request, () => models.generateContent(request));
+  await client(scenario).models.generateContent(request);
+  await telemetry.settled();
+  const [alone, ...adapted] = telemetry.spans().map(({ attributes }) => attributes["spanwright.partial_usage"]);
+  expect([alone, adapted.some(Boolean)]).toEqual([partial, false]);
+});
+
 it("records a chat's messages and embeddings", async () => {
   const google = client("text");
   await google.chats.create({ model }).sendMessage({ message: MARK });

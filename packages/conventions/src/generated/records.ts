@@ -880,6 +880,10 @@ export interface KnownAttributes {
    */
   "spanwright.original_name"?: string;
   /**
+   * More tokens may have been billed than the span counts, as when its stream broke off. Either true or unset.
+   */
+  "spanwright.partial_usage"?: boolean;
+  /**
    * Some of the span's content was cut to fit a size limit. Either true or unset.
    */
   "spanwright.truncated"?: boolean;

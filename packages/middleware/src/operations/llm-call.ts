@@ -1,13 +1,22 @@
 import {
   AG2_USAGE_KIND_VALUE_MODEL_CALL,
   type Ag2ChatFields,
+  ATTR_SPANWRIGHT_PARTIAL_USAGE,
   ag2Chat,
   ag2GenerateContent,
   ag2TextCompletion,
   GEN_AI_PROVIDER_NAME_VALUE_OPENAI,
   genAiClientInferenceDuration,
 } from "#conventions";
-import { finishReason, type Reply, readInto, requestContent, requestSettings, stringOf } from "#providers";
+import {
+  finishReason,
+  mayLoopUnseen,
+  type Reply,
+  readInto,
+  requestContent,
+  requestSettings,
+  stringOf,
+} from "#providers";
 import { attempt } from "#runtime";
 import { fieldOf, ownFields, watchStream } from "#runtime/watch";
 import { inputContent, type Messages, outputMessages } from "../content.js";
@@ -88,6 +97,7 @@ export class LlmCall extends ProviderCall<Ag2ChatFields> {
 
   #noteRequest(input: LlmCallInput, { providerName }: Ag2ChatFields): void {
     this.turn?.noteProvider(providerName);
+    this.reply.hidesRequests ||= attempt(() => mayLoopUnseen(input.request ?? input)) === true;
     if (this.turn) this.turn.offeredTools = input.tools ?? requestContent(input.request ?? input).tools;
     if (this.span.capturing) attempt(() => this.span.set(inputContent(this.root.settings, input)));
   }
@@ -156,6 +166,13 @@ export class LlmCall extends ProviderCall<Ag2ChatFields> {
     else if (typeof result === "object" && result !== null) this.report(ownFields(bodyOf(result)));
   }
 
+  /** A stream shows every request that is made for it, but one that did not end well may lack its last counts. */
+  #hasPartialUsage(): boolean {
+    const { counts, hidesRequests } = this.reply;
+    if (!counts) return false;
+    return this.streamed ? this.cancelled || this.failure !== undefined : hidesRequests;
+  }
+
   protected record(seconds: number, endTime: number | undefined): void {
     const { settings, span, reply, failure } = this;
     const call = this.endpoint.fields(reply);
@@ -189,6 +206,7 @@ export class LlmCall extends ProviderCall<Ag2ChatFields> {
       recordLlmMetrics(settings.telemetry, seconds, fields, labels, reply, this.context);
     }
     if (!span.recording) return;
+    if (this.#hasPartialUsage()) span.otel.setAttribute(ATTR_SPANWRIGHT_PARTIAL_USAGE, true);
     writeHostedTools(settings.telemetry, span, reply, endTime);
     if (settings.writesAg2Python) this.#writeUsageSpan(placeBeside(this, endTime));
     if (!span.capturing) return;

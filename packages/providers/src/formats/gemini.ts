@@ -6,6 +6,7 @@ interface GeminiPart {
   text?: string;
   thought?: boolean;
   functionCall?: object;
+  functionResponse?: object;
   executableCode?: object;
   codeExecutionResult?: { outcome?: string };
 }
@@ -23,6 +24,8 @@ export interface GeminiResponse {
   modelVersion?: string;
   candidates?: Candidate[];
   promptFeedback?: { blockReason?: string };
+  /** The client adds this to the last response of a loop that it ran. */
+  automaticFunctionCallingHistory?: { parts?: GeminiPart[] }[];
   usageMetadata?: {
     promptTokenCount?: number;
     toolUsePromptTokenCount?: number;
@@ -62,8 +65,20 @@ export function readGeneratedContent(reply: Reply, response: GeminiResponse): vo
       cacheRead: byModality(counts.cacheTokensDetails),
     };
   }
+  const lastSent = response.automaticFunctionCallingHistory?.at(-1);
+  if (lastSent?.parts?.some((part) => part.functionResponse)) reply.hidesRequests = true;
   if (response.promptFeedback?.blockReason) reply.finishReasons = ["content_filter"];
   for (const candidate of response.candidates ?? []) readCandidate(reply, candidate);
+}
+
+interface GeminiRequest {
+  config?: { tools?: object[]; automaticFunctionCalling?: { ignoreCallHistory?: boolean; disable?: boolean } };
+}
+
+/** Whether the client may run a loop of function calls, and is told to leave no sign of it in the response. */
+export function mayLoopUnseen({ config }: GeminiRequest): boolean {
+  const loop = config?.automaticFunctionCalling;
+  return Boolean(loop?.ignoreCallHistory && !loop.disable && config?.tools?.some((tool) => "callTool" in tool));
 }
 
 /** The client drops an error that comes with status 200, and gives a response with nothing in it. */
