@@ -1,4 +1,4 @@
-import type { Context } from "@opentelemetry/api";
+import { type Context, context } from "@opentelemetry/api";
 import { attempt, type FailOptions, runIn, type SpanShape, shared, type TypedSpan } from "#runtime";
 import { clearDeadline, setDeadline } from "#runtime/deadline";
 import { endWith, isAsyncIterator, isPromiseLike, watchIterable } from "#runtime/watch";
@@ -46,12 +46,13 @@ export abstract class Operation<Fields extends object = object> {
   /** How the last attempt inside it went, which counts unless this operation fails for a reason of its own. */
   protected attempted: { failure?: Failure | undefined; cancelled?: boolean } = {};
   /** The unfinished operations that were started directly inside it. */
-  private readonly inner = new Set<Operation>();
-  private readonly listeners: (() => void)[] = [];
+  private inner: Set<Operation> | undefined;
+  private listeners: (() => void)[] | undefined;
   private guests = 0;
   private activeAt = 0;
   /** Undefined for work that cannot be left by a reader, and so has no deadline. */
   #isIdle: boolean | undefined;
+  #hasRun = false;
   readonly #began: number;
 
   constructor(settings: Settings, place: Placement, spanOrHost: SpanWith<Fields> | Operation<Fields>) {
@@ -64,13 +65,16 @@ export abstract class Operation<Fields extends object = object> {
     this.context = (host ? place.parent : this.span.context).setValue(OPERATION, this);
     this.turn = place.around?.turn;
     this.#began = clockAt(place.startTime);
-    place.around?.inner.add(this);
+    if (place.around) place.around.inner = (place.around.inner ?? new Set()).add(this);
     if (!host) return;
     host.guests++;
     host.attempted = {};
   }
 
   run<Result>(work: (operation: this) => Result): Result {
+    // A stream comes here for each chunk, and once is enough to notice a missing context manager.
+    if (this.#hasRun) return context.with(this.context, work, undefined, this);
+    this.#hasRun = true;
     return runIn(this.context, this.span.recording, work, this);
   }
 
@@ -137,23 +141,24 @@ export abstract class Operation<Fields extends object = object> {
 
   lastActivity(): number {
     if (this.open && !this.#isIdle) return Date.now();
-    return [...this.inner].reduce((latest, operation) => Math.max(latest, operation.lastActivity()), this.activeAt);
+    return [...(this.inner ?? [])].reduce((latest, inner) => Math.max(latest, inner.lastActivity()), this.activeAt);
   }
 
   awaitsOnlyReader(): boolean {
     // A model call may have its finish reason and still lack its usage.
-    return this.kind === "turn" && this.complete && this.#isIdle === true && this.inner.size === 0;
+    return this.kind === "turn" && this.complete && this.#isIdle === true && !this.inner?.size;
   }
 
   /** Ends it, and whatever is open inside it, at the time of its last activity. */
   abandon(): void {
     const endTime = this.lastActivity() + 1;
-    for (const operation of this.inner) operation.abandon();
+    for (const operation of this.inner ?? []) operation.abandon();
     if (this.complete) this.end(undefined, endTime);
     else this.cancel(endTime);
   }
 
   whenFinished(listener: () => void): void {
+    this.listeners ??= [];
     this.listeners.push(listener);
   }
 
@@ -162,7 +167,7 @@ export abstract class Operation<Fields extends object = object> {
     const { host, span, place } = this;
     this.failure ??= this.attempted.failure;
     this.cancelled = !this.failure && (this.cancelled || this.attempted.cancelled === true);
-    if (place.around?.inner.delete(this)) place.around.activeAt = endTime ?? Date.now();
+    if (place.around?.inner?.delete(this)) place.around.activeAt = endTime ?? Date.now();
     if (host) {
       attempt(() => host.absorb(this));
       host.guests--;
@@ -174,7 +179,7 @@ export abstract class Operation<Fields extends object = object> {
       span.end(endTime);
     }
     this.place = NOWHERE;
-    for (const listener of this.listeners.splice(0)) attempt(listener);
+    for (const listener of this.listeners?.splice(0) ?? []) attempt(listener);
   }
 
   protected secondsUntil(time?: number): number {

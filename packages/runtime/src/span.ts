@@ -123,7 +123,11 @@ export class BuiltSpan {
   }
 
   #takeFields(fields: Values): void {
-    for (const field in fields) this.#take(fields[field], this.layout.byField[field]);
+    for (const field in fields) {
+      const value = fields[field];
+      // Most fields of a model call are unset, and finding their slots is not free.
+      if (value != null) this.#take(value, this.layout.byField[field]);
+    }
   }
 
   /** Every value comes through here, by whatever route it was given, so this is where content is stopped. */

@@ -97,7 +97,7 @@ export class LlmCall extends ProviderCall<Ag2ChatFields> {
 
   #noteRequest(input: LlmCallInput, { providerName }: Ag2ChatFields): void {
     this.turn?.noteProvider(providerName);
-    this.reply.hidesRequests ||= attempt(() => mayLoopUnseen(input.request ?? input)) === true;
+    if (attempt(() => mayLoopUnseen(input.request ?? input))) this.reply.hidesRequests = true;
     if (this.turn) this.turn.offeredTools = input.tools ?? requestContent(input.request ?? input).tools;
     if (this.span.capturing) attempt(() => this.span.set(inputContent(this.root.settings, input)));
   }

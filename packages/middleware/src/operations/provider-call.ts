@@ -1,5 +1,5 @@
 import { finishReason, providerName, Reply, serverAt, stringOf } from "#providers";
-import { attempt } from "#runtime";
+import { logFault } from "#runtime";
 import { Operation } from "../operation.js";
 import { type Settings, UNKNOWN } from "../options.js";
 
@@ -54,9 +54,14 @@ export abstract class ProviderCall<Fields extends object> extends Operation<Fiel
   /** Tells what is known of the reply so far, with the reader for its format. */
   readReply<Value>(reader: (reply: Reply, value: Value) => void, value: Value): void {
     if (!this.open || this.answeredInside) return;
-    attempt(() => reader(this.reply, value));
+    try {
+      reader(this.reply, value);
+    } catch (fault) {
+      logFault(fault);
+    }
     const { error, finishReasons } = this.reply;
     this.complete = finishReasons.length > 0;
+    if (!error && !this.complete) return;
     const failing = finishReasons.find((reason) => stringOf(reason) && finishReason(reason) === "error");
     if (error || failing) this.markFailed(error?.message, error?.type ?? failing);
   }

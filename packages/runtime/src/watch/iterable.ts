@@ -94,8 +94,9 @@ export function iteratorWatcher(watcher: Watcher, signal?: AbortSignal) {
 
   return (open: () => AsyncIterator<unknown>): Required<AsyncIterableIterator<unknown>> => {
     const iterator = within(open);
+    const advance = () => iterator.next(undefined);
     return {
-      next: (value) => read(() => iterator.next(value)),
+      next: (value) => read(value === undefined ? advance : () => iterator.next(value)),
       return: (value) => read(() => iterator.return?.(value) ?? { done: true, value }, onExit),
       // A source that cannot take an error is closed instead.
       throw: (error) =>

@@ -40,8 +40,9 @@ function successorOf(promise: PromiseLike<unknown>, watcher: PromiseWatcher): Pr
   ) as Promise<unknown>;
 }
 
-/** By name, since a test runner's sandbox has a `Promise` of its own beside Node's. */
+/** Also by name, since a test runner's sandbox has a `Promise` of its own beside Node's. */
 function isNative(promise: object): boolean {
+  if (promise.constructor === Promise) return true;
   return promise.constructor?.name === "Promise" && Reflect.get(promise, Symbol.toStringTag) === "Promise";
 }
 
