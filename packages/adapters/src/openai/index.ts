@@ -18,11 +18,16 @@ export function traceOpenAI<Client extends OpenAIClient>(client: Client, options
 function traceWith<Client extends OpenAIClient>(client: Client, middleware: TelemetryMiddleware): Client {
   const assumedProvider =
     "apiVersion" in client ? GEN_AI_PROVIDER_NAME_VALUE_AZURE_AI_OPENAI : GEN_AI_PROVIDER_NAME_VALUE_OPENAI;
-  const target = () => ({ assumedProvider, baseUrl: client.baseURL });
   const startCall = (request: Body, operation?: LlmCallInput["operation"]) =>
-    middleware.startLlmCall({ request, operation, ...target() });
+    middleware.startLlmCall({ request, operation, assumedProvider, baseUrl: client.baseURL });
   const startEmbeddings = ({ model, dimensions, encoding_format: encodingFormat }: Body) =>
-    middleware.startEmbeddings({ model, dimensions, encodingFormat, ...target() } as EmbeddingsInput);
+    middleware.startEmbeddings({
+      model,
+      dimensions,
+      encodingFormat,
+      assumedProvider,
+      baseUrl: client.baseURL,
+    } as EmbeddingsInput);
 
   traceMethod(client.chat.completions, "create", startCall);
   for (const responses of [client.responses, client.beta?.responses]) {

@@ -173,28 +173,39 @@ export class LlmCall extends ProviderCall<Ag2ChatFields> {
     return this.streamed ? this.cancelled || this.failure !== undefined : hidesRequests;
   }
 
+  /** One literal, since an object that grows key by key is slower to make and to walk. */
+  #responseFields(call: ReturnType<Endpoint["fields"]>, reasons: string[]): Partial<Ag2ChatFields> {
+    const { reply, endpoint } = this;
+    const usage = usageFields(reply, call.providerName);
+    const isStream = this.streamed && !reply.cameWhole;
+    const openai = call.providerName === GEN_AI_PROVIDER_NAME_VALUE_OPENAI ? reply : undefined;
+    // Only what the request has not already put on the span.
+    const requested = endpoint.fields();
+    return {
+      usageInputTokens: usage.usageInputTokens,
+      usageOutputTokens: usage.usageOutputTokens,
+      usageCacheReadInputTokens: usage.usageCacheReadInputTokens,
+      usageCacheWriteInputTokens: usage.usageCacheWriteInputTokens,
+      usageReasoningOutputTokens: usage.usageReasoningOutputTokens,
+      providerName: call.providerName === requested.providerName ? undefined : call.providerName,
+      requestModel: requested.requestModel ? undefined : call.requestModel,
+      responseModel: call.responseModel,
+      responseId: stringOf(reply.id),
+      responseFinishReasons: reasons.length > 0 ? reasons : undefined,
+      requestStream: isStream || undefined,
+      responseTimeToFirstChunk: isStream ? this.firstOutput : undefined,
+      openaiApiType: openai?.apiType,
+      openaiResponseServiceTier: stringOf(openai?.serviceTier),
+      openaiResponseSystemFingerprint: stringOf(openai?.systemFingerprint),
+      conversationCompacted: reply.compacted || undefined,
+    } as Partial<Ag2ChatFields>;
+  }
+
   protected record(seconds: number, endTime: number | undefined): void {
     const { settings, span, reply, failure } = this;
     const call = this.endpoint.fields(reply);
     const reasons = reply.finishReasons.filter(stringOf).map(finishReason);
-    const fields: Partial<Ag2ChatFields> = usageFields(reply, call.providerName);
-    // Only what the request has not already put on the span.
-    const requested = this.endpoint.fields();
-    if (call.providerName !== requested.providerName) fields.providerName = call.providerName;
-    if (!requested.requestModel) fields.requestModel = call.requestModel;
-    fields.responseModel = call.responseModel;
-    fields.responseId = stringOf(reply.id);
-    fields.responseFinishReasons = reasons.length > 0 ? reasons : undefined;
-    if (this.streamed && !reply.cameWhole) {
-      fields.requestStream = true;
-      fields.responseTimeToFirstChunk = this.firstOutput;
-    }
-    if (call.providerName === GEN_AI_PROVIDER_NAME_VALUE_OPENAI) {
-      fields.openaiApiType = reply.apiType;
-      fields.openaiResponseServiceTier = stringOf(reply.serviceTier);
-      fields.openaiResponseSystemFingerprint = stringOf(reply.systemFingerprint);
-    }
-    fields.conversationCompacted = reply.compacted || undefined;
+    const fields = this.#responseFields(call, reasons);
     span.set(fields);
     if (reply.modalities) span.set(modalityFields(reply));
     if (reply.finishReasons.includes("guardrail_intervened")) this.turn?.noteIntervention("guardrail");
@@ -215,8 +226,14 @@ export class LlmCall extends ProviderCall<Ag2ChatFields> {
 }
 
 function requestFields(settings: Settings, endpoint: Endpoint, input: LlmCallInput): Ag2ChatFields {
-  const fields = requestSettings(input.request ?? input);
-  return Object.assign(fields, endpoint.learn(settings, input, stringOf(input.model) ?? fields.requestModel).fields());
+  const fields = requestSettings(input.request ?? input) as Ag2ChatFields;
+  const target = endpoint.learn(settings, input, stringOf(input.model) ?? fields.requestModel).fields();
+  // `Object.assign` takes several times as long.
+  fields.providerName = target.providerName;
+  fields.requestModel = target.requestModel;
+  fields.serverAddress = target.serverAddress;
+  fields.serverPort = target.serverPort;
+  return fields;
 }
 
 /** `withResponse()` gives the body beside the HTTP response, and Bedrock's client a stream beside its metadata. */
