@@ -5924,6 +5924,14 @@ export const conventions: Conventions & Writable = {
         examples: ["ChatCompletion"],
       },
       {
+        id: "spanwright.partial_usage",
+        registry: "gen-ai",
+        type: "boolean",
+        field: "partialUsage",
+        brief: "More tokens may have been billed than the span counts, as when its stream broke off. Either true or unset.",
+        stability: "development",
+      },
+      {
         id: "spanwright.truncated",
         registry: "gen-ai",
         type: "boolean",

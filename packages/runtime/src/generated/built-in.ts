@@ -71,6 +71,13 @@ export const ATTR_SPANWRIGHT_INTERVENTIONS = "spanwright.interventions";
 export const ATTR_SPANWRIGHT_ORIGINAL_NAME = "spanwright.original_name";
 
 /**
+ * More tokens may have been billed than the span counts, as when its stream broke off. Either true or unset.
+ *
+ * Stability: development.
+ */
+export const ATTR_SPANWRIGHT_PARTIAL_USAGE = "spanwright.partial_usage";
+
+/**
  * Some of the span's content was cut to fit a size limit. Either true or unset.
  *
  * Stability: development.
