@@ -91,26 +91,27 @@ describe.each(CLIENTS.map((client) => [client.name + (client.oldest ? ", oldest"
   });
 });
 
-it("is the table in the docs", async () => {
+it("is the page in the docs", async () => {
   const clients = CLIENTS.filter(({ oldest }) => !oldest);
-  const titles = Object.keys(SCENARIOS);
-  const reasons = [...new Set(clients.flatMap(({ cannot = {} }) => Object.values(cannot)))];
-  const cell = (reason) => (reason ? `no (${reasons.indexOf(reason) + 1})` : "yes");
-  const row = (cells) => `| ${cells.join(" | ")} |`;
+  const exceptions = clients.flatMap(({ name, cannot = {} }) =>
+    Object.entries(cannot).map(([title, reason]) => `| ${name} | ${title} | ${reason} |`),
+  );
   const page = [
     "<!-- Written by test/integration/adapters/conformance.test.ts, with `npm run test:adapters -- conformance -u`. -->",
     "# Conformance",
     "",
-    "Each real client runs each scenario against a mock model, alone and inside `onTurn`. In every cell each call is one span,",
-    "and `validate` finds no error or warning. Where it says yes, the outcome and the time to first output are right, and a",
-    "finished call's tokens equal what the mock billed. A broken stream's are absent or marked partial. The Agents SDK is given a",
-    "traced client, and `ChatAnthropic` has [its client's own span](langchain.md#limits) switched off.",
+    "Each real client runs each scenario against a mock model, alone and inside `onTurn`. The Agents SDK is given a traced client,",
+    "and `ChatAnthropic` has [its client's own span](langchain.md#limits) switched off.",
     "",
-    row(["Client", ...titles]),
-    `|${"---|".repeat(titles.length + 1)}`,
-    ...clients.map(({ name, cannot }) => row([name, ...titles.map((title) => cell(cannot?.[title]))])),
+    `- Clients: ${clients.map(({ name }) => name).join("; ")}.`,
+    `- Scenarios: ${Object.keys(SCENARIOS).join("; ")}.`,
     "",
-    ...reasons.map((reason, index) => `${index + 1}. ${reason}`),
+    "Each call is always one span, and `validate` finds no error or warning. A finished call's tokens equal what the mock billed, and a",
+    "broken stream's are absent or marked partial. The outcome and the time to first output are right, except here:",
+    "",
+    "| Client | Scenario | Why |",
+    "|---|---|---|",
+    ...exceptions,
     "",
   ];
   await expect(page.join("\n")).toMatchFileSnapshot("../../../docs/adapters/conformance.md");
