@@ -27,9 +27,13 @@ const SMALL_CORE = {
       attribute("http.request.method", { type: enumOf("GET", "POST") }),
       attribute("http.method", renamedTo("http.request.method")),
       attribute("http.status_code", { type: "int", ...renamedTo("http.response.status_code") }),
+      ...["container.label", "db.operation.parameter"].map((key) => attribute(key, { type: "template[string]" })),
+      attribute("container.labels", { type: "template[string]", ...renamedTo("container.label") }),
+      attribute("db.elasticsearch.path_parts", { type: "template[string]", ...renamedTo("db.operation.parameter") }),
       attribute("gen_ai.operation.name", moved),
       attribute("gen_ai.system", moved),
     ],
+    entities: [{ type: "container", stability: "stable", brief: "C.", description: refs("container.label") }],
     spans: [
       span("http.client", {
         kind: "client",
@@ -169,6 +173,20 @@ for (const [title, available, corePath] of CORES) {
           current.map(() => expect.stringMatching(/1\.44\.0$/)),
         );
       }
+    });
+
+    it("migrates each key of a template, on a span and its resource, and keeps one that disagrees", async () => {
+      const [old, current] = ["db.elasticsearch.path_parts", "db.operation.parameter"];
+      const attributes = { "db.system.name": "x", [`${old}.a.b`]: "1", [`${old}.c`]: "2", [`${current}.c`]: "3" };
+      const record = { ...http({}, { kind: "CLIENT" }), attributes, resource: { "container.labels.app": "shop" } };
+      const [result] = await migrated([record], { conventions: await loadPlain(), to: "otel@1.44.0" });
+      expect(rekeyed(result, { "spanwright.conventions": null }).attributes).toEqual({
+        "db.system.name": "x",
+        [`${current}.a.b`]: "1",
+        [`${old}.c`]: "2",
+        [`${current}.c`]: "3",
+      });
+      expect(result.resource).toEqual({ "container.label.app": "shop" });
     });
 
     it("migrates back to an old name, unless several became one", async () => {

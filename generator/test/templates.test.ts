@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { loadRegistry } from "#registry";
 import { spanwright } from "../../test/support/cli.js";
-import { attribute, manifest, required, span, writeFiles } from "../../test/support/registry.js";
+import { attribute, enumOf, manifest, required, span, writeFiles } from "../../test/support/registry.js";
 import { render, templateTarget } from "../src/targets/templates.js";
 
 const registry = {
@@ -26,6 +26,19 @@ it("renders a folder that the config names, however its files were saved", async
   expect(await spanwright(["generate"], { cwd })).toMatchObject({ status: 0, stderr: "" });
   expect(readFileSync(join(cwd, "out/sub/list.txt"), "utf8")).toBe("acme.refund internal acme.order.id string a < b\n");
   expect(readFileSync(join(cwd, "out/.spanwright-files.json"), "utf8")).not.toContain(cwd);
+});
+
+it("shows notes, examples and limits, and nothing where there are none", async () => {
+  const attributes = [
+    attribute("acme.a", { note: "More.", examples: ["x"], pattern: "^x" }),
+    attribute("acme.b", { type: "int", minimum: 0, maximum: 9 }),
+    attribute("acme.c", { type: { ...enumOf("on"), closed: true } }),
+  ];
+  const conventions = await loadRegistry(writeFiles({ "manifest.yaml": manifest(), "a.yaml": { attributes } }));
+  const template = "{{#each attributes}}{{note}},{{examples}},{{pattern}},{{minimum}},{{maximum}},{{closed}} {{/each}}";
+  const [{ text }] = await templateTarget(writeFiles({ "a.hbs": template })).emit(conventions, {});
+
+  expect(text).toBe("More.,x,^x,,,false ,,,0,9,false ,,,,,true ");
 });
 
 it.each([

@@ -169,6 +169,21 @@ describe("a user's registry", () => {
     });
   });
 
+  it("writes each value of a template of any type as text", async () => {
+    const attributes = [attribute("acme.extra", { type: "template[any]" })];
+    const spans = [span("acme.call", { name: "call", attributes: [{ ref: "acme.extra" }] })];
+    const { code } = await build(await load({ attributes, spans }));
+    const sdk = startSdk();
+    code.call
+      .start(createTelemetry(sdk.providers), { extra: { cart: { items: 2 }, till: "7", none: undefined } })
+      .end();
+
+    expect(Object.entries(sdk.span("call").attributes).filter(([key]) => key.startsWith("acme."))).toEqual([
+      ["acme.extra.cart", '{"items":2}'],
+      ["acme.extra.till", "7"],
+    ]);
+  });
+
   it("keeps content off every span under each name that it has had", async () => {
     const attributes = [
       attribute("acme.note", { content: true }),

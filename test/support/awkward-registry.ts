@@ -49,6 +49,12 @@ export function loadAwkwardRegistry() {
         ],
       }),
       span("acme.empty", { name: "emptied" }),
+      span("acme.annotations", {
+        brief: "@deprecated in name only.",
+        name: "annotate",
+        builders: [{ name: "annotations", fixed: { "acme.cents": 2 ** 40 } }],
+        attributes: [{ ref: "acme.cents" }],
+      }),
     ],
     events: [{ name: "acme.approved", stability: "stable", ...wording, attributes: [{ ref: "acme.a.b" }] }],
     amendments: [{ ref: "gen_ai.client.inference", attributes: [required("acme.tenant.id")] }],

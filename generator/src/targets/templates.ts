@@ -68,6 +68,7 @@ function createHelpers(): Record<string, (...args: never[]) => unknown> {
     comment: (text: string) =>
       printable(text.replace(/\s+/g, " ").trim()).replaceAll("\\", "\\\\").replaceAll("*/", "* /").replaceAll('"', "'"),
     eq: (one: unknown, other: unknown) => one === other,
+    whole: (value: unknown) => Number.isSafeInteger(value),
     choose: (key: string, { hash }: Handlebars.HelperOptions) => hash[key] ?? hash.else,
   };
 }

@@ -1,16 +1,20 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
+import fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
-import { create } from "tar";
+import { create, Header } from "tar";
 import { beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
-import { stringify } from "yaml";
+import { parse, stringify } from "yaml";
+import { UserError } from "#common";
 import { scratch } from "../../../test/support/paths.js";
 import { attribute, manifest, writeFiles } from "../../../test/support/registry.js";
 import { parseAddress } from "../src/fetch/address.js";
+import { unpack } from "../src/fetch/archive.js";
 import { loadRegistry } from "../src/index.js";
 
 const emptyCache = () => void vi.stubEnv("XDG_CACHE_HOME", scratch());
@@ -27,6 +31,25 @@ const dependingOn = (registry_path) => writeFiles({ "manifest.yaml": manifest("a
 const keysOf = async (folder, options) => (await loadRegistry(folder, options)).model.attributes.map(({ id }) => id);
 const pinsOf = (folder) => JSON.parse(readFileSync(join(folder, "registry.lock.json"), "utf8")).pins;
 const zip = (files) => zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)])));
+
+/** Written by hand, since `tar` itself would mend the names. */
+function tarball(entries) {
+  const blocks = entries.map((entry) => {
+    const block = Buffer.alloc(512);
+    new Header({ size: 0, type: "File", ...entry }).encode(block);
+    return block;
+  });
+  return gzipSync(Buffer.concat([...blocks, Buffer.alloc(1024)]));
+}
+
+/** Bad input may be refused, but only with a message for the user. */
+async function refusedOrDone(work) {
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+  }
+}
 
 function repository() {
   const folder = scratch();
@@ -78,6 +101,26 @@ describe("a git dependency", () => {
       /manifest.yaml:\d+.*no branch, tag or commit "v9"/,
     );
     await expect(keysOf(dependingOn(`${url}@v1[other]`))).rejects.toThrow('no folder "other"');
+  });
+
+  it("takes its URL and ref as text, never as an option or a command", async () => {
+    const { url, git, commit } = repository();
+    commit(base("base.a"));
+    git("tag", "v1;$(true)&");
+    expect(await keysOf(dependingOn(`${url}@v1;$(true)&[model]`))).toEqual(["base.a"]);
+
+    const marker = join(scratch(), "ran");
+    const option = `--upload-pack=touch ${marker};`;
+    for (const path of [`${url}@${option}`, `${url}@$(touch ${marker})`, `${option}.git`, `ext::touch ${marker} .git`])
+      await expect(keysOf(dependingOn(path))).rejects.toThrow("Cannot fetch this dependency");
+    expect(existsSync(marker)).toBe(false);
+  });
+
+  it("does not follow a link out of the repository", async () => {
+    const { folder, url, commit } = repository();
+    symlinkSync(writeFiles(base("base.outside", "")), join(folder, "model"));
+    commit({});
+    await expect(keysOf(dependingOn(`${url}[model]`))).rejects.toThrow("There is no folder");
   });
 
   it("stays at its pin when the branch moves, and loads from the cache when the repository is gone", async () => {
@@ -133,6 +176,23 @@ describe("an archive", () => {
     writeFileSync(join(registry, "base.zip"), bytes);
     await expect(keysOf(registry)).rejects.toThrow(message);
     expect(readdirSync(join(process.env.XDG_CACHE_HOME, "spanwright/dependencies"))).toEqual([]);
+  });
+
+  it("writes nothing outside its folder, whatever its entries are called or link to", async () => {
+    const outside = scratch();
+    const path = fc
+      .array(fc.constantFrom("a", "b", "..", ".", "", "..\\a", outside), { minLength: 1, maxLength: 3 })
+      .map((parts) => parts.join("/"));
+    const link = fc.record({ path, type: fc.constantFrom("SymbolicLink", "Link"), linkpath: fc.constant(outside) });
+    const entries = fc.array(fc.oneof(fc.record({ path }), link), { minLength: 1, maxLength: 3 });
+    const property = fc.asyncProperty(entries, fc.boolean(), async (entries, isZip) => {
+      const bytes = isZip ? zip(Object.fromEntries(entries.map(({ path }) => [path, ""]))) : tarball(entries);
+      const cache = writeFiles({ "a/b/content/.keep": "" });
+      await refusedOrDone(() => unpack(Buffer.from(bytes), join(cache, "a/b/content")));
+      expect(readdirSync(cache, { recursive: true }).filter((name) => !name.includes("content"))).toHaveLength(2);
+      expect(readdirSync(outside)).toEqual([]);
+    });
+    await fc.assert(property, { seed: 18, numRuns: 150 });
   });
 
   it("names the server's answer", async () => {
@@ -201,6 +261,21 @@ describe("a release by Weaver", () => {
         entities: [{ id: "pay.till", attributes: [{ key: "pay.id", level: "required" }] }],
       });
     }
+  });
+
+  it("is read, or refused with a message, whichever one of its values is damaged", async () => {
+    const placesIn = (value) =>
+      Object.entries(value).flatMap(([key, item]) => [
+        [key],
+        ...(typeof item === "object" ? placesIn(item).map((rest) => [key, ...rest]) : []),
+      ]);
+    const damage = fc.constantFrom(undefined, null, -1, 99, "length", "pay.call", [], [null], {}, true);
+    const property = fc.asyncProperty(fc.constantFrom(...placesIn(parse(resolved))), damage, (place, value) => {
+      const file = JSON.parse(JSON.stringify(parse(resolved)));
+      place.slice(0, -1).reduce((holder, key) => holder[key], file)[place.at(-1)] = value;
+      return refusedOrDone(() => loadRegistry(join(writeFiles({ "pay.yaml": file }), "pay.yaml")));
+    });
+    await fc.assert(property, { seed: 18, numRuns: 100 });
   });
 
   it("leaves its copies of a dependency's keys to that dependency", async () => {

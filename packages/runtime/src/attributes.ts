@@ -29,7 +29,8 @@ export function attributesOf(
       if (frames) sink.put(slot.key, frames);
     } else if (slot.content || slot.json) {
       const [text, structure] = admit(layout.telemetry, slot, copyContent(value), span);
-      if (text !== undefined) writeTo(sink, slot, slot.json && to !== "log" ? text : structure);
+      if (text !== undefined)
+        writeTo(sink, slot, slot.json && slot.as !== "template" && to !== "log" ? text : structure);
     } else {
       writeTo(sink, slot, value);
     }

@@ -19,7 +19,7 @@ export function writeHeld(
     if (text === undefined) return;
     inEvent[slot.key] = structure;
     if (slot.content && !telemetry.contentOnSpans) return;
-    writeTo(span, slot, slot.json ? text : structure);
+    writeTo(span, slot, slot.json && slot.as !== "template" ? text : structure);
 
     // The SDK cuts text at its own limit, even in the middle of JSON. What it has kept tells that limit.
     const kept = (span.otel as { attributes?: Attributes }).attributes?.[slot.key];

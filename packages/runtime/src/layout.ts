@@ -99,7 +99,9 @@ export function slotFor(layout: Layout, key: string): Slot {
 export function writeTo(sink: Sink, slot: Slot, value: unknown): void {
   const { key, values, as } = slot;
   if (as === "template") {
-    for (const [name, item] of Object.entries(value as object)) if (item != null) sink.put(`${key}.${name}`, item);
+    for (const [name, item] of Object.entries(value as object)) {
+      if (item != null) sink.put(`${key}.${name}`, slot.json && typeof item !== "string" ? JSON.stringify(item) : item);
+    }
   } else {
     sink.put(key, values || as ? respell(slot, value) : value);
   }

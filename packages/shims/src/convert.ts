@@ -1,5 +1,14 @@
 import { memoize, perShared } from "#common";
-import { type Conventions, compile, keyNames, newestSelection, type Plan, REPAIRS, type Selection } from "#model";
+import {
+  type Conventions,
+  compile,
+  keyNames,
+  newestSelection,
+  type Plan,
+  REPAIRS,
+  renamings,
+  type Selection,
+} from "#model";
 import type { Attributes, SpanRecord } from "#records/core";
 import { AttributeDraft } from "./draft.js";
 import { type DetectedVersions, overlay } from "./evidence.js";
@@ -58,6 +67,8 @@ function spanConverter(conventions: Conventions, plan: Plan, options: ConverterO
 export function resourceConverter(conventions: Conventions, plan: Plan, options: ConverterOptions) {
   const uses = conventions.model.entities.flatMap(({ attributes }) => attributes);
   const keys = new Set(uses.flatMap(({ key }) => keyNames(conventions, key)));
+  // A deprecated key is still defined, so it is no name of its successor.
+  for (const { from, to, partial } of renamings(conventions).toReversed()) if (keys.has(to) && !partial) keys.add(from);
   const edits = plan
     .flatMap(({ steps, direction }) =>
       steps

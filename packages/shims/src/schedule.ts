@@ -19,7 +19,10 @@ export function createSchedule<Subject>(
     }),
   );
   const always = steps.flatMap(({ needs }, index) => (needs ? [] : index));
-  const needing = memoize((key: string) => steps.flatMap(({ needs }, index) => (needs?.includes(key) ? index : [])));
+  const needing = memoize((key: string) => {
+    const isMet = (need: string) => (need.endsWith(".") ? key.startsWith(need) : key === need);
+    return steps.flatMap(({ needs }, index) => (needs?.some(isMet) ? index : []));
+  });
   const dueFor = perShape((keys) => keys.flatMap(needing));
   const due = new Uint8Array(steps.length);
   const callFor = (indexes: number[]) => {

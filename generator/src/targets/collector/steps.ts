@@ -42,7 +42,9 @@ import { byMeaning, qualified } from "./words.js";
 export type Statements = Partial<Record<Holder, string[]>>;
 
 /** What a step does to spans and their events, or `undefined` if OTTL cannot say it. */
-export function statementsFor(step: Step, { direction }: Leg, guard?: string): Statements | undefined {
+export function statementsFor(step: Step, { direction, change }: Leg, guard?: string): Statements | undefined {
+  // OTTL renames by a pattern only by overwriting. The old keys of an alias are still legal, so they may stay.
+  if (step.do === "move" && step.template) return change.op === "rename" && change.alias ? {} : undefined;
   const { on, when, anywhere } = step;
   const guards = [guard, on && isExactly(on.among, on.spans), when && holds(when)].filter(Boolean);
   // A step may change what its own guard looks at, so that is decided once.

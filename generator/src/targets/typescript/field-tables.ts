@@ -25,7 +25,7 @@ export function fieldTable(
   const differing = versions.map((version): [string, Table] => {
     const steps = stepsIn(version);
     const past = pastAttribute(key, steps);
-    const isText = type === "any" && steps.some((step) => calls(step, "structured_values"));
+    const isText = type === "any" && !template && steps.some((step) => calls(step, "structured_values"));
     const values = past.values.length > 0 ? past.values : undefined;
     return [
       version.label,
@@ -43,7 +43,7 @@ export function fieldTable(
   const traits = {
     field: name,
     content: isContent(attribute) || undefined,
-    json: type === "any" || undefined,
+    json: type === "any" ? (template ? "text" : true) : undefined,
     as: template ? "template" : undefined,
     inherit: inherit ? (use?.inherit === false ? "own" : true) : undefined,
     versions: versionsOrNothing(differing),

@@ -39,7 +39,8 @@ function renameKey({ on, downWhen, ...keys }: ChangeOf<"rename">, at: Crossing):
     change.op === "map_values" && names.includes(change.key) ? change.values : [],
   );
   const when = at.direction === "down" ? downWhen : undefined;
-  return { do: "move", from, to, synonyms, when, on: on && at.reach(on), anywhere: !on && !when };
+  const template = at.conventions.model.attributes.some(({ id, template }) => template && names.includes(id));
+  return { do: "move", from, to, synonyms, template, when, on: on && at.reach(on), anywhere: !on && !when };
 }
 
 function renameSignal(section: SignalSection, oldId: string, currentId: string, at: Crossing): Step {

@@ -1,13 +1,16 @@
 import type { Step } from "./steps.js";
 
-/** The keys of which a record must have one, on itself or an event or link, for a step to do anything. */
+/**
+ * The keys of which a record must have one, on itself or an event or link, for a step to do anything. One that ends in
+ * a dot stands for all that start so.
+ */
 export function keysNeeded(step: Step): string[] | undefined {
   const { attributes = {}, present = [] } = step.when ?? {};
   const [tested] = [...Object.keys(attributes), ...present];
   const otherwise = tested === undefined ? undefined : [tested];
   switch (step.do) {
     case "move":
-      return [step.from];
+      return [step.template ? `${step.from}.` : step.from];
     case "map":
     case "respell":
     case "cast":

@@ -51,8 +51,11 @@ export const SERVER_URL = String.raw`^(?:(?<scheme>https?|wss?)://(?:[^/@]*@)?)?
 export const DEFAULT_PORTS: Record<string, number> = { http: 80, https: 443, ws: 80, wss: 443 };
 
 export type Action =
-  /** `synonyms` are two spellings of one value. With `type`, text is first read as a value of that type. */
-  | { do: "move"; from: string; to: string; synonyms: [Scalar, Scalar][]; type?: ValueType | undefined }
+  /**
+   * `synonyms` are two spellings of one value. With `type`, text is first read as a value of that type. With
+   * `template`, each key `<from>.<name>` moves.
+   */
+  | { do: "move"; from: string; to: string; synonyms: [Scalar, Scalar][]; type?: ValueType; template?: boolean }
   /** `merged` values stand for several on the other side, so they stay. */
   | { do: "map"; key: string; type: ValueType; values: [Scalar, Scalar][]; merged: Scalar[]; naming: Naming }
   /** Words in any letter case: the items of a list, or else the start of a qualified id such as `openai.chat`. */

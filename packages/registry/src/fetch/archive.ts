@@ -44,8 +44,12 @@ export function unpack(bytes: Buffer, destination: string): void {
     if (isAbsolute(name) || name.split(/[\\/]/).includes("..")) {
       throw new UserError(`Its file "${name}" lies outside it.`);
     }
-    mkdirSync(dirname(join(destination, name)), { recursive: true });
-    writeFileSync(join(destination, name), content);
+    try {
+      mkdirSync(dirname(join(destination, name)), { recursive: true });
+      writeFileSync(join(destination, name), content);
+    } catch (error) {
+      throw new UserError(`Its file "${name}" cannot be written: ${(error as NodeJS.ErrnoException).code}.`);
+    }
   }
 }
 

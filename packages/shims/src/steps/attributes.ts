@@ -6,7 +6,11 @@ import type { AttributeDraft } from "../draft.js";
 import { createMove } from "../move.js";
 import type { AttributeEdit, StepContext } from "./step.js";
 
-export function moveEdit({ from, to, synonyms, type }: StepOf<"move">, { exact }: StepContext): AttributeEdit {
+export function moveEdit(
+  { from, to, synonyms, type, template }: StepOf<"move">,
+  { exact }: StepContext,
+): AttributeEdit {
+  if (template) return moveEach(`${from}.`, `${to}.`);
   const move = createMove(from, to, (value) => synonyms.reduce((word, [a, b]) => (word === a ? b : word), value));
   if (!type) return move;
   return (draft) => {
@@ -17,6 +21,14 @@ export function moveEdit({ from, to, synonyms, type }: StepOf<"move">, { exact }
       draft.settle();
     }
     move(draft);
+  };
+}
+
+function moveEach(from: string, to: string): AttributeEdit {
+  // The new prefix may begin with the old one.
+  const isOld = (key: string) => key.startsWith(from) && !(to.startsWith(from) && key.startsWith(to));
+  return (draft) => {
+    for (const key of Object.keys(draft.attributes).filter(isOld)) createMove(key, to + key.slice(from.length))(draft);
   };
 }
 

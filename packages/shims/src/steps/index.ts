@@ -47,8 +47,9 @@ export function spanEdit(step: Step, context: StepContext): SpanEdit | undefined
   const edit = step.do === "map" ? keepingName(step.naming, onAttributes) : (onAttributes ?? ownEdit(step, context));
   if (!edit) return undefined;
   const [holds, typeOf] = [when && compileCondition(when), on && typeWithin(on)];
+  const isForOneKey = key !== undefined && !(step.do === "move" && step.template);
   const onSpan: SpanEdit = (draft) => {
-    if ((key === undefined || draft.has(key)) && (!holds || holds(draft)) && (!typeOf || typeOf(draft))) edit(draft);
+    if ((!isForOneKey || draft.has(key)) && (!holds || holds(draft)) && (!typeOf || typeOf(draft))) edit(draft);
   };
   if (!onAttributes || when || !(anywhere || on?.events.length)) return onSpan;
   return (draft) => {

@@ -18,7 +18,7 @@ public final class App {
           call.requestModel("large").usageInputTokens(120).usageOutputTokens(20).responseFinishReasons(List.of("stop")));
       Builders.executeTool(t, "find_order").run(tool -> tool.fail("timeout"));
       try (var span = Builders.refund(t, "A-1").refundNote("secret").refundUrgent(true).header(Map.of("via", "web")).start()) {
-        span.refundCents(500);
+        span.refundCents(500).extra(Map.of("cart", "{\"items\":2}", "till", "7"));
       }
       try {
         Builders.executeTool(t, "pay").errorType("declined").run(tool -> {

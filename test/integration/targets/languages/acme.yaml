@@ -4,6 +4,7 @@ attributes:
   - { key: acme.refund.note, type: string, content: true, stability: stable, brief: What the customer wrote. }
   - { key: acme.refund.urgent, type: boolean, stability: stable, brief: Whether it skips the queue. }
   - { key: acme.header, type: "template[string]", stability: stable, brief: A header of the request. }
+  - { key: acme.extra, type: "template[any]", stability: stable, brief: Whatever else the shop knows. }
 spans:
   - type: acme.refund
     kind: internal
@@ -18,5 +19,6 @@ spans:
       - { ref: acme.refund.note }
       - { ref: acme.refund.urgent }
       - { ref: acme.header }
+      - { ref: acme.extra }
       - { ref: gen_ai.conversation.id }
       - { ref: gen_ai.agent.name }

@@ -17,7 +17,7 @@ with invoke_agent(t, agent_name="triage", conversation_id="c1"):
     with execute_tool(t, tool_name="find_order") as tool:
         tool.fail(type="timeout")
     with refund(t, order_id="A-1", refund_note="secret", refund_urgent=True, header={"via": "web"}) as span:
-        span.set(refund_cents=500)
+        span.set(refund_cents=500, extra={"cart": {"items": 2}, "till": "7"})
     with suppress(ValueError), execute_tool(t, tool_name="pay", error_type="declined"):
         raise ValueError("secret")
 provider.shutdown()

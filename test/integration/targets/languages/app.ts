@@ -16,7 +16,7 @@ invokeAgent.run(t, { agentName: "triage", conversationId: "c1" }, () => {
     span.fail(undefined, { type: "timeout", exception: false });
   });
   refund.run(t, { orderId: "A-1", refundNote: "secret", refundUrgent: true, header: { via: "web" } }, (span) =>
-    span.set({ refundCents: 500 }),
+    span.set({ refundCents: 500, extra: { cart: { items: 2 }, till: "7" } }),
   );
   try {
     executeTool.run(t, { toolName: "pay", errorType: "declined" }, () => {

@@ -29,7 +29,7 @@ func main() {
 	tool.FailAs("timeout")
 	tool.End(nil)
 	_, refund := builders.Refund(t, "A-1").RefundNote("secret").RefundUrgent(true).Header(map[string]string{"via": "web"}).Start(ctx)
-	refund.RefundCents(500).End(nil)
+	refund.RefundCents(500).Extra(map[string]any{"cart": map[string]int{"items": 2}, "till": "7"}).End(nil)
 	_, pay := builders.ExecuteTool(t, "pay").ErrorType("declined").Start(ctx)
 	pay.End(errors.New("secret"))
 	turn.End(nil)
