@@ -38,6 +38,8 @@ export interface Attribute extends Entry {
   /** Known values. Others are legal too, unless it is `closed`. */
   members?: EnumMember[];
   closed?: boolean;
+  /** A release file has it from a dependency that is not loaded, so it says nothing of that release's span types. */
+  borrowed?: boolean;
   /** Its name in builders, unless it clashes with another on the same signal. */
   field: string;
   examples?: unknown[];

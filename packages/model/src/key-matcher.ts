@@ -14,6 +14,8 @@ interface Candidate {
   listed: Set<string>;
   /** Those that its own registry defines, since an amendment may require one key of every span type. */
   required: string[];
+  /** Most of them together mark a span as this type. */
+  typical: string[];
   /** Any one of them marks a span as this type, or as one like it. */
   marks: string[];
   stated: [key: string, value: string][];
@@ -67,27 +69,31 @@ function toCandidate(
   const words = wordsOf(type.id).filter((word) => !KIND_WORDS.includes(word));
   const listed = type.attributes.map(({ key }) => key);
   const own = type.attributes.filter(({ key }) => attributes.get(key)?.registry === type.registry);
-  const inNamespace = listed.filter((key) => words.includes(wordsOf(key)[0] as string));
+  const required = own.filter(({ level }) => level === "required").map(({ key }) => key);
+  const tells = (key: string) => !attributes.get(key)?.borrowed;
+  const unique = own.map(({ key }) => key).filter((key) => tells(key) && listings.get(key) === 1);
+  const inNamespace = listed.filter((key) => tells(key) && words.includes(wordsOf(key)[0] as string));
   return {
     type,
     kinds: type.kinds.flatMap((kind) => (kind === "internal" ? ["INTERNAL", "UNSPECIFIED"] : kind.toUpperCase())),
     words,
     listed: new Set(listed),
-    required: own.filter(({ level }) => level === "required").map(({ key }) => key),
-    marks: inNamespace.length > 0 ? inNamespace : own.map(({ key }) => key).filter((key) => listings.get(key) === 1),
+    required,
+    typical: required.filter(tells),
+    marks: inNamespace.length > 0 ? inNamespace : unique,
     stated: Object.entries(type.statedValues ?? {}),
     baseKeys: Object.keys(base.statedValues ?? {}),
   };
 }
 
-function fits({ type, kinds, marks, required, stated }: Candidate, span: MatchableSpan, keys: Set<string>): boolean {
+function fits({ type, kinds, marks, typical, stated }: Candidate, span: MatchableSpan, keys: Set<string>): boolean {
   if (!kinds.includes(span.kind)) return false;
   const isOptional = (key: string) => type.attributes.some((use) => use.key === key && use.level !== "required");
   if (!stated.every(([key, value]) => span.attributes[key] === value || (!keys.has(key) && isOptional(key))))
     return false;
   const has = (key: string) => keys.has(key);
   const isMarked = span.name === type.id || marks.some(has) || stated.some(([key]) => has(key));
-  return isMarked || required.filter(has).length * 2 > required.length;
+  return isMarked || typical.filter(has).length * 2 > typical.length;
 }
 
 /** Each measure decides only among those that the ones before it leave level. */

@@ -56,7 +56,10 @@ export class Overlap {
         const fact = `The ${NOUNS[section]} "${id}" is already defined by ${theirs.registry}.`;
         place.report("conflict", `${fact} Rename yours, or ${advice}.`);
       }
-      return [section, sortedBy(entries.values(), ({ id }) => id)];
+      const marked = [...entries.values()].map((entry) =>
+        section === "attributes" && this.#of(entry).copies.includes(entry.id) ? { ...entry, borrowed: true } : entry,
+      );
+      return [section, sortedBy(marked, ({ id }) => id)];
     });
     return Object.fromEntries(lists);
   }

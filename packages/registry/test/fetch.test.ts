@@ -11,6 +11,7 @@ import { create, Header } from "tar";
 import { beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { parse, stringify } from "yaml";
 import { UserError } from "#common";
+import { createSpanMatcher } from "#model";
 import { scratch } from "../../../test/support/paths.js";
 import { attribute, manifest, writeFiles } from "../../../test/support/registry.js";
 import { parseAddress } from "../src/fetch/address.js";
@@ -276,6 +277,25 @@ describe("a release by Weaver", () => {
       return refusedOrDone(() => loadRegistry(join(writeFiles({ "pay.yaml": file }), "pay.yaml")));
     });
     await fc.assert(property, { seed: 18, numRuns: 100 });
+  });
+
+  it("takes no plain span for its refinement of a dependency's type", async () => {
+    const keys = ["pay.id", "http.request.method", "url.path"];
+    const attributes = keys.map((_, base) => ({ base, requirement_level: "required" }));
+    const file = {
+      ...parse(resolved),
+      attribute_catalog: keys.map((key, index) => attribute(key, index > 0 && { provenance: { source: 0 } })),
+      registry: {
+        attributes: [0],
+        spans: [{ type: "pay.server", kind: "server", attributes: [attributes[0]], ...wording }],
+      },
+      refinements: { spans: [{ id: "pay.http.server", type: "http.server", kind: "server", attributes, ...wording }] },
+    };
+    const typeOf = createSpanMatcher((await loadRegistry(join(writeFiles({ "pay.yaml": file }), "pay.yaml"))).model);
+    const request = { name: "GET", kind: "SERVER", attributes: { "http.request.method": "GET", "url.path": "/" } };
+    expect(typeOf(request)).toBeUndefined();
+    expect(typeOf({ ...request, attributes: { "pay.id": "1" } })?.id).toBe("pay.server");
+    expect(typeOf({ ...request, attributes: { "pay.id": "1", "url.path": "/" } })?.id).toBe("pay.http.server");
   });
 
   it("leaves its copies of a dependency's keys to that dependency", async () => {

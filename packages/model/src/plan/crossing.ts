@@ -23,12 +23,13 @@ export function outlineBefore(model: Model, later: readonly Change[]): Model {
   );
 }
 
-function bareAttribute({ id, registry, type, field, stability, deprecated }: Attribute): Attribute {
+function bareAttribute({ id, registry, type, field, borrowed, stability, deprecated }: Attribute): Attribute {
   return {
     id,
     registry,
     type,
     field,
+    borrowed,
     stability,
     brief: "",
     deprecated: deprecated && { ...deprecated, note: undefined },
