@@ -23,7 +23,7 @@ describe("validate", () => {
         "error wrong-type",
         `  gen_ai.client.inference: "${INPUT}" must be of type int, but is a string.`,
         `  at spans.jsonl:2, span ${id(2)}`,
-        `  Fix: ${RULES["wrong-type"].fix}`,
+        `  Fix: ${RULES["wrong-type"].fix} Or convert the spans: \`spanwright migrate --to 1.41\` repairs this.`,
         "",
         "Checked 2 spans in 2 traces from 1 file: 2 spans of gen-ai@1.41.",
         "Failed: 1 error, 0 warnings, 0 notes.\n",
