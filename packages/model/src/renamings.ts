@@ -1,3 +1,4 @@
+import { perShared } from "#common";
 import type { Model, Section } from "./definitions.js";
 import type { Change, Conventions } from "./history.js";
 
@@ -41,11 +42,15 @@ export function renamings(conventions: Conventions): Renaming[] {
   });
 }
 
+/** A key that is still defined was renamed only on some spans, or now means something else. */
+const retirements = /* @__PURE__ */ perShared((conventions: Conventions) => {
+  const current = new Set(conventions.model.attributes.map(({ id }) => id));
+  return renamings(conventions).filter(({ from }) => !current.has(from));
+});
+
 /** Every name that a key has in any version or dialect, the newest first. */
 export function keyNames(conventions: Conventions, key: string): string[] {
-  const current = new Set(conventions.model.attributes.map(({ id }) => id));
-  // A key that is still defined was renamed only on some spans, or now means something else.
-  const pairs = renamings(conventions).filter(({ from }) => !current.has(from));
+  const pairs = retirements(conventions);
   const newest = pairs.reduce((name, { from, to }) => (name === from ? to : name), key);
   const names = new Set([newest]);
   for (const { from, to, partial } of pairs.toReversed()) if (names.has(to) && !partial) names.add(from);

@@ -40,13 +40,31 @@ export function undoChanges(
   visit?: (after: Model, index: number) => void,
 ): Model {
   if (changes.length === 0) return model;
-  const earlier = copy(model);
+  const earlier = editableCopy(model);
   for (const [index, change] of [...changes.entries()].reverse()) {
     visit?.(earlier, index);
     undo(earlier, change);
   }
   for (const section of SECTIONS) earlier[section].sort((a, b) => (a.id < b.id ? -1 : 1));
   return earlier;
+}
+
+/** Copies only the objects that undoing writes to. The rest, which is most of a model, is shared. */
+function editableCopy({ attributes, spans, events, metrics, entities }: Model): Model {
+  const editable = <S extends Signal>(signal: S): S => ({
+    ...signal,
+    attributes: signal.attributes.map((use) => (use.when ? { ...use, when: copy(use.when) } : { ...use })),
+  });
+  return {
+    attributes: attributes.map((attribute) => ({ ...attribute })),
+    spans: spans.map((type) => {
+      const { match, builders, links } = type;
+      return { ...editable(type), ...copy({ match, builders, links }) };
+    }),
+    events: events.map(editable),
+    metrics: metrics.map(editable),
+    entities: entities.map(editable),
+  };
 }
 
 // Through JSON, because `structuredClone` would keep objects that refinements share with their base shared.
@@ -97,25 +115,26 @@ function isSpan(signal: Signal): signal is SpanType {
 }
 
 function conditionsOf(signal: Signal): Condition[] {
-  const conditions = [...signal.attributes.map((use) => use.when), isSpan(signal) ? signal.match : undefined];
-  return conditions.filter((condition) => condition !== undefined);
+  const conditions = isSpan(signal) && signal.match ? [signal.match] : [];
+  for (const { when } of signal.attributes) if (when) conditions.push(when);
+  return conditions;
 }
 
 function undoAdd(model: Model, { section, ids }: ChangeOf<"add">): void {
-  Object.assign(model, { [section]: model[section].filter(({ id }) => !ids.includes(id)) });
+  const added = new Set(ids);
+  Object.assign(model, { [section]: model[section].filter(({ id }) => !added.has(id)) });
   if (section === "attributes") {
-    for (const signal of signalsIn(model))
-      signal.attributes = signal.attributes.filter(({ key }) => !ids.includes(key));
+    for (const signal of signalsIn(model)) signal.attributes = signal.attributes.filter(({ key }) => !added.has(key));
   }
   if (section === "events") {
-    for (const span of model.spans) span.events = span.events.filter((id) => !ids.includes(id));
+    for (const span of model.spans) span.events = span.events.filter((id) => !added.has(id));
   }
 }
 
 function undoAttributeRename(model: Model, { from, to, on }: ChangeOf<"rename">): void {
   const old = (key: string) => (key === to ? from : key);
   const oldKeys = <V>(record: Record<string, V>) =>
-    Object.fromEntries(Object.entries(record).map(([key, value]) => [old(key), value]));
+    to in record ? Object.fromEntries(Object.entries(record).map(([key, value]) => [old(key), value])) : record;
   const oldTemplate = (template: string) => template.replaceAll(`{${to}}`, () => `{${from}}`);
 
   // Another registry may still define the old key, as core does those that it has deprecated.
@@ -126,8 +145,9 @@ function undoAttributeRename(model: Model, { from, to, on }: ChangeOf<"rename">)
     attribute.atMost &&= old(attribute.atMost);
   }
   for (const signal of signalsIn(model, on)) {
-    for (const use of signal.attributes) use.key = old(use.key);
-    signal.attributes = sortedBy(signal.attributes, ({ key }) => key);
+    const renamed = signal.attributes.filter(({ key }) => key === to);
+    for (const use of renamed) use.key = from;
+    if (renamed.length > 0) signal.attributes = sortedBy(signal.attributes, ({ key }) => key);
     for (const condition of conditionsOf(signal)) {
       condition.attributes &&= oldKeys(condition.attributes);
       condition.present &&= condition.present.map(old);

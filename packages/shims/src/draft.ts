@@ -10,15 +10,18 @@ export class AttributeDraft {
   /** Counts the changes made. */
   revision = 0;
   readonly observe: Observer;
+  /** With `ownWrites`, it has every key. Walking the copy is slow once a key has been deleted from it. */
+  readonly original: Readonly<Attributes>;
+  /** The keys that were written here, perhaps more than once. */
+  readonly ownWrites: string[] = [];
   #attributes: Attributes;
-  readonly #original: Attributes;
   readonly #ledger: Ledger;
   /** By key, what its JSON text holds. */
   #parsed: Map<string, object | undefined> | undefined;
 
   constructor(attributes: Attributes, observe: Observer, ledger = new Ledger(observe)) {
     this.#attributes = attributes;
-    this.#original = attributes;
+    this.original = attributes;
     this.observe = observe;
     this.#ledger = ledger;
   }
@@ -38,6 +41,13 @@ export class AttributeDraft {
 
   has(key: string): boolean {
     return this.get(key) !== undefined;
+  }
+
+  /** Whether some key has this value. */
+  holds(value: AttributeValue): boolean {
+    const { original } = this;
+    for (const key in original) if (original[key] === value && this.get(key) === value) return true;
+    return this.ownWrites.some((key) => this.get(key) === value);
   }
 
   text(key: string): string | undefined {
@@ -125,14 +135,15 @@ export class AttributeDraft {
   }
 
   result(keepOld: boolean): Attributes {
-    const isChanged = this.#attributes !== this.#original;
-    return keepOld && isChanged ? { ...this.#original, ...this.#attributes } : this.#attributes;
+    const isChanged = this.#attributes !== this.original;
+    return keepOld && isChanged ? { ...this.original, ...this.#attributes } : this.#attributes;
   }
 
   /** The one write that the ledger does not check, so steps have no access to it. */
   protected overwrite(key: string, value: AttributeValue): void {
     setAttribute(this.#writable(key), key, value);
     this.written.push(key);
+    this.ownWrites.push(key);
   }
 
   #removing(key: string, value: AttributeValue): void {
@@ -140,7 +151,7 @@ export class AttributeDraft {
   }
 
   #writable(key: string): Attributes {
-    if (this.#attributes === this.#original) this.#attributes = { ...this.#original };
+    if (this.#attributes === this.original) this.#attributes = { ...this.original };
     this.#parsed?.delete(key);
     this.revision++;
     return this.#attributes;

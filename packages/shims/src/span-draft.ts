@@ -51,7 +51,7 @@ export class SpanDraft extends AttributeDraft {
   rename(name: string, templated?: string): void {
     const old = this.#name;
     if (name === old) return;
-    const isHeld = old === templated || old === "" || Object.values(this.attributes).includes(old);
+    const isHeld = old === templated || old === "" || this.holds(old);
     if (!isHeld && this.has(ORIGINAL_NAME)) {
       this.observe("conflict", `${ORIGINAL_NAME} is taken, so the span keeps its name`);
       return;
@@ -120,8 +120,8 @@ export class SpanDraft extends AttributeDraft {
   }
 
   #writeText(values: Set<unknown>): void {
-    for (const key in this.attributes) {
-      const value = this.attributes[key];
+    for (const key of Object.keys(this.original).concat(this.ownWrites)) {
+      const value = this.get(key);
       if (typeof value === "object" && values.has(value)) this.overwrite(key, stringifyJson(value));
     }
   }

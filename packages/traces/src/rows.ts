@@ -28,8 +28,8 @@ export interface RowChunk {
   bytes: Uint8Array;
   /** Where each row starts in `bytes`. */
   offsets: Uint16Array | Uint32Array;
-  /** How many rows are model calls with an id. */
-  calls: number;
+  /** For each model call with an id, its row in the chunk and then the id's low 32 bits. */
+  calls: Uint32Array;
   /** Each distinct text once. Rows hold positions in this list. */
   texts: (string | undefined)[];
 }
@@ -63,7 +63,7 @@ export class RowWriter {
   readonly #bytes = new Column(Uint8Array);
   readonly #offsets = new Column(Uint32Array);
   readonly #texts = new Map<string, number>();
-  #calls = 0;
+  readonly #calls = new Column(Uint32Array);
 
   get length(): number {
     return this.#offsets.length;
@@ -98,7 +98,10 @@ export class RowWriter {
     this.#text(record.scope?.name);
     const callId = callIdOf(reading);
     this.#number(callId);
-    if (callId && isModelCall(reading)) this.#calls++;
+    if (callId && isModelCall(reading)) {
+      this.#calls.push(this.length - 1);
+      this.#calls.push(callId);
+    }
     this.#text(asText(attributes[keys.ATTR_GEN_AI_PROVIDER_NAME]));
     this.#text(asText(attributes[keys.ATTR_GEN_AI_REQUEST_MODEL]));
     this.#text(asText(attributes[keys.ATTR_GEN_AI_RESPONSE_MODEL]));
@@ -111,8 +114,7 @@ export class RowWriter {
   take(): RowChunk {
     const texts = [undefined, ...this.#texts.keys()];
     this.#texts.clear();
-    const [bytes, offsets, calls] = [this.#bytes.take(), this.#offsets.take(), this.#calls];
-    this.#calls = 0;
+    const [bytes, offsets, calls] = [this.#bytes.take(), this.#offsets.take(), this.#calls.take()];
     return { bytes, offsets: bytes.length < 2 ** 16 ? new Uint16Array(offsets) : offsets, calls, texts };
   }
 

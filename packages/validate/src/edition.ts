@@ -1,4 +1,4 @@
-import { byId, memoize } from "#common";
+import { byId, entryOf, memoize, perShared } from "#common";
 import {
   type Attribute,
   type Change,
@@ -15,6 +15,9 @@ import {
 } from "#model";
 import type { DetectedVersions } from "#shims/core";
 import { KeyJudge } from "./span/undeclared.js";
+
+/** By label. The same versions may be stamped on one span, guessed for another and asked for in a trial. */
+const modelsOf = perShared((_: Conventions) => new Map<string, Model>());
 
 /** The conventions as one span is held to them: its versions' definitions, and what later versions added. */
 export class Edition {
@@ -41,7 +44,9 @@ export class Edition {
     this.#renamedKeys = new Set(renamings(conventions).flatMap(({ from, to }) => [from, to]));
     const undone = [...(this.dialect?.changes ?? []), ...later.filter((change) => !addsSignals(change))];
     // A span file holds no metrics, and undoing their history would only slow the start.
-    this.model = undoChanges({ ...conventions.model, metrics: [] }, undone);
+    this.model = entryOf(modelsOf(conventions), source.label, () =>
+      undoChanges({ ...conventions.model, metrics: [] }, undone),
+    );
     this.attributes = byId(this.model.attributes);
     const everDefined = [...removedEntries(later, "attributes"), ...conventions.model.attributes];
     this.laterAttributes = byId(everDefined.filter(({ id }) => !this.attributes.has(id)));

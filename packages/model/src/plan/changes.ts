@@ -1,4 +1,4 @@
-import { memoize } from "#common";
+import { perShared } from "#common";
 import type { Scalar, SignalSection, SpanKind, SpanType, ValueType } from "../definitions.js";
 import type { Change, ChangeOf, Conventions } from "../history.js";
 import { templateKeys } from "../names.js";
@@ -51,7 +51,7 @@ function renameSignal(section: SignalSection, oldId: string, currentId: string, 
 }
 
 /** The keys in any span's name, in any version. */
-const keysInNames = /* @__PURE__ */ memoize(({ model, registries }: Conventions) => {
+const keysInNames = /* @__PURE__ */ perShared(({ model, registries }: Conventions) => {
   const changes = registries
     .flatMap(({ versions, dialects }) => [...versions, ...dialects])
     .flatMap(({ changes }) => changes);

@@ -1,12 +1,31 @@
-import { lazy } from "#common";
+import { lazy, perShared } from "#common";
 import type { Attribute, Model, Signal, SignalSection, ValueType } from "../definitions.js";
 import type { Change, Conventions, Scope } from "../history.js";
 import { withRefinements } from "../lineage.js";
 import { undoChanges } from "../undo.js";
 import type { Direction, Reach } from "./steps.js";
 
-/** The signals before some changes, with no more than tells a span's type, which makes them quick to derive. */
-export function outlineBefore(model: Model, later: readonly Change[]): Model {
+/** The outlines of a model so far derived. Plans from different sources cross the same points in history. */
+const outlinesOf = /* @__PURE__ */ perShared((_: Model): { later: Change[]; outline: Model }[] => []);
+
+/** The signals before some changes, with no more than tells a span's type. It is shared, so it must not be changed. */
+export function outlineBefore(model: Model, changes: readonly Change[]): Model {
+  const later = changes.filter(altersModel);
+  const outlines = outlinesOf(model);
+  const known = outlines.find(
+    (other) => other.later.length === later.length && other.later.every((change, at) => change === later[at]),
+  );
+  if (known) return known.outline;
+  const outline = deriveOutline(model, later);
+  outlines.push({ later, outline });
+  return outline;
+}
+
+function altersModel(change: Change): boolean {
+  return change.op !== "convert" && !(change.op === "rename" && change.alias);
+}
+
+function deriveOutline(model: Model, later: readonly Change[]): Model {
   const bare = <S extends Signal>(signal: S) => ({ ...signal, brief: "", note: undefined, attributes: [] });
   const byKeys = model.spans.some(({ match, names }) => !match && names.length === 0);
   const uses = ({ attributes }: Signal) => (byKeys ? attributes.map(({ key, level }) => ({ key, level })) : []);

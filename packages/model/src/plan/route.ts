@@ -16,7 +16,8 @@ type Guard = (change: Change, index: number) => Sources[];
 export function route(conventions: Conventions, from: Selection | undefined, to: Selection): Stop[] {
   const { registries } = conventions;
   const changesDialect = !from || from.dialect !== to.dialect;
-  const left = changesDialect ? registries.flatMap(({ dialects }) => dialects) : [];
+  const dialects = changesDialect ? registries.flatMap(({ dialects }) => dialects) : [];
+  const left = dialects.filter(({ name }) => !from || name === from.dialect);
   const entered = changesDialect && to.dialect && findDialect(conventions, to.dialect);
 
   // A registry's changes are written against its dependencies' newer keys, so it goes down before them and up after.
@@ -59,11 +60,12 @@ function historyStops(all: Registry[], registry: Registry, positions: number[], 
   const history = registry.versions.flatMap(({ version, changes }, index) =>
     changes.map((change) => ({ change, index, owner: `${registry.name}@${version}` })),
   );
+  const changes = history.map(({ change }) => change);
   const stops = history.map(({ change, index, owner }, place): Stop => {
     const sources = guard(change, index).map((some) => ({ registry: registry.name, ...some }));
     const ahead = (made: boolean) =>
       all.flatMap((other, at) =>
-        other === registry ? changesAfter(other).slice(place + Number(made)) : changesAfter(other, positions[at]),
+        other === registry ? changes.slice(place + Number(made)) : changesAfter(other, positions[at]),
       );
     return { change, direction, owner, sources, ahead };
   });

@@ -9,8 +9,8 @@ export function parseEdit(step: StepOf<"parse">, { exact }: StepContext): SpanEd
   const types = new Map(step.types);
   const typedIn = perShape((keys) => keys.filter((key) => types.has(key)));
   return (draft) => {
-    for (const key of typedIn(draft.attributes)) {
-      const text = draft.attributes[key];
+    for (const key of typedIn(draft.original).concat(draft.ownWrites)) {
+      const text = draft.get(key);
       const type = typeof text === "string" ? types.get(key) : undefined;
       if (type === undefined) continue;
       const value = type === "string[]" ? listUnder(draft, key) : fromText(text as string, type, exact);

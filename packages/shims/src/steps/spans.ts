@@ -1,5 +1,6 @@
-import { memoize } from "#common";
+import { memoize, perShared } from "#common";
 import {
+  type Attribute,
   createNamer,
   createSpanMatcher,
   type MatchableSpan,
@@ -14,6 +15,11 @@ import type { SpanEdit } from "./step.js";
 
 export const namerOf = memoize(createNamer);
 
+/** Many steps, of many plans, stand at one point in history. */
+const matcherOf = perShared((spans: SpanType[]) =>
+  perShared((attributes: Attribute[]) => createSpanMatcher({ spans, attributes })),
+);
+
 export function recordKind(kind: SpanKind): SpanRecord["kind"] {
   return kind.toUpperCase() as SpanRecord["kind"];
 }
@@ -25,7 +31,7 @@ export function typeWithin({
   attributes,
 }: Reach | Naming): (span: MatchableSpan) => SpanType | undefined {
   if (spans.length === 0) return () => undefined;
-  const match = createSpanMatcher({ spans: among, attributes });
+  const match = matcherOf(among)(attributes);
   return (span) => {
     const type = match(span);
     return type && spans.includes(type) ? type : undefined;

@@ -1,7 +1,7 @@
 // Two instrumentations of one call need not share a trace, so this one question is asked of the whole input.
 import type { SpanIndex } from "#records";
 import type { RowChunk } from "../rows.js";
-import { CLOCK_GRAIN, endOf, isModelCall, isRun, type PendingSpan, type TraceSpan } from "../span.js";
+import { CLOCK_GRAIN, endOf, isRun, type PendingSpan, type TraceSpan } from "../span.js";
 import { sumOf, type Tokens, tokensBeyond } from "../tokens.js";
 
 /** Keeps the work short where a mock server gives thousands of calls at once one id, or a trace is very deep. */
@@ -22,7 +22,7 @@ export class SameResponses {
   readonly #extras = new Map<number, Tokens>();
 
   constructor(rows: Rows, chunks: readonly RowChunk[]) {
-    const calls = callsById(rows, chunks);
+    const calls = callsById(chunks);
     this.#rows = rows;
     const { start } = rows.index;
     const idAt = (at: number) => Math.floor((calls[at] as number) / MAX_ROWS);
@@ -99,13 +99,12 @@ export class SameResponses {
 }
 
 /** Each model call with an id, as some bits of the id, times `MAX_ROWS`, plus its row. Sorting brings like ids together. */
-function callsById(rows: Rows, chunks: readonly RowChunk[]): Float64Array {
-  const calls = new Float64Array(chunks.reduce((sum, chunk) => sum + chunk.calls, 0));
+function callsById(chunks: readonly RowChunk[]): Float64Array {
+  const calls = new Float64Array(chunks.reduce((sum, chunk) => sum + chunk.calls.length / 2, 0));
   let [firstRow, filled] = [0, 0];
   for (const chunk of chunks) {
-    for (let row = firstRow, end = filled + chunk.calls; filled < end; row++) {
-      const span = rows.at(row);
-      if (span.callId && isModelCall(span)) calls[filled++] = (span.callId >>> 6) * MAX_ROWS + row;
+    for (let at = 0; at < chunk.calls.length; at += 2) {
+      calls[filled++] = ((chunk.calls[at + 1] as number) >>> 6) * MAX_ROWS + firstRow + (chunk.calls[at] as number);
     }
     firstRow += chunk.offsets.length;
   }

@@ -50,6 +50,9 @@ interface Demand {
   fault: Fault;
 }
 
+/** One object for each, so that the census notes it once, however many span types have it. */
+const spellingOf = memoize((family: string) => memoize((name: string): Spelling => ({ family, name })));
+
 const NO_ATTRIBUTES: MatchableSpan["attributes"] = {};
 
 /** Checks the attributes of one span type or event, or of a span with no type. Each key is judged only once. */
@@ -125,7 +128,7 @@ export class AttributeRules {
       checkValue: attribute && createValueCheck(attribute, key, required, edition),
       checkKey: keyFault && createKeyCheck(key, keyFault, edition),
       atMost: attribute?.atMost && edition.spell(attribute.atMost),
-      spelling: names.length > 1 && names.includes(key) ? { family, name: key } : undefined,
+      spelling: names.length > 1 && names.includes(key) ? spellingOf(family)(key) : undefined,
     };
   }
 

@@ -91,13 +91,9 @@ export class SpanChecker implements PartListener {
     const duration = place.end - place.start;
     checkShape(original, place, this.#onGeneralFault);
     this.#checkText(original, classified?.unknownRegistries);
-    this.#facts.addSpan(record, rules, {
-      original,
-      format: place.format,
-      resource: resource.hash,
-      duration,
-      damaged: this.#damaged,
-    });
+    const context = { original, format: place.format, resource: resource.hash, duration, damaged: this.#damaged };
+    // A span on trial has no trial of its own, and no place among the others.
+    if (this.#trial) this.#facts.addSpan(record, rules, context);
     if (rules) {
       this.#census.addSpan(original, classified, resource.service);
       classified.faults?.forEach(this.onFault);
@@ -174,8 +170,9 @@ export class SpanChecker implements PartListener {
     for (const link of record.links) {
       const use = links && !unmarked ? links.identify(link) : UNDECLARED;
       if (use === UNDECLARED && !unmarked) links?.checkUndeclared(link, this);
-      if (soundIds || hasSoundIds(link)) this.#facts.addLink(record, link, use);
-      else if (use !== UNDECLARED && pointsNowhere(link)) links?.reportNoTarget(use, this);
+      const isSound = soundIds || hasSoundIds(link);
+      if (isSound && this.#trial) this.#facts.addLink(record, link, use);
+      if (!isSound && use !== UNDECLARED && pointsNowhere(link)) links?.reportNoTarget(use, this);
     }
     if (!unmarked) links?.checkRequired(record, this);
   }

@@ -1,4 +1,4 @@
-import { entryOf, lazy, memoize } from "#common";
+import { entryOf, lazy, memoize, perShape } from "#common";
 import { ATTR_GEN_AI_OPERATION_NAME } from "#conventions/constants";
 import {
   type Conventions,
@@ -26,7 +26,7 @@ export interface Classified {
   /** The record to judge: the one given, or its conversion if only that has a type. */
   record: SpanRecord;
   /** Why it could not simply be judged as it states. */
-  faults?: Fault[];
+  faults?: Fault[] | undefined;
   /** Those that its stamp names, with their versions, and that were not given. */
   unknownRegistries: readonly string[];
   staleUrl?: string | undefined;
@@ -77,9 +77,15 @@ export class Classifier {
     const stated = this.#asStated(record);
     if (!stated) return undefined;
     const { source, rules, unknownRegistries, staleUrl } = stated;
-    const classified = { rules, record, unknownRegistries, staleUrl };
-    if (source.unreadable) return { ...classified, faults: [unknownVersion(source.unknown)] };
-    return rules.type ? classified : { ...classified, ...this.#classifyConverted(record, source) };
+    const converted = rules.type || source.unreadable ? undefined : this.#classifyConverted(record, source);
+    const faults = source.unreadable ? [unknownVersion(source.unknown)] : converted?.faults;
+    return {
+      rules: converted?.rules ?? rules,
+      record: converted?.record ?? record,
+      faults,
+      unknownRegistries,
+      staleUrl,
+    };
   }
 
   #decide(record: SpanRecord): Decision<Stated | undefined> {
@@ -114,17 +120,21 @@ export class Classifier {
     const record = this.#toBase(dialect.base)(original, source);
     const rules = edition.rulesFor(record);
     if (!rules.type) return undefined;
-    const attribute = ATTR_GEN_AI_OPERATION_NAME;
-    const message = `The span is in ${dialect.name}'s own format, without ${quote(attribute)} or the conventions' name.`;
     const deviation = source === asked ? "It was checked as its shim converts it." : undefined;
     const renamed = this.#editionOf(asked).renamedKeys(original, deviation);
-    return { rules, record, faults: [{ code: "unconverted-span", attribute, message, deviation }, ...renamed] };
+    return { rules, record, faults: [{ ...unconvertedSpan(dialect.name), deviation }, ...renamed] };
   }
 }
 
 function typeKeys({ spans }: Model): string[] {
   return spans.flatMap(({ match, statedValues }) => Object.keys({ ...match?.attributes, ...statedValues }));
 }
+
+const unconvertedSpan = memoize((dialect: string): Fault => {
+  const attribute = ATTR_GEN_AI_OPERATION_NAME;
+  const message = `The span is in ${dialect}'s own format, without ${quote(attribute)} or the conventions' name.`;
+  return { code: "unconverted-span", attribute, message };
+});
 
 function unknownVersion(items: string[]): Fault {
   const about = items.join(",");
@@ -136,6 +146,9 @@ class EditionRules {
   readonly #renames: { key: string; own: string }[];
   readonly #match: ReturnType<typeof createSpanMatcher>;
   readonly #rulesOf = memoize((type: SpanType | undefined) => new TypeRules(this.edition, type));
+  readonly #renamedIn = memoize((deviation: string | undefined) =>
+    perShape((keys) => this.#findRenamed(keys, deviation)),
+  );
 
   constructor(edition: Edition) {
     this.edition = edition;
@@ -152,10 +165,15 @@ class EditionRules {
 
   /** The keys that a shim renames. Where the span is excused, its library's own keys go without saying. */
   renamedKeys({ attributes }: SpanRecord, deviation: string | undefined): Fault[] {
+    return this.#renamedIn(deviation)(attributes);
+  }
+
+  #findRenamed(keys: string[], deviation: string | undefined): Fault[] {
     const { edition } = this;
     const version = edition.dialect?.base ?? edition.source.label;
-    return Object.keys(attributes)
-      .filter((key) => (deviation === undefined || edition.isOurs(key)) && !hasKey(attributes, edition.spell(key)))
+    const present = new Set(keys);
+    return keys
+      .filter((key) => (deviation === undefined || edition.isOurs(key)) && !present.has(edition.spell(key)))
       .map((key) => ({ ...renamedAttribute(key, edition.spell(key), version), deviation }));
   }
 

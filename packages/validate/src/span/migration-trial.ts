@@ -41,8 +41,9 @@ export class MigrationTrial {
 
   /** Tells of a finding on the present span. One span that keeps it settles the matter. */
   add(group: Group<unknown>): void {
+    if (group.count > SPANS_TRIED || group.cause.deviation !== undefined) return;
     const isOpen = (group.count === 1 && !this.#verdictOn(group.cause).stays) || group.migrateTo !== undefined;
-    if (isOpen && group.count <= SPANS_TRIED && group.cause.deviation === undefined) this.#groups.push(group);
+    if (isOpen) this.#groups.push(group);
   }
 
   /** Ends a span, and marks the groups of its findings. */
