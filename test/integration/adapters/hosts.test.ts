@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { delimiter, dirname, join } from "node:path";
 import { build } from "esbuild";
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
@@ -128,7 +129,9 @@ it("a Worker's spans get out after its response", async () => {
         (name = "internet", network = (allow = ["local"]))],
       sockets = [(name = "http", address = "127.0.0.1:${port}", http = (), service = "main")]);`,
   );
-  expect(await answerOf("workerd", ["serve", "worker.capnp"], {}, `http://127.0.0.1:${port}/`)).toBe("Hello");
+  // Its command may be a script, which would leave the server running when it is stopped.
+  const workerd = createRequire(import.meta.url)("workerd").default;
+  expect(await answerOf(workerd, ["serve", "worker.capnp"], {}, `http://127.0.0.1:${port}/`)).toBe("Hello");
   await backEnd.received("invoke_agent");
   expect(await checkedSpans(backEnd.output)).toEqual([
     "invoke_agent support > execute_tool greet",
