@@ -33,7 +33,8 @@ async function expectNothingLost(input) {
 }
 
 describe("each piece of text in the input is in the output, or the report names it", () => {
-  const recordings = allRecordings.filter(([name]) => !/\.(logs|metrics|callbacks)\.|zst/.test(name));
+  // The look-alike is another tool's JSON, which is refused.
+  const recordings = allRecordings.filter(([name]) => !/\.(logs|metrics|callbacks)\.|zst|lookalike/.test(name));
 
   it.each(recordings)("in %s", (_, path) => expectNothingLost(path));
 

@@ -7,6 +7,7 @@ import { hasShared, shared } from "../../test/support/paths.js";
 import { emit } from "../src/targets/otel-schema.js";
 
 const files = emit(await loadRegistry("gen-ai"));
+const textOf = (version) => files.find(({ path }) => path === `otel-schema/gen-ai-${version}.yaml`).text;
 
 function renames(text) {
   return Object.entries(parse(text).versions).flatMap(([version, sections]) =>
@@ -17,9 +18,9 @@ function renames(text) {
   );
 }
 
-test("each line of versions gets a file, whose URL ends in its newest version", () => {
+test("each version gets a file, whose URL ends in that version", () => {
   expect(files.map(({ path }) => path)).toEqual([
-    "otel-schema/gen-ai-1.41.0.yaml",
+    ...Array.from({ length: 16 }, (_, at) => `otel-schema/gen-ai-1.${26 + at}.0.yaml`),
     "otel-schema/gen-ai-0.1.0-dev.yaml",
   ]);
   for (const { text } of files) {
@@ -30,14 +31,14 @@ test("each line of versions gets a file, whose URL ends in its newest version", 
 
 test.skipIf(!hasShared)("the renames are those of upstream's own schema file", () => {
   const upstream = renames(readFileSync(shared("upstream/semconv/v1.44.0/schemas/1.44.0"), "utf8"));
-  expect(renames(files[0].text).sort()).toEqual(
+  expect(renames(textOf("1.41.0")).sort()).toEqual(
     upstream.filter((line) => / (gen_ai\.|az\.namespace)/.test(line)).sort(),
   );
 });
 
 test("a rename that holds on some spans only is named as left out, and not applied to all", () => {
-  expect(files[1].text).toMatch(/^# - 0\.1\.0: The attribute gen_ai\.workflow\.name becomes/m);
-  expect(renames(files[1].text).join()).not.toContain("workflow");
+  expect(textOf("0.1.0-dev")).toMatch(/^# - 0\.1\.0: The attribute gen_ai\.workflow\.name becomes/m);
+  expect(renames(textOf("0.1.0-dev")).join()).not.toContain("workflow");
 });
 
 test("a user's renames of keys and events are written, and their text stays text", async () => {
