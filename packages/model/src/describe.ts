@@ -66,12 +66,12 @@ function describeEdit({ field, from, to }: Extract<Change, { op: "edit" }>, quot
     const [before = [], after = []] = [from, to].map((items) =>
       ((items ?? []) as unknown[]).map((item) => describeItem(item, quote)),
     );
-    const only = (verb: string, items: string[], others: string[]) => {
+    const onlyIn = (verb: string, items: string[], others: string[]) => {
       const unshared = items.filter((item) => !others.includes(item));
       return unshared.length > 0 ? [`${verb} ${unshared.join(", ")}`] : [];
     };
     return (
-      [...only("loses", before, after), ...only("gains", after, before)].join(", and ") || `changes its ${quote(field)}`
+      [...onlyIn("loses", before, after), ...onlyIn("gains", after, before)].join(", and ") || `changes its ${quote(field)}`
     );
   }
   if (field === "match") return `is now recognised where ${describeCondition(to as Condition, quote)}`;
