@@ -71,7 +71,8 @@ function describeEdit({ field, from, to }: Extract<Change, { op: "edit" }>, quot
       return unshared.length > 0 ? [`${verb} ${unshared.join(", ")}`] : [];
     };
     return (
-      [...onlyIn("loses", before, after), ...onlyIn("gains", after, before)].join(", and ") || `changes its ${quote(field)}`
+      [...onlyIn("loses", before, after), ...onlyIn("gains", after, before)].join(", and ") ||
+      `changes its ${quote(field)}`
     );
   }
   if (field === "match") return `is now recognised where ${describeCondition(to as Condition, quote)}`;
